@@ -1,0 +1,119 @@
+package kube
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+)
+
+// Ref names one object, whatever version of its API it is read through.
+type Ref struct {
+	Group     string
+	Kind      string
+	Namespace string
+	Name      string
+}
+
+// RefOf names an object as its own metadata does.
+func RefOf(object *unstructured.Unstructured) Ref {
+	kind := object.GroupVersionKind()
+	return Ref{Group: kind.Group, Kind: kind.Kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// clusterScoped lists the built-in kinds that packages commonly hold and that have no namespace.
+var clusterScoped = []string{
+	"APIService", "CSIDriver", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "IngressClass",
+	"MutatingWebhookConfiguration", "Namespace", "PersistentVolume", "PriorityClass", "RuntimeClass", "StorageClass",
+	"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration",
+}
+
+// GuessRef names an object of a release in namespace without asking a cluster, which Client.Locate does.
+func GuessRef(object *unstructured.Unstructured, namespace string) Ref {
+	ref := RefOf(object)
+	ref.Namespace = cmp.Or(ref.Namespace, namespace)
+	if slices.Contains(clusterScoped, ref.Kind) && (ref.Group == "" || strings.HasSuffix(ref.Group, ".k8s.io")) {
+		ref.Namespace = ""
+	}
+	return ref
+}
+
+// String reads as "Deployment shop/web", or "ClusterRole viewer".
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return r.Kind + " " + r.Name
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// Parse reads a stream of YAML documents. It drops empty ones and flattens lists, as Helm does.
+func Parse(manifest string) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	documents := yaml.NewYAMLReader(bufio.NewReader(strings.NewReader(manifest)))
+	for number := 1; ; number++ {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects, nil
+		}
+		var content map[string]any
+		if err == nil {
+			err = yaml.Unmarshal(document, &content)
+		}
+		if err == nil {
+			objects, err = appendObjects(objects, content)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("document %d of the manifest: %w", number, err)
+		}
+	}
+}
+
+func appendObjects(objects []*unstructured.Unstructured, content map[string]any) ([]*unstructured.Unstructured, error) {
+	if len(content) == 0 {
+		return objects, nil
+	}
+	object := &unstructured.Unstructured{Object: content}
+	if object.GetKind() == "" || object.GetAPIVersion() == "" {
+		return nil, errors.New("an object needs both apiVersion and kind")
+	}
+	items, isList := content["items"].([]any)
+	if !isList || !strings.HasSuffix(object.GetKind(), "List") {
+		return append(objects, object), nil
+	}
+	for _, item := range items {
+		fields, ok := item.(map[string]any)
+		if !ok {
+			return nil, errors.New("a list holds an item that is not an object")
+		}
+		var err error
+		if objects, err = appendObjects(objects, fields); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+// Hash digests what the objects say. Their order, comments and layout do not count.
+func Hash(objects []*unstructured.Unstructured) (string, error) {
+	digests := make([]string, len(objects))
+	for i, object := range objects {
+		text, err := json.Marshal(object.Object)
+		if err != nil {
+			return "", fmt.Errorf("hashing %s: %w", RefOf(object), err)
+		}
+		digest := sha256.Sum256(text)
+		digests[i] = string(digest[:])
+	}
+	slices.Sort(digests)
+	digest := sha256.Sum256([]byte(strings.Join(digests, "")))
+	return hex.EncodeToString(digest[:]), nil
+}

@@ -1,0 +1,157 @@
+package kube
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// StatusDeployed is the status of a Helm release whose last operation succeeded.
+const StatusDeployed = "deployed"
+
+// Release is one revision of a Helm release: as Helm stored it, or as it would.
+type Release struct {
+	Name      string
+	Namespace string
+	Revision  int
+	// Status is Helm's word: deployed, failed, pending-upgrade and so on.
+	Status string
+	// Description is Helm's note on the revision, such as "Rollback to 2".
+	Description string
+	// ServerSide is false for a release that Helm patches on the client side.
+	ServerSide bool
+	// Config holds the values that were given on top of the chart's own.
+	Config  map[string]any
+	Objects []*unstructured.Unstructured
+	Hooks   []*unstructured.Unstructured
+	// CRDs come from the chart's crds folder. Helm applies them on the first install only.
+	CRDs []*unstructured.Unstructured
+	// Namespaces are those that zarf creates for the release. Helm does not store them, so only a render knows them.
+	Namespaces []*unstructured.Unstructured
+}
+
+// Pending reports whether a Helm operation is running on the release, or was killed.
+func (r *Release) Pending() bool { return strings.HasPrefix(r.Status, "pending-") }
+
+// String reads as "release shop/web".
+func (r *Release) String() string { return "release " + r.Namespace + "/" + r.Name }
+
+// LastRelease reads the newest revision of a release. It returns nil if there is none.
+func (c *Client) LastRelease(ctx context.Context, namespace, name string) (*Release, error) {
+	return c.newestRevision(ctx, namespace, labels.Set{"owner": "helm", "name": name})
+}
+
+// BaseRelease reads the revision that an upgrade starts from: the newest that is deployed, or else the newest.
+// It returns nil if there is none.
+func (c *Client) BaseRelease(ctx context.Context, namespace, name string) (*Release, error) {
+	deployed, err := c.newestRevision(ctx, namespace, labels.Set{"owner": "helm", "name": name, "status": StatusDeployed})
+	if deployed != nil || err != nil {
+		return deployed, err
+	}
+	return c.LastRelease(ctx, namespace, name)
+}
+
+// newestRevision lists names only, since each revision holds a whole chart.
+func (c *Client) newestRevision(ctx context.Context, namespace string, selector labels.Set) (*Release, error) {
+	revisions, err := c.metadata.Resource(corev1.SchemeGroupVersion.WithResource("secrets")).Namespace(namespace).
+		List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	if err != nil {
+		return nil, fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, selector["name"], err)
+	}
+	newest, secretName := 0, ""
+	for _, revision := range revisions.Items {
+		if number, err := strconv.Atoi(revision.Labels["version"]); err == nil && number > newest {
+			newest, secretName = number, revision.Name
+		}
+	}
+	if secretName == "" {
+		return nil, nil
+	}
+	secret, err := c.Typed.CoreV1().Secrets(namespace).Get(ctx, secretName, metav1.GetOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("reading Helm release %s/%s: %w", namespace, selector["name"], err)
+	}
+	release, err := decodeRelease(secret.Data["release"])
+	if err != nil {
+		return nil, fmt.Errorf("the Secret %s/%s does not hold a readable Helm release; restore or delete it: %w", namespace, secretName, err)
+	}
+	return release, nil
+}
+
+// storedRelease is the part of Helm's storage format that planning reads.
+type storedRelease struct {
+	Name        string         `json:"name"`
+	Namespace   string         `json:"namespace"`
+	Version     int            `json:"version"`
+	ApplyMethod string         `json:"apply_method"`
+	Config      map[string]any `json:"config"`
+	Manifest    string         `json:"manifest"`
+	Info        struct {
+		Status      string `json:"status"`
+		Description string `json:"description"`
+	} `json:"info"`
+	Hooks []struct {
+		Manifest string `json:"manifest"`
+	} `json:"hooks"`
+	Chart struct {
+		Files []struct {
+			Name string `json:"name"`
+			Data []byte `json:"data"`
+		} `json:"files"`
+	} `json:"chart"`
+}
+
+func decodeRelease(encoded []byte) (*Release, error) {
+	data, err := base64.StdEncoding.AppendDecode(nil, encoded)
+	if err != nil {
+		return nil, err
+	}
+	var text io.Reader = bytes.NewReader(data)
+	if !bytes.HasPrefix(data, []byte("{")) {
+		if text, err = gzip.NewReader(text); err != nil {
+			return nil, err
+		}
+	}
+	var stored storedRelease
+	if err := json.NewDecoder(text).Decode(&stored); err != nil {
+		return nil, err
+	}
+
+	release := &Release{
+		Name: stored.Name, Namespace: stored.Namespace, Revision: stored.Version, Config: stored.Config,
+		Status: stored.Info.Status, Description: stored.Info.Description, ServerSide: stored.ApplyMethod == "ssa",
+	}
+	if release.Objects, err = Parse(stored.Manifest); err != nil {
+		return nil, err
+	}
+	for _, hook := range stored.Hooks {
+		objects, err := Parse(hook.Manifest)
+		if err != nil {
+			return nil, err
+		}
+		release.Hooks = append(release.Hooks, objects...)
+	}
+	for _, file := range stored.Chart.Files {
+		if !strings.HasPrefix(file.Name, "crds/") || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file.Name)) {
+			continue
+		}
+		// An upgrade never reads these files, so a stored chart may hold broken ones.
+		if objects, err := Parse(string(file.Data)); err == nil {
+			release.CRDs = append(release.CRDs, objects...)
+		}
+	}
+	return release, nil
+}
