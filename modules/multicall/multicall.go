@@ -1,0 +1,13 @@
+// Package multicall gathers every module into one binary, for small transfer media.
+package multicall
+
+import (
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Modules is the dispatch table.
+func Modules() []module.Module {
+	return slices.Concat[[]module.Module]()
+}

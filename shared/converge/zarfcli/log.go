@@ -1,0 +1,155 @@
+package zarfcli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/progress"
+)
+
+const (
+	keptLines = 20
+	// A longer line of output is dropped whole: a cut could leave half a secret, which masking would miss.
+	longestOutputLine = 2 << 10
+	longestRecord     = 1 << 20
+)
+
+// logReader follows the child's output: it turns log records into progress, and keeps what would explain a failure.
+// All else is dropped, such as the first characters of each variable, which zarf prints before it deploys.
+type logReader struct {
+	command  *Command
+	progress *progress.Reporter
+
+	partial   []byte
+	oversized bool
+
+	started   []string
+	lastError string
+	// inAction holds from an action's start until it succeeds. If another starts first, the first has failed.
+	inAction, actionFailed, crashed bool
+	output                          []string
+}
+
+type record struct {
+	Level, Msg                  string
+	Name, Component, Cmd, Chart string
+	Repo                        string
+}
+
+func (l *logReader) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		if l.partial = append(l.partial, piece...); len(l.partial) > longestRecord {
+			l.partial, l.oversized = nil, true
+		}
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			if !l.oversized {
+				l.line(strings.TrimRight(string(l.partial), "\r\n"))
+			}
+			l.partial, l.oversized = l.partial[:0], false
+		}
+	}
+	return len(data), nil
+}
+
+func (l *logReader) line(line string) {
+	text, logged, isRecord := strings.Cut(line, LogMarker)
+	l.keep(text)
+	if !isRecord {
+		return
+	}
+	var entry record
+	var mistyped *json.UnmarshalTypeError
+	if err := json.Unmarshal([]byte(logged), &entry); err != nil && !errors.As(err, &mistyped) {
+		// Before zarf has read its flags, it logs only errors, and as plain text.
+		entry = record{Level: "ERROR", Msg: colours.ReplaceAllString(logged, "")}
+	}
+	if entry.Level == "ERROR" {
+		l.lastError = entry.Msg
+		return
+	}
+	l.follow(entry)
+}
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+func (l *logReader) keep(text string) {
+	if !l.inAction && !l.crashed && (strings.HasPrefix(text, "panic: ") || strings.HasPrefix(text, "fatal error: ")) {
+		l.crashed, l.output = true, nil
+	}
+	switch {
+	case strings.TrimSpace(text) == "" || len(text) > longestOutputLine:
+	case l.crashed && len(l.output) < keptLines:
+		l.output = append(l.output, text)
+	case l.inAction && !l.actionFailed && !l.crashed:
+		l.output = append(l.output[max(0, len(l.output)-keptLines+1):], text)
+	}
+}
+
+// steps maps zarf's log messages to the steps that we report.
+var steps = map[string]string{
+	"waiting for cluster connection":   "waiting for the cluster",
+	"creating Zarf injector resources": "starting the injector",
+	"copying files":                    "copying files",
+	"pushing image":                    "pushing images",
+	"pushing repository to server":     "pushing repositories",
+	"running wait action":              "waiting for a condition",
+	"running health checks":            "running health checks",
+	"running command":                  "running actions",
+}
+
+func (l *logReader) follow(entry record) {
+	switch verb, isHelm := strings.CutPrefix(entry.Msg, "performing Helm "); {
+	case isHelm:
+		l.progress.Step("Helm %s of %s", verb, entry.Chart)
+	case entry.Msg == "deploying component", strings.HasPrefix(entry.Msg, "skipping init package component"):
+		name := cmp.Or(entry.Name, entry.Component)
+		l.started = append(l.started, name)
+		l.enter(name)
+		l.progress.Step("starting")
+	case entry.Msg == "creating Zarf injector resources":
+		l.enter("zarf-seed-registry") // zarf announces the component only after this.
+	case entry.Msg == "running command":
+		l.actionFailed, l.inAction = l.actionFailed || l.inAction, true
+	case entry.Msg == "action succeeded" && !l.actionFailed:
+		l.inAction, l.output = false, nil
+	}
+	if step := steps[entry.Msg]; step != "" {
+		l.progress.Step("%s", step)
+	}
+}
+
+func (l *logReader) enter(component string) {
+	if index := slices.Index(l.command.Components, component); index >= 0 {
+		l.progress.Component(index+1, len(l.command.Components), component)
+	}
+}
+
+// zarfsOwnWords matches the start of an error as far as it is zarf's fixed text and the package's names.
+var zarfsOwnWords = regexp.MustCompile(`^(?:(?:(?:unable to|failed to|could not|context cancelled while) [a-zA-Z -]+(?: "[a-z0-9-]+")?|` +
+	`command "(?:[^"\\]|\\.)*" (?:failed|timed out) after \d+ \w+|context deadline exceeded|context canceled|health checks failed)(?:: |$))*`)
+
+func (l *logReader) failure(exit error) error {
+	if len(l.partial) > 0 {
+		l.line(string(l.partial))
+	}
+	message := l.lastError
+	if message == "" {
+		message = fmt.Sprintf("it ended with no message (%v); if it was killed, check the host's free memory", exit)
+	}
+	secretive := slices.IndexFunc(l.started, func(name string) bool { return slices.Contains(l.command.Secretive, name) })
+	switch {
+	case secretive >= 0 && l.lastError != "":
+		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, because component %s sets a sensitive "+
+			"variable from an action. To see them, run the result's zarf.command by hand",
+			strings.TrimSuffix(zarfsOwnWords.FindString(message), ": "), l.started[secretive])
+	case secretive < 0 && len(l.output) > 0:
+		return fmt.Errorf("zarf failed: %s\nIts last output:\n%s", message, strings.Join(l.output, "\n"))
+	}
+	return fmt.Errorf("zarf failed: %s", message)
+}

@@ -1,0 +1,88 @@
+// Package zarfmain links zarf's command tree into a binary, which is then zarf itself when started under that name.
+package zarfmain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/zarf-dev/zarf/src/cmd"
+	"github.com/zarf-dev/zarf/src/config"
+	"github.com/zarf-dev/zarf/src/pkg/logger"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/internal/early"
+	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
+)
+
+// Building the tree has copied ambient settings into variables that zarf's library reads too.
+func init() {
+	early.Undo()
+	if filepath.Base(os.Args[0]) != "zarf" {
+		config.CLIArch, config.CommonOptions.CachePath, config.CommonOptions.TempDirectory = "", config.ZarfDefaultCachePath, ""
+	}
+}
+
+// Programs is for the Spec of a module that calls zarfcli.Run.
+func Programs() map[string]func() int {
+	return map[string]func() int{"zarf": run}
+}
+
+func run() int {
+	// Actions then find our link on PATH. Otherwise zarf would resolve it, and start this binary as a module.
+	config.ActionsUseSystemZarf = true
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+
+	_, isChild := os.LookupEnv(zarfcli.ChildVariable)
+	if isChild {
+		if err := becomeChild(); err != nil {
+			fmt.Fprintln(os.Stderr, zarfcli.LogMarker+err.Error())
+			return 1
+		}
+	}
+	go func() {
+		<-signals
+		cancel()
+		if isChild {
+			// zarf ends only an action's shell, and then waits for whatever still holds its pipes.
+			proctree.Kill()
+		} else {
+			signal.Reset()
+		}
+	}()
+	if cmd.Execute(ctx) != nil {
+		return 1
+	}
+	return 0
+}
+
+func becomeChild() error {
+	logger.DestinationDefault = markedLog{}
+	proctree.AdoptOrphans()
+	syscall.CloseOnExec(zarfcli.LifelineDescriptor)
+	go func() {
+		_, _ = io.Copy(io.Discard, os.NewFile(zarfcli.LifelineDescriptor, "lifeline"))
+		proctree.Kill()
+		os.Exit(1)
+	}()
+	// The config file has been read by now. It holds secrets, and actions inherit the variable.
+	private := os.Getenv("ZARF_CONFIG")
+	empty := filepath.Join(filepath.Dir(private), "empty.yaml")
+	return errors.Join(os.Remove(private), os.WriteFile(empty, []byte("{}\n"), 0o600),
+		os.Setenv("ZARF_CONFIG", empty), os.Unsetenv(zarfcli.ChildVariable))
+}
+
+type markedLog struct{}
+
+func (markedLog) Write(record []byte) (int, error) {
+	_, err := os.Stderr.Write(append([]byte(zarfcli.LogMarker), record...))
+	return len(record), err
+}

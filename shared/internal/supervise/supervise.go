@@ -1,0 +1,145 @@
+// Package supervise splits a module's binary into a small supervisor and a worker that runs the module.
+//
+// No process can answer for itself after a panic in another goroutine, a library's os.Exit or the OOM killer. So the
+// process that Ansible starts only watches a second copy of itself, and prints one JSON object whatever happens to it.
+// It takes over during package initialisation, before the large libraries pay for theirs: keep its imports few.
+package supervise
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
+	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+// The worker writes lines that start with one of these tags. After tagOutput, the rest is its output.
+const (
+	tagSecret   = 'S'
+	tagTempRoot = 'T'
+	tagOutput   = 'O'
+)
+
+// repeatWindow is the time within which two signals count as one: sudo and ssh relay a signal that also came directly.
+const repeatWindow = 250 * time.Millisecond
+
+var stopSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
+
+// Program is the name under which this process was started as an ordinary program, or empty if it is a worker.
+var Program string
+
+func init() {
+	if _, isWorker := os.LookupEnv(guard.WorkerVariable); isWorker {
+		connectWorker()
+		return
+	}
+	if name := filepath.Base(os.Args[0]); name == "zarf" || name == "kubectl" {
+		Program = name
+		return
+	}
+	s := &supervisor{}
+	output, err := s.run()
+	if err != nil {
+		proctree.Kill()
+		if s.tempRoot != "" {
+			workdir.Sweep(s.tempRoot)
+		}
+		// Whether anything changed is not known, and "changed" is the safe claim.
+		output, _ = json.Marshal(map[string]any{"changed": s.tempRoot != "", "failed": true, "msg": s.secrets.Mask(err.Error())})
+		output = append(output, '\n')
+	}
+	_, _ = os.NewFile(uintptr(guard.Stdout), "stdout").Write(output)
+	os.Exit(0)
+}
+
+type supervisor struct {
+	secrets  redact.Set
+	tempRoot string
+	stderr   lastWords
+}
+
+func (s *supervisor) run() ([]byte, error) {
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, stopSignals...)
+	proctree.AdoptOrphans()
+	worker, messages, control, err := s.start()
+	if err != nil {
+		return nil, fmt.Errorf("the module cannot start a copy of itself: %w", err)
+	}
+	forced := make(chan struct{})
+	go func() {
+		first := <-signals
+		_, _ = fmt.Fprintln(control, first)
+		for since := time.Now(); time.Since(since) < repeatWindow; {
+			<-signals
+		}
+		close(forced)
+		proctree.Kill()
+		_ = worker.Process.Kill()
+	}()
+	output := s.read(messages)
+	err = worker.Wait()
+	if output != nil && (err == nil || errors.Is(err, exec.ErrWaitDelay)) {
+		return output, nil
+	}
+	select {
+	case <-forced:
+		return nil, errors.New("stopped at once by a second signal; run the task again to converge")
+	default:
+		return nil, fmt.Errorf("the module ended with no result (%s); if it was killed, check the host's free memory\n%s",
+			worker.ProcessState, s.stderr.text)
+	}
+}
+
+func (s *supervisor) start() (worker *exec.Cmd, messages, control *os.File, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	messages, messagesEnd, err := os.Pipe()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	controlEnd, control, err := os.Pipe()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	worker = &exec.Cmd{
+		Path: self, Args: os.Args, Env: append(os.Environ(), guard.WorkerVariable+"=1"),
+		Stdin: os.Stdin, Stderr: &s.stderr, ExtraFiles: []*os.File{messagesEnd, controlEnd}, WaitDelay: time.Second,
+	}
+	return worker, messages, control, errors.Join(worker.Start(), messagesEnd.Close(), controlEnd.Close())
+}
+
+// read takes the worker's messages, and returns its output, or nil if it ended without any.
+func (s *supervisor) read(messages io.Reader) []byte {
+	reader := bufio.NewReader(messages)
+	for {
+		line, err := reader.ReadString('\n')
+		if err != nil {
+			return nil
+		}
+		text, _ := strconv.Unquote(line[1 : len(line)-1])
+		switch line[0] {
+		case tagSecret:
+			s.secrets.Add(text)
+		case tagTempRoot:
+			s.tempRoot = text
+		case tagOutput:
+			output, _ := io.ReadAll(reader)
+			return output
+		}
+	}
+}

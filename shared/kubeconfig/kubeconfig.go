@@ -1,0 +1,168 @@
+// Package kubeconfig resolves all the ways in which a task can name its cluster into one kubeconfig.
+package kubeconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+)
+
+// ErrNotFound marks the errors for a kubeconfig that does not exist (yet).
+var ErrNotFound = errors.New("no kubeconfig found")
+
+// Source is the kubeconfig parameter: a path, or the kubeconfig itself.
+type Source struct {
+	Path   string
+	inline []byte
+}
+
+// ParamType implements params.Unmarshaler.
+func (*Source) ParamType() string { return "raw" }
+
+// UnmarshalParam takes a path, a mapping, or the text of a kubeconfig.
+func (s *Source) UnmarshalParam(value any) (err error) {
+	switch typed := value.(type) {
+	case map[string]any:
+		s.inline, err = json.Marshal(typed)
+	case string:
+		if trimmed := strings.TrimSpace(typed); strings.Contains(trimmed, "\n") || strings.HasPrefix(trimmed, "{") {
+			s.inline, err = textfile.Decode([]byte(typed))
+		} else {
+			s.Path = params.ExpandPath(typed)
+		}
+	default:
+		err = errors.New("must be a path, or a kubeconfig as a mapping")
+	}
+	return err
+}
+
+// Paths lists the files that the source stands for, whether or not they exist. It is empty for an inline kubeconfig.
+func (s Source) Paths() []string {
+	if s.inline != nil {
+		return nil
+	}
+	list := cmp.Or(s.Path, os.Getenv("K8S_AUTH_KUBECONFIG"), os.Getenv("KUBECONFIG"), "~/.kube/config")
+	var paths []string
+	for _, path := range filepath.SplitList(list) {
+		if absolute, err := filepath.Abs(params.ExpandPath(path)); err == nil && path != "" {
+			paths = append(paths, absolute)
+		}
+	}
+	return paths
+}
+
+// Load returns the kubeconfig with the chosen context as its current one, and with absolute paths.
+// The parameter wins over K8S_AUTH_*, which wins over KUBECONFIG, ~/.kube/config and a pod's service account.
+func Load(source Source, context string) (*api.Config, error) {
+	explicit := source.Path != "" || source.inline != nil
+	config, err := source.read()
+	if !explicit {
+		config, err = withEnvironment(config, err, &context)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := chooseContext(config, context); err != nil {
+		return nil, err
+	}
+	if !explicit {
+		return config, overrideFromEnvironment(config)
+	}
+	return config, nil
+}
+
+func (s Source) read() (*api.Config, error) {
+	if s.inline != nil {
+		return parse(s.inline, "the kubeconfig parameter", ".")
+	}
+	var merged *api.Config
+	for _, path := range s.Paths() {
+		text, err := textfile.Read(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot read the kubeconfig: %w; give one that this user can read, or use become", err)
+		}
+		config, err := parse(text, path, filepath.Dir(path))
+		if err != nil {
+			return nil, err
+		}
+		if merged != nil { // In a list, the first file to set a name wins.
+			maps.Copy(config.Clusters, merged.Clusters)
+			maps.Copy(config.AuthInfos, merged.AuthInfos)
+			maps.Copy(config.Contexts, merged.Contexts)
+			config.CurrentContext = cmp.Or(merged.CurrentContext, config.CurrentContext)
+		}
+		merged = config
+	}
+	if merged == nil {
+		return nil, fmt.Errorf("%w at %s on this host; set the kubeconfig parameter or KUBECONFIG (become changes the home folder)",
+			ErrNotFound, strings.Join(s.Paths(), ", "))
+	}
+	return merged, nil
+}
+
+func parse(text []byte, name, folder string) (*api.Config, error) {
+	if _, err := textfile.Documents(text); err != nil {
+		return nil, fmt.Errorf("%s is not valid YAML: %w", name, err)
+	}
+	config, err := clientcmd.Load(text)
+	if err != nil {
+		// The library's error can quote the text, credentials included.
+		return nil, fmt.Errorf("%s is not a kubeconfig: it needs clusters, users and contexts lists, with base64 in the -data fields", name)
+	}
+	base, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, err
+	}
+	return config, clientcmd.ResolvePaths(clientcmd.GetConfigFileReferences(config), base)
+}
+
+func chooseContext(config *api.Config, context string) error {
+	names := slices.Sorted(maps.Keys(config.Contexts))
+	config.CurrentContext = cmp.Or(context, config.CurrentContext)
+	if config.CurrentContext == "" && len(names) == 1 {
+		config.CurrentContext = names[0]
+	}
+	chosen := config.Contexts[config.CurrentContext]
+	switch {
+	case len(names) == 0:
+		return fmt.Errorf("%w: the kubeconfig has no contexts; set the kubeconfig parameter to the cluster's own", ErrNotFound)
+	case config.CurrentContext == "":
+		return fmt.Errorf("the kubeconfig has no current context; set the context parameter to one of: %s", strings.Join(names, ", "))
+	case chosen == nil:
+		return fmt.Errorf("the kubeconfig has no context %q; %s", config.CurrentContext, params.Suggest(config.CurrentContext, names))
+	case config.Clusters[chosen.Cluster] == nil:
+		return fmt.Errorf("context %q names the cluster %q, which the kubeconfig does not define", config.CurrentContext, chosen.Cluster)
+	}
+	return nil
+}
+
+// Secrets lists the credentials in a kubeconfig.
+func Secrets(config *api.Config) []string {
+	var secrets []string
+	for _, user := range config.AuthInfos {
+		secrets = append(secrets, user.Token, user.Password, string(user.ClientKeyData))
+		if user.AuthProvider != nil {
+			for key, value := range user.AuthProvider.Config {
+				if strings.Contains(key, "token") || strings.Contains(key, "secret") {
+					secrets = append(secrets, value)
+				}
+			}
+		}
+	}
+	return secrets
+}

@@ -1,0 +1,153 @@
+package module
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/progress"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+// Call is one invocation of a binary.
+type Call struct {
+	// Program is argv[0].
+	Program string
+	// Input is Ansible's argument object.
+	Input []byte
+	// OnSecret and OnTempRoot, if set, tell a supervisor what it needs to tidy up after a crash.
+	OnSecret   func(secret string)
+	OnTempRoot func(folder string)
+}
+
+// Execute runs the module that the call names, and returns its answer for Ansible.
+// It changes the process's working directory and environment as the task asks.
+func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
+	task := &Task{Secrets: &redact.Set{OnAdd: call.OnSecret}}
+	request, err := parseRequest(call.Input)
+	if err != nil {
+		return task.answer(err)
+	}
+	chosen, err := request.choose(modules, call.Program)
+	if err != nil {
+		return task.answer(err)
+	}
+	result := reflect.New(chosen.resultType)
+	report := &Report{}
+	if acting, ok := reflect.TypeAssert[reporter](result); ok {
+		report = acting.report()
+	}
+	report.ChangedSignal = SignalComplete
+
+	err = explain(ctx, task, chosen.invoke(ctx, task, request, call, result.Interface()))
+	if statusErr := task.Progress.Finish(err); statusErr != nil {
+		task.Warn("cannot write status_file: %v", statusErr)
+	}
+	if closeErr := task.Close(); closeErr != nil {
+		task.Warn("cannot remove the temporary folder, which the next run will sweep: %v", closeErr)
+	}
+
+	report.Module, report.Version, report.ModuleVersion = chosen.Name, ZarfVersion, chosen.Version
+	report.StatusFile = task.Common.StatusFile
+	if report.Directory == "" {
+		report.Directory, _ = os.Getwd()
+	}
+	answer := task.answer(err)
+	keys := map[string]any{}
+	encoder{task.Secrets}.members(result.Elem(), false, keys)
+	if !chosen.ReadOnly {
+		keys = map[string]any{"zarf": keys}
+	}
+	for key, value := range keys {
+		answer[key] = value
+	}
+	return answer
+}
+
+func (m Module) invoke(ctx context.Context, task *Task, request request, call Call, result any) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error in %s, please report it with this text: %v\n%s", m.Name, cause, debug.Stack())
+		}
+	}()
+	if err := request.apply(task); err != nil {
+		return err
+	}
+	own := reflect.New(m.paramsType).Interface()
+	err = request.decode(&task.Common, own)
+	task.Secrets.Add(params.Secrets(own)...)
+	if err != nil {
+		return err
+	}
+	if err := task.enter(); err != nil {
+		return err
+	}
+	if call.OnTempRoot != nil {
+		call.OnTempRoot(task.tempRoot())
+	}
+	workdir.Sweep(task.tempRoot())
+	return m.run(ctx, task, own, result)
+}
+
+// enter moves to the task's directory, and fixes the paths that must survive a later move.
+func (t *Task) enter() (err error) {
+	common := &t.Common
+	if common.Directory != "" {
+		if err := os.Chdir(common.Directory); err != nil {
+			return fmt.Errorf("directory: %w; it must exist on the host where the task runs", err)
+		}
+	}
+	common.StatusFile = cmp.Or(common.StatusFile, os.Getenv("ZARF_STATUS_FILE"))
+	for _, path := range []*string{&common.Tmpdir, &common.StatusFile, &common.Kubeconfig.Path} {
+		if *path == "" {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
+	}
+	if common.StatusFile != "" {
+		t.Progress = progress.Start(common.StatusFile, t.Secrets.Mask)
+	}
+	return nil
+}
+
+// explain adds the causes that any module can meet. A child's error is only text, so a full disk is matched as text.
+func explain(ctx context.Context, task *Task, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)):
+		return fmt.Errorf("%w: %w", context.Cause(ctx), err)
+	case strings.Contains(err.Error(), syscall.ENOSPC.Error()):
+		return fmt.Errorf("%w\nA disk is full. The task's temporary files go to %s: free space there, or set tmpdir to a folder with more",
+			err, task.tempRoot())
+	}
+	return err
+}
+
+func (t *Task) answer(failure error) map[string]any {
+	encode := encoder{t.Secrets}.encode
+	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.Secrets.Mask(t.Msg)}
+	if failure != nil {
+		answer["msg"] = t.Secrets.Mask(failure.Error())
+	} else if t.Skipped {
+		answer["skipped"] = true
+	}
+	if warnings := t.Warnings(); len(warnings) > 0 {
+		answer["warnings"] = encode(reflect.ValueOf(warnings), false)
+	}
+	if t.WantDiff && len(t.diffs) > 0 {
+		answer["diff"] = encode(reflect.ValueOf(t.diffs), false)
+	}
+	return answer
+}

@@ -1,0 +1,75 @@
+// Package module is the runtime of an Ansible binary module: one JSON object in, one JSON object out.
+package module
+
+import (
+	"context"
+	"reflect"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
+)
+
+const (
+	// ZarfVersion is the release of zarf that the modules are built on.
+	ZarfVersion = "v0.84.0"
+	// Protocol is the version of the contract between the action plugin and a binary.
+	Protocol = 1
+)
+
+// Spec names and documents a module.
+type Spec struct {
+	// Name is the module's name within the collection.
+	Name    string
+	Version string
+	Short   string
+	// Description holds paragraphs, with a blank line between them.
+	Description string
+	// Examples is YAML: a list of tasks.
+	Examples string
+	// ReadOnly modules never change anything, and return their keys at the top level rather than under "zarf".
+	ReadOnly bool
+	// Programs are what the binary becomes when Self starts it under another name, "zarf" or "kubectl".
+	// Each returns its exit status.
+	Programs map[string]func() int
+}
+
+// Module is a module that a binary can run.
+type Module struct {
+	Spec
+
+	paramsType reflect.Type
+	resultType reflect.Type
+	run        func(ctx context.Context, task *Task, params, result any) error
+}
+
+// Define makes a module of a function. P is its parameter schema (see package params). R holds its result keys, with
+// `json` and `doc` tags; they are returned on every path, failures too, with secrets masked unless a field is tagged
+// `result:"verbatim"`. The R of an acting module embeds Report.
+func Define[P, R any](spec Spec, run func(ctx context.Context, task *Task, params *P, result *R) error) Module {
+	spec.Version = strings.TrimSpace(spec.Version)
+	return Module{
+		Spec:       spec,
+		paramsType: reflect.TypeFor[P](),
+		resultType: reflect.TypeFor[R](),
+		run: func(ctx context.Context, task *Task, params, result any) error {
+			typedParams, _ := params.(*P)
+			typedResult, _ := result.(*R)
+			return run(ctx, task, typedParams, typedResult)
+		},
+	}
+}
+
+// Common holds the parameters that every module takes, so that one set of module defaults fits them all.
+type Common struct {
+	Kubeconfig    kubeconfig.Source `param:"kubeconfig" doc:"The path of a kubeconfig on the host, or a kubeconfig as a mapping. Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list), then ~/.kube/config."`
+	Context       string            `param:"context" doc:"The kubeconfig context to use, in place of its current one."`
+	Directory     string            `param:"directory,path" doc:"The working directory: relative paths, package actions and relative file targets start here."`
+	Tmpdir        string            `param:"tmpdir,path" doc:"Where the run keeps its private temporary folder. A deploy needs room there for the unpacked package. Unset, TMPDIR or /tmp."`
+	StatusFile    string            `param:"status_file,path" doc:"A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE, or a temporary file from which the controller prints live progress."`
+	LogLevel      string            `param:"log_level" choices:"warn,info,debug,trace" doc:"Accepted for playbooks that set it. zarf's debug log holds secrets, so it is never returned."`
+	LogFormat     string            `param:"log_format" doc:"Accepted for playbooks that set it, and without effect."`
+	ZarfBinary    string            `param:"zarf_binary" doc:"Accepted for playbooks that set it, and without effect, as zarf is built in."`
+	WrapperBinary string            `param:"wrapper_binary" doc:"A copy of the module's program that is already on the host, to run in place of the collection's. Looked up on PATH unless it holds a slash."`
+	BinaryDir     string            `param:"binary_dir" doc:"The folder on the host in which the module's program is cached. It must allow execution."`
+	Parameters    map[string]any    `param:"parameters" doc:"More parameters, as a mapping. A parameter given in both places is an error."`
+}

@@ -1,0 +1,236 @@
+package params
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Problems holds everything that is wrong with a task's parameters.
+type Problems []error
+
+// Error lists the problems in one message.
+func (p Problems) Error() string {
+	lines := make([]string, 0, len(p))
+	for _, problem := range p {
+		if !slices.Contains(lines, problem.Error()) {
+			lines = append(lines, problem.Error())
+		}
+	}
+	if len(lines) == 1 {
+		return "bad parameter: " + lines[0]
+	}
+	return fmt.Sprintf("%d bad parameters:\n- %s", len(lines), strings.Join(lines, "\n- "))
+}
+
+// Decode fills the groups, each a pointer to a tagged struct, from args. A null or an empty string leaves a parameter
+// unset. The error, if any, is Problems; good parameters are filled in even then.
+func Decode(args map[string]any, groups ...any) error {
+	if problems := decodeGroups("", args, groups...); len(problems) > 0 {
+		return problems
+	}
+	return nil
+}
+
+func decodeGroups(prefix string, args map[string]any, groups ...any) Problems {
+	var problems Problems
+	var names []string
+	for _, group := range groups {
+		for _, field := range Fields(reflect.TypeOf(group).Elem()) {
+			names = append(names, field.Name)
+			problems = append(problems, field.decode(prefix+field.Name, args[field.Name], field.In(group))...)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if !slices.Contains(names, name) {
+			problems = append(problems, fmt.Errorf("%s%s is not a parameter; %s", prefix, name, Suggest(name, names)))
+		}
+	}
+	for _, group := range groups {
+		for _, problem := range validate(reflect.ValueOf(group).Elem()) {
+			problems = append(problems, fmt.Errorf("%s%w", prefix, problem))
+		}
+	}
+	return problems
+}
+
+// Suggest names the valid word nearest to a wrong one, and lists them all when none is near.
+func Suggest(wrong string, valid []string) string {
+	if len(valid) == 0 {
+		return "there are none"
+	}
+	distance := func(word string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(word))
+	}
+	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(nearest) <= max(2, len(wrong)/3) {
+		return fmt.Sprintf("did you mean %s?", nearest)
+	}
+	return fmt.Sprintf("the nearest is %s, of: %s", nearest, strings.Join(slices.Sorted(slices.Values(valid)), ", "))
+}
+
+// validate runs the rules of a struct and of each group in it, which the struct's own method would hide.
+func validate(group reflect.Value) []error {
+	var problems []error
+	for i := range group.NumField() {
+		if member := group.Type().Field(i); member.Anonymous && member.IsExported() && member.Type.Kind() == reflect.Struct {
+			problems = append(problems, validate(group.Field(i))...)
+		}
+	}
+	if validator, ok := reflect.TypeAssert[Validator](group.Addr()); ok {
+		problems = append(problems, validator.Validate()...)
+	}
+	return problems
+}
+
+// Set decodes one value into the field of a group. Its errors call the value by the given name.
+func (f Field) Set(group any, name string, value any) error {
+	if problems := f.decode(name, value, f.In(group)); len(problems) > 0 {
+		return problems
+	}
+	return nil
+}
+
+func (f Field) decode(name string, value any, target reflect.Value) Problems {
+	if value == nil || value == "" {
+		if f.Required {
+			return Problems{fmt.Errorf("%s is required", name)}
+		}
+		if f.Default == "" {
+			return nil
+		}
+		value = f.Default
+	}
+	return f.assign(name, value, target)
+}
+
+func (f Field) assign(name string, value any, target reflect.Value) Problems {
+	var err error
+	switch kind := target.Kind(); {
+	case target.Addr().Type().Implements(unmarshalerType):
+		custom, _ := reflect.TypeAssert[Unmarshaler](target.Addr())
+		err = custom.UnmarshalParam(value)
+	case kind == reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return f.assign(name, value, target.Elem())
+	case kind == reflect.Slice:
+		return f.assignList(name, value, target)
+	case kind == reflect.Map, kind == reflect.Struct:
+		return f.assignMapping(name, value, target)
+	case kind == reflect.Interface:
+		if value != nil {
+			target.Set(reflect.ValueOf(value))
+		}
+	default:
+		err = f.assignScalar(value, target)
+	}
+	return named(name, err)
+}
+
+func named(name string, err error) Problems {
+	if err == nil {
+		return nil
+	}
+	return Problems{fmt.Errorf("%s: %w", name, err)}
+}
+
+func (f Field) assignList(name string, value any, target reflect.Value) Problems {
+	items, err := List(value)
+	if err != nil {
+		return named(name, err)
+	}
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
+	var problems Problems
+	for i, item := range items {
+		problems = append(problems, f.assign(fmt.Sprintf("%s[%d]", name, i), item, target.Index(i))...)
+	}
+	return problems
+}
+
+func (f Field) assignMapping(name string, value any, target reflect.Value) Problems {
+	entries, err := Dict(value)
+	if err != nil {
+		return named(name, err)
+	}
+	if target.Kind() == reflect.Struct {
+		return decodeGroups(name+".", entries, target.Addr().Interface())
+	}
+	target.Set(reflect.MakeMap(target.Type()))
+	var problems Problems
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		item := reflect.New(target.Type().Elem()).Elem()
+		problems = append(problems, f.assign(name+"."+key, entries[key], item)...)
+		target.SetMapIndex(reflect.ValueOf(key), item)
+	}
+	return problems
+}
+
+func (f Field) assignScalar(value any, target reflect.Value) error {
+	switch {
+	case value == nil:
+		return errors.New("must not be null")
+	case target.Type() == durationType:
+		duration, err := Duration(value)
+		target.SetInt(int64(duration))
+		return err
+	case target.Kind() == reflect.Bool:
+		truth, err := Bool(value)
+		target.SetBool(truth)
+		return err
+	case target.Kind() == reflect.Int:
+		number, err := Int(value)
+		target.SetInt(int64(number))
+		return err
+	}
+	text := String(value)
+	if strings.ContainsRune(text, 0) && f.Path {
+		return errors.New("a path cannot hold a NUL character")
+	}
+	if f.Path {
+		text = ExpandPath(text)
+	}
+	if len(f.Choices) > 0 && !slices.Contains(f.Choices, text) {
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(f.Choices, ", "))
+	}
+	target.SetString(text)
+	return nil
+}
+
+// Secrets returns the text of every secret parameter in a decoded group.
+func Secrets(group any) []string {
+	return secretsIn(reflect.ValueOf(group), false)
+}
+
+func secretsIn(value reflect.Value, secret bool) []string {
+	var found []string
+	switch kind := value.Kind(); {
+	case kind == reflect.Pointer, kind == reflect.Interface:
+		if !value.IsNil() {
+			return secretsIn(value.Elem(), secret)
+		}
+	case kind == reflect.Struct:
+		for _, field := range Fields(value.Type()) {
+			found = append(found, secretsIn(value.FieldByIndex(field.index), secret || field.Secret)...)
+		}
+	case kind == reflect.Slice, kind == reflect.Map:
+		for _, item := range value.Seq2() {
+			found = append(found, secretsIn(item, secret)...)
+		}
+	case kind == reflect.String && secret && value.Len() > 0:
+		return []string{value.String()}
+	}
+	return found
+}
+
+// Validate runs a group's rules again, after something other than Decode has changed it.
+func Validate(group any) error {
+	if problems := validate(reflect.ValueOf(group).Elem()); len(problems) > 0 {
+		return Problems(problems)
+	}
+	return nil
+}

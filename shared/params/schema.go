@@ -1,0 +1,129 @@
+// Package params turns one tagged Go struct into a module's parameter schema, and decodes Ansible's arguments into it.
+//
+// A field is a parameter when it has a `param:"name[,required][,secret][,path]"` tag. The tags `doc`, `default` and
+// `choices` (comma-separated) complete it. Embedded structs are groups of parameters that modules share.
+package params
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Unmarshaler is a parameter type that reads its own value: a string, bool, json.Number, []any or map[string]any.
+type Unmarshaler interface {
+	UnmarshalParam(value any) error
+	// ParamType is the type that ansible-doc shows, such as "dict" or "raw".
+	ParamType() string
+}
+
+// Validator is a group of parameters with rules that span fields.
+type Validator interface {
+	Validate() []error
+}
+
+// Field describes one parameter.
+type Field struct {
+	Name     string
+	Doc      string
+	Default  string
+	Choices  []string
+	Required bool
+	Secret   bool
+	Path     bool
+	// Tag lets other packages attach their own meaning, such as the zarf flag.
+	Tag reflect.StructTag
+
+	goType reflect.Type
+	index  []int
+}
+
+var (
+	durationType    = reflect.TypeFor[time.Duration]()
+	unmarshalerType = reflect.TypeFor[Unmarshaler]()
+)
+
+// Fields lists the parameters of a struct type, in order.
+func Fields(structType reflect.Type) []Field {
+	var fields []Field
+	for _, member := range reflect.VisibleFields(structType) {
+		tag, isParam := member.Tag.Lookup("param")
+		if !isParam {
+			continue
+		}
+		words := strings.Split(tag, ",")
+		field := Field{
+			Name:     words[0],
+			Doc:      member.Tag.Get("doc"),
+			Default:  member.Tag.Get("default"),
+			Required: slices.Contains(words[1:], "required"),
+			Secret:   slices.Contains(words[1:], "secret"),
+			Path:     slices.Contains(words[1:], "path"),
+			Tag:      member.Tag,
+			goType:   member.Type,
+			index:    member.Index,
+		}
+		if choices := member.Tag.Get("choices"); choices != "" {
+			field.Choices = strings.Split(choices, ",")
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// In returns the field's value in a struct, or a pointer to one, of the type that the field came from.
+func (f Field) In(group any) reflect.Value {
+	return reflect.Indirect(reflect.ValueOf(group)).FieldByIndex(f.index)
+}
+
+// Type is the parameter's type as Ansible names it.
+func (f Field) Type() string {
+	return f.typeName(f.goType)
+}
+
+// Elements is the type of a list's items, and empty for other parameters.
+func (f Field) Elements() string {
+	if f.Type() != "list" || f.goType.Kind() != reflect.Slice {
+		return ""
+	}
+	return f.typeName(f.goType.Elem())
+}
+
+// Suboptions lists the keys of a parameter that is a mapping, or a list of mappings, with a schema of its own.
+func (f Field) Suboptions() []Field {
+	inner := f.goType
+	for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
+		inner = inner.Elem()
+	}
+	if inner.Kind() != reflect.Struct {
+		return nil
+	}
+	return Fields(inner)
+}
+
+func (f Field) typeName(goType reflect.Type) string {
+	if custom, ok := reflect.TypeAssert[Unmarshaler](reflect.New(goType)); ok {
+		return custom.ParamType()
+	}
+	switch kind := goType.Kind(); {
+	case kind == reflect.Pointer:
+		return f.typeName(goType.Elem())
+	case goType == durationType:
+		return "str"
+	case kind == reflect.String && f.Path:
+		return "path"
+	case kind == reflect.String:
+		return "str"
+	case kind == reflect.Bool:
+		return "bool"
+	case kind == reflect.Int:
+		return "int"
+	case kind == reflect.Slice:
+		return "list"
+	case kind == reflect.Map, kind == reflect.Struct:
+		return "dict"
+	default:
+		return "raw"
+	}
+}

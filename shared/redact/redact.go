@@ -1,0 +1,138 @@
+// Package redact masks known secrets in text, in the encodings that tools pass them around in.
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Placeholder stands where a secret stood.
+const Placeholder = "********"
+
+// distinctive is the length from which a match is taken for the secret wherever it stands.
+// A shorter secret is masked only as a whole word, so that "a" or "test" does not shred other text.
+const distinctive = 8
+
+// Set is a growing set of secrets. The zero value is ready, and safe for concurrent use.
+type Set struct {
+	// OnAdd, if set before first use, is told of each new secret.
+	OnAdd func(secret string)
+
+	mutex sync.RWMutex
+	forms map[string]struct{}
+}
+
+// Add makes each value a secret. Blank values are ignored.
+func (s *Set) Add(secrets ...string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, secret := range secrets {
+		if _, known := s.forms[secret]; known || strings.TrimSpace(secret) == "" {
+			continue
+		}
+		if s.forms == nil {
+			s.forms = map[string]struct{}{}
+		}
+		for _, form := range formsOf(secret) {
+			s.forms[form] = struct{}{}
+		}
+		if s.OnAdd != nil {
+			s.OnAdd(secret)
+		}
+	}
+}
+
+// Contains reports whether the text holds a secret.
+func (s *Set) Contains(text string) bool {
+	return len(s.find(text)) > 0
+}
+
+// Mask replaces every secret in the text. Secrets that overlap become one placeholder.
+func (s *Set) Mask(text string) string {
+	spans := s.find(text)
+	if len(spans) == 0 {
+		return text
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var masked strings.Builder
+	done := 0
+	for i, found := range spans {
+		if i == 0 || found.start > done {
+			masked.WriteString(text[done:found.start])
+			masked.WriteString(Placeholder)
+		}
+		done = max(done, found.end)
+	}
+	masked.WriteString(text[done:])
+	return masked.String()
+}
+
+type span struct{ start, end int }
+
+func (s *Set) find(text string) []span {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	var spans []span
+	for form := range s.forms {
+		for from := 0; ; {
+			offset := strings.Index(text[from:], form)
+			if offset < 0 {
+				break
+			}
+			found := span{from + offset, from + offset + len(form)}
+			if len(form) >= distinctive || (!inWord(text, found.start-1) && !inWord(text, found.end)) {
+				spans = append(spans, found)
+			}
+			from = found.start + 1
+		}
+	}
+	return spans
+}
+
+func inWord(text string, at int) bool {
+	if at < 0 || at >= len(text) {
+		return false
+	}
+	char := text[at]
+	return char >= '0' && char <= '9' || char >= 'a' && char <= 'z' || char >= 'A' && char <= 'Z'
+}
+
+func formsOf(secret string) []string {
+	forms := []string{secret, base64.StdEncoding.EncodeToString([]byte(secret))}
+	trimmed := strings.TrimSpace(secret)
+	quoted := strconv.Quote(trimmed)
+	forms = append(forms, trimmed, quoted[1:len(quoted)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed),
+		url.User(trimmed).String(), strings.ReplaceAll(trimmed, "'", "''"))
+	if asJSON, err := json.Marshal(trimmed); err == nil {
+		forms = append(forms, string(asJSON[1:len(asJSON)-1]))
+	}
+	// Templates indent a secret of several lines, so each line counts alone. PEM's armour is no secret.
+	for line := range strings.Lines(trimmed) {
+		if line = strings.TrimSpace(line); len(line) >= distinctive && !strings.HasPrefix(line, "-----") {
+			forms = append(forms, line)
+		}
+	}
+	return append(forms, embeddedBase64(trimmed)...)
+}
+
+// embeddedBase64 returns the characters that the secret alone decides when it is encoded within longer data,
+// such as user:password, at each of the three offsets that it can have.
+func embeddedBase64(secret string) []string {
+	var forms []string
+	for offset := range 3 {
+		data := append(make([]byte, offset), secret...)
+		first, end := (offset*8+5)/6, len(data)*8/6
+		if end-first < distinctive {
+			continue
+		}
+		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			forms = append(forms, encoding.EncodeToString(data)[first:end])
+		}
+	}
+	return forms
+}
