@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -116,4 +117,32 @@ func Hash(objects []*unstructured.Unstructured) (string, error) {
 	slices.Sort(digests)
 	digest := sha256.Sum256([]byte(strings.Join(digests, "")))
 	return hex.EncodeToString(digest[:]), nil
+}
+
+// IsSecret reports whether the object is a Kubernetes Secret.
+func (r Ref) IsSecret() bool { return r.Group == "" && r.Kind == "Secret" }
+
+// Content copies what an object says, without its status and the server's bookkeeping.
+// A Secret's stringData is folded into its data, as the server would.
+func Content(object *unstructured.Unstructured) *unstructured.Unstructured {
+	content := object.DeepCopy()
+	delete(content.Object, "status")
+	for _, field := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
+		unstructured.RemoveNestedField(content.Object, "metadata", field)
+	}
+	if written, ok := content.Object["stringData"].(map[string]any); ok && RefOf(object).IsSecret() {
+		data, _ := content.Object["data"].(map[string]any)
+		if data == nil {
+			data = map[string]any{}
+		}
+		for key, value := range written {
+			if value == nil {
+				value = ""
+			}
+			data[key] = base64.StdEncoding.EncodeToString(fmt.Append(nil, value))
+		}
+		content.Object["data"] = data
+		delete(content.Object, "stringData")
+	}
+	return content
 }

@@ -1,0 +1,100 @@
+package drift
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// estimate stands in for a dry run that the server refused. It cannot see fields that a deploy would remove.
+func estimate(live, desired *unstructured.Unstructured) (after *unstructured.Unstructured, paths []string) {
+	before := kube.Content(live).Object
+	merged, _ := overlay(before, kube.Content(desired).Object).(map[string]any)
+	return &unstructured.Unstructured{Object: merged}, differences(before, merged, "")
+}
+
+func overlay(live, desired any) any {
+	if satisfies(live, desired) {
+		return live
+	}
+	switch desired := desired.(type) {
+	case map[string]any:
+		merged := map[string]any{}
+		if present, ok := live.(map[string]any); ok {
+			maps.Copy(merged, present)
+		}
+		for key, value := range desired {
+			if value := overlay(merged[key], value); value != nil {
+				merged[key] = value
+			}
+		}
+		return merged
+	case []any:
+		if present, _ := live.([]any); len(present) == len(desired) {
+			merged := slices.Clone(present)
+			for i := range merged {
+				merged[i] = overlay(present[i], desired[i])
+			}
+			return merged
+		}
+	}
+	return desired
+}
+
+// satisfies reports whether live says all that desired does, allowing for how the server normalises values.
+func satisfies(live, desired any) bool {
+	switch desired := desired.(type) {
+	case nil:
+		return true
+	case map[string]any:
+		present, _ := live.(map[string]any)
+		for key, value := range desired {
+			if !satisfies(present[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		present, _ := live.([]any)
+		for _, item := range desired {
+			at := slices.IndexFunc(present, func(candidate any) bool { return satisfies(candidate, item) })
+			if at < 0 {
+				return false
+			}
+			present = present[at+1:]
+		}
+		return true
+	}
+	if live == nil {
+		return reflect.ValueOf(desired).IsZero()
+	}
+	return live == desired || sameQuantity(live, desired)
+}
+
+// sameQuantity reports whether live is how the server spells the quantity desired, as "500m" is for 0.5.
+func sameQuantity(live, desired any) bool {
+	var quantity resource.Quantity
+	text, err := json.Marshal(desired)
+	return err == nil && quantity.UnmarshalJSON(text) == nil && live == quantity.String()
+}
+
+// contains reports whether item is the one that a key of managedFields picks.
+func contains(item, key any) bool {
+	wanted, isKeyed := key.(map[string]any)
+	if !isKeyed {
+		return reflect.DeepEqual(item, key)
+	}
+	present, _ := item.(map[string]any)
+	for name, value := range wanted {
+		if !reflect.DeepEqual(present[name], value) {
+			return false
+		}
+	}
+	return true
+}

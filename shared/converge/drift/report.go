@@ -1,0 +1,113 @@
+// Package drift compares what a deploy leaves behind with what is there now:
+// the objects of Helm releases, pull Secrets and files on the host.
+// Nothing here writes, except RepairPullSecrets.
+package drift
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// Action is what a deploy does to an object.
+type Action string
+
+// The actions, as words that complete "would be" and "was".
+const (
+	Create Action = "created"
+	Update Action = "updated"
+	Delete Action = "deleted"
+)
+
+// Change is one object that a deploy would alter, or did. Its objects are not masked.
+type Change struct {
+	Ref    kube.Ref
+	Action Action
+	// Paths are the JSON pointers of an update's fields.
+	Paths []string
+	// Before is nil for a creation, and After for a deletion.
+	Before, After *unstructured.Unstructured
+}
+
+// String describes the change as drift. It names fields, never values.
+func (c Change) String() string {
+	switch c.Action {
+	case Create:
+		return c.Ref.String() + " is missing"
+	case Delete:
+		return c.Ref.String() + " is no longer in the package"
+	default:
+		return c.Ref.String() + " differs at " + strings.Join(abridge(c.Paths), ", ")
+	}
+}
+
+// Conflict is a field that a deploy would set, but that someone else now owns.
+type Conflict struct {
+	Ref   kube.Ref
+	Field string
+	Owner string
+}
+
+func (c Conflict) String() string {
+	return fmt.Sprintf("field %s of %s is owned by %q", c.Field, c.Ref, c.Owner)
+}
+
+// Report is what was found for one release. It is converged if Changes is empty.
+type Report struct {
+	Changes []Change
+	// Conflicts make a deploy fail. There are none when the Checker forces them.
+	// Ignore rules do not excuse them, as zarf applies ignored fields too.
+	Conflicts []Conflict
+	// Foreign objects exist but belong to no release, or to another, which makes a deploy fail.
+	// There are none when the Checker takes ownership.
+	Foreign  []kube.Ref
+	Warnings []string
+}
+
+// Err says why a deploy of the release would fail, and how to let it succeed. It is nil if nothing stands in the way.
+func (r *Report) Err() error {
+	var problems []error
+	if len(r.Foreign) > 0 {
+		problems = append(problems, fmt.Errorf(
+			"the package holds objects that already exist and do not belong to its release: %s. "+
+				"Set take_ownership: true to adopt them, or delete them", sentences(r.Foreign)))
+	}
+	if len(r.Conflicts) > 0 {
+		problems = append(problems, fmt.Errorf(
+			"the deploy would fail on a conflict: %s. "+
+				"Set force_conflicts: true to restore the package's values, or make the package agree with the cluster", sentences(r.Conflicts)))
+	}
+	return errors.Join(problems...)
+}
+
+func (r *Report) add(other Report) {
+	r.Changes = append(r.Changes, other.Changes...)
+	r.Conflicts = append(r.Conflicts, other.Conflicts...)
+	r.Foreign = append(r.Foreign, other.Foreign...)
+	r.Warnings = append(r.Warnings, other.Warnings...)
+}
+
+func (r *Report) warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+func sentences[T fmt.Stringer](items []T) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.String()
+	}
+	return strings.Join(abridge(texts), "; ")
+}
+
+// abridge keeps a message readable when thousands of things have the same fault.
+func abridge(texts []string) []string {
+	const limit = 20
+	if len(texts) <= limit {
+		return texts
+	}
+	return append(texts[:limit:limit], fmt.Sprintf("and %d more", len(texts)-limit))
+}
