@@ -1,0 +1,83 @@
+package source
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+)
+
+const (
+	mebibyte = 1 << 20
+
+	maxDefinition  = 8 * mebibyte
+	maxMetadata    = 16 * mebibyte
+	maxSignature   = mebibyte
+	maxDocument    = 32 * mebibyte
+	maxRefs        = 32 * mebibyte
+	maxSplitHeader = mebibyte
+	maxWindow      = 128 * mebibyte
+	maxEntries     = 200_000
+	maxName        = 1024
+
+	// keepBudget bounds the small components and documents that are kept beside the metadata.
+	keepBudget = 4 * mebibyte
+
+	legacySignature = "zarf.yaml.sig"
+)
+
+// metadataLimits names the files that describe a package, which are always read, with the most that each may hold.
+var metadataLimits = map[string]int64{
+	layout.ZarfYAML:     maxDefinition,
+	layout.Checksums:    maxMetadata,
+	layout.Bundle:       maxSignature,
+	legacySignature:     maxSignature,
+	layout.ValuesYAML:   maxDefinition,
+	layout.ValuesSchema: maxDefinition,
+	layout.IndexPath:    maxMetadata,
+}
+
+// readWithin reads content of a declared size, and refuses it unread if that is past the limit.
+func readWithin(name string, content io.Reader, size, limit int64) ([]byte, error) {
+	if size < 0 || size > limit {
+		return nil, refusal{fmt.Errorf("%s has %d bytes, past the limit of %d MiB; build the package with a smaller one", name, size, limit/mebibyte)}
+	}
+	data := make([]byte, size)
+	_, err := io.ReadFull(content, data)
+	return data, err
+}
+
+// checkYAML keeps zarf's parser, which has no limits, from text that would exhaust it.
+func checkYAML(name string, text []byte) error {
+	_, err := textfile.Documents(text)
+	// The two parsers disagree on some block scalars. zarf's is the judge of syntax, as long as the text cannot hurt it.
+	if err == nil || strings.HasPrefix(err.Error(), "yaml:") && isShallow(text) {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+func isShallow(text []byte) bool {
+	const indent = 2
+	depth := 0
+	for _, word := range lexer.Tokenize(string(text)) {
+		switch kind := word.Type; {
+		case kind == token.SequenceStartType, kind == token.MappingStartType:
+			depth++
+		case kind == token.SequenceEndType, kind == token.MappingEndType:
+			depth = max(0, depth-1)
+		case kind == token.AliasType,
+			(word.Indicator == token.BlockStructureIndicator && depth == 0) && word.Position.Column > indent*textfile.MaxDepth:
+			return false
+		}
+		if depth > textfile.MaxDepth {
+			return false
+		}
+	}
+	return true
+}
