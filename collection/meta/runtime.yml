@@ -1,0 +1,49 @@
+---
+# Generated from the modules' Go schemas by `make generate`. Do not edit.
+requires_ansible: ">=2.14.0"
+action_groups:
+  zarf:
+    - zarf_cluster_info
+    - zarf_init
+    - zarf_kubectl
+    - zarf_package_deploy
+    - zarf_package_documentation
+    - zarf_package_info
+    - zarf_package_inspect
+    - zarf_package_mirror_resources
+    - zarf_package_pull
+    - zarf_package_remove
+    - zarf_prerequisites
+    - zarf_stack_plan
+    - zarf_state_info
+    - zarf_update_creds
+plugin_routing:
+  modules:
+    zarf_cluster_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_init:
+      action_plugin: airgap.zarf.zarf
+    zarf_kubectl:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_deploy:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_documentation:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_inspect:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_mirror_resources:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_pull:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_remove:
+      action_plugin: airgap.zarf.zarf
+    zarf_prerequisites:
+      action_plugin: airgap.zarf.zarf
+    zarf_stack_plan:
+      action_plugin: airgap.zarf.zarf
+    zarf_state_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_update_creds:
+      action_plugin: airgap.zarf.zarf

@@ -1,0 +1,55 @@
+"""The action plugin behind every module: it gets the module's program to the host, and runs it there."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from ..plugin_utils import compat, script
+from ..plugin_utils.delivery import Delivery
+from ..plugin_utils.host import Host
+from ..plugin_utils.progress import Progress
+from ..plugin_utils.request import Request
+
+
+class ActionModule(ActionBase):
+    """Runs a module's program. Parameters, masking and results are the program's business."""
+
+    _launcher = ""
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Run the task, and return the program's answer."""
+        task_vars = task_vars or {}
+        self._supports_async = True  # Older cores reset a class attribute in their constructor.
+        super().run(tmp, task_vars)
+        request = Request(self, task_vars)
+        host = Host(self)
+        try:
+            if self._task.async_val:
+                return self._start_in_background(host, request, task_vars)
+            progress = Progress(host, request, task_vars.get("inventory_hostname", "zarf"))
+            reply = Delivery(host, request, progress.watching).run(script.run(request, progress.token))
+            progress.finish(reply)
+            return compat.parse_result(self, reply.as_result())
+        finally:
+            host.clean_up()
+
+    def _start_in_background(self, host: Host, request: Request, task_vars: dict[str, Any]) -> dict[str, Any]:
+        """Leave the arguments with the module's user, and give Ansible's async wrapper a script that takes them up."""
+        held = Delivery(host, request).run(script.hold())
+        folder, program = script.parse_held(held.detail)
+        host.clean_up()
+        self._launcher = script.launcher(folder, program)
+        result: dict[str, Any] = {}
+        try:
+            result = self._execute_module(module_args={}, task_vars=task_vars, wrap_async=True)
+        finally:
+            if "ansible_job_id" not in result:
+                host.shell(script.discard(folder))
+        return result
+
+    def _configure_module(self, module_name: str, module_args: dict[str, Any], task_vars: dict[str, Any]) -> Any:
+        """Put the launcher in the place of the module's file, which holds only documentation."""
+        built = super()._configure_module(module_name, module_args, task_vars)
+        return compat.as_script(built, self._launcher) if module_name == self._task.action else built

@@ -1,0 +1,92 @@
+"""The task's host, reached through the action's connection and become settings."""
+
+from __future__ import annotations
+
+import copy
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleActionFail
+
+_REPORT = "\nzarf-ansible:"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a script printed. Its last line is a report: a word for the event, and some detail."""
+
+    event: str
+    detail: str
+    stdout: str
+    stderr: str
+    status: int
+
+    def as_result(self) -> dict[str, Any]:
+        """Return the output in the form from which Ansible reads a module's result."""
+        return {"rc": self.status, "stdout": self.stdout, "stderr": self.stderr}
+
+
+class Host:
+    """Runs scripts as the module's user, and stages files for them. It needs no Python on the host."""
+
+    def __init__(self, action: Any) -> None:
+        """Wrap an action plugin."""
+        self._action = action
+        self._connection = action._connection
+
+    @property
+    def is_controller(self) -> bool:
+        """Whether the host sees the collection's own files."""
+        return bool(getattr(self._connection, "_remote_is_local", False))
+
+    @property
+    def takes_stdin(self) -> bool:
+        """Whether a command can be given input. become may need a terminal, unless pipelining says otherwise."""
+        if self._connection.become:
+            return bool(self._action._is_pipelining_enabled("new"))
+        wants_terminal = getattr(self._connection, "_is_tty_requested", lambda: False)
+        return bool(self._connection.has_pipelining) and not wants_terminal()
+
+    def shell(self, script: str, stdin: bytes | None = None) -> Reply:
+        """Run a POSIX shell script."""
+        done = self._action._low_level_execute_command(f"/bin/sh -c {shlex.quote(script)}", in_data=stdin)
+        stdout, found, report = ("\n" + done["stdout"]).rpartition(_REPORT)
+        if not found:
+            stdout, report = done["stdout"], ""
+        event, _space, detail = report.partition("\n")[0].strip().partition(" ")
+        return Reply(event, detail, stdout, done["stderr"], done["rc"])
+
+    def stage_data(self, name: str, data: bytes) -> str:
+        """Put data in a 0600 file in the task's 0700 folder, and return its path."""
+        path = self._staging_path(name)
+        self._action._transfer_data(path, data)
+        if self._action._remote_chmod([path], "600")["rc"] != 0:
+            message = f"Cannot make {path} private on the host. Point remote_tmp at a folder that has file modes."
+            raise AnsibleActionFail(message)
+        return self._shared(path)
+
+    def stage_file(self, source: Path) -> str:
+        """Upload a file to the task's folder, and return its path."""
+        return self._shared(self._action._transfer_file(str(source), self._staging_path(source.name)))
+
+    def clean_up(self) -> None:
+        """Remove what was staged."""
+        self._action._remove_tmp_path(self._connection._shell.tmpdir)
+
+    def for_another_thread(self) -> Host:
+        """Return the same host for concurrent use. Connections and become plugins keep state about their command."""
+        action = copy.copy(self._action)
+        action._connection = copy.copy(self._connection)
+        action._connection.become = copy.copy(self._connection.become)
+        return Host(action)
+
+    def _staging_path(self, name: str) -> str:
+        shell = self._connection._shell
+        return str(shell.join_path(shell.tmpdir or self._action._make_tmp_path(), name))
+
+    def _shared(self, path: str) -> str:
+        """Let an unprivileged become user read a staged file."""
+        self._action._fixup_perms2([self._connection._shell.tmpdir, path], execute=False)
+        return path

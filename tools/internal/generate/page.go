@@ -1,0 +1,94 @@
+package generate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/collection"
+)
+
+var escape = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace
+
+// page is a module's page in the manual.
+func page(m module.Description) []byte {
+	var text strings.Builder
+	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.\n", notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")))
+	for _, paragraph := range m.Description {
+		fmt.Fprintf(&text, "\n%s\n", escape(paragraph))
+	}
+	fmt.Fprintf(&text, "\n## Examples\n\n```yaml\n%s```\n", m.Examples)
+	for _, common := range []bool{false, true} {
+		options := maps.Clone(m.Options)
+		maps.DeleteFunc(options, func(_ string, option module.Option) bool { return option.Common != common })
+		if len(options) == 0 {
+			continue
+		}
+		heading := "Parameters"
+		if common {
+			heading = "Parameters of every module"
+		}
+		fmt.Fprintf(&text, "\n## %s\n\n| Name | Type | Default | Meaning |\n|---|---|---|---|\n", heading)
+		optionRows(&text, "", options)
+	}
+	text.WriteString("\n## Results\n\n| Key | Type | Returned | Meaning |\n|---|---|---|---|\n")
+	returnRows(&text, "", m.Returns)
+	return []byte(text.String())
+}
+
+func optionRows(text *strings.Builder, prefix string, options map[string]module.Option) {
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		option := options[name]
+		byDefault := ""
+		if option.Required {
+			byDefault = "**required**"
+		} else if option.Default != nil {
+			byDefault = fmt.Sprintf("`%v`", option.Default)
+		}
+		meaning := escape(describe(option))
+		if len(option.Choices) > 0 {
+			meaning += " One of `" + strings.Join(option.Choices, "`, `") + "`."
+		}
+		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n", prefix, name, typeName(option.Type, option.Elements), byDefault, meaning)
+		optionRows(text, within(prefix+name, option.Type), option.Suboptions)
+	}
+}
+
+func returnRows(text *strings.Builder, prefix string, returns map[string]module.Return) {
+	for _, name := range slices.Sorted(maps.Keys(returns)) {
+		key := returns[name]
+		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n", prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description))
+		returnRows(text, within(prefix+name, key.Type), key.Contains)
+	}
+}
+
+func typeName(kind, elements string) string {
+	if elements == "" {
+		return kind
+	}
+	return kind + " of " + elements
+}
+
+func within(path, kind string) string {
+	if kind == "list" {
+		return path + "[]."
+	}
+	return path + "."
+}
+
+// index is the first page of the module reference.
+func index(entries map[string]collection.Entry) []byte {
+	var text strings.Builder
+	fmt.Fprintf(&text, "<!-- %s -->\n\n# Module reference\n\n`ansible-doc airgap.zarf.NAME` shows the same pages.\n\n", notice)
+	text.WriteString("| Module | Kind | Program |\n|---|---|---|\n")
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		kind := "acting"
+		if entries[name].ReadOnly {
+			kind = "read-only"
+		}
+		fmt.Fprintf(&text, "| [%s](%[1]s.md) | %s | `%s` |\n", name, kind, entries[name].Program)
+	}
+	return []byte(text.String())
+}

@@ -1,0 +1,82 @@
+package generate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+const stubFormat = `# %s
+# SPDX-License-Identifier: Apache-2.0
+"""The documentation of %s. The action plugin runs the module's program."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+%s"""
+
+EXAMPLES = r"""
+%s"""
+
+RETURN = r"""
+%s"""
+`
+
+// stub is the file by which Ansible resolves a module, and from which ansible-doc reads its page.
+func stub(m module.Description) ([]byte, error) {
+	diffSupport := "full"
+	if m.ReadOnly {
+		diffSupport = "none"
+	}
+	documentation, documentationErr := yaml.Marshal(map[string]any{
+		"module":            m.Name,
+		"short_description": strings.TrimSuffix(m.Short, "."),
+		"description":       m.Description,
+		"author":            []string{"The zarf-ansible authors (@zarf-ansible)"},
+		"options":           ansibleOptions(m.Options),
+		"attributes": map[string]any{
+			"check_mode": attribute("Runs in check mode without changing anything.", "full"),
+			"diff_mode":  attribute("Shows what changed, or would change, in diff mode.", diffSupport),
+			"async":      attribute("Runs under async, which needs Python on the host.", "full"),
+		},
+		"notes": []string{"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters that this module has."},
+	})
+	returns, returnsErr := yaml.Marshal(m.Returns)
+	var tasks []map[string]any
+	examplesErr := yaml.Unmarshal([]byte(m.Examples), &tasks)
+	if examplesErr != nil || len(tasks) == 0 {
+		examplesErr = errors.Join(errors.New("its examples must be a YAML list of tasks"), examplesErr)
+	}
+	if strings.Contains(string(documentation)+m.Examples+string(returns), `"""`) {
+		return nil, errors.New(`its documentation holds """, which would end the Python string`)
+	}
+	return fmt.Appendf(nil, stubFormat, notice, m.Name, documentation, m.Examples, returns),
+		errors.Join(documentationErr, returnsErr, examplesErr)
+}
+
+func attribute(description, support string) map[string]string {
+	return map[string]string{"description": description, "support": support}
+}
+
+// ansibleOptions leaves only the keys that ansible-doc knows.
+func ansibleOptions(options map[string]module.Option) map[string]module.Option {
+	known := map[string]module.Option{}
+	for name, option := range options {
+		option.Description = describe(option)
+		option.Secret, option.Common = false, false
+		option.Suboptions = ansibleOptions(option.Suboptions)
+		known[name] = option
+	}
+	return known
+}
+
+func describe(option module.Option) string {
+	if option.Secret {
+		return option.Description + " Masked in all output."
+	}
+	return option.Description
+}
