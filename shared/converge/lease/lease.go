@@ -1,0 +1,168 @@
+// Package lease lets one run at a time change a package, with a Kubernetes Lease in the zarf namespace.
+package lease
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+const (
+	namespace = "zarf"
+	// Init is the one Lease of all init packages and of credential updates, which share zarf's state.
+	Init = "zarf-ansible.init"
+
+	duration   = 25 * time.Second
+	renewEvery = 3 * time.Second
+	// giveUpAfter is shorter than duration, so that a holder has stopped before another can start.
+	giveUpAfter = 20 * time.Second
+	// staleWatch is how long we watch a Lease that our own clock calls lapsed, since hosts' clocks differ.
+	staleWatch = 8 * time.Second
+	pollEvery  = 500 * time.Millisecond
+)
+
+// Options is the parameter group of a module that locks.
+type Options struct {
+	LockTimeout time.Duration `param:"lock_timeout" default:"15m" doc:"How long to wait while another run is changing the same package: seconds, or a duration such as 30m."`
+}
+
+// Lock is a held lock.
+type Lock struct {
+	// Context ends with its parent, or when the lock is lost.
+	Context context.Context
+	// Waited says that another run held the lock first.
+	Waited bool
+
+	lost    func() error
+	release func()
+}
+
+// Lost returns why the lock is no longer held, or nil while it is. A run that has lost it must write nothing more.
+func (l *Lock) Lost() error { return l.lost() }
+
+// Release gives the lock up. If that fails, it lapses.
+func (l *Lock) Release() { l.release() }
+
+// Holder names the run that holds a Lease, or held it when it died. It is empty if the Lease is free.
+func Holder(ctx context.Context, client kubernetes.Interface, name string) (string, error) {
+	current, err := client.CoordinationV1().Leases(namespace).Get(ctx, name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return "", nil
+	} else if err != nil {
+		return "", fmt.Errorf("reading the Lease: %w", err)
+	}
+	return holderOf(current), nil
+}
+
+func holderOf(lease *coordinationv1.Lease) string {
+	if lease.Spec.HolderIdentity == nil {
+		return ""
+	}
+	return *lease.Spec.HolderIdentity
+}
+
+// Acquire takes the named Lease, and creates the zarf namespace for it if need be.
+func (o Options) Acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+	host, _ := os.Hostname()
+	c := &contender{client: client, name: name, identity: fmt.Sprintf("%s (pid %d, run %.6s)", host, os.Getpid(), rand.Text())}
+	waited, err := o.await(ctx, task, "the Lease "+namespace+"/"+name, func() (string, error) { return c.try(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	lock := c.hold(ctx)
+	lock.Waited = waited
+	return lock, nil
+}
+
+// await calls try until it names no other holder.
+func (o Options) await(ctx context.Context, task *module.Task, what string, try func() (string, error)) (waited bool, err error) {
+	for deadline := time.Now().Add(o.LockTimeout); ; waited = true {
+		holder, err := try()
+		switch {
+		case err != nil:
+			return waited, fmt.Errorf("taking %s: %w", what, err)
+		case holder == "":
+			return waited, nil
+		case !time.Now().Before(deadline):
+			return waited, fmt.Errorf("%s is held by %s, and lock_timeout (%s) has passed; let that run finish, or raise lock_timeout. "+
+				"A dead run's lock lapses within 30 seconds", what, holder, o.LockTimeout)
+		}
+		task.Progress.Step("waiting for %s, held by %s", what, holder)
+		select {
+		case <-ctx.Done():
+			return waited, context.Cause(ctx)
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+type contender struct {
+	client         kubernetes.Interface
+	name, identity string
+
+	// seen is the last version of another run's Lease, unchanged since seenAt.
+	seen   string
+	seenAt time.Time
+}
+
+// try takes the Lease, or names who has it.
+func (c *contender) try(ctx context.Context) (holder string, err error) {
+	leases := c.client.CoordinationV1().Leases(namespace)
+	now := metav1.NowMicro()
+	ours := coordinationv1.LeaseSpec{
+		HolderIdentity: &c.identity, LeaseDurationSeconds: new(int32(duration / time.Second)), AcquireTime: &now, RenewTime: &now,
+	}
+	current, err := leases.Get(ctx, c.name, metav1.GetOptions{})
+	switch {
+	case apierrors.IsNotFound(err):
+		err = c.create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: c.name}, Spec: ours})
+	case err != nil:
+		return "", err
+	case holderOf(current) != "" && !c.lapsed(current):
+		return holderOf(current), nil
+	default:
+		current.Spec = ours
+		_, err = leases.Update(ctx, current, metav1.UpdateOptions{})
+	}
+	if apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return "a run that started at the same moment", nil
+	}
+	return "", err
+}
+
+func (c *contender) create(ctx context.Context, lease *coordinationv1.Lease) error {
+	leases := c.client.CoordinationV1().Leases(namespace)
+	if _, err := leases.Create(ctx, lease, metav1.CreateOptions{}); !apierrors.IsNotFound(err) {
+		return err
+	}
+	// zarf adopts a bare namespace.
+	bare := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	if _, err := c.client.CoreV1().Namespaces().Create(ctx, bare, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	_, err := leases.Create(ctx, lease, metav1.CreateOptions{})
+	return err
+}
+
+func (c *contender) lapsed(lease *coordinationv1.Lease) bool {
+	if lease.ResourceVersion != c.seen {
+		c.seen, c.seenAt = lease.ResourceVersion, time.Now()
+	}
+	term := duration
+	if seconds := lease.Spec.LeaseDurationSeconds; seconds != nil {
+		term = time.Duration(*seconds) * time.Second
+	}
+	looksStale := lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term
+	unchanged := time.Since(c.seenAt)
+	return unchanged > term || (looksStale && unchanged > staleWatch)
+}

@@ -1,0 +1,152 @@
+// Package receipt stores what was last deployed, and with which inputs. docs/stored-formats.md defines the format.
+//
+// Receipts are a cache of intent: every claim in them is checked against the cluster or the host on each run.
+package receipt
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+)
+
+// Format is the major version of the stored form. Within it the form only grows.
+const Format = 1
+
+// Book holds the receipts of one package, under one namespace override.
+type Book struct {
+	Format    int    `json:"format"`
+	Package   string `json:"package"`
+	Namespace string `json:"namespace,omitempty"`
+	// RecordDigest is the digest in zarf's record as we left it. Another one means that someone else has deployed.
+	RecordDigest string `json:"recordDigest,omitempty"`
+	// EarlierRecord is zarf's record from before a run that has not yet put the record in order.
+	EarlierRecord json.RawMessage `json:"earlierRecord,omitempty"`
+	// Receipts are keyed by Key.
+	Receipts map[string]*Receipt `json:"receipts"`
+
+	unknown map[string]json.RawMessage
+}
+
+// Receipt vouches for one component, in the cluster or on one host.
+type Receipt struct {
+	// Void is set from before a deploy starts until it has ended well.
+	Void bool `json:"void,omitempty"`
+	// Identity is the SHA-256 of the package's built zarf.yaml.
+	Identity string `json:"identity,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// Recorded says that zarf's record listed the component.
+	Recorded bool `json:"recorded,omitempty"`
+	// Inputs maps the name of each input to its hash under Salt.
+	Salt   string            `json:"salt,omitempty"`
+	Inputs map[string]string `json:"inputs,omitempty"`
+	// Releases maps each Helm release, as namespace/name, to the hash of its objects.
+	Releases map[string]string `json:"releases,omitempty"`
+	// Files maps each path on the host to a description of what the deploy left there.
+	Files map[string]string `json:"files,omitempty"`
+	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
+	Sensitive []string `json:"sensitive,omitempty"`
+
+	unknown map[string]json.RawMessage
+}
+
+// Key names a component's receipt for the cluster when host is empty, and otherwise for that host.
+func Key(component, host string) string {
+	if host == "" {
+		return component
+	}
+	return component + "@" + host
+}
+
+// Void makes sure that a receipt exists and vouches for nothing.
+func (b *Book) Void(key string) {
+	if b.Receipts[key] == nil {
+		b.Receipts[key] = &Receipt{}
+	}
+	b.Receipts[key].Void = true
+}
+
+// Put replaces a receipt, and keeps the fields that only a newer module knows.
+func (b *Book) Put(key string, receipt Receipt) {
+	if earlier := b.Receipts[key]; earlier != nil {
+		receipt.unknown = earlier.unknown
+	}
+	b.Receipts[key] = &receipt
+}
+
+// Drop forgets a component, on every host.
+func (b *Book) Drop(component string) {
+	maps.DeleteFunc(b.Receipts, func(key string, _ *Receipt) bool {
+		return key == component || strings.HasPrefix(key, component+"@")
+	})
+}
+
+// UnmarshalJSON keeps the fields that it does not know.
+func (b *Book) UnmarshalJSON(data []byte) (err error) {
+	type plain Book
+	b.unknown, err = decodeKeeping(data, (*plain)(b))
+	return err
+}
+
+// MarshalJSON writes back the fields that it did not know.
+func (b *Book) MarshalJSON() ([]byte, error) {
+	type plain Book
+	return encodeWith((*plain)(b), b.unknown)
+}
+
+// UnmarshalJSON keeps the fields that it does not know.
+func (r *Receipt) UnmarshalJSON(data []byte) (err error) {
+	type plain Receipt
+	r.unknown, err = decodeKeeping(data, (*plain)(r))
+	return err
+}
+
+// MarshalJSON writes back the fields that it did not know.
+func (r *Receipt) MarshalJSON() ([]byte, error) {
+	type plain Receipt
+	return encodeWith((*plain)(r), r.unknown)
+}
+
+func decodeKeeping(data []byte, known any) (map[string]json.RawMessage, error) {
+	var unknown map[string]json.RawMessage
+	if err := json.Unmarshal(data, &unknown); err != nil {
+		return nil, err
+	}
+	for field := range reflect.TypeOf(known).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		delete(unknown, name)
+	}
+	return unknown, json.Unmarshal(data, known)
+}
+
+func encodeWith(known any, unknown map[string]json.RawMessage) ([]byte, error) {
+	data, err := json.Marshal(known)
+	if err != nil || len(unknown) == 0 {
+		return data, err
+	}
+	fields := maps.Clone(unknown)
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
+
+// parse reads a stored book. where names the place, for errors.
+func parse(data []byte, where string) (*Book, error) {
+	var head struct{ Format int }
+	err := json.Unmarshal(data, &head)
+	if err == nil && head.Format > Format {
+		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+			where, head.Format, Format)
+	}
+	book := &Book{}
+	if err != nil || head.Format != Format || json.Unmarshal(data, book) != nil {
+		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
+	}
+	if book.Receipts == nil {
+		book.Receipts = map[string]*Receipt{}
+	}
+	maps.DeleteFunc(book.Receipts, func(_ string, receipt *Receipt) bool { return receipt == nil })
+	return book, nil
+}

@@ -1,0 +1,146 @@
+// Package record reads and mends zarf's own record of a deployed package, which each deploy overwrites.
+package record
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+)
+
+// Load reads a package's record. It returns nil if the package is not deployed.
+func Load(ctx context.Context, zarf *cluster.Cluster, subject receipt.Subject) (*state.DeployedPackage, error) {
+	deployed, err := zarf.GetDeployedPackage(ctx, subject.Package, state.WithPackageNamespaceOverride(subject.Namespace))
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading zarf's record of %s: %w", subject.Package, err)
+	}
+	return deployed, nil
+}
+
+// Mended is the record as it should be: the current one, with whatever a killed run left in the book merged back in.
+func Mended(current *state.DeployedPackage, book *receipt.Book, order []string) (*state.DeployedPackage, error) {
+	if len(book.EarlierRecord) == 0 {
+		return current, nil
+	}
+	earlier := &state.DeployedPackage{}
+	if err := json.Unmarshal(book.EarlierRecord, earlier); err != nil {
+		return nil, fmt.Errorf("the record kept with the receipts of %s is damaged: %w", book.Package, err)
+	}
+	return Merge(earlier, current, order), nil
+}
+
+// Keep puts a record in the book, so that Mended can restore it if this run is killed.
+func Keep(book *receipt.Book, deployed *state.DeployedPackage) (err error) {
+	if book.EarlierRecord = nil; deployed != nil {
+		book.EarlierRecord, err = json.Marshal(deployed)
+	}
+	return err
+}
+
+// Component finds a component in a record, which may be nil.
+func Component(deployed *state.DeployedPackage, name string) *state.DeployedComponent {
+	if deployed == nil {
+		return nil
+	}
+	for i := range deployed.DeployedComponents {
+		if deployed.DeployedComponents[i].Name == name {
+			return &deployed.DeployedComponents[i]
+		}
+	}
+	return nil
+}
+
+// Merge returns the current record plus the components and charts that only the earlier one has. Either may be nil.
+// order lists the package's components, if known: removal runs through a record backwards, so its order matters.
+func Merge(earlier, current *state.DeployedPackage, order []string) *state.DeployedPackage {
+	if earlier == nil {
+		return current
+	}
+	if current == nil {
+		return earlier
+	}
+	merged := *current
+	merged.DeployedComponents, merged.Data.Components, merged.ConnectStrings = nil, nil, state.ConnectStrings{}
+	for _, name := range interleave(order, interleave(names(earlier), names(current))) {
+		before, now := Component(earlier, name), Component(current, name)
+		if before == nil && now == nil {
+			continue
+		}
+		component := mergeComponent(before, now)
+		merged.DeployedComponents = append(merged.DeployedComponents, component)
+		for _, chart := range component.InstalledCharts {
+			maps.Copy(merged.ConnectStrings, chart.ConnectStrings)
+		}
+		// The definition holds the removal actions, which must be those of the build that was deployed.
+		definitions := slices.Concat(earlier.Data.Components, current.Data.Components)
+		if now != nil {
+			definitions = slices.Concat(current.Data.Components, earlier.Data.Components)
+		}
+		if i := slices.IndexFunc(definitions, func(c v1alpha1.ZarfComponent) bool { return c.Name == name }); i >= 0 {
+			merged.Data.Components = append(merged.Data.Components, definitions[i])
+		}
+	}
+	return &merged
+}
+
+func names(deployed *state.DeployedPackage) []string {
+	var list []string
+	for _, component := range deployed.DeployedComponents {
+		list = append(list, component.Name)
+	}
+	return list
+}
+
+// interleave adds to a list the names that only the other has, each after its predecessor there.
+// Those with none go before their first successor, or last.
+func interleave(list, other []string) []string {
+	list = slices.Clone(list)
+	next := len(list)
+	if first := slices.IndexFunc(other, func(name string) bool { return slices.Contains(list, name) }); first >= 0 {
+		next = slices.Index(list, other[first])
+	}
+	for _, name := range other {
+		if at := slices.Index(list, name); at >= 0 {
+			next = at + 1
+			continue
+		}
+		list = slices.Insert(list, next, name)
+		next++
+	}
+	return list
+}
+
+func mergeComponent(before, now *state.DeployedComponent) state.DeployedComponent {
+	var merged state.DeployedComponent
+	var charts []state.InstalledChart
+	for _, version := range []*state.DeployedComponent{before, now} {
+		if version == nil {
+			continue
+		}
+		merged = *version
+		for _, chart := range version.InstalledCharts {
+			same := func(other state.InstalledChart) bool {
+				return other.Namespace == chart.Namespace && other.ChartName == chart.ChartName
+			}
+			switch at := slices.IndexFunc(charts, same); {
+			case chart.ChartName == "": // A removal that failed midway leaves blanks, on which the next one fails.
+			case at >= 0:
+				charts[at] = chart
+			default:
+				charts = append(charts, chart)
+			}
+		}
+	}
+	merged.InstalledCharts = charts
+	return merged
+}
