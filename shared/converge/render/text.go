@@ -1,0 +1,99 @@
+package render
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/defenseunicorns/pkg/helpers/v2"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/template"
+)
+
+var placeholder = regexp.MustCompile(`###ZARF_[A-Z0-9_]+###`)
+
+// longestLine is where zarf stops reading a file.
+const longestLine = 1 << 20
+
+// substitute fills in ###ZARF_...### placeholders. It gives what zarf's ReplaceTextTemplate does, quirks and all,
+// but in linear time, and without putting secrets in a file.
+func (s *scope) substitute(text string) (string, error) {
+	if s.templates == nil {
+		builtins, err := s.builtins()
+		if err != nil {
+			return "", err
+		}
+		s.variables.SetApplicationTemplates(builtins)
+		s.templates = s.variables.GetAllTemplates()
+	}
+	var out strings.Builder
+	lines := bufio.NewScanner(strings.NewReader(text))
+	lines.Buffer(nil, longestLine)
+	for lines.Scan() {
+		line, done := lines.Text(), 0
+		for _, at := range placeholder.FindAllStringIndex(line, -1) {
+			out.WriteString(s.replace(line[done:at[0]], line[at[0]:at[1]]))
+			done = at[1]
+		}
+		out.WriteString(line[done:])
+		out.WriteByte('\n')
+	}
+	return out.String(), nil
+}
+
+// replace returns what becomes of a placeholder and the text that leads up to it.
+func (s *scope) replace(lead, marker string) string {
+	found := s.templates[marker]
+	if found == nil {
+		return lead + marker
+	}
+	s.noteUse(marker)
+	replacement := found.Value
+	if found.Type == v1alpha1.FileVariableType && found.Value != "" {
+		isText, textErr := helpers.IsTextFile(found.Value)
+		content, readErr := os.ReadFile(found.Value)
+		if !isText || textErr != nil || readErr != nil {
+			if s.actionsRan {
+				s.dependsOn("the file %s, which an action may write", found.Value)
+			}
+			return ""
+		}
+		replacement = string(content)
+	}
+	if found.AutoIndent {
+		replacement = strings.ReplaceAll(replacement, "\n", "\n"+strings.Repeat(" ", len(lead)))
+	}
+	return lead + replacement
+}
+
+// reference matches a template's use of .Values, .Variables or .State, with as much of the path as is spelt out.
+var reference = regexp.MustCompile(`[."](Values|Variables|State)\b((?:\.\w+)*)`)
+
+// execute runs text as one of zarf's Go templates.
+func (s *scope) execute(ctx context.Context, text string) (string, error) {
+	for _, use := range reference.FindAllStringSubmatch(text, -1) {
+		switch root, path := use[1], use[2]; root {
+		case "Values":
+			s.noteValues(path)
+		case "State":
+			s.noteState()
+		default:
+			for _, name := range s.actionVariables {
+				if path == "" || path == "."+name {
+					s.noteUse(variablePlaceholder(name))
+				}
+			}
+		}
+	}
+	objects, err := template.NewObjects(s.values).
+		WithPackage(s.in.Package).
+		WithVariables(s.variables.GetSetVariableMap()).
+		WithConstants(s.variables.GetConstants()).
+		WithState(template.StateAccess{State: s.state, AccessKeys: s.component.StateAccess})
+	if err != nil {
+		return "", err
+	}
+	return template.Apply(ctx, text, objects)
+}
