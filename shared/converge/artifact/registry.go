@@ -1,0 +1,148 @@
+package artifact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/pkg/ocischeme"
+	"github.com/zarf-dev/zarf/src/pkg/pki"
+	"oras.land/oras-go/v2/errdef"
+	orasregistry "oras.land/oras-go/v2/registry"
+	orasremote "oras.land/oras-go/v2/registry/remote"
+	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
+)
+
+const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state"
+
+// registry is a connection to an image registry, made as zarf makes it for a push.
+type registry struct {
+	// address is the registry as people know it, and endpoint where it is reached, which may be a tunnel.
+	address, endpoint string
+	plainHTTP         bool
+	client            *auth.Client
+}
+
+func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.registry == nil && c.registryErr == nil {
+		if c.registry, c.registryErr = c.dialRegistry(ctx); c.registryErr != nil {
+			c.registryErr = fmt.Errorf("%w the registry %s: %w", ErrUnreachable, c.target.Registry.Address, remote.Explain(c.registryErr, registryLogin))
+		}
+	}
+	return c.registry, c.registryErr
+}
+
+func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
+	info, inCluster := c.target.Registry, c.target.Cluster
+	if info.Address == "" {
+		return nil, errors.New("zarf's state names none; initialise the cluster with a registry")
+	}
+	r := &registry{address: info.Address, endpoint: info.Address}
+	if inCluster != nil {
+		endpoint, tunnel, err := inCluster.ConnectToZarfRegistryEndpoint(ctx, info)
+		if tunnel != nil {
+			c.closers = append(c.closers, tunnel.Close)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w; check that its pod is running, and that this user may list services and port-forward", firstAttempt(err))
+		}
+		r.endpoint = endpoint
+	}
+	transport, err := c.registryTransport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	host, _, _ := strings.Cut(r.endpoint, "/")
+	host = orasregistry.Reference{Registry: host}.Host()
+	r.plainHTTP, err = info.ResolvePlainHTTP(ctx, host, isTrue(c.target.Options.PlainHTTP), ocischeme.ProbeOptions{Transport: transport})
+	r.client = &auth.Client{
+		Client:     &http.Client{Transport: transport},
+		Cache:      auth.NewCache(),
+		Credential: auth.StaticCredential(host, auth.Credential{Username: info.PushUsername, Password: info.PushPassword}),
+	}
+	return r, err
+}
+
+func (c *Checker) registryTransport(ctx context.Context) (http.RoundTripper, error) {
+	if !c.target.Registry.ShouldUseMTLS() {
+		return c.transport()
+	}
+	if c.target.Cluster == nil {
+		return nil, errors.New("its client certificate is in a cluster, and the task has none; set kubeconfig")
+	}
+	certificates, err := c.target.Cluster.GetRegistryClientMTLSCert(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return pki.TransportWithKey(certificates)
+}
+
+// firstAttempt cuts the report of a retried tunnel, which repeats one error six times.
+func firstAttempt(err error) error {
+	var retried interface{ WrappedErrors() []error }
+	if errors.As(err, &retried) && len(retried.WrappedErrors()) > 0 {
+		return retried.WrappedErrors()[0]
+	}
+	return err
+}
+
+func (r *registry) repository(name string) (*orasremote.Repository, error) {
+	reference, err := orasregistry.ParseReference(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w; a registry's address reads host:port or host:port/path", err)
+	}
+	return &orasremote.Repository{Client: r.client, Reference: reference, PlainHTTP: r.plainHTTP}, nil
+}
+
+// digestOf returns "" for a name that the registry lacks.
+func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
+	repository, err := r.repository(name)
+	if err != nil {
+		return "", err
+	}
+	descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
+	if errors.Is(err, errdef.ErrNotFound) {
+		return "", nil
+	}
+	return descriptor.Digest.String(), r.explain(err)
+}
+
+// isSharedTag reports whether a plain tag holds another image that zarf pushed under the same path and tag.
+func (r *registry) isSharedTag(ctx context.Context, name, have string) (bool, error) {
+	repository, err := r.repository(name)
+	if err != nil {
+		return false, err
+	}
+	tags, err := orasregistry.Tags(ctx, repository)
+	if err != nil {
+		return false, r.explain(err)
+	}
+	prefix := repository.Reference.Reference + "-zarf-"
+	for _, tag := range slices.DeleteFunc(tags, func(tag string) bool { return !strings.HasPrefix(tag, prefix) }) {
+		sibling := repository.Reference
+		sibling.Reference = tag
+		if digest, err := r.digestOf(ctx, sibling.String()); err != nil || digest == have {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func (r *registry) explain(err error) error {
+	var answered *errcode.ErrorResponse
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, auth.ErrBasicCredentialNotFound), errors.As(err, &answered) && answered.StatusCode < http.StatusInternalServerError:
+		return fmt.Errorf("cannot read the registry %s: %w", r.address, remote.Explain(err, registryLogin))
+	}
+	return fmt.Errorf("%w the registry %s: %w", ErrUnreachable, r.address, remote.Explain(err, registryLogin))
+}

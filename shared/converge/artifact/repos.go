@@ -1,0 +1,123 @@
+package artifact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"github.com/go-git/go-git/v5/plumbing/transport"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/archive"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Repos compares the branches and tags of a component's repositories with the git server.
+// A branch that is ahead of the package's, and any ref that the package lacks, is no finding.
+func (c *Checker) Repos(ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent) ([]Finding, error) {
+	repos, err := p.Repos(ctx, component)
+	if err != nil || len(repos) == 0 {
+		return nil, err
+	}
+	server, err := c.connectGit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	unpacked := sync.OnceValues(func() (string, error) { return unpackRepos(ctx, c.task, p, component.Name) })
+	findings := make([][]Finding, len(repos))
+	for i, repo := range repos {
+		group.Go(func() (err error) {
+			findings[i], err = (&comparison{task: c.task, server: server, repo: repo, unpacked: unpacked}).run(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(findings...), nil
+}
+
+func unpackRepos(ctx context.Context, task *module.Task, p *source.Package, component string) (string, error) {
+	unpacked, err := p.Layout(ctx)
+	if err != nil {
+		return "", err
+	}
+	folder, err := task.TempDir("repos")
+	if err != nil {
+		return "", err
+	}
+	err = archive.Decompress(ctx, filepath.Join(unpacked.DirPath(), layout.ComponentsDir, component+".tar"), folder, archive.DecompressOpts{})
+	return filepath.Join(folder, component, string(layout.RepoComponentDir)), err
+}
+
+// comparison holds one repository of a package against the server's copy.
+type comparison struct {
+	task   *module.Task
+	server *gitServer
+	repo   source.Repo
+	// unpacked gives the folder of the component's repositories, which costs a read of the package.
+	unpacked func() (string, error)
+
+	session transport.UploadPackSession
+	offered *packp.AdvRefs
+}
+
+func (c *comparison) run(ctx context.Context) (findings []Finding, err error) {
+	if c.session, err = c.server.session(c.repo.URL); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, c.session.Close()) }()
+	c.offered, err = c.session.AdvertisedReferencesContext(ctx)
+	if errors.Is(err, transport.ErrRepositoryNotFound) || errors.Is(err, transport.ErrEmptyRemoteRepository) {
+		c.offered = packp.NewAdvRefs()
+	} else if err != nil {
+		return nil, c.server.explain(err)
+	}
+	for _, ref := range slices.Sorted(maps.Keys(c.repo.Refs)) {
+		finding := Finding{Kind: KindRepo, Name: c.repo.URL, Ref: ref, Want: c.repo.Refs[ref]}
+		if have, present := c.offered.References[ref]; present {
+			finding.Have = have.String()
+		}
+		if finding.Detail, finding.Repairable, err = c.judge(ctx, finding); err != nil {
+			return nil, err
+		}
+		if finding.Detail != "" {
+			findings = append(findings, finding)
+		}
+	}
+	return findings, nil
+}
+
+// judge returns no detail for a ref that is in order. zarf never forces a push, and never moves a tag.
+func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, repairable bool, err error) {
+	subject := fmt.Sprintf("%s of %s", ref.Ref, ref.Name)
+	switch {
+	case ref.Have == ref.Want:
+		return "", false, nil
+	case ref.Have == "":
+		return subject + " is missing from the git server", true, nil
+	case plumbing.ReferenceName(ref.Ref).IsTag():
+		return fmt.Sprintf("%s is %.12s on the git server and %.12s in the package, and zarf never moves a tag; delete it there to have it pushed",
+			subject, ref.Have, ref.Want), false, nil
+	}
+	want, have := plumbing.NewHash(ref.Want), plumbing.NewHash(ref.Have)
+	if ahead, err := c.serverIsAhead(ctx, want, have); err != nil || ahead {
+		return "", false, err
+	}
+	if behind, err := c.serverIsBehind(want, have); err != nil || behind {
+		return fmt.Sprintf("%s is behind on the git server: %.12s, and the package has %.12s", subject, ref.Have, ref.Want), true, err
+	}
+	return fmt.Sprintf("%s has diverged: %.12s on the git server does not contain the package's %.12s, and zarf never forces a push; "+
+		"merge the two, or delete the branch there", subject, ref.Have, ref.Want), false, nil
+}
