@@ -9,7 +9,8 @@ tools: tools-lint tools-e2e ## Fetch every pinned tool into .tools
 
 # mypy is here because it must see Ansible's own source.
 tools-ansible:
-	@mk/fetch.sh conda ansible python=3.13 ansible-core=2.20.3 ansible-lint=26.3.0 mypy=1.19.1
+	@mk/fetch.sh conda ansible python=3.13 ansible-core=2.20.3 ansible-lint=26.3.0 mypy=1.19.1 \
+		voluptuous=0.16.0 pycodestyle=2.14.0
 
 tools-lint: tools-ansible
 	@mk/fetch.sh conda lint ruff=0.16.9 golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
