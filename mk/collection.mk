@@ -7,7 +7,7 @@ MODULES ?= $(filter-out multicall,$(notdir $(wildcard modules/*)))
 MODULE_COMMANDS = $(addprefix ./,$(wildcard $(MODULES:%=modules/%/cmd/*)))
 MODULE_BINARIES = $(addprefix dist/bin/,$(notdir $(MODULE_COMMANDS)))
 
-.PHONY: module-binaries generate check-generated collection collection-multicall collection-thin
+.PHONY: module-binaries generate lint-generated collection collection-multicall collection-thin
 
 module-binaries:
 	$(if $(MODULE_COMMANDS),go build -ldflags='-s -w' -o dist/bin/ $(MODULE_COMMANDS))
@@ -15,7 +15,7 @@ module-binaries:
 generate: module-binaries ## Regenerate the module pages and routing; MODULES='init deploy' picks some
 	$(COLLECTION_TOOL) generate $(MODULE_BINARIES)
 
-check-generated: module-binaries
+lint-generated: module-binaries
 	$(COLLECTION_TOOL) check $(MODULE_BINARIES)
 
 collection: module-binaries ## Pack the collection with a binary for each module
