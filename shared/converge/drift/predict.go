@@ -53,6 +53,7 @@ func (c *Checker) Predict(ctx context.Context, next *kube.Release) (*Report, err
 		return nil, err
 	}
 	c.rememberDeletions(report)
+	report.Changes = append(report.Changes, hookChanges(base, next)...)
 	return c.finish(report), nil
 }
 

@@ -21,6 +21,8 @@ const (
 	Create Action = "created"
 	Update Action = "updated"
 	Delete Action = "deleted"
+	// Hook is for a Helm hook that is new or altered. Its before and after are manifests, not live objects.
+	Hook Action = "run as a hook"
 )
 
 // Change is one object that a deploy would alter, or did. Its objects are not masked.

@@ -13,12 +13,14 @@ import (
 // Snapshot holds live objects from before a deploy, so that what it really did can be told afterwards.
 type Snapshot struct {
 	releases []*kube.Release
-	live     map[kube.Ref]*unstructured.Unstructured
+	// bases holds the revisions that the deploy upgrades, by their String.
+	bases map[string]*kube.Release
+	live  map[kube.Ref]*unstructured.Unstructured
 }
 
 // Snapshot reads the objects that a deploy of the rendered releases may touch: theirs, and those of their stored revisions.
 func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Snapshot, error) {
-	snapshot := &Snapshot{releases: slices.Clone(rendered), live: map[kube.Ref]*unstructured.Unstructured{}}
+	snapshot := &Snapshot{releases: slices.Clone(rendered), bases: map[string]*kube.Release{}, live: map[kube.Ref]*unstructured.Unstructured{}}
 	if c.Client == nil {
 		return snapshot, nil
 	}
@@ -28,6 +30,7 @@ func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Sna
 			return nil, err
 		}
 		if base != nil {
+			snapshot.bases[base.String()] = base
 			snapshot.releases = append(snapshot.releases, base)
 		}
 	}
@@ -70,6 +73,11 @@ func (s *Snapshot) Changes(ctx context.Context, client *kube.Client) ([]Change, 
 	var report Report
 	if err := report.inspect(ctx, targets, s.compare); err != nil {
 		return nil, err
+	}
+	for _, stored := range releases {
+		if base := s.bases[stored.String()]; base == nil || base.Revision < stored.Revision {
+			report.Changes = append(report.Changes, hookChanges(base, stored)...)
+		}
 	}
 	return report.Changes, nil
 }

@@ -21,7 +21,7 @@ type Fields []string
 func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 	var found Fields
 	for _, release := range releases {
-		for _, object := range release.Objects {
+		for _, object := range slices.Concat(release.Objects, release.Hooks) {
 			ref := kube.RefOf(object)
 			for _, l := range leaves(tidy(object)) {
 				if !isSecretData(ref, l) && l.holds(secrets) {

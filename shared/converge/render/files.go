@@ -84,7 +84,7 @@ func (s *scope) describe(ctx context.Context, path string, isTemplate bool) (dri
 	if err != nil || (!isText && !isTemplate) {
 		return file, err
 	}
-	content, err := os.ReadFile(path) //nolint:gosec // a file of the unpacked package
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return file, err
 	}

@@ -39,7 +39,7 @@ func TestSubstituteEqualsZarfs(t *testing.T) {
 		"###ZARF_VAR_PLAIN###", "###ZARF_VAR_FILE###", "###ZARF_VAR_LOST###", "###ZARF_CONST_C###", "###ZARF_VAR_NONE###",
 		"###ZARF_", "#", "VAR_PLAIN###", "key: ", "  ", "\n", "\r\n", "\r", "é", "\xff", "\ufeff",
 	}
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // a seeded test
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		var text strings.Builder
 		for range random.IntN(12) {
@@ -49,7 +49,7 @@ func TestSubstituteEqualsZarfs(t *testing.T) {
 		assert.NilError(t, err)
 		assert.NilError(t, os.WriteFile(sample, []byte(text.String()), 0o600))
 		assert.NilError(t, s.variables.ReplaceTextTemplate(sample))
-		want, err := os.ReadFile(sample) //nolint:gosec // the test's own file
+		want, err := os.ReadFile(sample)
 		assert.NilError(t, err)
 		assert.Equal(t, got, string(want), "input %q", text.String())
 	}

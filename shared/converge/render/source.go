@@ -3,7 +3,7 @@ package render
 import (
 	"cmp"
 	"context"
-	"crypto/sha1" //nolint:gosec // zarf names releases with it
+	"crypto/sha1"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,7 +61,7 @@ func sourcesOf(packageName string, component v1alpha1.ZarfComponent) []source {
 		chartName := strings.Join([]string{"raw", packageName, component.Name, manifest.Name}, "-")
 		sources = append(sources, source{
 			Name: Name{
-				Name:      fmt.Sprintf("zarf-%x", sha1.Sum([]byte(chartName))), //nolint:gosec // a name, not a safeguard
+				Name:      fmt.Sprintf("zarf-%x", sha1.Sum([]byte(chartName))),
 				Namespace: cmp.Or(manifest.Namespace, corev1.NamespaceDefault),
 			},
 			label:           "manifest " + manifest.Name,
@@ -167,7 +167,7 @@ func (s *scope) overrides(chart v1alpha1.ZarfChart) (value.Values, error) {
 }
 
 func (s *scope) expandFile(ctx context.Context, path string, isTemplate bool) (string, error) {
-	content, err := os.ReadFile(path) //nolint:gosec // a file of the unpacked package
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
