@@ -71,7 +71,7 @@ func start(t suite.T, dir string, s settings) *Cluster {
 	t.Helper()
 	kind, err := chooseProvider()
 	assert.NilError(t, err)
-	tools.WriteFiles(t, dir, map[string]string{"audit/policy.yaml": auditPolicy})
+	tools.WriteFiles(t, dir, map[string]string{"audit/policy.yaml": auditPolicy, "audit/log": ""})
 	assert.NilError(t, os.Symlink(fixture.NodeImages(t), filepath.Join(dir, "images.tar")))
 	m := kind.start(t, dir, s)
 	c := connect(t, kind, dir)

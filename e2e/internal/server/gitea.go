@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
+	"os/user"
 
 	"gotest.tools/v3/assert"
 
@@ -19,7 +20,7 @@ type Gitea struct {
 	Username, Password string
 }
 
-const giteaSettings = `RUN_USER = git
+const giteaSettings = `RUN_USER = %s
 I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
 HTTP_ADDR = %s
@@ -49,10 +50,12 @@ func NewGitea(t suite.T) *Gitea {
 	g.URL = "http://" + g.Address
 	host, port, err := net.SplitHostPort(g.Address)
 	assert.NilError(t, err)
-	tools.WriteFiles(t, dir, map[string]string{"custom/conf/app.ini": fmt.Sprintf(giteaSettings, host, port, g.URL)})
+	account, err := user.Current()
+	assert.NilError(t, err)
+	tools.WriteFiles(t, dir, map[string]string{"custom/conf/app.ini": fmt.Sprintf(giteaSettings, account.Username, host, port, g.URL)})
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := tools.Command(tools.Path("conda/gitea/bin/gitea"), args...)
-		cmd.Dir, cmd.Env = dir, append(tools.Environment(t), "GITEA_WORK_DIR="+dir, "HOME="+dir, "USER=git")
+		cmd.Dir, cmd.Env = dir, append(tools.Environment(t), "GITEA_WORK_DIR="+dir, "HOME="+dir)
 		return cmd
 	}
 	tools.Run(t, gitea("migrate")).OK(t)
