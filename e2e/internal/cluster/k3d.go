@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -33,7 +34,9 @@ func (k3d) start(t suite.T, dir string, s settings) machine {
 	}), "driver")
 	name := "-name=zarf-" + tools.Key(t, dir)[:8]
 	m := machine{failure: func() error { return nil }, stop: func() error { return nil }}
-	if !s.keep {
+	if s.keep {
+		tools.WriteFiles(t, dir, map[string]string{"stop": fmt.Sprintf("#!/bin/sh\n'%s' %s delete && rm -r '%s'\n", driver, name, dir)})
+	} else {
 		m.stop = suite.Defer(func() error {
 			if output, err := exec.Command(driver, name, "delete").CombinedOutput(); err != nil {
 				return fmt.Errorf("deleting the k3d cluster: %w\n%s", err, output)
@@ -41,7 +44,8 @@ func (k3d) start(t suite.T, dir string, s settings) machine {
 			return os.RemoveAll(dir)
 		})
 	}
-	tools.Run(t, tools.Command(driver, name, "-dir="+dir, "-storage="+strconv.FormatBool(!s.noStorage), "create")).OK(t)
+	tools.Run(t, tools.Command(driver, name, "-dir="+dir, "-base-image="+fixture.BaseImage,
+		"-storage="+strconv.FormatBool(!s.noStorage), "create")).OK(t)
 	return m
 }
 

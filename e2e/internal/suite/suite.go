@@ -13,7 +13,6 @@ import (
 // T is the part of testing.TB that the harness needs, so that the demo can use the harness too.
 type T interface {
 	Helper()
-	Name() string
 	Log(args ...any)
 	Logf(format string, args ...any)
 	Fatalf(format string, args ...any)

@@ -41,7 +41,8 @@ class CallbackModule(CallbackBase):
 
 def _task(outcome: Any, status: str) -> None:
     # ansible-core 2.19 made these attributes public.
-    task, host, result = (getattr(outcome, name, None) or getattr(outcome, f"_{name}") for name in ("task", "host", "result"))
+    prefix = "" if hasattr(outcome, "result") else "_"
+    task, host, result = (getattr(outcome, prefix + name) for name in ("task", "host", "result"))
     _write({"task": {"name": task.name or task.action, "host": host.get_name(), "status": status, "result": result}})
 
 

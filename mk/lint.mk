@@ -1,0 +1,29 @@
+# Every linter, on tests too.
+
+# $(call sources,PATTERN...) lists the files that git tracks, or would.
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+
+.PHONY: lint lint-go lint-python lint-ansible lint-scripts
+
+lint: lint-scripts lint-python lint-go lint-generated lint-ansible ## Run every linter, and check the generated files
+
+# One run for the whole workspace, so that zarf's dependencies are analysed once.
+lint-go: tools-lint
+	$(LINT_BIN)/golangci-lint run $(PACKAGES)
+	cd e2e/k3d && GOWORK=off $(LINT_BIN)/golangci-lint run ./...
+
+lint-python: tools-lint
+	$(LINT_BIN)/ruff check
+	$(LINT_BIN)/ruff format --check
+	$(ANSIBLE_BIN)/mypy
+
+# ansible-lint finds airgap.zarf's modules in an installed copy.
+lint-ansible: tools-lint
+	$(COLLECTION_TOOL) install dist/lint
+	PATH="$(ANSIBLE_BIN):$$PATH" ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/dist/lint ansible-lint --offline
+
+# The plugin joins its shell fragments into one script, so each uses what another defines.
+lint-scripts: tools-lint
+	$(LINT_BIN)/shellcheck .ci/run $(call sources,'*.sh' ':!collection/plugins/plugin_utils/shell')
+	$(LINT_BIN)/shellcheck --shell=sh --exclude=SC2015,SC2034,SC2046,SC2154,SC3067 collection/plugins/plugin_utils/shell/*.sh
+	$(LINT_BIN)/actionlint -shellcheck=$(LINT_BIN)/shellcheck $(wildcard .github/workflows/*.yml)
