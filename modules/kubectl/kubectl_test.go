@@ -1,0 +1,130 @@
+package kubectl
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
+)
+
+func TestPlanKnowsACommandsEffect(t *testing.T) {
+	for line, want := range map[string]effect{
+		"get pods -l a=b":                       readOnly,
+		"-n delete get pods":                    readOnly,
+		"-v=6 top node":                         readOnly,
+		"rollout status deploy/a":               readOnly,
+		"delete --help":                         readOnly,
+		"apply -f x --dry-run=client":           readOnly,
+		"apply view-last-applied cm a":          readOnly,
+		"label --local -f x a=b":                readOnly,
+		"run a --image=b --dry-run=server":      readOnly,
+		"--namespace get delete pod a":          observed,
+		"apply -f x --dry-run=none":             observed,
+		"label --local=false -f x a=b":          observed,
+		"create secret generic a":               observed,
+		"create job a --image=b -- x --dry-run": observed,
+		"create token default":                  opaque,
+		"create --raw /x -f y --dry-run=server": opaque,
+		"delete --raw /x":                       opaque,
+		"exec a -- get --help":                  opaque,
+		"rollout restart deploy/a":              opaque,
+		"auth reconcile -f x":                   opaque,
+		"config use-context a":                  opaque,
+		"kustomize . -o out":                    opaque,
+		"drain a":                               opaque,
+	} {
+		planned, err := newPlan(strings.Fields(line))
+		assert.NilError(t, err, line)
+		assert.Check(t, is.Equal(planned.effect, want), line)
+	}
+}
+
+func TestPlanRefusesWhatWouldOnlyPrintHelpOrRunAPlugin(t *testing.T) {
+	for want, args := range map[string][]string{
+		`kubectl has no command "gte"`:              {"gte", "pods"},
+		`kubectl has no command "foo"`:              {"foo", "--its-own-flag"},
+		`kubectl create has no command "foo"`:       {"create", "foo"},
+		`kubectl create secret has no command "tl"`: {"create", "secret", "tl", "a"},
+		"kubectl rollout needs a command":           {"rollout"},
+		"kubectl needs a command":                   {"-n", "a"},
+		"unknown flag: --nope":                      {"get", "pods", "--nope"},
+		"one word to an item":                       {"get pods"},
+		"runs no plugins; remove":                   {"kustomize", "--enable-alpha-plugins"},
+	} {
+		_, err := newPlan(args)
+		assert.Check(t, is.ErrorContains(err, want))
+	}
+}
+
+func TestEveryListedCommandExists(t *testing.T) {
+	root, err := child.Tree(genericiooptions.IOStreams{Out: io.Discard, ErrOut: io.Discard}, nil)
+	assert.NilError(t, err)
+	for verb := range effects {
+		command, _, err := root.Find(strings.Fields(verb))
+		assert.NilError(t, err)
+		assert.Check(t, is.Equal(command.CommandPath(), "kubectl "+verb))
+	}
+}
+
+func TestAddedFlagsStayBeforeTheDashes(t *testing.T) {
+	planned, err := newPlan(strings.Fields("create job a --image b -- sh -- c"))
+	assert.NilError(t, err)
+	assert.Equal(t, strings.Join(planned.with("--x"), " "), "create job a --image b --x -- sh -- c")
+}
+
+func TestShownCommandMasksSecretsAndNothingElse(t *testing.T) {
+	for line, want := range map[string]string{
+		"get pods --token=abc -l a=b":                   "get pods --token=******** -l a=b",
+		"get --token -a=bc pods":                        "get --token ******** pods",
+		"x --docker_password a=b --password=c":          "x --docker_password ******** --password=********",
+		"create cm a --from-literal=a=a=b":              "create cm a --from-literal=a=********",
+		"create cm a --from-literal k=a --from-file=a":  "create cm a --from-literal k=******** --from-file=a",
+		"patch secret/a -p {\"a\":1}":                   "patch secret/a -p ********",
+		"patch secrets a -p{\"a\":\"b=\"}":              "patch secrets a -p********",
+		"patch cm a -p {\"a\":\"it's\"}":                `patch cm a -p '{"a":"it'\''s"}'`,
+		"config set users.a.token abc":                  "config set users.a.token ********",
+		"set env deploy/a DB_PASSWORD=abc MODE=fast":    "set env deploy/a DB_PASSWORD=******** MODE=fast",
+		"run a --env=API_TOKEN=abc --env=MODE=fast a;b": "run a --env=API_TOKEN=******** --env=MODE=fast 'a;b'",
+	} {
+		assert.Check(t, is.Equal(show(strings.Fields(line)).text, "kubectl "+want))
+	}
+}
+
+func TestChangeOf(t *testing.T) {
+	const (
+		plain  = `{"kind":"Pod","metadata":{"name":"a","resourceVersion":"1"},"status":{"phase":"Pending"}}`
+		moved  = `{"kind":"Pod","metadata":{"name":"a","resourceVersion":"2"},"status":{"phase":"Running"}}`
+		owned  = `{"kind":"Pod","metadata":{"name":"a","managedFields":[{"manager":"m","operation":"Apply","fieldsV1":{}}]}}`
+		ending = `{"kind":"Pod","metadata":{"name":"a","deletionTimestamp":"2030-01-01T00:00:00Z"}}`
+		pod    = "/api/v1/namespaces/n/pods/a"
+	)
+	for name, c := range map[string]struct {
+		method, path, before, response string
+		status                         int
+		want                           string
+	}{
+		"only a controller wrote": {http.MethodPatch, pod, plain, moved, 200, ""},
+		"the status was written":  {http.MethodPatch, pod + "/status", plain, moved, 200, reasonModified},
+		"a field got an owner":    {http.MethodPatch, pod, plain, owned, 200, reasonModified},
+		"an apply created it":     {http.MethodPatch, pod, "", plain, 201, reasonCreated},
+		"it could not be read":    {http.MethodPatch, pod, "", plain, 200, reasonUnobserved},
+		"refused":                 {http.MethodPatch, pod, plain, "{}", 422, ""},
+		"no answer":               {http.MethodPatch, pod, plain, "", 0, reasonUnobserved},
+		"the server timed out":    {http.MethodPatch, pod, plain, "{}", 504, reasonUnobserved},
+		"deleted":                 {http.MethodDelete, pod, plain, ending, 200, reasonDeleted},
+		"deleted again":           {http.MethodDelete, pod, ending, ending, 200, ""},
+		"a review":                {http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", "", "{}", 201, ""},
+	} {
+		found, changed := changeOf(child.Write{
+			Method: c.method, Path: c.path, Before: []byte(c.before), Response: []byte(c.response), Status: c.status,
+		})
+		assert.Check(t, is.Equal(changed, c.want != ""), name)
+		assert.Check(t, !changed || found.reason == c.want, "%s: %s", name, found.reason)
+	}
+}
