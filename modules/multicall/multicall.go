@@ -4,10 +4,13 @@ package multicall
 import (
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Modules is the dispatch table.
 func Modules() []module.Module {
-	return slices.Concat[[]module.Module]()
+	return slices.Concat(
+		kubectl.Modules(),
+	)
 }
