@@ -26,9 +26,10 @@ test: test-unit test-e2e ## Run every test
 # golangci-lint runs go vet's checks.
 test-unit: tools-ansible ## Run the tests that need no cluster
 	go test -vet=off $(UNIT_PACKAGES)
+	GOWORK=off go test -C e2e/k3d -vet=off ./...
 
 test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
-	go test -vet=off -count=1 -timeout=90m ./e2e/... $(ARGS)
+	go test -vet=off -count=1 -timeout=90m ./e2e $(ARGS)
 
 clean: ## Remove build output and cached fixtures, but not the fetched tools
 	rm -rf dist .tools/cache

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
+	"net/http"
 	"os/exec"
 	"os/user"
 
@@ -68,4 +70,21 @@ func NewGitea(t suite.T) *Gitea {
 // Remote returns the URL, with the login in it, of one of the administrator's repositories.
 func (g *Gitea) Remote(repository string) string {
 	return fmt.Sprintf("http://%s:%s@%s/%[1]s/%[4]s.git", g.Username, g.Password, g.Address, repository)
+}
+
+// Repositories returns the names of the administrator's repositories.
+func (g *Gitea) Repositories(t suite.T) []string {
+	t.Helper()
+	response, err := http.Get(fmt.Sprintf("http://%s:%s@%s/api/v1/user/repos", g.Username, g.Password, g.Address))
+	assert.NilError(t, err)
+	defer response.Body.Close()
+	var repositories []struct {
+		Name string `json:"name"`
+	}
+	assert.NilError(t, json.NewDecoder(response.Body).Decode(&repositories))
+	names := make([]string, len(repositories))
+	for i, repository := range repositories {
+		names[i] = repository.Name
+	}
+	return names
 }
