@@ -186,7 +186,7 @@ func explainDamage(ctx context.Context, err error) error {
 }
 
 type cancellable struct {
-	ctx    context.Context //nolint:containedctx // io.Reader has no other way to learn of it
+	ctx    context.Context
 	reader io.Reader
 }
 

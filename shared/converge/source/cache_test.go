@@ -42,7 +42,7 @@ func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	settle(t, path)
 	before, err := os.Stat(path)
 	assert.NilError(t, err)
-	assert.Assert(t, mustOpen(t, path, opts).origin.(*localFile).slot.recall() != nil) //nolint:forcetypeassert // a path is a local file
+	assert.Assert(t, mustOpen(t, path, opts).origin.(*localFile).slot.recall() != nil)
 
 	assert.NilError(t, os.WriteFile(path, bytes.Replace(archive, []byte("replicas: 2"), []byte("replicas: 3"), 1), 0o600))
 	assert.NilError(t, os.Chtimes(path, before.ModTime(), before.ModTime()))
@@ -75,7 +75,7 @@ func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
 	place := slot{cache: newCache(t.TempDir()), key: "a"}
 	place.remember(newInventory())
 	assert.Assert(t, place.recall() != nil)
-	assert.NilError(t, os.Chmod(place.folder, 0o770)) //nolint:gosec // the fault under test
+	assert.NilError(t, os.Chmod(place.folder, 0o770))
 	assert.Assert(t, place.recall() == nil)
 }
 

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sys/unix"
 	"oras.land/oras-go/v2/content"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
 )
 
@@ -126,39 +127,15 @@ func (r *registryPackage) downloadLayer(ctx context.Context, name string) error 
 	if withParts(path, func(layer *parts) error { return prove(layer.reader()) }) == nil {
 		return nil
 	}
-	// The name is fixed and the file locked, so that a killed run's draft is reused rather than left for ever.
-	draft, err := lockDraft(path + ".draft")
+	next, err := draft.Lock(ctx, path, privateFile)
 	if err != nil {
 		return err
 	}
-	err = r.read(ctx, []string{name}, func(_ string, content io.Reader) error { return prove(io.TeeReader(content, draft)) })
+	err = r.read(ctx, []string{name}, func(_ string, content io.Reader) error { return prove(io.TeeReader(content, next)) })
 	if err == nil {
-		err = os.Rename(draft.Name(), path)
-	} else {
-		err = errors.Join(err, os.Remove(draft.Name()))
+		err = next.Commit()
 	}
-	return errors.Join(err, draft.Close())
-}
-
-// lockDraft returns an empty file at path that no other run is writing.
-func lockDraft(path string) (*os.File, error) {
-	for {
-		draft, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|unix.O_NOFOLLOW, privateFile)
-		if err != nil {
-			return nil, err
-		}
-		if err := unix.Flock(int(draft.Fd()), unix.LOCK_EX); err != nil {
-			return nil, errors.Join(err, draft.Close())
-		}
-		// The run that held the lock has renamed or removed its file, unless it died.
-		held, heldErr := draft.Stat()
-		if named, err := os.Stat(path); heldErr == nil && err == nil && os.SameFile(held, named) {
-			return draft, draft.Truncate(0)
-		}
-		if err := errors.Join(heldErr, draft.Close()); err != nil {
-			return nil, err
-		}
-	}
+	return errors.Join(err, next.Close())
 }
 
 func (r *registryPackage) tarball(ctx context.Context, p *Package) (string, error) {

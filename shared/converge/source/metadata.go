@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -36,6 +37,7 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 		return refuse("its metadata is corrupt or was altered (%w)", err)
 	}
 	p.Identity = p.found.Files[layout.ZarfYAML].Sum
+	p.signature = p.found.Files[layout.Bundle].Sum + p.found.Files[legacySignature].Sum
 	p.Definition, p.Signed = p.metadata.AsV1alpha1(), p.metadata.IsSigned()
 	if err := p.matchChecksums(); err != nil {
 		return err
@@ -97,4 +99,21 @@ func (p *Package) sumOf(name string) string {
 
 func (p *Package) architecture() string {
 	return cmp.Or(p.Definition.Metadata.Architecture, p.Definition.Build.Architecture)
+}
+
+// FileName is the name that zarf gives the package's archive.
+func (p *Package) FileName() (string, error) {
+	name, err := p.metadata.FileName()
+	if _, inRegistry := p.origin.(*registryPackage); inRegistry || err != nil {
+		return name, p.describe(err)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	// zarf would name a recompressed archive by its definition, and then fail to read it.
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".zst"), ".tar") + p.found.extension(), nil
+}
+
+// SameAs reports whether two sources hold the same package with the same signature.
+func (p *Package) SameAs(other *Package) bool {
+	return p.Identity == other.Identity && p.signature == other.signature
 }

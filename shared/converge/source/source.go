@@ -38,6 +38,8 @@ type Package struct {
 	origin   origin
 	trust    trust
 	metadata *layout.PackageLayout
+	// signature identifies the signature, which Identity does not cover.
+	signature string
 
 	mutex    sync.Mutex
 	found    *inventory

@@ -27,7 +27,7 @@ const (
 
 // Transport trusts the system's authorities and those in caFile, which may be empty.
 func Transport(caFile string, skipVerify bool) (*http.Transport, error) {
-	settings := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: skipVerify} //nolint:gosec // the task asked for it
+	settings := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: skipVerify}
 	if caFile != "" {
 		authorities, err := pemfile.Certificates(caFile)
 		if err != nil {
