@@ -79,7 +79,7 @@ class Delivery:
         reply = self._attempt(script.cached(binaries, folder), then)
         if reply.event != "absent":
             return reply
-        return self._attempt(script.cached(binaries, folder, self._host.stage_file(binaries[reply.detail])), then)
+        return self._attempt(script.cached(binaries, folder, self._host.stage_program(binaries[reply.detail])), then)
 
     def _attempt(self, locate: str, then: str) -> Reply:
         payload = self._request.payload
@@ -88,7 +88,7 @@ class Delivery:
                 reply = self._host.shell(script.compose("", locate, then), payload)
             if reply.event != "terminal":
                 return reply
-        self._arguments_file = self._arguments_file or self._host.stage_data("zarf-arguments.json", payload)
+        self._arguments_file = self._arguments_file or self._host.stage_secret(payload)
         with self._during():
             return self._host.shell(script.compose(self._arguments_file, locate, then))
 

@@ -35,6 +35,7 @@ class Host:
         """Wrap an action plugin."""
         self._action = action
         self._connection = action._connection
+        self._folders: list[str] = []
 
     @property
     def is_controller(self) -> bool:
@@ -58,22 +59,28 @@ class Host:
         event, _space, detail = report.partition("\n")[0].strip().partition(" ")
         return Reply(event, detail, stdout, done["stderr"], done["rc"])
 
-    def stage_data(self, name: str, data: bytes) -> str:
-        """Put data in a 0600 file in the task's 0700 folder, and return its path."""
-        path = self._staging_path(name)
+    def stage_secret(self, data: bytes) -> str:
+        """Put data in a 0600 file in a 0700 folder, which only the login user and the module's user can read."""
+        folder, path = self._new_folder("arguments.json")
         self._action._transfer_data(path, data)
-        if self._action._remote_chmod([path], "600")["rc"] != 0:
-            message = f"Cannot make {path} private on the host. Point remote_tmp at a folder that has file modes."
-            raise AnsibleActionFail(message)
-        return self._shared(path)
+        self._chmod([path], "600")
+        if self._action._is_become_unprivileged():
+            self._action._fixup_perms2([path], execute=False)
+            self._action._fixup_perms2([folder], execute=True)
+        return path
 
-    def stage_file(self, source: Path) -> str:
-        """Upload a file to the task's folder, and return its path."""
-        return self._shared(self._action._transfer_file(str(source), self._staging_path(source.name)))
+    def stage_program(self, source: Path) -> str:
+        """Upload a program. It is no secret, so an unprivileged become user needs no ACL to read it."""
+        folder, path = self._new_folder(source.name)
+        self._action._transfer_file(str(source), path)
+        if self._action._is_become_unprivileged():
+            self._chmod([folder, path], "a+rX")
+        return path
 
     def clean_up(self) -> None:
         """Remove what was staged."""
-        self._action._remove_tmp_path(self._connection._shell.tmpdir)
+        while self._folders:
+            self._action._remove_tmp_path(self._folders.pop())
 
     def for_another_thread(self) -> Host:
         """Return the same host for concurrent use. Connections and become plugins keep state about their command."""
@@ -82,11 +89,13 @@ class Host:
         action._connection.become = copy.copy(self._connection.become)
         return Host(action)
 
-    def _staging_path(self, name: str) -> str:
-        shell = self._connection._shell
-        return str(shell.join_path(shell.tmpdir or self._action._make_tmp_path(), name))
+    def _new_folder(self, name: str) -> tuple[str, str]:
+        """Return a new folder and a path in it. One that was handed to the become user is no longer safe to write in."""
+        self._folders.append(self._action._make_tmp_path())
+        self._connection._shell.tmpdir = None
+        return self._folders[-1], self._connection._shell.join_path(self._folders[-1], name)
 
-    def _shared(self, path: str) -> str:
-        """Let an unprivileged become user read a staged file."""
-        self._action._fixup_perms2([self._connection._shell.tmpdir, path], execute=False)
-        return path
+    def _chmod(self, paths: list[str], mode: str) -> None:
+        if self._action._remote_chmod(paths, mode)["rc"] != 0:
+            message = f"Cannot set the mode of {paths[0]} on the host. Point remote_tmp at a folder that has file modes."
+            raise AnsibleActionFail(message)
