@@ -1,8 +1,13 @@
 package e2e
 
 import (
+	"net"
+	"os"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-containerregistry/pkg/crane"
 	"gotest.tools/v3/assert"
@@ -11,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -77,4 +83,27 @@ func TestHarnessServers(t *testing.T) {
 	repo := strings.TrimPrefix(fixture.Repo(t, "pushed", fixture.Files{"README": "text"}), "file://")
 	fixture.Git(t, repo, "push", remote, "main")
 	assert.Assert(t, strings.Contains(fixture.Git(t, repo, "ls-remote", remote), "refs/heads/main"))
+}
+
+// The test runs itself again, as a suite that starts a cluster and is then interrupted.
+func TestHarnessCleansUpAfterAnInterrupt(t *testing.T) {
+	t.Parallel()
+	const reportTo = "E2E_REPORT_ADDRESS_TO"
+	if report := os.Getenv(reportTo); report != "" {
+		assert.NilError(t, os.WriteFile(report, []byte(cluster.Fresh(t).Config.Host), 0o600))
+		assert.NilError(t, syscall.Kill(os.Getpid(), syscall.SIGINT))
+		time.Sleep(suite.Patience)
+		t.Fatal("the interrupt did not end the suite")
+	}
+	tmp, report := t.TempDir(), filepath.Join(t.TempDir(), "address")
+	cmd := tools.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "TMPDIR="+tmp, reportTo+"="+report)
+	output := tools.Run(t, cmd)
+	assert.Equal(t, output.ExitCode, 128+int(syscall.SIGINT), output.Stdout+output.Stderr)
+
+	left, err := os.ReadDir(tmp)
+	assert.NilError(t, err)
+	assert.Equal(t, len(left), 0, left)
+	_, err = net.Dial("tcp", strings.TrimPrefix(tools.ReadFile(t, report), "https://"))
+	assert.ErrorIs(t, err, syscall.ECONNREFUSED)
 }
