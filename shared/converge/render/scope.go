@@ -84,7 +84,7 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction) {
 		for _, variable := range action.SetVariables {
 			name := strings.ToUpper(variable.Name)
 			marker := actionMarker(name)
-			if variable.Sensitive {
+			if declared, isSet := s.variables.GetSetVariable(name); variable.Sensitive || (isSet && declared.Sensitive) {
 				s.in.Secrets.Add(marker)
 			}
 			s.variables.SetVariable(name, marker, variable.Sensitive, variable.AutoIndent, v1alpha1.RawVariableType)
