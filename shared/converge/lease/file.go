@@ -12,7 +12,7 @@ import (
 )
 
 // AcquireFile is Acquire for work that has no cluster. The kernel frees the lock when its holder dies.
-func (o Options) AcquireFile(ctx context.Context, task *module.Task, path string) (*Lock, error) {
+func (o Locking) AcquireFile(ctx context.Context, task *module.Task, path string) (*Lock, error) {
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	var file *os.File
 	if err == nil {

@@ -31,8 +31,8 @@ const (
 	pollEvery  = 500 * time.Millisecond
 )
 
-// Options is the parameter group of a module that locks.
-type Options struct {
+// Locking is the parameter group of a module that locks.
+type Locking struct {
 	LockTimeout time.Duration `param:"lock_timeout" default:"15m" doc:"How long to wait while another run is changing the same package: seconds, or a duration such as 30m."`
 }
 
@@ -72,7 +72,7 @@ func holderOf(lease *coordinationv1.Lease) string {
 }
 
 // Acquire takes the named Lease, and creates the zarf namespace for it if need be.
-func (o Options) Acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+func (o Locking) Acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
 	host, _ := os.Hostname()
 	c := &contender{client: client, name: name, identity: fmt.Sprintf("%s (pid %d, run %.6s)", host, os.Getpid(), rand.Text())}
 	waited, err := o.await(ctx, task, "the Lease "+namespace+"/"+name, func() (string, error) { return c.try(ctx) })
@@ -85,7 +85,7 @@ func (o Options) Acquire(ctx context.Context, task *module.Task, client kubernet
 }
 
 // await calls try until it names no other holder.
-func (o Options) await(ctx context.Context, task *module.Task, what string, try func() (string, error)) (waited bool, err error) {
+func (o Locking) await(ctx context.Context, task *module.Task, what string, try func() (string, error)) (waited bool, err error) {
 	for deadline := time.Now().Add(o.LockTimeout); ; waited = true {
 		holder, err := try()
 		switch {

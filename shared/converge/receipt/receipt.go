@@ -9,6 +9,8 @@ import (
 	"maps"
 	"reflect"
 	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 )
 
 // Format is the major version of the stored form. Within it the form only grows.
@@ -43,8 +45,10 @@ type Receipt struct {
 	Inputs map[string]string `json:"inputs,omitempty"`
 	// Releases maps each Helm release, as namespace/name, to the hash of its objects.
 	Releases map[string]string `json:"releases,omitempty"`
-	// Files maps each path on the host to a description of what the deploy left there.
-	Files map[string]string `json:"files,omitempty"`
+	// Namespaces maps a release to the namespaces that zarf creates for it, which Helm does not store.
+	Namespaces map[string][]string `json:"namespaces,omitempty"`
+	// Files are what the deploy left on the host.
+	Files []drift.File `json:"files,omitempty"`
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
 	Sensitive []string `json:"sensitive,omitempty"`
 

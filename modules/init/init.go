@@ -1,0 +1,98 @@
+// Package zarfinit is the Ansible module zarf_init.
+package zarfinit
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+//go:embed VERSION
+var version string
+
+const description = `
+Initialises a cluster for zarf with the selected components of an init package, unless they are converged.
+A cluster that the zarf command line initialised is adopted without a deploy when it matches.
+
+An init may be split into phases, a task each, with other packages between them. Every phase stays in zarf's record, and
+a repeat of them all changes nothing. Once the permanent registry exists, the injector and the seed count as converged.
+
+Settings and credentials that a task leaves out keep what the cluster has. To change a stored credential, use zarf_update_creds.
+
+Check mode writes nothing and runs no action. With --diff it shows each object that would change, with secrets masked.`
+
+const examples = `
+- name: Initialise the cluster, with a git server
+  airgap.zarf.zarf_init:
+    init_package: /srv/packages/zarf-init-amd64-v0.84.0.tar.zst
+    kubeconfig: /etc/rancher/rke2/rke2.yaml
+    components: [git-server]
+
+- name: Start with the seed registry alone, on a cluster with no storage yet
+  airgap.zarf.zarf_init:
+    init_package: /srv/packages/zarf-init-slim-amd64-v0.84.0.tar.zst
+    components: [zarf-injector, zarf-seed-registry]
+
+- name: Use an external registry
+  airgap.zarf.zarf_init:
+    init_package: /srv/packages
+    registry_url: registry.example.com/zarf
+    registry_push_username: pusher
+    registry_push_password: "{{ vault_registry_password }}"`
+
+// Modules returns the module.
+func Modules() []module.Module {
+	return []module.Module{module.Define(module.Spec{
+		Name: "zarf_init", Version: version, Short: "Initialise a cluster for zarf, in one step or in phases",
+		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+	}, run)}
+}
+
+func run(ctx context.Context, task *module.Task, p *parameters, result *converge.Result) error {
+	if err := enterPackageFolder(task, p); err != nil {
+		return err
+	}
+	initialise, err := command(task, p)
+	if err != nil {
+		return err
+	}
+	result.Command = initialise.String()
+	certificate, err := p.Read(task)
+	if err != nil {
+		return err
+	}
+	p.Spool = !task.CheckMode
+	pkg, err := source.OpenInit(ctx, task, p.InitPackage, p.Options)
+	if err != nil {
+		return err
+	}
+	p.Show(initialise, pkg.Ref)
+	return converge.Run(ctx, task, converge.Deployment{
+		Params: &p.Params, Package: pkg, Command: initialise, Rules: &rules{task: task, given: p, certificate: certificate},
+	}, result)
+}
+
+// enterPackageFolder makes a local package's folder the working directory, unless the task names another.
+func enterPackageFolder(task *module.Task, p *parameters) (err error) {
+	switch {
+	case task.Common.Directory != "" || source.IsRemote(p.InitPackage):
+		return nil
+	case p.InitPackage == "":
+		return errors.New("set init_package, or a directory that holds the init package")
+	}
+	if p.InitPackage, err = filepath.Abs(p.InitPackage); err != nil {
+		return err
+	}
+	if os.Chdir(p.InitPackage) != nil {
+		// If this fails too, opening the package says why.
+		_ = os.Chdir(filepath.Dir(p.InitPackage))
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+)
+
+// tidyTime bounds the bookkeeping after zarf, which goes on after an interrupt.
+const tidyTime = 2 * time.Minute
+
+// apply carries out a plan that has passed its preflight.
+func (r *run) apply(lock *lease.Lock, a *assessment) error {
+	ctx := lock.Context
+	r.report(a)
+	masker := r.masker(a)
+	if len(a.plan.deploy) == 0 {
+		return r.applyWithoutZarf(ctx, a)
+	}
+	snapshot, err := r.stage(ctx, a)
+	if err != nil {
+		return err
+	}
+	outcome, failure := zarfcli.Run(ctx, r.task, r.Command)
+	r.result.ComponentsRan = outcome.Started
+	if lost := lock.Lost(); lost != nil {
+		// zarf may have generated passwords that we cannot learn now, so its words are not safe to show.
+		return fmt.Errorf("%w. Run the task again, and it carries on from here", lost)
+	}
+
+	tidying, stopTidying := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
+	defer stopTidying()
+	if err := r.Package.Unchanged(); err != nil {
+		outcome.Finished, failure = nil, errors.Join(failure, err)
+	}
+	after, err := r.settle(tidying, a, outcome)
+	if err != nil {
+		return errors.Join(failure, fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err)))
+	}
+	r.describe(after)
+	if failure != nil {
+		if ctx.Err() != nil {
+			return failure
+		}
+		return diagnosed(tidying, after, outcome, failure)
+	}
+	if snapshot == nil || after.Client == nil {
+		return nil
+	}
+	changes, err := snapshot.Changes(tidying, after.Client)
+	if err != nil {
+		return err
+	}
+	for _, have := range after.book.Receipts {
+		masker.Fields = append(masker.Fields, have.Sensitive...)
+	}
+	return r.addDiffs(a, masker, changes)
+}
+
+func (r *run) applyWithoutZarf(ctx context.Context, a *assessment) error {
+	if r.task.Changed = !a.plan.empty(); r.task.Changed {
+		if err := drift.RepairPullSecrets(ctx, a.Client, a.State, a.plan.pullSecrets); err != nil {
+			return err
+		}
+		if err := r.previewDiff(a); err != nil {
+			return err
+		}
+	}
+	if !a.needsBookkeeping() {
+		return nil
+	}
+	_, err := r.settle(ctx, a, zarfcli.Outcome{})
+	return err
+}
+
+// stage does all that must come before zarf, the writes last. It returns the objects as they are, if a diff is wanted.
+func (r *run) stage(ctx context.Context, a *assessment) (snapshot *drift.Snapshot, err error) {
+	if err := r.narrow(a.plan); err != nil {
+		return nil, err
+	}
+	if err := r.Package.Handoff(ctx, r.Command); err != nil {
+		return nil, err
+	}
+	if r.task.WantDiff {
+		if snapshot, err = r.checker(a.Situation).Snapshot(ctx, a.toSnapshot()...); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.voidReceipts(ctx, a); err != nil {
+		return nil, err
+	}
+	r.task.Changed = true
+	for _, release := range a.pending() {
+		if err := failPending(ctx, a.Client, release); err != nil {
+			return nil, err
+		}
+		r.task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
+	}
+	if r.Rules != nil {
+		if err := r.Rules.Prepare(ctx, a.Situation, r.Command); err != nil {
+			return nil, err
+		}
+	}
+	// Pods must be able to pull while zarf waits for them.
+	return snapshot, r.repairPullSecrets(ctx, a.Situation)
+}
+
+// toSnapshot lists each planned release, with no objects of its own if it could not be rendered.
+func (a *assessment) toSnapshot() []*kube.Release {
+	releases := a.forecast.releases(a.plan)
+	for _, name := range a.plan.deploy {
+		for _, stored := range a.Find(name).releases {
+			same := func(release *kube.Release) bool { return releaseKey(release.Namespace, release.Name) == stored.key() }
+			if !slices.ContainsFunc(releases, same) {
+				releases = append(releases, &kube.Release{Namespace: stored.namespace, Name: stored.name})
+			}
+		}
+	}
+	return releases
+}
+
+// voidReceipts comes before the deploy, because zarf records a component as succeeded before its last actions run.
+func (r *run) voidReceipts(ctx context.Context, a *assessment) error {
+	a.disownOvertaken()
+	for _, name := range a.plan.deploy {
+		for _, slot := range r.slotsOf(a.Find(name)) {
+			a.book.Void(slot.key)
+		}
+	}
+	if err := record.Keep(a.book, a.Record); err != nil {
+		return err
+	}
+	if a.Client != nil {
+		// Receipts from a time without a cluster must not outlive what this run does to the host.
+		if err := (receipt.Local{Subject: r.subject}).Forget(); err != nil {
+			return err
+		}
+	}
+	return a.store.Save(ctx, a.book)
+}
+
+// disownOvertaken voids the receipts from before someone deployed by hand, which would count again once we have run.
+func (s *Situation) disownOvertaken() {
+	if s.overtaken() {
+		for key := range s.book.Receipts {
+			s.book.Void(key)
+		}
+	}
+}
+
+func (r *run) repairPullSecrets(ctx context.Context, s *Situation) error {
+	var releases []*kube.Release
+	for _, component := range s.Components {
+		if !component.Exempt {
+			releases = append(releases, component.stored()...)
+		}
+	}
+	broken, err := r.checker(s).PullSecrets(ctx, s.State, releases...)
+	if err != nil {
+		return err
+	}
+	return drift.RepairPullSecrets(ctx, s.Client, s.State, broken)
+}
+
+// diagnosed adds why pods cannot start to a failure, of which zarf says only that time ran out.
+func diagnosed(ctx context.Context, s *Situation, outcome zarfcli.Outcome, failure error) error {
+	if s.Client == nil {
+		return failure
+	}
+	var namespaces []string
+	for _, component := range s.Components {
+		if slices.Contains(outcome.Finished, component.Name) {
+			continue
+		}
+		for _, release := range component.releases {
+			namespaces = append(namespaces, release.namespace)
+		}
+		for _, release := range component.stored() {
+			for _, object := range release.Objects {
+				namespaces = append(namespaces, object.GetNamespace())
+			}
+		}
+	}
+	namespaces = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(namespaces))), func(name string) bool { return name == "" })
+	// What could not be asked is simply not said.
+	causes, _ := diagnose.Pods(ctx, s.Client.Typed, namespaces...)
+	if len(causes) == 0 {
+		return failure
+	}
+	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
+}

@@ -1,0 +1,48 @@
+// Package converge brings a package's components into a cluster and onto a host, and does nothing when they are there.
+//
+// It observes with zarf's library, decides with pure functions (judge.go, plan.go), and acts through zarf's command tree.
+package converge
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+)
+
+// Params are the parameters that init and deploy share.
+type Params struct {
+	source.Options
+	zarfcli.Config
+	inputs.Values
+	lease.Locking
+
+	Components                 zarfcli.Components `param:"components" flag:"components" doc:"The optional components to deploy, as a list or with commas. Globs are allowed, and a leading - excludes. Required and default components are deployed too."`
+	SetVariables               inputs.Variables   `param:"set_variables" doc:"The package's variables. Each value reaches zarf byte for byte; booleans are written true and false."`
+	SkipValuesSchemaValidation *bool              `param:"skip_values_schema_validation" flag:"skip-values-schema-validation" doc:"Do not check the values against the package's schema."`
+	TakeOwnership              *bool              `param:"take_ownership" flag:"take-ownership" doc:"Adopt objects that exist already and belong to no release of this package."`
+	ForceConflicts             *bool              `param:"force_conflicts" flag:"force-conflicts" doc:"Take back fields that someone else now owns, as after kubectl edit or kubectl scale. Without it, such a field fails the task before anything is written."`
+	Timeout                    time.Duration      `param:"timeout" flag:"timeout" doc:"How long each Helm operation and health check may take: seconds, or a duration such as 30m. Unset, 15m."`
+	Retries                    *int               `param:"retries" flag:"retries" doc:"How many times zarf tries to push images and repositories. Unset, 3."`
+
+	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
+	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy."`
+	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that a killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that no other Helm or zarf is working on it."`
+}
+
+// Validate implements params.Validator.
+func (p *Params) Validate() []error {
+	problems := p.IgnoreDrift.Validate()
+	if p.Retries != nil && *p.Retries < 0 {
+		problems = append(problems, fmt.Errorf("retries: %d is negative", *p.Retries))
+	}
+	return problems
+}
+
+func isTrue(flag *bool) bool {
+	return flag != nil && *flag
+}
