@@ -4,6 +4,8 @@ package multicall
 import (
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
+	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -11,6 +13,8 @@ import (
 // Modules is the dispatch table.
 func Modules() []module.Module {
 	return slices.Concat(
+		zarfinit.Modules(),
+		deploy.Modules(),
 		kubectl.Modules(),
 	)
 }

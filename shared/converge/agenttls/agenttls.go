@@ -61,7 +61,9 @@ func (f *Files) Read(task *module.Task) (*pki.GeneratedPKI, error) {
 
 // Same compares two certificates, however their files were saved.
 func Same(a, b pki.GeneratedPKI) bool {
-	same := func(a, b []byte) bool { return bytes.Equal(bytes.Join(bytes.Fields(a), nil), bytes.Join(bytes.Fields(b), nil)) }
+	same := func(a, b []byte) bool {
+		return bytes.Equal(bytes.Join(bytes.Fields(a), nil), bytes.Join(bytes.Fields(b), nil))
+	}
 	return same(a.CA, b.CA) && same(a.Cert, b.Cert) && same(a.Key, b.Key)
 }
 
