@@ -7,6 +7,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
+	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
+	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -15,6 +17,8 @@ func Modules() []module.Module {
 	return slices.Concat(
 		zarfinit.Modules(),
 		deploy.Modules(),
+		pull.Modules(),
+		mirror.Modules(),
 		kubectl.Modules(),
 	)
 }

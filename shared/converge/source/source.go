@@ -169,3 +169,8 @@ func (p *Package) Filter(filter filters.ComponentFilterStrategy) ([]v1alpha1.Zar
 	}
 	return kept.AsV1alpha1().Components, nil
 }
+
+// IsNoPackage reports whether an error is that of a sound archive or artifact which is not a zarf package at all.
+func IsNoPackage(err error) bool {
+	return errors.Is(err, errNoPackage)
+}

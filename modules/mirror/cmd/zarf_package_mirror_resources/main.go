@@ -1,0 +1,11 @@
+// Command zarf_package_mirror_resources is the Ansible module airgap.zarf.zarf_package_mirror_resources.
+package main
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
+	"github.com/zarf-ansible/zarf-ansible/shared/entry"
+)
+
+func main() {
+	entry.Main(mirror.Modules()...)
+}

@@ -1,0 +1,129 @@
+// Package mirror is the module zarf_package_mirror_resources, which keeps a package's images and git repositories
+// in a registry and a git server.
+package mirror
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+var (
+	//go:embed VERSION
+	version string
+	//go:embed examples.yml
+	examples string
+)
+
+const description = `Pushes a package's images to a registry and its git repositories to a git server, and deploys nothing.
+
+It compares image digests and git refs with the target first, and is ok when they are all there. A branch that is ahead of the package's is in order. What a push cannot repair, such as a branch that has diverged, is a warning.
+
+With registry_url and git_url it needs no cluster. Without them, the servers and their logins come from the cluster's zarf state.`
+
+// Modules returns zarf_package_mirror_resources.
+func Modules() []module.Module {
+	return []module.Module{module.Define(module.Spec{
+		Name:        "zarf_package_mirror_resources",
+		Version:     version,
+		Short:       "Push a zarf package's images and git repositories, unless they are there",
+		Description: description,
+		Examples:    examples,
+		Programs:    zarfmain.Programs(),
+	}, converge)}
+}
+
+// run is one run of the module.
+type run struct {
+	task    *module.Task
+	params  *parameters
+	result  *result
+	command *zarfcli.Command
+
+	pkg        *source.Package
+	components []v1alpha1.ZarfComponent
+	target     artifact.Target
+	// fromState says which of the target's servers zarf's state gave.
+	fromState kinds
+}
+
+func converge(ctx context.Context, task *module.Task, params *parameters, out *result) error {
+	r := &run{task: task, params: params, result: out, command: newCommand()}
+	if err := r.open(ctx); err != nil {
+		return err
+	}
+	var needed kinds
+	for _, component := range r.components {
+		needed = needed.or(r.holds(component))
+	}
+	if needed == (kinds{}) {
+		task.Msg = "the selected components hold nothing to mirror"
+		return nil
+	}
+	if err := r.findTarget(ctx, needed); errors.Is(err, errNoState) && task.CheckMode {
+		return r.predictFirstPush(ctx)
+	} else if err != nil {
+		return err
+	}
+	task.Msg = "everything is mirrored"
+	decided, err := r.plan(ctx, params.Force)
+	if err != nil || len(decided.components) == 0 {
+		return err
+	}
+	if err := r.check(ctx, decided); err != nil {
+		return err
+	}
+	if task.CheckMode {
+		r.report("would push", decided, decided.pushes)
+		return nil
+	}
+	return r.apply(ctx, decided)
+}
+
+func (r *run) open(ctx context.Context) (err error) {
+	if err := r.params.Resolve(r.task, r.command, r.params); err != nil {
+		return err
+	}
+	r.params.render(r.command)
+	r.result.Command = r.command.String()
+	opts := r.params.Options
+	opts.Spool = !r.task.CheckMode
+	if r.pkg, err = source.Open(ctx, r.task, r.params.Package, opts); err != nil {
+		return err
+	}
+	return r.selectComponents()
+}
+
+func (r *run) plan(ctx context.Context, force bool) (plan, error) {
+	observations, err := r.observe(ctx)
+	decided := decide(observations, force)
+	for _, warning := range decided.warnings {
+		r.task.Warn("%s", warning)
+	}
+	return decided, err
+}
+
+// check proves the part of the package that zarf is about to read.
+func (r *run) check(ctx context.Context, decided plan) error {
+	read := slices.DeleteFunc(slices.Clone(r.components), func(c v1alpha1.ZarfComponent) bool { return !slices.Contains(decided.components, c.Name) })
+	return r.pkg.Check(ctx, source.Use{Components: read})
+}
+
+func (r *run) report(verb string, decided plan, pushes []artifact.Finding) {
+	r.task.Changed, r.result.Reasons = true, decided.reasons
+	r.task.AddDiff(diffs(pushes)...)
+	r.task.Msg = verb + " everything again"
+	if pushed := slices.Concat(names(pushes, artifact.KindImage), names(pushes, artifact.KindRepo)); len(pushed) > 0 {
+		r.task.Msg = verb + " " + strings.Join(pushed, ", ")
+	}
+}

@@ -1,0 +1,94 @@
+package mirror
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// observation is how one component stands at the target.
+type observation struct {
+	component string
+	// holds says which of the kinds that the task means the component has.
+	holds    kinds
+	findings []artifact.Finding
+}
+
+// plan has no components when there is nothing to push.
+type plan struct {
+	components []string
+	kinds      kinds
+	pushes     []artifact.Finding
+	reasons    []module.Reason
+	warnings   []string
+}
+
+func decide(observations []observation, force bool) plan {
+	var decided plan
+	for _, seen := range observations {
+		var needs kinds
+		for _, finding := range seen.findings {
+			if !finding.Repairable {
+				decided.warnings = append(decided.warnings, finding.Detail)
+				continue
+			}
+			needs = needs.or(kinds{images: finding.Kind == artifact.KindImage, repos: finding.Kind == artifact.KindRepo})
+			decided.pushes = append(decided.pushes, finding)
+			decided.reasons = append(decided.reasons, module.Reason{Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail})
+		}
+		if force && needs != seen.holds {
+			needs = seen.holds
+			decided.reasons = append(decided.reasons, module.Reason{Component: seen.component, Reason: "forced", Detail: "force is set"})
+		}
+		if needs != (kinds{}) {
+			decided.components, decided.kinds = append(decided.components, seen.component), decided.kinds.or(needs)
+		}
+	}
+	return decided
+}
+
+func (k kinds) or(other kinds) kinds {
+	return kinds{images: k.images || other.images, repos: k.repos || other.repos}
+}
+
+// settledBy returns the pushes that a later plan no longer needs.
+func (p plan) settledBy(later plan) []artifact.Finding {
+	return slices.DeleteFunc(slices.Clone(p.pushes), func(push artifact.Finding) bool {
+		return slices.ContainsFunc(later.pushes, func(left artifact.Finding) bool { return left.Name == push.Name && left.Ref == push.Ref })
+	})
+}
+
+// names lists, once each, the images or the repositories among the findings.
+func names(findings []artifact.Finding, kind artifact.Kind) []string {
+	var found []string
+	for _, finding := range findings {
+		if finding.Kind == kind {
+			found = append(found, finding.Name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(found)))
+}
+
+// diffs shows, for each image and repository, its tags or refs at the target before and after.
+func diffs(pushes []artifact.Finding) []module.Diff {
+	var all []module.Diff
+	for _, push := range pushes {
+		header := fmt.Sprintf("%s %s", push.Kind, push.Name)
+		at := slices.IndexFunc(all, func(diff module.Diff) bool { return diff.AfterHeader == header })
+		if at < 0 {
+			at, all = len(all), append(all, module.Diff{BeforeHeader: header, AfterHeader: header})
+		}
+		after := fmt.Sprintf("%s %s\n", push.Ref, push.Want)
+		if strings.Contains(all[at].After, after) {
+			continue
+		}
+		all[at].After += after
+		if push.Have != "" {
+			all[at].Before += fmt.Sprintf("%s %s\n", push.Ref, push.Have)
+		}
+	}
+	return all
+}

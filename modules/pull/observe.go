@@ -1,0 +1,72 @@
+package pull
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+)
+
+func describe(p *source.Package) build {
+	definition := p.Definition
+	return build{
+		name: definition.Metadata.Name, version: definition.Metadata.Version, architecture: definition.Build.Architecture,
+		timestamp: definition.Build.Timestamp, identity: p.Identity, isInit: definition.IsInitConfig(),
+	}
+}
+
+func (r *run) fromRegistry() bool {
+	return strings.HasPrefix(strings.TrimSpace(r.params.Package), "oci://")
+}
+
+// openSource reads and verifies the wanted package. A shasum identifies a download completely, so a file that is
+// already here under the URL's name, with that sum, stands in for it and spares the request.
+func (r *run) openSource(ctx context.Context, folder string) (*source.Package, error) {
+	opts := r.params.Options
+	if address, err := url.Parse(r.params.Package); err == nil && !r.fromRegistry() && opts.Shasum != "" && !r.params.Force {
+		name := path.Base(address.Path)
+		if local, err := source.Open(ctx, r.task, filepath.Join(folder, name), opts); err == nil {
+			if zarfsName, err := local.FileName(); err == nil && zarfsName == name {
+				return local, nil
+			}
+		}
+	}
+	opts.Spool = !r.task.CheckMode
+	return source.Open(ctx, r.task, r.params.Package, opts)
+}
+
+// observe judges the file at the package's path. Its signature needs no check of its own:
+// it is current only if that is the very signature which was verified at the source.
+func (r *run) observe(ctx context.Context) (present, error) {
+	if _, err := os.Stat(r.result.Path); errors.Is(err, fs.ErrNotExist) {
+		return present{}, nil
+	}
+	opts := source.Options{Cache: r.params.Cache, Verify: "never"}
+	if !r.fromRegistry() {
+		opts.Shasum = r.params.Shasum
+	}
+	local, err := source.Open(ctx, r.task, r.result.Path, opts)
+	hasShasum := err == nil
+	if source.IsUnsound(err) && opts.Shasum != "" {
+		opts.Shasum = ""
+		local, err = source.Open(ctx, r.task, r.result.Path, opts)
+	}
+	current := err == nil && hasShasum && local.SameAs(r.wanted)
+	if current {
+		err = local.Check(ctx, source.Use{})
+	}
+	switch {
+	case source.IsUnsound(err):
+		return present{damage: fmt.Sprintf("%s: %v", r.result.Path, errors.Unwrap(err))}, nil
+	case err != nil:
+		return present{}, err
+	}
+	return present{build: new(describe(local)), current: current}, nil
+}

@@ -1,0 +1,34 @@
+package pull
+
+import (
+	"errors"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+type parameters struct {
+	Package         string `param:"package,required" doc:"The package to pull: an oci:// address, or an https:// or http:// one with shasum."`
+	OutputDirectory string `param:"output_directory,path" flag:"output-directory" doc:"The folder on the host to put the package in, under zarf's name for it. It is made if it is missing. Unset, the working directory."`
+	Force           bool   `param:"force" default:"false" doc:"Pull even when the file is current."`
+
+	source.Options
+	zarfcli.Config
+	lease.Locking
+}
+
+// Validate implements params.Validator.
+func (p *parameters) Validate() []error {
+	if p.Package != "" && !source.IsRemote(p.Package) {
+		return []error{errors.New("package must start with oci://, https:// or http://; to copy a file, use ansible.builtin.copy")}
+	}
+	return nil
+}
+
+type result struct {
+	module.Report
+	Path           string   `json:"path" result:"verbatim" doc:"The absolute path of the package's file, whether or not this run pulled it. In check mode, the path that it would have."`
+	PackagesPulled []string `json:"packagesPulled" result:"verbatim" doc:"The name of the file, if it arrived in this run. Empty otherwise, and in check mode."`
+}

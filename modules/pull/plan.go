@@ -1,0 +1,63 @@
+package pull
+
+import (
+	"fmt"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// build describes one build of a package.
+type build struct {
+	name, version, architecture, timestamp, identity string
+	isInit                                           bool
+}
+
+// present is what was found at the package's path. The zero value is no file.
+type present struct {
+	// damage says why the file is no sound package.
+	damage string
+	build  *build
+	// current says that it is the wanted package, down to its signature and any shasum.
+	current bool
+}
+
+// plan is empty when there is nothing to do.
+type plan struct {
+	reasons []module.Reason
+	warning string
+	diff    module.Diff
+}
+
+func decide(path string, wanted build, found present, force bool) plan {
+	decided := plan{diff: module.Diff{BeforeHeader: path, AfterHeader: path, After: wanted.String()}}
+	because := func(reason, format string, args ...any) plan {
+		decided.reasons = []module.Reason{{Reason: reason, Detail: fmt.Sprintf(format, args...)}}
+		return decided
+	}
+	switch {
+	case found.damage != "":
+		decided.diff.Before = "damaged\n"
+		return because("damaged", "%s", found.damage)
+	case found.build == nil:
+		return because("missing", "%s does not exist", path)
+	}
+	decided.diff.Before = found.build.String()
+	switch {
+	case found.current && force:
+		return because("forced", "force is set")
+	case found.current:
+		return plan{}
+	case found.build.identity == wanted.identity:
+		decided.diff.Before += "signed or compressed differently\n"
+		return because("different", "%s is the same build, but signed or compressed differently", path)
+	case found.build.isInit && wanted.isInit:
+		decided.warning = fmt.Sprintf("the init package %s (%.12s) replaces another, %s (%.12s), because zarf gives both the file name %s; "+
+			"to keep both, give each its own output_directory", wanted.name, wanted.identity, found.build.name, found.build.identity, path)
+	}
+	return because("different", "%s holds another build (%.12s) than the source (%.12s)", path, found.build.identity, wanted.identity)
+}
+
+// String is the build as --diff shows it.
+func (b build) String() string {
+	return fmt.Sprintf("name: %s\nversion: %s\narchitecture: %s\nbuilt: %s\nidentity: %s\n", b.name, b.version, b.architecture, b.timestamp, b.identity)
+}

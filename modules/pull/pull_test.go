@@ -1,0 +1,62 @@
+package pull
+
+import (
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
+	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
+)
+
+func TestDecide(t *testing.T) {
+	app, rebuilt := build{name: "app", identity: "a"}, build{name: "app", identity: "b"}
+	full, slim := build{name: "init", identity: "c", isInit: true}, build{name: "init-slim", identity: "d", isInit: true}
+	for name, test := range map[string]struct {
+		wanted       build
+		found        present
+		force        bool
+		reason, warn string
+	}{
+		"current":         {wanted: app, found: present{build: &app, current: true}},
+		"forced":          {wanted: app, found: present{build: &app, current: true}, force: true, reason: "forced"},
+		"missing":         {wanted: app, reason: "missing"},
+		"damaged":         {wanted: app, found: present{damage: "truncated"}, reason: "damaged"},
+		"moved tag":       {wanted: app, found: present{build: &rebuilt}, reason: "different"},
+		"signed again":    {wanted: full, found: present{build: &full}, reason: "different"},
+		"init name clash": {wanted: slim, found: present{build: &full}, reason: "different", warn: "init-slim (d) replaces another, init (c)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			decided := decide("file", test.wanted, test.found, test.force)
+			assert.Equal(t, decided.warning != "", test.warn != "")
+			assert.Assert(t, strings.Contains(decided.warning, test.warn), decided.warning)
+			if test.reason == "" {
+				assert.Equal(t, len(decided.reasons), 0)
+				return
+			}
+			assert.Equal(t, decided.reasons[0].Reason, test.reason)
+			assert.Equal(t, decided.diff.Before == decided.diff.After, test.force)
+		})
+	}
+}
+
+func TestZarfAcceptsTheCommand(t *testing.T) {
+	params := &parameters{Package: "oci://registry.test/app:1", OutputDirectory: "/srv", Options: source.Options{
+		Shasum: strings.Repeat("a", 64), PublicKey: "cosign.pub", Verify: "always", PlainHTTP: new(true),
+		OCIConcurrency: new(2), Architecture: "aarch64", OCIUsername: "me", OCIPassword: "canary",
+	}}
+	command := newCommand()
+	params.render(command)
+	parsed := flagtest.Parse(t, command)
+	assert.Equal(t, parsed.CommandPath(), "zarf package pull")
+	assert.Equal(t, command.String(), "zarf package pull oci://registry.test/app:1 --architecture=arm64 --key=cosign.pub "+
+		"--oci-concurrency=2 --output-directory=/srv --plain-http=true --shasum="+params.Shasum+" --verify=always")
+	flagtest.Covers[parameters](t, parsed, nil)
+}
+
+func TestALocalPathIsRefused(t *testing.T) {
+	answer := moduletest.Run(t, Modules()[0], map[string]any{"package": "app.tar.zst"})
+	assert.Equal(t, answer["msg"], "bad parameter: package must start with oci://, https:// or http://; to copy a file, use ansible.builtin.copy")
+}
