@@ -1,0 +1,18 @@
+---
+# For a cluster with no storage, whose provider's images must come from zarf's own registry.
+# ansible-playbook airgap.zarf.phased_init -e init_package=FILE -e storage_package=FILE
+- name: Initialise zarf in phases, around its storage provider
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - role: airgap.zarf.deploy_packages
+      vars:
+        zarf_packages_to_deploy:
+          - path: "{{ init_package }}"
+            package_type: init
+            components: [zarf-injector, zarf-seed-registry, zarf-agent]
+            check_prerequisites: false
+          - path: "{{ storage_package }}"
+          - path: "{{ init_package }}"
+            package_type: init
+            components: [zarf-registry, zarf-agent]

@@ -1,0 +1,25 @@
+---
+zarf_packages_to_deploy: []
+zarf_package_overrides: {}
+zarf_public_key: ""
+zarf_verify: ""
+zarf_timeout: ""
+zarf_log_level: ""
+zarf_take_ownership: ""
+zarf_force_conflicts: ""
+zarf_registry_mode: ""
+zarf_injector_image: ""
+zarf_connected: ""
+zarf_init_wrapper: ""
+zarf_deploy_wrapper: ""
+zarf_result_dir: ""
+zarf_check_prerequisites: true
+zarf_check_packages: true
+zarf_prerequisites_enforce: true
+zarf_prerequisites_wait: ""
+zarf_engine_namespaces: {}
+zarf_kubeconfig: ""
+zarf_context: ""
+zarf_delegate_to: localhost
+zarf_run_once: true
+zarf_binary: zarf

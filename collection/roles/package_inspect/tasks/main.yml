@@ -1,0 +1,38 @@
+---
+- name: Share the work among the hosts
+  ansible.builtin.import_tasks: ../../../playbooks/tasks/share_work.yml
+  vars:
+    _zarf_work:
+      - "{{ zarf_package }}"
+      - "{{ zarf_public_key }}"
+      - "{{ zarf_verify }}"
+
+- name: Insist on the input
+  ansible.builtin.fail:
+    msg: Set zarf_package to a package's path or address, or to the name of a deployed package.
+  when: not zarf_package
+
+- name: Inspect the package  # noqa: run-once[task]
+  airgap.zarf.zarf_package_inspect:
+    package: "{{ zarf_package }}"
+    public_key: "{{ zarf_public_key | default(omit, true) }}"
+    verify: "{{ zarf_verify | default(omit, true) }}"
+    kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
+    context: "{{ zarf_context | default(omit, true) }}"
+  delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
+  run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
+  register: _zarf_inspected
+
+- name: Set the package's facts
+  ansible.builtin.set_fact:
+    zarf_package_definition: "{{ _zarf_inspected.definition }}"
+    zarf_package_name: "{{ _zarf_inspected.package_name }}"
+    zarf_package_version: "{{ _zarf_inspected.package_version }}"
+    zarf_package_flavor: "{{ _zarf_inspected.package_flavor }}"
+    zarf_package_documentation: "{{ _zarf_inspected.package_documentation }}"
+    zarf_package_selected_components: "{{ _zarf_inspected.selected_components }}"
+
+- name: Print a summary
+  ansible.builtin.debug:
+    msg: "{{ _zarf_inspected.msg }}"
+  when: not zarf_quiet | bool

@@ -1,0 +1,6 @@
+---
+zarf_kubeconfig: ""
+zarf_context: ""
+zarf_delegate_to: localhost
+zarf_run_once: true
+zarf_binary: zarf

@@ -1,0 +1,162 @@
+package info
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+)
+
+var documentationSpec = module.Spec{
+	Name:  "zarf_package_documentation",
+	Short: "Read the documents in a package",
+	Description: `Returns the files that a package lists under documentation, without unpacking its images. It needs no
+cluster and never reports a change.
+
+Each document is returned under its key, and also under its file's name without the extension where that differs.`,
+	Examples: `
+- name: Read the release notes
+  airgap.zarf.zarf_package_documentation:
+    package: /srv/zarf/zarf-package-shop-amd64-1.4.0.tar.zst
+    keys: [changes]
+  register: shop
+
+- name: Show them
+  ansible.builtin.debug:
+    var: shop.documents.changes
+`,
+}
+
+type documentationParams struct {
+	Package     string   `param:"package,required,path" doc:"A package's path, or its oci:// or https:// address."`
+	Keys        []string `param:"keys" doc:"The keys of the documents to read. Unset, all."`
+	Destination string   `param:"destination,path" doc:"A folder on the host in which to save the files, under <package name>-documentation. Nothing is saved in check mode."`
+	Reading
+}
+
+type documentationResult struct {
+	Directory     string             `json:"directory" doc:"The folder of the saved files, or empty without destination."`
+	Documents     map[string]string  `json:"documents" doc:"Each document's text, as UTF-8 with LF line ends."`
+	Parsed        map[string]any     `json:"parsed" doc:"The data in each .yaml, .yml and .json document."`
+	Files         map[string]string  `json:"files" doc:"Each document's saved path, or its file name without destination."`
+	Unparsed      map[string]string  `json:"unparsed" doc:"Why a document could not be read as text, or parsed."`
+	Prerequisites *document.Document `json:"prerequisites,omitempty" doc:"The package's PackagePrerequisites document, if it has a valid one."`
+}
+
+func documentation(ctx context.Context, task *module.Task, p *documentationParams, result *documentationResult) error {
+	if err := p.resolve(task, false); err != nil {
+		return err
+	}
+	pkg, err := source.Open(ctx, task, p.Package, p.Options)
+	if err != nil {
+		return err
+	}
+	for i, key := range p.Keys {
+		p.Keys[i] = strings.TrimSpace(key)
+	}
+	files, err := pkg.Documents(ctx, p.Keys...)
+	if err != nil {
+		return err
+	}
+	if p.Destination != "" {
+		if result.Directory, err = filepath.Abs(filepath.Join(p.Destination, filepath.Base(pkg.Definition.Metadata.Name)+"-documentation")); err != nil {
+			return err
+		}
+	}
+	result.fill(task, files, pkg.Definition.Documentation)
+	task.Msg = fmt.Sprintf("read %s of %s", count(len(files), "document"), pkg.Definition.Metadata.Name)
+	if result.Directory == "" || task.CheckMode {
+		return nil
+	}
+	if err := save(result.Directory, files); err != nil {
+		return fmt.Errorf("destination: cannot save the documents: %w; choose a folder that the task's user can write", err)
+	}
+	return nil
+}
+
+func (r *documentationResult) fill(task *module.Task, files []source.Document, declared map[string]string) {
+	r.Documents, r.Files, r.Unparsed, r.Parsed = map[string]string{}, map[string]string{}, map[string]string{}, map[string]any{}
+	for _, file := range files {
+		text, textErr := textfile.Decode(file.Content)
+		var data any
+		err := textErr
+		switch {
+		case err != nil || !isData(file.FileName):
+		case file.Key == prerequisitesKeyOf(declared):
+			if r.Prerequisites, err = document.Parse(text); err == nil {
+				data = r.Prerequisites
+			} else {
+				task.Warn("%s is not a valid %s document: %v", file.FileName, document.Kind, err)
+			}
+		default:
+			data, err = parseData(text)
+		}
+		keys := []string{file.Key}
+		if alias := stem(file.FileName); declared[alias] == "" && r.Files[alias] == "" {
+			keys = append(keys, alias)
+		}
+		for _, key := range keys {
+			r.Files[key] = filepath.Join(r.Directory, file.FileName)
+			if textErr == nil {
+				r.Documents[key] = string(text)
+			}
+			if err != nil {
+				r.Unparsed[key] = err.Error()
+			} else if isData(file.FileName) {
+				r.Parsed[key] = data
+			}
+		}
+	}
+}
+
+// parseData gives a file of several YAML documents as a list of them.
+func parseData(text []byte) (any, error) {
+	roots, err := textfile.Documents(text)
+	switch {
+	case err != nil || len(roots) == 0:
+		return nil, err
+	case len(roots) == 1 && roots[0].Kind == yaml.MappingNode:
+		return textfile.Mapping(text)
+	}
+	content := roots[0]
+	if len(roots) > 1 {
+		content = &yaml.Node{Kind: yaml.SequenceNode, Content: roots}
+	}
+	wrapped, err := yaml.Marshal(map[string]*yaml.Node{"content": content})
+	if err != nil {
+		return nil, err
+	}
+	mapping, err := textfile.Mapping(wrapped)
+	return mapping["content"], err
+}
+
+// save leaves alone the files that are already right, and follows no link out of the folder.
+func save(folder string, files []source.Document) (err error) {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, root.Close()) }()
+	for _, file := range files {
+		if present, err := root.ReadFile(file.FileName); err == nil && bytes.Equal(present, file.Content) {
+			continue
+		}
+		if err := root.WriteFile(file.FileName, file.Content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package info
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+const pollInterval = time.Second
+
+var prerequisitesSpec = module.Spec{
+	Name:  "zarf_prerequisites",
+	Short: "Check a package's prerequisites against a cluster",
+	Description: `Judges every requirement of a PackagePrerequisites document, and fails naming all that are unmet.
+It changes nothing, runs in check mode, and needs no init. A package without a document passes, with no cluster at all.
+
+An unknown key or an invalid range is an error, a version that cannot be read is unmet, and what cannot be judged is a warning.`,
+	Examples: `
+- name: Wait for what the package needs
+  airgap.zarf.zarf_prerequisites:
+    package: /srv/zarf/zarf-package-shop-amd64-1.4.0.tar.zst
+    wait: 5m
+
+- name: Report on a document of our own
+  airgap.zarf.zarf_prerequisites:
+    enforce: false
+    document:
+      apiVersion: colonel-byte.dev/v1alpha1
+      kind: PackagePrerequisites
+      metadata: {package: shop, version: 1.4.0}
+      requires:
+        kubernetes: {version: ">=1.30 <1.36"}
+        storage: {defaultClass: true}
+  register: report
+`,
+}
+
+type prerequisitesParams struct {
+	Package            string           `param:"package,path" doc:"The package whose document to judge: a path, an oci:// or https:// address, or a folder that holds an init package."`
+	Document           document.Inline  `param:"document" doc:"A document, as a mapping or as YAML or JSON text. It wins over package."`
+	Enforce            bool             `param:"enforce" default:"true" doc:"Fail if a requirement is unmet. When false, each is a warning."`
+	EnforceInCheckMode bool             `param:"enforce_in_check_mode" default:"true" doc:"When false, check mode neither waits nor fails. Use it after a task that would supply the requirements in a real run."`
+	Wait               time.Duration    `param:"wait" doc:"How long controllers, CRDs and storage classes may take to become ready, in seconds or as a duration such as 5m. Unset, the module looks once."`
+	CheckPackages      bool             `param:"check_packages" default:"true" doc:"When false, requires.packages is reported as skipped."`
+	EngineNamespaces   judge.Namespaces `param:"engine_namespaces" doc:"Where the GitOps engines are installed, which is also the default namespace of controllers."`
+	Reading
+}
+
+// Validate implements params.Validator.
+func (p *prerequisitesParams) Validate() []error {
+	if p.Package == "" && p.Document.Document == nil && !p.Document.Invalid {
+		return []error{errors.New("package or document is required")}
+	}
+	return nil
+}
+
+type prerequisitesResult struct {
+	judge.Verdict
+	Document *document.Document `json:"document" doc:"The document that was judged, or null if the package has none."`
+}
+
+func prerequisites(ctx context.Context, task *module.Task, p *prerequisitesParams, result *prerequisitesResult) (err error) {
+	if task.CheckMode && !p.EnforceInCheckMode {
+		p.Enforce, p.Wait = false, 0
+	}
+	if result.Document = p.Document.Document; result.Document == nil {
+		if err := p.readDocument(ctx, task, result); err != nil || result.Document == nil {
+			return err
+		}
+	}
+	if result.Verdict, err = p.await(ctx, task, result.Document.Requires); err != nil {
+		return err
+	}
+	name := result.Document.Metadata.Package
+	for _, sentence := range result.Unjudgeable {
+		task.Warn("%s: %s", name, sentence)
+	}
+	if len(result.Unmet) == 0 {
+		task.Msg = fmt.Sprintf("%s: %s met, %d skipped", name, count(len(result.Checked), "requirement"), len(result.Skipped))
+		return nil
+	}
+	task.Msg = fmt.Sprintf("%s has %s", name, count(len(result.Unmet), "unmet requirement"))
+	if p.Wait > 0 && !result.Final {
+		task.Msg += " after waiting " + p.Wait.String()
+	}
+	task.Msg += ":\n- " + strings.Join(result.Unmet, "\n- ")
+	if p.Enforce {
+		return errors.New(task.Msg)
+	}
+	for _, sentence := range result.Unmet {
+		task.Warn("%s has an unmet requirement: %s", name, sentence)
+	}
+	return nil
+}
+
+func (p *prerequisitesParams) readDocument(ctx context.Context, task *module.Task, result *prerequisitesResult) error {
+	open, isFolder := source.Open, false
+	if entry, err := os.Stat(p.Package); err == nil && entry.IsDir() {
+		open, isFolder = source.OpenInit, true
+	}
+	if err := p.resolve(task, isFolder); err != nil {
+		return err
+	}
+	pkg, err := open(ctx, task, p.Package, p.Options)
+	if err != nil {
+		return err
+	}
+	var prose string
+	if result.Document, prose, err = prerequisitesOf(ctx, pkg); prose != "" {
+		result.Skipped = []string{prose}
+		task.Warn("%s", prose)
+	}
+	task.Msg = cmp.Or(prose, pkg.Definition.Metadata.Name+" declares no prerequisites")
+	return err
+}
+
+// await judges until all is met or the wait is over. It outlasts an API server that is away for a moment.
+func (p *prerequisitesParams) await(ctx context.Context, task *module.Task, requires document.Requires) (judge.Verdict, error) {
+	options := judge.Options{Namespaces: p.EngineNamespaces, SkipPackages: !p.CheckPackages}
+	var connectErr error
+	connect := sync.OnceValues(func() (cluster observe.Cluster, _ error) {
+		cluster, connectErr = observe.Connect(task)
+		return cluster, connectErr
+	})
+	deadline, announced := time.Now().Add(p.Wait), ""
+	for {
+		facts, err := observe.Facts(ctx, connect, requires, options)
+		over := !time.Now().Before(deadline)
+		if err != nil && (over || connectErr != nil || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) {
+			return judge.Verdict{}, err
+		}
+		status := "the cluster does not answer"
+		if err == nil {
+			verdict := judge.Judge(requires, facts, options)
+			if len(verdict.Unmet) == 0 || verdict.Final || over {
+				return verdict, nil
+			}
+			status = verdict.Unmet[0]
+		}
+		if status != announced {
+			announced = status
+			task.Progress.Step("waiting: %s", status)
+		}
+		select {
+		case <-ctx.Done():
+			return judge.Verdict{}, context.Cause(ctx)
+		case <-time.After(min(pollInterval, time.Until(deadline))):
+		}
+	}
+}
