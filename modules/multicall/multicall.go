@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
+	"github.com/zarf-ansible/zarf-ansible/modules/info"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
@@ -20,5 +21,6 @@ func Modules() []module.Module {
 		pull.Modules(),
 		mirror.Modules(),
 		kubectl.Modules(),
+		info.Modules(),
 	)
 }
