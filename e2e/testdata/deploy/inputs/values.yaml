@@ -1,0 +1,4 @@
+shop:
+  colour: grey
+  seats: 1
+  tag: none

@@ -1,0 +1,49 @@
+package redact_test
+
+import (
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+func TestMask(t *testing.T) {
+	var secrets redact.Set
+	secrets.Add("p@ss word\"1", "abcdefgh12", "gh12345678", "dev", "", "  ", "-----BEGIN KEY-----\nMIIEvQIBADAN\n-----END KEY-----\n")
+	for text, want := range map[string]string{
+		`plain p@ss word"1.`:                       "plain ********.",
+		`{"json": "p@ss word\"1"}`:                 `{"json": "********"}`,
+		"https://me:p%40ss%20word%221@host":        "https://me:********@host",
+		"overlap abcdefgh12345678 ends":            "overlap ******** ends",
+		"user dev, on a development device":        "user ********, on a development device",
+		"  -----BEGIN KEY-----\n  MIIEvQIBADAN\n":  "  -----BEGIN KEY-----\n  ********\n",
+		"nothing secret,  not even the two spaces": "nothing secret,  not even the two spaces",
+	} {
+		assert.Equal(t, secrets.Mask(text), want)
+	}
+}
+
+func TestBase64IsMaskedAtEveryOffset(t *testing.T) {
+	const secret = "correct-horse-battery"
+	var secrets redact.Set
+	secrets.Add(secret)
+	for _, user := range []string{"", "a:", "ab:", "abc:"} {
+		encoded := base64.StdEncoding.EncodeToString([]byte(user + secret + "\n"))
+		left := strings.ReplaceAll(secrets.Mask(encoded), redact.Placeholder, "")
+		assert.Assert(t, len(left) <= len(encoded)-len(secret)*8/6+1, "%q keeps %q", encoded, left)
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("hunter2-hunter2", "x", "y")
+	f.Add("aaaaaaaaa", "aaa", "a\n")
+	f.Fuzz(func(t *testing.T, secret, before, after string) {
+		secret = "canary-" + strings.ReplaceAll(secret, "*", "") + "!"
+		var secrets redact.Set
+		secrets.Add(secret)
+		assert.Assert(t, !strings.Contains(secrets.Mask(before+secret+after), secret))
+	})
+}

@@ -1,0 +1,77 @@
+package textfile_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+)
+
+func TestDecode(t *testing.T) {
+	for _, saved := range []string{
+		"a: é\n", "\ufeffa: é\r\n", "a: é\r",
+		"\xff\xfea\x00:\x00 \x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n", "a\x00:\x00 \x00\xe9\x00\n\x00",
+	} {
+		text, err := textfile.Decode([]byte(saved))
+		assert.NilError(t, err)
+		assert.Equal(t, string(text), "a: é\n", "%q", saved)
+	}
+	_, err := textfile.Decode([]byte("a: 1\nb: caf\xe9\n"))
+	assert.ErrorContains(t, err, "line 2 is not UTF-8")
+}
+
+func TestMapping(t *testing.T) {
+	got, err := textfile.Mapping([]byte("# note\n---\nbase: &base {a: 1.30, b: yes}\nown:\n  <<: *base\n  b: true\n---\n"))
+	assert.NilError(t, err)
+	assert.DeepEqual(t, got["own"], map[string]any{"a": json.Number("1.30"), "b": true})
+}
+
+func TestRefusals(t *testing.T) {
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x]\n")
+	for level := 1; level < 40; level++ {
+		fmt.Fprintf(&bomb, "a%d: &a%d [*a%d, *a%d]\n", level, level, level-1, level-1)
+	}
+	for text, want := range map[string]string{
+		bomb.String(): "once its aliases are expanded",
+		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested deeper",
+		"a: &a [*a]":        "refers to itself",
+		"a: 1\n---\nb: 2\n": "line 3 starts a second YAML document",
+		"a: 1\na: 2\n":      `line 2: the key "a" is there twice`,
+		"a:\n\tb: 1\n":      "has tabs",
+		"- a\n":             "expected a mapping",
+	} {
+		_, err := textfile.Mapping([]byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestReadHasALimit(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "large.yaml")
+	assert.NilError(t, os.WriteFile(path, nil, 0o600))
+	assert.NilError(t, os.Truncate(path, textfile.MaxSize+1))
+	_, err := textfile.Read(path)
+	assert.ErrorContains(t, err, "larger than the limit of 32 MiB")
+}
+
+func FuzzMapping(f *testing.F) {
+	for _, seed := range []string{"a: &x {b: 1}\nc: {<<: [*x, *x]}", "\xff\xfea\x00:\x00", `{"a": [1e3, null]}`, "? [a]\n: !!bool b"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		text, err := textfile.Decode(raw)
+		if err != nil {
+			return
+		}
+		if mapping, err := textfile.Mapping(text); err == nil {
+			_, err = json.Marshal(mapping)
+			assert.NilError(t, err)
+		}
+	})
+}
