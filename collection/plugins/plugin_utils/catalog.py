@@ -14,12 +14,12 @@ PROTOCOL = 1
 
 ROOT = Path(__file__).parent.parent.parent
 
-# Each folder under bin/, with what `uname -sm` prints on the hosts that it serves.
+# Each folder under bin/, with the system and machine that uname gives on the hosts that it serves.
 PLATFORMS = {
-    "linux-amd64": ("Linux x86_64", "Linux amd64"),
-    "linux-arm64": ("Linux aarch64", "Linux arm64"),
-    "darwin-amd64": ("Darwin x86_64",),
-    "darwin-arm64": ("Darwin arm64",),
+    "linux-amd64": ("Linux-x86_64", "Linux-amd64"),
+    "linux-arm64": ("Linux-aarch64", "Linux-arm64"),
+    "darwin-amd64": ("Darwin-x86_64",),
+    "darwin-arm64": ("Darwin-arm64",),
 }
 
 _MULTICALL = "zarf_multicall"
@@ -49,14 +49,14 @@ class Module:
     def controller_binary(self) -> Path:
         """Return the module's program for the machine that runs Ansible."""
         system = os.uname()
-        uname = f"{system.sysname} {system.machine}"
+        uname = f"{system.sysname}-{system.machine}"
         for platform, path in self.binaries().items():
             if uname in PLATFORMS[platform]:
                 return path
         raise self.no_binary(uname)
 
     def no_binary(self, uname: str = "") -> AnsibleActionFail:
-        """Explain that the collection has no program for a host, given its `uname -sm` if that is known."""
+        """Explain that the collection has no program for a host, given its system and machine if they are known."""
         wanted = next((platform for platform, names in PLATFORMS.items() if uname in names), "")
         if uname and not wanted:
             return AnsibleActionFail(

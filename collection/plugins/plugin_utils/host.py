@@ -40,7 +40,7 @@ class Host:
     @property
     def is_controller(self) -> bool:
         """Whether the host sees the collection's own files."""
-        return bool(getattr(self._connection, "_remote_is_local", False))
+        return bool(self._connection.transport == "local" or self._connection._remote_is_local)
 
     @property
     def takes_stdin(self) -> bool:

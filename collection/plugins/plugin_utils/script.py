@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 def compose(arguments_file: str, locate: str, then: str) -> str:
     """Join a script that sets $program to one that uses it. With no file, the arguments are on stdin."""
-    return _lines(f"arguments={quote(arguments_file)}", _part("begin"), locate, then)
+    return _lines(_assign("arguments", arguments_file), _part("begin"), locate, then)
 
 
 def preinstalled(wrapper: str, environment: str) -> str:
     """Locate a program that is on the host, with the task's own PATH."""
     return _lines(
-        f"wrapper={_path(wrapper)}",
+        _assign("wrapper", wrapper),
         f"""program=$({environment} /bin/sh -c 'command -v -- "$1"' sh "$wrapper")""",
         '[ -f "$program" ] && [ -x "$program" ] || report no-wrapper "$wrapper"',
     )
@@ -34,17 +34,18 @@ def in_place(binary: Path) -> str:
 def cached(binaries: dict[str, Path], folder: str, upload: str = "") -> str:
     """Locate the program for the host's platform in its cache, after adding `upload` to that if it is given."""
     cases = [
-        f"{'|'.join(map(quote, catalog.PLATFORMS[platform]))}) platform={platform} name={quote(path.name)} "
+        f"{'|'.join(catalog.PLATFORMS[platform])}) platform={platform} name={quote(path.name)} "
         f"sum={checksum.sha256(path)} size={path.stat().st_size} ;;"
         for platform, path in binaries.items()
     ]
     return _lines(
-        "system=$(uname -sm)",
+        "system=$(uname -s)-$(uname -m)",
         "case $system in",
         *cases,
         '*) report unsupported "$system" ;;',
         "esac",
-        f"base={_path(folder)} upload={quote(upload)}",
+        _assign("base", folder),
+        _assign("upload", upload),
         _part("cache"),
         _part("install" if upload else "lookup"),
     )
@@ -54,7 +55,7 @@ def run(request: Request, token: str) -> str:
     """Run the program. With a token, it keeps a status file, which the script reports at the end."""
     return _lines(
         f'launch() {{ {request.environment} "$program"; }}',
-        _lines(_status(request, token), _part("status")) if token else "folder= status=",
+        _lines(_status(request, token), _part("status")) if token else "status=",
         _part("run"),
     )
 
@@ -88,9 +89,13 @@ def discard(folder: str) -> str:
 def _status(request: Request, token: str) -> str:
     chosen = request.status_file()
     return _lines(
-        f'folder="${{TMPDIR:-/tmp}}/zarf-ansible-status-{token}"',
-        f"status={_path(chosen)}" if chosen else 'status="$folder/status.json"',
+        f'status_folder="${{TMPDIR:-/tmp}}/zarf-ansible-status-{token}"',
+        _assign("status", chosen) if chosen else 'status="$status_folder/status.json"',
     )
+
+
+def _assign(name: str, value: str) -> str:
+    return f"{name}={_path(value) if value else ''}"
 
 
 def _path(path: str) -> str:

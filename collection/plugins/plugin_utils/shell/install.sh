@@ -2,7 +2,6 @@
 
 if ! is_whole "$program"; then
   part=$program.$$.part
-  trap 'rm -f -- "$mark" "$part"' EXIT
   cat -- "$upload" >"$part" && chmod 700 "$part" || report unwritable "$cache"
   found=$(sha256sum <"$part" 2>/dev/null || shasum -a 256 <"$part" 2>/dev/null || openssl dgst -sha256 -r <"$part")
   [ "${found%% *}" = "$sum" ] || report damaged "$cache"

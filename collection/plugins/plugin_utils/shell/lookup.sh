@@ -1,7 +1,7 @@
 # Goes on if $program is in the cache. Otherwise asks for it, unless the upload would be in vain.
 
 if ! is_whole "$program"; then
-  echo '#!/bin/sh' >"$mark" && chmod 700 "$mark" || report unwritable "$cache"
+  echo "#!/bin/sh" >"$mark" && chmod 700 "$mark" || report unwritable "$cache"
   "$mark" || report noexec "$cache"
   report absent "$platform"
 fi

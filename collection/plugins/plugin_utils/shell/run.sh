@@ -1,6 +1,5 @@
 # Runs $program through launch, and reports what $status holds at its end.
 
-trap '[ -z "$mark$folder" ] || rm -rf -- "$mark" "$folder"' EXIT
 # The program gets these signals too. Waiting for it to stop leaves nothing behind.
 trap : HUP INT TERM
 take_arguments
@@ -9,5 +8,5 @@ code=$?
 [ "$code" -ne 126 ] || report denied "$program"
 last=
 [ ! -f "$status" ] || read -r last <"$status"
-printf '\nzarf-ansible:finished %s\n' "$last"
+printf "\nzarf-ansible:finished %s\n" "$last"
 exit "$code"
