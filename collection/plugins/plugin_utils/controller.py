@@ -21,7 +21,7 @@ def run_module(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     binary = catalog.module(name).controller_binary()
     payload = request.encode({**parameters, "_ansible_module_name": name})
     try:
-        done = subprocess.run([_runnable(binary)], input=payload, capture_output=True, check=True)  # noqa: S603
+        done = subprocess.run([_runnable(binary)], input=payload, capture_output=True, check=True)
         result: dict[str, Any] = json.loads(done.stdout)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         message = f"Cannot run {binary} on the controller: {error}"

@@ -26,7 +26,10 @@ _FAILURES = {
         "allows execution",
     ),
     "unwritable": ("Cannot write the program to {detail}.", "the user can write and that has free space"),
-    "unsafe": ("Other users could replace a program in {detail}, so it is not used.", "only its user or root can write"),
+    "unsafe": (
+        "Other users could replace a program in {detail}, so it is not used.",
+        "only its user or root can write",
+    ),
     "damaged": ("The program's checksum changed on its way to {detail}.", "is on a sound disk"),
 }
 
@@ -52,14 +55,16 @@ class Delivery:
         if reply.event == "no-wrapper":
             message = (
                 f"wrapper_binary: {reply.detail} is not a program that the user can run on the host "
-                f"(become changes PATH, and a noexec mount forbids it). Install {program} there, or unset wrapper_binary."
+                f"(become changes PATH, and a noexec mount forbids it). Install {program} there, or unset it."
             )
         elif reply.event in _FAILURES:
             cause, folder = _FAILURES[reply.event]
             cures = _CURES.format(folder=f"a folder that {folder}", program=program)
             message = f"{cause.format(detail=reply.detail)} {cures}\n{_last_words(reply)}"
         elif not reply.event and not reply.stdout.lstrip().startswith("{"):
-            message = f"The host's shell ended with status {reply.status} before {program} answered.\n{_last_words(reply)}"
+            message = (
+                f"The host's shell ended with status {reply.status} before {program} answered.\n{_last_words(reply)}"
+            )
         else:
             return reply
         raise AnsibleActionFail(message.strip())

@@ -40,7 +40,7 @@ class Host:
     @property
     def is_controller(self) -> bool:
         """Whether the host sees the collection's own files."""
-        return bool(self._connection.transport == "local" or self._connection._remote_is_local)
+        return bool(self._connection.transport == "local")
 
     @property
     def takes_stdin(self) -> bool:
@@ -90,12 +90,12 @@ class Host:
         return Host(action)
 
     def _new_folder(self, name: str) -> tuple[str, str]:
-        """Return a new folder and a path in it. One that was handed to the become user is no longer safe to write in."""
+        """Return a new folder and a path in it. An earlier one may belong to the become user by now."""
         self._folders.append(self._action._make_tmp_path())
         self._connection._shell.tmpdir = None
         return self._folders[-1], self._connection._shell.join_path(self._folders[-1], name)
 
     def _chmod(self, paths: list[str], mode: str) -> None:
         if self._action._remote_chmod(paths, mode)["rc"] != 0:
-            message = f"Cannot set the mode of {paths[0]} on the host. Point remote_tmp at a folder that has file modes."
+            message = f"Cannot set the mode of {paths[0]} on the host. Point remote_tmp at a folder that allows it."
             raise AnsibleActionFail(message)
