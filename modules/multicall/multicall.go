@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
+	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -18,6 +19,7 @@ func Modules() []module.Module {
 	return slices.Concat(
 		zarfinit.Modules(),
 		deploy.Modules(),
+		remove.Modules(),
 		pull.Modules(),
 		mirror.Modules(),
 		kubectl.Modules(),

@@ -1,0 +1,33 @@
+package remove
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+)
+
+type parameters struct {
+	source.Options
+	zarfcli.Config
+	inputs.Values
+	lease.Locking
+
+	Package          string             `param:"package,required,path" doc:"The name of a deployed package, or the package itself: a tarball or the first of its split parts on the host, an oci:// reference, or an https:// address with shasum. The package's own removal actions then run in place of the recorded ones."`
+	Components       zarfcli.Components `param:"components" flag:"components" doc:"The components to remove, as a list or with commas. Globs are allowed, and a leading - excludes. Unset or empty, the whole package."`
+	Namespace        string             `param:"namespace" flag:"namespace" doc:"Remove the deployment that was made with this namespace override, and no other."`
+	SkipVersionCheck *bool              `param:"skip_version_check" flag:"skip-version-check" doc:"Remove a package that asks for a newer zarf than the module's."`
+	Force            bool               `param:"force" default:"false" doc:"With the package itself, also run the removal actions of host-side components of which there is no trace. With its name, forget host-side components whose actions are not on record."`
+}
+
+// Validate implements params.Validator.
+func (p *parameters) Validate() []error {
+	if p.Namespace != "" && len(validation.IsDNS1123Label(p.Namespace)) > 0 {
+		return []error{fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes", p.Namespace)}
+	}
+	return nil
+}
