@@ -100,6 +100,15 @@ func TestSecretsAreKnownEvenWhenOtherParametersAreBad(t *testing.T) {
 	assert.DeepEqual(t, params.Secrets(&got), []string{"hunter2"})
 }
 
+func TestAGoNameHidesNoParameter(t *testing.T) {
+	var got struct {
+		Login
+		Password string `param:"other_password"`
+	}
+	assert.NilError(t, params.Decode(map[string]any{"password": "inner", "other_password": "outer"}, &got))
+	assert.Equal(t, got.Login.Password+" "+got.Password, "inner outer")
+}
+
 func FuzzDict(f *testing.F) {
 	for _, seed := range []string{`a=1,b="x y"`, `{'a': [True, None], "b": '\x41\q'}`, `{"a": 1e400}`, `a='`, `\`, `{'\`} {
 		f.Add(seed)

@@ -47,8 +47,15 @@ var (
 // Fields lists the parameters of a struct type, in order.
 func Fields(structType reflect.Type) []Field {
 	var fields []Field
-	for _, member := range reflect.VisibleFields(structType) {
+	for member := range structType.Fields() {
 		tag, isParam := member.Tag.Lookup("param")
+		// Groups are walked one by one, so that a field's Go name cannot hide another group's parameter.
+		if !isParam && member.Anonymous && member.Type.Kind() == reflect.Struct {
+			for _, field := range Fields(member.Type) {
+				field.index = slices.Concat(member.Index, field.index)
+				fields = append(fields, field)
+			}
+		}
 		if !isParam {
 			continue
 		}

@@ -131,8 +131,10 @@ func (l *logReader) enter(component string) {
 }
 
 // zarfsOwnWords matches the start of an error as far as it is zarf's fixed text and the package's names.
-var zarfsOwnWords = regexp.MustCompile(`^(?:(?:(?:unable to|failed to|could not|context cancelled while) [a-zA-Z -]+(?: "[a-z0-9-]+")?|` +
-	`command "(?:[^"\\]|\\.)*" (?:failed|timed out) after \d+ \w+|context deadline exceeded|context canceled|health checks failed)(?:: |$))*`)
+var zarfsOwnWords = regexp.MustCompile(`^(?:(?:failed to deploy package|unable to remove package|` +
+	`(?:unable to deploy|context cancelled while deploying) component "[a-z0-9-]+"|unable to run component \w+ action|` +
+	`command "(?:[^"\\]|\\.)*" (?:failed|timed out) after \d+ \w+|unable to (?:install chart|process the component files|push \w+)|` +
+	`context deadline exceeded|context canceled|health checks failed):? ?)*`)
 
 func (l *logReader) failure(exit error) error {
 	if len(l.partial) > 0 {
@@ -147,7 +149,7 @@ func (l *logReader) failure(exit error) error {
 	case secretive >= 0 && l.lastError != "":
 		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, because component %s sets a sensitive "+
 			"variable from an action. To see them, run the result's zarf.command by hand",
-			strings.TrimSuffix(zarfsOwnWords.FindString(message), ": "), l.started[secretive])
+			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), l.started[secretive])
 	case secretive < 0 && len(l.output) > 0:
 		return fmt.Errorf("zarf failed: %s\nIts last output:\n%s", message, strings.Join(l.output, "\n"))
 	}
