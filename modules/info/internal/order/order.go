@@ -89,7 +89,6 @@ func Order(stack Stack) (Plan, error) {
 		p.resolve(n)
 	}
 	p.selectGoals()
-	p.selectInit()
 	p.linkCRDs()
 	for _, n := range p.sorted {
 		if n.planned {

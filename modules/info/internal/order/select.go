@@ -31,17 +31,25 @@ func (p *planner) rejection(n *node) string {
 	return reason
 }
 
-// selectGoals plans the packages that are there for their own sake: those that nothing mentions,
-// and those that are mentioned only by packages that they lead to themselves.
+// selectGoals plans the packages that are there for their own sake, then init.
 func (p *planner) selectGoals() {
 	leadsTo := map[*node]map[*node]bool{}
 	for _, n := range p.sorted {
 		leadsTo[n] = reach(p.mentioned, n)
 	}
-	p.include(p.where(func(n *node) bool {
-		serves := slices.ContainsFunc(p.sorted, func(other *node) bool { return leadsTo[other][n] && !leadsTo[n][other] })
-		return !n.Init && !serves && p.rejection(n) == ""
-	})...)
+	// Nothing mentions these, but for packages that they lead to themselves.
+	tops := p.where(func(n *node) bool {
+		return !n.Init && !slices.ContainsFunc(p.sorted, func(other *node) bool { return leadsTo[other][n] && !leadsTo[n][other] })
+	})
+	p.include(slices.DeleteFunc(slices.Clone(tops), func(n *node) bool { return p.rejection(n) != "" })...)
+	p.selectInit()
+	for _, n := range tops {
+		ring := p.where(func(other *node) bool { return leadsTo[n][other] && leadsTo[other][n] })
+		if ring[0] == n && !slices.ContainsFunc(ring, func(other *node) bool { return other.planned }) {
+			p.faults = append(p.faults, fmt.Sprintf("there is a cycle of alternatives through %s, and nothing else needs them; remove one of these requirements",
+				strings.Join(namesOf(ring), ", ")))
+		}
+	}
 }
 
 // selectInit plans one init package, whether or not anything asks for it. Init packages that need each other are phases of one.
@@ -113,7 +121,7 @@ func (p *planner) linkCRD(n *node, crd string) {
 
 // noProvider is an error only when it is certain: packages need not declare the CRDs that they install.
 func (p *planner) noProvider(n *node, crd string) {
-	if p.CRDs[crd] {
+	if p.CRDs[crd] || slices.Contains(n.Provides.CRDs, crd) {
 		return
 	}
 	lack := fmt.Sprintf("%s needs the CRD %s, which no other package lists in provides.crds", n.Name, crd)
