@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"archive/tar"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -141,7 +142,7 @@ func TestInfoReadsDocuments(t *testing.T) {
 		"zarf.yaml": `kind: ZarfPackageConfig
 metadata: {name: info-documents}
 documentation: {readme: README.md, sizes: sizes.json, broken: broken.yaml, logo: logo.png, prerequisites: needs.md}
-components: [{name: web, images: [` + fixture.ImageHost + `/info/web:1]}]
+components: [{name: web, images: ["` + fixture.ImageHost + `/info/web:1"]}]
 `,
 		"README.md": "\ufeff# {{ title }}\r\n", "sizes.json": `[{"small": 1}]`, "broken.yaml": "a: [", "logo.png": "\x89PNG\x00", "needs.md": "Bring a cluster.",
 	})
@@ -161,7 +162,7 @@ components: [{name: web, images: [` + fixture.ImageHost + `/info/web:1]}]
 	ansible.Direct(t, "zarf_package_documentation", ansible.Args{"package": pkg, "keys": "readme, licence"}).Is(t, ansible.Failed, `no document "licence"`)
 
 	prose := ansible.Direct(t, "zarf_prerequisites", ansible.Args{"package": pkg}).Is(t, ansible.OK)
-	assert.Assert(t, strings.Contains(prose.Text("warnings"), "needs.md") && len(prose.Strings("skipped")) == 1)
+	assert.Assert(t, strings.Contains(prose.Text("warnings"), "needs.md") && len(prose.Strings("skipped_checks")) == 1)
 }
 
 func TestInfoPlanNamesEveryUnsoundPackage(t *testing.T) {
@@ -171,7 +172,10 @@ func TestInfoPlanNamesEveryUnsoundPackage(t *testing.T) {
 	split := fixture.Copy(t, fixture.App(t, "info-split", fixture.Split()))
 	older := stackPackage(t, "info-older", "requires: {gitops: {engine: fluxcd}}", "", fixture.Signed(key))
 	folder := filepath.Dir(split)
-	tools.WriteFiles(t, folder, map[string]string{"._" + filepath.Base(signed): "\x00\x05", "empty.tar": strings.Repeat("\x00", 1024)})
+	var stray strings.Builder
+	archive := tar.NewWriter(&stray)
+	assert.NilError(t, errors.Join(archive.WriteHeader(&tar.Header{Name: "manifest.json"}), archive.Close()))
+	tools.WriteFiles(t, folder, map[string]string{"._" + filepath.Base(signed): "\x00\x05", "images.tar": stray.String()})
 	plan := func(arguments ansible.Args) ansible.Task {
 		arguments["use_cluster"] = false
 		return ansible.Direct(t, "zarf_stack_plan", arguments)
@@ -181,7 +185,7 @@ func TestInfoPlanNamesEveryUnsoundPackage(t *testing.T) {
 	assert.DeepEqual(t, good.Strings("order"), []string{"init", "info-split", "info-signed"})
 	assert.Equal(t, good.Text("packages.0.package_type")+" "+good.Text("packages.1.path"), "init "+split)
 	assert.Assert(t, cmp.Contains(good.Text("mermaid"), "p2 --> p3"))
-	assert.Assert(t, slices.ContainsFunc(good.Strings("warnings"), func(warning string) bool { return strings.Contains(warning, "empty.tar is not a zarf package") }))
+	assert.Assert(t, slices.ContainsFunc(good.Strings("warnings"), func(warning string) bool { return strings.Contains(warning, "images.tar is not a zarf package") }))
 
 	plan(ansible.Args{"packages": []string{signed, split, older}, "public_key": key.Public}).
 		Is(t, ansible.Failed, split+": it has no signature", older, "requires.gitops (line 6): belongs to an older shape")

@@ -12,7 +12,8 @@
     # One loop runs every step, since a task for each would cost more than a converged package does.
     # Ansible prints what it loops over, so a step holds only its item's index, and none of its parameters.
     - name: Converge the packages  # noqa: fqcn[action] args[module]
-      action: "airgap.zarf.{{ _zarf_step.module }}"
+      # Ansible also evaluates the action once before the loop, hence the default.
+      action: "airgap.zarf.{{ _zarf_step.module | default('zarf_package_deploy') }}"
       args:
         parameters: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_settings, _zarf_step) }}"
       delegate_to: "{{ _zarf_step.host }}"

@@ -40,11 +40,11 @@
     zarf_prerequisites_document: "{{ _zarf_verdict.document or {} }}"
     zarf_prerequisites_checked: "{{ _zarf_verdict.checked }}"
     zarf_prerequisites_unmet: "{{ _zarf_verdict.unmet }}"
-    zarf_prerequisites_skipped: "{{ _zarf_verdict.skipped }}"
+    zarf_prerequisites_skipped: "{{ _zarf_verdict.skipped_checks }}"
 
 - name: Print a summary
   ansible.builtin.debug:
-    msg: "{{ [_zarf_verdict.msg] + _zarf_verdict.checked + _zarf_verdict.skipped }}"
+    msg: "{{ [_zarf_verdict.msg] + _zarf_verdict.checked + _zarf_verdict.skipped_checks }}"
   when: not zarf_quiet | bool
 
 - name: Fail on unmet requirements

@@ -20,7 +20,8 @@ type Options struct {
 type Verdict struct {
 	Checked []string `json:"checked" doc:"The requirements that hold."`
 	Unmet   []string `json:"unmet" doc:"The requirements that do not hold, each with what was found."`
-	Skipped []string `json:"skipped" doc:"The requirements that were not judged, each with the reason."`
+	// A result key named skipped is Ansible's own: even when empty it turns failed_when off.
+	Skipped []string `json:"skipped_checks" doc:"The requirements that were not judged, each with the reason."`
 	// Unjudgeable holds those of Skipped that the task did not ask to skip.
 	Unjudgeable []string `json:"-"`
 	// Final says that something is unmet which no starting controller will supply, so waiting is of no use.
