@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -32,10 +33,13 @@ const (
 type rules struct {
 	task        *module.Task
 	given       *parameters
+	pkg         *source.Package
 	certificate *pki.GeneratedPKI
 
 	facts   registryFacts
 	release *kube.Release
+	// renewsPayload is Vet's word to Prepare: see payload.go.
+	renewsPayload bool
 }
 
 func (r *rules) Adjust(ctx context.Context, s *converge.Situation) error {
@@ -59,7 +63,7 @@ func (r *rules) Adjust(ctx context.Context, s *converge.Situation) error {
 }
 
 func (r *rules) observeRegistry(ctx context.Context, s *converge.Situation) (err error) {
-	r.facts, r.release = registryFacts{}, nil
+	r.facts, r.release, r.renewsPayload = registryFacts{}, nil, false
 	if s.State == nil || !s.State.RegistryInfo.IsInternal() {
 		return nil
 	}
@@ -90,6 +94,10 @@ func (r *rules) Vet(_ context.Context, s *converge.Situation, deploy []string, r
 		return nil
 	}
 	seeding, hosting := slices.Contains(deploy, seed), slices.Contains(deploy, registry)
+	if _, _, hasSeed := r.seedComponents(); hasSeed && hosting && !seeding && r.release != nil {
+		r.renewsPayload = s.State.RegistryInfo.RegistryMode == state.RegistryModeProxy &&
+			payloadStale(s.State.InjectorInfo, r.release, rendered[registry])
+	}
 	switch {
 	case seeding && !slices.Contains(deploy, injector):
 		return fmt.Errorf("%s needs %s in the same task; add it to components", seed, injector)
@@ -137,7 +145,12 @@ func (r *rules) Prepare(ctx context.Context, s *converge.Situation, initialise *
 	if !completed.RegistryInfo.IsConfigured() && s.Next.RegistryInfo.IsConfigured() {
 		completed.RegistryInfo = s.Next.RegistryInfo
 	}
-	if completed.GitServer == s.State.GitServer && completed.RegistryInfo == s.State.RegistryInfo {
+	if r.renewsPayload {
+		if err := r.renewPayload(ctx, s.Client, &completed.InjectorInfo); err != nil {
+			return fmt.Errorf("renewing the injector's images: %w", err)
+		}
+	}
+	if completed.GitServer == s.State.GitServer && completed.RegistryInfo == s.State.RegistryInfo && !r.renewsPayload {
 		return nil
 	}
 	return s.Client.Zarf.SaveState(ctx, &completed)

@@ -6,7 +6,6 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -43,19 +42,4 @@ func kept(t suite.T, dir string) *Cluster {
 	c.Init(t)
 	tools.WriteFiles(t, dir, map[string]string{"initialised": ""})
 	return c
-}
-
-// Init deploys the full init package, with its git server.
-func (c *Cluster) Init(t suite.T) {
-	t.Helper()
-	c.Zarf(t, "init", fixture.FullInit(t), "--components=git-server", "--registry-mode="+c.RegistryMode(), "--confirm").OK(t)
-}
-
-// RegistryMode returns the mode of zarf's registry that suits this kind of cluster. Pushes to a node port are reported
-// to time out on k3d.
-func (c *Cluster) RegistryMode() string {
-	if _, isK3d := c.kind.(k3d); isK3d {
-		return "proxy"
-	}
-	return "nodeport"
 }

@@ -54,7 +54,7 @@ func Fresh(t suite.T, options ...Option) *Cluster {
 	suite.Cleanup(t, c.stop)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(c.Kubectl(t, "get", "pods,persistentvolumeclaims,events", "--all-namespaces").Stdout)
+			t.Log(c.Kubectl(t, "get", "pods,persistentvolumeclaims", "--all-namespaces").Stdout)
 		}
 	})
 	return c

@@ -1,0 +1,103 @@
+package zarfinit
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/archive"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// In proxy mode the injector stays, and the registry and its proxy pull their images from its payload for good.
+// zarf renews that payload only with the seed, which must not run again, so a registry that needs other images gets them here.
+
+// payloadStale says that the injector may lack an image of the registry that is about to be deployed.
+func payloadStale(stored state.InjectorInfo, running *kube.Release, rendered []*kube.Release) bool {
+	// The sums differ after an upgrade that renewed the payload and was then rolled back.
+	if sum, _, _ := unstructured.NestedString(running.Config, "proxy", "injector", "shasum"); sum != stored.PayLoadShaSum {
+		return true
+	}
+	wanted, have := podImages(rendered...), podImages(running)
+	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(image string) bool { return !slices.Contains(have, image) })
+}
+
+func podImages(releases ...*kube.Release) []string {
+	var images []string
+	for _, release := range releases {
+		for _, object := range release.Objects {
+			field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template", "spec", "containers")
+			containers, _ := field.([]any)
+			for _, container := range containers {
+				fields, _ := container.(map[string]any)
+				if image, ok := fields["image"].(string); ok {
+					images = append(images, image)
+				}
+			}
+		}
+	}
+	return images
+}
+
+// seedComponents returns the package's injector and seed, whether or not the task selects them.
+func (r *rules) seedComponents() (injecting, seeding v1alpha1.ZarfComponent, found bool) {
+	for _, component := range r.pkg.Definition.Components {
+		switch component.Name {
+		case injector:
+			injecting = component
+		case seed:
+			seeding = component
+		}
+	}
+	return injecting, seeding, len(injecting.Files) > 0 && seeding.Name != ""
+}
+
+// renewPayload stores the package's injector and seed images as the seed would, and notes them in info.
+func (r *rules) renewPayload(ctx context.Context, client *kube.Client, info *state.InjectorInfo) error {
+	injecting, seeding, _ := r.seedComponents()
+	r.task.Progress.Step("renewing the injector's images")
+	dir, err := r.task.TempDir("payload")
+	if err != nil {
+		return err
+	}
+	tarball, err := r.pkg.Tarball(ctx)
+	if err != nil {
+		return err
+	}
+	if err := archive.Decompress(ctx, tarball, dir, archive.DecompressOpts{}); err != nil {
+		return err
+	}
+	if err := r.unpackInjector(ctx, injecting, dir); err != nil {
+		return err
+	}
+	names, sum, err := client.Zarf.CreateInjectorConfigMaps(ctx, dir, filepath.Join(dir, layout.ImagesDir), seeding.GetImages(), r.pkg.Definition.Metadata.Name)
+	if err != nil {
+		return err
+	}
+	info.PayLoadConfigMapAmount, info.PayLoadShaSum = len(names), sum
+	return os.RemoveAll(dir)
+}
+
+// unpackInjector puts the injector's program in dir, under the name that zarf looks for.
+func (r *rules) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfComponent, dir string) error {
+	index := slices.IndexFunc(injecting.Files, func(file v1alpha1.ZarfFile) bool { return filepath.Base(file.Target) == injector })
+	if index < 0 {
+		return fmt.Errorf("component %s of the package has no file named %[1]s", injector)
+	}
+	unpacked, err := r.pkg.Layout(ctx)
+	if err != nil {
+		return err
+	}
+	files, err := unpacked.GetComponentDir(ctx, dir, injector, layout.FilesComponentDir)
+	if err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(files, layout.ComponentFileRelPath(index, injecting.Files[index].Target)), filepath.Join(dir, injector))
+}
