@@ -20,7 +20,7 @@ func (r *run) previewDiff(a *assessment) error {
 	if a.forecast == nil {
 		return r.addDiffs(a, r.masker(a), nil)
 	}
-	if err := r.addDiffs(a, r.masker(a), a.forecast.changes); err != nil {
+	if err := r.addDiffs(a, r.masker(a), a.forecast.changes(a.plan)); err != nil {
 		return err
 	}
 	for _, name := range a.plan.deploy {

@@ -18,7 +18,9 @@ type forecast struct {
 	// rendered has an entry for each planned component. failed names those whose releases could not be rendered.
 	rendered map[string]*rendering
 	failed   map[string]error
-	changes  []drift.Change
+	warnings []string
+	// byRelease holds the changes of each release. Where two components deploy one, as the seed and the registry do, the last wins.
+	byRelease map[string][]drift.Change
 }
 
 // foresee renders the planned components, and fails on what would stop their deploy, such as a field conflict.
@@ -31,7 +33,7 @@ func (r *run) foresee(ctx context.Context, a *assessment) (*forecast, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &forecast{rendered: map[string]*rendering{}, failed: map[string]error{}}
+	f := &forecast{rendered: map[string]*rendering{}, failed: map[string]error{}, byRelease: map[string][]drift.Change{}}
 	checker := r.checker(a.Situation)
 	byComponent := map[string][]*kube.Release{}
 	var obstacles []error
@@ -41,7 +43,7 @@ func (r *run) foresee(ctx context.Context, a *assessment) (*forecast, error) {
 			continue
 		}
 		rendered, err := renderComponent(ctx, renderer, name)
-		if rendered == nil || ctx.Err() != nil {
+		if rendered == nil || ctx.Err() != nil || errors.Is(err, render.ErrTemplate) {
 			return nil, inComponent(name, errors.Join(err, ctx.Err()))
 		}
 		// The render may lack what an earlier task or action would provide, so zarf has the last word.
@@ -72,7 +74,7 @@ func (r *run) predictComponent(ctx context.Context, checker *drift.Checker, comp
 		switch {
 		case i < len(rendered.releases) && !rendered.releases[i].Unrendered:
 			if report, err = checker.Predict(ctx, &rendered.releases[i].Release); err == nil {
-				f.changes = append(f.changes, report.Changes...)
+				f.byRelease[stored.key()], f.warnings = report.Changes, append(f.warnings, report.Warnings...)
 			}
 		case stored.latest != nil:
 			// With no render, the conflicts with what is stored are the best guess.
@@ -97,6 +99,9 @@ func (r *run) predictComponent(ctx context.Context, checker *drift.Checker, comp
 func (r *run) warnAhead(ctx context.Context, a *assessment, f *forecast) error {
 	if !r.task.CheckMode {
 		return nil
+	}
+	for _, warning := range f.warnings {
+		r.task.Warn("%s", warning)
 	}
 	for _, name := range a.plan.deploy {
 		if err := f.failed[name]; err != nil {
@@ -123,4 +128,20 @@ func (f *forecast) releases(p plan) []*kube.Release {
 		releases = append(releases, f.rendered[name].plain()...)
 	}
 	return releases
+}
+
+// changes lists what would happen to objects, in the order in which their releases deploy.
+func (f *forecast) changes(p plan) []drift.Change {
+	var changes []drift.Change
+	// Releases that share a new namespace each foresee its creation.
+	listed := map[kube.Ref]drift.Action{}
+	for _, release := range f.releases(p) {
+		for _, change := range f.byRelease[releaseKey(release.Namespace, release.Name)] {
+			if listed[change.Ref] != change.Action {
+				listed[change.Ref] = change.Action
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
 }

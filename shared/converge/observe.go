@@ -128,6 +128,9 @@ func (o *observer) judge(component *Component, receipts []*receipt.Receipt) []Ca
 		if causes == nil && !slot.onHost {
 			causes = judgeReleases(component.releases, have.Releases)
 		}
+		if causes == nil && !slot.onHost {
+			causes = judgeRevisions(component.releases, have)
+		}
 		if causes != nil {
 			return causes
 		}

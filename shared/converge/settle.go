@@ -130,6 +130,7 @@ func (r *run) writeReceipts(ctx context.Context, s *Situation, component *Compon
 			for _, release := range component.releases {
 				made.Releases[release.key()] = release.hash
 			}
+			r.pinRevisions(&made, component)
 			made.Sensitive = r.sensitiveFields(component, rendered)
 		}
 		s.book.Put(slot.key, made)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -123,7 +124,7 @@ func expires(t target) bool {
 func (c *Checker) drifted(ctx context.Context, t target, result outcome) ([]string, error) {
 	var paths []string
 	for _, pointer := range result.paths {
-		if c.Ignore.ignoreField(t.ref, pointer) {
+		if c.Ignore.ignoreField(t.ref, pointer) || filledIn(result, pointer) {
 			continue
 		}
 		if pointer == replicasPointer {
@@ -138,6 +139,13 @@ func (c *Checker) drifted(ctx context.Context, t target, result outcome) ([]stri
 		paths = append(paths, pointer)
 	}
 	return paths, nil
+}
+
+// filledIn reports whether a controller has filled a field that the package leaves blank for it,
+// such as an aggregated role's rules or a webhook's certificate.
+func filledIn(result outcome, pointer string) bool {
+	isController := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager != fieldManager && !isKubectl(entry) }
+	return isBlank(valueAt(result.after.Object, pointer)) && managedBy(isController, result.before).holds(result.before.Object, segments(pointer))
 }
 
 // kubectlNotes are the annotations that kubectl keeps for itself, which change nothing that the package says.

@@ -81,9 +81,18 @@ func step(value any, key string) (child any, index int) {
 	return nil, -1
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-func below(pointer, key string) string { return pointer + "/" + pointerEscapes.Replace(key) }
+// holds reports whether the tree includes what lies at a path within value.
+func (f fields) holds(value any, path []string) bool {
+	if len(path) == 0 {
+		return len(f) > 0
+	}
+	for _, key := range f.children() {
+		if child, index := step(value, key); key == "f:"+path[0] || (index >= 0 && strconv.Itoa(index) == path[0]) {
+			return len(f[key]) == 0 || f[key].holds(child, path[1:])
+		}
+	}
+	return false
+}
 
 // changedFields lists where two states of an object differ, among the fields that zarf manages in either.
 // What webhooks, defaults and controllers add is nobody's concern here.

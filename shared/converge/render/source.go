@@ -160,7 +160,7 @@ func (s *scope) overrides(chart v1alpha1.ZarfChart) (value.Values, error) {
 			err = overrides.Set(value.Path(mapping.TargetPath), mapped)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("mapping value %s to %s: %w", mapping.SourcePath, mapping.TargetPath, err)
+			return nil, fmt.Errorf("%w: mapping value %s to %s: %w. Set it in values or set_values", ErrTemplate, mapping.SourcePath, mapping.TargetPath, err)
 		}
 	}
 	return overrides, nil

@@ -3,6 +3,8 @@ package render
 import (
 	"bufio"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -71,6 +73,9 @@ func (s *scope) replace(lead, marker string) string {
 // reference matches a template's use of .Values, .Variables or .State, with as much of the path as is spelt out.
 var reference = regexp.MustCompile(`[."](Values|Variables|State)\b((?:\.\w+)*)`)
 
+// ErrTemplate marks a failure that only the package and the task's inputs decide, so that a deploy would meet it too.
+var ErrTemplate = errors.New("the package's templates do not fit the task's inputs")
+
 // execute runs text as one of zarf's Go templates.
 func (s *scope) execute(ctx context.Context, text string) (string, error) {
 	for _, use := range reference.FindAllStringSubmatch(text, -1) {
@@ -95,5 +100,8 @@ func (s *scope) execute(ctx context.Context, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return template.Apply(ctx, text, objects)
+	if text, err = template.Apply(ctx, text, objects); err != nil {
+		return "", fmt.Errorf("%w: %w. Give the task the values and variables that the template reads", ErrTemplate, err)
+	}
+	return text, nil
 }
