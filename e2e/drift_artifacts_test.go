@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+// inGitea runs a script beside the data of zarf's git server.
+func (a *driftApp) inGitea(t *testing.T, script string) string {
+	t.Helper()
+	return a.Kubectl(t, "exec", "--namespace=zarf", a.ReadyPods(t, "zarf", "app=gitea")[0].Name, "--", "sh", "-ec", script).OK(t)
+}
+
+func TestDriftInArtifactsIsRepaired(t *testing.T) {
+	t.Parallel()
+	repo := fixture.Repo(t, cluster.Unique("drift-artifacts"), fixture.Files{"README": "text"})
+	app := newDriftApp(t, "drift-artifacts", "artifacts", fixture.Replace("REPOSITORY", repo))
+	pkg := fixture.Copy(t, app.args["package"].(string))
+	app.args["package"] = pkg
+	image := app.State(t).Registry.Address + "/apps/" + app.name
+	digest := func() tools.Output { return app.Zarf(t, "tools", "registry", "digest", image+":1") }
+	findRepo := "find /data -type d -name '" + app.name + "-*.git'"
+
+	t.Log("check mode writes nowhere, and runs no action and no hook")
+	app.play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Regexp("UNKNOWN|404", digest().Stderr))
+	assert.Equal(t, app.inGitea(t, findRepo), "")
+	for folder, want := range map[string]int{app.path(""): 0, filepath.Dir(pkg): 1} {
+		entries, err := os.ReadDir(folder)
+		assert.NilError(t, err)
+		assert.Equal(t, len(entries), want, folder)
+	}
+	app.apply(t).Is(t, ansible.Changed)
+	assert.Equal(t, tools.ReadFile(t, app.path("actions.log")), "ran\n")
+
+	t.Log("a missing image")
+	pushed := digest().OK(t)
+	app.Zarf(t, "tools", "registry", "delete", image+"@"+strings.TrimSpace(pushed)).OK(t)
+	app.converges(t, "apps/"+app.name+":1")
+	assert.Equal(t, digest().OK(t), pushed)
+
+	t.Log("a missing git ref")
+	git := `git --git-dir="$(` + findRepo + `)" `
+	app.inGitea(t, git+"update-ref -d refs/tags/v1.0.0")
+	app.converges(t, "v1.0.0")
+	assert.Equal(t, app.inGitea(t, git+"tag"), "v1.0.0\n")
+
+	t.Log("a missing pull Secret, and a stale one")
+	pull := app.Secret(t, app.name, "private-registry")
+	app.kubectl(t, "delete", "secret/private-registry")
+	app.kubectl(t, "patch", "secret/private-git-server", `--patch={"stringData":{"password":"stale"}}`)
+	app.converges(t, app.name+"/private-registry is missing", app.name+"/private-git-server does not hold")
+	assert.DeepEqual(t, app.Secret(t, app.name, "private-registry"), pull)
+	assert.Equal(t, string(app.Secret(t, app.name, "private-git-server")["password"]), app.State(t).Git.PullPassword)
+
+	t.Log("a changed host file")
+	assert.NilError(t, os.WriteFile(app.path("out/motd"), []byte("edited"), 0o600))
+	app.converges(t, "out/motd has other content")
+	assert.Equal(t, tools.ReadFile(t, app.path("out/motd")), "hello\n")
+	assert.Equal(t, strings.Count(tools.ReadFile(t, app.path("actions.log")), "ran"), 4, "one for each deploy, and none for the pull Secrets")
+}
+
+func TestDriftOnAHostWithNoCluster(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	vars := ansible.Args{"dir": dir, "message": "hello", "pkg": fixture.Package(t, "testdata/drift/host", fixture.Replace("PKG", "drift-host"))}
+	converges := func(phrases ...string) {
+		t.Helper()
+		run := ansible.Tasks(t, `
+- name: check
+  check_mode: true
+  airgap.zarf.zarf_package_deploy: &task {package: "{{ pkg }}", directory: "{{ dir }}", set_variables: {MESSAGE: "{{ message }}"}}
+- {name: apply, airgap.zarf.zarf_package_deploy: *task}
+- {name: again, airgap.zarf.zarf_package_deploy: *task}`, ansible.Vars(vars), ansible.Diff())
+		run.Task(t, "check").Is(t, ansible.Changed, phrases...)
+		run.Task(t, "apply").Is(t, ansible.Changed, phrases...)
+		run.Task(t, "again").Is(t, ansible.OK)
+		assert.Equal(t, tools.ReadFile(t, dir, "link"), vars["message"].(string)+"\n")
+		assert.Equal(t, tools.ReadFile(t, dir, "out/conf.d/log.conf"), "level = info\n")
+	}
+	converges()
+	vars["message"] = "goodbye"
+	converges("MESSAGE")
+
+	out := filepath.Join(dir, "out")
+	assert.NilError(t, errors.Join(os.Chmod(out+"/motd", 0o666), os.Remove(out+"/conf.d/log.conf"), os.Remove(dir+"/link"), os.Symlink("conf.d", dir+"/link")))
+	converges("motd has mode 0666", "log.conf is missing", "link points to conf.d")
+	assert.Equal(t, strings.Count(tools.ReadFile(t, dir, "actions.log"), "ran"), 3)
+}

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
+)
+
+const driftWebhook = `apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: %[1]s
+webhooks:
+  - name: stamp.example.test
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 30
+    clientConfig: {url: %[2]q, caBundle: %[3]s}
+    namespaceSelector:
+      matchLabels: {kubernetes.io/metadata.name: %[1]s}
+    objectSelector:
+      matchLabels: {zarf.dev/package: %[1]s}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
+`
+
+// stampConfigMaps starts a webhook that gives each write of the app's ConfigMaps, dry runs too, a new stamp.
+func (a *driftApp) stampConfigMaps(t *testing.T) *httptest.Server {
+	t.Helper()
+	var stamps atomic.Int64
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review admissionv1.AdmissionReview
+		if !assert.Check(t, json.NewDecoder(r.Body).Decode(&review)) {
+			return
+		}
+		review.Response = &admissionv1.AdmissionResponse{
+			UID: review.Request.UID, Allowed: true, PatchType: new(admissionv1.PatchTypeJSONPatch),
+			Patch: fmt.Appendf(nil, `[{"op":"add","path":"/data/stamp","value":"%d"}]`, stamps.Add(1)),
+		}
+		assert.Check(t, json.NewEncoder(w).Encode(review))
+	}))
+	t.Cleanup(server.Close)
+	a.Expose(t, server.Listener.Addr().String())
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	a.Apply(t, fmt.Sprintf(driftWebhook, a.name, server.URL, driftJSON(t, authority)))
+	t.Cleanup(func() { a.kubectl(t, "delete", "mutatingwebhookconfiguration/"+a.name) })
+	return server
+}
+
+func TestDriftIsNotWhatOthersAdd(t *testing.T) {
+	t.Parallel()
+	app := newDriftApp(t, "drift-others", "others")
+	t.Cleanup(func() { app.kubectl(t, "delete", "namespace", app.name, "--wait=false", "--ignore-not-found") })
+	webhook := app.stampConfigMaps(t)
+	app.apply(t).Is(t, ansible.Changed)
+	suite.Eventually(t, "the autoscaler to scale, and the Job to expire", func() error {
+		if app.field(t, "deployment/web", ".status.availableReplicas") != "2" || app.kubectl(t, "get", "jobs", "--output=name") != "" {
+			return errors.New(app.kubectl(t, "get", "deployments,jobs,pods"))
+		}
+		return nil
+	})
+	assert.Assert(t, app.ConfigMap(t, app.name, "stamped")["stamp"] != "")
+	assert.Assert(t, app.field(t, "clusterrole/"+app.name, ".rules[0]") != "")
+	app.isOK(t)
+
+	t.Log("fields that kubectl adds, one of which leaves the pods no node")
+	app.kubectl(t, "set", "env", "deployment/web", "DEBUG=1")
+	app.kubectl(t, "patch", "deployment/web", `--patch={"spec":{"template":{"spec":{"nodeSelector":{"nowhere":"true"}}}}}`)
+	app.isOK(t, "Deployment "+app.name+"/web matches the package but is not healthy",
+		"/spec/template/spec/containers/0/env/0 (DEBUG), /spec/template/spec/nodeSelector")
+
+	t.Log("with the webhook down, an edit is still seen")
+	app = app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "Deployment"}}, "force_conflicts": true})
+	app.kubectl(t, "patch", "configmap/stamped", `--patch={"data":{"level":"debug"}}`)
+	webhook.Close()
+	app.play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed, "stamped differs at /data/level")
+}

@@ -1,0 +1,2 @@
+from:
+  layered: "{{ .Values.app.size }}"

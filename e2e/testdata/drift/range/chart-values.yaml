@@ -1,0 +1,4 @@
+from:
+  file: "###ZARF_CONST_REGION###"
+  layered: first
+  dropped: null

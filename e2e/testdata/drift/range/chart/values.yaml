@@ -1,0 +1,3 @@
+from:
+  chart: default
+  dropped: default

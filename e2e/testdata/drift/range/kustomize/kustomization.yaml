@@ -1,0 +1,3 @@
+configMapGenerator:
+  - name: kustomized
+    literals: ["message=###ZARF_VAR_MESSAGE###", "braces={{ .Values.untouched }}"]

@@ -1,0 +1,4 @@
+app:
+  name: packaged
+  size: 3
+  private: left out

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: first
+data:
+  legacy: "###ZARF_VAR_PASSWORD###"

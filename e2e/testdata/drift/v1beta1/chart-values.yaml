@@ -1,0 +1,1 @@
+templated: "{{ .Pkg.Metadata.Name }}"

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: site
+data:
+  values: {{ toJson .Values | quote }}
