@@ -10,6 +10,7 @@ import (
 
 	"oras.land/oras-go/v2/registry/remote/credentials"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/pemfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
@@ -22,6 +23,10 @@ var systemBundles = []string{
 func (o *Options) Show(command *zarfcli.Command, ref string) {
 	command.Arg(ref)
 	command.AddParams(o)
+	if pemfile.IsText(o.PublicKey) {
+		// An operator would save it first.
+		command.ShowFlag("key", "cosign.pub")
+	}
 	if o.architecture() != "" {
 		command.Flag("architecture", o.architecture())
 	}

@@ -22,6 +22,12 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
 )
 
+// zarf leaves the privacy of its cache to the umask, and users may share one.
+const (
+	zarfCacheFolder = 0o777
+	zarfCacheFile   = 0o644
+)
+
 // check downloads the layers that zarf will read into zarf's own cache, where it then finds them:
 // they are proved sound beforehand at the cost of no second download. Check mode only asks whether they exist.
 func (r *registryPackage) check(ctx context.Context, p *Package, use Use) error {
@@ -83,7 +89,7 @@ func (r *registryPackage) cacheFolder() (string, error) {
 		folder, err = filepath.Abs(folder)
 	}
 	if err == nil {
-		err = errors.Join(os.MkdirAll(blobFolder(folder), privateFolder), unix.Access(blobFolder(folder), unix.W_OK))
+		err = errors.Join(os.MkdirAll(blobFolder(folder), zarfCacheFolder), unix.Access(blobFolder(folder), unix.W_OK))
 	}
 	if err != nil {
 		if r.opts.Cache != "" {
@@ -94,7 +100,7 @@ func (r *registryPackage) cacheFolder() (string, error) {
 		}
 	}
 	r.zarfCache = folder
-	return folder, os.MkdirAll(blobFolder(folder), privateFolder)
+	return folder, os.MkdirAll(blobFolder(folder), zarfCacheFolder)
 }
 
 func blobFolder(zarfCache string) string {
@@ -127,7 +133,7 @@ func (r *registryPackage) downloadLayer(ctx context.Context, name string) error 
 	if withParts(path, func(layer *parts) error { return prove(layer.reader()) }) == nil {
 		return nil
 	}
-	next, err := draft.Lock(ctx, path, privateFile)
+	next, err := draft.Lock(ctx, path, zarfCacheFile)
 	if err != nil {
 		return err
 	}

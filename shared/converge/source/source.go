@@ -86,6 +86,9 @@ func (p *Package) open(ctx context.Context) (err error) {
 	switch scheme, _, _ := strings.Cut(p.Ref, "://"); {
 	case !IsRemote(p.Ref):
 		p.origin, err = newLocalFile(p.task, p.Ref, p.opts)
+	case !isURL(p.Ref):
+		// The parser's own error would quote part of a password.
+		err = errors.New("it is not a valid address; in a login, write characters such as / # ? and % in their %XX form")
 	case scheme == "oci" && strings.Contains(strings.Split(p.Ref, "/")[2], "@"):
 		err = errors.New("an oci:// source cannot hold a login; set " + registryLogin)
 	case scheme == "oci":
@@ -113,15 +116,24 @@ func (p *Package) open(ctx context.Context) (err error) {
 	return nil
 }
 
+func isURL(ref string) bool {
+	_, err := url.Parse(ref)
+	return err == nil
+}
+
 // maskCredentials hides what an address can carry: a password, and the query of a signed URL.
 func maskCredentials(task *module.Task, ref string) {
 	if !IsRemote(ref) {
 		return
 	}
 	_, rest, _ := strings.Cut(ref, "://")
-	rest, query, _ := strings.Cut(rest, "?")
-	host, _, _ := strings.Cut(rest, "/")
+	beforeQuery, query, _ := strings.Cut(rest, "?")
+	host, _, _ := strings.Cut(beforeQuery, "/")
 	secrets := []string{query}
+	if !isURL(ref) {
+		// The likely cause is a password with a / or # in it, which then reaches beyond the host.
+		host = rest
+	}
 	if at := strings.LastIndex(host, "@"); at >= 0 {
 		user, password, hasPassword := strings.Cut(host[:at], ":")
 		if !hasPassword {

@@ -210,6 +210,7 @@ func TestCredentialsInAnAddressAreMasked(t *testing.T) {
 	t.Cleanup(server.Close)
 	for _, ref := range []string{
 		strings.Replace(server.URL, "://", "://me:c%40nary-1@", 1) + "/p.tar?signature=canary-2",
+		"https://me:ca/nary-1@" + server.Listener.Addr().String() + "/p.tar",
 		"oci://me:c%40nary-1@" + server.Listener.Addr().String() + "/p:1",
 	} {
 		task := moduletest.NewTask(t)
