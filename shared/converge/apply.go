@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
@@ -46,6 +44,9 @@ func (r *run) apply(lock *lease.Lock, a *assessment) error {
 	}
 	after, err := r.settle(tidying, a, outcome)
 	if err != nil {
+		if failure != nil && a.Provisional {
+			failure = errors.New("zarf failed; its message is withheld, as it may hold passwords that zarf has just generated")
+		}
 		return errors.Join(failure, fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err)))
 	}
 	r.describe(after)
@@ -171,32 +172,4 @@ func (r *run) repairPullSecrets(ctx context.Context, s *Situation) error {
 		return err
 	}
 	return drift.RepairPullSecrets(ctx, s.Client, s.State, broken)
-}
-
-// diagnosed adds why pods cannot start to a failure, of which zarf says only that time ran out.
-func diagnosed(ctx context.Context, s *Situation, outcome zarfcli.Outcome, failure error) error {
-	if s.Client == nil {
-		return failure
-	}
-	var namespaces []string
-	for _, component := range s.Components {
-		if slices.Contains(outcome.Finished, component.Name) {
-			continue
-		}
-		for _, release := range component.releases {
-			namespaces = append(namespaces, release.namespace)
-		}
-		for _, release := range component.stored() {
-			for _, object := range release.Objects {
-				namespaces = append(namespaces, object.GetNamespace())
-			}
-		}
-	}
-	namespaces = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(namespaces))), func(name string) bool { return name == "" })
-	// What could not be asked is simply not said.
-	causes, _ := diagnose.Pods(ctx, s.Client.Typed, namespaces...)
-	if len(causes) == 0 {
-		return failure
-	}
-	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
 }

@@ -24,6 +24,7 @@ const maxArguments = 256 << 20
 
 // Main runs the module, or the program, that this process was started as. It does not return.
 func Main(modules ...module.Module) {
+	guard.DropBallast()
 	if supervise.Program != "" {
 		guard.Release()
 		os.Exit(runProgram(modules, supervise.Program))

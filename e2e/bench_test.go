@@ -1,0 +1,138 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+// These run only through `make bench`. docs/performance.md has the method and the figures.
+
+func BenchmarkPackage(b *testing.B) {
+	for _, size := range []struct {
+		name  string
+		bytes int64
+	}{{"4MB", 4e6}, {"1GB", 1e9}} {
+		b.Run(size.name, func(b *testing.B) {
+			build := sizedPackages(b, size.bytes)
+			pkg := build(cluster.Unique(fmt.Sprintf("bench-%d", size.bytes)))
+			benchConverged(b, pkg)
+			benchInspect(b, pkg)
+			b.Run("first-deploy", func(b *testing.B) { benchFirstDeploy(b, build, size.bytes) })
+		})
+	}
+}
+
+// BenchmarkHuge is for peak memory, and needs 60 GB of disk.
+func BenchmarkHuge(b *testing.B) {
+	benchConverged(b, sizedPackages(b, 10e9)(cluster.Unique("bench-huge")))
+}
+
+func benchConverged(b *testing.B, pkg string) {
+	b.Helper()
+	args := ansible.Args{"package": pkg}
+	ansible.Direct(b, deployModule, args, ansible.On(cluster.Shared(b))).Is(b, ansible.Changed)
+	ours, zarfs := ourModule(b, deployModule, args, ansible.OK), plainZarf(b, "package", "deploy", pkg, "--confirm")
+	b.Run("converged", func(b *testing.B) {
+		race(b, ours, zarfs)
+		reportFloor(b, deployModule, pkg)
+	})
+	b.Run("converged-no-cache", func(b *testing.B) { race(b, withNoCache(b, ours), zarfs) })
+}
+
+func benchInspect(b *testing.B, pkg string) {
+	b.Helper()
+	ours := ourModule(b, "zarf_package_inspect", ansible.Args{"package": pkg}, ansible.OK)
+	zarfs := plainZarf(b, "package", "inspect", "definition", pkg)
+	b.Run("inspect", func(b *testing.B) {
+		race(b, ours, zarfs)
+		reportFloor(b, "zarf_info", pkg)
+	})
+	b.Run("inspect-no-cache", func(b *testing.B) { race(b, withNoCache(b, ours), zarfs) })
+}
+
+func benchFirstDeploy(b *testing.B, build func(name string) string, size int64) {
+	b.Helper()
+	count := 0
+	fresh := func(deploy func(pkg string) contender) contender {
+		return func() (*exec.Cmd, func(tools.Output)) {
+			count++
+			name := cluster.Unique(fmt.Sprintf("bench-first-%d-%d", size, count))
+			pkg := build(name)
+			cmd, check := deploy(pkg)()
+			return cmd, func(output tools.Output) {
+				check(output)
+				cluster.Shared(b).Kubectl(b, "delete", "deployment", "web", "--namespace="+name, "--cascade=foreground").OK(b)
+				assert.NilError(b, os.Remove(pkg))
+			}
+		}
+	}
+	race(b,
+		fresh(func(pkg string) contender {
+			return ourModule(b, deployModule, ansible.Args{"package": pkg}, ansible.Changed)
+		}),
+		fresh(func(pkg string) contender { return plainZarf(b, "package", "deploy", pkg, "--confirm") }))
+}
+
+func BenchmarkObjects(b *testing.B) {
+	for _, count := range []int{500, 5000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			args := ansible.Args{"package": manyObjects(b, cluster.Unique(fmt.Sprintf("bench-objects-%d", count)), count)}
+			ansible.Direct(b, deployModule, args, ansible.On(cluster.Shared(b))).Is(b, ansible.Changed)
+			race(b, ourModule(b, deployModule, args, ansible.OK), plainZarf(b, "package", "deploy", fmt.Sprint(args["package"]), "--confirm"))
+		})
+	}
+}
+
+func BenchmarkKubectl(b *testing.B) {
+	race(b, ourModule(b, "zarf_kubectl", ansible.Args{"args": []string{"get", "namespaces"}}, ansible.OK),
+		plainZarf(b, "tools", "kubectl", "get", "namespaces"))
+	reportFloor(b, "zarf_kubectl", "")
+}
+
+func BenchmarkStack(b *testing.B) {
+	c := cluster.Shared(b)
+	var items []ansible.Args
+	for i := range 20 {
+		items = append(items, ansible.Args{"path": fixture.App(b, cluster.Unique(fmt.Sprintf("bench-stack-%d", i)))})
+	}
+	vars, err := json.Marshal(ansible.Args{"zarf_packages_to_deploy": items, "zarf": tools.ZarfBinary(b)})
+	assert.NilError(b, err)
+	play := func(body, recap string) contender {
+		return func() (*exec.Cmd, func(tools.Output)) {
+			files := map[string]string{"play.yml": "- hosts: localhost\n  gather_facts: false\n" + body, "vars.json": string(vars)}
+			cmd := ansible.Command(b, "ansible-playbook", []string{"play.yml", "--extra-vars=@vars.json"}, ansible.On(c), ansible.Files(files))
+			return cmd, func(output tools.Output) { assert.Assert(b, cmp.Contains(output.OK(b), recap)) }
+		}
+	}
+	const role = "  roles: [airgap.zarf.deploy_packages]\n"
+	measure(b, play(role, "failed=0"))
+	race(b, play(role, "changed=0"), play(`  tasks:
+    - ansible.builtin.command: "{{ zarf }} package deploy {{ item.path }} --confirm"
+      loop: "{{ zarf_packages_to_deploy }}"
+`, "failed=0"))
+}
+
+// BenchmarkInit comes last, since zarf's init replaces the registry's pod.
+func BenchmarkInit(b *testing.B) {
+	c, pkg := cluster.Shared(b), fixture.FullInit(b)
+	args := ansible.Args{"init_package": pkg, "components": "git-server"}
+	converged := func() (*exec.Cmd, func(tools.Output)) {
+		// zarf's own init has salted the registry's passwords anew, so adopt what it left first.
+		c.Kubectl(b, "delete", "secret", "zarf-ansible.init", "--namespace=zarf", "--ignore-not-found").OK(b)
+		ansible.Direct(b, "zarf_init", args, ansible.On(c)).Is(b, ansible.OK)
+		return ourModule(b, "zarf_init", args, ansible.OK)()
+	}
+	race(b, converged, plainZarf(b, "init", pkg, "--components=git-server", "--confirm"))
+	reportFloor(b, "zarf_init", pkg)
+}

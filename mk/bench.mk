@@ -1,0 +1,9 @@
+# docs/performance.md explains what is measured.
+
+PAIRS ?= 5
+BENCH ?= Package|Objects|Kubectl|Stack|Init
+
+.PHONY: bench
+
+bench: ## Time the modules beside the plain zarf; BENCH=Package/1GB picks cases, PAIRS=5 the rounds
+	go test -vet=off -timeout=180m -run='^$$' -bench='$(BENCH)' -benchtime=$(PAIRS)x ./e2e
