@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -22,6 +23,7 @@ func Modules() []module.Module {
 		remove.Modules(),
 		pull.Modules(),
 		mirror.Modules(),
+		updatecreds.Modules(),
 		kubectl.Modules(),
 		info.Modules(),
 	)

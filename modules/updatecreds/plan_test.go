@@ -1,0 +1,138 @@
+package updatecreds
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/zarf-dev/zarf/src/pkg/pki"
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+)
+
+func reasonsOf(p plan) string {
+	var words []string
+	for _, reason := range p.reasons {
+		words = append(words, reason.Reason)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestDecideLogin(t *testing.T) {
+	stored := login{"own", "pusher", "push", "puller", "pull"}
+	own := facts{stored: stored, internal: true, staysInternal: true}
+	with := func(edit func(*facts)) facts { edited := own; edit(&edited); return edited }
+	leaving := with(func(f *facts) { f.staysInternal = false })
+	external := facts{stored: login{"far", "me", "secret", "me", "secret"}}
+	saved := login{"own", "pusher", "saved1", "puller", "saved2"}
+	rotating := with(func(f *facts) { f.unfinished = &intent{Login: saved, Generated: true} })
+	for name, test := range map[string]struct {
+		have         facts
+		asked        request
+		want         login
+		reasons, err string
+	}{
+		"nothing given":   {have: own, want: stored},
+		"the same given":  {have: own, asked: request{given: stored}, want: stored},
+		"omitted is kept": {have: own, asked: request{given: login{PushPassword: "x"}}, want: login{"own", "pusher", "x", "puller", "pull"}, reasons: "credential"},
+		"rotated":         {have: own, asked: request{rotate: true}, want: login{"own", "pusher", "new1", "puller", "new2"}, reasons: "rotate rotate"},
+		"half rotated": {
+			have: own, asked: request{rotate: true, given: login{PushPassword: "push"}}, want: login{"own", "pusher", "push", "puller", "new2"}, reasons: "rotate",
+		},
+		"forced":           {have: own, asked: request{force: true}, want: stored, reasons: "forced"},
+		"drifted":          {have: with(func(f *facts) { f.mismatches = []string{"x"} }), want: stored, reasons: "drift"},
+		"stale Secret":     {have: with(func(f *facts) { f.pullSecrets = []drift.PullSecret{{}} }), want: stored, reasons: "pull-secret"},
+		"resumed":          {have: rotating, want: saved, reasons: "unfinished credential credential"},
+		"resumed rotation": {have: rotating, asked: request{rotate: true}, want: saved, reasons: "unfinished rotate rotate"},
+		"taken back":       {have: rotating, asked: request{given: stored}, want: stored, reasons: "unfinished"},
+		"rotated after a refused password": {
+			have: with(func(f *facts) { f.unfinished = &intent{Login: saved} }), asked: request{rotate: true},
+			want: login{"own", "pusher", "new1", "puller", "new2"}, reasons: "unfinished rotate rotate",
+		},
+		"one account": {have: external, asked: request{given: login{PushPassword: "x"}}, want: login{"far", "me", "x", "me", "x"}, reasons: "credential credential"},
+		"a second token": {
+			have: external, asked: request{given: login{PullPassword: "x"}}, want: login{"far", "me", "secret", "me", "x"}, reasons: "credential",
+		},
+		"moved out": {
+			have: leaving, asked: request{given: login{Address: "far", PushUsername: "me", PushPassword: "x"}},
+			want: login{"far", "me", "x", "me", "x"}, reasons: strings.TrimSpace(strings.Repeat("credential ", 5)),
+		},
+		"moved out with no login": {have: leaving, asked: request{given: login{Address: "far"}}, err: "needs registry_push_username"},
+		"external rotation":       {have: external, asked: request{rotate: true}, err: "external server"},
+		"nothing to rotate":       {have: own, asked: request{rotate: true, given: stored}, err: "both are given"},
+		"too long":                {have: own, asked: request{given: login{PullPassword: strings.Repeat("x", 73)}}, err: "72 bytes"},
+		"one user, two passwords": {have: own, asked: request{given: login{PullUsername: "pusher", PushPassword: "a", PullPassword: "b"}}, err: "only one password"},
+		"git user renamed":        {have: own, asked: request{service: git, given: login{PushUsername: "other"}}, err: "cannot rename"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			count := 0
+			test.asked.generate = func() string { count++; return fmt.Sprint("new", count) }
+			if test.asked.service == "" {
+				test.asked.service = registry
+			}
+			decided, err := decide(test.have, test.asked, time.Time{})
+			if test.err != "" {
+				assert.ErrorContains(t, err, test.err)
+				return
+			}
+			assert.NilError(t, err)
+			assert.Equal(t, decided.wanted.Login, test.want)
+			assert.Equal(t, reasonsOf(decided), test.reasons)
+			assert.Equal(t, decided.runZarf, test.reasons != "" && test.reasons != "pull-secret")
+		})
+	}
+}
+
+func TestDecideCertificate(t *testing.T) {
+	const day = 24 * time.Hour
+	stored, err := pki.GeneratePKI("agent")
+	assert.NilError(t, err)
+	other := pki.GeneratedPKI{CA: stored.CA, Cert: stored.CA}
+	generated, provided := facts{certificate: stored}, facts{certificate: stored, userProvided: true}
+	for name, test := range map[string]struct {
+		have         facts
+		asked        request
+		left         time.Duration
+		want         *pki.GeneratedPKI
+		reasons, err string
+	}{
+		"young":           {have: generated, asked: request{renewBefore: 30 * day}, left: 31 * day},
+		"near its end":    {have: generated, asked: request{renewBefore: 30 * day}, left: 29 * day, reasons: "expiry"},
+		"ended":           {have: generated, left: -day, reasons: "expiry"},
+		"unreadable":      {left: day, reasons: "expiry"},
+		"rotated":         {have: generated, asked: request{rotate: true}, left: day, reasons: "rotate"},
+		"the same given":  {have: provided, asked: request{certificate: &stored}, left: day, want: &stored},
+		"another given":   {have: generated, asked: request{certificate: &other}, left: day, want: &other, reasons: "credential"},
+		"resumed":         {have: facts{certificate: stored, unfinished: &intent{Certificate: &other}}, left: day, want: &other, reasons: "unfinished credential"},
+		"provided, kept":  {have: provided, asked: request{force: true}, left: day, want: &stored, reasons: "forced"},
+		"provided, due":   {have: provided, asked: request{renewBefore: 2 * day}, left: day, err: "not zarf's to renew"},
+		"given, and both": {have: generated, asked: request{certificate: &other, rotate: true}, err: "leave one out"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			test.asked.service = agent
+			decided, err := decide(test.have, test.asked, endOf(stored).Add(-test.left))
+			if test.err != "" {
+				assert.ErrorContains(t, err, test.err)
+				return
+			}
+			assert.NilError(t, err)
+			assert.DeepEqual(t, decided.wanted.Certificate, test.want)
+			assert.Equal(t, reasonsOf(decided), test.reasons)
+		})
+	}
+}
+
+func TestReplacePassword(t *testing.T) {
+	object := func(password, encoded string) map[string]any {
+		return map[string]any{
+			"name": "gitea", "data": map[string]any{"password": encoded, "dbPassword": "other"},
+			"env": []any{map[string]any{"name": "GITEA_ADMIN_PASSWORD", "value": password}, map[string]any{"name": "USER", "value": "gitea"}},
+		}
+	}
+	edited := object("gitea", "Z2l0ZWE=")
+	assert.Assert(t, replacePassword(edited, "gitea", "new"))
+	assert.DeepEqual(t, edited, object("new", "bmV3"))
+	assert.Assert(t, !replacePassword(edited, "gitea", "new"))
+}
