@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,7 +132,10 @@ func TestMirrorToExplicitTargets(t *testing.T) {
 		assert.Equal(t, mirror(t).Is(t, ansible.OK).Text("warnings"), "")
 
 		git("push", "--force", "origin", "v1.0.0:refs/heads/main", ":refs/tags/v1.0.0")
-		reasons := mirror(t).Is(t, ansible.Changed).Text("zarf.reasons")
+		secure := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: gitea.Address}))
+		defer secure.Close()
+		mirror(t, "git_url", secure.URL, "repos", true).Is(t, ansible.Failed, "set ca_file")
+		reasons := mirror(t, "git_url", secure.URL, "repos", true, "ca_file", sourceAuthority(secure)).Is(t, ansible.Changed).Text("zarf.reasons")
 		assert.Assert(t, strings.Contains(reasons, "is behind") && strings.Contains(reasons, "refs/tags/v1.0.0"), reasons)
 		assert.Assert(t, strings.HasPrefix(git("ls-remote", "origin", "refs/heads/main"), packaged))
 

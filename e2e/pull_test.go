@@ -62,6 +62,10 @@ func sourceWith(args ansible.Args, pairs ...any) ansible.Args {
 	return changed
 }
 
+func sourceAuthority(running *httptest.Server) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: running.Certificate().Raw}))
+}
+
 // sourceWeb serves a package's folder over HTTPS.
 type sourceWeb struct {
 	args     ansible.Args
@@ -80,7 +84,7 @@ func newSourceWeb(t *testing.T, pkg string) *sourceWeb {
 	t.Cleanup(running.Close)
 	web.args = ansible.Args{
 		"package": running.URL + "/" + filepath.Base(pkg), "shasum": sourceShasum(t, pkg),
-		"ca_file": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: running.Certificate().Raw})),
+		"ca_file": sourceAuthority(running),
 	}
 	return web
 }

@@ -27,19 +27,22 @@ var (
 	errEnough = errors.New("enough was read")
 )
 
-// scan reads a whole archive once, in flat memory. Image blobs and SBOMs are hashed only if hashAll is set.
+// scan reads a whole archive once, in flat memory. Image blobs, SBOMs and large components are read only if hashAll is set.
 func scan(ctx context.Context, archive io.Reader, hashAll bool) (*inventory, error) {
 	found := newInventory()
 	budget := int64(keepBudget)
 	compressed, err := walk(ctx, archive, func(header *tar.Header, content io.Reader) error {
 		name, err := found.add(header.Name, file{Size: header.Size})
-		if err != nil || isBulk(name) && !hashAll {
+		if err != nil {
 			return err
 		}
 		limit, keep := metadataLimits[name]
 		if !keep && !isBulk(name) && header.Size <= budget {
 			limit, keep = budget, true
 			budget -= header.Size
+		}
+		if !keep && !hashAll && (isBulk(name) || path.Dir(name) == layout.ComponentsDir) {
+			return nil
 		}
 		sum, err := hashWhile(content, func(content io.Reader) (err error) {
 			if keep {

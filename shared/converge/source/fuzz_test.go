@@ -99,6 +99,7 @@ func BenchmarkLargePackage(b *testing.B) {
 	path := save(b, "p.tar.zst", compress(b, payload(b).with(blobName, string(layer)).sealed(false).tar(b)))
 	settle(b, path)
 	warm := Options{Cache: b.TempDir()}
+	mustOpen(b, path, warm)
 	for name, run := range map[string]func(*testing.B){
 		"cold": func(b *testing.B) { b.Helper(); mustOpen(b, path, Options{}) },
 		"warm": func(b *testing.B) { b.Helper(); mustOpen(b, path, warm) },

@@ -35,7 +35,7 @@ type Options struct {
 	Cache        string `param:"cache,path" flag:"cache" doc:"zarf's cache folder, which then also holds the modules' cache of package metadata. Unset, ~/.zarf-cache and ~/.cache/zarf-ansible."`
 
 	// Spool says that the caller may need the whole package, so that a package which is not in the cache is read once
-	// rather than twice: Open then hashes a file's image layers too, and keeps an http(s) download on disk.
+	// rather than twice: Open then hashes all of a file's content, and keeps an http(s) download on disk.
 	Spool bool
 }
 

@@ -68,7 +68,7 @@ func IsRemote(ref string) bool {
 	return found && scheme != "" && !strings.Contains(scheme, "/")
 }
 
-// Open reads a package's metadata, and checks its signature, its architecture and all content but images and SBOMs.
+// Open reads a package's metadata, and checks its signature, its architecture, its list of files and its small ones.
 func Open(ctx context.Context, task *module.Task, ref string, opts Options) (*Package, error) {
 	p := &Package{Ref: strings.TrimSpace(ref), task: task, opts: &opts}
 	maskCredentials(task, p.Ref)

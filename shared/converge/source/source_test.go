@@ -150,6 +150,27 @@ func TestLayersOfALargePackageWaitForCheck(t *testing.T) {
 	assert.ErrorContains(t, err, blobName+" does not match", "the cache should remember the damage")
 }
 
+func TestALargeComponentIsProvedWhenItIsRead(t *testing.T) {
+	padding := files{"web/files/0/big": strings.Repeat("x", smallArchive)}
+	sound := payload(t)
+	large := sound.with("components/web.tar", strings.TrimSuffix(string(padding.tar(t)), string(files{}.tar(t)))+sound["components/web.tar"])
+	p := mustOpen(t, save(t, "p.tar", large.sealed(false).tar(t)), Options{})
+	assert.Assert(t, !p.found.hashed())
+	repos, err := p.Repos(t.Context(), p.Definition.Components[0])
+	assert.NilError(t, err)
+	assert.Equal(t, repos[0].Refs["refs/heads/main"], mainHash)
+
+	p = mustOpen(t, save(t, "p.tar", bytes.ReplaceAll(large.sealed(false).tar(t), []byte(mainHash), []byte(tagHash))), Options{})
+	_, err = p.Repos(t.Context(), p.Definition.Components[0])
+	assert.ErrorContains(t, err, "components/web.tar does not match")
+	_, err = p.Layout(t.Context())
+	assert.ErrorContains(t, err, "components/web.tar does not match")
+
+	escaping := sound.with("components/web.tar", string(padding.tar(t, tar.Header{Name: "../x"})))
+	p = mustOpen(t, save(t, "p.tar", escaping.sealed(false).tar(t)), Options{})
+	assert.ErrorContains(t, p.Check(t.Context(), Use{}), "points outside")
+}
+
 func TestSplitPartsMustBeWhole(t *testing.T) {
 	packed := compress(t, payload(t).sealed(false).tar(t))
 	for want, damage := range map[string]func(stem string) error{

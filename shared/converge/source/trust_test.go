@@ -95,6 +95,7 @@ func TestKeysAsPeopleSaveThem(t *testing.T) {
 		"give the public key alone": strings.ReplaceAll(publisher.public, "PUBLIC", "ENCRYPTED SIGSTORE PRIVATE"),
 		"several keys":              publisher.public + newSigner(t).public,
 		"no -----END line":          publisher.public[:80],
+		"it is empty":               "\r\n",
 		"neither PEM":               "ssh-ed25519 AAAA",
 	} {
 		_, err := open(t, path, Options{PublicKey: save(t, "cosign.pub", []byte(form))})

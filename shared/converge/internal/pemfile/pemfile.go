@@ -104,6 +104,8 @@ func parse(raw []byte) ([]*pem.Block, error) {
 		blocks = append(blocks, &pem.Block{Type: string(match[1]), Bytes: body})
 	}
 	switch begun := bytes.Count(text, []byte(armour)); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, errors.New("it is empty; copy the file again")
 	case begun == 0:
 		return nil, errors.New("it is neither PEM, which has a -----BEGIN line, nor DER; check that it is the right file")
 	case begun != len(blocks):
