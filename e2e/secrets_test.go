@@ -107,7 +107,7 @@ func TestSecretsStayHiddenWithoutNoLog(t *testing.T) {
   vars: {hush: variable, fail_at: nowhere, plain: visible}
 `, ansible.Verbosity(4), ansible.Diff(), ansible.Env("HOME="+home), ansible.Vars(ansible.Args{
 		"package": fixture.Package(t, "testdata/secrets/canaries", fixture.Replace("PACKAGE", name)),
-		"folder":  folder, "home": home, "inline": inline, "planted": planted,
+		"folder":  folder, "home": home, "inline": inline, "planted": planted, "ansible_async_dir": filepath.Join(home, "async"),
 	}))
 	for _, task := range []string{"check", "first", "check again", "async"} {
 		run.Task(t, task).Is(t, ansible.Changed)
@@ -121,7 +121,7 @@ func TestSecretsStayHiddenWithoutNoLog(t *testing.T) {
 	assert.Equal(t, c.ConfigMap(t, name, "made")["made"], planted["action"])
 	planted.absentFrom(t, "Ansible's output", run.Output)
 	planted.absentFromFiles(t, home)
-	jobs, err := os.ReadDir(filepath.Join(home, ".ansible_async"))
+	jobs, err := os.ReadDir(filepath.Join(home, "async"))
 	assert.Assert(t, err == nil && len(jobs) > 0, "the async file must be among those searched")
 	// Other tests pass the cluster's own passwords to their helpers.
 	planted.addState(cluster.State{})

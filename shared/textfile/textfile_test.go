@@ -32,6 +32,12 @@ func TestMapping(t *testing.T) {
 	assert.DeepEqual(t, got["own"], map[string]any{"a": json.Number("1.30"), "b": true})
 }
 
+func TestJSONAsPythonWritesIt(t *testing.T) {
+	got, err := textfile.Mapping([]byte(`{"a": "\ud83d\udc68 \\ud83d\\udc68 a\/b"}`))
+	assert.NilError(t, err)
+	assert.Equal(t, got["a"], "\U0001F468 \\ud83d\\udc68 a/b")
+}
+
 func TestRefusals(t *testing.T) {
 	var bomb strings.Builder
 	bomb.WriteString("a0: &a0 [x, x]\n")
@@ -41,11 +47,14 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		bomb.String(): "once its aliases are expanded",
 		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested deeper",
-		"a: &a [*a]":        "refers to itself",
-		"a: 1\n---\nb: 2\n": "line 3 starts a second YAML document",
-		"a: 1\na: 2\n":      `line 2: the key "a" is there twice`,
-		"a:\n\tb: 1\n":      "has tabs",
-		"- a\n":             "expected a mapping",
+		"a: &a [*a]":                "refers to itself",
+		"a: 1\n---\nb: 2\n":         "line 3 starts a second YAML document",
+		"a: 1\na: 2\n":              `line 2: the key "a" is there twice`,
+		"a:\n\tb: 1\n":              "has tabs",
+		"```yaml\na: 1\n```\n":      "line 1 starts with a Markdown fence",
+		"a:\n\u00a0 b: 1\n  c: 2\n": "line 2 has a no-break space",
+		"{\n// note\n\"a\": 1}":     "line 2 has a // comment",
+		"- a\n":                     "expected a mapping",
 	} {
 		_, err := textfile.Mapping([]byte(text))
 		assert.ErrorContains(t, err, want)

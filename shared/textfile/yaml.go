@@ -2,9 +2,11 @@ package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -20,7 +22,7 @@ const (
 // Nodes keep each scalar's own spelling and line, so an unquoted 1.30 is still "1.30".
 func Documents(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(respellJSON(text)))
 	budget := MaxNodes
 	for {
 		var document yaml.Node
@@ -52,9 +54,39 @@ func Document(text []byte) (*yaml.Node, error) {
 	return roots[0], nil
 }
 
+// jsonOnlyEscape matches the escapes that YAML lacks, and an escaped backslash so that it is passed over.
+var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
+
+// respellJSON lets the YAML parser read JSON as Python writes it, with an emoji as two escaped halves.
+func respellJSON(text []byte) []byte {
+	if !jsonOnlyEscape.Match(text) || !json.Valid(text) {
+		return text
+	}
+	return jsonOnlyEscape.ReplaceAllFunc(text, func(escape []byte) []byte {
+		var char string
+		if json.Unmarshal([]byte(`"`+string(escape)+`"`), &char) != nil || char == `\` {
+			return escape
+		}
+		return []byte(char)
+	})
+}
+
+// slips are what editors and web pages leave in a text, of which the parser's own errors give no hint.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cure    string
+}{
+	{regexp.MustCompile("(?m)^```"), "starts with a Markdown fence; delete that line"},
+	{regexp.MustCompile(`\x{A0}`), "has a no-break space; replace it with a plain one"},
+	{regexp.MustCompile(`(?m)(^|\s)// `), "has a // comment, which neither JSON nor YAML allows"},
+	{regexp.MustCompile(`(?m)^ *\t`), "has tabs, and YAML is indented with spaces"},
+}
+
 func explainSyntax(text []byte, err error) error {
-	if bytes.Contains(text, []byte("\n\t")) {
-		return fmt.Errorf("%w (YAML is indented with spaces, and this text has tabs)", err)
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(text); at != nil {
+			return fmt.Errorf("%w (line %d %s)", err, 1+bytes.Count(text[:at[1]], []byte("\n")), slip.cure)
+		}
 	}
 	return err
 }
