@@ -1,0 +1,28 @@
+# Releases of single modules, and the go.mod files. See docs/releasing.md.
+
+RELEASE_TOOL := go run ./tools/cmd/release
+
+.PHONY: release reproduce changed tidy pin-zarf lint-modules test-crossbuild
+
+release: ## Release MODULE=deploy into dist/release; PLATFORMS='darwin-arm64' picks others
+	$(RELEASE_TOOL) build "$$MODULE" $(PLATFORMS)
+
+reproduce: ## Build MODULE=deploy twice, in different folders, and compare
+	$(RELEASE_TOOL) reproduce $(if $(CACHED),--cached) "$$MODULE" $(PLATFORMS)
+
+changed: ## Say which modules have changed since their tags
+	@$(RELEASE_TOOL) changed
+
+tidy: ## Tidy every go.mod, keeping the workspace's versions
+	$(RELEASE_TOOL) tidy
+
+pin-zarf: ## Move every module to the release ZARF=v1.2.3
+	$(RELEASE_TOOL) pin-zarf "$$ZARF"
+
+lint-modules:
+	$(RELEASE_TOOL) check
+	$(RELEASE_TOOL) check-alone
+
+# Apart from make test, which never cross-builds.
+test-crossbuild:
+	go test -vet=off -tags=crossbuild -run=CrossBuild ./tools/cmd/release
