@@ -1,0 +1,166 @@
+"""Filters that read the platform's variables. Their errors never quote a value, which may be a secret."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import yaml
+from ansible.errors import AnsibleFilterError
+from ansible.module_utils.parsing.convert_bool import boolean
+
+_DEFAULTS: dict[str, Any] = {
+    "node_groups": "servers",
+    "kubeconfig": "",
+    "kubeconfig_paths": "/etc/rancher/rke2/rke2.yaml,/etc/rancher/k3s/k3s.yaml,/etc/kubernetes/admin.conf",
+    "work_on": "",
+    "package_source": "",
+    "packages": "",
+    "preferred_packages": "",
+    "package_variables": "",
+    "public_key": "",
+    "oci_username": "",
+    "oci_password": "",
+    "node_labels": "",
+    "ready_timeout": 900,
+    "drain_timeout": 900,
+    "remove_on_delete": True,
+    "keep_outputs": "",
+}
+_LISTS = ("node_groups", "kubeconfig_paths", "packages", "preferred_packages", "node_labels", "keep_outputs")
+_INIT = re.compile(r"(^|/)zarf-init-[^/]*$|^oci://.*/init[:@][^/]*$")
+
+
+def _refuse(label: str, rule: str) -> AnsibleFilterError:
+    return AnsibleFilterError(f"The input {label} {rule}.")
+
+
+def _plain(value: Any) -> str:
+    """Copy text without Ansible's wrapper type, which a YAML parser refuses."""
+    return "".join(str(value)).lstrip("\ufeff").strip()
+
+
+def _parsed(label: str, value: Any, loader: Any = yaml.BaseLoader) -> Any:
+    """Parse JSON or YAML. By default every scalar stays text, so that 1.30 is not read as 1.3."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return yaml.load(_plain(value), loader)
+    except yaml.YAMLError:
+        pass
+    raise _refuse(label, "is not valid JSON or YAML")
+
+
+def _list(label: str, value: Any) -> list[Any]:
+    if isinstance(value, str) and _plain(value).startswith(("[", "- ")):
+        value = _parsed(label, value)
+    elif isinstance(value, str):
+        value = re.split(r"[,\n]", _plain(value))
+    if not isinstance(value, list):
+        raise _refuse(label, "must be a list, or text with commas")
+    items = [item.strip() if isinstance(item, str) else item for item in value]
+    return [item for item in items if item]
+
+
+def _mapping(label: str, value: Any, loader: Any = yaml.BaseLoader) -> dict[str, Any]:
+    parsed = _parsed(label, value, loader) or {}
+    if not isinstance(parsed, Mapping):
+        raise _refuse(label, "must be a mapping, as JSON or YAML")
+    return dict(parsed)
+
+
+def _kubeconfig(value: Any) -> dict[str, Any]:
+    if isinstance(value, str) and re.fullmatch(r"[A-Za-z0-9+/=\s]+", value):
+        try:
+            value = base64.b64decode(value).decode()
+        except ValueError:
+            raise _refuse("kubeconfig", "must be the text of a kubeconfig, plain or in base64") from None
+    return _mapping("kubeconfig", value, yaml.SafeLoader)
+
+
+def _check(values: dict[str, Any]) -> None:
+    for label in ("ready_timeout", "drain_timeout"):
+        if not re.fullmatch(r"[1-9]\d*", str(values[label]).strip()):
+            raise _refuse(label, "must be a number of seconds")
+        values[label] = int(values[label])
+    try:
+        values["remove_on_delete"] = boolean(values["remove_on_delete"])
+    except TypeError:
+        raise _refuse("remove_on_delete", "must be true or false") from None
+    if not values["node_groups"]:
+        raise _refuse("node_groups", "must name an instance array")
+    if values["work_on"] not in ("runner", "server"):
+        raise _refuse("work_on", "must be runner or server")
+    if values["work_on"] == "runner" and not values["kubeconfig"]:
+        raise _refuse("work_on", "is runner, which needs a kubeconfig from an input or from context")
+    if not values["packages"] and (not values["package_source"] or "://" in values["package_source"]):
+        raise _refuse("packages", "is required, unless package_source is a folder")
+    if not all(re.fullmatch(r"\w[\w./-]*=[\w.-]*", str(label)) for label in values["node_labels"]):
+        raise _refuse("node_labels", "must list labels as key=value")
+
+
+def settings(extravars: Mapping[str, Any]) -> dict[str, Any]:
+    """Return each input, from the instance, else from configVars, else its default, and what the platform adds."""
+    instance, config, context, records = (
+        _mapping(name, extravars.get(name))
+        for name in ("extensionInstanceVariables", "configVars", "context", "extensionInstanceRecordSet")
+    )
+    values = dict(_DEFAULTS)
+    for layer in (config, instance):
+        values.update({label: layer[label] for label in _DEFAULTS if layer.get(label) not in (None, "")})
+    values.update({label: _list(label, values[label]) for label in _LISTS})
+    inherited = context.get("kubeconfig") or context.get("cluster_kubeconfig") or instance.get("cluster_kubeconfig")
+    values["kubeconfig"] = _kubeconfig(values["kubeconfig"] or inherited)
+    values["work_on"] = values["work_on"] or ("runner" if values["kubeconfig"] else "server")
+    values["package_source"] = _plain(values["package_source"])
+    values["package_variables"] = _mapping("package_variables", values["package_variables"])
+    _check(values)
+
+    earlier = {**{label: instance[label] for label in values["keep_outputs"] if label in instance}, **context}
+    carried = {label: value for label, value in earlier.items() if label not in _DEFAULTS}
+    return {
+        **values,
+        "domain": records.get("baseDomain") or "",
+        "earlier_stage": context.get("scale_stage") or "",
+        "reading": {key: values[key] for key in ("public_key", "oci_username", "oci_password") if values[key]},
+        "carried": {**carried, "cluster_kubeconfig": inherited or ""},
+    }
+
+
+def items(packages: list[Any], values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Make items for the deploy_packages role."""
+    made = []
+    for package in packages:
+        item = {**values["reading"], **(package if isinstance(package, Mapping) else {"path": package})}
+        path = str(item.get("path") or "")
+        if path and values["package_source"] and "://" not in path and not path.startswith("/"):
+            item["path"] = path = f"{values['package_source'].rstrip('/')}/{path}"
+        if _INIT.search(path.partition("?")[0]):
+            item.setdefault("package_type", "init")
+        # zarf's variable names ignore case.
+        own = _mapping("packages", item.get("set_variables"))
+        variables = {name.upper(): value for name, value in (*values["package_variables"].items(), *own.items())}
+        variables.pop("DOMAIN", None)
+        if values["domain"]:
+            variables["DOMAIN"] = values["domain"]
+        made.append({**item, "set_variables": variables})
+    return made
+
+
+def removals(deployed: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Remove each package whole, in the reverse order of its first appearance."""
+    first: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for item in deployed:
+        whole = {key: value for key, value in item.items() if key != "components"}
+        first.setdefault((item.get("path"), item.get("name"), item.get("namespace")), {**whole, "state": "absent"})
+    return list(reversed(first.values()))
+
+
+class FilterModule:
+    """Offers the filters to Ansible."""
+
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        """Return the filters by name."""
+        return {"metalsoft_settings": settings, "metalsoft_items": items, "metalsoft_removals": removals}

@@ -1,0 +1,59 @@
+---
+- hosts: localhost
+  gather_facts: false
+  vars:
+    extravars:
+      extensionInstanceVariables:
+        package_source: oci://registry.example/stack/
+        packages: " init:v0.84.0, shop:1.4.0,\r\n/srv/local.tar.zst,"
+        package_variables: "version: 1.30\ndomain: input.example"
+        kubeconfig: "{{ 'kind: Config' | b64encode }}"
+        node_groups: ""
+        remove_on_delete: false
+        theirs: earlier
+      configVars: {node_groups: "control, workers", keep_outputs: [theirs], packages: ignored, oci_username: reader}
+      extensionInstanceRecordSet: {baseDomain: site.example}
+      context: {kubeconfig: inherited, token: passed}
+    settings: "{{ extravars | metalsoft_settings }}"
+    made: "{{ settings.packages | metalsoft_items(settings) }}"
+    servers: >-
+      {{ {'control': ['a'], 'workers': ['b', 'c', 'd'], 'workers_scale_in': ['x.site', 'y', 'z'], 'workers_scale_out': ['c', 'd']}
+         | metalsoft_hosts(settings.node_groups) }}
+    # c has the address that z had, and y is known only by what it answered.
+    variables:
+      {a: {}, b: {}, c: {ansible_host: 10.0.0.9}, d: {}, x.site: {}, y: {stack_probe: {rc: 0, stdout: "Yankee\r\n"}}, z: {ansible_host: 10.0.0.9}}
+    ready: [{type: Ready, status: "True"}]
+    cluster:
+      - {metadata: {name: x}}
+      - {metadata: {name: x.elsewhere}}
+      - {metadata: {name: yankee}, status: {conditions: "{{ ready }}"}}
+      - {metadata: {name: new}, status: {conditions: "{{ ready }}", addresses: [{address: 10.0.0.9}]}}
+      - {metadata: {name: d}, status: {conditions: [{type: Ready, status: "False"}], addresses: [{address: 10.0.0.10}]}}
+  tasks:
+    - ansible.builtin.assert:
+        that:
+          - settings.node_groups == ['control', 'workers'] and settings.remove_on_delete is false
+          - "settings.kubeconfig == {'kind': 'Config'} and settings.work_on == 'runner'"
+          - "settings.carried == {'theirs': 'earlier', 'token': 'passed', 'cluster_kubeconfig': 'inherited'}"
+          - >-
+            made | map(attribute='path') | list
+            == ['oci://registry.example/stack/init:v0.84.0', 'oci://registry.example/stack/shop:1.4.0', '/srv/local.tar.zst']
+          - made | map(attribute='package_type', default='') | list == ['init', '', '']
+          - "made[1].set_variables == {'VERSION': '1.30', 'DOMAIN': 'site.example'} and made[1].oci_username == 'reader'"
+          - (made + made[:1]) | metalsoft_removals | map(attribute='path') | list == made | map(attribute='path') | reverse | list
+          - servers.staying == ['a', 'b']
+          - >-
+            cluster | metalsoft_nodes(servers, variables)
+            == {'leaving': ['x', 'yankee'], 'not_ready': ['x'], 'joining': {'workers': ['new']}, 'awaited': ['d']}
+
+    - ansible.builtin.debug:
+        msg: "{{ {'extensionInstanceVariables': {'packages': 'a.tar', 'package_variables': '{hunter2'}} | metalsoft_settings }}"
+      register: refused
+      ignore_errors: true
+
+    - ansible.builtin.assert:
+        that: "'package_variables is not valid' in refused.msg and 'hunter2' not in refused.msg"
+
+    - name: List the inputs
+      ansible.builtin.debug:
+        msg: "{{ settings | list | reject('in', ['domain', 'earlier_stage', 'reading', 'carried']) | list }}"
