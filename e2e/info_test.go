@@ -141,10 +141,10 @@ func TestInfoReadsDocuments(t *testing.T) {
 	pkg := fixture.FromFiles(t, fixture.Files{
 		"zarf.yaml": `kind: ZarfPackageConfig
 metadata: {name: info-documents}
-documentation: {readme: README.md, sizes: sizes.json, broken: broken.yaml, logo: logo.png, prerequisites: needs.md}
+documentation: {readme: README.md, sizes: sizes.json, two: two.yml, broken: broken.yaml, logo: logo.png, prerequisites: needs.md}
 components: [{name: web, images: ["` + fixture.ImageHost + `/info/web:1"]}]
 `,
-		"README.md": "\ufeff# {{ title }}\r\n", "sizes.json": `[{"small": 1}]`, "broken.yaml": "a: [", "logo.png": "\x89PNG\x00", "needs.md": "Bring a cluster.",
+		"README.md": "\ufeff# {{ title }}\r\n", "sizes.json": `[{"small": 1}]`, "two.yml": "a: 1\n---\n- b\n", "broken.yaml": "a: [", "logo.png": "\x89PNG\x00", "needs.md": "Bring a cluster.",
 	})
 	destination := t.TempDir()
 	arguments := ansible.Args{"package": pkg, "destination": destination}
@@ -153,9 +153,9 @@ components: [{name: web, images: ["` + fixture.ImageHost + `/info/web:1"]}]
 	assert.NilError(t, err)
 	assert.Assert(t, cmp.Len(saved, 0))
 
-	read := ansible.Module(t, "zarf_package_documentation", arguments).Is(t, ansible.OK, "5 documents")
+	read := ansible.Module(t, "zarf_package_documentation", arguments).Is(t, ansible.OK, "6 documents")
 	assert.Equal(t, read.Text("documents.readme")+read.Text("documents.README"), "# {{ title }}\n# {{ title }}\n")
-	assert.Equal(t, read.Text("parsed"), `{"sizes":[{"small":1}]}`)
+	assert.Equal(t, read.Text("parsed"), `{"sizes":[{"small":1}],"two":[{"a":1},["b"]]}`)
 	assert.Assert(t, strings.Contains(read.Text("unparsed.broken"), "line 1") && strings.Contains(read.Text("unparsed.logo"), "not UTF-8"))
 	assert.Equal(t, tools.ReadFile(t, read.Text("files.logo")), "\x89PNG\x00")
 	assert.Equal(t, read.Text("directory"), filepath.Join(destination, "info-documents-documentation"))

@@ -114,7 +114,8 @@ func TestStackRoleWorksOnceForManyHosts(t *testing.T) {
 	t.Parallel()
 	stackOnEachCore(t, func(t *testing.T, core ansible.Option, suffix string) {
 		c, name := cluster.Shared(t), cluster.Unique("stack-hosts-"+suffix)
-		run := ansible.Playbook(t, stackRole, core, ansible.On(c), ansible.Inventory("a\nb\nc\n"), ansible.Vars(ansible.Args{
+		defaults := "  module_defaults: {group/airgap.zarf.zarf: {kubeconfig: " + c.Kubeconfig() + ", timeout: 20m}}\n"
+		run := ansible.Playbook(t, stackRole+defaults, core, ansible.Inventory("a\nb\nc\n"), ansible.Vars(ansible.Args{
 			"zarf_packages_to_deploy": []ansible.Args{{"path": fixture.Settings(t, name), "name": name}},
 			"zarf_package_overrides":  ansible.Args{name: ansible.Args{"set_variables": ansible.Args{"MESSAGE": "overridden"}}},
 		})).OK(t)
@@ -124,9 +125,11 @@ func TestStackRoleWorksOnceForManyHosts(t *testing.T) {
 		for _, task := range run.Tasks {
 			if task.Name == "facts" {
 				told += task.Text("msg.changed") + " "
+				assert.Assert(t, cmp.Contains(task.Strings("msg.deployed"), name))
 			}
 		}
 		assert.Equal(t, told, "true true true ")
+		assert.Assert(t, !strings.Contains(run.Output, "WARNING"), run.Output)
 	})
 }
 

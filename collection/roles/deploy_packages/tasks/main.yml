@@ -12,8 +12,10 @@
     # One loop runs every step, since a task for each would cost more than a converged package does.
     # Ansible prints what it loops over, so a step holds only its item's index, and none of its parameters.
     - name: Converge the packages  # noqa: fqcn[action] args[module]
-      # Ansible also evaluates the action once before the loop, hence the default.
-      action: "airgap.zarf.{{ _zarf_step.module | default('zarf_package_deploy') }}"
+      action: "{{ _zarf_action }}"
+      vars:
+        # Ansible also evaluates the action once before the loop, hence the default.
+        _zarf_action: "airgap.zarf.{{ _zarf_step.module | default('zarf_package_deploy') }}"
       args:
         parameters: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_settings, _zarf_step) }}"
       delegate_to: "{{ _zarf_step.host }}"
@@ -52,12 +54,18 @@
 # Packages of files and actions deploy with no cluster to list them.
 - name: List the deployed packages  # noqa: run-once[task]
   airgap.zarf.zarf_package_info:
-    kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
-    context: "{{ zarf_context | default(omit, true) }}"
+    parameters:  # An omit among the arguments themselves would also drop a module default.
+      kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
+      context: "{{ zarf_context | default(omit, true) }}"
   delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_listed
   failed_when: false
+
+- name: Say why zarf_packages is empty
+  ansible.builtin.debug:
+    msg: "{{ _zarf_listed.msg }}"
+  when: _zarf_listed.packages | default([]) | length == 0
 
 - name: Set the stack's facts
   ansible.builtin.set_fact:

@@ -15,10 +15,11 @@
 - name: Inspect the package  # noqa: run-once[task]
   airgap.zarf.zarf_package_inspect:
     package: "{{ zarf_package }}"
-    public_key: "{{ zarf_public_key | default(omit, true) }}"
-    verify: "{{ zarf_verify | default(omit, true) }}"
-    kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
-    context: "{{ zarf_context | default(omit, true) }}"
+    parameters:  # An omit among the arguments themselves would also drop a module default.
+      public_key: "{{ zarf_public_key | default(omit, true) }}"
+      verify: "{{ zarf_verify | default(omit, true) }}"
+      kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
+      context: "{{ zarf_context | default(omit, true) }}"
   delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_inspected

@@ -10,8 +10,9 @@
   airgap.zarf.zarf_state_info:
     namespace: "{{ zarf_namespace }}"
     include_credentials: "{{ zarf_include_credentials }}"
-    kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
-    context: "{{ zarf_context | default(omit, true) }}"
+    parameters:  # An omit among the arguments themselves would also drop a module default.
+      kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
+      context: "{{ zarf_context | default(omit, true) }}"
   delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_state
