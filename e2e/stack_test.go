@@ -145,7 +145,7 @@ func TestStackOnANewCluster(t *testing.T) {
 			"init_package": fixture.SlimInit(t, fixture.SeedWithoutClaim), "storage_package": fixture.Provider(t), "zarf_registry_mode": c.RegistryMode(),
 		})}
 		first := ansible.Playbook(t, "airgap.zarf.phased_init", options...).OK(t)
-		assert.Equal(t, stackSteps(t, first, "localhost"), "init:changed check:ok deploy:changed check:ok init:changed")
+		assert.Equal(t, stackSteps(t, first, "localhost"), "init:changed"+strings.Repeat(" check:ok deploy:changed check:ok init:changed", 2))
 		claim := c.Kubectl(t, "get", "pvc", "--namespace=zarf", "--output=jsonpath={.items[*].status.phase}").OK(t)
 		assert.Equal(t, claim, "Bound")
 		revisions := c.Revisions(t, "zarf")

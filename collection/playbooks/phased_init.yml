@@ -10,9 +10,14 @@
         zarf_packages_to_deploy:
           - path: "{{ init_package }}"
             package_type: init
-            components: [zarf-injector, zarf-seed-registry, zarf-agent]
+            components: [zarf-injector, zarf-seed-registry]
             check_prerequisites: false
-          - path: "{{ storage_package }}"
-          - path: "{{ init_package }}"
+          - &storage
+            path: "{{ storage_package }}"
+          - &registry
+            path: "{{ init_package }}"
             package_type: init
             components: [zarf-registry, zarf-agent]
+          # The seed had no volume, so the images pushed to it went with it. These two push them again.
+          - *storage
+          - *registry
