@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/repository"
 )
 
@@ -102,10 +104,11 @@ func (t *tidier) tidy(ctx context.Context, m *repository.Module) error {
 			return err
 		}
 	}
-	if err := errors.Join(t.pointAtSiblings(m), t.requireAll(m), m.File.AddGoStmt(t.goVersion)); err != nil {
+	if err := errors.Join(dropPlainRequirements(m), t.pointAtSiblings(m), t.requireAll(m), m.File.AddGoStmt(t.goVersion)); err != nil {
 		return err
 	}
 	m.File.Cleanup()
+	slices.SortStableFunc(m.File.Syntax.Stmt, func(a, b modfile.Expr) int { return replacesLast(a) - replacesLast(b) })
 	text, err := m.File.Format()
 	if err != nil {
 		return err
@@ -114,6 +117,38 @@ func (t *tidier) tidy(ctx context.Context, m *repository.Module) error {
 		return err
 	}
 	return goModTidy(ctx, t.repo, m)
+}
+
+// replacesLast ranks a statement, so that a go.mod reads the same whichever of its lines are new.
+func replacesLast(statement modfile.Expr) int {
+	var tokens []string
+	switch statement := statement.(type) {
+	case *modfile.Line:
+		tokens = statement.Token
+	case *modfile.LineBlock:
+		tokens = statement.Token
+	}
+	if len(tokens) > 0 && tokens[0] == "replace" {
+		return 1
+	}
+	return 0
+}
+
+// dropPlainRequirements lets the new lines form one block, which go then splits into direct and indirect ones.
+// A line with someone's comment stays where it is.
+func dropPlainRequirements(m *repository.Module) error {
+	for _, line := range m.File.Require {
+		if line.Syntax == nil || len(line.Syntax.Before) > 0 {
+			continue
+		}
+		if suffix := line.Syntax.Suffix; len(suffix) == 0 || strings.TrimSpace(suffix[0].Token) == "// indirect" {
+			if err := m.File.DropRequire(line.Mod.Path); err != nil {
+				return err
+			}
+		}
+	}
+	m.File.Cleanup()
+	return nil
 }
 
 func (t *tidier) requireAll(m *repository.Module) error {
