@@ -175,7 +175,10 @@ func TestInitDiagnosesPodsThatCannotStart(t *testing.T) {
 	claiming, claimless := fixture.SlimInit(t, fixture.SeedWithClaim), fixture.SlimInit(t, fixture.SeedWithoutClaim)
 	stuck := fixture.Package(t, "testdata/init/stuck")
 	c := cluster.Fresh(t, cluster.NoStorageClass(), cluster.NoInfraLabel())
-	seed := ansible.Args{"init_package": claiming, "components": "zarf-injector,zarf-seed-registry", "registry_mode": c.RegistryMode()}
+	seed := ansible.Args{
+		"init_package": claiming, "components": "zarf-injector,zarf-seed-registry",
+		"registry_mode": c.RegistryMode(), "registry_push_username": "courier",
+	}
 	deploy, impatient := ansible.Args{"package": stuck, "connected": true}, ansible.Args{"timeout": "20s"}
 
 	initUntouched(t, c, func(on ansible.Option) {
@@ -196,5 +199,11 @@ func TestInitDiagnosesPodsThatCannotStart(t *testing.T) {
 	c.Kubectl(t, "label", "nodes", "--all", cluster.InfraLabel+"=true").OK(t)
 	ansible.Module(t, "zarf_init", seed, ansible.On(c)).Is(t, ansible.Changed)
 	c.ReadyPods(t, "zarf", "app=docker-registry")
-	ansible.Module(t, "zarf_init", seed, ansible.On(c)).Is(t, ansible.OK)
+
+	assert.Equal(t, c.State(t).Registry.PushUsername, "courier")
+	delete(seed, "registry_push_username")
+	initUntouched(t, c, func(on ansible.Option) {
+		ansible.Module(t, "zarf_init", seed, on).Is(t, ansible.OK)
+		ansible.Module(t, "zarf_init", initWith(seed, ansible.Args{"registry_push_password": "another"}), on).Is(t, ansible.Failed, "zarf_update_creds")
+	})
 }

@@ -24,6 +24,7 @@ lint-ansible: tools-lint
 
 # The plugin joins its shell fragments into one script, so each uses what another defines.
 lint-scripts: tools-lint
-	$(LINT_BIN)/shellcheck .ci/run $(call sources,'*.sh' ':!collection/plugins/plugin_utils/shell')
+	$(LINT_BIN)/shellcheck .ci/run $(call sources,'*.sh' ':!collection/plugins/plugin_utils/shell' ':!e2e')
+	$(LINT_BIN)/shellcheck --shell=sh $(call sources,'e2e/*.sh')
 	$(LINT_BIN)/shellcheck --shell=sh --exclude=SC2015,SC2034,SC2046,SC2154,SC3067 collection/plugins/plugin_utils/shell/*.sh
 	$(LINT_BIN)/actionlint -shellcheck=$(LINT_BIN)/shellcheck $(wildcard .github/workflows/*.yml)

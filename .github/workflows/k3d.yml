@@ -25,6 +25,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       # The pinned tools are Debian 12's, so the tests run in that system and drive the runner's Docker engine.
       # The engine mounts the cluster's folders by path, so they have the same paths inside and outside.
+      # The two tests that are left out need a node that reaches this machine's loopback, as only a native one does.
       - name: Run the cluster tests on k3d
         run: |
           mkdir -p /tmp/e2e
@@ -37,4 +38,5 @@ jobs:
               apt-get update
               apt-get install --yes --no-install-recommends ca-certificates docker.io git iproute2 make openssh-client python3
               git config --global --add safe.directory "*"
-              PATH=/usr/local/go/bin:$PATH make test-e2e'
+              PATH=/usr/local/go/bin:$PATH make test-e2e \
+                ARGS="-skip=TestInitWithExternalServices\|TestDriftIsNotWhatOthersAdd"'
