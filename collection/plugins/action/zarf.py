@@ -37,16 +37,15 @@ class ActionModule(ActionBase):
 
     def _start_in_background(self, host: Host, request: Request, task_vars: dict[str, Any]) -> dict[str, Any]:
         """Leave the arguments with the module's user, and give Ansible's async wrapper a script that takes them up."""
-        held = Delivery(host, request).run(script.hold())
-        folder, program = script.parse_held(held.detail)
+        held = Delivery(host, request).run(script.hold()).detail
         host.clean_up()
-        self._launcher = script.launcher(folder, program)
+        self._launcher = script.launcher(held)
         result: dict[str, Any] = {}
         try:
             result = self._execute_module(module_args={}, task_vars=task_vars, wrap_async=True)
         finally:
             if "ansible_job_id" not in result:
-                host.shell(script.discard(folder))
+                host.shell(script.discard(held))
         return result
 
     def _configure_module(self, module_name: str, module_args: dict[str, Any], task_vars: dict[str, Any]) -> Any:

@@ -61,7 +61,7 @@ class Delivery:
             cause, folder = _FAILURES[reply.event]
             cures = _CURES.format(folder=f"a folder that {folder}", program=program)
             message = f"{cause.format(detail=reply.detail)} {cures}\n{_last_words(reply)}"
-        elif not reply.event and not reply.stdout.lstrip().startswith("{"):
+        elif not reply.event:
             message = (
                 f"The host's shell ended with status {reply.status} before {program} answered.\n{_last_words(reply)}"
             )

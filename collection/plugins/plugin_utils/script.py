@@ -70,20 +70,18 @@ def hold() -> str:
     return _part("hold")
 
 
-def parse_held(detail: str) -> tuple[str, str]:
-    """Return the folder and the program that `hold` reported."""
-    folder, _tab, program = detail.partition("\t")
-    return folder, program
+def launcher(held: str) -> str:
+    """Run the program on what `hold` reported. Ansible's async wrapper supplies the task's environment."""
+    return _lines("#!/bin/sh", *_held(held), _part("launch"), "")
 
 
-def launcher(folder: str, program: str) -> str:
-    """Run the program on held arguments. Ansible's async wrapper supplies the task's environment."""
-    return _lines("#!/bin/sh", f"folder={quote(folder)} program={quote(program)}", _part("launch"), "")
+def discard(held: str) -> str:
+    """Remove what `hold` kept, when no launcher will take it up."""
+    return _lines(*_held(held), 'rm -rf -- "$folder"')
 
 
-def discard(folder: str) -> str:
-    """Remove held arguments that no launcher will take up."""
-    return f"rm -rf -- {quote(folder)}"
+def _held(report: str) -> list[str]:
+    return list(map(_assign, ("folder", "program", "mark"), [*report.split("\t"), ""]))
 
 
 def _status(request: Request, token: str) -> str:

@@ -15,5 +15,10 @@ take_arguments() {
 mark="" part="" status_folder=""
 tidy() { [ -z "$mark$part$status_folder" ] || rm -rf -- "$mark" "$part" "$status_folder"; }
 trap tidy EXIT
+# A process ID means something only on one machine and in one PID namespace, and folders can be shared beyond those.
+set -- $(ls -Ldi /proc/self/ns/pid 2>/dev/null)
+here=$(uname -n)-$1
+# become can leave the user in a home that is closed to them.
+[ -x . ] || cd "$HOME" 2>/dev/null || cd / || exit
 # ssh's own configuration can force a terminal, which never ends its input.
 [ -n "$arguments" ] || [ ! -t 0 ] || report terminal

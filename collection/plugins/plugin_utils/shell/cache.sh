@@ -22,5 +22,5 @@ set +f
 program=$cache/$name-$sum
 is_whole() { [ -f "$1" ] && [ -x "$1" ] && [ $(wc -c <"$1") -eq "$size" ]; }
 # The mark keeps this version from being pruned while it runs, since it starts copies of itself by its path.
-mark=$program.$$.use
+mark=$program.$here.$$.use
 true 2>/dev/null >"$mark"

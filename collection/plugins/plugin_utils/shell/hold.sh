@@ -8,4 +8,4 @@ cat >"$folder/arguments.json" || {
   rm -rf -- "$folder"
   exit 1
 }
-report held "$(printf "%s\t%s" "$folder" "$program")"
+report held "$(printf "%s\t%s\t%s" "$folder" "$program" "${mark%.*.use}")"

@@ -2,5 +2,6 @@
 
 exec <"$folder/arguments.json"
 command -p rm -rf -- "$folder"
-case $program in */zarf-ansible-[0-9]*/*) true 2>/dev/null >"$program.$$.use" ;; esac
+[ -z "$mark" ] || true 2>/dev/null >"$mark.$$.use"
+[ -x . ] || cd "$HOME" 2>/dev/null || cd / || exit
 exec "$program"
