@@ -10,6 +10,7 @@ from typing import Any
 
 from ansible import constants
 from ansible.utils import unsafe_proxy
+from ansible.utils.display import Display
 from ansible.vars.clean import remove_internal_keys
 
 
@@ -34,3 +35,13 @@ def as_script(built: tuple[Any, ...], text: str) -> tuple[Any, ...]:
     if isinstance(bits, str):
         return "binary", None, b"", file.name
     return dataclasses.replace(bits, module_style="binary", shebang=None), file.name
+
+
+def let_threads_display() -> None:
+    """Release the lock on stdout and stderr that a worker inherits from its fork, and would hold for life.
+
+    Under ansible-runner, Display writes to them from the calling thread, which would wait for that lock forever.
+    """
+    lock: Any = Display()._lock
+    while lock._is_owned():
+        lock.release()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
 
-from . import script
+from . import compat, script
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -43,6 +43,7 @@ class Progress:
         if not self.token:
             yield
             return
+        compat.let_threads_display()
         done = threading.Event()
         arguments = (self._watch, self._host.for_another_thread(), done)
         thread = threading.Thread(target=contextvars.copy_context().run, args=arguments, daemon=True)
