@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,7 +17,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 func kubectlRun(t *testing.T, line, stdin string, options ...ansible.Option) ansible.Task {
@@ -91,15 +89,7 @@ func kubectlWrites(t *testing.T, c *cluster.Cluster) {
 }
 
 func kubectlExamples(t *testing.T, c *cluster.Cluster) {
-	var catalog module.Catalog
-	assert.NilError(t, json.Unmarshal([]byte(tools.Run(t, tools.Command(ansible.Binary(t, "zarf_kubectl"), "--describe")).OK(t)), &catalog))
-	var examples string
-	for _, described := range catalog.Modules {
-		if described.Name == "zarf_kubectl" {
-			examples = described.Examples
-		}
-	}
-	run := ansible.Tasks(t, examples, ansible.On(c), ansible.Diff()).OK(t)
+	run := ansible.Tasks(t, installDescriptions(t)["zarf_kubectl"].Examples, ansible.On(c), ansible.Diff()).OK(t)
 	assert.DeepEqual(t, run.Statuses(), []ansible.Status{ansible.Changed, ansible.Changed, ansible.OK, ansible.Changed})
 	assert.Equal(t, run.Tasks[2].Text("zarf.data.items.0.metadata.name"), "tenant")
 	assert.Assert(t, is.Contains(run.Output, "+    tier: gold"))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -72,6 +73,8 @@ func TestRemoteCache(t *testing.T) {
 		writer, err = os.OpenFile(pipe, os.O_WRONLY|syscall.O_NONBLOCK, 0)
 		return err
 	})
+	marks := remoteGlob(t, first[0]+".*.use")
+	assert.Assert(t, is.Len(marks, 1))
 	remoteReplace(t, binary, 0o644)
 	assert.Equal(t, sessionsOfOneTask()[1], 1, "a new version, with no execute bit, is uploaded")
 	assert.NilError(t, writer.Close())
@@ -79,9 +82,12 @@ func TestRemoteCache(t *testing.T) {
 
 	older := cached()
 	assert.Assert(t, is.Len(older, 2))
-	tools.WriteFiles(t, "/", map[string]string{first[0] + ".999999.part": "", first[0] + ".999999.use": ""})
+	// The task that made the mark has ended. The other upload may be going on, from a machine that shares the home.
+	elsewhere := older[0] + ".elsewhere.999999.part"
+	tools.WriteFiles(t, "/", map[string]string{marks[0]: "", strings.TrimSuffix(marks[0], "use") + "part": "", elsewhere: ""})
 	remoteReplace(t, binary, 0o644)
 	sessionsOfOneTask()
+	assert.NilError(t, os.Remove(elsewhere))
 	assert.Assert(t, len(cached()) == 1 && !slices.Contains(older, cached()[0]), "old versions and leftovers are pruned: %v", cached())
 
 	home := t.TempDir()

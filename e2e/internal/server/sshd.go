@@ -31,7 +31,7 @@ const sudoPasswordHash = "$6$e2e$5e9pc/6BPAvtD9UhxbjVd.tbf8ia62LvIWD6MFD7cyh.9Rj
 var Users = map[string]int{"root": 0, "operator": 2001, "guarded": 2002, "hardened": 2003, "app": 2004, "homeless": 2005}
 
 const sudoers = `Defaults !fqdn, !lecture, !syslog, timestamp_timeout=0, secure_path=/usr/local/bin:/usr/bin:/bin
-Defaults env_keep+=TMPDIR
+Defaults env_file=/etc/environment
 Defaults:guarded requiretty
 root,operator,hardened ALL=(ALL) NOPASSWD: ALL
 guarded ALL=(ALL) ALL
@@ -80,6 +80,7 @@ func NewHost(t suite.T) *Host {
 		"nsswitch.conf": "passwd: files\ngroup: files\nshadow: files\nhosts: files\n",
 		"pam.d/other":   "auth required pam_unix.so\naccount required pam_permit.so\nsession required pam_permit.so\n",
 		"ld.so.conf":    "/run/packages/sudo\n", "sudo.conf": "Path plugin_dir /run/packages/sudo/\n", "sudoers": sudoers,
+		"environment": "TMPDIR=" + h.Path("tmp") + "\n",
 		"sshd_config": fmt.Sprintf(sshdConfig, address, h.Path("tmp")),
 	})
 	for _, folder := range []string{"var-tmp", "tmp"} {

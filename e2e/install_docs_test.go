@@ -1,0 +1,72 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+func TestAnsibleDocRendersEveryModuleAndRole(t *testing.T) {
+	t.Parallel()
+	var roles []string
+	for _, path := range remoteGlob(t, tools.Root("collection/roles/*")) {
+		roles = append(roles, filepath.Base(path))
+	}
+	remoteOnEachCore(t, func(t *testing.T, core ansible.Option) {
+		for kind, names := range map[string][]string{"module": installModules(t), "role": roles} {
+			args := []string{"--type=" + kind}
+			for _, name := range names {
+				args = append(args, "airgap.zarf."+name)
+			}
+			output := tools.Run(t, ansible.Command(t, "ansible-doc", args, core, ansible.Env("ANSIBLE_NOCOLOR=1")))
+			text := strings.ToLower(output.OK(t))
+			assert.Assert(t, !strings.Contains(output.Stderr, "airgap"), output.Stderr)
+			for _, name := range args[1:] {
+				assert.Check(t, is.Regexp(`(?m)^> .*`+name+`\b`, text))
+			}
+			if kind == "module" {
+				assert.Equal(t, strings.Count(text, "\nexamples:"), len(names))
+				assert.Equal(t, strings.Count(text, "\nreturn values:"), len(names))
+			}
+		}
+	})
+}
+
+// The other checks install their tools from PyPI first, so they cannot run with no network.
+var installOfflineSanity = []string{
+	"action-plugin-docs", "compile", "empty-init", "ignores", "line-endings", "no-assert", "no-get-exception",
+	"no-illegal-filenames", "no-smart-quotes", "replace-urlopen", "shebang", "symlinks", "use-argspec-type-path", "use-compat-six",
+}
+
+func TestAnsibleTestSanity(t *testing.T) {
+	t.Parallel()
+	folder := tools.Go(t, "run", "./tools/cmd/collection", "install", t.TempDir())
+	python := tools.Path("conda/ansible/bin/python3")
+	offline := func(args ...string) tools.Output {
+		command := tools.Command("unshare", append([]string{"--net"}, args...)...)
+		command.Dir = folder
+		command.Env = append(tools.Environment(t), "HOME="+t.TempDir(), "PATH="+filepath.Dir(python)+":/usr/bin:/bin")
+		return tools.Run(t, command)
+	}
+	version := strings.TrimSpace(offline(python, "-c", "import sysconfig; print(sysconfig.get_python_version())").OK(t))
+	args := []string{"ansible-test", "sanity", "--local", "--python=" + version}
+	for _, name := range installOfflineSanity {
+		args = append(args, "--test="+name)
+	}
+	output := offline(args...)
+	output.OK(t)
+	for _, name := range installOfflineSanity {
+		assert.Check(t, is.Contains(output.Stdout+output.Stderr, `Running sanity test "`+name+`"`))
+	}
+	assert.Check(t, !strings.Contains(output.Stdout+output.Stderr, "Skipping"), output.Stdout+output.Stderr)
+
+	// This check's one dependency is among the pinned tools. It prints a line for each fault.
+	script := remoteGlob(t, tools.Path("conda/ansible/lib/python3.*/site-packages/ansible_test/_util/controller/sanity/code-smell/runtime-metadata.py"))
+	assert.Equal(t, offline(python, script[0], "meta/runtime.yml").OK(t), "")
+}

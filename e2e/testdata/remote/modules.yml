@@ -1,0 +1,71 @@
+---
+- name: Run every module on a remote host
+  hosts: all
+  gather_facts: false
+  vars:
+    pulled: "{{ pull.zarf.path }}"
+  module_defaults:
+    group/airgap.zarf.zarf:
+      kubeconfig: "{{ lookup('file', kubeconfig_file) | from_yaml }}"
+      plain_http: true
+      lock_timeout: 10m
+  tasks:
+    - airgap.zarf.zarf_init:
+        init_package: "{{ init_package }}"
+        registry_mode: "{{ registry_mode }}"
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_package_pull:
+        package: "{{ source }}"
+        output_directory: ~/packages
+      register: pull
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_package_mirror_resources:
+        package: "{{ pulled }}"
+        registry_url: "{{ mirror }}"
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_package_inspect:
+        package: "{{ pulled }}"
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_package_documentation:
+        package: "{{ pulled }}"
+
+    - airgap.zarf.zarf_prerequisites:
+        package: "{{ pulled }}"
+
+    - airgap.zarf.zarf_stack_plan:
+        packages: ["{{ pulled }}"]
+
+    - airgap.zarf.zarf_package_deploy:
+        package: "{{ pulled }}"
+        set_variables:
+          MESSAGE: "{{ inventory_hostname }}"
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_kubectl:
+        args: [get, configmap, remote, --namespace=remote, "--output=jsonpath={.data.message}"]
+
+    - airgap.zarf.zarf_cluster_info:
+
+    - airgap.zarf.zarf_state_info:
+
+    - airgap.zarf.zarf_package_info:
+
+    - airgap.zarf.zarf_package_remove:
+        package: remote
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_update_creds:
+        service: agent
+        renew_before: 1h
+      async: "{{ limit }}"
+      poll: 1
