@@ -161,6 +161,8 @@ components:
 		play(bare, on).Unchanged(t)
 		ansible.Module(t, "zarf_init", initWith(args, ansible.Args{"git_push_password": "another"}), on).Is(t, ansible.Failed, "zarf_update_creds")
 	})
+
+	t.Run("credentials are updated", func(t *testing.T) { credsWithExternalServices(t, c, app, bare) })
 }
 
 const initInfraAffinity = `nodeAffinity:

@@ -119,6 +119,7 @@ func TestWalkBundleOrderWithNoStorageClass(t *testing.T) {
 	assert.Equal(t, strings.Count(initClaims(t, w.Cluster), " "+fixture.ProviderClass+"-"), 2)
 
 	t.Run("a newer init package reaches the injector that stays", w.upgrades)
+	t.Run("a new password keeps the proxy working", w.rotatesBehindTheProxy)
 }
 
 func TestWalkProviderFirst(t *testing.T) {
@@ -129,4 +130,7 @@ func TestWalkProviderFirst(t *testing.T) {
 	provider := w.ReadyPods(t, fixture.ProviderClass, "app="+fixture.ProviderClass)[0]
 	assert.Equal(t, provider.Labels["zarf.dev/agent"], "ignore")
 	assert.Equal(t, provider.Spec.Containers[0].Image, fixture.BaseImage)
+
+	t.Run("every credential rotates", w.rotatesEverything)
+	t.Run("every phase is removed", func(t *testing.T) { removePhasedInit(t, w.Cluster) })
 }
