@@ -3,6 +3,9 @@
 # $(call sources,PATTERN...) lists the files that git tracks, or would.
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
+# Cached findings hold absolute paths, so one checkout must not read another's.
+export GOLANGCI_LINT_CACHE ?= $(HOME)/.cache/golangci-lint-$(firstword $(shell pwd | cksum))
+
 .PHONY: lint lint-go lint-python lint-ansible lint-scripts
 
 lint: lint-scripts lint-python lint-go lint-generated lint-ansible ## Run every linter, and check the generated files
