@@ -4,11 +4,14 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"io"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
 type explained struct {
@@ -31,13 +34,15 @@ func Explain(err error) error {
 	return err
 }
 
-// Unreachable reports whether err means that nothing answered at the API server's address.
+// Unreachable reports whether err means that nothing answered at the API server's address,
+// or that the connection was dropped, as a load balancer with no backend does.
 func Unreachable(err error) bool {
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return failed.Op == "dial" || failed.Op == "proxyconnect"
+		return slices.Contains([]string{"dial", "proxyconnect", "read", "write"}, failed.Op)
 	}
 	request, ok := errors.AsType[*url.Error](err)
-	return ok && request.Timeout()
+	return ok && (request.Timeout() || utilnet.IsProbableEOF(request) || errors.Is(request, io.ErrUnexpectedEOF) ||
+		utilnet.IsHTTP2ConnectionLost(request))
 }
 
 // Denied reports whether err is a refusal for want of permission, rather than one by an admission policy.

@@ -1,8 +1,13 @@
 package kube
 
 import (
+	"errors"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"syscall"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -69,4 +74,17 @@ func TestExplain(t *testing.T) {
 			assert.Equal(t, Explain(explained), explained)
 		})
 	}
+}
+
+func TestADroppedConnectionIsUnreachable(t *testing.T) {
+	for cause, want := range map[error]bool{
+		io.EOF:              true,
+		io.ErrUnexpectedEOF: true,
+		errors.New("http2: client connection lost"):                                   true,
+		&net.OpError{Op: "read", Err: syscall.ECONNRESET}:                             true,
+		&net.OpError{Op: "remote error", Err: errors.New("tls: expired certificate")}: false,
+	} {
+		assert.Equal(t, Unreachable(&url.Error{Op: "Get", Err: cause}), want, cause)
+	}
+	assert.Assert(t, !Unreachable(io.ErrUnexpectedEOF), "a truncated file is no fault of the cluster")
 }
