@@ -65,7 +65,7 @@ func (c *contender) keepRenewing(ctx context.Context) error {
 		err := c.renew(attempt)
 		cancel()
 		switch {
-		case ctx.Err() != nil:
+		case errors.Is(err, context.Canceled):
 			return nil
 		case err == nil:
 			renewed = started

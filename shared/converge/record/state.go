@@ -18,7 +18,7 @@ func State(ctx context.Context, zarf *cluster.Cluster, secrets *redact.Set) (*st
 		return nil, nil
 	}
 	// zarf's own text guesses that it was never initialised, whatever the cause.
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the outermost error is zarf's.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		err = joined.Unwrap()[len(joined.Unwrap())-1]
 	}
 	if err != nil {

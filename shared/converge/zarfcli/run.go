@@ -28,7 +28,7 @@ const (
 	LogMarker = "\x1ezarf-log\x1f"
 )
 
-// ErrStopNow, as the cause of a cancelled context, has Run kill zarf rather than let it roll back.
+// ErrStopNow has Run kill zarf rather than let it roll back, when it is the cause of a cancelled context.
 var ErrStopNow = errors.New("stopped at once")
 
 // rollbackGrace is how long an interrupted zarf may take to leave its Helm release in order.

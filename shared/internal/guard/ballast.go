@@ -1,5 +1,7 @@
 package guard
 
+import "runtime"
+
 // ballast keeps the garbage collector idle while the libraries initialise, where it would take half of the start-up.
 // Its pages are never touched, so it costs no memory. The collector's own setting is out of reach this early.
 var ballast []byte
@@ -10,5 +12,6 @@ func init() {
 
 // DropBallast lets the collector work as usual again.
 func DropBallast() {
+	runtime.KeepAlive(ballast)
 	ballast = nil
 }
