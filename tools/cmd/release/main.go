@@ -23,7 +23,7 @@ var errUsage = errors.New(`usage:
   release check-alone                                compile each module and its tests with GOWORK=off
   release tidy                                       tidy every go.mod, keeping the workspace's versions
   release pin-zarf VERSION                           move every module to a release of zarf
-MODULE is a folder's name under modules/, or its tag. The default platforms are linux-amd64 and linux-arm64.`)
+MODULE is a folder's name under modules/, or its tag; the default platforms are linux-amd64 and linux-arm64`)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
