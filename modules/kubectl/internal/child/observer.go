@@ -93,7 +93,8 @@ func (o *observer) read(write *http.Request) []byte {
 	if err != nil {
 		return nil
 	}
-	object, err := drain(response.Body)
+	defer func() { _ = response.Body.Close() }()
+	object, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != http.StatusOK {
 		return nil
 	}
