@@ -99,7 +99,7 @@ func (m mentions) scanFile(content io.Reader, zarfTemplatesIt bool) error {
 	var overlap []byte
 	for {
 		piece, err := reader.ReadSlice('\n')
-		text := append(overlap, piece...)
+		text := slices.Concat(overlap, piece)
 		m.scanText(text, zarfTemplatesIt)
 		overlap = text[:0]
 		switch {
