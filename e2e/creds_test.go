@@ -158,13 +158,8 @@ func (w walk) rotatesBehindTheProxy(t *testing.T) {
 func credsWithExternalServices(t *testing.T, c *cluster.Cluster, app string, init ansible.Args) {
 	t.Helper()
 	agentImage := func() string { return c.ReadyPods(t, "zarf", "app=agent-hook")[0].Spec.Containers[0].Image }
-	image, dir := agentImage(), t.TempDir()
-	chain, key, err := cert.GenerateSelfSignedCertKey("agent-hook.zarf.svc", nil, nil)
-	assert.NilError(t, err)
-	tools.WriteFiles(t, dir, map[string]string{"chain.pem": strings.ReplaceAll(string(chain), "\n", "\r\n"), "key.pem": string(key)})
-	own := ansible.Args{
-		"agent_tls_ca": filepath.Join(dir, "chain.pem"), "agent_tls_cert": filepath.Join(dir, "chain.pem"), "agent_tls_key": filepath.Join(dir, "key.pem"),
-	}
+	image := agentImage()
+	own, _ := ownAgentCertificate(t)
 
 	for _, renewal := range []ansible.Args{{"renew_before": "400d"}, own} {
 		credsUpdate(t, c, "agent", renewal).Is(t, ansible.Changed)
@@ -182,4 +177,16 @@ func credsWithExternalServices(t *testing.T, c *cluster.Cluster, app string, ini
 	credsUpdate(t, c, "registry", ansible.Args{"registry_push_password": "changed-on-the-server"}).Is(t, ansible.Changed)
 	assert.Assert(t, cmp.Contains(string(c.Secret(t, app, "private-registry")[".dockerconfigjson"]),
 		base64.StdEncoding.EncodeToString([]byte(c.State(t).Registry.PushUsername+":changed-on-the-server"))))
+}
+
+// ownAgentCertificate returns the parameters for a certificate saved with CRLF line ends, and its clean text.
+func ownAgentCertificate(t *testing.T) (ansible.Args, []byte) {
+	t.Helper()
+	dir := t.TempDir()
+	chain, key, err := cert.GenerateSelfSignedCertKey("agent-hook.zarf.svc", nil, nil)
+	assert.NilError(t, err)
+	tools.WriteFiles(t, dir, map[string]string{"chain.pem": strings.ReplaceAll(string(chain), "\n", "\r\n"), "key.pem": string(key)})
+	return ansible.Args{
+		"agent_tls_ca": filepath.Join(dir, "chain.pem"), "agent_tls_cert": filepath.Join(dir, "chain.pem"), "agent_tls_key": filepath.Join(dir, "key.pem"),
+	}, chain
 }

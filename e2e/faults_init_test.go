@@ -66,6 +66,13 @@ func TestFaultsDuringInit(t *testing.T) {
 	assert.Assert(t, strings.Contains(seed.Output, "zarf-docker-registry-secret") && strings.Contains(string(diff), "htpasswd"))
 	planted.absentFrom(t, "an init's output", seed.Output+registry.Output)
 
+	// zarf itself refuses a certificate that the first phase did not bring.
+	certificate, chain := ownAgentCertificate(t)
+	agent := g.with(certificate).with(ansible.Args{"components": "zarf-agent"})
+	agent.run(t).Is(t, ansible.Changed)
+	agent.run(t).Is(t, ansible.OK)
+	assert.DeepEqual(t, c.Secret(t, "zarf", "agent-hook-tls")["tls.crt"], chain)
+
 	// An init package's own components meet every signal at every stage, as a deploy's do.
 	interruptEverywhere(t, newGated(t, c, "zarf_init", "faults-init"))
 

@@ -1,6 +1,8 @@
 package zarfinit
 
 import (
+	"strconv"
+
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
@@ -27,8 +29,8 @@ func carryForward(initialise *zarfcli.Command, next *state.State) {
 	if next.AgentMutationPolicy != "" {
 		initialise.PassFlag("agent-mutation-policy", string(next.AgentMutationPolicy))
 	}
-	// Git's settings are in the state by now. zarf would only compare them again, and want them complete.
-	for _, flag := range []string{"git-url", "git-push-username", "git-pull-username"} {
+	// These are in the state before zarf runs. It would only compare them again, byte for byte, and want them complete.
+	for _, flag := range []string{"git-url", "git-push-username", "git-pull-username", "agent-tls-ca", "agent-tls-cert", "agent-tls-key"} {
 		initialise.PassFlag(flag)
 	}
 	initialise.Config("init.git.push_password", "")
@@ -38,6 +40,13 @@ func carryForward(initialise *zarfcli.Command, next *state.State) {
 	case !registry.IsConfigured():
 	case registry.IsInternal():
 		initialise.PassFlag("registry-mode", string(registry.RegistryMode))
+		// In proxy mode the injector stays, and zarf would move it back to its default port.
+		if kept := next.InjectorInfo; registry.RegistryMode == state.RegistryModeProxy && kept.Port != 0 {
+			initialise.PassFlag("injector-port", strconv.Itoa(kept.Port))
+			if kept.Image != "" {
+				initialise.PassFlag("injector-image", kept.Image)
+			}
+		}
 	default:
 		initialise.PassFlag("registry-url", registry.Address)
 		initialise.PassFlag("registry-push-username", registry.PushUsername)

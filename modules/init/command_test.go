@@ -38,6 +38,17 @@ func TestOmittedSettingsAreCarriedForward(t *testing.T) {
 	}
 }
 
+func TestTheProxysInjectorStaysWhereItIs(t *testing.T) {
+	rendered, err := command(moduletest.NewTask(t), &parameters{InitPackage: "init.tar.zst"})
+	assert.NilError(t, err)
+	stored := initialised()
+	stored.RegistryInfo.RegistryMode, stored.InjectorInfo.Port, stored.InjectorInfo.Image = "proxy", 5002, "pause:3"
+	carryForward(rendered, stored)
+
+	parsed := flagtest.Parse(t, rendered)
+	assert.Equal(t, parsed.Flag("injector-port").Value.String()+" "+parsed.Flag("injector-image").Value.String(), "5002 pause:3")
+}
+
 func TestContradictoryParameters(t *testing.T) {
 	err := params.Decode(map[string]any{"registry_url": "https://r.test", "registry_mode": "proxy", "injector_port": "70000", "agent_tls_ca": "a"}, &parameters{})
 	for _, want := range []string{"no scheme", "contradicts", "70000 is not a port", "for zarf's own registry", "set all three or none"} {

@@ -14,11 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -121,37 +119,4 @@ func (r *rules) guardVolume(seedReleases []*kube.Release) error {
 	return errors.New("the registry needs a new seed, but this package's seed claims no volume, and deploying it would delete the registry's " +
 		"claim and every image in it. Leave " + seed + " out of components to repair the registry in place, or use an init package whose seed " +
 		"claims the volume; to start afresh, remove " + registry + " with zarf_package_remove first")
-}
-
-func (r *rules) Prepare(ctx context.Context, s *converge.Situation, initialise *zarfcli.Command) error {
-	if r.certificate != nil {
-		certificate := *r.certificate
-		if s.State != nil && s.State.AgentIsConfigured() {
-			certificate = s.State.AgentTLS // The same but for its line ends, which zarf would hold against it.
-		}
-		if err := agenttls.Pass(r.task, initialise, certificate); err != nil {
-			return err
-		}
-	}
-	if s.State == nil {
-		return nil
-	}
-	carryForward(initialise, s.Next)
-	// zarf takes a server's settings only in the very first init, and would drop or refuse those of a later phase.
-	completed := *s.State
-	if !completed.GitServer.IsConfigured() {
-		completed.GitServer = s.Next.GitServer
-	}
-	if !completed.RegistryInfo.IsConfigured() && s.Next.RegistryInfo.IsConfigured() {
-		completed.RegistryInfo = s.Next.RegistryInfo
-	}
-	if r.renewsPayload {
-		if err := r.renewPayload(ctx, s.Client, &completed.InjectorInfo); err != nil {
-			return fmt.Errorf("renewing the injector's images: %w", err)
-		}
-	}
-	if completed.GitServer == s.State.GitServer && completed.RegistryInfo == s.State.RegistryInfo && !r.renewsPayload {
-		return nil
-	}
-	return s.Client.Zarf.SaveState(ctx, &completed)
 }

@@ -95,7 +95,7 @@ func (s *settings) rewire(p *parameters, mode state.RegistryMode) {
 	port := cmp.Or(p.RegistryPort, registry.Port)
 	if mode != registry.RegistryMode {
 		s.changes = append(s.changes, "registry_mode")
-		registry.RegistryMode, injector.Port = mode, 0
+		registry.RegistryMode, injector.Port, injector.Image = mode, 0, ""
 		port = cmp.Or(p.RegistryPort, defaultPorts[mode])
 		registry.MTLSStrategy = strategies[mode]
 	} else if port != registry.Port {

@@ -30,6 +30,10 @@ func (r *run) apply(lock *lease.Lock, a *assessment) error {
 	if err != nil {
 		return err
 	}
+	if r.Rules != nil && slices.Contains(a.plan.deploy, "k3s") {
+		lock.ExpectOutage()
+	}
+	r.Command.MayCreateCluster = !r.needsCluster
 	outcome, failure := zarfcli.Run(ctx, r.task, r.Command)
 	r.result.ComponentsRan = outcome.Started
 	if lost := lock.Lost(); lost != nil {
@@ -139,6 +143,7 @@ func (r *run) voidReceipts(ctx context.Context, a *assessment) error {
 			a.book.Void(slot.key)
 		}
 	}
+	r.barAdoption(a.Situation)
 	if err := record.Keep(a.book, a.Record); err != nil {
 		return err
 	}
@@ -149,6 +154,19 @@ func (r *run) voidReceipts(ctx context.Context, a *assessment) error {
 		}
 	}
 	return a.store.Save(ctx, a.book)
+}
+
+// barAdoption marks the components that someone deployed from another build: once the record is merged, it would pass
+// them off as this one's.
+func (r *run) barAdoption(s *Situation) {
+	if s.Record == nil || r.sameBuild(s.Record) {
+		return
+	}
+	for _, component := range s.Record.Data.Components {
+		if key := receipt.Key(component.Name, ""); component.RequiresCluster() && s.book.Receipts[key] == nil {
+			s.book.Put(key, receipt.Receipt{Identity: "unknown", Version: s.Record.Data.Metadata.Version, Recorded: true})
+		}
+	}
 }
 
 // disownOvertaken voids the receipts from before someone deployed by hand, which would count again once we have run.

@@ -133,7 +133,14 @@ func (r *run) assess(ctx context.Context) (*assessment, error) {
 	if err := r.observe(ctx, situation); err != nil {
 		return nil, err
 	}
-	return &assessment{Situation: situation, plan: decide(situation.Components, r.Params.Force)}, nil
+	decided := decide(situation.Components, r.Params.Force)
+	if len(decided.deploy) > 0 {
+		if err := r.keepStateLoaded(ctx, situation); err != nil {
+			return nil, err
+		}
+		decided = decide(situation.Components, r.Params.Force)
+	}
+	return &assessment{Situation: situation, plan: decided}, nil
 }
 
 // predict is check mode's answer.

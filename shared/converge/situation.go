@@ -146,11 +146,9 @@ func (r *run) canDoWithout(err error) bool {
 		return false
 	case !r.needsCluster:
 		return true
-	case absent:
-		return !r.selected[0].RequiresCluster() && len(commands(r.selected[0])) > 0
-	default:
-		return r.Rules != nil && r.selected[0].Name == "k3s"
 	}
+	// A cluster that is merely down may hold a record and a registry, which a plan made without it would overwrite.
+	return absent && !r.selected[0].RequiresCluster() && len(commands(r.selected[0])) > 0
 }
 
 // slot is one of a component's receipts: the cluster's, or this host's.

@@ -96,3 +96,27 @@ func (r *run) stateRead(ctx context.Context, component *Component) ([]string, er
 	}
 	return found.parts(component.ZarfComponent, r.connected()), nil
 }
+
+// keepStateLoaded ties each host-side component that reads zarf's state to the cluster component before it.
+// zarf loads its state for the first such component that it runs, so without one the templates would stay unfilled.
+func (r *run) keepStateLoaded(ctx context.Context, s *Situation) error {
+	loader := ""
+	for _, component := range s.Components {
+		switch {
+		case component.Exempt:
+		case component.RequiresCluster() && component.IsRequired():
+			return nil
+		case component.RequiresCluster():
+			loader = component.Name
+		case loader != "":
+			read, err := r.stateRead(ctx, component)
+			if err != nil {
+				return err
+			}
+			if len(read) > 0 {
+				component.Needs = append(component.Needs, loader)
+			}
+		}
+	}
+	return nil
+}

@@ -80,6 +80,15 @@ func TestVariables(t *testing.T) {
 	assert.ErrorContains(t, err, "hosts is a list or a mapping, and a variable is text; use set_values")
 }
 
+func TestContentGivenForAFileVariableIsNeverQuoted(t *testing.T) {
+	token := strings.Repeat("eyJhbGci", 100)
+	declared := v1alpha1.InteractiveVariable{Variable: v1alpha1.Variable{Name: "KEY", Sensitive: true, Type: v1alpha1.FileVariableType}}
+	task := moduletest.NewTask(t)
+	resolved, err := Variables{"KEY": token}.Resolve(task, v1alpha1.ZarfPackage{Variables: []v1alpha1.InteractiveVariable{declared}})
+	assert.NilError(t, err)
+	assert.Assert(t, resolved["KEY"].FileHash == "" && task.Secrets.Contains(token))
+}
+
 func FuzzParseValues(f *testing.F) {
 	f.Add("a: &x [1.10, {version: 2.0}]\nb: *x\nc: >\n  folded\n")
 	f.Add(`{"a": {"<<": 1}}`)

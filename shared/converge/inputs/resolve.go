@@ -50,7 +50,13 @@ func (v Variables) Resolve(task *module.Task, pkg v1alpha1.ZarfPackage) (map[str
 }
 
 func hashFile(task *module.Task, path string, sensitive bool) (string, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
+		return "", fs.ErrPermission
+	} else if err != nil {
+		// No error may quote it: it is often the file's content, given by mistake.
+		if sensitive {
+			task.Secrets.Add(path)
+		}
 		return "", nil
 	}
 	if sensitive {

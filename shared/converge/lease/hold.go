@@ -19,40 +19,38 @@ var errTaken = errors.New("another run took it, or it was deleted")
 func (c *contender) hold(parent context.Context) *Lock {
 	work, stopWork := context.WithCancelCause(parent)
 	renewing, stopRenewing := context.WithCancel(context.WithoutCancel(parent))
-	done := make(chan struct{})
+	lock, done := &Lock{Context: work}, make(chan struct{})
 	var loss error
 	go func() {
-		defer close(done)
-		if err := c.keepRenewing(renewing); err != nil {
+		err := c.keepRenewing(renewing, lock.patient.Load)
+		if err != nil {
 			loss = fmt.Errorf("%w, having lost the Lease %s/%s: %w", zarfcli.ErrStopNow, namespace, c.name, kube.Explain(err))
+		}
+		close(done)
+		if loss != nil {
 			stopWork(loss)
 		}
 	}()
-	return &Lock{
-		Context: work,
-		lost: func() error {
-			if errors.Is(context.Cause(work), zarfcli.ErrStopNow) {
-				<-done
-			}
-			select {
-			case <-done:
-				return loss
-			default:
-				return nil
-			}
-		},
-		release: func() {
-			stopRenewing()
-			<-done
-			stopWork(nil)
-			if loss == nil {
-				c.give(context.WithoutCancel(parent))
-			}
-		},
+	lock.lost = func() error {
+		select {
+		case <-done:
+			return loss
+		default:
+			return nil
+		}
 	}
+	lock.release = func() {
+		stopRenewing()
+		<-done
+		stopWork(nil)
+		if loss == nil {
+			c.give(context.WithoutCancel(parent))
+		}
+	}
+	return lock
 }
 
-func (c *contender) keepRenewing(ctx context.Context) error {
+func (c *contender) keepRenewing(ctx context.Context, patient func() bool) error {
 	for renewed := time.Now(); ; {
 		select {
 		case <-ctx.Done():
@@ -69,6 +67,7 @@ func (c *contender) keepRenewing(ctx context.Context) error {
 			return nil
 		case err == nil:
 			renewed = started
+		case patient() && !errors.Is(err, errTaken) && time.Since(renewed) < longestOutage:
 		case errors.Is(err, errTaken), time.Since(renewed) >= giveUpAfter-renewEvery:
 			return err
 		}

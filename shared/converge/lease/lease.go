@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -26,6 +27,8 @@ const (
 	renewEvery = 3 * time.Second
 	// giveUpAfter is shorter than duration, so that a holder has stopped before another can start.
 	giveUpAfter = 20 * time.Second
+	// longestOutage takes its place when the run restarts the API itself.
+	longestOutage = 10 * time.Minute
 	// staleWatch is how long we watch a Lease that our own clock calls lapsed, since hosts' clocks differ.
 	staleWatch = 8 * time.Second
 	pollEvery  = 500 * time.Millisecond
@@ -43,12 +46,17 @@ type Lock struct {
 	// Waited says that another run held the lock first.
 	Waited bool
 
+	patient atomic.Bool
 	lost    func() error
 	release func()
 }
 
 // Lost returns why the lock is no longer held, or nil while it is. A run that has lost it must write nothing more.
 func (l *Lock) Lost() error { return l.lost() }
+
+// ExpectOutage keeps the run going for some minutes while the API does not answer, because the run itself restarts it.
+// It still stops as soon as it learns that another run has the Lease.
+func (l *Lock) ExpectOutage() { l.patient.Store(true) }
 
 // Release gives the lock up. If that fails, it lapses.
 func (l *Lock) Release() { l.release() }

@@ -92,11 +92,8 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	if err != nil {
 		return nil, err
 	}
-	clusterFile, err := task.Kubeconfig()
-	if errors.Is(err, kubeconfig.ErrNotFound) {
-		// A component such as k3s writes the kubeconfig mid-run.
-		clusterFile = strings.Join(task.Common.Kubeconfig.Paths(), string(os.PathListSeparator))
-	} else if err != nil {
+	clusterFile, err := c.kubeconfig(task)
+	if err != nil {
 		return nil, err
 	}
 	child.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ZARF_") }),
@@ -106,4 +103,15 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 		child.Env = append(child.Env, name+"="+value)
 	}
 	return child, nil
+}
+
+func (c *Command) kubeconfig(task *module.Task) (string, error) {
+	own := strings.Join(task.Common.Kubeconfig.Paths(), string(os.PathListSeparator))
+	private, err := task.Kubeconfig()
+	overridden := task.Common.Context != "" || slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "K8S_AUTH_") })
+	// Where there is none yet, a component such as k3s writes it mid-run.
+	if errors.Is(err, kubeconfig.ErrNotFound) || (c.MayCreateCluster && own != "" && !overridden) {
+		return own, nil
+	}
+	return private, err
 }

@@ -18,4 +18,5 @@ components:
         after:
           - cmd: printf %s "$ZARF_VAR_AWKWARD" > awkward
           - cmd: ./zarf tools kubectl get configmap settings -n PACKAGE -o name > found
+          - cmd: ./zarf tools kubectl version
           - cmd: zarf version > version && cat "$ZARF_CONFIG" > config

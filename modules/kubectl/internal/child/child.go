@@ -20,6 +20,8 @@ import (
 	"k8s.io/component-base/logs"
 	kubectlcmd "k8s.io/kubectl/pkg/cmd"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/kubeversion"
 )
 
 const (
@@ -99,7 +101,7 @@ func obey() error {
 	if err != nil {
 		return err
 	}
-	setClientVersion()
+	kubeversion.Set()
 	os.Args = append([]string{Name}, orders.Args...)
 	return root.Execute()
 }

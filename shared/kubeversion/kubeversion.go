@@ -1,4 +1,5 @@
-package child
+// Package kubeversion gives a linked kubectl its version. Import it only beside kubectl.
+package kubeversion
 
 import (
 	"runtime/debug"
@@ -13,8 +14,8 @@ import (
 //go:linkname clientVersion k8s.io/component-base/version.dynamicGitVersion
 var clientVersion atomic.Value
 
-// setClientVersion relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
-func setClientVersion() {
+// Set must be called before kubectl runs. It relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
+func Set() {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return

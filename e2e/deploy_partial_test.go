@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+// partialPackage has the optional components "one" and "two", a ConfigMap each, followed by the given ones.
+func partialPackage(t *testing.T, name, more string, options ...fixture.Option) string {
+	t.Helper()
+	files := fixture.Files{"address": "###ZARF_REGISTRY###\n", "zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: " + name + "}\ncomponents:\n"}
+	for _, component := range []string{"one", "two"} {
+		files[component+".yaml"] = "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + component + "}}\n"
+		files["zarf.yaml"] += strings.NewReplacer("PART", component, "NAME", name).Replace(
+			"  - name: PART\n    manifests: [{name: PART, namespace: NAME, files: [PART.yaml]}]\n")
+	}
+	files["zarf.yaml"] += more
+	return fixture.FromFiles(t, files, options...)
+}
+
+func TestDeployOfAHostComponentAloneStillSeesZarfsState(t *testing.T) {
+	t.Parallel()
+	c, name, folder := cluster.Shared(t), cluster.Unique("partial-state"), t.TempDir()
+	pkg := partialPackage(t, name, "  - name: host\n    files: [{source: address, target: address}]\n")
+	args := ansible.Args{"package": pkg, "directory": folder, "components": "one,two,host"}
+	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed)
+
+	assert.NilError(t, os.Remove(filepath.Join(folder, "address")))
+	repair := ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed, "address is missing")
+	assert.DeepEqual(t, repair.Strings("zarf.componentsRan"), []string{"two", "host"})
+	assert.Equal(t, tools.ReadFile(t, folder, "address"), c.State(t).Registry.Address+"\n")
+}
+
+func TestDeployOfOnePhaseDoesNotPassOffAnothersOldBuild(t *testing.T) {
+	t.Parallel()
+	c, name, folder := cluster.Shared(t), cluster.Unique("partial-build"), t.TempDir()
+	c.Zarf(t, "package", "deploy", partialPackage(t, name, "", fixture.Version("1")), "--components=one,two", "--confirm").OK(t)
+	newer := partialPackage(t, name, "    actions: {onDeploy: {after: [{cmd: echo done > migrated}]}}\n", fixture.Version("2"))
+
+	for _, component := range []string{"one", "two"} {
+		ansible.Direct(t, deployModule, ansible.Args{"package": newer, "directory": folder, "components": component}, ansible.On(c)).Is(t, ansible.Changed)
+	}
+	assert.Equal(t, tools.ReadFile(t, folder, "migrated"), "done\n")
+}
+
+func TestPackagesThatCreateACluster(t *testing.T) {
+	t.Parallel()
+	c, name, folder := cluster.Shared(t), cluster.Unique("partial-creates"), t.TempDir()
+	link := c.NewLink(t)
+	const creator = "  - name: k3s\n    required: true\n    actions: {onDeploy: {before: [{cmd: 'echo \"# new\" >> \"$KUBECONFIG\"'}]}}\n"
+	build := func(kind, more string) string {
+		return fixture.FromFiles(t, fixture.Files{"zarf.yaml": "kind: " + kind + "\nmetadata: {name: " + name + "}\ncomponents:\n" + creator + more})
+	}
+
+	ansible.Direct(t, deployModule, ansible.Args{"package": build("ZarfPackageConfig", "")}, ansible.On(link), ansible.Env("XDG_STATE_HOME="+folder)).
+		Is(t, ansible.Changed)
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, link.Kubeconfig()), "# new"), "what the action added must outlast the run")
+
+	// A cluster that is only down is not taken for one that has yet to be made.
+	link.Cut()
+	pkg := build("ZarfInitConfig", "  - name: later\n    required: true\n    images: ["+fixture.ImageHost+"/apps/later:1]\n")
+	down := ansible.Direct(t, "zarf_init", ansible.Args{"init_package": pkg}, ansible.On(link)).Is(t, ansible.Failed, "cannot be reached")
+	assert.Equal(t, down.Get("changed"), false)
+}
