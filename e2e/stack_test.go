@@ -97,8 +97,9 @@ func TestStackRoleStopsAtTheFirstFailureAndKeepsSecrets(t *testing.T) {
 		run(`[`+good+`, {path: BLOCKED}]`, ansible.Check()).Task(t, "Fail on what no earlier package will supply").Is(t, ansible.Failed, "none.example")
 
 		// A step that the action plugin refuses leaves no result in the register on older cores.
-		refused := run(`[{path: FIRST, wrapper_binary: /absent}, {path: FIRST}]`)
-		assert.Equal(t, stackSteps(t, refused, "localhost"), "check:ok deploy:failed check:skipped deploy:skipped")
+		// The last package has no document, and so no check.
+		refused := run(`[{path: FIRST, wrapper_binary: /absent}, {path: FIRST}, {path: ` + fixture.Settings(t, "stack-plain") + `}]`)
+		assert.Equal(t, stackSteps(t, refused, "localhost"), "check:ok deploy:failed check:skipped deploy:skipped deploy:skipped")
 		assert.Equal(t, c.ConfigMap(t, first, first)["message"], secret)
 
 		removed := run(`[{path: FIRST, state: absent, set_variables: {MESSAGE: a}}, {name: ` + first + `, state: absent}]`).OK(t)
@@ -145,7 +146,7 @@ func TestStackOnANewCluster(t *testing.T) {
 			"init_package": fixture.SlimInit(t, fixture.SeedWithoutClaim), "storage_package": fixture.Provider(t), "zarf_registry_mode": c.RegistryMode(),
 		})}
 		first := ansible.Playbook(t, "airgap.zarf.phased_init", options...).OK(t)
-		assert.Equal(t, stackSteps(t, first, "localhost"), "init:changed"+strings.Repeat(" check:ok deploy:changed check:ok init:changed", 2))
+		assert.Equal(t, stackSteps(t, first, "localhost"), "init:changed"+strings.Repeat(" deploy:changed init:changed", 2))
 		claim := c.Kubectl(t, "get", "pvc", "--namespace=zarf", "--output=jsonpath={.items[*].status.phase}").OK(t)
 		assert.Equal(t, claim, "Bound")
 		revisions := c.Revisions(t, "zarf")

@@ -38,12 +38,13 @@ A cycle, a missing provider, a tie between alternatives and a package that fails
 }
 
 type stackPlanParams struct {
-	Packages   []listedPackage   `param:"packages" doc:"The packages: each a path, a folder to search, an oci:// or https:// address, or a mapping of path and shasum. Unset, directory is searched."`
-	Patterns   []string          `param:"patterns" default:"*.tar.zst,*.tar,*.tar.zst.part000,*.tar.part000" doc:"The names of the files to consider in a folder. Subfolders and hidden files are not searched."`
-	Candidates []candidate       `param:"candidates" doc:"Packages that are already described, as this module returns them, and are not read again."`
-	Preferred  []string          `param:"preferred" doc:"Package names, the most preferred first, that decide among alternatives of which none is deployed."`
-	Deployed   []deployedPackage `param:"deployed" doc:"Packages to count as deployed beside the cluster's: names, or mappings with package (or name) and version."`
-	UseCluster bool              `param:"use_cluster" default:"true" doc:"Take the cluster's packages and CRDs into account. When false, no cluster is needed."`
+	Packages     []listedPackage   `param:"packages" doc:"The packages: each a path, a folder to search, an oci:// or https:// address, or a mapping of path and shasum. Unset, directory is searched."`
+	Patterns     []string          `param:"patterns" default:"*.tar.zst,*.tar,*.tar.zst.part000,*.tar.part000" doc:"The names of the files to consider in a folder. Subfolders and hidden files are not searched."`
+	Candidates   []candidate       `param:"candidates" doc:"Packages that are already described, as this module returns them, and are not read again."`
+	Preferred    []string          `param:"preferred" doc:"Package names, the most preferred first, that decide among alternatives of which none is deployed."`
+	Deployed     []deployedPackage `param:"deployed" doc:"Packages to count as deployed beside the cluster's: names, or mappings with package (or name) and version."`
+	UseCluster   bool              `param:"use_cluster" default:"true" doc:"Take the cluster's packages and CRDs into account. When false, no cluster is needed."`
+	DescribeOnly bool              `param:"describe_only" default:"false" doc:"Return only candidates, without ordering them or reading the cluster."`
 	Reading
 }
 
@@ -76,7 +77,7 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 		}
 		p.Packages = []listedPackage{{Path: "."}}
 	}
-	if result.Candidates, err = p.gather(ctx, task); err != nil {
+	if result.Candidates, err = p.gather(ctx, task); err != nil || p.DescribeOnly {
 		return err
 	}
 	stack := order.Stack{Preferred: p.Preferred}

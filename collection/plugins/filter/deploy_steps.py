@@ -130,12 +130,13 @@ class _Item:
             return _set_only({**chosen, "package": self.source or ".", "wait": wait, "enforce_in_check_mode": is_first})
         return _set_only({**chosen, "init_package" if module == _INIT else "package": self.source})
 
-    def steps(self, index: int, result_dir: str) -> list[dict[str, Any]]:
-        name = self.file_name()
+    def steps(self, index: int, settings: Mapping[str, Any]) -> list[dict[str, Any]]:
+        name, result_dir = self.file_name(), settings["result_dir"]
         stem = re.sub(r"[^\w.-]", "_", re.sub(r"\.tar(\.zst)?(\.part000)?$", "", name))
         log = self.values.get("log_dest") or (result_dir and f"{result_dir}/{index + 1}-{stem}.json")
         verb = {_INIT: "init", _DEPLOY: "deploy", _REMOVE: "remove"}[self.module]
-        calls = [(_CHECK, "check", "")] if self.is_checked() else []
+        needs_nothing = "delegate_to" not in self.own and self.source in settings.get("need_nothing", ())
+        calls = [(_CHECK, "check", "")] if self.is_checked() and not needs_nothing else []
         host = self.values.get("delegate_to", "localhost")
         return [
             {"index": index, "module": module, "label": f"{index + 1}: {word} {name}", "host": host, "log": path}
@@ -161,7 +162,7 @@ def deploy_steps(entries: Any, settings: Mapping[str, Any], step: Mapping[str, A
         if found := item.problems():
             problems += [f"zarf_packages_to_deploy[{index}]: {problem}" for problem in found]
         else:
-            steps += item.steps(index, settings["result_dir"])
+            steps += item.steps(index, settings)
     if not problems:
         problems = _unused(settings["overrides"], [entry.get("name") for entry in entries])
     if problems:

@@ -396,7 +396,7 @@ document:
   description: The document that was judged, or null if the package has none.
   returned: always
   type: dict
-skipped:
+skipped_checks:
   description: The requirements that were not judged, each with the reason.
   elements: str
   returned: always

@@ -99,6 +99,10 @@ options:
       with package (or name) and version.'
     elements: raw
     type: list
+  describe_only:
+    default: false
+    description: Return only candidates, without ordering them or reading the cluster.
+    type: bool
   directory:
     description: 'The working directory: relative paths, package actions and relative
       file targets start here.'

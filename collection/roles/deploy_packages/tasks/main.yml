@@ -9,6 +9,27 @@
 - name: Converge the packages, and keep their results  # noqa: run-once[task]
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   block:
+    # This only saves time. If it fails, every package gets its own check, which names the fault.
+    - name: Find the packages that declare no prerequisites
+      airgap.zarf.zarf_stack_plan:
+        parameters: {packages: "{{ _zarf_files }}", describe_only: true, verify: never}
+      vars:
+        _zarf_files: >-
+          {{ zarf_packages_to_deploy | map(attribute='path', default='') | select('string') | select('match', '/')
+             | unique | list }}
+      delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
+      when: zarf_check_prerequisites | bool and _zarf_files | length > 1
+      register: _zarf_survey
+      failed_when: false
+
+    - name: Evaluate the role's variables once for all steps
+      ansible.builtin.set_fact:
+        _zarf_evaluated: "{{ _zarf_settings | combine({'need_nothing': _zarf_plain}) }}"
+      vars:
+        _zarf_plain: >-
+          {{ _zarf_survey.candidates | default([]) | rejectattr('prerequisites') | map(attribute='path') | list }}
+      no_log: true
+
     # One loop runs every step, since a task for each would cost more than a converged package does.
     # Ansible prints what it loops over, so a step holds only its item's index, and none of its parameters.
     - name: Converge the packages  # noqa: fqcn[action] args[module]
@@ -17,9 +38,9 @@
         # Ansible also evaluates the action once before the loop, hence the default.
         _zarf_action: "airgap.zarf.{{ _zarf_step.module | default('zarf_package_deploy') }}"
       args:
-        parameters: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_settings, _zarf_step) }}"
+        parameters: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_evaluated, _zarf_step) }}"
       delegate_to: "{{ _zarf_step.host }}"
-      loop: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_settings) }}"
+      loop: "{{ zarf_packages_to_deploy | airgap.zarf.deploy_steps(_zarf_evaluated) }}"
       loop_control:
         loop_var: _zarf_step
         label: "{{ _zarf_step.label }}"
@@ -72,3 +93,4 @@
     zarf_deploy_packages_changed: "{{ _zarf_steps is changed }}"
     zarf_deploy_packages_results: "{{ _zarf_ran | selectattr('zarf', 'defined') | list }}"
     zarf_packages: "{{ _zarf_listed.packages | default([]) }}"
+    _zarf_evaluated: {}
