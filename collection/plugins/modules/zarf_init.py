@@ -301,6 +301,11 @@ options:
   use_signed_timestamps:
     description: Verify the signature's RFC 3161 timestamps.
     type: bool
+  values:
+    description: Values files on the host, in YAML or JSON. Later ones win, and all
+      win over the package's own.
+    elements: path
+    type: list
   verify:
     choices:
     - never
