@@ -85,15 +85,10 @@ func (r *removal) converge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
-	contended := r.contended(ctx, seen)
-	if r.task.CheckMode || !contended {
+	if seen.client == nil || !lease.Contended(ctx, r.task, seen.client.Typed, r.leaseName(seen)) {
 		decided, err := r.decide(seen)
 		if err != nil {
 			return err
-		}
-		if contended {
-			r.task.Warn("another run holds the lock on %s, so this prediction may already be out of date", r.subject.Package)
 		}
 		if r.task.CheckMode || decided.empty() {
 			return r.predict(ctx, seen, decided)
@@ -135,14 +130,6 @@ func (r *removal) leaseName(seen *situation) string {
 		return lease.Init
 	}
 	return r.subject.Name()
-}
-
-func (r *removal) contended(ctx context.Context, seen *situation) bool {
-	if seen.client == nil {
-		return false
-	}
-	holder, err := lease.Holder(ctx, seen.client.Typed, r.leaseName(seen))
-	return err == nil && holder != ""
 }
 
 func (r *removal) lock(ctx context.Context, seen *situation) (*lease.Lock, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -26,10 +25,9 @@ import (
 )
 
 const (
-	giteaRelease          = "zarf-gitea"
-	releaseNameAnnotation = "meta.helm.sh/release-name"
-	loginTime             = time.Minute
-	restartTime           = 15 * time.Minute
+	giteaRelease = "zarf-gitea"
+	loginTime    = time.Minute
+	restartTime  = 15 * time.Minute
 )
 
 var adminPasswordPath = []string{"gitea", "admin", "password"}
@@ -146,21 +144,10 @@ func (u *update) applyAsHelm(ctx context.Context, release *kube.Release, object 
 	if err != nil {
 		return err
 	}
-	marked := object.DeepCopy()
+	marked := release.Mark(object.DeepCopy())
 	marked.SetNamespace(ref.Namespace)
-	labels := map[string]string{state.ZarfManagedByLabel: "Helm"}
-	annotations := map[string]string{releaseNameAnnotation: release.Name, "meta.helm.sh/release-namespace": release.Namespace}
-	marked.SetLabels(union(marked.GetLabels(), labels))
-	marked.SetAnnotations(union(marked.GetAnnotations(), annotations))
 	_, err = resource.Apply(ctx, ref.Name, marked, metav1.ApplyOptions{FieldManager: cluster.FieldManagerName})
 	return err
-}
-
-func union(base, extra map[string]string) map[string]string {
-	both := map[string]string{}
-	maps.Copy(both, base)
-	maps.Copy(both, extra)
-	return both
 }
 
 func (u *update) addRevision(release *kube.Release, manifest, password string) error {

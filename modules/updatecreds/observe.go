@@ -149,7 +149,7 @@ func (u *update) findDeployment(ctx context.Context, s *situation) (string, erro
 	if err != nil {
 		return "", unlessNotFound(err)
 	}
-	return hook.Annotations[releaseNameAnnotation], nil
+	return hook.Annotations[kube.ReleaseNameAnnotation], nil
 }
 
 func unlessNotFound(err error) error {

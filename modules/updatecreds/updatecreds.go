@@ -87,13 +87,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 
 func (u *update) converge(ctx context.Context) error {
 	seen, decided, err := u.assess(ctx)
-	// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
-	holder, _ := lease.Holder(ctx, u.client.Typed, lease.Init)
-	if u.task.CheckMode && holder != "" {
-		u.task.Warn("another run holds the lock on zarf's state, so this prediction may already be out of date")
-	}
 	switch {
-	case holder != "" && !u.task.CheckMode:
+	case lease.Contended(ctx, u.task, u.client.Typed, lease.Init):
 	case errors.Is(err, errNotSetUp) && u.task.CheckMode:
 		u.task.Warn("unless an earlier task sees to it, this task will fail: %v", err)
 		u.report(facts{}, plan{reasons: []module.Reason{{Reason: "unverified", Detail: fmt.Sprintf("the %s is not set up yet", u.service)}}})

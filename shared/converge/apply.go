@@ -107,7 +107,7 @@ func (r *run) stage(ctx context.Context, a *assessment) (snapshot *drift.Snapsho
 	}
 	r.task.Changed = true
 	for _, release := range a.pending() {
-		if err := failPending(ctx, a.Client, release); err != nil {
+		if err := FailPending(ctx, a.Client, release); err != nil {
 			return nil, err
 		}
 		r.task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)

@@ -51,9 +51,9 @@ type run struct {
 	needsCluster, mayNeedCluster bool
 
 	variables map[string]inputs.Variable
-	// overrides are the task's values, and valuesText is them merged over the package's own.
-	overrides  value.Values
-	valuesText string
+	// overrides are the task's values. values and valuesText are them merged over the package's own.
+	overrides, values value.Values
+	valuesText        string
 
 	client *kube.Client
 }
@@ -69,11 +69,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 
 func (r *run) converge(ctx context.Context) error {
 	first, err := r.assess(ctx)
-	contended := false
-	if !r.task.CheckMode && (err != nil || first.writes()) {
-		// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
-		contended = r.contended(ctx)
-	}
+	contended := (err != nil || first.writes()) && r.contended(ctx)
 	switch {
 	case contended:
 	case err != nil:
@@ -150,9 +146,6 @@ func (r *run) predict(ctx context.Context, a *assessment) error {
 	}
 	r.report(a)
 	r.task.Changed = !a.plan.empty()
-	if r.contended(ctx) {
-		r.task.Warn("another run holds the lock on %s, so this prediction may already be out of date", r.subject.Package)
-	}
 	return r.previewDiff(a)
 }
 
@@ -164,11 +157,7 @@ func (r *run) leaseName() string {
 }
 
 func (r *run) contended(ctx context.Context) bool {
-	if r.client == nil || ctx.Err() != nil {
-		return false
-	}
-	holder, err := lease.Holder(ctx, r.client.Typed, r.leaseName())
-	return err == nil && holder != ""
+	return r.client != nil && lease.Contended(ctx, r.task, r.client.Typed, r.leaseName())
 }
 
 func (r *run) lock(ctx context.Context) (*lease.Lock, error) {

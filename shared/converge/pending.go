@@ -12,8 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// failPending marks a pending revision as failed, which Helm can upgrade. It touches none of the release's objects.
-func failPending(ctx context.Context, client *kube.Client, pending *kube.Release) error {
+// FailPending marks a pending revision as failed, which Helm can upgrade. It touches none of the release's objects.
+func FailPending(ctx context.Context, client *kube.Client, pending *kube.Release) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}

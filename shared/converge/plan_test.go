@@ -68,3 +68,15 @@ func TestAPullSecretNeedsNoDeploy(t *testing.T) {
 	assert.Equal(t, len(decided.pullSecrets), 1)
 	assert.Equal(t, decided.reasons[0].Detail, "pull Secret shop/private-registry is missing")
 }
+
+func TestAnActionsValuesMustBeSetBeforeItRuns(t *testing.T) {
+	reader := v1alpha1.ZarfComponentAction{Cmd: "echo {{ .Values.db.host }} {{ .Values.name }}", Template: new(true)}
+	writer := v1alpha1.ZarfComponentAction{Cmd: "cat db.yaml", SetValues: []v1alpha1.SetValue{{Key: ".db"}}}
+	check := func(actions ...v1alpha1.ZarfComponentAction) error {
+		component := v1alpha1.ZarfComponent{Name: "web"}
+		component.Actions.OnDeploy.Before = actions
+		return checkActionValues([]v1alpha1.ZarfComponent{component}, map[string]any{"name": "shop"})
+	}
+	assert.NilError(t, check(writer, reader))
+	assert.Error(t, check(reader, writer), "an action of component web reads .Values.db.host, which is not set; give it in values or set_values")
+}

@@ -28,7 +28,7 @@ func (r *run) preflight(ctx context.Context, a *assessment) error {
 		return nil
 	}
 	deploying := a.deploying()
-	if err := errors.Join(r.checkPending(a), r.checkCluster(ctx, a, deploying)); err != nil {
+	if err := errors.Join(r.checkPending(a), checkActionValues(deploying, r.values), r.checkCluster(ctx, a, deploying)); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -82,7 +82,7 @@ func (r *run) loadValues(ctx context.Context) (err error) {
 		}
 	}
 	text, err := json.Marshal(merged)
-	r.valuesText = string(text)
+	r.values, r.valuesText = merged, string(text)
 	return err
 }
 

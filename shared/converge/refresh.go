@@ -28,11 +28,6 @@ func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
 	return receipt.Key(component.Name, (&run{task: task}).placeOf(&Component{ZarfComponent: component}))
 }
 
-// FailPending marks a pending revision as failed, which Helm can upgrade.
-func FailPending(ctx context.Context, client *kube.Client, pending *kube.Release) error {
-	return failPending(ctx, client, pending)
-}
-
 // rewrittenParts are the parts of zarf's state that an update of credentials writes into each component's release.
 var rewrittenParts = map[string][]string{
 	"zarf-registry": {"registry users", "registry push password", "registry pull password"},

@@ -73,7 +73,7 @@ func (c *Checker) baseOf(ctx context.Context, next *kube.Release) (*kube.Release
 // predictUpdate judges an object that exists. Previous is zero if the release did not hold it.
 func (c *Checker) predictUpdate(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, _ error) {
 	isNew := previous.manifest == nil
-	if isNew && !t.owns(live) && !c.TakeOwnership {
+	if isNew && !t.release.Owns(live) && !c.TakeOwnership {
 		report.Foreign = []kube.Ref{t.ref}
 	}
 	patch := t.serverSide

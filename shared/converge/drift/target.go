@@ -3,7 +3,6 @@ package drift
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,13 +16,6 @@ import (
 
 // concurrency bounds the requests in flight, and so the live objects in memory.
 const concurrency = 16
-
-// The marks by which Helm knows an object as its own. It adds them after storing the manifest.
-const (
-	managedByLabel             = "app.kubernetes.io/managed-by"
-	releaseNameAnnotation      = "meta.helm.sh/release-name"
-	releaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
-)
 
 // target is an object of a release, and its place in the cluster.
 type target struct {
@@ -76,25 +68,7 @@ func (t target) creation() Report {
 
 // desired is the object as Helm sends it.
 func (t target) desired() *unstructured.Unstructured {
-	object := t.placed()
-	object.SetLabels(with(object.GetLabels(), map[string]string{managedByLabel: "Helm"}))
-	object.SetAnnotations(with(object.GetAnnotations(), map[string]string{
-		releaseNameAnnotation: t.release.Name, releaseNamespaceAnnotation: t.release.Namespace,
-	}))
-	return object
-}
-
-func with(base, extra map[string]string) map[string]string {
-	merged := map[string]string{}
-	maps.Copy(merged, base)
-	maps.Copy(merged, extra)
-	return merged
-}
-
-func (t target) owns(live *unstructured.Unstructured) bool {
-	annotations := live.GetAnnotations()
-	return live.GetLabels()[managedByLabel] == "Helm" &&
-		annotations[releaseNameAnnotation] == t.release.Name && annotations[releaseNamespaceAnnotation] == t.release.Namespace
+	return t.release.Mark(t.placed())
 }
 
 // inspector judges one object, given its live state, which is nil if it does not exist.

@@ -80,7 +80,8 @@ func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Co
 	if err != nil {
 		return nil, fmt.Errorf("values: %w", err)
 	}
-	command.Config("package.deploy.values", []string{path})
+	// zarf parses this flag as CSV.
+	command.PassFlag("values", `"`+strings.ReplaceAll(path, `"`, `""`)+`"`)
 	return value.ParseLocalFile(ctx, path)
 }
 

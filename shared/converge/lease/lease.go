@@ -61,15 +61,18 @@ func (l *Lock) ExpectOutage() { l.patient.Store(true) }
 // Release gives the lock up. If that fails, it lapses.
 func (l *Lock) Release() { l.release() }
 
-// Holder names the run that holds a Lease, or held it when it died. It is empty if the Lease is free.
-func Holder(ctx context.Context, client kubernetes.Interface, name string) (string, error) {
+// Contended reports whether a run holds the Lease, or held it when it died. While one is at work, what we see is half
+// done, and neither a plan nor an error can be trusted. Check mode never waits, so it gets a warning and false.
+func Contended(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) bool {
 	current, err := client.CoordinationV1().Leases(namespace).Get(ctx, name, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return "", nil
-	} else if err != nil {
-		return "", fmt.Errorf("reading the Lease: %w", err)
+	if err != nil || holderOf(current) == "" {
+		return false
 	}
-	return holderOf(current), nil
+	if task.CheckMode {
+		task.Warn("the Lease %s/%s is held by %s, so this prediction may already be out of date", namespace, name, holderOf(current))
+		return false
+	}
+	return true
 }
 
 func holderOf(lease *coordinationv1.Lease) string {
