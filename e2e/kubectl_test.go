@@ -150,7 +150,7 @@ func kubectlReads(t *testing.T, c *cluster.Cluster) {
 }
 
 func kubectlSecrets(t *testing.T, c *cluster.Cluster) {
-	const first, second, token = "canary-first-value", "canary-second-value", "canary-wrong-token"
+	const first, second, token, number = "canary-first-value", "canary-second-value", "canary-wrong-token", "4815162342"
 	secret := func(value, kind string) string {
 		return fmt.Sprintf("{apiVersion: v1, kind: Secret, type: %s, metadata: {name: s}, stringData: {key: %s}}", kind, value)
 	}
@@ -162,12 +162,14 @@ func kubectlSecrets(t *testing.T, c *cluster.Cluster) {
 		kubectlRun(t, "apply -f -", secret(second, "Opaque"), options...).Is(t, ansible.OK),
 		kubectlRun(t, "apply -f -", secret(first, "other/type"), options...).Is(t, ansible.Failed, "immutable"),
 		kubectlRun(t, "get pods --token "+token, "", ansible.On(c.NewUser(t))).Is(t, ansible.Failed, "logged in"),
+		kubectlRun(t, "apply -f -", secret(number, "Opaque"), options...).Is(t, ansible.Failed),
+		ansible.Direct(t, "zarf_kubectl", ansible.Args{"args": "create secret generic s --from-literal=key=" + first}).Is(t, ansible.Failed, "as a list"),
 	}
 	assert.Equal(t, string(c.Secret(t, "default", "s")["key"]), second)
 	assert.Equal(t, tasks[0].Text("zarf.command"), "kubectl create secret generic s --from-literal=key=********")
 	assert.Assert(t, is.Contains(tasks[1].Text("diff.0.after"), "(changed)"))
 	for _, task := range tasks {
-		for _, canary := range []string{first, second, token} {
+		for _, canary := range []string{first, second, token, number} {
 			assert.Assert(t, !strings.Contains(task.Output, canary), task.Output)
 			assert.Assert(t, !strings.Contains(task.Output, base64.StdEncoding.EncodeToString([]byte(canary))), task.Output)
 		}
@@ -175,6 +177,9 @@ func kubectlSecrets(t *testing.T, c *cluster.Cluster) {
 	// What a task asks kubectl to print is its to use.
 	printed := kubectlRun(t, "create secret generic s --from-literal=key="+first+" --dry-run=client -o json", "", options...)
 	assert.Equal(t, printed.Is(t, ansible.OK).Text("zarf.data.data.key"), base64.StdEncoding.EncodeToString([]byte(first)))
+	login := kubectlRun(t, "create secret docker-registry login --docker-username=ops --docker-password="+first+" --dry-run=client -o yaml", "", options...)
+	c.Apply(t, login.Text("zarf.output"))
+	assert.Assert(t, is.Contains(string(c.Secret(t, "default", "login")[".dockerconfigjson"]), first))
 }
 
 func kubectlFailures(t *testing.T, c *cluster.Cluster) {

@@ -36,7 +36,7 @@ type change struct {
 // changeOf judges a write. It reports false if the write left the cluster as it was.
 func changeOf(write child.Write) (change, bool) {
 	before, after := decodeObject(write.Before), decodeObject(write.Response)
-	c := change{object: objectName(write, before, after)}
+	c, writesStatus := change{object: objectName(write, before, after)}, path.Base(write.Path) == "status"
 	switch {
 	case write.Status >= http.StatusMultipleChoices && write.Status < http.StatusInternalServerError,
 		slices.ContainsFunc(reviewGroups, func(group string) bool { return strings.Contains(write.Path, group) }):
@@ -44,14 +44,16 @@ func changeOf(write child.Write) (change, bool) {
 	case write.Status == 0, write.Status >= http.StatusInternalServerError:
 		c.reason = reasonUnobserved
 	case write.Method == http.MethodDelete:
-		c.reason, c.before = reasonDeleted, essence(before, write.Path)
+		c.reason, c.before = reasonDeleted, essence(before, writesStatus)
 		return c, !wasAlreadyEnding(before, after)
 	case write.Method == http.MethodPost, write.Status == http.StatusCreated:
-		c.reason, c.after = reasonCreated, essence(after, write.Path)
+		c.reason, c.after = reasonCreated, essence(after, writesStatus)
 	case before == nil || after == nil:
 		c.reason = reasonUnobserved
 	default:
-		c.reason, c.before, c.after = reasonModified, essence(before, write.Path), essence(after, write.Path)
+		// Where a kind has no status subresource, any write can change the status, and that counts as a generation.
+		writesStatus = writesStatus || metadata(before)["generation"] != metadata(after)["generation"]
+		c.reason, c.before, c.after = reasonModified, essence(before, writesStatus), essence(after, writesStatus)
 		return c, !reflect.DeepEqual(c.before, c.after)
 	}
 	return c, true
@@ -65,8 +67,7 @@ func wasAlreadyEnding(before, after map[string]any) bool {
 }
 
 // essence strips, in place, what the server and controllers change by themselves between our read and the write.
-func essence(object map[string]any, requestPath string) map[string]any {
-	writesStatus := path.Base(requestPath) == "status"
+func essence(object map[string]any, writesStatus bool) map[string]any {
 	if !writesStatus {
 		delete(object, "status")
 	}

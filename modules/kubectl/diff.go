@@ -2,6 +2,7 @@ package kubectl
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -76,6 +77,9 @@ func secretValues(write child.Write) []string {
 			values, _ := object[field].(map[string]any)
 			for _, value := range values {
 				encoded, _ := value.(string)
+				if number, isNumber := value.(json.Number); isNumber {
+					encoded = number.String()
+				}
 				secrets = append(secrets, encoded)
 				if decoded, err := base64.StdEncoding.DecodeString(encoded); err == nil && field == "data" {
 					secrets = append(secrets, string(decoded))

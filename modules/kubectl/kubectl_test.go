@@ -96,12 +96,27 @@ func TestShownCommandMasksSecretsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestShownCommandMasksWithinAnItem(t *testing.T) {
+	for want, args := range map[string][]string{
+		"'create secret generic a --from-literal=k=********'": {`create secret generic a --from-literal=k="two words`, `after a comma"`},
+		"get pods '--token ********' -A":                      {"get", "pods", "--token abc", "-A"},
+		"exec a -- sh -c 'mysql --password=********'":         {"exec", "a", "--", "sh", "-c", "mysql --password=abc"},
+		"exec a -- sh -c 'echo  two'":                         {"exec", "a", "--", "sh", "-c", "echo  two"},
+		"apply -f https://ops:********@git.test/a@1.yaml":     {"apply", "-f", "https://ops:a@b@git.test/a@1.yaml"},
+		"apply --filename=https://********@git.test/a.yaml":   {"apply", "--filename=https://abc@git.test/a.yaml"},
+	} {
+		assert.Check(t, is.Equal(show(args).text, "kubectl "+want))
+	}
+}
+
 func TestChangeOf(t *testing.T) {
 	const (
 		plain  = `{"kind":"Pod","metadata":{"name":"a","resourceVersion":"1"},"status":{"phase":"Pending"}}`
 		moved  = `{"kind":"Pod","metadata":{"name":"a","resourceVersion":"2"},"status":{"phase":"Running"}}`
 		owned  = `{"kind":"Pod","metadata":{"name":"a","managedFields":[{"manager":"m","operation":"Apply","fieldsV1":{}}]}}`
 		ending = `{"kind":"Pod","metadata":{"name":"a","deletionTimestamp":"2030-01-01T00:00:00Z"}}`
+		synced = `{"kind":"App","metadata":{"name":"a","generation":1},"status":{"sync":"done"}}`
+		reset  = `{"kind":"App","metadata":{"name":"a","generation":2},"status":{}}`
 		pod    = "/api/v1/namespaces/n/pods/a"
 	)
 	for name, c := range map[string]struct {
@@ -111,6 +126,7 @@ func TestChangeOf(t *testing.T) {
 	}{
 		"only a controller wrote": {http.MethodPatch, pod, plain, moved, 200, ""},
 		"the status was written":  {http.MethodPatch, pod + "/status", plain, moved, 200, reasonModified},
+		"no status subresource":   {http.MethodPatch, pod, synced, reset, 200, reasonModified},
 		"a field got an owner":    {http.MethodPatch, pod, plain, owned, 200, reasonModified},
 		"an apply created it":     {http.MethodPatch, pod, "", plain, 201, reasonCreated},
 		"it could not be read":    {http.MethodPatch, pod, "", plain, 200, reasonUnobserved},
