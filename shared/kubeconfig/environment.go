@@ -16,11 +16,15 @@ import (
 // withEnvironment replaces what the files gave when the environment names a cluster of its own.
 func withEnvironment(fromFiles *api.Config, filesErr error, context *string) (*api.Config, error) {
 	if host := os.Getenv("K8S_AUTH_HOST"); host != "" {
+		if *context != "" {
+			return nil, fmt.Errorf("context asks for %q, and K8S_AUTH_HOST names a cluster of its own; "+
+				"set the kubeconfig parameter too, or leave context out", *context)
+		}
 		// Starting afresh keeps another cluster's credentials from being sent to this host.
 		if !strings.Contains(host, "://") {
 			host = "https://" + host
 		}
-		return single(cmp.Or(*context, "environment"), &api.Cluster{Server: host}, &api.AuthInfo{}), nil
+		return single("environment", &api.Cluster{Server: host}, &api.AuthInfo{}), nil
 	}
 	*context = cmp.Or(*context, os.Getenv("K8S_AUTH_CONTEXT"))
 	named := os.Getenv("KUBECONFIG") != "" || os.Getenv("K8S_AUTH_KUBECONFIG") != "" || *context != ""

@@ -2,7 +2,9 @@
 package kubeconfig
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,14 +34,14 @@ type Source struct {
 // ParamType implements params.Unmarshaler.
 func (*Source) ParamType() string { return "raw" }
 
-// UnmarshalParam takes a path, a mapping, or the text of a kubeconfig.
+// UnmarshalParam takes a path, a mapping, or the text of a kubeconfig, plain or in base64.
 func (s *Source) UnmarshalParam(value any) (err error) {
 	switch typed := value.(type) {
 	case map[string]any:
 		s.inline, err = json.Marshal(typed)
 	case string:
-		if trimmed := strings.TrimSpace(typed); strings.Contains(trimmed, "\n") || strings.HasPrefix(trimmed, "{") {
-			s.inline, err = textfile.Decode([]byte(typed))
+		if content := contentOf(typed); content != nil {
+			s.inline, err = textfile.Decode(content)
 		} else {
 			s.Path = params.ExpandPath(typed)
 		}
@@ -49,19 +51,35 @@ func (s *Source) UnmarshalParam(value any) (err error) {
 	return err
 }
 
+// contentOf returns nil for a path. Content must never pass for one, since errors quote paths.
+func contentOf(text string) []byte {
+	decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case err == nil && bytes.Contains(decoded, []byte("clusters")):
+		return decoded
+	case strings.Contains(trimmed, "\n"), strings.HasPrefix(trimmed, "{"), strings.Contains(trimmed, "server: "):
+		return []byte(text)
+	}
+	return nil
+}
+
 // Paths lists the files that the source stands for, whether or not they exist. It is empty for an inline kubeconfig.
 func (s Source) Paths() []string {
 	if s.inline != nil {
 		return nil
 	}
-	list := cmp.Or(s.Path, os.Getenv("K8S_AUTH_KUBECONFIG"), os.Getenv("KUBECONFIG"), "~/.kube/config")
 	var paths []string
-	for _, path := range filepath.SplitList(list) {
+	for _, path := range filepath.SplitList(s.list()) {
 		if absolute, err := filepath.Abs(params.ExpandPath(path)); err == nil && path != "" {
 			paths = append(paths, absolute)
 		}
 	}
 	return paths
+}
+
+func (s Source) list() string {
+	return cmp.Or(s.Path, os.Getenv("K8S_AUTH_KUBECONFIG"), os.Getenv("KUBECONFIG"), "~/.kube/config")
 }
 
 // Load returns the kubeconfig with the chosen context as its current one, and with absolute paths.
@@ -87,6 +105,9 @@ func Load(source Source, context string) (*api.Config, error) {
 func (s Source) read() (*api.Config, error) {
 	if s.inline != nil {
 		return parse(s.inline, "the kubeconfig parameter", ".")
+	}
+	if contentOf(s.list()) != nil {
+		return nil, errors.New("KUBECONFIG or K8S_AUTH_KUBECONFIG holds a kubeconfig in place of its path; give that in the kubeconfig parameter")
 	}
 	var merged *api.Config
 	for _, path := range s.Paths() {

@@ -1,6 +1,7 @@
 package kubeconfig_test
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,9 +63,30 @@ func TestAWXCredential(t *testing.T) {
 	assert.Assert(t, cluster.InsecureSkipTLSVerify)
 	assert.Equal(t, strings.Join(kubeconfig.Secrets(config), ""), "awx-token")
 
+	_, err = kubeconfig.Load(kubeconfig.Source{}, "north")
+	assert.ErrorContains(t, err, "K8S_AUTH_HOST names a cluster of its own")
+
 	config, err = kubeconfig.Load(source(t, strings.ReplaceAll(template, "NAME", "inline")), "")
 	assert.NilError(t, err)
 	assert.Equal(t, strings.Join(kubeconfig.Secrets(config), ""), "token-of-inline", "the parameter wins over the environment")
+}
+
+func TestContentIsNeverTakenForAPath(t *testing.T) {
+	text := strings.ReplaceAll(template, "NAME", "hunter2")
+	slurped := base64.StdEncoding.EncodeToString([]byte(text))
+	for _, given := range []string{slurped, slurped[:76] + "\n" + slurped[76:] + "\n"} {
+		config, err := kubeconfig.Load(source(t, given), "")
+		assert.NilError(t, err)
+		assert.Equal(t, config.CurrentContext, "hunter2")
+	}
+
+	_, err := kubeconfig.Load(source(t, strings.ReplaceAll(text, "\n", `\n`)), "")
+	assert.ErrorContains(t, err, "the kubeconfig parameter is not")
+	assert.Assert(t, !strings.Contains(err.Error(), "token-of"), err)
+
+	t.Setenv("KUBECONFIG", slurped)
+	_, err = kubeconfig.Load(kubeconfig.Source{}, "")
+	assert.Error(t, err, "KUBECONFIG or K8S_AUTH_KUBECONFIG holds a kubeconfig in place of its path; give that in the kubeconfig parameter")
 }
 
 func TestErrors(t *testing.T) {
