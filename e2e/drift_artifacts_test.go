@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"errors"
 	"os"
 	"path/filepath"
@@ -56,6 +57,14 @@ func TestDriftInArtifactsIsRepaired(t *testing.T) {
 	app.converges(t, "v1.0.0")
 	assert.Equal(t, app.inGitea(t, git+"tag"), "v1.0.0\n")
 
+	t.Log("a repository that the pull user may not read")
+	server, repoName := app.State(t).Git, strings.TrimSuffix(filepath.Base(strings.TrimSpace(app.inGitea(t, findRepo))), ".git")
+	grant := "/api/v1/repos/" + server.PushUsername + "/" + repoName + "/collaborators/" + server.PullUsername
+	login := base64.StdEncoding.EncodeToString([]byte(server.PushUsername + ":" + server.PushPassword))
+	revoke := `(printf 'DELETE ` + grant + ` HTTP/1.0\r\nAuthorization: Basic ` + login + `\r\n\r\n'; sleep 2) | nc 127.0.0.1 3000`
+	assert.Assert(t, cmp.Contains(app.inGitea(t, revoke), " 204 "))
+	app.converges(t, server.PullUsername+" may not read it")
+
 	t.Log("a missing pull Secret, and a stale one")
 	pull := app.Secret(t, app.name, "private-registry")
 	app.kubectl(t, "delete", "secret/private-registry")
@@ -68,7 +77,7 @@ func TestDriftInArtifactsIsRepaired(t *testing.T) {
 	assert.NilError(t, os.WriteFile(app.path("out/motd"), []byte("edited"), 0o600))
 	app.converges(t, "out/motd has other content")
 	assert.Equal(t, tools.ReadFile(t, app.path("out/motd")), "hello\n")
-	assert.Equal(t, strings.Count(tools.ReadFile(t, app.path("actions.log")), "ran"), 4, "one for each deploy, and none for the pull Secrets")
+	assert.Equal(t, strings.Count(tools.ReadFile(t, app.path("actions.log")), "ran"), 5, "one for each deploy, and none for the pull Secrets")
 }
 
 func TestDriftOnAHostWithNoCluster(t *testing.T) {

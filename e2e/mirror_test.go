@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -74,6 +75,7 @@ func TestMirrorToExplicitTargets(t *testing.T) {
 	mirror(t, "components", "-web").Is(t, ansible.Failed, "selects nothing")
 	mirror(t, "images", true, "repos", true).Is(t, ansible.Failed, "images and repos")
 	mirror(t, "registry_push_password", "wrong").Is(t, ansible.Failed, "refused the login")
+	mirror(t, "plain_http", true).Is(t, ansible.Failed, "leave out plain_http")
 	mirror(t, "git_url", nil).Is(t, ansible.Failed, "without git_url")
 	catalog, err := crane.Catalog(registry.Address, registry.Crane()...)
 	assert.NilError(t, err)
@@ -105,6 +107,11 @@ func TestMirrorToExplicitTargets(t *testing.T) {
 			assert.Equal(t, got, wanted)
 		}
 
+		// An earlier build of the image itself is no other image.
+		assert.NilError(t, errors.Join(crane.Push(empty.Image, plain, registry.Crane()...), crane.Push(empty.Image, unique, registry.Crane()...)))
+		assert.Equal(t, mirror(t, "no_img_checksum", true).Is(t, ansible.Changed, two).Text("warnings"), "")
+		assert.NilError(t, crane.Copy(plain, unique, registry.Crane()...))
+
 		// The same path and tag from another registry: taking the plain tag back would never settle.
 		assert.NilError(t, crane.Push(empty.Image, plain, registry.Crane()...))
 		assert.NilError(t, crane.Push(empty.Image, plain+"-zarf-1", registry.Crane()...))
@@ -117,6 +124,20 @@ func TestMirrorToExplicitTargets(t *testing.T) {
 		tags, err := crane.ListTags(registry.Address+"/bare/mirrored/two", registry.Crane()...)
 		assert.NilError(t, err)
 		assert.DeepEqual(t, tags, []string{"1"})
+	})
+
+	t.Run("from a signed package behind another login", func(t *testing.T) {
+		key, origin := fixture.Key(t, "publisher"), server.NewRegistry(t, server.TLS(), server.Login("reader", "another-"+sourcePassword))
+		origin.Publish(t, sourcePackage(t, "mirror-signed", fixture.Signed(key)), "packages")
+		signed := []any{
+			"package", "oci://" + origin.Address + "/packages/mirror-signed:1", "insecure_skip_tls_verify", true,
+			"oci_username", origin.Username, "oci_password", origin.Password,
+		}
+		mirror(t, append(signed, "public_key", fixture.Key(t, "stranger").Public)...).Is(t, ansible.Failed, "signature is not valid")
+		mirror(t, append(signed, "public_key", key.Public)...).Is(t, ansible.Changed)
+		mirror(t, append(signed, "public_key", key.Public)...).Is(t, ansible.OK)
+		_, err := crane.Digest(registry.Address+"/mirror/mirror-signed/idle:1", registry.Crane()...)
+		assert.NilError(t, err)
 	})
 
 	t.Run("refs", func(t *testing.T) {

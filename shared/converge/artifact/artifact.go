@@ -67,7 +67,7 @@ type Checker struct {
 
 // NewChecker sends no request. It makes the target's passwords secrets of the task.
 func NewChecker(task *module.Task, target Target) *Checker {
-	task.Secrets.Add(target.Registry.PushPassword, target.Git.PushPassword)
+	task.Secrets.Add(target.Registry.PushPassword, target.Git.PushPassword, target.Git.PullPassword)
 	return &Checker{task: task, target: target}
 }
 

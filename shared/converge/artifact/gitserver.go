@@ -28,6 +28,8 @@ type gitServer struct {
 	address, endpoint string
 	login             *githttp.BasicAuth
 	client            transport.Transport
+	// reader is the pull user, where zarf lets it read each repository after the push.
+	reader *githttp.BasicAuth
 }
 
 func (c *Checker) connectGit(ctx context.Context) (*gitServer, error) {
@@ -61,6 +63,9 @@ func (c *Checker) dialGit(ctx context.Context) (*gitServer, error) {
 		client:   githttp.NewClient(&http.Client{Transport: connection}),
 	}
 	if service := servicePattern.FindStringSubmatch(address.Host); service != nil {
+		if info.PullUsername != "" && info.PullUsername != info.PushUsername {
+			server.reader = &githttp.BasicAuth{Username: info.PullUsername, Password: info.PullPassword}
+		}
 		server.endpoint, err = c.tunnelTo(ctx, service[2], service[1], service[3])
 	}
 	return server, err
@@ -86,7 +91,7 @@ func (c *Checker) tunnelTo(ctx context.Context, namespace, service, portText str
 }
 
 // session starts a conversation about the server's copy of a package's repository.
-func (g *gitServer) session(repoURL string) (transport.UploadPackSession, error) {
+func (g *gitServer) session(repoURL string, login *githttp.BasicAuth) (transport.UploadPackSession, error) {
 	withoutRef, _, err := transform.GitURLSplitRef(repoURL)
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func (g *gitServer) session(repoURL string) (transport.UploadPackSession, error)
 	if err != nil {
 		return nil, err
 	}
-	return g.client.NewUploadPackSession(endpoint, g.login)
+	return g.client.NewUploadPackSession(endpoint, login)
 }
 
 func (g *gitServer) explain(err error) error {

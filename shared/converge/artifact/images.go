@@ -35,7 +35,8 @@ func DeployTags(p *source.Package, component v1alpha1.ZarfComponent) Tags {
 type placement struct {
 	image source.Image
 	name  string
-	plain bool
+	// twin is set for a plain tag: it is the image's checksum tag.
+	twin string
 }
 
 // Images compares a component's images with the registry, by digest.
@@ -83,7 +84,7 @@ func place(endpoint string, images []source.Image, tags Tags) ([]placement, erro
 			placements = append(placements, placement{image: image, name: unique})
 		}
 		if tags&PlainTag != 0 && plain != unique {
-			placements = append(placements, placement{image: image, name: plain, plain: true})
+			placements = append(placements, placement{image: image, name: plain, twin: unique})
 		}
 	}
 	return placements, nil
@@ -103,12 +104,12 @@ func (r *registry) compare(ctx context.Context, p *source.Package, wanted placem
 		return []Finding{finding}, nil
 	}
 	finding.Detail = fmt.Sprintf("image %s differs: %s is %s, and the package has %s", finding.Name, finding.Ref, have, finding.Want)
-	if !wanted.plain {
+	if wanted.twin == "" {
 		return []Finding{finding}, nil
 	}
 	shared := r.sharedWithin(p, wanted.name, have)
 	if !shared {
-		if shared, err = r.isSharedTag(ctx, wanted.name, have); err != nil {
+		if shared, err = r.isSharedTag(ctx, wanted, have); err != nil {
 			return nil, err
 		}
 	}

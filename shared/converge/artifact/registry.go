@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/ocischeme"
@@ -116,8 +115,8 @@ func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
 }
 
 // isSharedTag reports whether a plain tag holds another image that zarf pushed under the same path and tag.
-func (r *registry) isSharedTag(ctx context.Context, name, have string) (bool, error) {
-	repository, err := r.repository(name)
+func (r *registry) isSharedTag(ctx context.Context, wanted placement, have string) (bool, error) {
+	repository, err := r.repository(wanted.name)
 	if err != nil {
 		return false, err
 	}
@@ -126,7 +125,11 @@ func (r *registry) isSharedTag(ctx context.Context, name, have string) (bool, er
 		return false, r.explain(err)
 	}
 	prefix := repository.Reference.Reference + "-zarf-"
-	for _, tag := range slices.DeleteFunc(tags, func(tag string) bool { return !strings.HasPrefix(tag, prefix) }) {
+	for _, tag := range tags {
+		// Under its own checksum tag is only an earlier build of this image.
+		if !strings.HasPrefix(tag, prefix) || strings.HasSuffix(wanted.twin, ":"+tag) {
+			continue
+		}
 		sibling := repository.Reference
 		sibling.Reference = tag
 		if digest, err := r.digestOf(ctx, sibling.String()); err != nil || digest == have {
@@ -141,6 +144,8 @@ func (r *registry) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case r.plainHTTP && errors.As(err, &answered) && answered.StatusCode == http.StatusBadRequest:
+		return fmt.Errorf("the registry %s refuses plain HTTP (%w); leave out plain_http, which zarf applies to the source and the target alike", r.address, err)
 	case errors.Is(err, auth.ErrBasicCredentialNotFound), errors.As(err, &answered) && answered.StatusCode < http.StatusInternalServerError:
 		return fmt.Errorf("cannot read the registry %s: %w", r.address, remote.Explain(err, registryLogin))
 	}

@@ -74,7 +74,7 @@ type comparison struct {
 }
 
 func (c *comparison) run(ctx context.Context) (findings []Finding, err error) {
-	if c.session, err = c.server.session(c.repo.URL); err != nil {
+	if c.session, err = c.server.session(c.repo.URL, c.server.login); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, c.session.Close()) }()
@@ -96,7 +96,32 @@ func (c *comparison) run(ctx context.Context) (findings []Finding, err error) {
 			findings = append(findings, finding)
 		}
 	}
-	return findings, nil
+	if c.server.reader == nil || slices.ContainsFunc(findings, func(f Finding) bool { return f.Repairable }) {
+		return findings, nil
+	}
+	closed, err := c.askAsReader(ctx)
+	return append(findings, closed...), err
+}
+
+// askAsReader finds a push that was cut short before zarf could let the pull user in.
+func (c *comparison) askAsReader(ctx context.Context) (_ []Finding, err error) {
+	session, err := c.server.session(c.repo.URL, c.server.reader)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, session.Close()) }()
+	finding, user := Finding{Kind: KindRepo, Name: c.repo.URL, Ref: "readable by", Want: c.server.reader.Username}, c.server.reader.Username
+	switch _, err := session.AdvertisedReferencesContext(ctx); {
+	case errors.Is(err, transport.ErrRepositoryNotFound):
+		finding.Detail, finding.Repairable = fmt.Sprintf("%s is on the git server, but %s may not read it", c.repo.URL, user), true
+	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
+		finding.Detail = fmt.Sprintf("the git server refuses the stored password of %s; run zarf_update_creds with service: git", user)
+	case err == nil, errors.Is(err, transport.ErrEmptyRemoteRepository):
+		return nil, nil
+	default:
+		return nil, c.server.explain(err)
+	}
+	return []Finding{finding}, nil
 }
 
 // judge returns no detail for a ref that is in order. zarf never forces a push, and never moves a tag.
