@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -16,6 +18,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
 // initKeepsWorkloads fails unless the cluster has the same pods and Helm revisions after do.
@@ -117,6 +121,34 @@ func TestInitOverTheCommandLine(t *testing.T) {
 		assert.Equal(t, initClaims(t, c), claims)
 		initUntouched(t, c, func(on ansible.Option) { ansible.Module(t, "zarf_init", args, on).Is(t, ansible.OK) })
 	})
+
+	t.Run("a new mode keeps the images, though its first run is killed", func(t *testing.T) { initRewires(t, c, bare) })
+}
+
+// initRewires moves the registry behind the proxy, or to another port if it is there already.
+func initRewires(t *testing.T, c *cluster.Cluster, args ansible.Args) {
+	t.Helper()
+	const port = 5002
+	images, claims := ansible.Args{"package": sourcePackage(t, "init-rewired")}, initClaims(t, c)
+	ansible.Direct(t, mirrorModule, images, ansible.On(c)).Is(t, ansible.Changed)
+	args = initWith(args, ansible.Args{"registry_mode": "proxy", "registry_port": port, "injector_image": fixture.BaseImage})
+
+	killed := tools.Start(t, ansible.DirectCommand(t, "zarf_init", args, ansible.On(c)))
+	suite.Eventually(t, "the new address in zarf's state", func() error {
+		if address := c.State(t).Registry.Address; !strings.HasSuffix(address, fmt.Sprint(":", port)) {
+			return errors.New("it is " + address)
+		}
+		return nil
+	})
+	assert.NilError(t, killed.KillGroup())
+	killed.Wait()
+	removeLease(t, c, "init")
+
+	ansible.Direct(t, "zarf_init", initWith(args, ansible.Args{"recover_pending": true}), ansible.On(c)).Is(t, ansible.Changed)
+	c.ReadyPods(t, "zarf", "app=zarf-registry-proxy")
+	assert.Equal(t, initClaims(t, c), claims)
+	ansible.Direct(t, mirrorModule, images, ansible.On(c)).Is(t, ansible.OK)
+	ansible.Direct(t, "zarf_init", args, ansible.On(c)).Is(t, ansible.OK)
 }
 
 func TestInitWithExternalServices(t *testing.T) {

@@ -28,6 +28,8 @@ type registryFacts struct {
 	exists, permanent bool
 	// serving says that a pod of it is ready to take images.
 	serving bool
+	// miswired says that it has another mode or port than zarf's state, as when a change of them failed midway.
+	miswired bool
 	// certificatesAging says that zarf would renew the proxy's certificates.
 	certificatesAging bool
 }
@@ -71,7 +73,7 @@ func planOwnRegistry(seeding, hosting *converge.Component, wanted *settings, fac
 	if hosting == nil {
 		return nil
 	}
-	if seeding != nil && (wanted.rewired || !facts.serving) {
+	if seeding != nil && (wanted.rewired || facts.miswired || !facts.serving) {
 		hosting.Needs = []string{seed}
 	}
 	if facts.certificatesAging {

@@ -1,14 +1,19 @@
 package zarfinit
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 func initialised() *state.State {
@@ -23,7 +28,7 @@ func initialised() *state.State {
 func TestPlanSettings(t *testing.T) {
 	for name, c := range map[string]struct {
 		given            parameters
-		selected         string
+		selected, unused string
 		changes, refusal string
 	}{
 		"nothing given":       {},
@@ -31,9 +36,10 @@ func TestPlanSettings(t *testing.T) {
 		"a storage class":     {given: parameters{StorageClass: "slow"}, changes: "storage_class"},
 		"another mode":        {given: parameters{RegistryMode: "proxy"}, changes: "registry_mode"},
 		"git in a late phase": {given: parameters{GitPushPassword: "new"}, selected: gitServer, changes: "the git server"},
-		"git before its time": {given: parameters{GitPushPassword: "new"}},
+		"git before its time": {given: parameters{GitPushPassword: "new"}, unused: gitServer},
 		"a new password":      {given: parameters{RegistryPushPassword: "new"}, refusal: "change it with zarf_update_creds and service: registry"},
 		"an external one":     {given: parameters{RegistryMode: "external"}, refusal: "cannot move between"},
+		"the injector's port": {given: parameters{RegistryMode: "proxy", RegistryPort: 5001}, refusal: "both need port 5001"},
 		"half a git login":    {given: parameters{GitURL: "https://git.test"}, refusal: "git_url needs git_push_username"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -44,6 +50,7 @@ func TestPlanSettings(t *testing.T) {
 			}
 			assert.NilError(t, err)
 			assert.Equal(t, strings.Join(wanted.changes, ","), c.changes)
+			assert.Equal(t, strings.Join(wanted.unused, ","), c.unused)
 			assert.Equal(t, wanted.next.AgentMutationPolicy, state.MutationPolicyLabeled)
 			assert.Equal(t, wanted.next.RegistryInfo.PushPassword, "stored")
 		})
@@ -75,4 +82,25 @@ func TestThePermanentRegistrySupersedesTheSeed(t *testing.T) {
 	rewired := &settings{next: initialised(), rewired: true, changes: []string{"registry_mode"}}
 	err := planPhases(situationOf(registry), rewired, registryFacts{exists: true, permanent: true})
 	assert.ErrorContains(t, err, "changing registry_mode takes a new seed and registry")
+}
+
+func TestASeedMayNotTakeTheRegistrysVolume(t *testing.T) {
+	claiming := &kube.Release{Objects: []*unstructured.Unstructured{{Object: map[string]any{"kind": "PersistentVolumeClaim"}}}}
+	s := &converge.Situation{State: initialised(), Next: initialised()}
+	vet := func(deployed, seeded *kube.Release) error {
+		r := &rules{release: deployed, facts: registryFacts{exists: true, permanent: true}, pkg: &source.Package{}}
+		return r.Vet(t.Context(), s, []string{injector, seed, registry}, map[string][]*kube.Release{seed: {seeded}})
+	}
+	assert.ErrorContains(t, vet(claiming, &kube.Release{}), "would delete the registry's claim")
+	assert.NilError(t, vet(claiming, claiming))
+	assert.NilError(t, vet(&kube.Release{}, &kube.Release{}))
+}
+
+func TestAKeyGivenAsContentIsRefusedUnquoted(t *testing.T) {
+	const key = "-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----"
+	for _, given := range []string{key, base64.StdEncoding.EncodeToString([]byte(key))} {
+		err := params.Decode(map[string]any{"agent_tls_ca": "a", "agent_tls_cert": "b", "agent_tls_key": given}, &parameters{})
+		assert.ErrorContains(t, err, "take paths")
+		assert.Assert(t, !strings.Contains(err.Error(), given))
+	}
 }

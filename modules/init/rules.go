@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
@@ -54,6 +55,9 @@ func (r *rules) Adjust(ctx context.Context, s *converge.Situation) error {
 	if err := r.observeRegistry(ctx, s); err != nil {
 		return err
 	}
+	for _, component := range wanted.unused {
+		r.task.Warn("the credentials for %s are stored only by the task that first deploys it; give them there too, or zarf generates others", component)
+	}
 	if s.Find(injector) != nil && s.Find(seed) == nil {
 		r.task.Warn("%s does nothing without %s in the same task", injector, seed)
 	}
@@ -71,7 +75,7 @@ func (r *rules) observeRegistry(ctx context.Context, s *converge.Situation) (err
 	// The record can lack the registry after phases by hand, so its image, which only the permanent one hosts itself, counts too.
 	image, _, _ := unstructured.NestedString(r.release.Config, "image", "repository")
 	recorded := record.Component(s.Record, registry)
-	r.facts.exists = true
+	r.facts.exists, r.facts.miswired = true, miswired(r.release, s.State.RegistryInfo)
 	r.facts.permanent = strings.HasPrefix(image, s.State.RegistryInfo.Address+"/") ||
 		(recorded != nil && recorded.Status == state.ComponentStatusSucceeded && r.release.Status == kube.StatusDeployed)
 
@@ -85,6 +89,13 @@ func (r *rules) observeRegistry(ctx context.Context, s *converge.Situation) (err
 		return err
 	}
 	return nil
+}
+
+// miswired compares the values that zarf's registry chart takes from the state, where the release has them.
+func miswired(release *kube.Release, stored state.RegistryInfo) bool {
+	proxied, hasMode, _ := unstructured.NestedBool(release.Config, "proxy", "enabled")
+	port, hasPort, _ := unstructured.NestedString(release.Config, "service", "registryPort")
+	return (hasMode && proxied != (stored.RegistryMode == state.RegistryModeProxy)) || (hasPort && port != strconv.Itoa(stored.Port))
 }
 
 func (r *rules) Vet(_ context.Context, s *converge.Situation, deploy []string, rendered map[string][]*kube.Release) error {

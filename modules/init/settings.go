@@ -21,6 +21,8 @@ type settings struct {
 	generated bool
 	// rewired says that the registry's mode or a port changes, which takes a new seed.
 	rewired bool
+	// unused names the components whose credentials the task gives, and zarf will not store as it does not deploy them.
+	unused []string
 }
 
 // planSettings lays the task's settings over the stored ones, which may be nil. What the task leaves out is kept.
@@ -31,6 +33,7 @@ func planSettings(stored *state.State, p *parameters, certificate *pki.Generated
 		*s.next = *stored
 	}
 	err := errors.Join(s.planRegistry(p, selected), s.planGit(p, selected), s.planAgent(certificate, selected))
+	err = cmp.Or(err, s.checkPorts())
 	s.set("storage_class", &s.next.StorageClass, p.StorageClass)
 	s.set("agent_mutation_policy", (*string)(&s.next.AgentMutationPolicy), p.AgentMutationPolicy)
 	if stored == nil {
@@ -40,10 +43,28 @@ func planSettings(stored *state.State, p *parameters, certificate *pki.Generated
 	return s, err
 }
 
+// checkPorts refuses what would leave the injector's pod waiting for a port until the timeout.
+func (s *settings) checkPorts() error {
+	registry, taken := s.next.RegistryInfo, s.next.InjectorInfo.Port
+	if registry.RegistryMode == state.RegistryModeProxy {
+		taken = cmp.Or(taken, state.ZarfInjectorDefaultHostPort)
+	}
+	if taken != 0 && taken == registry.Port {
+		return fmt.Errorf("the registry and the injector would both need port %d; set registry_port or injector_port to another", taken)
+	}
+	return nil
+}
+
 func (s *settings) set(name string, setting *string, given string) {
 	if given != "" && given != *setting {
 		*setting = given
 		s.changes = append(s.changes, name)
+	}
+}
+
+func (s *settings) noteUnused(component, given string) {
+	if given != "" {
+		s.unused = append(s.unused, component)
 	}
 }
 
@@ -131,6 +152,7 @@ func (s *settings) planNewRegistry(p *parameters, selected []string) error {
 	case p.RegistryURL == "" && p.RegistryMode == string(state.RegistryModeExternal):
 		return errors.New("registry_mode: external needs registry_url")
 	case p.RegistryURL == "" && !slices.ContainsFunc(selected, isRegistryComponent):
+		s.noteUnused(seed, p.RegistryPushUsername+p.RegistryPushPassword+p.RegistryPullUsername+p.RegistryPullPassword+p.RegistrySecret)
 		return nil
 	}
 	registry := state.RegistryInfo{
@@ -159,6 +181,7 @@ func (s *settings) planGit(p *parameters, selected []string) error {
 	case p.GitURL != "" && (p.GitPushUsername == "" || p.GitPushPassword == ""):
 		return errors.New("git_url needs git_push_username and git_push_password")
 	case p.GitURL == "" && !slices.Contains(selected, gitServer):
+		s.noteUnused(gitServer, p.GitPushUsername+p.GitPushPassword+p.GitPullUsername+p.GitPullPassword)
 		return nil
 	}
 	*git = state.GitServerInfo{
@@ -176,6 +199,9 @@ func (s *settings) planAgent(certificate *pki.GeneratedPKI, selected []string) e
 			return refuseChanges("agent", fixed{"agent_tls_cert", "given", "stored"})
 		}
 	case !slices.Contains(selected, agent):
+		if certificate != nil {
+			s.unused = append(s.unused, agent)
+		}
 	case certificate != nil:
 		s.next.AgentTLS, s.next.AgentTLSUserProvided = *certificate, true
 	default:

@@ -5,14 +5,17 @@ import (
 	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/pemfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
@@ -30,7 +33,16 @@ func (f *Files) Validate() []error {
 	if (f.AgentTLSCA == "") != (f.AgentTLSCert == "") || (f.AgentTLSCA == "") != (f.AgentTLSKey == "") {
 		return []error{errors.New("agent_tls_ca, agent_tls_cert and agent_tls_key go together; set all three or none")}
 	}
+	if slices.ContainsFunc([]string{f.AgentTLSCA, f.AgentTLSCert, f.AgentTLSKey}, isContent) {
+		return []error{errors.New("agent_tls_ca, agent_tls_cert and agent_tls_key take paths, not a file's content; copy the files to this host first")}
+	}
 	return nil
+}
+
+// isContent tells PEM text, plain or as slurp gives it, which must not be quoted as a path would be.
+func isContent(value string) bool {
+	decoded, _ := base64.StdEncoding.DecodeString(value)
+	return pemfile.IsText(value) || pemfile.IsText(string(decoded))
 }
 
 // Read returns the certificate, checked as zarf would check it, or nil if the task gives none.
