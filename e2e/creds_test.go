@@ -67,6 +67,9 @@ func (w walk) rotatesEverything(t *testing.T) {
 
 	credsUpdate(t, w, "agent", ansible.Args{"rotate": true}).Is(t, ansible.Changed)
 	assert.Assert(t, string(w.Secret(t, "zarf", "agent-hook-tls")["tls.crt"]) != string(certificate))
+
+	w.Kubectl(t, "delete", "mutatingwebhookconfiguration", "zarf").OK(t)
+	credsUpdate(t, w, "agent", nil).Is(t, ansible.Changed, "the webhook zarf is missing")
 	w.staysConverged(t)
 }
 
@@ -143,6 +146,12 @@ func (w walk) rotatesGitDespiteAFailure(t *testing.T) {
 	assert.Assert(t, !credsLogsIn(t, w.Cluster, address, old.PushUsername, old.PushPassword))
 	assert.Equal(t, string(w.Secret(t, walkApp, "private-git-server")["password"]), saved.PullPassword)
 	assert.Equal(t, string(w.Secret(t, "zarf", "zarf-gitea")["PASSWORD"]), saved.PushPassword)
+
+	// The command line leaves the old password in the release.
+	w.Zarf(t, "tools", "update-creds", "git", "--confirm").OK(t)
+	credsUpdate(t, w, "git", nil).Is(t, ansible.Changed, "holds an old password")
+	assert.Equal(t, string(w.Secret(t, "zarf", "zarf-gitea")["PASSWORD"]), w.State(t).Git.PushPassword)
+	ansible.Playbook(t, w.playbook, ansible.On(w), ansible.Vars(w.vars)).OK(t)
 }
 
 // rotatesBehindTheProxy covers the certificates that zarf reissues there, and does not copy to ignored namespaces.

@@ -118,9 +118,10 @@ func (u *update) finish(ctx context.Context, s *situation, p plan, claims []conv
 	}
 	rewritten := s.staysInternal
 	if rewritten && u.service == git {
-		if rewritten, err = u.rewriteGitRelease(ctx, s.release, p.wanted.Login.PushPassword); err != nil {
+		if err := u.rewriteGitRelease(ctx, s.release, p.wanted.Login.PushPassword); err != nil {
 			return err
 		}
+		rewritten = adminPasswordIn(s.release) != ""
 	}
 	for i := 0; rewritten && i < len(claims); i++ {
 		if err := u.refresher().Refresh(ctx, claims[i], after); err != nil {

@@ -64,6 +64,9 @@ func (u *update) checkGitLogins(ctx context.Context, s *situation) error {
 	if s.adminPassword != s.stored.PushPassword {
 		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PushUsername)
 	}
+	if held := adminPasswordIn(s.release); held != "" && held != s.stored.PushPassword {
+		s.mismatches = append(s.mismatches, "the git server's Helm release holds an old password of "+s.stored.PushUsername)
+	}
 	if pullPassword == "" {
 		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PullUsername)
 	}
@@ -103,16 +106,14 @@ func firstAccepted(ctx context.Context, endpoint, user string, passwords ...stri
 
 // rewriteGitRelease puts the new password in the git server's release, which zarf does not: the server's next start would
 // bring the old one back. Helm cannot upgrade it without the package, as it stores no subcharts.
-// It reports whether the release now holds the password.
-func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, password string) (bool, error) {
+func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, password string) error {
 	old := adminPasswordIn(release)
 	if old == "" || old == password {
-		return old == password, u.awaitRollout(ctx, release)
+		return u.awaitRollout(ctx, release)
 	}
-	giveUp := func(cause any) (bool, error) {
-		u.task.Warn("the Helm %s still holds the old password of the git server's administrator, which its next start may restore (%v); "+
-			"run zarf_init with the component git-server now", release, cause)
-		return false, nil
+	giveUp := func(cause any) error {
+		return fmt.Errorf("the Helm %s still holds the old password of the git server's administrator, which its next start may restore (%v); "+
+			"run zarf_init with the component git-server", release, cause)
 	}
 	if release.Status != kube.StatusDeployed {
 		return giveUp("it is " + release.Status)
@@ -124,19 +125,19 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 			if err := u.applyAsHelm(ctx, release, object); apierrors.IsConflict(err) {
 				return giveUp(err)
 			} else if err != nil {
-				return false, fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
+				return fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
 			}
 		}
 		text, err := yaml.Marshal(object.Object)
 		if err != nil {
-			return false, err
+			return err
 		}
 		fmt.Fprintf(&manifest, "---\n%s", text)
 	}
 	if err := u.addRevision(release, manifest.String(), password); err != nil {
-		return false, fmt.Errorf("storing the Helm %s: %w", release, err)
+		return fmt.Errorf("storing the Helm %s: %w", release, err)
 	}
-	return true, u.awaitRollout(ctx, release)
+	return u.awaitRollout(ctx, release)
 }
 
 func (u *update) applyAsHelm(ctx context.Context, release *kube.Release, object *unstructured.Unstructured) error {

@@ -17,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -159,18 +160,21 @@ func unlessNotFound(err error) error {
 	return err
 }
 
-// liveSecrets reads those Secrets of the release that exist, and have the key.
-func (u *update) liveSecrets(ctx context.Context, release *kube.Release, key string) ([]*corev1.Secret, error) {
+// liveSecrets reads those Secrets to which the release gives the key. One that is missing is a mismatch.
+func (u *update) liveSecrets(ctx context.Context, s *situation, key string) ([]*corev1.Secret, error) {
 	var found []*corev1.Secret
-	for _, object := range release.Objects {
-		if !kube.RefOf(object).IsSecret() {
+	for _, object := range s.release.Objects {
+		_, encoded, _ := unstructured.NestedFieldNoCopy(object.Object, "data", key)
+		_, plain, _ := unstructured.NestedFieldNoCopy(object.Object, "stringData", key)
+		if !kube.RefOf(object).IsSecret() || (!encoded && !plain) {
 			continue
 		}
-		secret, err := u.secrets().Get(ctx, object.GetName(), metav1.GetOptions{})
-		if unlessNotFound(err) != nil {
+		switch secret, err := u.secrets().Get(ctx, object.GetName(), metav1.GetOptions{}); {
+		case apierrors.IsNotFound(err):
+			s.mismatches = append(s.mismatches, "the Secret zarf/"+object.GetName()+" is missing")
+		case err != nil:
 			return nil, err
-		}
-		if err == nil && secret.Data[key] != nil {
+		default:
 			found = append(found, secret)
 		}
 	}
@@ -178,7 +182,7 @@ func (u *update) liveSecrets(ctx context.Context, release *kube.Release, key str
 }
 
 func (u *update) checkHtpasswd(ctx context.Context, s *situation) error {
-	secrets, err := u.liveSecrets(ctx, s.release, "htpasswd")
+	secrets, err := u.liveSecrets(ctx, s, "htpasswd")
 	for _, secret := range secrets {
 		for _, account := range [][2]string{{s.stored.PushUsername, s.stored.PushPassword}, {s.stored.PullUsername, s.stored.PullPassword}} {
 			admits := func(line string) bool {
@@ -194,7 +198,7 @@ func (u *update) checkHtpasswd(ctx context.Context, s *situation) error {
 }
 
 func (u *update) checkAgent(ctx context.Context, s *situation) error {
-	secrets, err := u.liveSecrets(ctx, s.release, corev1.TLSCertKey)
+	secrets, err := u.liveSecrets(ctx, s, corev1.TLSCertKey)
 	if err != nil {
 		return err
 	}
@@ -214,7 +218,9 @@ func (u *update) checkAgent(ctx context.Context, s *situation) error {
 		distrusts := func(hook admissionv1.MutatingWebhook) bool {
 			return !bytes.Equal(hook.ClientConfig.CABundle, s.certificate.CA)
 		}
-		if err == nil && slices.ContainsFunc(live.Webhooks, distrusts) {
+		if err != nil {
+			s.mismatches = append(s.mismatches, "the webhook "+object.GetName()+" is missing")
+		} else if slices.ContainsFunc(live.Webhooks, distrusts) {
 			s.mismatches = append(s.mismatches, "the webhook "+live.Name+" does not trust the stored certificate")
 		}
 	}
