@@ -92,6 +92,9 @@ func TestRemovePhasesAndComponents(t *testing.T) {
 	assert.Assert(t, cmp.Contains(predicted.Text("diff.1.before"), "plain: readable"))
 	assert.Assert(t, !strings.Contains(predicted.Output, "remove-canary"), predicted.Output)
 
+	astray := s.remove(t, ansible.Args{"package": s.file, "components": "host", "kubeconfig": "/absent"})
+	assert.Assert(t, cmp.Contains(astray.Text("warnings"), "may be recorded in a cluster: no kubeconfig found at /absent"))
+
 	// zarf alone would delete the whole record here, and a kill must not lose it either.
 	tools.WriteFiles(t, s.dir, map[string]string{"hang": ""})
 	killed := tools.Start(t, ansible.DirectCommand(t, removeModule, s.args(ansible.Args{"components": "host"}), ansible.On(s)))

@@ -89,6 +89,14 @@ func TestSourceKindsAreInterchangeable(t *testing.T) {
 	for _, revision := range c.Revisions(t, name) {
 		assert.Equal(t, revision, 2)
 	}
+
+	remove := func(args ansible.Args, key string) ansible.Task {
+		return ansible.Direct(t, removeModule, sourceWith(args, "public_key", key), ansible.On(c))
+	}
+	remove(published, fixture.Key(t, "stranger").Public).Is(t, ansible.Failed, "signature is not valid")
+	remove(published, saved).Is(t, ansible.Changed)
+	assert.Equal(t, len(c.Revisions(t, name)), 0)
+	remove(web.args, saved).Is(t, ansible.OK)
 }
 
 // sourceRepack returns a copy of a package in which edit has changed each entry's name or content.
@@ -153,7 +161,7 @@ func TestSourceBadPackagesAreRefusedBeforeAnyWrite(t *testing.T) {
 		{sourceRepack(t, good, func(name string, content []byte) (string, []byte) {
 			return strings.Replace(name, "images/oci-layout", "../oci-layout", 1), content
 		}), "points outside"},
-		// Past 32 MiB, check mode hashes layers only once there is something to deploy.
+		// Past 32 MiB, layers are hashed only once there is something to deploy.
 		{sourceRepack(t, good, func(name string, content []byte) (string, []byte) {
 			if len(content) > layerSize {
 				content = make([]byte, 33<<20)

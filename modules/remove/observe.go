@@ -60,6 +60,9 @@ func (r *removal) observe(ctx context.Context) (*situation, error) {
 	}
 	if err := r.observeCluster(ctx, s); err != nil && !r.canDoWithout(s, err) {
 		return nil, err
+	} else if err != nil && !r.clusterFree() && len(s.mainLedger().Receipts) == 0 {
+		// It is no error, since a component such as k3s takes its cluster and kubeconfig with it.
+		r.task.Warn("only this host was asked, and %s may be recorded in a cluster: %v", r.subject.Package, err)
 	}
 	if err := r.list(s, packaged); err != nil {
 		return nil, err
