@@ -140,6 +140,17 @@ func TestDriftNoticesADeployByHandThatOnlyActionsSaw(t *testing.T) {
 	app.converges(t, "was deployed by hand")
 }
 
+func TestDriftNoticesADeployByHandOfAComponentWithNoRelease(t *testing.T) {
+	t.Parallel()
+	app := newDriftApp(t, "drift-no-release", "no-release")
+	mode := func() string { return app.field(t, "configmap/app", ".metadata.annotations.mode") }
+	app.converges(t, "it is not deployed")
+	app.byHand(t, "--set-variables=MODE=fast")
+	assert.Equal(t, mode(), "fast")
+	app.converges(t, "was deployed by hand")
+	assert.Equal(t, mode(), "safe")
+}
+
 func TestDriftAFailedDeployIsNeverOK(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-failed", "leftovers", fixture.Replace("    required: true\n", "    required: true\n    actions: {onDeploy: {onSuccess: [{cmd: cat ready}]}}\n"))

@@ -137,8 +137,12 @@ func (a *assessment) toSnapshot() []*kube.Release {
 
 // voidReceipts comes before the deploy, because zarf records a component as succeeded before its last actions run.
 func (r *run) voidReceipts(ctx context.Context, a *assessment) error {
-	a.disownOvertaken()
+	DisownOvertaken(a.book, a.Record)
 	for _, name := range a.plan.deploy {
+		if r.lostOurMark(a.Situation, a.Find(name)) {
+			// The record does not say on which host it was deployed by hand.
+			a.book.VoidEverywhere(name)
+		}
 		for _, slot := range r.slotsOf(a.Find(name)) {
 			a.book.Void(slot.key)
 		}
@@ -165,15 +169,6 @@ func (r *run) barAdoption(s *Situation) {
 	for _, component := range s.Record.Data.Components {
 		if key := receipt.Key(component.Name, ""); component.RequiresCluster() && s.book.Receipts[key] == nil {
 			s.book.Put(key, receipt.Receipt{Identity: "unknown", Version: s.Record.Data.Metadata.Version, Recorded: true})
-		}
-	}
-}
-
-// disownOvertaken voids the receipts from before someone deployed by hand, which would count again once we have run.
-func (s *Situation) disownOvertaken() {
-	if s.overtaken() {
-		for key := range s.book.Receipts {
-			s.book.Void(key)
 		}
 	}
 }

@@ -99,17 +99,12 @@ func (o *observer) receiptsOf(component *Component) []*receipt.Receipt {
 	var receipts []*receipt.Receipt
 	for _, slot := range o.slotsOf(component) {
 		have := o.book.Receipts[slot.key]
-		if have != nil && !have.Void && o.overtaken() {
+		if have != nil && !have.Void && overtaken(o.book, o.Record) {
 			have = nil
 		}
 		receipts = append(receipts, have)
 	}
 	return receipts
-}
-
-// overtaken says that someone has deployed another build of the package by hand since our last run.
-func (s *Situation) overtaken() bool {
-	return s.Record != nil && s.book.RecordDigest != "" && s.Record.Digest != s.book.RecordDigest && len(s.book.EarlierRecord) == 0
 }
 
 // judge applies conditions 1 and 2.
@@ -134,6 +129,9 @@ func (o *observer) judge(component *Component, receipts []*receipt.Receipt) []Ca
 		if causes != nil {
 			return causes
 		}
+	}
+	if o.lostOurMark(o.Situation, component) {
+		return because(reasonUnverified, "it was deployed by hand, and what its actions were given cannot be known")
 	}
 	return nil
 }

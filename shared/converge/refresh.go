@@ -7,26 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
-
-// DisownOvertaken voids a book's receipts if someone has since deployed another build of the package by hand.
-func DisownOvertaken(book *receipt.Book, deployed *state.DeployedPackage) {
-	(&Situation{Record: deployed, book: book}).disownOvertaken()
-}
-
-// LocalKey is the key of a component's receipt in the book on this host's own disk.
-func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
-	return receipt.Key(component.Name, (&run{task: task}).placeOf(&Component{ZarfComponent: component}))
-}
 
 // rewrittenParts are the parts of zarf's state that an update of credentials writes into each component's release.
 var rewrittenParts = map[string][]string{
@@ -110,7 +98,7 @@ func (r Refresher) believed(ctx context.Context, pkg, component string) (*receip
 	}
 	deployed, err := record.Load(ctx, r.Client.Zarf, subject)
 	have := book.Receipts[receipt.Key(component, "")]
-	if err != nil || have == nil || have.Void || (&Situation{Record: deployed, book: book}).overtaken() {
+	if err != nil || have == nil || have.Void || overtaken(book, deployed) {
 		return nil, nil, err
 	}
 	return book, have, nil

@@ -29,7 +29,7 @@ func (r *run) settle(ctx context.Context, before *assessment, outcome zarfcli.Ou
 		return nil, errors.New("the Kubernetes API can no longer be reached")
 	}
 	if len(outcome.Started) == 0 {
-		after.disownOvertaken()
+		DisownOvertaken(after.book, after.Record)
 	}
 	if err := r.mendRecord(ctx, after, outcome); err != nil {
 		return nil, err
@@ -82,6 +82,7 @@ func (r *run) mendRecord(ctx context.Context, s *Situation, outcome zarfcli.Outc
 	if len(unlisted.DeployedComponents) > 0 {
 		s.Record = record.Merge(s.Record, &unlisted, componentNames(r.Package.Definition.Components))
 	}
+	r.markAsOurs(s, outcome.Finished)
 	s.book.RecordDigest = s.Record.Digest
 	stored, err := record.Load(ctx, s.Client.Zarf, r.subject)
 	if err != nil || reflect.DeepEqual(stored, s.Record) {

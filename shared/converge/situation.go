@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -149,35 +147,4 @@ func (r *run) canDoWithout(err error) bool {
 	}
 	// A cluster that is merely down may hold a record and a registry, which a plan made without it would overwrite.
 	return absent && !r.selected[0].RequiresCluster() && len(commands(r.selected[0])) > 0
-}
-
-// slot is one of a component's receipts: the cluster's, or this host's.
-type slot struct {
-	key    string
-	onHost bool
-}
-
-func (r *run) slotsOf(component *Component) []slot {
-	var slots []slot
-	if component.RequiresCluster() {
-		slots = append(slots, slot{key: receipt.Key(component.Name, "")})
-	}
-	lasting := func(file v1alpha1.ZarfFile) bool { return !strings.HasPrefix(file.Target, zarfTemp) }
-	if !component.RequiresCluster() || slices.ContainsFunc(component.Files, lasting) {
-		slots = append(slots, slot{key: receipt.Key(component.Name, r.placeOf(component)), onHost: true})
-	}
-	return slots
-}
-
-// placeOf names this host. A receipt on the host's own disk also names the cluster that the actions could reach,
-// or running them for one cluster would count for every other.
-func (r *run) placeOf(component *Component) string {
-	if r.client != nil || len(commands(component.ZarfComponent)) == 0 {
-		return receipt.Host()
-	}
-	config, err := r.task.RESTConfig()
-	if err != nil {
-		return receipt.Host()
-	}
-	return fmt.Sprintf("%s+%.6x", receipt.Host(), sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...)))
 }

@@ -81,9 +81,20 @@ func (b *Book) Put(key string, receipt Receipt) {
 
 // Drop forgets a component, on every host.
 func (b *Book) Drop(component string) {
-	maps.DeleteFunc(b.Receipts, func(key string, _ *Receipt) bool {
-		return key == component || strings.HasPrefix(key, component+"@")
-	})
+	maps.DeleteFunc(b.Receipts, func(key string, _ *Receipt) bool { return isKeyOf(component, key) })
+}
+
+// VoidEverywhere voids a component's receipts, on every host.
+func (b *Book) VoidEverywhere(component string) {
+	for key := range b.Receipts {
+		if isKeyOf(component, key) {
+			b.Void(key)
+		}
+	}
+}
+
+func isKeyOf(component, key string) bool {
+	return key == component || strings.HasPrefix(key, component+"@")
 }
 
 // UnmarshalJSON keeps the fields that it does not know.
