@@ -126,7 +126,7 @@ func addCluster(ctx context.Context, task *module.Task, stack *order.Stack) erro
 		return err
 	}
 	for _, record := range records {
-		stack.Deployed = append(stack.Deployed, order.Deployed{Name: record.Name, Version: record.Version})
+		stack.Deployed = append(stack.Deployed, order.Deployed{Name: record.Name, Version: record.Version, Unfinished: len(record.Unfinished) > 0})
 	}
 	var required []string
 	for _, each := range stack.Candidates {

@@ -25,6 +25,8 @@ type Deployed struct {
 	Name, Version string
 	// Unversioned says that only its name is known.
 	Unversioned bool
+	// Unfinished says that a component of it failed. It still wins over its rivals, but only a new deploy makes it a provider.
+	Unfinished bool
 }
 
 // Stack is everything that decides a plan.

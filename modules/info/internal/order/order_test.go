@@ -45,7 +45,7 @@ func orderOf(plan Plan) []string {
 func TestOrder(t *testing.T) {
 	const needsDisks = "app; packages: [{id: disks, name: ceph}, {id: disks, name: local}]"
 	disks := []string{needsDisks, "ceph; packages: [{name: rook}]; priority: 5", "rook", "local"}
-	noCRDs := map[string]bool{}
+	noCRDs, failedLocal := map[string]bool{}, []Deployed{{Name: "local", Version: "1.0.0", Unfinished: true}}
 	for _, c := range []struct {
 		name     string
 		packages []string
@@ -66,6 +66,9 @@ func TestOrder(t *testing.T) {
 		{name: "preference over priority", packages: disks, given: Stack{Preferred: []string{"local"}}, order: "local app"},
 		{name: "deployed over preference", packages: disks, given: Stack{Preferred: []string{"ceph"}, Deployed: deployed("local")}, order: "local app"},
 		{name: "deployed and not carried", packages: disks[:3], given: Stack{Deployed: deployed("local")}, order: "app"},
+		{name: "failed and carried", packages: disks, given: Stack{Deployed: failedLocal}, order: "local app"},
+		{name: "failed, with a rival", packages: disks[:3], given: Stack{Deployed: failedLocal}, order: "rook ceph app"},
+		{name: "failed and not carried", packages: disks[:1], given: Stack{Deployed: failedLocal}, fault: "local did not finish deploying; add it"},
 		{name: "a loser's missing provider", packages: []string{needsDisks, disks[1], "local;; priority: 9"}, order: "local app"},
 		{name: "a loser that needs its dependent", packages: []string{needsDisks, "ceph; packages: [{name: app}]", "local;; priority: 1"}, order: "local app"},
 		{name: "a misspelt preference", packages: disks, given: Stack{Preferred: []string{"locl"}}, order: "rook ceph app", warning: "preferred names locl"},

@@ -92,6 +92,10 @@ func (p *planner) onCluster(alternatives []document.Package) (name, fault string
 			if !slices.Contains(entry.Aliases(), deployed.Name) {
 				continue
 			}
+			if deployed.Unfinished {
+				name, fault = "", deployed.Name+" did not finish deploying"
+				break
+			}
 			if err := entry.Version.Check(deployed.Version); err != nil && !deployed.Unversioned {
 				name, fault = "", fmt.Sprintf("the deployed %s %v", deployed.Name, err)
 				break
