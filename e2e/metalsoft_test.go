@@ -166,9 +166,22 @@ func TestMetalSoftBundleLifecycle(t *testing.T) {
 	assert.Equal(t, nodes("tier=gold,zone=a,zarf.metalsoft/instance-array=servers"), "node/"+node)
 	assert.Equal(t, c.ConfigMap(t, "metal", "metal")["message"], "site.example")
 
+	t.Log("an edit that adds no server")
+	text, _ = task("scale.yaml", ansible.Args{"servers": ansible.Args{"first": up}, "servers_scale_in": ansible.Args{"old": down}}, nil)
+	assert.Assert(t, cmp.Contains(text, " changed=0 "))
+
 	_, written = task("delete.yaml", steady, nil)
 	assert.Equal(t, written["deployed_packages"], "")
 	assert.Assert(t, c.Kubectl(t, "get", "configmap", "metal", "--namespace=metal").ExitCode != 0)
+
+	t.Log("a folder in place of a list")
+	inputs["packages"], inputs["package_source"] = "", filepath.Dir(fixture.FromFiles(t, fixture.Files{
+		"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: found, yolo: true}\n" +
+			"components: [{name: found, required: true, manifests: [{name: found, namespace: found, files: [found.yaml]}]}]",
+		"found.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: found}, data: {message: '###ZARF_VAR_DOMAIN###'}}",
+	}))
+	task("deploy.yaml", steady, nil)
+	assert.Equal(t, c.ConfigMap(t, "found", "found")["message"], "site.example")
 
 	output, _ := metalsoftRun(t, archive, "deploy.yaml", ansible.Args{"others": ansible.Args{"first": up}}, ansible.Args{"extensionInstanceVariables": inputs})
 	assert.Assert(t, output.ExitCode != 0 && strings.Contains(output.Stdout, "The group servers matches no host"), output.Stdout)

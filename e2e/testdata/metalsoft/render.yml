@@ -46,6 +46,15 @@
             cluster | metalsoft_nodes(servers, variables)
             == {'leaving': ['x', 'yankee'], 'not_ready': ['x'], 'joining': {'workers': ['new']}, 'awaited': ['d']}
 
+    - name: A list is read alike, however it was saved
+      ansible.builtin.assert:
+        that: >-
+          ({'extensionInstanceVariables': {'packages': item}} | metalsoft_settings).packages
+          == [{'path': 'a', 'namespace': none, 'set_values': {'on': false, 'replicas': 3, 'tag': '1.30', 'country': 'no'} }, 'b']
+      loop:
+        - !unsafe "[\n\t{\"path\": \"a\", \"namespace\": null,\n\t\"set_values\": {\"on\": false, \"replicas\": 3, \"tag\": 1.30, \"country\": \"no\"}}, \"b\"]"
+        - !unsafe "\ufeff# The stack\r\n---\r\n- path: a\r\n  namespace:\r\n  set_values: {on: false, replicas: 3, tag: 1.30, country: no}\r\n- b # last\r\n"
+
     - ansible.builtin.debug:
         msg: "{{ {'extensionInstanceVariables': {'packages': 'a.tar', 'package_variables': '{hunter2'}} | metalsoft_settings }}"
       register: refused

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import base64
+import contextlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -30,6 +32,8 @@ _DEFAULTS: dict[str, Any] = {
     "keep_outputs": "",
 }
 _LISTS = ("node_groups", "kubeconfig_paths", "packages", "preferred_packages", "node_labels", "keep_outputs")
+_TRUTH = {"true": True, "false": False}
+_COMMENT_OR_START = re.compile(r"^[ \t]*(#.*|---\s*)$", re.MULTILINE)
 _INIT = re.compile(r"(^|/)zarf-init-[^/]*$|^oci://.*/init[:@][^/]*$")
 
 
@@ -42,30 +46,47 @@ def _plain(value: Any) -> str:
     return "".join(str(value)).lstrip("\ufeff").strip()
 
 
-def _parsed(label: str, value: Any, loader: Any = yaml.BaseLoader) -> Any:
-    """Parse JSON or YAML. By default every scalar stays text, so that 1.30 is not read as 1.3."""
+def _number(text: str) -> int | float | str:
+    """Read a number, unless that would change how it is written, as with the version 1.30 or the code 007."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            if str(kind(text)) == text:
+                return kind(text)
+    return text
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads YAML with JSON's types alone, so that no, on and 2030-01-01 stay text."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: _number(node.value))
+_Loader.add_constructor("tag:yaml.org,2002:float", lambda _, node: _number(node.value))
+_Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, node: _TRUTH.get(node.value.lower(), node.value))
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
+def _parsed(label: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    try:
-        return yaml.load(_plain(value), loader)
-    except yaml.YAMLError:
-        pass
+    with contextlib.suppress(ValueError):  # JSON may be indented with tabs, which YAML forbids.
+        return json.loads(_plain(value), parse_float=_number)
+    with contextlib.suppress(yaml.YAMLError):
+        return yaml.load(_plain(value), _Loader)  # noqa: S506
     raise _refuse(label, "is not valid JSON or YAML")
 
 
 def _list(label: str, value: Any) -> list[Any]:
-    if isinstance(value, str) and _plain(value).startswith(("[", "- ")):
-        value = _parsed(label, value)
-    elif isinstance(value, str):
-        value = re.split(r"[,\n]", _plain(value))
+    if isinstance(value, str):
+        text = _COMMENT_OR_START.sub("", _plain(value)).lstrip()
+        value = _parsed(label, value) if re.match(r"\[|-\s", text) else re.split(r"[,\n]", text)
     if not isinstance(value, list):
         raise _refuse(label, "must be a list, or text with commas")
     items = [item.strip() if isinstance(item, str) else item for item in value]
     return [item for item in items if item]
 
 
-def _mapping(label: str, value: Any, loader: Any = yaml.BaseLoader) -> dict[str, Any]:
-    parsed = _parsed(label, value, loader) or {}
+def _mapping(label: str, value: Any) -> dict[str, Any]:
+    parsed = _parsed(label, value) or {}
     if not isinstance(parsed, Mapping):
         raise _refuse(label, "must be a mapping, as JSON or YAML")
     return dict(parsed)
@@ -77,7 +98,7 @@ def _kubeconfig(value: Any) -> dict[str, Any]:
             value = base64.b64decode(value).decode()
         except ValueError:
             raise _refuse("kubeconfig", "must be the text of a kubeconfig, plain or in base64") from None
-    return _mapping("kubeconfig", value, yaml.SafeLoader)
+    return _mapping("kubeconfig", value)
 
 
 def _check(values: dict[str, Any]) -> None:
@@ -141,7 +162,7 @@ def items(packages: list[Any], values: Mapping[str, Any]) -> list[dict[str, Any]
             item.setdefault("package_type", "init")
         # zarf's variable names ignore case.
         own = _mapping("packages", item.get("set_variables"))
-        variables = {name.upper(): value for name, value in (*values["package_variables"].items(), *own.items())}
+        variables = {str(name).upper(): value for name, value in (*values["package_variables"].items(), *own.items())}
         variables.pop("DOMAIN", None)
         if values["domain"]:
             variables["DOMAIN"] = values["domain"]

@@ -15,6 +15,7 @@
       kubeconfig: "{{ stack_kubeconfig }}"
   vars:
     stack_nodes: "{{ stack_listing.zarf.data['items'] | metalsoft_nodes(stack_hosts, hostvars) }}"
+    stack_admitting: "{{ stack_stage == 'postDeploy' and stack_hosts.joining | length > 0 }}"
   block:
     - name: List the nodes
       airgap.zarf.zarf_kubectl:
@@ -39,7 +40,7 @@
       when: stack_nodes.leaving | length > 0
 
     - name: Admit the joining nodes
-      when: stack_stage == 'postDeploy' and stack_hosts.joining | length > 0
+      when: stack_admitting
       block:
         - name: Wait for them to be Ready
           airgap.zarf.zarf_kubectl:
@@ -61,7 +62,7 @@
         args: >-
           {{ ['label', 'node', '--overwrite'] + item.value
              + ['zarf.metalsoft/instance-array=' ~ item.key] + stack_settings.node_labels }}
-      loop: "{{ stack_nodes.joining | dict2items if stack_stage == 'postDeploy' else [] }}"
+      loop: "{{ stack_nodes.joining | dict2items if stack_admitting else [] }}"
 
 - name: Converge the stack
   ansible.builtin.import_tasks: converge.yml
