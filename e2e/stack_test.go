@@ -134,6 +134,46 @@ func TestStackRoleWorksOnceForManyHosts(t *testing.T) {
 	})
 }
 
+// The hosts give the role the same variables, and only a keyword tells their clusters apart.
+func TestStackRoleKeepsEachHostsOutcome(t *testing.T) {
+	t.Parallel()
+	stackOnEachCore(t, func(t *testing.T, core ansible.Option, suffix string) {
+		c, name, logs := cluster.Shared(t), cluster.Unique("stack-outcomes-"+suffix), t.TempDir()
+		assert.NilError(t, os.Chmod(logs, 0o755))
+		pkg := fixture.Settings(t, name)
+		run := func(keywords, inventory string) ansible.Run {
+			return ansible.Playbook(t, stackRole+keywords, core, ansible.Inventory(inventory), ansible.Vars(ansible.Args{
+				"zarf_packages_to_deploy": []ansible.Args{{"path": pkg, "timeout": "9m"}}, "zarf_result_dir": logs, "real": c.Kubeconfig(),
+			}))
+		}
+		facts := func(done ansible.Run) (told string) {
+			for _, task := range done.Tasks {
+				if task.Name == "facts" {
+					told += task.Host + ":" + task.Text("msg.changed") + " "
+				}
+			}
+			return told
+		}
+
+		lost := run(`  environment: {KUBECONFIG: "{{ config | default(real) }}"}`, "a\nb config=/absent\n")
+		assert.Equal(t, stackSteps(t, lost, "a")+", "+stackSteps(t, lost, "b"), "check:ok deploy:changed, check:ok deploy:failed")
+		assert.Equal(t, facts(lost), "a:true ")
+
+		split := run(`  module_defaults:
+    group/airgap.zarf.zarf: {kubeconfig: "{{ real }}"}
+    airgap.zarf.zarf_package_deploy: {namespace: "{{ space | default(omit) }}", timeout: 20m}`, "a\nb space="+name+"-b\n").OK(t)
+		assert.Assert(t, strings.Contains(facts(split), "a:false") && strings.Contains(facts(split), "b:true"), facts(split))
+		assert.Equal(t, c.ConfigMap(t, name+"-b", name)["message"], "hello")
+
+		saved, err := filepath.Glob(filepath.Join(logs, "[ab]-1-*.json"))
+		assert.NilError(t, err)
+		assert.Assert(t, cmp.Len(saved, 2))
+		folder, err := os.Stat(logs)
+		assert.NilError(t, err)
+		assert.Equal(t, folder.Mode().Perm(), os.FileMode(0o755))
+	})
+}
+
 // One new cluster serves all that cannot use the shared one.
 func TestStackOnANewCluster(t *testing.T) {
 	t.Parallel()

@@ -3,9 +3,8 @@
 # would converge the first host's cluster, and report ok for the others'.
 # The results are registered because a register, unlike a fact, is also renewed on a host that skips the role.
 - name: Fingerprint what each host asks for
-  ansible.builtin.set_fact:
-    _zarf_fingerprint: >-
-      {{ [zarf_delegate_to, zarf_kubeconfig, zarf_context, _zarf_work] | to_json | hash('sha256') }}
+  airgap.zarf.work_fingerprint:
+    work: ["{{ zarf_delegate_to }}", "{{ zarf_kubeconfig }}", "{{ zarf_context }}", "{{ _zarf_work }}"]
   when: ansible_play_batch | length > 1
   register: _zarf_asked
   no_log: true
@@ -14,7 +13,7 @@
   ansible.builtin.set_fact:
     _zarf_once: >-
       {{ zarf_run_once | bool and ansible_play_batch | map('extract', hostvars)
-         | map(attribute='_zarf_asked.ansible_facts._zarf_fingerprint', default='') | unique | list | length == 1 }}
+         | map(attribute='_zarf_asked.fingerprint', default='') | unique | list | length == 1 }}
   when: ansible_play_batch | length > 1
   run_once: true
   register: _zarf_shared

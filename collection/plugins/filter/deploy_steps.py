@@ -84,6 +84,7 @@ class _Item:
         self.module = _REMOVE if self.own.get("state") == "absent" else self.installer
         kind = "remove" if self.module == _REMOVE else "init" if is_init else "package"
         self.values = {**_set_only(settings["all"]), **_set_only(settings.get(kind, {})), **self.own}
+        self.for_check = _set_only(settings["check"])
         self.source = next((self.own[key] for key in _SOURCE_KEYS if key in self.own), "")
         if not self.source and self.module == _REMOVE:
             self.source = self.own.get("name", "")
@@ -125,15 +126,15 @@ class _Item:
     def parameters(self, module: str, is_first: bool) -> dict[str, Any]:
         chosen = {key: value for key, value in self.values.items() if key in _options(module) - _ROLE_KEYS}
         if module == _CHECK:
-            chosen = {key: value for key, value in chosen.items() if key not in _NOT_FOR_CHECK}
+            chosen = {key: value for key, value in chosen.items() if key not in _NOT_FOR_CHECK} | self.for_check
             wait = self.values.get("prerequisites_wait")
             return _set_only({**chosen, "package": self.source or ".", "wait": wait, "enforce_in_check_mode": is_first})
         return _set_only({**chosen, "init_package" if module == _INIT else "package": self.source})
 
     def steps(self, index: int, settings: Mapping[str, Any]) -> list[dict[str, Any]]:
-        name, result_dir = self.file_name(), settings["result_dir"]
+        name, result_dir, prefix = self.file_name(), settings["result_dir"], settings["result_prefix"]
         stem = re.sub(r"[^\w.-]", "_", re.sub(r"\.tar(\.zst)?(\.part000)?$", "", name))
-        log = self.values.get("log_dest") or (result_dir and f"{result_dir}/{index + 1}-{stem}.json")
+        log = self.values.get("log_dest") or (result_dir and f"{result_dir}/{prefix}{index + 1}-{stem}.json")
         verb = {_INIT: "init", _DEPLOY: "deploy", _REMOVE: "remove"}[self.module]
         needs_nothing = "delegate_to" not in self.own and self.source in settings.get("need_nothing", ())
         calls = [(_CHECK, "check", "")] if self.is_checked() and not needs_nothing else []

@@ -20,14 +20,18 @@ class Request:
         """Gather the task's parameters, Ansible's switches and the task's environment."""
         self._task = action._task
         self.module = catalog.module(self._task.action)
-        self._defaulted = _from_group_defaults(self._task, action._templar)
+        for_group, for_module = _defaulted(self._task, self.module.name, action._templar)
         self._variables: dict[str, Any] = {}
         self.environment: str = action._compute_environment_string(self._variables)
         self.quiet = bool(self._task.no_log)
 
-        arguments = dict(self._task.args)
+        more = self._task.args.get("parameters")
+        overridden = for_module.intersection(more) if isinstance(more, Mapping) else set()
+        arguments = {name: value for name, value in self._task.args.items() if name not in overridden}
+        # A name that no module takes is not optional, so that a misspelt default is still an error.
+        optional = sorted(for_group & catalog.all_options())
         action._update_module_args(self.module.name, arguments, task_vars)
-        self.payload = encode({**arguments, "_ansible_zarf_optional": self._defaulted})
+        self.payload = encode({**arguments, "_ansible_zarf_optional": optional})
 
     def setting(self, name: str) -> str:
         """Return a text parameter, given directly or in `parameters`, or "" if it is unset."""
@@ -58,21 +62,21 @@ def _plain(value: object) -> object:
     return str(value)  # This also decrypts a vaulted string.
 
 
-def _from_group_defaults(task: Any, templar: Any) -> list[str]:
-    """List the parameters that only the action group's defaults gave, which a module that lacks them drops.
+def module_defaults(task: Any) -> dict[str, Any]:
+    """Merge the task's layers of module_defaults as Ansible does. The values may still be templates."""
+    return {name: arguments for layer in task.module_defaults or [] for name, arguments in layer.items()}
 
-    A name that no module takes is left off the list, so that a misspelt default is still an error.
-    """
-    defaults: dict[str, Any] = {}
-    for layer in task.module_defaults or []:
-        defaults.update(layer)
-    if not defaults.get(_GROUP):
-        return []
+
+def _defaulted(task: Any, module: str, templar: Any) -> tuple[set[str], set[str]]:
+    """Name the parameters that only the action group's defaults gave, and those that only the module's own gave."""
+    defaults, written = module_defaults(task), task.get_ds() or {}
+    for_group, for_module = defaults.get(_GROUP), defaults.get(f"airgap.zarf.{module}")
+    if not for_group and not for_module:
+        return set(), set()
 
     def names(arguments: object) -> set[str]:
         resolved = templar.template(arguments) if isinstance(arguments, str) else arguments
         return set(resolved) if isinstance(resolved, Mapping) else set()
 
-    written = task.get_ds() or {}
-    own = (written.get(task.action), written.get("args"), defaults.get(task.resolved_action))
-    return sorted(names(defaults[_GROUP]).difference(*map(names, own)) & catalog.all_options())
+    own = names(written.get(task.action)) | names(written.get("args"))
+    return names(for_group) - names(for_module) - own, names(for_module) - own

@@ -12,6 +12,7 @@ zarf_injector_image: ""
 zarf_connected: ""
 zarf_init_wrapper: ""
 zarf_deploy_wrapper: ""
+zarf_info_wrapper: ""
 zarf_result_dir: ""
 zarf_check_prerequisites: true
 zarf_check_packages: true

@@ -71,12 +71,16 @@ argument_specs:
         type: str
         default: ""
         description: The default wrapper_binary of other items that are present.
+      zarf_info_wrapper:
+        type: str
+        default: ""
+        description: The wrapper_binary with which the role checks prerequisites and lists packages.
       zarf_result_dir:
         type: str
         default: ""
         description: >-
-          A folder on the delegate for each item's result, as <position>-<file name>.json. Nothing is written in check
-          mode.
+          A folder on the delegate for each item's result, as <position>-<file name>.json, after the host's name if
+          each host does its own work. Nothing is written in check mode.
       zarf_check_prerequisites:
         type: bool
         default: true
@@ -117,8 +121,7 @@ argument_specs:
         type: bool
         default: true
         description: >-
-          Do the work once when all hosts give this role the same variables. Set it to false if the hosts' clusters
-          differ only through environment or module_defaults.
+          Do the work once when all hosts give this role the same variables, environment and module_defaults.
       zarf_binary:
         type: str
         default: zarf

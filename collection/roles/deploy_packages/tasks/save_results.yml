@@ -1,16 +1,15 @@
 ---
 # A result is a log, not part of the stack, so saving it is no change.
-- name: Save the results  # noqa: run-once[task]
-  run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
+- name: Save the results
   delegate_to: "{{ _zarf_step.host }}"
   vars:
     _zarf_logged: "{{ _zarf_ran | map(attribute='_zarf_step') | selectattr('log') | list }}"
   block:
-    - name: Make the folder for results
+    # A mode would also change a folder that exists, such as /var/log. The files are private.
+    - name: Make the folder for results  # noqa: risky-file-permissions
       ansible.builtin.file:
         path: "{{ zarf_result_dir }}"
         state: directory
-        mode: "0700"
       loop: "{{ _zarf_logged | unique(attribute='host') | list }}"
       loop_control:
         loop_var: _zarf_step

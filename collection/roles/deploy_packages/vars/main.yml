@@ -23,8 +23,12 @@ _zarf_settings:
   package:
     connected: "{{ zarf_connected }}"
     wrapper_binary: "{{ zarf_deploy_wrapper }}"
+  check:
+    wrapper_binary: "{{ zarf_info_wrapper }}"
   overrides: "{{ zarf_package_overrides }}"
   result_dir: "{{ zarf_result_dir }}"
+
+_zarf_for_all: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) | bool }}"
 
 # The results of the steps that ran. Each has its step under _zarf_step.
 _zarf_ran: "{{ _zarf_steps.results | default([]) | selectattr('skip_reason', 'undefined') | list }}"

@@ -35,8 +35,7 @@ argument_specs:
         type: bool
         default: true
         description: >-
-          Do the work once when all hosts give this role the same variables. Set it to false if the hosts' clusters
-          differ only through environment or module_defaults.
+          Do the work once when all hosts give this role the same variables, environment and module_defaults.
       zarf_binary:
         type: str
         default: zarf
