@@ -17,7 +17,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/internal/early"
-	"github.com/zarf-ansible/zarf-ansible/shared/kubeversion"
+	"github.com/zarf-ansible/zarf-ansible/shared/linkedkubectl"
 	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
 )
 
@@ -37,7 +37,7 @@ func Programs() map[string]func() int {
 func run() int {
 	// Actions then find our link on PATH. Otherwise zarf would resolve it, and start this binary as a module.
 	config.ActionsUseSystemZarf = true
-	kubeversion.Set()
+	linkedkubectl.SetVersion()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 1)

@@ -21,7 +21,7 @@ import (
 	kubectlcmd "k8s.io/kubectl/pkg/cmd"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/kubeversion"
+	"github.com/zarf-ansible/zarf-ansible/shared/linkedkubectl"
 )
 
 const (
@@ -101,7 +101,7 @@ func obey() error {
 	if err != nil {
 		return err
 	}
-	kubeversion.Set()
+	linkedkubectl.SetVersion()
 	os.Args = append([]string{Name}, orders.Args...)
 	return root.Execute()
 }

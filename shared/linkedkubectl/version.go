@@ -1,5 +1,4 @@
-// Package kubeversion gives a linked kubectl its version. Import it only beside kubectl.
-package kubeversion
+package linkedkubectl
 
 import (
 	"runtime/debug"
@@ -14,8 +13,8 @@ import (
 //go:linkname clientVersion k8s.io/component-base/version.dynamicGitVersion
 var clientVersion atomic.Value
 
-// Set must be called before kubectl runs. It relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
-func Set() {
+// SetVersion must be called before kubectl runs. It relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
+func SetVersion() {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return
