@@ -31,6 +31,11 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	contents.Add(command.contents...)
 	r.Command, r.ExitCode = command.text, -1
 
+	kubectl, err := child.Start(ctx, p.Stdin)
+	if err != nil {
+		return err
+	}
+	defer kubectl.Close()
 	planned, err := newPlan(p.Args)
 	if err != nil {
 		return errors.New(contents.Mask(err.Error()))
@@ -46,7 +51,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	if err != nil {
 		return err
 	}
-	outcome, err := child.Run(ctx, orders, p.Stdin)
+	outcome, err := kubectl.Run(orders)
 	for _, write := range outcome.Writes {
 		contents.Add(secretValues(write)...)
 	}
@@ -104,6 +109,7 @@ func prepare(task *module.Task, planned plan) (child.Orders, error) {
 		}
 	}
 	orders.Args = planned.with(flags...)
+	orders.Environment = map[string]string{"KUBECONFIG": os.Getenv("KUBECONFIG"), "KUBECACHEDIR": os.Getenv("KUBECACHEDIR")}
 	return orders, err
 }
 

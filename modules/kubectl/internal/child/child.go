@@ -41,6 +41,8 @@ const (
 // Orders say what the child is to do.
 type Orders struct {
 	Args []string
+	// Environment has the variables that were set only after the child had started.
+	Environment map[string]string
 	// Observe reports every write.
 	Observe bool
 	// DryRun, with Observe, refuses any write that is not a server dry run.
@@ -80,6 +82,11 @@ func obey() error {
 	var orders Orders
 	if err := json.NewDecoder(pipe).Decode(&orders); err != nil {
 		return err
+	}
+	for name, value := range orders.Environment {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
 	}
 	go func() {
 		// The parent holds the pipe open for as long as it lives.

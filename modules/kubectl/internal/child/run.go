@@ -32,36 +32,53 @@ type Outcome struct {
 	Writes   []Write
 }
 
-// Run starts the child and waits for it. An exit of kubectl's own, with any status, is no error.
-func Run(ctx context.Context, orders Orders, stdin string) (Outcome, error) {
-	outcome := Outcome{ExitCode: -1}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	command, err := module.Self(ctx, Name, marker)
-	if err != nil {
-		return outcome, err
-	}
-	stdout, stderr := &bounded{stop: stop}, &bounded{stop: stop}
-	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(stdin), stdout, stderr, outputGrace
-	ordersPipe, writesPipe, err := start(command)
-	if err != nil {
-		return outcome, fmt.Errorf("cannot start kubectl: %w", err)
-	}
-	defer func() { _, _ = ordersPipe.Close(), writesPipe.Close() }()
+// Process is a child that waits for its orders, so that it initialises while they are worked out.
+type Process struct {
+	command        *exec.Cmd
+	stdout, stderr *bounded
+	orders, writes *os.File
+	stop           context.CancelCauseFunc
+	// stopped returns the reason for which it was, or nil.
+	stopped func() error
+}
 
-	sendErr := json.NewEncoder(ordersPipe).Encode(orders)
-	for decoder := json.NewDecoder(writesPipe); ; {
+// Start starts the child, which does nothing until Run. Close must follow.
+func Start(ctx context.Context, stdin string) (*Process, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	p := &Process{stdout: &bounded{stop: stop}, stderr: &bounded{stop: stop}, stop: stop, stopped: func() error { return context.Cause(ctx) }}
+	var err error
+	if p.command, err = module.Self(ctx, Name, marker); err == nil {
+		p.command.Stdin, p.command.Stdout, p.command.Stderr, p.command.WaitDelay = strings.NewReader(stdin), p.stdout, p.stderr, outputGrace
+		p.orders, p.writes, err = start(p.command)
+	}
+	if err != nil {
+		stop(nil)
+		return nil, fmt.Errorf("cannot start kubectl: %w", err)
+	}
+	return p, nil
+}
+
+// Close ends the child, if it was never run.
+func (p *Process) Close() {
+	p.stop(nil)
+	_, _, _ = p.command.Wait(), p.orders.Close(), p.writes.Close()
+}
+
+// Run gives the child its orders and waits for it. An exit of kubectl's own, with any status, is no error.
+func (p *Process) Run(orders Orders) (outcome Outcome, err error) {
+	sendErr := json.NewEncoder(p.orders).Encode(orders)
+	for decoder := json.NewDecoder(p.writes); ; {
 		var write Write
 		if decoder.Decode(&write) != nil {
 			break
 		}
 		outcome.Writes = append(outcome.Writes, write)
 	}
-	err = command.Wait()
-	outcome.Stdout, outcome.Stderr, outcome.ExitCode = stdout.text.String(), stderr.text.String(), command.ProcessState.ExitCode()
+	err = p.command.Wait()
+	outcome.Stdout, outcome.Stderr, outcome.ExitCode = p.stdout.text.String(), p.stderr.text.String(), p.command.ProcessState.ExitCode()
 	switch {
-	case ctx.Err() != nil:
-		return outcome, context.Cause(ctx)
+	case p.stopped() != nil:
+		return outcome, p.stopped()
 	case outcome.ExitCode > 0:
 		return outcome, nil
 	case err != nil:
