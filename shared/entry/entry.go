@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/supervise"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -25,9 +26,9 @@ const maxArguments = 256 << 20
 // Main runs the module, or the program, that this process was started as. It does not return.
 func Main(modules ...module.Module) {
 	guard.DropBallast()
-	if supervise.Program != "" {
+	if launch.Program != "" {
 		guard.Release()
-		os.Exit(runProgram(modules, supervise.Program))
+		os.Exit(runProgram(modules, launch.Program))
 	}
 	supervise.Worker.Exit(respond(modules, os.Args[1:]))
 }

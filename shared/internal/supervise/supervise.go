@@ -12,14 +12,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
 	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -37,16 +36,11 @@ const repeatWindow = 250 * time.Millisecond
 
 var stopSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
 
-// Program is the name under which this process was started as an ordinary program, or empty if it is a worker.
-var Program string
-
 func init() {
-	if _, isWorker := os.LookupEnv(guard.WorkerVariable); isWorker {
+	if launch.IsWorker {
 		connectWorker()
-		return
 	}
-	if name := filepath.Base(os.Args[0]); name == "zarf" || name == "kubectl" {
-		Program = name
+	if launch.IsWorker || launch.Program != "" {
 		return
 	}
 	s := &supervisor{}
@@ -74,53 +68,38 @@ func (s *supervisor) run() ([]byte, error) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, stopSignals...)
 	proctree.AdoptOrphans()
-	worker, messages, control, err := s.start()
-	if err != nil {
-		return nil, fmt.Errorf("the module cannot start a copy of itself: %w", err)
+	if launch.Err != nil {
+		return nil, fmt.Errorf("the module cannot start a copy of itself: %w", launch.Err)
 	}
-	forced := make(chan struct{})
+	worker, forced, heard := launch.Started, make(chan struct{}), make(chan struct{})
+	go func() {
+		_, _ = io.Copy(&s.stderr, worker.Stderr)
+		close(heard)
+	}()
 	go func() {
 		first := <-signals
-		_, _ = fmt.Fprintln(control, first)
+		_, _ = fmt.Fprintln(worker.Control, first)
 		for since := time.Now(); time.Since(since) < repeatWindow; {
 			<-signals
 		}
 		close(forced)
 		proctree.Kill()
-		_ = worker.Process.Kill()
+		_ = worker.Kill()
 	}()
-	output := s.read(messages)
-	err = worker.Wait()
-	if output != nil && (err == nil || errors.Is(err, exec.ErrWaitDelay)) {
+	output := s.read(worker.Messages)
+	ended, err := worker.Wait()
+	if output != nil && err == nil && ended.Success() {
 		return output, nil
 	}
+	// A descendant may hold the worker's stderr open.
+	_ = worker.Stderr.SetReadDeadline(time.Now().Add(time.Second))
+	<-heard
 	select {
 	case <-forced:
 		return nil, errors.New("stopped at once by a second signal; run the task again to converge")
 	default:
-		return nil, fmt.Errorf("the module ended with no result (%s); if it was killed, check the host's free memory\n%s",
-			worker.ProcessState, s.stderr.text)
+		return nil, fmt.Errorf("the module ended with no result (%s); if it was killed, check the host's free memory\n%s", ended, s.stderr.text)
 	}
-}
-
-func (s *supervisor) start() (worker *exec.Cmd, messages, control *os.File, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	messages, messagesEnd, err := os.Pipe()
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	controlEnd, control, err := os.Pipe()
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	worker = &exec.Cmd{
-		Path: self, Args: os.Args, Env: append(os.Environ(), guard.WorkerVariable+"=1"),
-		Stdin: os.Stdin, Stderr: &s.stderr, ExtraFiles: []*os.File{messagesEnd, controlEnd}, WaitDelay: time.Second,
-	}
-	return worker, messages, control, errors.Join(worker.Start(), messagesEnd.Close(), controlEnd.Close())
 }
 
 // read takes the worker's messages, and returns its output, or nil if it ended without any.

@@ -14,7 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
 )
 
-// The descriptors that the supervisor passes after stdin, stdout and stderr.
+// The descriptors that package launch passes after stdin, stdout and stderr.
 const (
 	messagesDescriptor = 3
 	controlDescriptor  = 4

@@ -1,0 +1,57 @@
+// Package launch starts the worker, which then initialises while its supervisor still does.
+//
+// Go initialises it soon after package os, as long as it imports no more than it does. os/exec and path/filepath come
+// only after hundreds of other packages.
+package launch
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
+)
+
+// Worker is a second copy of this process, and the supervisor's ends of its pipes.
+type Worker struct {
+	*os.Process
+	Stderr, Messages, Control *os.File
+}
+
+// What this process turned out to be. It is the supervisor if it is neither a worker nor a program.
+var (
+	IsWorker bool
+	// Program is the name under which it was started as an ordinary program.
+	Program string
+	// Started is the supervisor's worker, unless Err says why there is none.
+	Started Worker
+	Err     error
+)
+
+func init() {
+	_, IsWorker = os.LookupEnv(guard.WorkerVariable)
+	switch name := os.Args[0][strings.LastIndexByte(os.Args[0], '/')+1:]; {
+	case IsWorker:
+	case name == "zarf", name == "kubectl":
+		Program = name
+	default:
+		Started, Err = start()
+	}
+}
+
+func start() (w Worker, err error) {
+	self, selfErr := os.Executable()
+	stderr, stderrEnd, stderrErr := os.Pipe()
+	messages, messagesEnd, messagesErr := os.Pipe()
+	controlEnd, control, controlErr := os.Pipe()
+	if err := errors.Join(selfErr, stderrErr, messagesErr, controlErr); err != nil {
+		return w, err
+	}
+	w = Worker{Stderr: stderr, Messages: messages, Control: control}
+	// The guard has pointed stdout at /dev/null.
+	w.Process, err = os.StartProcess(self, os.Args, &os.ProcAttr{
+		Env:   append(os.Environ(), guard.WorkerVariable+"=1"),
+		Files: []*os.File{os.Stdin, os.Stdout, stderrEnd, messagesEnd, controlEnd},
+	})
+	return w, errors.Join(err, stderrEnd.Close(), messagesEnd.Close(), controlEnd.Close())
+}
