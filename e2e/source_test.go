@@ -161,7 +161,7 @@ func TestSourceBadPackagesAreRefusedBeforeAnyWrite(t *testing.T) {
 		{sourceRepack(t, good, func(name string, content []byte) (string, []byte) {
 			return strings.Replace(name, "images/oci-layout", "../oci-layout", 1), content
 		}), "points outside"},
-		// Past 32 MiB, layers are hashed only once there is something to deploy.
+		// Past 32 MiB, check mode hashes layers only once there is something to deploy.
 		{sourceRepack(t, good, func(name string, content []byte) (string, []byte) {
 			if len(content) > layerSize {
 				content = make([]byte, 33<<20)

@@ -1,11 +1,8 @@
 package source
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -123,25 +120,6 @@ func parseChecksums(text string) (map[string]string, error) {
 		sums[path.Clean(name)] = sum
 	}
 	return sums, nil
-}
-
-// hashWhile returns the SHA-256 of content, of which use may read as much as it likes.
-func hashWhile(content io.Reader, use func(io.Reader) error) (string, error) {
-	hash := sha256.New()
-	if use != nil {
-		if err := use(io.TeeReader(content, hash)); err != nil {
-			return "", err
-		}
-	}
-	if err := copyAll(hash, content); err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
-}
-
-func sumOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }
 
 func isRefusal(err error) bool {

@@ -23,6 +23,7 @@ type localFile struct {
 	task    *module.Task
 	path    string
 	shasum  string
+	whole   bool
 	slot    slot
 	settled bool
 	staged  string
@@ -43,7 +44,7 @@ func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, err
 	case err != nil:
 		return nil, err
 	}
-	return &localFile{task: task, path: path, shasum: opts.sum(), slot: slot{cache: newCache(opts.Cache), key: "file:" + path}}, nil
+	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, slot: slot{cache: newCache(opts.Cache), key: "file:" + path}}, nil
 }
 
 func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {
@@ -57,7 +58,7 @@ func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {
 		return nil, err
 	}
 	if found = l.slot.recall(); found == nil || l.shasum != "" && found.ArchiveSum == "" {
-		if found, err = l.scan(ctx, small, l.shasum != ""); err != nil {
+		if found, err = l.scan(ctx, small || l.whole, l.shasum != ""); err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,8 @@ type Options struct {
 	Architecture string `param:"architecture" flag:"architecture" doc:"The architecture that the package must be built for, such as amd64 or arm64. It chooses among the packages of an oci:// source or a directory, where the default is the host's."`
 	Cache        string `param:"cache,path" flag:"cache" doc:"zarf's cache folder, which then also holds the modules' cache of package metadata. Unset, ~/.zarf-cache and ~/.cache/zarf-ansible."`
 
-	// Spool says that the caller may need the whole package, so Open keeps an http(s) download rather than make it twice.
+	// Spool says that the caller may need the whole package, so that a package which is not in the cache is read once
+	// rather than twice: Open then hashes all of a file's content, and keeps an http(s) download on disk.
 	Spool bool
 }
 
