@@ -24,5 +24,6 @@ class ActionModule(ActionBase):
             defaults = self._templar.template(ours)
         except AnsibleError:  # They need another task's variables, so this host's may be unlike any other's.
             defaults = (task_vars or {}).get("inventory_hostname")
-        work = {"arguments": self._task.args, "defaults": defaults, "environment": self._compute_environment_string()}
+        environment = self._compute_environment_string()  # type: ignore[no-untyped-call]
+        work = {"arguments": self._task.args, "defaults": defaults, "environment": environment}
         return {"changed": False, "fingerprint": hashlib.sha256(request.encode(work)).hexdigest()}

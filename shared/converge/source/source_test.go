@@ -150,6 +150,23 @@ func TestLayersOfALargePackageWaitForCheck(t *testing.T) {
 	assert.ErrorContains(t, err, blobName+" does not match", "the cache should remember the damage")
 }
 
+func TestOpeningWritesNoLayer(t *testing.T) {
+	const layerSize = 1 << 20
+	path := save(t, "p.tar", payload(t).with(blobName, strings.Repeat("x", layerSize)).sealed(false).tar(t))
+	settle(t, path)
+	task := moduletest.NewTask(t)
+	_, err := Open(t.Context(), task, path, Options{Cache: task.Common.Tmpdir, Spool: true})
+	assert.NilError(t, err)
+	var written int64
+	assert.NilError(t, filepath.Walk(task.Common.Tmpdir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			written += info.Size()
+		}
+		return err
+	}))
+	assert.Assert(t, written > 0 && written < layerSize/10, written)
+}
+
 func TestALargeComponentIsProvedWhenItIsRead(t *testing.T) {
 	padding := files{"web/files/0/big": strings.Repeat("x", smallArchive)}
 	sound := payload(t)

@@ -71,7 +71,7 @@ def _parsed(label: str, value: Any) -> Any:
     with contextlib.suppress(ValueError):  # JSON may be indented with tabs, which YAML forbids.
         return json.loads(_plain(value), parse_float=_number)
     with contextlib.suppress(yaml.YAMLError):
-        return yaml.load(_plain(value), _Loader)  # noqa: S506
+        return yaml.load(_plain(value), _Loader)
     raise _refuse(label, "is not valid JSON or YAML")
 
 
