@@ -43,7 +43,7 @@ func hashRest(digest hash.Hash, content io.Reader) error {
 	}
 	close(filled)
 	<-hashed
-	if err == io.EOF { //nolint:errorlint // As for io.Copy, an error that wraps it is a failure.
+	if err == io.EOF { // As for io.Copy, an error that wraps it is a failure.
 		return nil
 	}
 	return err
