@@ -169,7 +169,8 @@ func TestSourceBadPackagesAreRefusedBeforeAnyWrite(t *testing.T) {
 			return name, content
 		}), "does not match its checksum"},
 	} {
-		args := ansible.Args{"package": bad.pkg, "public_key": key.Public, "plain_http": true}
+		// Other tests leave a sound copy of the same layer in the usual cache.
+		args := ansible.Args{"package": bad.pkg, "public_key": key.Public, "plain_http": true, "cache": t.TempDir()}
 		ansible.Direct(t, "zarf_package_deploy", args, ansible.On(user)).Is(t, ansible.Failed, bad.want)
 		if !strings.HasPrefix(bad.pkg, "oci://") {
 			ansible.Direct(t, "zarf_package_deploy", args, ansible.On(user), ansible.Check()).Is(t, ansible.Failed, bad.want)
