@@ -105,9 +105,7 @@ func (w walk) rotatesRegistryDespiteAKill(t *testing.T) {
 		}
 		return err
 	})
-	assert.NilError(t, killed.KillGroup())
-	killed.Wait()
-	removeLease(t, w.Cluster, "init")
+	killHolder(t, w.Cluster, killed, "init")
 	assert.Equal(t, w.State(t).Registry, old)
 
 	saved := credsSaved(t, w.Cluster, "registry")

@@ -116,11 +116,11 @@ func (g gated) noFileLeft(t *testing.T) {
 // dropLease saves the wait for a dead holder's Lease to lapse, which has a test of its own.
 func (g gated) dropLease(t *testing.T) {
 	t.Helper()
-	name := "zarf-ansible." + g.name
+	name := g.name
 	if g.module == "zarf_init" {
-		name = "zarf-ansible.init"
+		name = "init"
 	}
-	assert.NilError(t, g.Client.CoordinationV1().Leases("zarf").Delete(t.Context(), name, metav1.DeleteOptions{}))
+	removeLease(t, g.Cluster, name)
 }
 
 // recorded lists the components in zarf's record of a package.

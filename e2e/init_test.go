@@ -140,9 +140,7 @@ func initRewires(t *testing.T, c *cluster.Cluster, args ansible.Args) {
 		}
 		return nil
 	})
-	assert.NilError(t, killed.KillGroup())
-	killed.Wait()
-	removeLease(t, c, "init")
+	killHolder(t, c, killed, "init")
 
 	ansible.Direct(t, "zarf_init", initWith(args, ansible.Args{"recover_pending": true}), ansible.On(c)).Is(t, ansible.Changed)
 	c.ReadyPods(t, "zarf", "app=zarf-registry-proxy")

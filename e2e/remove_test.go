@@ -76,6 +76,14 @@ func removeLease(t *testing.T, c *cluster.Cluster, name string) {
 	assert.NilError(t, c.Client.CoordinationV1().Leases("zarf").Delete(t.Context(), "zarf-ansible."+name, metav1.DeleteOptions{}))
 }
 
+// killHolder ends a run as an async timeout does, and removes the Lease that it leaves.
+func killHolder(t *testing.T, c *cluster.Cluster, run *tools.Process, lease string) {
+	t.Helper()
+	assert.NilError(t, run.KillGroup())
+	run.Wait()
+	removeLease(t, c, lease)
+}
+
 func TestRemovePhasesAndComponents(t *testing.T) {
 	t.Parallel()
 	s := newRemoveSite(t, "remove-phases")
@@ -99,9 +107,7 @@ func TestRemovePhasesAndComponents(t *testing.T) {
 	tools.WriteFiles(t, s.dir, map[string]string{"hang": ""})
 	killed := tools.Start(t, ansible.DirectCommand(t, removeModule, s.args(ansible.Args{"components": "host"}), ansible.On(s)))
 	suite.Eventually(t, "the removal action", func() error { _, err := os.Stat(filepath.Join(s.dir, "hanging")); return err })
-	assert.NilError(t, killed.KillGroup())
-	killed.Wait()
-	removeLease(t, s.Cluster, s.name)
+	killHolder(t, s.Cluster, killed, s.name)
 	s.remove(t, ansible.Args{"components": "host"}).Is(t, ansible.Changed)
 	s.remove(t, ansible.Args{"components": "host"}, ansible.On(user)).Is(t, ansible.OK)
 	assert.DeepEqual(t, walkListed(t, s.Cluster)[s.name], []string{"base", "extra"})
