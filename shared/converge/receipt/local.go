@@ -14,22 +14,22 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
-// Local keeps the book in a file of this user's, for a package that needs no cluster.
+// Local keeps the receipts in a file of this user's, for a package that needs no cluster.
 type Local struct {
 	Subject
 }
 
-// Path is the book's file.
+// Path is the receipts' file.
 func (l Local) Path() string {
 	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), params.ExpandPath("~/.local/state"))
 	return filepath.Join(state, "zarf-ansible", l.Name()+".json")
 }
 
 // Load implements Store.
-func (l Local) Load(context.Context) (*Book, error) {
+func (l Local) Load(context.Context) (*Set, error) {
 	data, err := os.ReadFile(l.Path())
 	if errors.Is(err, fs.ErrNotExist) {
-		return l.emptyBook(), nil
+		return l.emptySet(), nil
 	} else if err != nil {
 		return nil, explainLocal(err)
 	}
@@ -37,8 +37,8 @@ func (l Local) Load(context.Context) (*Book, error) {
 }
 
 // Save implements Store. The caller holds the package's lock, so the temporary name is its own.
-func (l Local) Save(_ context.Context, book *Book) error {
-	if book.empty() {
+func (l Local) Save(_ context.Context, set *Set) error {
+	if set.empty() {
 		return l.Forget()
 	}
 	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o700); err != nil {
@@ -48,7 +48,7 @@ func (l Local) Save(_ context.Context, book *Book) error {
 	if err != nil {
 		return explainLocal(err)
 	}
-	if err := errors.Join(json.NewEncoder(file).Encode(book), file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(json.NewEncoder(file).Encode(set), file.Sync(), file.Close()); err != nil {
 		return explainLocal(err)
 	}
 	return explainLocal(os.Rename(file.Name(), l.Path()))

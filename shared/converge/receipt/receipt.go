@@ -16,8 +16,8 @@ import (
 // Format is the major version of the stored form. Within it the form only grows.
 const Format = 1
 
-// Book holds the receipts of one package, under one namespace override.
-type Book struct {
+// Set holds the receipts of one package, under one namespace override.
+type Set struct {
 	Format    int    `json:"format"`
 	Package   string `json:"package"`
 	Namespace string `json:"namespace,omitempty"`
@@ -30,6 +30,11 @@ type Book struct {
 
 	unknown map[string]json.RawMessage
 }
+
+// Book is the earlier name of Set.
+//
+// Deprecated: use Set.
+type Book = Set
 
 // Receipt vouches for one component, in the cluster or on one host.
 type Receipt struct {
@@ -64,31 +69,31 @@ func Key(component, host string) string {
 }
 
 // Void makes sure that a receipt exists and vouches for nothing.
-func (b *Book) Void(key string) {
-	if b.Receipts[key] == nil {
-		b.Receipts[key] = &Receipt{}
+func (s *Set) Void(key string) {
+	if s.Receipts[key] == nil {
+		s.Receipts[key] = &Receipt{}
 	}
-	b.Receipts[key].Void = true
+	s.Receipts[key].Void = true
 }
 
 // Put replaces a receipt, and keeps the fields that only a newer module knows.
-func (b *Book) Put(key string, receipt Receipt) {
-	if earlier := b.Receipts[key]; earlier != nil {
+func (s *Set) Put(key string, receipt Receipt) {
+	if earlier := s.Receipts[key]; earlier != nil {
 		receipt.unknown = earlier.unknown
 	}
-	b.Receipts[key] = &receipt
+	s.Receipts[key] = &receipt
 }
 
 // Drop forgets a component, on every host.
-func (b *Book) Drop(component string) {
-	maps.DeleteFunc(b.Receipts, func(key string, _ *Receipt) bool { return isKeyOf(component, key) })
+func (s *Set) Drop(component string) {
+	maps.DeleteFunc(s.Receipts, func(key string, _ *Receipt) bool { return isKeyOf(component, key) })
 }
 
 // VoidEverywhere voids a component's receipts, on every host.
-func (b *Book) VoidEverywhere(component string) {
-	for key := range b.Receipts {
+func (s *Set) VoidEverywhere(component string) {
+	for key := range s.Receipts {
 		if isKeyOf(component, key) {
-			b.Void(key)
+			s.Void(key)
 		}
 	}
 }
@@ -98,16 +103,16 @@ func isKeyOf(component, key string) bool {
 }
 
 // UnmarshalJSON keeps the fields that it does not know.
-func (b *Book) UnmarshalJSON(data []byte) (err error) {
-	type plain Book
-	b.unknown, err = decodeKeeping(data, (*plain)(b))
+func (s *Set) UnmarshalJSON(data []byte) (err error) {
+	type plain Set
+	s.unknown, err = decodeKeeping(data, (*plain)(s))
 	return err
 }
 
 // MarshalJSON writes back the fields that it did not know.
-func (b *Book) MarshalJSON() ([]byte, error) {
-	type plain Book
-	return encodeWith((*plain)(b), b.unknown)
+func (s *Set) MarshalJSON() ([]byte, error) {
+	type plain Set
+	return encodeWith((*plain)(s), s.unknown)
 }
 
 // UnmarshalJSON keeps the fields that it does not know.
@@ -147,21 +152,21 @@ func encodeWith(known any, unknown map[string]json.RawMessage) ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// parse reads a stored book. where names the place, for errors.
-func parse(data []byte, where string) (*Book, error) {
+// parse reads stored receipts. where names the place, for errors.
+func parse(data []byte, where string) (*Set, error) {
 	var head struct{ Format int }
 	err := json.Unmarshal(data, &head)
 	if err == nil && head.Format > Format {
 		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
 			where, head.Format, Format)
 	}
-	book := &Book{}
-	if err != nil || head.Format != Format || json.Unmarshal(data, book) != nil {
+	set := &Set{}
+	if err != nil || head.Format != Format || json.Unmarshal(data, set) != nil {
 		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
 	}
-	if book.Receipts == nil {
-		book.Receipts = map[string]*Receipt{}
+	if set.Receipts == nil {
+		set.Receipts = map[string]*Receipt{}
 	}
-	maps.DeleteFunc(book.Receipts, func(_ string, receipt *Receipt) bool { return receipt == nil })
-	return book, nil
+	maps.DeleteFunc(set.Receipts, func(_ string, receipt *Receipt) bool { return receipt == nil })
+	return set, nil
 }

@@ -20,25 +20,25 @@ func plainJSON(t *testing.T, data []byte) (plain any) {
 func TestFormat1OpensWhole(t *testing.T) {
 	stored, err := os.ReadFile("testdata/format-1.json")
 	assert.NilError(t, err)
-	book, err := parse(stored, "the sample")
+	set, err := parse(stored, "the sample")
 	assert.NilError(t, err)
-	assert.Check(t, cmp.Len(book.unknown, 0))
-	for _, receipt := range book.Receipts {
+	assert.Check(t, cmp.Len(set.unknown, 0))
+	for _, receipt := range set.Receipts {
 		assert.Check(t, cmp.Len(receipt.unknown, 0))
 	}
-	web := book.Receipts[Key("web", "")]
+	web := set.Receipts[Key("web", "")]
 	assert.Assert(t, web.HasInput("variable MESSAGE", "hello") && !web.HasInput("variable MESSAGE", "other"))
 
-	written, err := json.Marshal(book)
+	written, err := json.Marshal(set)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, plainJSON(t, written), plainJSON(t, stored))
 }
 
 func TestAWriterKeepsWhatItDoesNotKnow(t *testing.T) {
-	book, err := parse([]byte(`{"format": 1, "later": [1], "receipts": {"web": {"void": true, "newer": {"a": 1}}}}`), "here")
+	set, err := parse([]byte(`{"format": 1, "later": [1], "receipts": {"web": {"void": true, "newer": {"a": 1}}}}`), "here")
 	assert.NilError(t, err)
-	book.Put("web", Receipt{Identity: "aa"})
-	written, err := json.Marshal(book)
+	set.Put("web", Receipt{Identity: "aa"})
+	written, err := json.Marshal(set)
 	assert.NilError(t, err)
 	assert.Equal(t, string(written), `{"format":1,"later":[1],"package":"","receipts":{"web":{"identity":"aa","newer":{"a":1}}}}`)
 }
@@ -53,22 +53,22 @@ func TestUnreadableBooksNameTheirCure(t *testing.T) {
 func TestLocalStore(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	store := Local{Subject{Package: "tools"}}
-	book, err := store.Load(t.Context())
+	set, err := store.Load(t.Context())
 	assert.NilError(t, err)
 	made := Receipt{}
 	made.SetInput("variable PASSWORD", "hunter2")
-	book.Put(Key("cli", Host()), made)
-	assert.NilError(t, store.Save(t.Context(), book))
+	set.Put(Key("cli", Host()), made)
+	assert.NilError(t, store.Save(t.Context(), set))
 
 	stored, err := os.ReadFile(store.Path())
 	assert.NilError(t, err)
 	assert.Assert(t, !strings.Contains(string(stored), "hunter2"))
-	book, err = store.Load(t.Context())
+	set, err = store.Load(t.Context())
 	assert.NilError(t, err)
-	assert.Assert(t, book.Receipts[Key("cli", Host())].HasInput("variable PASSWORD", "hunter2"))
+	assert.Assert(t, set.Receipts[Key("cli", Host())].HasInput("variable PASSWORD", "hunter2"))
 
-	book.Drop("cli")
-	assert.NilError(t, store.Save(t.Context(), book))
+	set.Drop("cli")
+	assert.NilError(t, store.Save(t.Context(), set))
 	_, err = os.Stat(store.Path())
 	assert.ErrorIs(t, err, os.ErrNotExist)
 }
@@ -77,11 +77,11 @@ func FuzzParse(f *testing.F) {
 	f.Add(`{"format": 1, "x": null, "receipts": {"a": null, "b": {"files": [{}], "y": 1}}}`)
 	f.Add(`null`)
 	f.Fuzz(func(t *testing.T, text string) {
-		book, err := parse([]byte(text), "here")
+		set, err := parse([]byte(text), "here")
 		if err != nil {
 			return
 		}
-		written, err := json.Marshal(book)
+		written, err := json.Marshal(set)
 		assert.NilError(t, err)
 		_, err = parse(written, "here")
 		assert.NilError(t, err)

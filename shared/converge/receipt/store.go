@@ -17,15 +17,15 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 )
 
-// Store keeps one package's book.
+// Store keeps one package's receipts.
 type Store interface {
-	// Load returns an empty book if none is stored.
-	Load(ctx context.Context) (*Book, error)
-	// Save removes a book that holds nothing.
-	Save(ctx context.Context, book *Book) error
+	// Load returns an empty set if none is stored.
+	Load(ctx context.Context) (*Set, error)
+	// Save removes a set that holds nothing.
+	Save(ctx context.Context, set *Set) error
 }
 
-// Subject is what a book is about: a package, under a namespace override or none.
+// Subject is what receipts are about: a package, under a namespace override or none.
 type Subject struct {
 	Package, Namespace string
 }
@@ -38,12 +38,12 @@ func (s Subject) Name() string {
 	return "zarf-ansible." + s.Package + "." + s.Namespace
 }
 
-func (s Subject) emptyBook() *Book {
-	return &Book{Format: Format, Package: s.Package, Namespace: s.Namespace, Receipts: map[string]*Receipt{}}
+func (s Subject) emptySet() *Set {
+	return &Set{Format: Format, Package: s.Package, Namespace: s.Namespace, Receipts: map[string]*Receipt{}}
 }
 
-func (b *Book) empty() bool {
-	return len(b.Receipts) == 0 && len(b.EarlierRecord) == 0 && len(b.unknown) == 0
+func (s *Set) empty() bool {
+	return len(s.Receipts) == 0 && len(s.EarlierRecord) == 0 && len(s.unknown) == 0
 }
 
 const (
@@ -51,8 +51,8 @@ const (
 	secretKey = "receipts.json.gz"
 	// Label marks the Secrets that hold receipts.
 	Label = "zarf-ansible/receipts"
-	// maxBook bounds what a Secret may inflate to.
-	maxBook = 64 << 20
+	// maxInflated bounds what a Secret may inflate to.
+	maxInflated = 64 << 20
 )
 
 type secretStore struct {
@@ -60,15 +60,15 @@ type secretStore struct {
 	secrets typedcorev1.SecretInterface
 }
 
-// InCluster keeps the book in a Secret in the zarf namespace.
+// InCluster keeps the receipts in a Secret in the zarf namespace.
 func InCluster(client kubernetes.Interface, subject Subject) Store {
 	return secretStore{subject, client.CoreV1().Secrets(namespace)}
 }
 
-func (s secretStore) Load(ctx context.Context) (*Book, error) {
+func (s secretStore) Load(ctx context.Context) (*Set, error) {
 	secret, err := s.secrets.Get(ctx, s.Name(), metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return s.emptyBook(), nil
+		return s.emptySet(), nil
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the receipts: %w", err)
 	}
@@ -81,15 +81,15 @@ func inflate(compressed []byte) []byte {
 	if err != nil {
 		return nil
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, maxBook))
+	data, err := io.ReadAll(io.LimitReader(reader, maxInflated))
 	if err != nil {
 		return nil
 	}
 	return data
 }
 
-func (s secretStore) Save(ctx context.Context, book *Book) error {
-	if book.empty() {
+func (s secretStore) Save(ctx context.Context, set *Set) error {
+	if set.empty() {
 		if err := s.secrets.Delete(ctx, s.Name(), metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
 			return fmt.Errorf("deleting the receipts: %w", err)
 		}
@@ -97,7 +97,7 @@ func (s secretStore) Save(ctx context.Context, book *Book) error {
 	}
 	var compressed bytes.Buffer
 	writer := gzip.NewWriter(&compressed)
-	if err := errors.Join(json.NewEncoder(writer).Encode(book), writer.Close()); err != nil {
+	if err := errors.Join(json.NewEncoder(writer).Encode(set), writer.Close()); err != nil {
 		return err
 	}
 	secret := applycorev1.Secret(s.Name(), namespace).WithType(corev1.SecretTypeOpaque).

@@ -1,4 +1,4 @@
-// Package record reads and mends zarf's own record of a deployed package, which each deploy overwrites.
+// Package record reads and merges zarf's own record of a deployed package, which each deploy overwrites.
 package record
 
 import (
@@ -27,22 +27,22 @@ func Load(ctx context.Context, zarf *cluster.Cluster, subject receipt.Subject) (
 	return deployed, nil
 }
 
-// Mended is the record as it should be: the current one, with whatever a killed run left in the book merged back in.
-func Mended(current *state.DeployedPackage, book *receipt.Book, order []string) (*state.DeployedPackage, error) {
-	if len(book.EarlierRecord) == 0 {
+// WithBackup is the record as it should be: the current one, merged with the backup that an unfinished run left.
+func WithBackup(current *state.DeployedPackage, receipts *receipt.Set, order []string) (*state.DeployedPackage, error) {
+	if len(receipts.EarlierRecord) == 0 {
 		return current, nil
 	}
 	earlier := &state.DeployedPackage{}
-	if err := json.Unmarshal(book.EarlierRecord, earlier); err != nil {
-		return nil, fmt.Errorf("the record kept with the receipts of %s is damaged: %w", book.Package, err)
+	if err := json.Unmarshal(receipts.EarlierRecord, earlier); err != nil {
+		return nil, fmt.Errorf("the record kept with the receipts of %s is damaged: %w", receipts.Package, err)
 	}
 	return Merge(earlier, current, order), nil
 }
 
-// Keep puts a record in the book, so that Mended can restore it if this run is killed.
-func Keep(book *receipt.Book, deployed *state.DeployedPackage) (err error) {
-	if book.EarlierRecord = nil; deployed != nil {
-		book.EarlierRecord, err = json.Marshal(deployed)
+// BackUp puts a copy of a record among the receipts, since zarf overwrites it with only the components that it runs.
+func BackUp(receipts *receipt.Set, deployed *state.DeployedPackage) (err error) {
+	if receipts.EarlierRecord = nil; deployed != nil {
+		receipts.EarlierRecord, err = json.Marshal(deployed)
 	}
 	return err
 }

@@ -48,9 +48,9 @@ func TestMergeKeepsDroppedChartsAndNoBlanks(t *testing.T) {
 }
 
 func TestAKilledRunLosesNoPhase(t *testing.T) {
-	book := &receipt.Book{}
-	assert.NilError(t, Keep(book, recordOf("1", "seed")))
-	mended, err := Mended(recordOf("2", "registry"), book, []string{"seed", "registry"})
+	receipts := &receipt.Set{}
+	assert.NilError(t, BackUp(receipts, recordOf("1", "seed")))
+	mended, err := WithBackup(recordOf("2", "registry"), receipts, []string{"seed", "registry"})
 	assert.NilError(t, err)
 	assert.DeepEqual(t, names(mended), []string{"seed", "registry"})
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/defenseunicorns/pkg/helpers/v2"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/template"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 )
 
 var placeholder = regexp.MustCompile(`###ZARF_[A-Z0-9_]+###`)
@@ -70,26 +72,24 @@ func (s *scope) replace(lead, marker string) string {
 	return lead + replacement
 }
 
-// reference matches a template's use of .Values, .Variables or .State, with as much of the path as is spelt out.
-var reference = regexp.MustCompile(`[."](Values|Variables|State)\b((?:\.\w+)*)`)
-
 // ErrTemplate marks a failure that only the package and the task's inputs decide, so that a deploy would meet it too.
 var ErrTemplate = errors.New("the package's templates do not fit the task's inputs")
 
 // execute runs text as one of zarf's Go templates.
 func (s *scope) execute(ctx context.Context, text string) (string, error) {
-	for _, use := range reference.FindAllStringSubmatch(text, -1) {
-		switch root, path := use[1], use[2]; root {
-		case "Values":
-			s.noteValues(path)
-		case "State":
-			s.noteState()
-		default:
-			for _, name := range s.actionVariables {
-				if path == "" || path == "."+name {
-					s.noteUse(variablePlaceholder(name))
-				}
-			}
+	var read reads.Set
+	read.AddTemplate(text)
+	if read.Field("State") {
+		s.noteState()
+	}
+	for _, name := range s.actionVariables {
+		if read.Variable(name) {
+			s.noteUse(variablePlaceholder(name))
+		}
+	}
+	for _, key := range s.actionValues {
+		if read.Value(key) {
+			s.noteValues(key)
 		}
 	}
 	objects, err := template.NewObjects(s.values).

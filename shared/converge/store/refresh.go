@@ -1,4 +1,4 @@
-package converge
+package store
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -43,13 +43,13 @@ type Refresher struct {
 // Claim is called before the update. It returns nil unless the component's receipt holds, and the outgoing secrets
 // are in no field but those that the update rewrites.
 func (r Refresher) Claim(ctx context.Context, pkg, component string, before *state.State, outgoing ...string) (*Claim, error) {
-	_, have, err := r.believed(ctx, pkg, component)
+	_, have, err := r.validReceipt(ctx, pkg, component)
 	if have == nil {
 		return nil, err
 	}
-	values := stateInputs(before)
+	values := reads.StateInputs(before)
 	for _, part := range rewrittenParts[component] {
-		if name := statePrefix + part; have.Inputs[name] != "" && !have.HasInput(name, values[name]) {
+		if name := reads.StatePrefix + part; have.Inputs[name] != "" && !have.HasInput(name, values[name]) {
 			return nil, nil
 		}
 	}
@@ -68,7 +68,7 @@ func (r Refresher) Claim(ctx context.Context, pkg, component string, before *sta
 
 // Refresh is called once the update is complete. It leaves the receipt stale if more than credentials has changed.
 func (r Refresher) Refresh(ctx context.Context, claim Claim, after *state.State) error {
-	book, have, err := r.believed(ctx, claim.Package, claim.Component)
+	contents, have, err := r.validReceipt(ctx, claim.Package, claim.Component)
 	if have == nil || have.Salt != claim.Salt {
 		return err
 	}
@@ -80,28 +80,29 @@ func (r Refresher) Refresh(ctx context.Context, claim Claim, after *state.State)
 		return err
 	}
 	have.Releases = hashes
-	values := stateInputs(after)
+	values := reads.StateInputs(after)
 	for _, part := range rewrittenParts[claim.Component] {
-		if name := statePrefix + part; have.Inputs[name] != "" {
+		if name := reads.StatePrefix + part; have.Inputs[name] != "" {
 			have.SetInput(name, values[name])
 		}
 	}
-	return receipt.InCluster(r.Client.Typed, receipt.Subject{Package: claim.Package}).Save(ctx, book)
+	return r.storeOf(claim.Package).SaveReceipts(ctx, contents)
 }
 
-// believed returns a nil receipt if there is none that a deploy would believe.
-func (r Refresher) believed(ctx context.Context, pkg, component string) (*receipt.Book, *receipt.Receipt, error) {
-	subject := receipt.Subject{Package: pkg}
-	book, err := receipt.InCluster(r.Client.Typed, subject).Load(ctx)
+func (r Refresher) storeOf(pkg string) Store {
+	return Store{Client: r.Client, Subject: receipt.Subject{Package: pkg}}
+}
+
+// validReceipt returns a nil receipt if there is none that a deploy would go by.
+func (r Refresher) validReceipt(ctx context.Context, pkg, component string) (Contents, *receipt.Receipt, error) {
+	contents, err := r.storeOf(pkg).Load(ctx, nil)
 	if err != nil {
-		return nil, nil, err
+		return contents, nil, err
 	}
-	deployed, err := record.Load(ctx, r.Client.Zarf, subject)
-	have := book.Receipts[receipt.Key(component, "")]
-	if err != nil || have == nil || have.Void || overtaken(book, deployed) {
-		return nil, nil, err
+	if have := contents.Receipt(receipt.Key(component, "")); have != nil && !have.Void {
+		return contents, have, nil
 	}
-	return book, have, nil
+	return contents, nil, nil
 }
 
 // read returns the hash of each of a receipt's releases that is deployed, and their objects less the credentials.

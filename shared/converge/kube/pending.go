@@ -1,4 +1,4 @@
-package converge
+package kube
 
 import (
 	"context"
@@ -8,16 +8,14 @@ import (
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 // FailPending marks a pending revision as failed, which Helm can upgrade. It touches none of the release's objects.
-func FailPending(ctx context.Context, client *kube.Client, pending *kube.Release) error {
+func (c *Client) FailPending(ctx context.Context, pending *Release) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	revisions := storage.Init(driver.NewSecrets(client.Typed.CoreV1().Secrets(pending.Namespace)))
+	revisions := storage.Init(driver.NewSecrets(c.Typed.CoreV1().Secrets(pending.Namespace)))
 	stored, err := revisions.Get(pending.Name, pending.Revision)
 	if err != nil {
 		return fmt.Errorf("reading the pending Helm %s: %w", pending, err)

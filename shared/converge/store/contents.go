@@ -1,0 +1,59 @@
+package store
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Contents is what a store held at one moment.
+type Contents struct {
+	Receipts *receipt.Set
+	// Record is zarf's record of the package with every phase in it, or nil.
+	Record *state.DeployedPackage
+}
+
+// Unfinished says that a run has begun and not committed.
+func (c Contents) Unfinished() bool { return len(c.Receipts.EarlierRecord) > 0 }
+
+// Outdated says that someone has deployed another build of the package by hand since the receipts were written.
+func (c Contents) Outdated() bool {
+	return c.Record != nil && c.Receipts.RecordDigest != "" && c.Record.Digest != c.Receipts.RecordDigest && !c.Unfinished()
+}
+
+// Receipt returns nil where there is none, or only an outdated one.
+func (c Contents) Receipt(key string) *receipt.Receipt {
+	have := c.Receipts.Receipts[key]
+	if have != nil && !have.Void && c.Outdated() {
+		return nil
+	}
+	return have
+}
+
+// VoidOutdated voids outdated receipts, which would count again after a Commit.
+func (c Contents) VoidOutdated() {
+	if c.Outdated() {
+		for key := range c.Receipts.Receipts {
+			c.Receipts.Void(key)
+		}
+	}
+}
+
+// LocalKey is the key of a component's receipt in the store on this host. It also names the cluster that the
+// actions could reach, or running them for one cluster would count for every other.
+func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
+	place, actions := receipt.Host(), component.Actions.OnDeploy
+	runsCommand := func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil }
+	if slices.ContainsFunc(slices.Concat(actions.Before, actions.After, actions.OnSuccess), runsCommand) {
+		if config, err := task.RESTConfig(); err == nil {
+			place += fmt.Sprintf("+%.6x", sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...)))
+		}
+	}
+	return receipt.Key(component.Name, place)
+}
