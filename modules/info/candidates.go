@@ -33,7 +33,7 @@ func (l *listedPackage) UnmarshalParam(value any) error {
 	if !isMapping {
 		entry = map[string]any{"path": value}
 	}
-	return params.Decode(entry, l)
+	return params.Read(entry, l)
 }
 
 // candidate is an entry of the candidates parameter.
@@ -104,10 +104,7 @@ func (p *stackPlanParams) expand() ([]listedPackage, error) {
 	for _, entry := range p.Packages {
 		more := []listedPackage{entry}
 		if !source.IsRemote(entry.Path) {
-			path, err := filepath.Abs(entry.Path)
-			if err != nil {
-				return nil, err
-			}
+			path := filepath.Clean(entry.Path)
 			more[0].Path = path
 			if file, err := os.Stat(path); err == nil && file.IsDir() {
 				if more, err = p.search(path); err != nil {

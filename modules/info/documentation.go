@@ -38,7 +38,7 @@ Each document is returned under its key, and also under its file's name without 
 }
 
 type documentationParams struct {
-	Package     string   `param:"package,required,path" doc:"A package's path, or its oci:// or https:// address."`
+	Package     string   `param:"package,required,path,ref" doc:"A package's path, or its oci:// or https:// address."`
 	Keys        []string `param:"keys" doc:"The keys of the documents to read. Unset, all."`
 	Destination string   `param:"destination,path" doc:"A folder on the host in which to save the files, under <package name>-documentation. Nothing is saved in check mode."`
 	Reading
@@ -69,9 +69,7 @@ func documentation(ctx context.Context, task *module.Task, p *documentationParam
 		return err
 	}
 	if p.Destination != "" {
-		if result.Directory, err = filepath.Abs(filepath.Join(p.Destination, filepath.Base(pkg.Definition.Metadata.Name)+"-documentation")); err != nil {
-			return err
-		}
+		result.Directory = filepath.Join(p.Destination, filepath.Base(pkg.Definition.Metadata.Name)+"-documentation")
 	}
 	result.fill(task, files, pkg.Definition.Documentation)
 	task.Msg = fmt.Sprintf("read %s of %s", count(len(files), "document"), pkg.Definition.Metadata.Name)

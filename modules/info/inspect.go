@@ -47,7 +47,7 @@ key that means the same in both. The defaults of sensitive variables are masked.
 }
 
 type inspectParams struct {
-	Package    string             `param:"package,required,path" doc:"A package's path, its oci:// or https:// address, or the name of a deployed package."`
+	Package    string             `param:"package,required,path,ref" doc:"A package's path, its oci:// or https:// address, or the name of a deployed package."`
 	Components zarfcli.Components `param:"components" doc:"The components parameter of the deploy to predict: names or globs, with a leading - to exclude. Unset, the default selection."`
 	Namespace  string             `param:"namespace" doc:"For a deployed package, the namespace override that it was deployed with."`
 	Reading
@@ -82,7 +82,7 @@ func inspect(ctx context.Context, task *module.Task, p *inspectParams, result *i
 	if err := p.resolve(task, false); err != nil {
 		return err
 	}
-	if _, err := os.Stat(p.Package); err != nil && state.DeployedPackageNameRegex(p.Package) {
+	if _, err := os.Stat(task.Env.Abs(p.Package)); err != nil && state.DeployedPackageNameRegex(p.Package) {
 		return inspectDeployed(ctx, task, p, result)
 	}
 	pkg, err := source.Open(ctx, task, p.Package, p.Options)

@@ -49,7 +49,7 @@ An unknown key or an invalid range is an error, a version that cannot be read is
 }
 
 type prerequisitesParams struct {
-	Package            string           `param:"package,path" doc:"The package whose document to judge: a path, an oci:// or https:// address, or a folder that holds an init package."`
+	Package            string           `param:"package,path,ref" doc:"The package whose document to judge: a path, an oci:// or https:// address, or a folder that holds an init package."`
 	Document           document.Inline  `param:"document" doc:"A document, as a mapping or as YAML or JSON text. It wins over package."`
 	Enforce            bool             `param:"enforce" default:"true" doc:"Fail if a requirement is unmet. When false, each is a warning."`
 	EnforceInCheckMode bool             `param:"enforce_in_check_mode" default:"true" doc:"When false, check mode neither waits nor fails. Use it after a task that would supply the requirements in a real run."`
@@ -108,7 +108,7 @@ func prerequisites(ctx context.Context, task *module.Task, p *prerequisitesParam
 
 func (p *prerequisitesParams) readDocument(ctx context.Context, task *module.Task, result *prerequisitesResult) error {
 	open, isFolder := source.Open, false
-	if entry, err := os.Stat(p.Package); err == nil && entry.IsDir() {
+	if entry, err := os.Stat(task.Env.Abs(p.Package)); err == nil && entry.IsDir() {
 		open, isFolder = source.OpenInit, true
 	}
 	if err := p.resolve(task, isFolder); err != nil {

@@ -75,7 +75,7 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 		if task.Common.Directory == "" {
 			return errors.New("directory or packages is required")
 		}
-		p.Packages = []listedPackage{{Path: "."}}
+		p.Packages = []listedPackage{{Path: task.Env.Dir()}}
 	}
 	if result.Candidates, err = p.gather(ctx, task); err != nil || p.DescribeOnly {
 		return err

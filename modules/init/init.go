@@ -5,8 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
@@ -56,8 +54,8 @@ func Modules() []module.Module {
 }
 
 func run(ctx context.Context, task *module.Task, p *parameters, result *converge.Result) error {
-	if err := enterPackageFolder(task, p); err != nil {
-		return err
+	if p.InitPackage == "" && task.Common.Directory == "" {
+		return errors.New("set init_package, or a directory that holds the init package")
 	}
 	initialise, err := command(task, p)
 	if err != nil {
@@ -77,22 +75,4 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	return converge.Run(ctx, task, converge.Deployment{
 		Params: &p.Params, Package: pkg, Command: initialise, Rules: &rules{task: task, given: p, pkg: pkg, certificate: certificate},
 	}, result)
-}
-
-// enterPackageFolder makes a local package's folder the working directory, unless the task names another.
-func enterPackageFolder(task *module.Task, p *parameters) (err error) {
-	switch {
-	case task.Common.Directory != "" || source.IsRemote(p.InitPackage):
-		return nil
-	case p.InitPackage == "":
-		return errors.New("set init_package, or a directory that holds the init package")
-	}
-	if p.InitPackage, err = filepath.Abs(p.InitPackage); err != nil {
-		return err
-	}
-	if os.Chdir(p.InitPackage) != nil {
-		// If this fails too, opening the package says why.
-		_ = os.Chdir(filepath.Dir(p.InitPackage))
-	}
-	return nil
 }

@@ -13,7 +13,7 @@ type parameters struct {
 	converge.Params
 	agenttls.Files
 
-	InitPackage  string `param:"init_package,path" doc:"The init package: a tarball or the first of its split parts on the host, a folder to search, an oci:// reference, or an https:// address with shasum. Unset, directory is searched. A local package's folder is the default working directory."`
+	InitPackage  string `param:"init_package,path,ref" doc:"The init package: a tarball or the first of its split parts on the host, a folder to search, an oci:// reference, or an https:// address with shasum. Unset, directory is searched. A local package's folder is the default working directory."`
 	StorageClass string `param:"storage_class" flag:"storage-class" doc:"The StorageClass of the registry and the git server. Unset, what the cluster has is kept."`
 
 	RegistryURL          string `param:"registry_url" flag:"registry-url" doc:"An external registry, as host:port with an optional path, in place of zarf's own."`

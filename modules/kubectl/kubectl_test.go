@@ -63,8 +63,7 @@ func TestPlanRefusesWhatWouldOnlyPrintHelpOrRunAPlugin(t *testing.T) {
 }
 
 func TestEveryListedCommandExists(t *testing.T) {
-	root, err := child.Tree(genericiooptions.IOStreams{Out: io.Discard, ErrOut: io.Discard}, nil)
-	assert.NilError(t, err)
+	root := child.Tree(genericiooptions.IOStreams{Out: io.Discard, ErrOut: io.Discard}, nil)
 	for verb := range effects {
 		command, _, err := root.Find(strings.Fields(verb))
 		assert.NilError(t, err)

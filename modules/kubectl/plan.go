@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
@@ -58,11 +59,13 @@ type plan struct {
 	flagsEnd int
 }
 
+// parsing lets one task at a time use kubectl's parser, which keeps some flags in globals.
+var parsing sync.Mutex
+
 func newPlan(args []string) (plan, error) {
-	root, err := child.Tree(genericiooptions.IOStreams{In: strings.NewReader(""), Out: io.Discard, ErrOut: io.Discard}, nil)
-	if err != nil {
-		return plan{}, err
-	}
+	parsing.Lock()
+	defer parsing.Unlock()
+	root := child.Tree(genericiooptions.IOStreams{In: strings.NewReader(""), Out: io.Discard, ErrOut: io.Discard}, nil)
 	root.SetOut(io.Discard)
 	root.Args = cobra.ArbitraryArgs
 	command, rest, err := root.Find(args)

@@ -31,7 +31,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	contents.Add(command.contents...)
 	r.Command, r.ExitCode = command.text, -1
 
-	kubectl, err := child.Start(ctx, p.Stdin)
+	kubectl, err := child.Start(ctx, task, p.Stdin)
 	if err != nil {
 		return err
 	}
@@ -97,19 +97,20 @@ func prepare(task *module.Task, planned plan) (child.Orders, error) {
 		if len(paths) == 0 {
 			return orders, fmt.Errorf("kubectl %s edits a file, so give kubeconfig as a path", planned.verb)
 		}
-		err = os.Setenv("KUBECONFIG", strings.Join(paths, string(filepath.ListSeparator)))
+		orders.Kubeconfig = strings.Join(paths, string(filepath.ListSeparator))
 	default:
 		task.Common.Context = cmp.Or(planned.flags("context"), task.Common.Context)
-		if _, err = task.Kubeconfig(); errors.Is(err, kubeconfig.ErrNotFound) {
+		orders.Kubeconfig, err = task.Kubeconfig()
+		mayBeUnused := !task.NamesCluster() && !strings.HasPrefix(planned.verb, "config ")
+		if errors.Is(err, kubeconfig.ErrNotFound) || (err != nil && mayBeUnused) {
 			// Some commands need no cluster, and --server names one.
 			if !planned.isSet("server") {
 				orders.NoCluster = err.Error()
 			}
-			err = os.Setenv("KUBECONFIG", os.DevNull)
+			orders.Kubeconfig, err = os.DevNull, nil
 		}
 	}
 	orders.Args = planned.with(flags...)
-	orders.Environment = map[string]string{"KUBECONFIG": os.Getenv("KUBECONFIG"), "KUBECACHEDIR": os.Getenv("KUBECACHEDIR")}
 	return orders, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
@@ -63,10 +62,8 @@ func (r *run) apply(ctx context.Context, decided plan) error {
 // push runs zarf, and then asks the target what arrived, after a failure too.
 func (r *run) push(ctx context.Context, decided plan) error {
 	decided.narrow(r.command)
-	if r.target.Cluster == nil {
-		// zarf would otherwise wait on, and list the services of, any cluster that the host knows.
-		r.command.Env("KUBECONFIG", os.DevNull)
-	}
+	// zarf would otherwise wait on, and list the services of, any cluster that the host knows.
+	r.command.NoCluster = r.target.Cluster == nil
 	r.task.Changed, r.result.Reasons, r.result.ComponentsRan = true, decided.reasons, decided.components
 	r.task.Progress.Step("loading the package")
 	_, pushErr := zarfcli.Run(ctx, r.task, r.command)

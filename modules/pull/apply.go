@@ -87,6 +87,7 @@ func (r *run) download(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	r.command.NoCluster = true
 	r.command.PassFlag("output-directory", folder)
 	if err := r.wanted.Handoff(ctx, r.command); err != nil {
 		return "", err

@@ -2,6 +2,7 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -68,16 +69,13 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 }
 
 // locate opens the source, which gives the file its name.
-func (r *run) locate(ctx context.Context) error {
+func (r *run) locate(ctx context.Context) (err error) {
 	if err := r.params.Resolve(r.task, r.command, r.params); err != nil {
 		return err
 	}
 	r.params.render(r.command)
 	r.result.Command = r.command.String()
-	folder, err := filepath.Abs(r.params.OutputDirectory)
-	if err != nil {
-		return err
-	}
+	folder := filepath.Clean(cmp.Or(r.params.OutputDirectory, r.task.Env.Dir()))
 	r.result.Directory = folder
 	if r.wanted, err = r.openSource(ctx, folder); err != nil {
 		return err

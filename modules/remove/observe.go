@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (s *situation) open(ctx context.Context, store receipt.Store) error {
 
 func (r *removal) observe(ctx context.Context) (*situation, error) {
 	s := &situation{inventory: inventory{name: r.subject.Package, fromSource: r.pkg != nil}}
-	if err := s.open(ctx, receipt.Local{Subject: r.subject}); err != nil {
+	if err := s.open(ctx, receipt.OnHost(r.task.Env, r.subject)); err != nil {
 		return nil, err
 	}
 	var packaged []v1alpha1.ZarfComponent
@@ -81,7 +82,9 @@ func (r *removal) clusterFree() bool {
 
 func (r *removal) observeCluster(ctx context.Context, s *situation) error {
 	config, err := r.task.RESTConfig()
-	if err != nil {
+	if err != nil && r.clusterFree() && !r.task.NamesCluster() {
+		return fmt.Errorf("%w: %w", kubeconfig.ErrNotFound, err) // The host's kubeconfig is none of this package's concern.
+	} else if err != nil {
 		return err
 	}
 	client, err := kube.New(config)

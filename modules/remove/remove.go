@@ -134,7 +134,7 @@ func (r *removal) leaseName(seen *situation) string {
 
 func (r *removal) lock(ctx context.Context, seen *situation) (*lease.Lock, error) {
 	if seen.client == nil {
-		return r.params.AcquireFile(ctx, r.task, receipt.Local{Subject: r.subject}.Path()+".lock")
+		return r.params.AcquireFile(ctx, r.task, receipt.OnHost(r.task.Env, r.subject).Path()+".lock")
 	}
 	return r.params.Acquire(ctx, r.task, seen.client.Typed, r.leaseName(seen))
 }

@@ -153,7 +153,7 @@ func (r *run) voidReceipts(ctx context.Context, a *assessment) error {
 	}
 	if a.Client != nil {
 		// Receipts from a time without a cluster must not outlive what this run does to the host.
-		if err := (receipt.Local{Subject: r.subject}).Forget(); err != nil {
+		if err := receipt.OnHost(r.task.Env, r.subject).Forget(); err != nil {
 			return err
 		}
 	}

@@ -162,7 +162,7 @@ func (r *run) contended(ctx context.Context) bool {
 
 func (r *run) lock(ctx context.Context) (*lease.Lock, error) {
 	if r.client == nil {
-		return r.Params.AcquireFile(ctx, r.task, receipt.Local{Subject: r.subject}.Path()+".lock")
+		return r.Params.AcquireFile(ctx, r.task, receipt.OnHost(r.task.Env, r.subject).Path()+".lock")
 	}
 	return r.Params.Acquire(ctx, r.task, r.client.Typed, r.leaseName())
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -135,22 +135,20 @@ func (r *run) inputsOf(component *Component, onHost bool) map[string]string {
 		}
 	}
 	if onHost && len(component.Files) > 0 {
-		given["the folder that its files go to"] = fileBases(component.ZarfComponent)
+		given["the folder that its files go to"] = fileBases(r.task.Env, component.ZarfComponent)
 	}
 	return given
 }
 
-func fileBases(component v1alpha1.ZarfComponent) string {
+func fileBases(env environ.Env, component v1alpha1.ZarfComponent) string {
 	var bases []string
 	for _, file := range component.Files {
 		for _, path := range append([]string{file.Target}, file.Symlinks...) {
 			switch {
 			case strings.HasPrefix(path, "~"):
-				home, _ := os.UserHomeDir()
-				bases = append(bases, home)
+				bases = append(bases, env.Home())
 			case !filepath.IsAbs(path) && !strings.HasPrefix(path, zarfTemp):
-				directory, _ := os.Getwd()
-				bases = append(bases, directory)
+				bases = append(bases, env.Dir())
 			}
 		}
 	}

@@ -25,6 +25,7 @@ func (r *run) renderInputs(ctx context.Context, s *Situation, components []v1alp
 	pkg := r.Package.Definition
 	pkg.Components = components
 	return render.Inputs{
+		Env:    r.task.Env,
 		Layout: layout, Package: pkg, Variables: r.Params.SetVariables, Values: r.overrides,
 		Namespace: r.Namespace, Connected: r.Connected,
 		Client: s.Client, State: s.Next, ProvisionalState: s.Provisional,

@@ -92,7 +92,7 @@ func (r *run) look(ctx context.Context) (*Situation, error) {
 		r.client = nil
 	}
 	if r.client == nil {
-		s = &Situation{store: receipt.Local{Subject: r.subject}}
+		s = &Situation{store: receipt.OnHost(r.task.Env, r.subject)}
 		if s.book, err = s.store.Load(ctx); err != nil {
 			return nil, err
 		}

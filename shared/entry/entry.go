@@ -16,6 +16,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/supervise"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -25,7 +26,7 @@ const maxArguments = 256 << 20
 
 // Main runs the module, or the program, that this process was started as. It does not return.
 func Main(modules ...module.Module) {
-	guard.DropBallast()
+	quickstart.Finish()
 	if launch.Program != "" {
 		guard.Release()
 		os.Exit(runProgram(modules, launch.Program))

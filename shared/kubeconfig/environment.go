@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // withEnvironment replaces what the files gave when the environment names a cluster of its own.
-func withEnvironment(fromFiles *api.Config, filesErr error, context *string) (*api.Config, error) {
-	if host := os.Getenv("K8S_AUTH_HOST"); host != "" {
+func withEnvironment(env environ.Env, fromFiles *api.Config, filesErr error, context *string) (*api.Config, error) {
+	if host := env.Get("K8S_AUTH_HOST"); host != "" {
 		if *context != "" {
 			return nil, fmt.Errorf("context asks for %q, and K8S_AUTH_HOST names a cluster of its own; "+
 				"set the kubeconfig parameter too, or leave context out", *context)
@@ -26,8 +26,8 @@ func withEnvironment(fromFiles *api.Config, filesErr error, context *string) (*a
 		}
 		return single("environment", &api.Cluster{Server: host}, &api.AuthInfo{}), nil
 	}
-	*context = cmp.Or(*context, os.Getenv("K8S_AUTH_CONTEXT"))
-	named := os.Getenv("KUBECONFIG") != "" || os.Getenv("K8S_AUTH_KUBECONFIG") != "" || *context != ""
+	*context = cmp.Or(*context, env.Get("K8S_AUTH_CONTEXT"))
+	named := env.Get("KUBECONFIG") != "" || env.Get("K8S_AUTH_KUBECONFIG") != "" || *context != ""
 	if errors.Is(filesErr, ErrNotFound) && !named {
 		if pod, err := rest.InClusterConfig(); err == nil {
 			cluster := &api.Cluster{Server: pod.Host, CertificateAuthority: pod.CAFile}
@@ -47,18 +47,18 @@ func single(name string, cluster *api.Cluster, user *api.AuthInfo) *api.Config {
 }
 
 // overrideFromEnvironment applies the variables that kubernetes.core reads and AWX's Kubernetes credential sets.
-func overrideFromEnvironment(config *api.Config) error {
+func overrideFromEnvironment(env environ.Env, config *api.Config) error {
 	context := config.Contexts[config.CurrentContext]
 	cluster := config.Clusters[context.Cluster]
-	if token := strings.TrimSpace(os.Getenv("K8S_AUTH_API_KEY")); token != "" {
+	if token := strings.TrimSpace(env.Get("K8S_AUTH_API_KEY")); token != "" {
 		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{Token: token}
-	} else if cert := os.Getenv("K8S_AUTH_CERT_FILE"); cert != "" {
-		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{ClientCertificate: cert, ClientKey: os.Getenv("K8S_AUTH_KEY_FILE")}
+	} else if cert := env.Get("K8S_AUTH_CERT_FILE"); cert != "" {
+		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{ClientCertificate: env.Abs(cert), ClientKey: env.Abs(env.Get("K8S_AUTH_KEY_FILE"))}
 	}
-	if authority := os.Getenv("K8S_AUTH_SSL_CA_CERT"); authority != "" {
-		cluster.CertificateAuthority, cluster.CertificateAuthorityData = authority, nil
+	if authority := env.Get("K8S_AUTH_SSL_CA_CERT"); authority != "" {
+		cluster.CertificateAuthority, cluster.CertificateAuthorityData = env.Abs(authority), nil
 	}
-	if setting := os.Getenv("K8S_AUTH_VERIFY_SSL"); setting != "" {
+	if setting := env.Get("K8S_AUTH_VERIFY_SSL"); setting != "" {
 		verify, err := params.Bool(setting)
 		if err != nil {
 			return fmt.Errorf("K8S_AUTH_VERIFY_SSL: %w", err)

@@ -10,14 +10,15 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
@@ -29,6 +30,18 @@ var ErrNotFound = errors.New("no kubeconfig found")
 type Source struct {
 	Path   string
 	inline []byte
+	env    environ.Env
+}
+
+// In returns the source as a task with that directory and those variables sees it. Otherwise the process's apply.
+func (s Source) In(env environ.Env) Source {
+	s.env = env
+	return s
+}
+
+// IsSet says that the task gave the parameter.
+func (s Source) IsSet() bool {
+	return s.Path != "" || s.inline != nil
 }
 
 // ParamType implements params.Unmarshaler.
@@ -43,7 +56,7 @@ func (s *Source) UnmarshalParam(value any) (err error) {
 		if content := contentOf(typed); content != nil {
 			s.inline, err = textfile.Decode(content)
 		} else {
-			s.Path = params.ExpandPath(typed)
+			s.Path = typed
 		}
 	default:
 		err = errors.New("must be a path, or a kubeconfig as a mapping")
@@ -71,24 +84,28 @@ func (s Source) Paths() []string {
 	}
 	var paths []string
 	for _, path := range filepath.SplitList(s.list()) {
-		if absolute, err := filepath.Abs(params.ExpandPath(path)); err == nil && path != "" {
-			paths = append(paths, absolute)
+		if path != "" {
+			paths = append(paths, filepath.Clean(s.env.Abs(s.env.Expand(path))))
 		}
 	}
 	return paths
 }
 
 func (s Source) list() string {
-	return cmp.Or(s.Path, os.Getenv("K8S_AUTH_KUBECONFIG"), os.Getenv("KUBECONFIG"), "~/.kube/config")
+	list := cmp.Or(s.env.Expand(s.Path), s.env.Get("K8S_AUTH_KUBECONFIG"), s.env.Get("KUBECONFIG"))
+	if list == "" && s.env.Home() != "" {
+		return "~/.kube/config"
+	}
+	return list
 }
 
 // Load returns the kubeconfig with the chosen context as its current one, and with absolute paths.
 // The parameter wins over K8S_AUTH_*, which wins over KUBECONFIG, ~/.kube/config and a pod's service account.
 func Load(source Source, context string) (*api.Config, error) {
-	explicit := source.Path != "" || source.inline != nil
+	explicit := source.IsSet()
 	config, err := source.read()
 	if !explicit {
-		config, err = withEnvironment(config, err, &context)
+		config, err = withEnvironment(source.env, config, err, &context)
 	}
 	if err != nil {
 		return nil, err
@@ -97,14 +114,14 @@ func Load(source Source, context string) (*api.Config, error) {
 		return nil, err
 	}
 	if !explicit {
-		return config, overrideFromEnvironment(config)
+		return config, overrideFromEnvironment(source.env, config)
 	}
 	return config, nil
 }
 
 func (s Source) read() (*api.Config, error) {
 	if s.inline != nil {
-		return parse(s.inline, "the kubeconfig parameter", ".")
+		return parse(s.inline, "the kubeconfig parameter", s.env.Dir())
 	}
 	if contentOf(s.list()) != nil {
 		return nil, errors.New("KUBECONFIG or K8S_AUTH_KUBECONFIG holds a kubeconfig in place of its path; give that in the kubeconfig parameter")
@@ -112,7 +129,7 @@ func (s Source) read() (*api.Config, error) {
 	var merged *api.Config
 	for _, path := range s.Paths() {
 		text, err := textfile.Read(path)
-		if errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			continue
 		} else if err != nil {
 			return nil, fmt.Errorf("cannot read the kubeconfig: %w; give one that this user can read, or use become", err)
@@ -131,7 +148,7 @@ func (s Source) read() (*api.Config, error) {
 	}
 	if merged == nil {
 		return nil, fmt.Errorf("%w at %s on this host; set the kubeconfig parameter or KUBECONFIG (become changes the home folder)",
-			ErrNotFound, strings.Join(s.Paths(), ", "))
+			ErrNotFound, cmp.Or(strings.Join(s.Paths(), ", "), "~/.kube/config"))
 	}
 	return merged, nil
 }
@@ -145,11 +162,7 @@ func parse(text []byte, name, folder string) (*api.Config, error) {
 		// The library's error can quote the text, credentials included.
 		return nil, fmt.Errorf("%s is not a kubeconfig: it needs clusters, users and contexts lists, with base64 in the -data fields", name)
 	}
-	base, err := filepath.Abs(folder)
-	if err != nil {
-		return nil, err
-	}
-	return config, clientcmd.ResolvePaths(clientcmd.GetConfigFileReferences(config), base)
+	return config, clientcmd.ResolvePaths(clientcmd.GetConfigFileReferences(config), folder)
 }
 
 func chooseContext(config *api.Config, context string) error {

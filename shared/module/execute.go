@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"runtime/debug"
 	"strings"
 	"syscall"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -24,20 +23,22 @@ type Call struct {
 	Program string
 	// Input is Ansible's argument object.
 	Input []byte
+	// Env is the directory and the variables that the task starts with. Unset, they are the process's.
+	Env environ.Env
 	// OnSecret and OnTempRoot, if set, tell a supervisor what it needs to tidy up after a crash.
 	OnSecret   func(secret string)
 	OnTempRoot func(folder string)
 }
 
 // Execute runs the module that the call names, and returns its answer for Ansible.
-// It changes the process's working directory and environment as the task asks.
+// It changes nothing in the process, so calls may run side by side.
 func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
-	task := &Task{Secrets: &redact.Set{OnAdd: call.OnSecret}}
+	task := &Task{Env: call.Env, Secrets: &redact.Set{OnAdd: call.OnSecret}, onTempRoot: call.OnTempRoot}
 	request, err := parseRequest(call.Input)
 	if err != nil {
 		return task.answer(err)
 	}
-	chosen, err := request.choose(modules, call.Program)
+	chosen, err := request.choose(modules, call)
 	if err != nil {
 		return task.answer(err)
 	}
@@ -48,7 +49,7 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 	}
 	report.ChangedSignal = SignalComplete
 
-	err = explain(ctx, task, chosen.invoke(ctx, task, request, call, result.Interface()))
+	err = explain(ctx, task, chosen.invoke(ctx, task, request, result.Interface()))
 	if statusErr := task.Progress.Finish(err); statusErr != nil {
 		task.Warn("cannot write status_file: %v", statusErr)
 	}
@@ -59,7 +60,7 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 	report.Module, report.Version, report.ModuleVersion = chosen.Name, ZarfVersion, chosen.Version
 	report.StatusFile = task.Common.StatusFile
 	if report.Directory == "" {
-		report.Directory, _ = os.Getwd()
+		report.Directory = task.Env.Dir()
 	}
 	answer := task.answer(err)
 	keys := map[string]any{}
@@ -73,7 +74,7 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 	return answer
 }
 
-func (m Module) invoke(ctx context.Context, task *Task, request request, call Call, result any) (err error) {
+func (m Module) invoke(ctx context.Context, task *Task, request request, result any) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error in %s, please report it with this text: %v\n%s", m.Name, cause, debug.Stack())
@@ -88,36 +89,37 @@ func (m Module) invoke(ctx context.Context, task *Task, request request, call Ca
 	if err != nil {
 		return err
 	}
-	if err := task.enter(); err != nil {
+	if err := task.enter(own); err != nil {
 		return err
 	}
-	if call.OnTempRoot != nil {
-		call.OnTempRoot(task.tempRoot())
-	}
-	workdir.Sweep(task.tempRoot())
 	return m.run(ctx, task, own, result)
 }
 
-// enter moves to the task's directory, and fixes the paths that must survive a later move.
-func (t *Task) enter() (err error) {
+// enter gives the task its directory, and makes the paths among its parameters absolute.
+func (t *Task) enter(own any) (err error) {
 	common := &t.Common
+	params.ExpandPaths(t.Env, common)
+	params.ExpandPaths(t.Env, own)
 	if common.Directory != "" {
-		if err := os.Chdir(common.Directory); err != nil {
+		if t.Env, err = t.Env.Enter(common.Directory); err != nil {
 			return fmt.Errorf("directory: %w; it must exist on the host where the task runs", err)
 		}
+		common.Directory = t.Env.Dir()
 	}
-	common.StatusFile = cmp.Or(common.StatusFile, os.Getenv("ZARF_STATUS_FILE"))
-	for _, path := range []*string{&common.Tmpdir, &common.StatusFile, &common.Kubeconfig.Path} {
-		if *path == "" {
-			continue
-		}
-		if *path, err = filepath.Abs(*path); err != nil {
-			return err
-		}
+	common.StatusFile = cmp.Or(common.StatusFile, t.Env.Get("ZARF_STATUS_FILE"))
+	params.AnchorPaths(t.Env, common)
+	if common.Kubeconfig.Path != "" {
+		common.Kubeconfig.Path = strings.Join(common.Kubeconfig.In(t.Env).Paths(), string(filepath.ListSeparator))
 	}
 	if common.StatusFile != "" {
 		t.Progress = progress.Start(common.StatusFile, t.Secrets.Mask)
 	}
+	if chooser, chooses := own.(DirectoryChooser); chooses && common.Directory == "" {
+		t.Env = chooser.ChooseDirectory(t.Env)
+	}
+	params.AnchorPaths(t.Env, own)
+	common.Kubeconfig = common.Kubeconfig.In(t.Env)
+	t.SetTmpdir(common.Tmpdir)
 	return nil
 }
 

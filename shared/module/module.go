@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
 
@@ -57,6 +58,11 @@ func Define[P, R any](spec Spec, run func(ctx context.Context, task *Task, param
 			return run(ctx, task, typedParams, typedResult)
 		},
 	}
+}
+
+// DirectoryChooser is a module's parameters that choose the working directory of a task which names none.
+type DirectoryChooser interface {
+	ChooseDirectory(current environ.Env) environ.Env
 }
 
 // Common holds the parameters that every module takes, so that one set of module defaults fits them all.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -36,14 +35,14 @@ func parseRequest(input []byte) (request, error) {
 }
 
 // choose picks the module by ZARF_ANSIBLE_MODULE, else by Ansible's name for it, else by the program's name.
-func (r request) choose(modules []Module, program string) (Module, error) {
-	name := os.Getenv("ZARF_ANSIBLE_MODULE")
+func (r request) choose(modules []Module, call Call) (Module, error) {
+	name := call.Env.Get("ZARF_ANSIBLE_MODULE")
 	if name == "" {
 		name, _ = r.control["module_name"].(string)
 	}
 	named := name != ""
 	if !named {
-		name = strings.TrimPrefix(filepath.Base(program), "AnsiballZ_")
+		name = strings.TrimPrefix(filepath.Base(call.Program), "AnsiballZ_")
 	}
 	name = name[strings.LastIndex(name, ".")+1:]
 	var names []string
@@ -96,7 +95,7 @@ func (r request) decode(common *Common, own any) error {
 		}
 	}
 	var others params.Problems
-	if errors.As(params.Decode(args, common, own), &others) {
+	if errors.As(params.Read(args, common, own), &others) {
 		problems = append(problems, others...)
 	}
 	if len(problems) > 0 {

@@ -5,7 +5,33 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
 )
+
+// helmClusterPrefix starts the variables that would send Helm to another cluster than the task's.
+const helmClusterPrefix = "HELM_KUBE"
+
+// Child is Self in the task's directory and with its variables, to which the caller may append.
+// Libraries fail without a home, so a user who has none gets a temporary one.
+func (t *Task) Child(ctx context.Context, program string, args ...string) (*exec.Cmd, error) {
+	command, err := Self(ctx, program, args...)
+	if err != nil {
+		return nil, err
+	}
+	home, err := t.Env.UsableHome()
+	if err != nil {
+		if home, err = t.TempDir("home"); err != nil {
+			return nil, err
+		}
+	}
+	command.Env = quickstart.Environment(t.Env.Without(t.Env.Names(helmClusterPrefix)...).With("HOME", home).Variables())
+	// A user may be unable to enter the folder that it was started in, as after sudo.
+	if inherited, _ := os.Getwd(); t.Env.Dir() != inherited {
+		command.Dir = t.Env.Dir()
+	}
+	return command, nil
+}
 
 // Self prepares a run of this same binary as one of its Programs.
 func Self(ctx context.Context, program string, args ...string) (*exec.Cmd, error) {

@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
@@ -22,7 +22,9 @@ import (
 // Task is one run of a module: what Ansible asked for, the run's resources, and the common part of its answer.
 // Its methods are safe for concurrent use.
 type Task struct {
-	Common    Common
+	Common Common
+	// Env is the task's directory and variables, which are not the process's. Relative paths and children start from it.
+	Env       environ.Env
 	CheckMode bool
 	WantDiff  bool
 	Verbosity int
@@ -40,6 +42,8 @@ type Task struct {
 	warnings []string
 	diffs    []Diff
 	work     *workdir.Dir
+
+	onTempRoot func(folder string)
 
 	clusterMutex   sync.Mutex
 	cluster        *api.Config
@@ -83,8 +87,19 @@ func (t *Task) TempDir(label string) (string, error) {
 	return os.MkdirTemp(t.work.Path, label+"-")
 }
 
+// SetTmpdir chooses where temporary folders go, and removes what killed runs left there. Call it before TempDir.
+func (t *Task) SetTmpdir(folder string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.Common.Tmpdir = folder
+	if t.onTempRoot != nil {
+		t.onTempRoot(t.tempRoot())
+	}
+	workdir.Sweep(t.tempRoot())
+}
+
 func (t *Task) tempRoot() string {
-	return cmp.Or(t.Common.Tmpdir, os.TempDir())
+	return t.Env.Abs(cmp.Or(t.Common.Tmpdir, t.Env.Get("TMPDIR"), "/tmp"))
 }
 
 // Close removes the task's temporary folders.
@@ -113,7 +128,7 @@ func (t *Task) RESTConfig() (*rest.Config, error) {
 	return config, nil
 }
 
-// Kubeconfig writes the task's kubeconfig to one private file and exports it as KUBECONFIG,
+// Kubeconfig writes the task's kubeconfig to one private file for its children,
 // so that zarf, Helm and package actions cannot end up on different clusters.
 func (t *Task) Kubeconfig() (string, error) {
 	t.clusterMutex.Lock()
@@ -129,11 +144,13 @@ func (t *Task) Kubeconfig() (string, error) {
 	if err := clientcmd.WriteToFile(*t.cluster, path); err != nil {
 		return "", err
 	}
-	if err := os.Setenv("KUBECACHEDIR", filepath.Join(folder, "cache")); err != nil {
-		return "", err
-	}
 	t.kubeconfigFile = path
-	return path, os.Setenv("KUBECONFIG", path)
+	return path, nil
+}
+
+// NamesCluster says that the task chose its cluster, and did not merely inherit the host's kubeconfig.
+func (t *Task) NamesCluster() bool {
+	return t.Common.Kubeconfig.IsSet() || t.Common.Context != "" || len(t.Env.Names("K8S_AUTH_")) > 0
 }
 
 // loadCluster does not remember a failure: a package can create the cluster, and its kubeconfig, mid-run.
@@ -141,15 +158,10 @@ func (t *Task) loadCluster() error {
 	if t.cluster != nil {
 		return nil
 	}
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "HELM_KUBE") {
-			t.Warn("%s is set and has no effect; use the kubeconfig and context parameters", name)
-			if err := os.Unsetenv(name); err != nil {
-				return err
-			}
-		}
+	for _, name := range t.Env.Names(helmClusterPrefix) {
+		t.Warn("%s is set and has no effect; use the kubeconfig and context parameters", name)
 	}
-	cluster, err := kubeconfig.Load(t.Common.Kubeconfig, t.Common.Context)
+	cluster, err := kubeconfig.Load(t.Common.Kubeconfig.In(t.Env), t.Common.Context)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
 // Problems holds everything that is wrong with a task's parameters.
@@ -28,9 +30,18 @@ func (p Problems) Error() string {
 	return fmt.Sprintf("%d bad parameters:\n- %s", len(lines), strings.Join(lines, "\n- "))
 }
 
-// Decode fills the groups, each a pointer to a tagged struct, from args. A null or an empty string leaves a parameter
-// unset. The error, if any, is Problems; good parameters are filled in even then.
+// Decode is Read, and then expands paths in the process's environment.
 func Decode(args map[string]any, groups ...any) error {
+	err := Read(args, groups...)
+	for _, group := range groups {
+		ExpandPaths(environ.Env{}, group)
+	}
+	return err
+}
+
+// Read fills the groups, each a pointer to a tagged struct, from args. A null or an empty string leaves a parameter
+// unset. The error, if any, is Problems; good parameters are filled in even then. Paths stay as they were written.
+func Read(args map[string]any, groups ...any) error {
 	if problems := decodeGroups("", args, groups...); len(problems) > 0 {
 		return problems
 	}
@@ -88,11 +99,18 @@ func validate(group reflect.Value) []error {
 	return problems
 }
 
-// Set decodes one value into the field of a group. Its errors call the value by the given name.
+// Set is SetIn the process's environment.
 func (f Field) Set(group any, name string, value any) error {
+	return f.SetIn(environ.Env{}, group, name, value)
+}
+
+// SetIn decodes one value into the field of a group, and expands it if it is a path.
+// Its errors call the value by the given name.
+func (f Field) SetIn(env environ.Env, group any, name string, value any) error {
 	if problems := f.decode(name, value, f.In(group)); len(problems) > 0 {
 		return problems
 	}
+	rewritePaths(f.In(group), f, func(_ Field, path string) string { return env.Expand(path) })
 	return nil
 }
 
@@ -190,9 +208,6 @@ func (f Field) assignScalar(value any, target reflect.Value) error {
 	text := String(value)
 	if strings.ContainsRune(text, 0) && f.Path {
 		return errors.New("a path cannot hold a NUL character")
-	}
-	if f.Path {
-		text = ExpandPath(text)
 	}
 	if len(f.Choices) > 0 && !slices.Contains(f.Choices, text) {
 		return fmt.Errorf("%q is not one of %s", text, strings.Join(f.Choices, ", "))

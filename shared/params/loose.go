@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/user"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -121,39 +118,4 @@ func describe(value any) string {
 		return "a mapping"
 	}
 	return strconv.Quote(String(value))
-}
-
-var variablePattern = regexp.MustCompile(`\$(\w+|\{\w+\})`)
-
-// ExpandPath expands ~, ~user and environment variables. Like Ansible, it leaves unknown ones as they are.
-func ExpandPath(path string) string {
-	path = variablePattern.ReplaceAllStringFunc(path, func(reference string) string {
-		if value, isSet := os.LookupEnv(strings.Trim(reference, "${}")); isSet {
-			return value
-		}
-		return reference
-	})
-	first, _, _ := strings.Cut(path, "/")
-	name, hasTilde := strings.CutPrefix(first, "~")
-	if !hasTilde {
-		return path
-	}
-	if home := homeOf(name); home != "" {
-		return home + path[len(first):]
-	}
-	return path
-}
-
-func homeOf(name string) string {
-	if home := os.Getenv("HOME"); name == "" && home != "" {
-		return home
-	}
-	account, err := user.Current()
-	if name != "" {
-		account, err = user.Lookup(name)
-	}
-	if err != nil {
-		return ""
-	}
-	return account.HomeDir
 }

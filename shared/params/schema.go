@@ -1,7 +1,8 @@
 // Package params turns one tagged Go struct into a module's parameter schema, and decodes Ansible's arguments into it.
 //
-// A field is a parameter when it has a `param:"name[,required][,secret][,path]"` tag. The tags `doc`, `default` and
+// A field is a parameter when it has a `param:"name[,required][,secret][,path[,ref]]"` tag. The tags `doc`, `default` and
 // `choices` (comma-separated) complete it. Embedded structs are groups of parameters that modules share.
+// A module gets a path expanded and absolute. A ref may be a name or an address instead, so it is only expanded.
 package params
 
 import (
@@ -37,6 +38,7 @@ type Field struct {
 
 	goType reflect.Type
 	index  []int
+	ref    bool
 }
 
 var (
@@ -70,6 +72,7 @@ func Fields(structType reflect.Type) []Field {
 			Tag:      member.Tag,
 			goType:   member.Type,
 			index:    member.Index,
+			ref:      slices.Contains(words[1:], "ref"),
 		}
 		if choices := member.Tag.Get("choices"); choices != "" {
 			field.Choices = strings.Split(choices, ",")

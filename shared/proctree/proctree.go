@@ -12,9 +12,23 @@ import (
 
 // Kill ends every descendant of this process but the spared ones, whose own descendants it ends too.
 func Kill(spared ...int) {
+	killDescendants(os.Getpid(), spared)
+}
+
+// KillChild ends one child with its descendants, and leaves its siblings alone. The child must call AdoptOrphans.
+func KillChild(child *os.Process) error {
+	// Stopped, it keeps its orphans within reach and cannot react to their end.
+	if err := child.Signal(syscall.SIGSTOP); err != nil {
+		return err
+	}
+	killDescendants(child.Pid, nil)
+	return child.Kill()
+}
+
+func killDescendants(root int, spared []int) {
 	// A process can fork between the listing and the kill, and takes a moment to die.
 	for range 100 {
-		victims := slices.DeleteFunc(descendants(), func(pid int) bool { return slices.Contains(spared, pid) })
+		victims := slices.DeleteFunc(descendants(root), func(pid int) bool { return slices.Contains(spared, pid) })
 		if len(victims) == 0 {
 			return
 		}
@@ -25,7 +39,7 @@ func Kill(spared ...int) {
 	}
 }
 
-func descendants() []int {
+func descendants(root int) []int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -46,7 +60,7 @@ func descendants() []int {
 			children[parent] = append(children[parent], pid)
 		}
 	}
-	found := slices.Clone(children[os.Getpid()])
+	found := slices.Clone(children[root])
 	for i := 0; i < len(found); i++ {
 		found = append(found, children[found[i]]...)
 	}

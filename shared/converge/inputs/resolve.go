@@ -49,13 +49,14 @@ func (v Variables) Resolve(task *module.Task, pkg v1alpha1.ZarfPackage) (map[str
 	return resolved, nil
 }
 
-func hashFile(task *module.Task, path string, sensitive bool) (string, error) {
+func hashFile(task *module.Task, given string, sensitive bool) (string, error) {
+	path := task.Env.Abs(given)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
 		return "", fs.ErrPermission
 	} else if err != nil {
 		// No error may quote it: it is often the file's content, given by mistake.
 		if sensitive {
-			task.Secrets.Add(path)
+			task.Secrets.Add(given)
 		}
 		return "", nil
 	}

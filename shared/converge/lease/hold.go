@@ -15,7 +15,7 @@ import (
 
 var errTaken = errors.New("another run took it, or it was deleted")
 
-// hold renews the Lease until it is released. An interrupt does not end that: the run still has its record to mend.
+// hold renews the Lease until it is released. An interrupt does not end that: the run still has to repair its record.
 func (c *contender) hold(parent context.Context) *Lock {
 	work, stopWork := context.WithCancelCause(parent)
 	renewing, stopRenewing := context.WithCancel(context.WithoutCancel(parent))

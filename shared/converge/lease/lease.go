@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -76,10 +77,7 @@ func Contended(ctx context.Context, task *module.Task, client kubernetes.Interfa
 }
 
 func holderOf(lease *coordinationv1.Lease) string {
-	if lease.Spec.HolderIdentity == nil {
-		return ""
-	}
-	return *lease.Spec.HolderIdentity
+	return ptr.Deref(lease.Spec.HolderIdentity, "")
 }
 
 // Acquire takes the named Lease, and creates the zarf namespace for it if need be.
@@ -169,10 +167,7 @@ func (c *contender) lapsed(lease *coordinationv1.Lease) bool {
 	if lease.ResourceVersion != c.seen {
 		c.seen, c.seenAt = lease.ResourceVersion, time.Now()
 	}
-	term := duration
-	if seconds := lease.Spec.LeaseDurationSeconds; seconds != nil {
-		term = time.Duration(*seconds) * time.Second
-	}
+	term := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, int32(duration/time.Second))) * time.Second
 	looksStale := lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term
 	unchanged := time.Since(c.seenAt)
 	return unchanged > term || (looksStale && unchanged > staleWatch)

@@ -1,7 +1,6 @@
 package receipt
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -11,55 +10,58 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
-// Local keeps the receipts in a file of this user's, for a package that needs no cluster.
-type Local struct {
-	Subject
+// File keeps the receipts in a file of this user's, for a package that needs no cluster.
+type File struct {
+	subject Subject
+	path    string
 }
 
-// Path is the receipts' file.
-func (l Local) Path() string {
-	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), params.ExpandPath("~/.local/state"))
-	return filepath.Join(state, "zarf-ansible", l.Name()+".json")
+// OnHost returns the file of a package's receipts.
+func OnHost(env environ.Env, subject Subject) File {
+	return File{subject: subject, path: filepath.Join(env.StateFolder(), subject.Name()+".json")}
 }
+
+// Path is the file's path.
+func (f File) Path() string { return f.path }
 
 // Load implements Store.
-func (l Local) Load(context.Context) (*Set, error) {
-	data, err := os.ReadFile(l.Path())
+func (f File) Load(context.Context) (*Set, error) {
+	data, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return l.emptySet(), nil
+		return f.subject.emptySet(), nil
 	} else if err != nil {
 		return nil, explainLocal(err)
 	}
-	return parse(data, "the receipts file "+l.Path())
+	return parse(data, "the receipts file "+f.path)
 }
 
 // Save implements Store. The caller holds the package's lock, so the temporary name is its own.
-func (l Local) Save(_ context.Context, set *Set) error {
+func (f File) Save(_ context.Context, set *Set) error {
 	if set.empty() {
-		return l.Forget()
+		return f.Forget()
 	}
-	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
 		return explainLocal(err)
 	}
-	file, err := os.OpenFile(l.Path()+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	file, err := os.OpenFile(f.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return explainLocal(err)
 	}
 	if err := errors.Join(json.NewEncoder(file).Encode(set), file.Sync(), file.Close()); err != nil {
 		return explainLocal(err)
 	}
-	return explainLocal(os.Rename(file.Name(), l.Path()))
+	return explainLocal(os.Rename(file.Name(), f.path))
 }
 
 // Forget removes the file, if there is one.
-func (l Local) Forget() error {
-	if _, err := os.Lstat(l.Path()); err != nil {
+func (f File) Forget() error {
+	if _, err := os.Lstat(f.path); err != nil {
 		return nil //nolint:nilerr // A file that cannot be seen cannot be believed either.
 	}
-	return explainLocal(os.Remove(l.Path()))
+	return explainLocal(os.Remove(f.path))
 }
 
 func explainLocal(err error) error {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/defenseunicorns/pkg/helpers/v2"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/config"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
@@ -44,17 +43,19 @@ func (r *Renderer) Files(ctx context.Context, component string) ([]drift.File, e
 }
 
 func (s *scope) addFiles(ctx context.Context, found map[string]drift.File, source string, entry v1alpha1.ZarfFile) error {
-	target, err := config.GetAbsHomePath(entry.Target)
-	if err != nil {
-		return err
-	}
-	add := func(path string, file drift.File) (err error) {
-		if file.Path, err = filepath.Abs(path); err == nil {
-			found[file.Path] = file
+	target := entry.Target
+	if rest, inHome := strings.CutPrefix(target, "~"); inHome {
+		home, err := s.in.Env.UsableHome()
+		if err != nil {
+			return err
 		}
-		return err
+		target = home + rest
 	}
-	err = filepath.WalkDir(source, func(path string, _ fs.DirEntry, err error) error {
+	add := func(path string, file drift.File) {
+		file.Path = filepath.Clean(s.in.Env.Abs(path))
+		found[file.Path] = file
+	}
+	err := filepath.WalkDir(source, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -62,15 +63,14 @@ func (s *scope) addFiles(ctx context.Context, found map[string]drift.File, sourc
 		if err != nil {
 			return err
 		}
-		return add(target+strings.TrimPrefix(path, source), file)
+		add(target+strings.TrimPrefix(path, source), file)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	for _, link := range entry.Symlinks {
-		if err := add(link, drift.File{Mode: fs.ModeSymlink, Link: target}); err != nil {
-			return err
-		}
+		add(link, drift.File{Mode: fs.ModeSymlink, Link: target})
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -46,6 +47,8 @@ type Inputs struct {
 	// It is for judging whether a stored release agrees with the package.
 	KeepSalts bool
 
+	// Env is where the paths of file variables and host files start.
+	Env environ.Env
 	// TempDir is a private folder, which the caller removes.
 	TempDir string
 	// Secrets learns of every sensitive value that rendering uses.

@@ -48,7 +48,7 @@ func newVariables(in Inputs) (*variables.VariableConfig, error) {
 		}
 		if variable.Type != v1alpha1.FileVariableType {
 			in.Secrets.Add(variable.Value)
-		} else if content, err := os.ReadFile(variable.Value); err == nil {
+		} else if content, err := os.ReadFile(in.Env.Abs(variable.Value)); err == nil {
 			in.Secrets.Add(string(content))
 		}
 	}

@@ -56,8 +56,8 @@ func (s *scope) replace(lead, marker string) string {
 	s.noteUse(marker)
 	replacement := found.Value
 	if found.Type == v1alpha1.FileVariableType && found.Value != "" {
-		isText, textErr := helpers.IsTextFile(found.Value)
-		content, readErr := os.ReadFile(found.Value)
+		isText, textErr := helpers.IsTextFile(s.in.Env.Abs(found.Value))
+		content, readErr := os.ReadFile(s.in.Env.Abs(found.Value))
 		if !isText || textErr != nil || readErr != nil {
 			if s.actionsRan {
 				s.dependsOn("the file %s, which an action may write", found.Value)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/gob"
@@ -12,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
 const (
@@ -39,12 +42,12 @@ type cacheEntry struct {
 	Found   *inventory
 }
 
-func newCache(zarfCache string) cache {
+func newCache(env environ.Env, zarfCache string) cache {
 	if zarfCache != "" {
 		return cache{filepath.Join(zarfCache, fmt.Sprintf("zarf-ansible-%d", os.Geteuid()))}
 	}
-	base, err := os.UserCacheDir()
-	if err != nil || !nearestIsOwn(base) {
+	base := cmp.Or(env.Get("XDG_CACHE_HOME"), env.Expand("~/.cache"))
+	if !filepath.IsAbs(base) || !nearestIsOwn(base) {
 		return cache{}
 	}
 	return cache{filepath.Join(base, "zarf-ansible", "packages")}

@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
 func cacheEntries(t *testing.T, zarfCache string) []string {
 	t.Helper()
-	entries, err := filepath.Glob(filepath.Join(newCache(zarfCache).folder, "*"))
+	entries, err := filepath.Glob(filepath.Join(newCache(environ.Env{}, zarfCache).folder, "*"))
 	assert.NilError(t, err)
 	return entries
 }
@@ -72,7 +74,7 @@ func TestADamagedCacheOnlyCostsTime(t *testing.T) {
 }
 
 func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
-	place := slot{cache: newCache(t.TempDir()), key: "a"}
+	place := slot{cache: newCache(environ.Env{}, t.TempDir()), key: "a"}
 	place.remember(newInventory())
 	assert.Assert(t, place.recall() != nil)
 	assert.NilError(t, os.Chmod(place.folder, 0o770))
@@ -82,7 +84,7 @@ func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
 func TestTheCacheIsBounded(t *testing.T) {
 	folder := t.TempDir()
 	for i := range maxCacheEntries + 3 {
-		slot{cache: newCache(folder), key: fmt.Sprint("package ", i)}.remember(newInventory())
+		slot{cache: newCache(environ.Env{}, folder), key: fmt.Sprint("package ", i)}.remember(newInventory())
 	}
 	assert.Equal(t, len(cacheEntries(t, folder)), maxCacheEntries)
 }

@@ -70,7 +70,7 @@ func (p *Package) passAuthorities(command *zarfcli.Command) error {
 		return nil
 	}
 	bundle := p.trust.authorities
-	for _, path := range slices.Concat([]string{os.Getenv("SSL_CERT_FILE")}, systemBundles) {
+	for _, path := range slices.Concat([]string{p.task.Env.Abs(p.task.Env.Get("SSL_CERT_FILE"))}, systemBundles) {
 		if system, err := os.ReadFile(path); err == nil {
 			bundle = slices.Concat(bundle, system)
 			break

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -20,8 +21,8 @@ var initPackagePattern = regexp.MustCompile(`^zarf-init-([^-.]+)(-.*)?\.tar(\.zs
 // OpenInit is Open for an init package. ref may also be a directory to search, or empty for the working directory.
 func OpenInit(ctx context.Context, task *module.Task, ref string, opts Options) (*Package, error) {
 	ref = cmp.Or(strings.TrimSpace(ref), ".")
-	if info, err := os.Stat(ref); err == nil && info.IsDir() {
-		if ref, err = findInitPackage(ref, &opts); err != nil {
+	if info, err := os.Stat(task.Env.Abs(ref)); err == nil && info.IsDir() {
+		if ref, err = findInitPackage(task.Env, ref, &opts); err != nil {
 			return nil, err
 		}
 	}
@@ -34,11 +35,8 @@ func OpenInit(ctx context.Context, task *module.Task, ref string, opts Options) 
 
 // findInitPackage prefers the package of the built-in zarf's version, then the folder's only one,
 // and then looks where zarf does: beside the program, and in zarf's cache.
-func findInitPackage(folder string, opts *Options) (string, error) {
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return "", err
-	}
+func findInitPackage(env environ.Env, folder string, opts *Options) (string, error) {
+	folder = env.Abs(folder)
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return "", fmt.Errorf("cannot search for an init package: %w", err)
@@ -69,7 +67,7 @@ func findInitPackage(folder string, opts *Options) (string, error) {
 		return "", fmt.Errorf("%s holds no init package for the architecture %s, only %s; set architecture to the cluster's, or init_package to the file",
 			folder, architecture, strings.Join(others, ", "))
 	}
-	for _, other := range fallbackFolders(opts) {
+	for _, other := range fallbackFolders(env, opts) {
 		if _, err := os.Stat(filepath.Join(other, usual)); err == nil {
 			return filepath.Join(other, usual), nil
 		}
@@ -77,12 +75,12 @@ func findInitPackage(folder string, opts *Options) (string, error) {
 	return "", fmt.Errorf("%s holds no init package such as %s; copy one there, or set init_package to its path or address", folder, usual)
 }
 
-func fallbackFolders(opts *Options) []string {
+func fallbackFolders(env environ.Env, opts *Options) []string {
 	var folders []string
 	if program, err := os.Executable(); err == nil {
 		folders = append(folders, filepath.Dir(program))
 	}
-	if zarfCache, err := opts.zarfCache(); err == nil {
+	if zarfCache, err := opts.zarfCache(env); err == nil {
 		folders = append(folders, zarfCache)
 	}
 	return folders

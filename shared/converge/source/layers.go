@@ -84,10 +84,7 @@ func (r *registryPackage) cacheFolder() (string, error) {
 	if r.zarfCache != "" {
 		return r.zarfCache, nil
 	}
-	folder, err := r.opts.zarfCache()
-	if err == nil {
-		folder, err = filepath.Abs(folder)
-	}
+	folder, err := r.opts.zarfCache(r.task.Env)
 	if err == nil {
 		err = errors.Join(os.MkdirAll(blobFolder(folder), zarfCacheFolder), unix.Access(blobFolder(folder), unix.W_OK))
 	}

@@ -30,11 +30,7 @@ type localFile struct {
 }
 
 func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, error) {
-	path, err := filepath.Abs(ref)
-	if err != nil {
-		return nil, err
-	}
-	path = partSuffix.ReplaceAllString(path, splitHeaderSuffix)
+	path := partSuffix.ReplaceAllString(filepath.Clean(task.Env.Abs(ref)), splitHeaderSuffix)
 	switch _, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		if _, err := os.Stat(path + splitHeaderSuffix); err == nil {
@@ -44,7 +40,7 @@ func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, err
 	case err != nil:
 		return nil, err
 	}
-	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, slot: slot{cache: newCache(opts.Cache), key: "file:" + path}}, nil
+	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, slot: slot{cache: newCache(task.Env, opts.Cache), key: "file:" + path}}, nil
 }
 
 func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {

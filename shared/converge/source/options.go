@@ -3,10 +3,11 @@ package source
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/config"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
 // Options is the group of parameters that every module that reads a package takes.
@@ -103,11 +104,12 @@ func (o *Options) architecture() string {
 	return o.Architecture
 }
 
-func (o *Options) zarfCache() (string, error) {
+func (o *Options) zarfCache(env environ.Env) (string, error) {
 	if o.Cache != "" {
-		return o.Cache, nil
+		return env.Abs(o.Cache), nil
 	}
-	return config.GetAbsHomePath(config.ZarfDefaultCachePath)
+	home, err := env.UsableHome()
+	return env.Abs(filepath.Join(home, ".zarf-cache")), err
 }
 
 func isTrue(flag *bool) bool {

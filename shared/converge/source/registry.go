@@ -49,12 +49,11 @@ type registryPackage struct {
 }
 
 func newRegistryPackage(ctx context.Context, task *module.Task, ref string, opts *Options) (*registryPackage, error) {
-	// zarf's client knows its aliases for registries, and the host's Docker credentials.
-	zarfRemote, err := oci.NewOrasRemote(ref, ocispec.Platform{})
+	reference, err := parseReference(ref)
 	if err != nil {
 		return nil, fmt.Errorf("%w; an OCI source reads oci://registry/repository:version", err)
 	}
-	repository := zarfRemote.Repo()
+	repository := &orasremote.Repository{Reference: reference}
 	if sum := opts.sum(); sum != "" {
 		if given, err := repository.Reference.Digest(); err == nil && given.Encoded() != sum {
 			return nil, errors.New("its digest differs from shasum; keep one of the two")
@@ -71,8 +70,8 @@ func newRegistryPackage(ctx context.Context, task *module.Task, ref string, opts
 	client := &auth.Client{Client: &http.Client{Transport: transport}, Cache: auth.NewCache()}
 	if opts.OCIUsername != "" {
 		client.Credential = auth.StaticCredential(repository.Reference.Host(), auth.Credential{Username: opts.OCIUsername, Password: opts.OCIPassword})
-	} else if docker, ok := repository.Client.(*auth.Client); ok {
-		client.Credential = docker.Credential
+	} else if client.Credential, err = dockerLogins(task.Env); err != nil {
+		return nil, err
 	}
 	repository.Client = client
 	if isTrue(opts.PlainHTTP) {
@@ -86,7 +85,7 @@ func (r *registryPackage) survey(ctx context.Context) (*inventory, error) {
 	if err != nil {
 		return nil, remote.Explain(err, registryLogin)
 	}
-	r.slot = slot{cache: newCache(r.opts.Cache), key: "manifest:" + r.manifest.Digest.String()}
+	r.slot = slot{cache: newCache(r.task.Env, r.opts.Cache), key: "manifest:" + r.manifest.Digest.String()}
 	if found := r.recall(); found != nil {
 		r.files = found.Files
 		return found, nil

@@ -18,6 +18,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 
@@ -275,7 +276,7 @@ func TestFindInitPackage(t *testing.T) {
 		for _, name := range test.present {
 			assert.NilError(t, os.WriteFile(filepath.Join(folder, name), nil, 0o600))
 		}
-		found, err := findInitPackage(folder, &Options{Cache: t.TempDir()})
+		found, err := findInitPackage(environ.Env{}, folder, &Options{Cache: t.TempDir()})
 		if test.want != "" {
 			assert.ErrorContains(t, err, test.want)
 			continue

@@ -29,7 +29,7 @@ func newWebFile(task *module.Task, url string, opts *Options) (*webFile, error) 
 	if opts.sum() == "" {
 		return nil, errors.New("an http:// or https:// source needs shasum; set it to the SHA-256 that the package's publisher gives")
 	}
-	return &webFile{task: task, url: url, opts: opts, slot: slot{cache: newCache(opts.Cache), key: "archive:" + opts.sum()}}, nil
+	return &webFile{task: task, url: url, opts: opts, slot: slot{cache: newCache(task.Env, opts.Cache), key: "archive:" + opts.sum()}}, nil
 }
 
 func (w *webFile) survey(ctx context.Context) (*inventory, error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -27,11 +28,13 @@ type Store struct {
 	// Client is nil for the store on this host, which holds receipts and no record.
 	Client  *kube.Client
 	Subject receipt.Subject
+	// Env is the task's, which says where the store on this host is.
+	Env environ.Env
 }
 
 func (s Store) receipts() receipt.Store {
 	if s.Client == nil {
-		return receipt.Local{Subject: s.Subject}
+		return receipt.OnHost(s.Env, s.Subject)
 	}
 	return receipt.InCluster(s.Client.Typed, s.Subject)
 }
@@ -108,7 +111,7 @@ func (s Store) Locker(task *module.Task, locking lease.Locking, isInit bool) flo
 	switch {
 	case s.Client == nil:
 		return flow.OnHost(func(ctx context.Context) (*lease.Lock, error) {
-			return locking.AcquireFile(ctx, task, receipt.Local{Subject: s.Subject}.Path()+".lock")
+			return locking.AcquireFile(ctx, task, receipt.OnHost(task.Env, s.Subject).Path()+".lock")
 		})
 	case isInit:
 		return flow.OnLease(task, locking, s.Client.Typed, lease.Init)

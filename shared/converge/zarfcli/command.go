@@ -24,6 +24,8 @@ type Command struct {
 	// MayCreateCluster gives actions the user's own kubeconfig, where the task chooses no context: what a tool such as
 	// kind adds to our private copy would be lost.
 	MayCreateCluster bool
+	// NoCluster keeps zarf from every cluster, and leaves the task's kubeconfig unread.
+	NoCluster bool
 
 	words         []string
 	passed, shown arguments

@@ -10,6 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
@@ -93,7 +94,7 @@ func (c Config) Resolve(task *module.Task, command *Command, group any) error {
 		return fmt.Errorf("zarf_config: %w", err)
 	}
 	if folder := lookup(file, "tmp_dir"); folder != nil && task.Common.Tmpdir == "" {
-		task.Common.Tmpdir = params.ExpandPath(params.String(folder))
+		task.SetTmpdir(task.Env.Expand(params.String(folder)))
 	}
 	// These have no parameter, and reach zarf as they are.
 	for _, key := range []string{"features", "init.artifact"} {
@@ -110,13 +111,15 @@ func (c Config) Resolve(task *module.Task, command *Command, group any) error {
 		if !isOwn {
 			key = configKeys[field.Name]
 		}
-		problems = append(problems, fill(field, group, file, key))
+		problems = append(problems, fill(task.Env, field, group, file, key))
 	}
 	task.Secrets.Add(params.Secrets(group)...)
-	return errors.Join(append(problems, params.Validate(group))...)
+	problems = append(problems, params.Validate(group))
+	params.AnchorPaths(task.Env, group)
+	return errors.Join(problems...)
 }
 
-func fill(field params.Field, group any, file map[string]any, key string) error {
+func fill(env environ.Env, field params.Field, group any, file map[string]any, key string) error {
 	value := lookup(file, key)
 	if value == nil {
 		value = lookup(file, olderKeys[key])
@@ -136,7 +139,7 @@ func fill(field params.Field, group any, file map[string]any, key string) error 
 	if truth, isBool := value.(bool); isBool && field.Name == "verify" { // Its older form.
 		value = map[bool]string{true: "always", false: "if-possible"}[truth]
 	}
-	return field.Set(group, key+" in zarf_config", value)
+	return field.SetIn(env, group, key+" in zarf_config", value)
 }
 
 func readConfig(path string) (map[string]any, error) {
@@ -179,19 +182,18 @@ func lookup(section map[string]any, key string) any {
 }
 
 func warnOfAmbient(task *module.Task, ownFile string) {
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "ZARF_") && !strings.HasPrefix(name, "ZARF_ANSIBLE_") && name != "ZARF_STATUS_FILE" {
+	for _, name := range task.Env.Names("ZARF_") {
+		if !strings.HasPrefix(name, "ZARF_ANSIBLE_") && name != "ZARF_STATUS_FILE" {
 			task.Warn("the environment variable %s has no effect; use the module's parameters, or zarf_config", name)
 		}
 	}
 	if ownFile != "" {
 		return
 	}
-	for _, folder := range []string{".", params.ExpandPath("~/.zarf")} {
+	for _, folder := range []string{".", task.Env.Expand("~/.zarf")} {
 		for _, extension := range []string{"toml", "yaml", "yml", "json"} {
-			path, err := filepath.Abs(filepath.Join(folder, "zarf-config."+extension))
-			if _, statErr := os.Stat(path); err == nil && statErr == nil {
+			path := task.Env.Abs(filepath.Join(folder, "zarf-config."+extension))
+			if _, err := os.Stat(path); err == nil {
 				task.Warn("%s has no effect; to use it, name it in zarf_config", path)
 			}
 		}

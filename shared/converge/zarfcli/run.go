@@ -54,12 +54,12 @@ func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, err
 
 	log := &logReader{command: command, progress: task.Progress}
 	child.Stdout, child.Stderr, child.ExtraFiles = log, log, []*os.File{lifeline}
-	child.WaitDelay = rollbackGrace
+	child.WaitDelay = rollbackGrace + time.Second
 	child.Cancel = func() error {
 		if errors.Is(context.Cause(ctx), ErrStopNow) {
-			proctree.Kill()
-			return child.Process.Kill()
+			return proctree.KillChild(child.Process)
 		}
+		time.AfterFunc(rollbackGrace, func() { _ = proctree.KillChild(child.Process) })
 		return child.Process.Signal(syscall.SIGINT)
 	}
 	err = child.Run()
@@ -78,7 +78,7 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	}
 	programs, scratch, config := filepath.Join(folder, "bin"), filepath.Join(folder, "tmp"), filepath.Join(folder, "config.json")
 	args := slices.Concat([]string{"--log-format=json", "--log-level=info", "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
-	child, err := module.Self(ctx, "zarf", args...)
+	child, err := task.Child(ctx, "zarf", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,9 +96,10 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	if err != nil {
 		return nil, err
 	}
-	child.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ZARF_") }),
-		ChildVariable+"=1", "ZARF_CONFIG="+config, "KUBECONFIG="+clusterFile, "TMPDIR="+scratch,
-		"PATH="+programs+string(os.PathListSeparator)+os.Getenv("PATH"))
+	child.Env = append(slices.DeleteFunc(child.Env, func(entry string) bool { return strings.HasPrefix(entry, "ZARF_") }),
+		ChildVariable+"=1", "ZARF_CONFIG="+config, "TMPDIR="+scratch,
+		"KUBECONFIG="+clusterFile, "KUBECACHEDIR="+filepath.Join(folder, "kube-cache"),
+		"PATH="+programs+string(os.PathListSeparator)+task.Env.Get("PATH"))
 	for name, value := range c.env {
 		child.Env = append(child.Env, name+"="+value)
 	}
@@ -106,12 +107,18 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 }
 
 func (c *Command) kubeconfig(task *module.Task) (string, error) {
-	own := strings.Join(task.Common.Kubeconfig.Paths(), string(os.PathListSeparator))
-	private, err := task.Kubeconfig()
-	overridden := task.Common.Context != "" || slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "K8S_AUTH_") })
-	// Where there is none yet, a component such as k3s writes it mid-run.
-	if errors.Is(err, kubeconfig.ErrNotFound) || (c.MayCreateCluster && own != "" && !overridden) {
-		return own, nil
+	if c.NoCluster {
+		return os.DevNull, nil
 	}
-	return private, err
+	own := strings.Join(task.Common.Kubeconfig.In(task.Env).Paths(), string(os.PathListSeparator))
+	private, err := task.Kubeconfig()
+	overridden := task.Common.Context != "" || len(task.Env.Names("K8S_AUTH_")) > 0
+	switch {
+	case errors.Is(err, kubeconfig.ErrNotFound): // A component such as k3s writes it mid-run.
+	case c.MayCreateCluster && own != "" && !overridden:
+	case err != nil && !task.NamesCluster(): // A task that needed the host's kubeconfig has failed on it already.
+	default:
+		return private, err
+	}
+	return own, nil
 }

@@ -60,7 +60,11 @@ func run() int {
 			signal.Reset()
 		}
 	}()
-	if cmd.Execute(ctx) != nil {
+	err := cmd.Execute(ctx)
+	if isChild && ctx.Err() != nil {
+		proctree.Kill() // Whatever the onFailure actions left running.
+	}
+	if err != nil {
 		return 1
 	}
 	return 0
@@ -72,8 +76,7 @@ func becomeChild() error {
 	syscall.CloseOnExec(zarfcli.LifelineDescriptor)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.NewFile(zarfcli.LifelineDescriptor, "lifeline"))
-		proctree.Kill()
-		os.Exit(1)
+		proctree.Abandon()
 	}()
 	// The config file has been read by now. It holds secrets, and actions inherit the variable.
 	private := os.Getenv("ZARF_CONFIG")

@@ -1,7 +1,7 @@
 // Package launch starts the worker, which then initialises while its supervisor still does.
 //
-// Go initialises it soon after package os, as long as it imports no more than it does. os/exec and path/filepath come
-// only after hundreds of other packages.
+// It does so from init, because initialisation is most of a converged run and the supervisor need not finish its own.
+// Go initialises this package soon after package os, as long as it imports no more than it does.
 package launch
 
 import (
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
+	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
 )
 
 // Worker is a second copy of this process, and the supervisor's ends of its pipes.
@@ -40,6 +42,7 @@ func init() {
 }
 
 func start() (w Worker, err error) {
+	proctree.AdoptOrphans()
 	self, selfErr := os.Executable()
 	stderr, stderrEnd, stderrErr := os.Pipe()
 	messages, messagesEnd, messagesErr := os.Pipe()
@@ -50,7 +53,7 @@ func start() (w Worker, err error) {
 	w = Worker{Stderr: stderr, Messages: messages, Control: control}
 	// The guard has pointed stdout at /dev/null.
 	w.Process, err = os.StartProcess(self, os.Args, &os.ProcAttr{
-		Env:   append(os.Environ(), guard.WorkerVariable+"=1"),
+		Env:   append(quickstart.Environment(os.Environ()), guard.WorkerVariable+"=1"),
 		Files: []*os.File{os.Stdin, os.Stdout, stderrEnd, messagesEnd, controlEnd},
 	})
 	return w, errors.Join(err, stderrEnd.Close(), messagesEnd.Close(), controlEnd.Close())

@@ -67,7 +67,6 @@ type supervisor struct {
 func (s *supervisor) run() ([]byte, error) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, stopSignals...)
-	proctree.AdoptOrphans()
 	if launch.Err != nil {
 		return nil, fmt.Errorf("the module cannot start a copy of itself: %w", launch.Err)
 	}

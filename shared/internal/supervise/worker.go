@@ -49,17 +49,12 @@ func connectWorker() {
 		for {
 			name, err := control.ReadString('\n')
 			if err != nil {
-				abandon()
+				// The supervisor was killed. The next run sweeps this one's files.
+				proctree.Abandon()
 			}
 			interrupt(strings.TrimSpace(name))
 		}
 	}()
-}
-
-// abandon ends the worker and all that it started, once the supervisor has been killed. The next run sweeps its files.
-func abandon() {
-	proctree.Kill()
-	os.Exit(1)
 }
 
 // Secret has the supervisor mask a secret in a crash report.

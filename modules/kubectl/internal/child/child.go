@@ -41,8 +41,8 @@ const (
 // Orders say what the child is to do.
 type Orders struct {
 	Args []string
-	// Environment has the variables that were set only after the child had started.
-	Environment map[string]string
+	// Kubeconfig is the value of KUBECONFIG. It is empty when Args name a kubeconfig.
+	Kubeconfig string
 	// Observe reports every write.
 	Observe bool
 	// DryRun, with Observe, refuses any write that is not a server dry run.
@@ -52,17 +52,17 @@ type Orders struct {
 }
 
 // Tree returns kubectl's commands, with no plugins, and no kuberc aliases or defaults that would change their meaning.
-func Tree(streams genericiooptions.IOStreams, wrap func(*rest.Config) *rest.Config) (*cobra.Command, error) {
-	if err := os.Setenv(string(cmdutil.KubeRC), "false"); err != nil {
-		return nil, err
-	}
+func Tree(streams genericiooptions.IOStreams, wrap func(*rest.Config) *rest.Config) *cobra.Command {
 	flags := genericclioptions.NewConfigFlags(true).WithDeprecatedPasswordFlag().
 		WithDiscoveryBurst(discoveryBurst).WithDiscoveryQPS(discoveryQPS).WithWarningPrinter(streams).WithWrapConfigFn(wrap)
 	root := kubectlcmd.NewKubectlCommand(kubectlcmd.KubectlOptions{ConfigFlags: flags, IOStreams: streams})
 	root.SilenceErrors, root.SilenceUsage = true, true
 	logs.AddFlags(root.PersistentFlags())
 	root.InitDefaultHelpCmd()
-	return root, nil
+	if preferences, _, err := root.Find([]string{"kuberc"}); err == nil {
+		root.RemoveCommand(preferences)
+	}
+	return root
 }
 
 // Main is the child's main function.
@@ -83,10 +83,8 @@ func obey() error {
 	if err := json.NewDecoder(pipe).Decode(&orders); err != nil {
 		return err
 	}
-	for name, value := range orders.Environment {
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
+	if err := os.Setenv("KUBECONFIG", orders.Kubeconfig); err != nil {
+		return err
 	}
 	go func() {
 		// The parent holds the pipe open for as long as it lives.
@@ -96,7 +94,7 @@ func obey() error {
 
 	log := &writeLog{encoder: json.NewEncoder(os.NewFile(writesDescriptor, "writes"))}
 	streams := genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}
-	root, err := Tree(streams, func(config *rest.Config) *rest.Config {
+	root := Tree(streams, func(config *rest.Config) *rest.Config {
 		if orders.Observe {
 			config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
 		}
@@ -105,9 +103,6 @@ func obey() error {
 		}
 		return config
 	})
-	if err != nil {
-		return err
-	}
 	linkedkubectl.SetVersion()
 	os.Args = append([]string{Name}, orders.Args...)
 	return root.Execute()

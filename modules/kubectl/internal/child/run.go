@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -43,11 +45,15 @@ type Process struct {
 }
 
 // Start starts the child, which does nothing until Run. Close must follow.
-func Start(ctx context.Context, stdin string) (*Process, error) {
+func Start(ctx context.Context, task *module.Task, stdin string) (*Process, error) {
+	cache, err := task.TempDir("kube-cache")
+	if err != nil {
+		return nil, err
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	p := &Process{stdout: &bounded{stop: stop}, stderr: &bounded{stop: stop}, stop: stop, stopped: func() error { return context.Cause(ctx) }}
-	var err error
-	if p.command, err = module.Self(ctx, Name, marker); err == nil {
+	if p.command, err = task.Child(ctx, Name, marker); err == nil {
+		p.command.Env = append(p.command.Env, "KUBECACHEDIR="+cache, string(cmdutil.KubeRC)+"=false")
 		p.command.Stdin, p.command.Stdout, p.command.Stderr, p.command.WaitDelay = strings.NewReader(stdin), p.stdout, p.stderr, outputGrace
 		p.orders, p.writes, err = start(p.command)
 	}
