@@ -22,7 +22,7 @@ import (
 func (g gated) startUntil(t *testing.T, text string) *tools.Process {
 	t.Helper()
 	status := filepath.Join(t.TempDir(), "status.json")
-	process := tools.Start(t, ansible.DirectCommand(t, g.module, g.with(ansible.Args{"status_file": status}).args, ansible.On(g.Cluster)))
+	process := g.with(ansible.Args{"status_file": status}).start(t)
 	suite.Eventually(t, "the step "+text, func() error {
 		if process.Exited() {
 			t.Fatalf("the run ended before the step %q: %s", text, process.Wait().Stdout)

@@ -31,15 +31,6 @@ func (g gated) stop(t *testing.T, process *tools.Process, signal syscall.Signal)
 	g.noFileLeft(t)
 }
 
-// killAll leaves zarf's record as it is. A worker whose supervisor alone is killed may still mend it as zarf dies.
-func (g gated) killAll(t *testing.T, process *tools.Process) {
-	t.Helper()
-	assert.NilError(t, process.KillGroup())
-	process.Wait()
-	g.noProcessLeft(t)
-	g.dropLease(t)
-}
-
 // interruptEverywhere stops a later phase with each signal at each stage. A run that took the interrupted one for
 // converged would end without reaching its stage, which fails the test.
 func interruptEverywhere(t *testing.T, g gated) {
@@ -49,10 +40,6 @@ func interruptEverywhere(t *testing.T, g gated) {
 	next := g.with(ansible.Args{"set_variables": ansible.Args{"ROUND": 2}})
 	for _, stage := range []string{"before", "last", "helm"} {
 		for _, signal := range stopSignals {
-			if stage == "helm" && signal == syscall.SIGKILL {
-				g.killAll(t, next.holdAt(t, stage))
-				continue
-			}
 			g.stop(t, next.holdAt(t, stage), signal)
 			if signal != syscall.SIGKILL {
 				assert.DeepEqual(t, g.recorded(t), []string{"earlier", "gated"})
@@ -113,5 +100,16 @@ func TestFaultsAsyncTimeoutDuringAFirstInstall(t *testing.T) {
 	g.with(ansible.Args{"recover_pending": true}).run(t).Is(t, ansible.Changed)
 	g.run(t).Is(t, ansible.OK)
 	assert.Equal(t, g.claimID(t), claim)
+	g.noFileLeft(t)
+}
+
+func TestFaultsTheNextRunSweepsTheTmpDirOfZarfConfig(t *testing.T) {
+	t.Parallel()
+	g := newGated(t, cluster.Shared(t), deployModule, "faults-sweep")
+	tools.WriteFiles(t, g.folder, map[string]string{"config.yaml": "tmp_dir: " + g.tmpdir})
+	g = g.with(ansible.Args{"tmpdir": nil, "zarf_config": "config.yaml"})
+	g.stop(t, g.holdAt(t, "before"), syscall.SIGKILL)
+	assert.Check(t, cmp.Len(sourceFiles(t, g.tmpdir), 1))
+	g.run(t, ansible.Check()).Is(t, ansible.Changed)
 	g.noFileLeft(t)
 }

@@ -59,6 +59,14 @@ func (g gated) run(t *testing.T, options ...ansible.Option) ansible.Task {
 	return ansible.Direct(t, g.module, g.args, append([]ansible.Option{ansible.On(g.Cluster)}, options...)...)
 }
 
+// start starts a run in the folder, by which noProcessLeft finds the supervisor and the worker too.
+func (g gated) start(t *testing.T, options ...ansible.Option) *tools.Process {
+	t.Helper()
+	cmd := ansible.DirectCommand(t, g.module, g.args, append([]ansible.Option{ansible.On(g.Cluster)}, options...)...)
+	cmd.Dir = g.folder
+	return tools.Start(t, cmd)
+}
+
 // holdAt starts a run, and returns once it is at the stage: "before", "helm" or "last".
 func (g gated) holdAt(t *testing.T, stage string, options ...ansible.Option) *tools.Process {
 	t.Helper()
@@ -68,7 +76,7 @@ func (g gated) holdAt(t *testing.T, stage string, options ...ansible.Option) *to
 	} else {
 		tools.WriteFiles(t, g.folder, map[string]string{"hold-" + stage: ""})
 	}
-	process := tools.Start(t, ansible.DirectCommand(t, g.module, g.args, append([]ansible.Option{ansible.On(g.Cluster)}, options...)...))
+	process := g.start(t, options...)
 	suite.Eventually(t, "the run to reach the stage "+stage, func() error {
 		if process.Exited() {
 			t.Fatalf("the run ended before the stage %s: %s", stage, process.Wait().Stdout)
@@ -114,6 +122,7 @@ func (g gated) noFileLeft(t *testing.T) {
 }
 
 // dropLease saves the wait for a dead holder's Lease to lapse, which has a test of its own.
+// The Lease must be there: no part of a killed run lives on to release it.
 func (g gated) dropLease(t *testing.T) {
 	t.Helper()
 	name := g.name

@@ -39,14 +39,14 @@ func TestMain(m *testing.M) {
 
 type call struct {
 	*exec.Cmd
-	output *bytes.Buffer
-	tmpdir string
+	output             *bytes.Buffer
+	tmpdir, statusFile string
 }
 
 // prepare merges stderr into stdout, as SSH's terminal does.
 func prepare(t *testing.T, input string, args ...string) call {
 	t.Helper()
-	c := call{exec.CommandContext(t.Context(), binary, args...), &bytes.Buffer{}, t.TempDir()}
+	c := call{exec.CommandContext(t.Context(), binary, args...), &bytes.Buffer{}, t.TempDir(), ""}
 	c.Stdin, c.Stdout, c.Stderr, c.Env = strings.NewReader(input), c.output, c.output, append(os.Environ(), "TMPDIR="+c.tmpdir)
 	return c
 }
@@ -144,6 +144,7 @@ func linger(t *testing.T, do string) (call, poll.Check) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "status.json")
 	run := prepare(t, fmt.Sprintf(`{"do": %q, "status_file": %q}`, do, path))
+	run.statusFile = path
 	run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	assert.NilError(t, run.Start())
 	var status progress.Status
@@ -194,4 +195,19 @@ func TestKillLeavesNoChildAndTheNextRunSweeps(t *testing.T) {
 		prepare(t, `{"tmpdir": "`+run.tmpdir+`"}`).answer(t)
 		return poll.Compare(cmp.Len(run.leftovers(t), 0))
 	}, poll.WithTimeout(time.Minute))
+}
+
+// A worker that saw its child end would go on, as to release its Lease, after Ansible had been told that it was dead.
+func TestAKilledRunDoesNotReactToItsChildsEnd(t *testing.T) {
+	run, childGone := linger(t, "react")
+	assert.NilError(t, run.Process.Kill())
+	assert.ErrorContains(t, run.Wait(), "killed")
+	poll.WaitOn(t, childGone, poll.WithTimeout(time.Minute))
+	poll.WaitOn(t, func(poll.LogT) poll.Result {
+		prepare(t, `{"tmpdir": "`+run.tmpdir+`"}`).answer(t)
+		return poll.Compare(cmp.Len(run.leftovers(t), 0))
+	}, poll.WithTimeout(time.Minute))
+	status, err := os.ReadFile(run.statusFile)
+	assert.NilError(t, err)
+	assert.Check(t, cmp.Contains(string(status), `"status":"running"`))
 }

@@ -63,6 +63,14 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	case "exit":
 		fmt.Fprintln(os.Stderr, "giving up on", p.Password)
 		os.Exit(7)
+	case "react":
+		child := exec.CommandContext(ctx, "sleep", "600")
+		if err := child.Start(); err != nil {
+			return err
+		}
+		task.Progress.Step("%d", child.Process.Pid)
+		_ = child.Wait()
+		return os.Remove(task.Common.StatusFile)
 	case "obey", "ignore":
 		return linger(ctx, task, p.Do == "obey")
 	}
