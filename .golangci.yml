@@ -9,6 +9,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - gocritic
@@ -19,6 +20,17 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    depguard:
+      rules:
+        one-yaml-library: # Tests may use the others, to compare with them.
+          files: ["**/shared/**", "**/modules/**", "!$test"]
+          deny:
+            - { pkg: github.com/goccy/go-yaml, desc: &textfile "use shared/textfile, which has limits" }
+            - { pkg: sigs.k8s.io/yaml, desc: *textfile }
+            - { pkg: k8s.io/apimachinery/pkg/util/yaml, desc: *textfile }
+            - { pkg: gopkg.in/yaml, desc: *textfile }
+            - { pkg: go.yaml.in/yaml/v2, desc: *textfile }
+            - { pkg: go.yaml.in/yaml/v4, desc: *textfile }
     nolintlint:
       require-explanation: true
       require-specific: true

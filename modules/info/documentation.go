@@ -123,19 +123,10 @@ func parseData(text []byte) (any, error) {
 	switch {
 	case err != nil || len(roots) == 0:
 		return nil, err
-	case len(roots) == 1 && roots[0].Kind == yaml.MappingNode:
-		return textfile.Mapping(text)
+	case len(roots) == 1:
+		return textfile.Plain(roots[0])
 	}
-	content := roots[0]
-	if len(roots) > 1 {
-		content = &yaml.Node{Kind: yaml.SequenceNode, Content: roots}
-	}
-	wrapped, err := yaml.Marshal(map[string]*yaml.Node{"content": content})
-	if err != nil {
-		return nil, err
-	}
-	mapping, err := textfile.Mapping(wrapped)
-	return mapping["content"], err
+	return textfile.Plain(&yaml.Node{Kind: yaml.SequenceNode, Content: roots})
 }
 
 // save leaves alone the files that are already right, and follows no link out of the folder.

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 var secretFields = []string{"data", "stringData"}
@@ -58,7 +58,7 @@ func render(object, earlier map[string]any) (string, error) {
 		}
 		visible[field] = masked
 	}
-	text, err := yaml.Marshal(visible)
+	text, err := textfile.Marshal(visible)
 	if err != nil {
 		return "", fmt.Errorf("cannot write the diff: %w", err)
 	}

@@ -55,6 +55,8 @@ type plan struct {
 	// flags holds the values of those that were given, by their long names.
 	flags func(name string) string
 	args  []string
+	// filenames holds the values of --filename.
+	filenames []string
 	// flagsEnd is the index of the "--" in args, or else their length.
 	flagsEnd int
 }
@@ -80,6 +82,11 @@ func newPlan(args []string) (plan, error) {
 			return flag.Value.String()
 		}
 		return ""
+	}
+	if flag := command.Flag("filename"); flag != nil {
+		if list, isList := flag.Value.(interface{ GetSlice() []string }); isList {
+			p.filenames = list.GetSlice()
+		}
 	}
 	if dash := command.ArgsLenAtDash(); dash >= 0 {
 		p.flagsEnd -= command.Flags().NArg() - dash + 1

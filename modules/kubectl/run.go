@@ -47,6 +47,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 			return nil
 		}
 	}
+	if err := checkManifests(planned, p.Stdin); err != nil {
+		return err
+	}
 	orders, err := prepare(task, planned)
 	if err != nil {
 		return err

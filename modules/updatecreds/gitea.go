@@ -19,9 +19,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
-	"sigs.k8s.io/yaml"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 const (
@@ -128,7 +128,7 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 				return fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
 			}
 		}
-		text, err := yaml.Marshal(object.Object)
+		text, err := textfile.Marshal(object.Object)
 		if err != nil {
 			return err
 		}

@@ -154,7 +154,9 @@ func (s Source) read() (*api.Config, error) {
 }
 
 func parse(text []byte, name, folder string) (*api.Config, error) {
-	if _, err := textfile.Documents(text); err != nil {
+	if _, err := textfile.Documents(text); errors.Is(err, textfile.ErrLimit) {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s is not valid YAML: %w", name, err)
 	}
 	config, err := clientcmd.Load(text)

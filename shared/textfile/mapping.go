@@ -21,17 +21,18 @@ func Mapping(text []byte) (map[string]any, error) {
 	return plainMapping(root)
 }
 
-func plain(node *yaml.Node) (any, error) {
+// Plain converts any node from Documents as Mapping does.
+func Plain(node *yaml.Node) (any, error) {
 	switch {
 	case node.Alias != nil:
-		return plain(node.Alias)
+		return Plain(node.Alias)
 	case node.Kind == yaml.MappingNode:
 		return plainMapping(node)
 	case node.Kind == yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, child := range node.Content {
 			var err error
-			if items[i], err = plain(child); err != nil {
+			if items[i], err = Plain(child); err != nil {
 				return nil, err
 			}
 		}
@@ -41,11 +42,7 @@ func plain(node *yaml.Node) (any, error) {
 	case (tag == "!!int" || tag == "!!float") && json.Valid([]byte(node.Value)):
 		return json.Number(node.Value), nil
 	case tag == "!!bool", tag == "!!null":
-		var value any
-		if node.Decode(&value) != nil {
-			return nil, fmt.Errorf("line %d: the value does not fit its tag %s", node.Line, tag)
-		}
-		return value, nil
+		return Tagged(node)
 	}
 	return node.Value, nil
 }
@@ -54,7 +51,7 @@ func plainMapping(node *yaml.Node) (map[string]any, error) {
 	own, merged := map[string]any{}, map[string]any{}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key := node.Content[i]
-		value, err := plain(node.Content[i+1])
+		value, err := Plain(node.Content[i+1])
 		if err != nil {
 			return nil, err
 		}

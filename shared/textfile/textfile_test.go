@@ -46,7 +46,9 @@ func TestRefusals(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		bomb.String(): "once its aliases are expanded",
-		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested deeper",
+		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300):                              "nested deeper",
+		"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 30_000) + "]": "limit of 4 MiB",
+		"a: [" + strings.Repeat("1,", 600_000) + "]":                                             "limit of 1000000 tokens",
 		"a: &a [*a]":                "refers to itself",
 		"a: 1\n---\nb: 2\n":         "line 3 starts a second YAML document",
 		"a: 1\na: 2\n":              `line 2: the key "a" is there twice`,
@@ -59,6 +61,27 @@ func TestRefusals(t *testing.T) {
 		_, err := textfile.Mapping([]byte(text))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestFurtherLimits(t *testing.T) {
+	limits := textfile.Limits{Values: 20, Keys: 2, PathBytes: 1 << 20}
+	assert.NilError(t, limits.Check([]byte("a: {b: 1, c: 2}\n---\nd: 3")))
+	for text, want := range map[string]string{
+		"a:\n  {b: 1, c: 2, d: 3}":                             "the mapping at line 2 is past the limit of 2 keys",
+		"a\n---\n---\nc":                                       "limit of 2 documents",
+		"a: &a [1, 2, 3, 4, 5, 6]\nb: [*a, *a]":                "limit of 20 keys and values",
+		strings.Repeat("# note\n", 30) + "a: 1":                "limit of 20 keys and values",
+		"? " + strings.Repeat("k", 1<<18) + "\n: [1, 2, 3, 4]": "paths",
+	} {
+		err := limits.Check([]byte(text))
+		assert.ErrorIs(t, err, textfile.ErrLimit)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestBoundedCountsNeitherTextNorSyntax(t *testing.T) {
+	assert.NilError(t, textfile.Bounded([]byte("csv: |\n  "+strings.Repeat("1,", 2_000_000))))
+	assert.NilError(t, textfile.Bounded([]byte("a: [")))
 }
 
 func TestReadHasALimit(t *testing.T) {

@@ -11,31 +11,45 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const (
-	// MaxDepth is the deepest nesting allowed in YAML.
-	MaxDepth = 200
-	// MaxNodes is the most values that a YAML text may hold once its aliases are expanded.
-	MaxNodes = 2_000_000
-)
-
 // Documents parses YAML or JSON text into the root node of each document that is not empty.
 // Nodes keep each scalar's own spelling and line, so an unquoted 1.30 is still "1.30".
 func Documents(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(respellJSON(text)))
-	budget := MaxNodes
+	err := Limits{}.parse(text, true, func(root *yaml.Node) error {
+		roots = append(roots, root)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return roots, nil
+}
+
+// parse passes visit the root of each document that is not empty, once it is known to be within the limits.
+// kept says that visit holds on to the nodes.
+func (l Limits) parse(text []byte, kept bool, visit func(*yaml.Node) error) error {
+	input, total := &tokenLimiter{text: bytes.NewReader(respellJSON(text))}, meter{Limits: l}
+	input.decoder = yaml.NewDecoder(input)
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return roots, nil
+		if err := input.decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
 		} else if err != nil {
-			return nil, explainSyntax(text, err)
+			if refusal := input.refusal(); refusal != nil {
+				return refusal
+			}
+			return explainSyntax(text, err)
 		}
-		if err := measure(&document, 0, &budget); err != nil {
-			return nil, err
+		if err := total.document(&document); err != nil {
+			return err
 		}
 		if len(document.Content) > 0 && document.Content[0].ShortTag() != "!!null" {
-			roots = append(roots, document.Content[0])
+			if err := visit(document.Content[0]); err != nil {
+				return err
+			}
+		}
+		if !kept {
+			input.released = input.tokens()
 		}
 	}
 }
@@ -59,7 +73,7 @@ var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|\\u[dD][89abAB]..\\u[dD][c-fC-
 
 // respellJSON lets the YAML parser read JSON as Python writes it, with an emoji as two escaped halves.
 func respellJSON(text []byte) []byte {
-	if !jsonOnlyEscape.Match(text) || !json.Valid(text) {
+	if !json.Valid(text) {
 		return text
 	}
 	return jsonOnlyEscape.ReplaceAllFunc(text, func(escape []byte) []byte {
@@ -89,22 +103,4 @@ func explainSyntax(text []byte, err error) error {
 		}
 	}
 	return err
-}
-
-func measure(node *yaml.Node, depth int, budget *int) error {
-	if depth > MaxDepth {
-		return fmt.Errorf("line %d is nested deeper than the limit of %d levels, or an alias refers to itself", node.Line, MaxDepth)
-	}
-	if *budget--; *budget < 0 {
-		return fmt.Errorf("the YAML holds more than the limit of %d values once its aliases are expanded", MaxNodes)
-	}
-	if node.Alias != nil {
-		return measure(node.Alias, depth+1, budget)
-	}
-	for _, child := range node.Content {
-		if err := measure(child, depth+1, budget); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // Values is the parameter group for a package's values.
@@ -102,6 +103,9 @@ func stage(task *module.Task, values value.Values) (string, error) {
 		return "", fmt.Errorf("%s is not a number that Kubernetes can hold; put it in quotes", unsupported.Str)
 	} else if err != nil {
 		return "", err
+	}
+	if err := stagedLimits.Check(text); errors.Is(err, textfile.ErrLimit) {
+		return "", fmt.Errorf("taken together, %w", err)
 	}
 	folder, err := task.TempDir("values")
 	if err != nil {

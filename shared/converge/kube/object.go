@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
@@ -9,12 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // Ref names one object, whatever version of its API it is read through.
@@ -59,23 +58,17 @@ func (r Ref) String() string {
 // Parse reads a stream of YAML documents. It drops empty ones and flattens lists, as Helm does.
 func Parse(manifest string) ([]*unstructured.Unstructured, error) {
 	var objects []*unstructured.Unstructured
-	documents := yaml.NewYAMLReader(bufio.NewReader(strings.NewReader(manifest)))
-	for number := 1; ; number++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return objects, nil
+	number := 1
+	err := textfile.Objects([]byte(manifest), func(content map[string]any) (err error) {
+		if objects, err = appendObjects(objects, content); err == nil {
+			number++
 		}
-		var content map[string]any
-		if err == nil {
-			err = yaml.Unmarshal(document, &content)
-		}
-		if err == nil {
-			objects, err = appendObjects(objects, content)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d of the manifest: %w", number, err)
-		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("document %d of the manifest: %w", number, err)
 	}
+	return objects, nil
 }
 
 func appendObjects(objects []*unstructured.Unstructured, content map[string]any) ([]*unstructured.Unstructured, error) {

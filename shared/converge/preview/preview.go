@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // Diffs gives a before and an after for each change.
@@ -47,7 +47,7 @@ func text(object map[string]any) (string, error) {
 	if object == nil {
 		return "", nil
 	}
-	encoded, err := yaml.Marshal(object)
+	encoded, err := textfile.Marshal(object)
 	return string(encoded), err
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,9 +11,9 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // postRenderer edits Helm's output as zarf's does, but only lists the namespaces that zarf's creates.
@@ -31,6 +32,9 @@ func newPostRenderer(s *scope, namespace string) *postRenderer {
 func (p *postRenderer) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
 	text, err := p.scope.substitute(rendered.String())
 	if err != nil {
+		return nil, err
+	}
+	if err := textfile.Bounded([]byte(text)); err != nil {
 		return nil, err
 	}
 	hooks, documents, err := releaseutil.SortManifests(map[string]string{"chart.yaml": text}, nil, releaseutil.InstallOrder)
@@ -59,7 +63,13 @@ func (p *postRenderer) edit(document string) ([]byte, error) {
 		document += "\n"
 	}
 	object := &unstructured.Unstructured{}
-	if err := yaml.Unmarshal([]byte(document), object); err != nil || len(object.Object) == 0 {
+	err := textfile.Objects([]byte(document), func(content map[string]any) error {
+		if object.Object = content; object.GetKind() == "" {
+			return errors.New("an object has no kind; give each document of a manifest its apiVersion and kind")
+		}
+		return nil
+	})
+	if err != nil || len(object.Object) == 0 {
 		return nil, err
 	}
 	if err := p.label(object); err != nil {
@@ -72,7 +82,7 @@ func (p *postRenderer) edit(document string) ([]byte, error) {
 		return nil, nil
 	}
 	p.needNamespace(object.GetNamespace())
-	return yaml.Marshal(object)
+	return textfile.Marshal(object)
 }
 
 // helmFileAnnotation is Helm's note to itself while objects are with a post-renderer.

@@ -7,6 +7,7 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // Inputs are all that a deploy's result depends on.
@@ -145,7 +147,7 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 	s.begin(history.base)
 	rendered, err := r.dryRun(ctx, s, from, folder, history)
 	incomplete := slices.Compact(slices.Sorted(slices.Values(s.incomplete)))
-	if err != nil && len(incomplete) > 0 && ctx.Err() == nil {
+	if err != nil && len(incomplete) > 0 && ctx.Err() == nil && !errors.Is(err, textfile.ErrLimit) {
 		return &Release{Release: kube.Release{Name: from.Name.Name, Namespace: from.Namespace}, Incomplete: incomplete, Unrendered: true}, nil
 	}
 	if err != nil {

@@ -100,7 +100,7 @@ func (s *scope) loadChart(ctx context.Context, definition v1alpha1.ZarfChart, fo
 		ChartsDir: filepath.Join(folder, string(layout.ChartsComponentDir)),
 		ValuesDir: filepath.Join(folder, string(layout.ValuesComponentDir)),
 	}
-	chart, err := loader.Load(paths.Archive(definition.Name, definition.Version))
+	chart, err := loadArchive(paths.Archive(definition.Name, definition.Version))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -112,7 +112,7 @@ func (s *scope) loadChart(ctx context.Context, definition v1alpha1.ZarfChart, fo
 		if err != nil {
 			return nil, nil, err
 		}
-		layer, err := loader.LoadValues(strings.NewReader(text))
+		layer, err := loadValues(text)
 		if err != nil {
 			return nil, nil, fmt.Errorf("values file %d: %w", i+1, err)
 		}

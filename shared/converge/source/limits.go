@@ -3,13 +3,8 @@ package source
 import (
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/token"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 const (
@@ -50,34 +45,4 @@ func readWithin(name string, content io.Reader, size, limit int64) ([]byte, erro
 	data := make([]byte, size)
 	_, err := io.ReadFull(content, data)
 	return data, err
-}
-
-// checkYAML keeps zarf's parser, which has no limits, from text that would exhaust it.
-func checkYAML(name string, text []byte) error {
-	_, err := textfile.Documents(text)
-	// The two parsers disagree on some block scalars. zarf's is the judge of syntax, as long as the text cannot hurt it.
-	if err == nil || strings.HasPrefix(err.Error(), "yaml:") && isShallow(text) {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-func isShallow(text []byte) bool {
-	const indent = 2
-	depth := 0
-	for _, word := range lexer.Tokenize(string(text)) {
-		switch kind := word.Type; {
-		case kind == token.SequenceStartType, kind == token.MappingStartType:
-			depth++
-		case kind == token.SequenceEndType, kind == token.MappingEndType:
-			depth = max(0, depth-1)
-		case kind == token.AliasType,
-			(word.Indicator == token.BlockStructureIndicator && depth == 0) && word.Position.Column > indent*textfile.MaxDepth:
-			return false
-		}
-		if depth > textfile.MaxDepth {
-			return false
-		}
-	}
-	return true
 }

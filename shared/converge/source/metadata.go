@@ -18,7 +18,7 @@ import (
 
 // loadMetadata gives the metadata to zarf's own loader, and holds the rest of the package to its checksums.
 func (p *Package) loadMetadata(ctx context.Context) error {
-	if err := p.checkMetadata(); err != nil {
+	if err := checkYAML(p.found.Kept); err != nil {
 		return err
 	}
 	folder, err := p.task.TempDir("package")
@@ -39,6 +39,9 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 	p.Identity = p.found.Files[layout.ZarfYAML].Sum
 	p.signature = p.found.Files[layout.Bundle].Sum + p.found.Files[legacySignature].Sum
 	p.Definition, p.Signed = p.metadata.AsV1alpha1(), p.metadata.IsSigned()
+	if p.Verified && !p.Signed {
+		return errUnsigned
+	}
 	if err := p.matchChecksums(); err != nil {
 		return err
 	}
@@ -59,11 +62,6 @@ func (p *Package) checkMetadata() error {
 		return errNoPackage
 	case !hasChecksums:
 		return refusal{fmt.Errorf("it has no %s; a package must be built with `zarf package create`", layout.Checksums)}
-	}
-	for _, name := range []string{layout.ZarfYAML, layout.ValuesYAML} {
-		if err := checkYAML(name, p.found.Kept[name]); err != nil {
-			return refusal{err}
-		}
 	}
 	return nil
 }

@@ -104,10 +104,13 @@ func (p *Package) open(ctx context.Context) (err error) {
 	if p.found, err = p.origin.survey(ctx); err != nil {
 		return err
 	}
-	if err := p.loadMetadata(ctx); err != nil {
+	if err := p.checkMetadata(); err != nil {
 		return err
 	}
 	if err := p.verifySignature(ctx); err != nil {
+		return err
+	}
+	if err := p.loadMetadata(ctx); err != nil {
 		return err
 	}
 	if wanted := p.opts.architecture(); wanted != "" && wanted != p.architecture() {

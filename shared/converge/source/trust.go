@@ -66,11 +66,18 @@ func (o *Options) skipsSignature() bool {
 	return o.Verify == "never" || o.Verify == "" && isTrue(o.SkipSignatureValidation)
 }
 
-// verifySignature follows the rules of zarf's command line.
+var errUnsigned = refusal{errors.New("it has no signature, and the task demands one; use a signed package, or set verify to never")}
+
+// verifySignature proves the definition before anything parses it. zarf lets a package go unverified when its signature
+// is of another kind than the task expects. Whoever alters a package can choose the kind, so here a key or an identity
+// always demands proof.
 func (p *Package) verifySignature(ctx context.Context) (err error) {
 	opts := p.opts
-	if opts.skipsSignature() {
+	if demanded := opts.Verify == "always" || opts.PublicKey != "" || opts.keyless(); !demanded || opts.skipsSignature() {
 		return nil
+	}
+	if p.found.Files[layout.Bundle].Sum+p.found.Files[legacySignature].Sum == "" {
+		return errUnsigned
 	}
 	settings := signing.DefaultVerifyBlobOptions()
 	settings.Key = p.trust.key
@@ -85,21 +92,40 @@ func (p *Package) verifySignature(ctx context.Context) (err error) {
 		return err
 	}
 
-	err = p.metadata.VerifyPackageSignature(ctx, settings)
-	// zarf lets a package go unverified when its signature is of another kind than the task expects.
-	// Whoever alters a package can choose the kind, so here a key or an identity always demands proof.
-	demanded := opts.Verify == "always" || opts.PublicKey != "" || opts.keyless()
-	switch unverifiable := errors.Is(err, layout.ErrNoVerificationMaterial); {
+	unparsed, err := p.unparsedLayout(ctx)
+	if err != nil {
+		return err
+	}
+	switch err = unparsed.VerifyPackageSignature(ctx, settings); {
 	case err == nil:
 		p.Verified = true
 		return nil
-	case unverifiable && !demanded:
-		return nil
-	case !p.Signed:
-		return refusal{errors.New("it has no signature, and the task demands one; use a signed package, or set verify to never")}
-	case unverifiable:
+	case errors.Is(err, layout.ErrNoVerificationMaterial):
 		return refusal{fmt.Errorf("its signature cannot be verified (%w); set public_key for a package signed with a key, "+
 			"or certificate_identity and certificate_oidc_issuer for a keyless one", err)}
 	}
 	return refusal{fmt.Errorf("its signature is not valid (%w): someone else signed it, or it was altered; check the key or identity with its publisher", err)}
+}
+
+// unparsedLayout holds the package's definition and signature for zarf to verify. zarf makes a layout only by parsing
+// a definition, so it is given an empty one, whose file the real one then replaces.
+func (p *Package) unparsedLayout(ctx context.Context) (*layout.PackageLayout, error) {
+	folder, err := p.task.TempDir("signed")
+	if err != nil {
+		return nil, err
+	}
+	write := func(name string, data []byte) error {
+		return writeFile(filepath.Join(folder, name), bytes.NewReader(data))
+	}
+	empty := fmt.Appendf(nil, "metadata: {name: empty, aggregateChecksum: %q}\nbuild: {signed: true}\n", sumOf(nil))
+	if err := errors.Join(write(layout.ZarfYAML, empty), write(layout.Checksums, nil)); err != nil {
+		return nil, err
+	}
+	unparsed, err := layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{IsPartial: true, VerificationStrategy: layout.VerifyNever})
+	for _, name := range []string{layout.ZarfYAML, layout.Bundle, legacySignature} {
+		if data, present := p.found.Kept[name]; present {
+			err = errors.Join(err, write(name, data))
+		}
+	}
+	return unparsed, err
 }

@@ -33,7 +33,7 @@ func TestSignatures(t *testing.T) {
 		"verify wins over skip":   {content: signed, opts: Options{Verify: "always", SkipSignatureValidation: new(true)}, want: "set public_key"},
 		"wrong key":               {content: stranger.sign(t, sealed), opts: key, want: "signature is not valid"},
 		"altered definition":      {content: signed.with("zarf.yaml", signed["zarf.yaml"]+"  - name: evil\n"), opts: key, want: "signature is not valid"},
-		"signature taken out":     {content: sealed, opts: key, want: "signature is not valid"},
+		"signature taken out":     {content: sealed, opts: key, want: "has no signature"},
 		"unsigned, with a key":    {content: unsigned, opts: key, want: "has no signature"},
 		"unsigned, always":        {content: unsigned, opts: Options{Verify: "always"}, want: "has no signature"},
 		"key in place of keyless": {content: stranger.sign(t, sealed), opts: keyless, want: "cannot be verified"},

@@ -1,0 +1,26 @@
+package kubectl
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+)
+
+func TestManifestsAreBounded(t *testing.T) {
+	repeated := "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 100) + "]\n"
+	t.Chdir(t.TempDir())
+	assert.NilError(t, os.MkdirAll("site/app", 0o700))
+	assert.NilError(t, os.WriteFile(filepath.Join("site", "app", "a.yaml"), []byte(repeated), 0o600))
+	for line, refused := range map[string]bool{
+		"apply -f -": true, "apply -f missing -f site/app/a.yaml": true, "apply -f site/app": true, "apply -R -f site": true,
+		"apply -k site": true, "patch cm a --patch-file site/app/a.yaml": true,
+		"apply -f site": false, "apply -f missing": false, "exec -i pod -- cat": false, "logs -f pod": false,
+	} {
+		planned, err := newPlan(strings.Fields(line))
+		assert.NilError(t, err)
+		assert.Equal(t, checkManifests(planned, repeated) != nil, refused, line)
+	}
+}
