@@ -73,6 +73,6 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	}
 	p.Show(initialise, pkg.Ref)
 	return converge.Run(ctx, task, converge.Deployment{
-		Params: &p.Params, Package: pkg, Command: initialise, Rules: &rules{task: task, given: p, pkg: pkg, certificate: certificate},
+		Params: &p.Params, Package: pkg, Command: initialise, Extension: &request{task: task, given: p, pkg: pkg, certificate: certificate},
 	}, result)
 }

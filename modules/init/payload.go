@@ -47,8 +47,8 @@ func podImages(releases ...*kube.Release) []string {
 }
 
 // seedComponents returns the package's injector and seed, whether or not the task selects them.
-func (r *rules) seedComponents() (injecting, seeding v1alpha1.ZarfComponent, found bool) {
-	for _, component := range r.pkg.Definition.Components {
+func seedComponents(pkg v1alpha1.ZarfPackage) (injecting, seeding v1alpha1.ZarfComponent, found bool) {
+	for _, component := range pkg.Components {
 		switch component.Name {
 		case injector:
 			injecting = component
@@ -59,9 +59,9 @@ func (r *rules) seedComponents() (injecting, seeding v1alpha1.ZarfComponent, fou
 	return injecting, seeding, len(injecting.Files) > 0 && seeding.Name != ""
 }
 
-// renewPayload stores the package's injector and seed images as the seed would, and notes them in info.
-func (r *rules) renewPayload(ctx context.Context, client *kube.Client, info *state.InjectorInfo) error {
-	injecting, seeding, _ := r.seedComponents()
+// storePayload stores the package's injector and seed images as the seed would, and notes them in info.
+func (r *request) storePayload(ctx context.Context, client *kube.Client, info *state.InjectorInfo) error {
+	injecting, seeding, _ := seedComponents(r.pkg.Definition)
 	r.task.Progress.Step("renewing the injector's images")
 	dir, err := r.task.TempDir("payload")
 	if err != nil {
@@ -86,7 +86,7 @@ func (r *rules) renewPayload(ctx context.Context, client *kube.Client, info *sta
 }
 
 // unpackInjector puts the injector's program in dir, under the name that zarf looks for.
-func (r *rules) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfComponent, dir string) error {
+func (r *request) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfComponent, dir string) error {
 	index := slices.IndexFunc(injecting.Files, func(file v1alpha1.ZarfFile) bool { return filepath.Base(file.Target) == injector })
 	if index < 0 {
 		return fmt.Errorf("component %s of the package has no file named %[1]s", injector)

@@ -1,11 +1,15 @@
 package zarfinit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 )
 
 // The components that zarf knows by name.
@@ -21,84 +25,68 @@ func isRegistryComponent(name string) bool {
 	return name == injector || name == seed || name == registry
 }
 
-// registryFacts is what the cluster says of zarf's own registry.
-type registryFacts struct {
-	// exists says that the Helm release that the seed and the registry share is there,
-	// and permanent that it is the registry's by now.
-	exists, permanent bool
-	// serving says that a pod of it is ready to take images.
-	serving bool
-	// miswired says that it has another mode or port than zarf's state, as when a change of them failed midway.
-	miswired bool
-	// certificatesAging says that zarf would renew the proxy's certificates.
-	certificatesAging bool
+// planPhases says how the selected components depend on each other, and on the settings.
+func planPhases(selected []v1alpha1.ZarfComponent, wanted *settings, facts registryFacts) extension.Rules {
+	names := namesOf(selected)
+	rules := extension.Rules{Next: wanted.next, Provisional: wanted.generated, Components: constraints(names, wanted, facts)}
+	for _, component := range wanted.unused {
+		rules.Warnings = append(rules.Warnings,
+			"the credentials for "+component+" are stored only by the task that first deploys it; give them there too, or zarf generates others")
+	}
+	if slices.Contains(names, injector) && !slices.Contains(names, seed) {
+		rules.Warnings = append(rules.Warnings, injector+" does nothing without "+seed+" in the same task")
+	}
+	if len(wanted.changes) == 0 {
+		return rules
+	}
+
+	changes, bearer := strings.Join(wanted.changes, ", "), settingsBearer(selected, rules.Components, wanted.rewired)
+	switch {
+	case wanted.rewired && facts.permanent && (!slices.Contains(names, seed) || !slices.Contains(names, registry)):
+		rules.Refusal = fmt.Errorf("changing %s takes a new seed and registry: select %s, %s and %s in one task, or leave the setting out to keep it",
+			changes, injector, seed, registry)
+	case bearer == "":
+		rules.Refusal = errors.New("this task changes " + changes + ", but its components are superseded by the permanent registry and will not run again; " +
+			"set it in the task of a later phase, and the same or not at all here")
+	default:
+		constraint := rules.Components[bearer]
+		constraint.Causes = append(constraint.Causes, extension.Cause{Reason: "setting", Detail: "zarf's state lacks the task's setting of " + changes})
+		rules.Components[bearer] = constraint
+	}
+	return rules
 }
 
-// planPhases tells the selected components how they depend on each other, and on the settings.
-func planPhases(s *converge.Situation, wanted *settings, facts registryFacts) error {
-	injecting, seeding, hosting := s.Find(injector), s.Find(seed), s.Find(registry)
-	if injecting != nil {
-		// It only puts a file in zarf's temporary folder, for the seed of the same run.
-		injecting.Exempt = true
-	}
-	if seeding != nil {
-		seeding.PushesNoImages, seeding.Needs = true, []string{injector, registry}
-	}
-	if git := s.Find(gitServer); git != nil {
-		git.Guesses = []map[string]string{{"GIT_SERVER_CREATE_PVC": "true"}, {"GIT_SERVER_CREATE_PVC": "false"}}
-	}
-	if wanted.next.RegistryInfo.IsInternal() {
-		if err := planOwnRegistry(seeding, hosting, wanted, facts); err != nil {
-			return err
-		}
-	} else {
-		for _, skipped := range []*converge.Component{seeding, hosting} {
-			if skipped != nil {
-				skipped.Inert = true
-			}
-		}
-	}
-	return blameSettings(s, wanted)
-}
-
-func planOwnRegistry(seeding, hosting *converge.Component, wanted *settings, facts registryFacts) error {
-	if seeding != nil && facts.permanent {
-		// Deploying it now would point the registry at an injector that is gone, and could delete the registry's volume.
-		seeding.Exempt = true
-	}
-	if wanted.rewired && facts.permanent && (seeding == nil || hosting == nil) {
-		return fmt.Errorf("changing %s takes a new seed and registry: select %s, %s and %s in one task, or leave the setting out to keep it",
-			strings.Join(wanted.changes, ", "), injector, seed, registry)
-	}
-	if hosting == nil {
-		return nil
-	}
-	if seeding != nil && (wanted.rewired || facts.miswired || !facts.serving) {
+func constraints(selected []string, wanted *settings, facts registryFacts) map[string]extension.Constraint {
+	external := !wanted.next.RegistryInfo.IsInternal()
+	hosting := extension.Constraint{SkippedByZarf: external}
+	if !external && slices.Contains(selected, seed) && (wanted.rewired || facts.miswired || !facts.serving) {
 		hosting.Needs = []string{seed}
 	}
 	if facts.certificatesAging {
-		hosting.Causes = append(hosting.Causes, converge.Cause{Reason: "setting", Detail: "the registry's certificates are missing or past half their life"})
+		hosting.Causes = []extension.Cause{{Reason: "setting", Detail: "the registry's certificates are missing or past half their life"}}
 	}
-	return nil
+	return map[string]extension.Constraint{
+		// It only puts a file in zarf's temporary folder, for the seed of the same run.
+		injector: {OnlyWhenNeeded: true},
+		// Over the permanent registry, it would point that at an injector that is gone, and could delete its volume.
+		seed:      {OnlyWhenNeeded: facts.permanent, SkippedByZarf: external, PushesNoImages: true, Needs: []string{injector, registry}},
+		registry:  hosting,
+		gitServer: {ActionOutputs: []map[string]string{{"GIT_SERVER_CREATE_PVC": "true"}, {"GIT_SERVER_CREATE_PVC": "false"}}},
+	}
 }
 
-// blameSettings gives changed settings to a component, as zarf saves its state only when it deploys one.
+// settingsBearer picks the component that deploys for changed settings, as zarf saves its state only when it deploys one.
 // Components that read a setting notice by themselves, so this is the last one, on which no other depends.
-func blameSettings(s *converge.Situation, wanted *settings) error {
-	if len(wanted.changes) == 0 {
-		return nil
-	}
-	names := strings.Join(wanted.changes, ", ")
-	var bearer *converge.Component
-	for _, component := range s.Components {
-		if component.RequiresCluster() && !component.Exempt && (bearer == nil || !wanted.rewired) {
-			bearer = component
+// A registry that is rewired comes first.
+func settingsBearer(selected []v1alpha1.ZarfComponent, constraints map[string]extension.Constraint, rewired bool) (bearer string) {
+	for _, component := range selected {
+		switch {
+		case !component.RequiresCluster() || constraints[component.Name].OnlyWhenNeeded:
+		case rewired:
+			bearer = cmp.Or(bearer, component.Name)
+		default:
+			bearer = component.Name
 		}
 	}
-	if bearer == nil {
-		return errors.New("this task changes " + names + ", but its components are superseded by the permanent registry and will not run again; " +
-			"set it in the task of a later phase, and the same or not at all here")
-	}
-	bearer.Causes = append(bearer.Causes, converge.Cause{Reason: "setting", Detail: "zarf's state lacks the task's setting of " + names})
-	return nil
+	return bearer
 }

@@ -1,7 +1,9 @@
 package zarfinit
 
 import (
+	"cmp"
 	"encoding/base64"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,9 +12,7 @@ import (
 	"gotest.tools/v3/assert"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
@@ -57,43 +57,93 @@ func TestPlanSettings(t *testing.T) {
 	}
 }
 
-func situationOf(names ...string) *converge.Situation {
-	s := &converge.Situation{}
+func selection(names ...string) []v1alpha1.ZarfComponent {
+	var components []v1alpha1.ZarfComponent
 	for _, name := range names {
-		s.Components = append(s.Components, &converge.Component{ZarfComponent: v1alpha1.ZarfComponent{Name: name, Images: []string{name}}})
+		components = append(components, v1alpha1.ZarfComponent{Name: name, Images: []string{name}})
 	}
-	return s
+	return components
 }
 
-func TestThePermanentRegistrySupersedesTheSeed(t *testing.T) {
-	unchanged := &settings{next: initialised()}
-	for _, permanent := range []bool{false, true} {
-		s := situationOf(injector, seed)
-		assert.NilError(t, planPhases(s, unchanged, registryFacts{exists: true, permanent: permanent}))
-		assert.Equal(t, s.Find(seed).Exempt, permanent)
+func TestPlanPhases(t *testing.T) {
+	external := initialised()
+	external.RegistryInfo = state.RegistryInfo{Address: "registry.test", RegistryMode: state.RegistryModeExternal}
+	all, permanent := []string{injector, seed, registry, agent}, registryFacts{permanent: true, serving: true}
+	rewired := settings{rewired: true, changes: []string{"registry_mode"}}
+	for name, c := range map[string]struct {
+		selected []string
+		wanted   settings
+		facts    registryFacts
+		want     string
+	}{
+		"a first init":                  {selected: all, want: "the registry needs the seed"},
+		"the registry replaced it":      {selected: all, facts: permanent, want: "the seed is superseded"},
+		"a registry that is down":       {selected: all, facts: registryFacts{permanent: true}, want: "the seed is superseded; the registry needs the seed"},
+		"a half-changed mode":           {selected: all, facts: registryFacts{serving: true, miswired: true}, want: "the registry needs the seed"},
+		"an external registry":          {selected: all, wanted: settings{next: external}, want: "zarf skips both"},
+		"aging certificates":            {selected: []string{registry}, facts: registryFacts{certificatesAging: true}, want: "zarf-registry deploys"},
+		"a setting goes with the last":  {selected: all, wanted: settings{changes: []string{"storage_class"}}, facts: permanent, want: "the seed is superseded; zarf-agent deploys"},
+		"a new mode with the registry":  {selected: all, wanted: rewired, facts: permanent, want: "the seed is superseded; the registry needs the seed; zarf-registry deploys"},
+		"a new mode without the seed":   {selected: []string{registry}, wanted: rewired, facts: permanent, want: "changing registry_mode takes a new seed and registry"},
+		"a setting in a finished phase": {selected: all[:2], wanted: settings{changes: []string{"storage_class"}}, facts: permanent, want: "will not run again"},
+		"the injector alone":            {selected: all[:1], want: "zarf-injector does nothing without zarf-seed-registry in the same task"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.wanted.next = cmp.Or(c.wanted.next, initialised())
+			rules := planPhases(selection(c.selected...), &c.wanted, c.facts)
+			if rules.Refusal != nil {
+				assert.ErrorContains(t, rules.Refusal, c.want)
+				return
+			}
+			said := rules.Warnings
+			if rules.Components[seed].OnlyWhenNeeded {
+				said = append(said, "the seed is superseded")
+			}
+			if rules.Components[seed].SkippedByZarf && rules.Components[registry].SkippedByZarf {
+				said = append(said, "zarf skips both")
+			}
+			if slices.Contains(rules.Components[registry].Needs, seed) {
+				said = append(said, "the registry needs the seed")
+			}
+			for _, component := range c.selected {
+				if len(rules.Components[component].Causes) > 0 {
+					said = append(said, component+" deploys")
+				}
+			}
+			assert.Equal(t, strings.Join(said, "; "), c.want)
+		})
 	}
-
-	for _, serving := range []bool{false, true} {
-		s := situationOf(injector, seed, registry)
-		assert.NilError(t, planPhases(s, unchanged, registryFacts{exists: true, permanent: true, serving: serving}))
-		assert.Equal(t, len(s.Find(registry).Needs) == 0, serving, "only a registry that cannot take its own image needs a new seed")
-	}
-
-	rewired := &settings{next: initialised(), rewired: true, changes: []string{"registry_mode"}}
-	err := planPhases(situationOf(registry), rewired, registryFacts{exists: true, permanent: true})
-	assert.ErrorContains(t, err, "changing registry_mode takes a new seed and registry")
 }
 
-func TestASeedMayNotTakeTheRegistrysVolume(t *testing.T) {
+func TestReview(t *testing.T) {
 	claiming := &kube.Release{Objects: []*unstructured.Unstructured{{Object: map[string]any{"kind": "PersistentVolumeClaim"}}}}
-	s := &converge.Situation{State: initialised(), Next: initialised()}
-	vet := func(deployed, seeded *kube.Release) error {
-		r := &rules{release: deployed, facts: registryFacts{exists: true, permanent: true}, pkg: &source.Package{}}
-		return r.Vet(t.Context(), s, []string{injector, seed, registry}, map[string][]*kube.Release{seed: {seeded}})
+	all := []string{injector, seed, registry}
+	for name, c := range map[string]struct {
+		deploy          []string
+		running, seeded *kube.Release
+		checkMode       bool
+		refusal         string
+	}{
+		"a seed that would take the volume": {deploy: all, running: claiming, seeded: &kube.Release{}, refusal: "would delete the registry's claim"},
+		"a seed that keeps it":              {deploy: all, running: claiming, seeded: claiming},
+		"no volume to take":                 {deploy: all, running: &kube.Release{}, seeded: &kube.Release{}},
+		"a seed without its injector":       {deploy: all[1:], refusal: "needs zarf-injector in the same task"},
+		"a seed over the registry":          {deploy: all[:2], running: claiming, refusal: "would replace the permanent registry"},
+		"a registry with no seed":           {deploy: all[2:], refusal: "has nowhere to push its image"},
+		"an earlier task may seed it":       {deploy: all[2:], checkMode: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := review{
+				registry: registryFacts{release: c.running, permanent: c.running != nil}, checkMode: c.checkMode,
+				step: preparation{stored: initialised(), next: initialised()},
+			}
+			if _, err := r.Review(c.deploy, map[string][]*kube.Release{seed: {c.seeded}}); c.refusal == "" {
+				assert.NilError(t, err)
+			} else {
+				assert.ErrorContains(t, err, c.refusal)
+			}
+		})
 	}
-	assert.ErrorContains(t, vet(claiming, &kube.Release{}), "would delete the registry's claim")
-	assert.NilError(t, vet(claiming, claiming))
-	assert.NilError(t, vet(&kube.Release{}, &kube.Release{}))
 }
 
 func TestAKeyGivenAsContentIsRefusedUnquoted(t *testing.T) {

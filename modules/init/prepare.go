@@ -7,49 +7,57 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
-// Prepare stores what a later phase brings. zarf takes a server's settings and the agent's certificate only in the very
-// first init, and would drop or refuse them now.
-func (r *rules) Prepare(ctx context.Context, s *converge.Situation, initialise *zarfcli.Command) error {
-	if s.State == nil {
-		if r.certificate == nil {
+// preparation is the extension.Step that stores what a later phase brings. zarf takes a server's settings and the
+// agent's certificate only in the very first init, and would drop or refuse them now.
+type preparation struct {
+	*request
+	// stored is zarf's state, which is nil before the first init, and next what it should become.
+	stored, next *state.State
+	// renewPayload is explained in payload.go.
+	renewPayload bool
+}
+
+func (p preparation) Run(ctx context.Context, client *kube.Client, initialise *zarfcli.Command) error {
+	if p.stored == nil {
+		if p.certificate == nil {
 			return nil
 		}
-		return agenttls.Pass(r.task, initialise, *r.certificate)
+		return agenttls.Pass(p.task, initialise, *p.certificate)
 	}
-	carryForward(initialise, s.Next)
-	if err := r.storeServers(ctx, s); err != nil {
+	carryForward(initialise, p.next)
+	if err := p.storeServers(ctx, client); err != nil {
 		return err
 	}
-	if r.certificate == nil || s.State.AgentIsConfigured() || !s.Next.AgentIsConfigured() {
+	if p.certificate == nil || p.stored.AgentIsConfigured() || !p.next.AgentIsConfigured() {
 		return nil
 	}
 	// This also has the agent ignore the namespaces that exist, as zarf does when it makes the certificate itself.
-	_, err := s.Client.Zarf.InitState(ctx, cluster.InitStateOptions{
-		AgentTLS: r.certificate, InternalServices: state.NewServiceSet(state.AgentKey), StorageClass: s.State.StorageClass,
+	_, err := client.Zarf.InitState(ctx, cluster.InitStateOptions{
+		AgentTLS: p.certificate, InternalServices: state.NewServiceSet(state.AgentKey), StorageClass: p.stored.StorageClass,
 	})
 	return err
 }
 
-func (r *rules) storeServers(ctx context.Context, s *converge.Situation) error {
-	completed := *s.State
+func (p preparation) storeServers(ctx context.Context, client *kube.Client) error {
+	completed := *p.stored
 	if !completed.GitServer.IsConfigured() {
-		completed.GitServer = s.Next.GitServer
+		completed.GitServer = p.next.GitServer
 	}
-	if !completed.RegistryInfo.IsConfigured() && s.Next.RegistryInfo.IsConfigured() {
-		completed.RegistryInfo = s.Next.RegistryInfo
+	if !completed.RegistryInfo.IsConfigured() && p.next.RegistryInfo.IsConfigured() {
+		completed.RegistryInfo = p.next.RegistryInfo
 	}
-	if r.renewsPayload {
-		if err := r.renewPayload(ctx, s.Client, &completed.InjectorInfo); err != nil {
+	if p.renewPayload {
+		if err := p.storePayload(ctx, client, &completed.InjectorInfo); err != nil {
 			return fmt.Errorf("renewing the injector's images: %w", err)
 		}
 	}
-	if completed.GitServer == s.State.GitServer && completed.RegistryInfo == s.State.RegistryInfo && !r.renewsPayload {
+	if completed.GitServer == p.stored.GitServer && completed.RegistryInfo == p.stored.RegistryInfo && !p.renewPayload {
 		return nil
 	}
-	return s.Client.Zarf.SaveState(ctx, &completed)
+	return client.Zarf.SaveState(ctx, &completed)
 }

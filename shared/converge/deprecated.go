@@ -3,8 +3,13 @@ package converge
 import (
 	"context"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Claim says that a receipt held when an update of credentials began.
@@ -22,4 +27,18 @@ type Refresher = store.Refresher
 // Deprecated: use kube.Client.FailPending.
 func FailPending(ctx context.Context, client *kube.Client, pending *kube.Release) error {
 	return client.FailPending(ctx, pending)
+}
+
+// LocalKey is the key of a component's receipt on this host's own disk.
+//
+// Deprecated: use store.LocalKey.
+func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
+	return store.LocalKey(task, component)
+}
+
+// DisownOvertaken voids the receipts from before someone deployed another build by hand.
+//
+// Deprecated: use store.Contents.VoidOutdated.
+func DisownOvertaken(receipts *receipt.Set, deployed *state.DeployedPackage) {
+	store.Contents{Receipts: receipts, Record: deployed}.VoidOutdated()
 }

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -105,8 +104,6 @@ func (s *Set) addArchive(content io.Reader, templated []string) error {
 	})
 }
 
-var asksCluster = regexp.MustCompile(`\blookup\b|\bCapabilities\b`)
-
 func (s *Set) addChart(content io.Reader) error {
 	archive, err := gzip.NewReader(content)
 	if err != nil {
@@ -116,10 +113,7 @@ func (s *Set) addChart(content io.Reader) error {
 		if strings.Contains(name, "charts/") && strings.HasSuffix(name, ".tgz") {
 			return s.addChart(file)
 		}
-		return eachLine(file, func(line []byte) {
-			s.AddText(line)
-			s.AsksCluster = s.AsksCluster || (!strings.HasSuffix(name, ".md") && asksCluster.Match(line))
-		})
+		return eachLine(file, s.AddText)
 	})
 }
 

@@ -17,8 +17,6 @@ type Set struct {
 	prefixes []string
 	// fields are the paths that Go templates read, with all below them. The empty path is everything.
 	fields [][]string
-	// AsksCluster says that a chart's render can depend on the cluster, through lookup or .Capabilities.
-	AsksCluster bool
 }
 
 // zarfName also matches the start of a name that goes on in a template, a format or a shell's expansion.

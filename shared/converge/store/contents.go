@@ -36,12 +36,13 @@ func (c Contents) Receipt(key string) *receipt.Receipt {
 	return have
 }
 
-// VoidOutdated voids outdated receipts, which would count again after a Commit.
+// VoidOutdated voids outdated receipts, so that new ones can be put beside them.
 func (c Contents) VoidOutdated() {
 	if c.Outdated() {
 		for key := range c.Receipts.Receipts {
 			c.Receipts.Void(key)
 		}
+		c.Receipts.RecordDigest = c.Record.Digest
 	}
 }
 

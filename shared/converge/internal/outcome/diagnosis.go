@@ -1,4 +1,4 @@
-package converge
+package outcome
 
 import (
 	"context"
@@ -12,38 +12,35 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 // diagnosed adds what the cluster shows to a failure, of which zarf often says only that time ran out.
 // What cannot be asked is simply not said.
-func diagnosed(ctx context.Context, s *Situation, outcome zarfcli.Outcome, failure error) error {
-	if s.Client == nil {
-		return failure
-	}
-	namespaces := unfinishedNamespaces(s, outcome)
+func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, failure error) error {
+	namespaces := out.unfinishedNamespaces()
 	var causes []string
-	if server := stoppedServer(ctx, s, failure); server != "" {
+	if server := stoppedServer(ctx, client, out.After.State, failure); server != "" {
 		causes = append(causes, fmt.Sprintf("zarf's %s is not running; run zarf_init to repair it", server))
 		namespaces = append(namespaces, state.ZarfNamespaceName)
 	}
-	pods, _ := diagnose.Pods(ctx, s.Client.Typed, slices.Compact(slices.Sorted(slices.Values(namespaces)))...)
+	pods, _ := diagnose.Pods(ctx, client.Typed, slices.Compact(slices.Sorted(slices.Values(namespaces)))...)
 	if causes = append(causes, pods...); len(causes) == 0 {
 		return failure
 	}
 	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
 }
 
-func unfinishedNamespaces(s *Situation, outcome zarfcli.Outcome) []string {
+func (out *Outcome) unfinishedNamespaces() []string {
 	var namespaces []string
-	for _, component := range s.Components {
-		if slices.Contains(outcome.Finished, component.Name) {
+	for component := range out.After.Components {
+		if slices.Contains(out.Finished, component) {
 			continue
 		}
-		for _, release := range component.releases {
-			namespaces = append(namespaces, release.namespace)
+		for _, release := range out.After.Releases(component) {
+			namespaces = append(namespaces, release.Namespace)
 		}
-		for _, release := range component.stored() {
+		for _, release := range out.After.Stored(component) {
 			for _, object := range release.Objects {
 				namespaces = append(namespaces, object.GetNamespace())
 			}
@@ -53,19 +50,19 @@ func unfinishedNamespaces(s *Situation, outcome zarfcli.Outcome) []string {
 }
 
 // stoppedServer names the server of zarf's own to which a push has failed, if no pod is ready to serve it.
-func stoppedServer(ctx context.Context, s *Situation, failure error) string {
+func stoppedServer(ctx context.Context, client *kube.Client, zarfState *state.State, failure error) string {
 	var server, service string
 	switch text := failure.Error(); {
-	case s.State == nil:
+	case zarfState == nil:
 		return ""
-	case strings.Contains(text, "unable to push images") && s.State.RegistryInfo.IsInternal():
+	case strings.Contains(text, "unable to push images") && zarfState.RegistryInfo.IsInternal():
 		server, service = "registry", cluster.ZarfRegistryName
-	case strings.Contains(text, "unable to push the repos") && s.State.GitServer.IsInternal():
+	case strings.Contains(text, "unable to push the repos") && zarfState.GitServer.IsInternal():
 		server, service = "git server", cluster.ZarfGitServerName
 	default:
 		return ""
 	}
-	found, err := s.Client.Typed.DiscoveryV1().EndpointSlices(state.ZarfNamespaceName).
+	found, err := client.Typed.DiscoveryV1().EndpointSlices(state.ZarfNamespaceName).
 		List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service})
 	if err != nil {
 		return ""

@@ -1,7 +1,4 @@
-// Package converge brings a package's components into a cluster and onto a host, and does nothing when they are there.
-//
-// It observes with zarf's library, decides with pure functions (judge.go, plan.go), and acts through zarf's command tree.
-package converge
+package desired
 
 import (
 	"fmt"
@@ -41,8 +38,4 @@ func (p *Params) Validate() []error {
 		problems = append(problems, fmt.Errorf("retries: %d is negative", *p.Retries))
 	}
 	return problems
-}
-
-func isTrue(flag *bool) bool {
-	return flag != nil && *flag
 }

@@ -1,0 +1,107 @@
+package zarfinit
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/pki"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+const (
+	// registryRelease names the Helm release that the seed and the registry share, and its Deployment.
+	registryRelease = "zarf-docker-registry"
+	// renewalThreshold is the percentage of their life below which zarf renews the proxy's certificates.
+	renewalThreshold = 50
+)
+
+// request is one task's init. It is the extension.Observer.
+type request struct {
+	task        *module.Task
+	given       *parameters
+	pkg         *source.Package
+	certificate *pki.GeneratedPKI
+}
+
+// registryFacts is what the cluster says of zarf's own registry.
+type registryFacts struct {
+	// release is the one that the seed and the registry share, or nil. permanent says that it is the registry's by now.
+	release   *kube.Release
+	permanent bool
+	// serving says that a pod of it is ready to take images.
+	serving bool
+	// miswired says that it has another mode or port than zarf's state, as when a change of them failed midway.
+	miswired bool
+	// certificatesAging says that zarf would renew the proxy's certificates.
+	certificatesAging bool
+}
+
+func (r *request) Observe(ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent) (extension.Rules, error) {
+	wanted, refusal := planSettings(cluster.State, r.given, r.certificate, namesOf(selected))
+	r.task.Secrets.Add(record.Credentials(wanted.next)...)
+	facts, err := observeRegistry(ctx, cluster)
+	if err != nil || refusal != nil {
+		return extension.Rules{Refusal: refusal}, err
+	}
+	_, _, hasSeed := seedComponents(r.pkg.Definition)
+	rules := planPhases(selected, wanted, facts)
+	rules.Reviewer = review{
+		registry: facts, hasSeed: hasSeed, checkMode: r.task.CheckMode,
+		step: preparation{request: r, stored: cluster.State, next: wanted.next},
+	}
+	return rules, nil
+}
+
+func namesOf(components []v1alpha1.ZarfComponent) []string {
+	names := make([]string, len(components))
+	for i, component := range components {
+		names[i] = component.Name
+	}
+	return names
+}
+
+func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts registryFacts, err error) {
+	if cluster.State == nil || !cluster.State.RegistryInfo.IsInternal() {
+		return facts, nil
+	}
+	stored, client := cluster.State.RegistryInfo, cluster.Client
+	if facts.release, err = client.BaseRelease(ctx, state.ZarfNamespaceName, registryRelease); err != nil || facts.release == nil {
+		return facts, err
+	}
+	// The record can lack the registry after phases by hand, so its image, which only the permanent one hosts itself, counts too.
+	image, _, _ := unstructured.NestedString(facts.release.Config, "image", "repository")
+	recorded := record.Component(cluster.Record, registry)
+	facts.miswired = miswired(facts.release, stored)
+	facts.permanent = strings.HasPrefix(image, stored.Address+"/") ||
+		(recorded != nil && recorded.Status == state.ComponentStatusSucceeded && facts.release.Status == kube.StatusDeployed)
+
+	deployment, err := client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).Get(ctx, registryRelease, metav1.GetOptions{})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return facts, fmt.Errorf("reading the registry's Deployment: %w", err)
+	}
+	facts.serving = err == nil && deployment.Status.ReadyReplicas > 0
+	if !stored.ShouldUseMTLS() {
+		return facts, nil
+	}
+	facts.certificatesAging, err = client.Zarf.ShouldRenewRegistryCerts(ctx, renewalThreshold)
+	return facts, err
+}
+
+// miswired compares the values that zarf's registry chart takes from the state, where the release has them.
+func miswired(release *kube.Release, stored state.RegistryInfo) bool {
+	proxied, hasMode, _ := unstructured.NestedBool(release.Config, "proxy", "enabled")
+	port, hasPort, _ := unstructured.NestedString(release.Config, "service", "registryPort")
+	return (hasMode && proxied != (stored.RegistryMode == state.RegistryModeProxy)) || (hasPort && port != strconv.Itoa(stored.Port))
+}

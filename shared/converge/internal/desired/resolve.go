@@ -1,0 +1,130 @@
+package desired
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/value"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Request is a task's parameters, with its package opened.
+type Request struct {
+	Params  *Params
+	Package *source.Package
+	// Command gets the variables and the values.
+	Command   *zarfcli.Command
+	Namespace string
+	Connected bool
+}
+
+// Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.
+func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desired, err error) {
+	pkg := request.Package
+	d := &Desired{
+		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
+		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
+		Definition: pkg.Definition, Identity: pkg.Identity, Digest: pkg.Digest,
+	}
+	d.Params.SetVariables.AddTo(request.Command)
+	if d.Variables, err = d.Params.SetVariables.Resolve(task, pkg.Definition); err != nil {
+		return nil, err
+	}
+	if err := d.loadValues(ctx, task, request); err != nil {
+		return nil, err
+	}
+	if err := checkZarfVersion(pkg.Definition); err != nil {
+		return nil, err
+	}
+	return d, d.selectComponents(task.Env, pkg)
+}
+
+func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Request) (err error) {
+	if d.Overrides, err = d.Params.Load(ctx, task, request.Command); err != nil {
+		return err
+	}
+	if d.Values, err = request.Package.Values(ctx); err != nil {
+		return err
+	}
+	d.Values.DeepMerge(d.Overrides.DeepCopy())
+	if schema := request.Package.ValuesSchema(); schema != "" && !ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {
+		if err := d.Values.Validate(ctx, schema, value.ValidateOptions{}); err != nil {
+			return fmt.Errorf("the values do not fit the package's schema: %w\nCorrect values or set_values, or set skip_values_schema_validation", err)
+		}
+	}
+	text, err := json.Marshal(d.Values)
+	d.ValuesJSON = string(text)
+	return err
+}
+
+func checkZarfVersion(pkg v1alpha1.ZarfPackage) error {
+	ours := semver.MustParse(module.ZarfVersion)
+	for _, requirement := range pkg.Build.VersionRequirements {
+		if needed, err := semver.NewVersion(requirement.Version); err != nil || ours.LessThan(needed) {
+			return fmt.Errorf("package %s needs zarf %s (%s), and this module is built on %s; upgrade the collection",
+				pkg.Metadata.Name, requirement.Version, requirement.Reason, module.ZarfVersion)
+		}
+	}
+	return nil
+}
+
+func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
+	namespace := d.Subject.Namespace
+	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes", namespace)
+	}
+	chosen, err := pkg.Select(d.Params.Components)
+	if err != nil {
+		return err
+	}
+	selection := pkg.Definition
+	selection.Components = chosen
+	if selection, err = render.WithNamespace(selection, namespace); err != nil {
+		return err
+	}
+	for _, definition := range selection.Components {
+		component := Component{ZarfComponent: definition, Releases: ReleasesOf(d.Subject.Package, definition), FileBases: fileBases(env, definition)}
+		d.Components, d.Releases = append(d.Components, component), append(d.Releases, component.Releases...)
+	}
+	for _, definition := range pkg.Definition.Components {
+		if slices.Contains(Names(chosen), definition.Name) {
+			continue
+		}
+		for _, release := range ReleasesOf(d.Subject.Package, definition) {
+			if namespace != "" {
+				release.Namespace = namespace
+			}
+			d.Releases = append(d.Releases, release)
+		}
+	}
+	return nil
+}
+
+func fileBases(env environ.Env, component v1alpha1.ZarfComponent) string {
+	var bases []string
+	for _, file := range component.Files {
+		for _, path := range append([]string{file.Target}, file.Symlinks...) {
+			switch {
+			case strings.HasPrefix(path, "~"):
+				bases = append(bases, env.Home())
+			case !filepath.IsAbs(path) && !strings.HasPrefix(path, zarfTemp):
+				bases = append(bases, env.Dir())
+			}
+		}
+	}
+	return strings.Join(bases, "\x00")
+}

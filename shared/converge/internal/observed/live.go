@@ -1,0 +1,83 @@
+package observed
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+)
+
+// Checker returns a new drift.Checker with the task's settings.
+func (o *Observer) Checker() *drift.Checker {
+	params := o.Desired.Params
+	return &drift.Checker{
+		Client: o.Client, Ignore: params.IgnoreDrift,
+		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: ptr.Deref(params.TakeOwnership, false),
+	}
+}
+
+func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []Expectation) error {
+	expected, names := map[string]Expectation{}, []string{}
+	for _, expectation := range expectations {
+		expected[expectation.Component], names = expectation, append(names, expectation.Component)
+	}
+	objects := o.Checker()
+	var artifacts *artifact.Checker
+	if s.State != nil && !o.Desired.Connected {
+		artifacts = artifact.NewChecker(o.Task, artifact.Target{
+			Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo, Git: s.State.GitServer, Options: o.Desired.Params.Options,
+		})
+		defer artifacts.Close()
+	}
+	return eachComponent(ctx, o.Desired.Named(names...), func(ctx context.Context, component desired.Component) error {
+		live := &Live{}
+		s.Components[component.Name].Live = live
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() error { return live.inspectObjects(ctx, objects, s, expected[component.Name]) })
+		if artifacts != nil {
+			group.Go(func() (err error) {
+				if live.Artifacts, err = o.inspectArtifacts(ctx, artifacts, s, component); errors.Is(err, artifact.ErrUnreachable) {
+					live.Unreachable, err = err, nil
+				}
+				return err
+			})
+		}
+		return group.Wait()
+	})
+}
+
+func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Snapshot, expected Expectation) (err error) {
+	for _, release := range s.Releases(expected.Component) {
+		for _, name := range expected.Namespaces[release.String()] {
+			release.Latest.Namespaces = append(release.Latest.Namespaces, &unstructured.Unstructured{Object: map[string]any{
+				"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name},
+			}})
+		}
+		report, err := checker.Detect(ctx, release.Latest)
+		if err != nil {
+			return err
+		}
+		l.Reports = append(l.Reports, report)
+	}
+	if l.AlteredFiles, err = drift.CheckFiles(expected.Files); err != nil {
+		return err
+	}
+	l.PullSecrets, err = checker.PullSecrets(ctx, s.State, s.Stored(expected.Component)...)
+	return err
+}
+
+func (o *Observer) inspectArtifacts(ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component) (findings []artifact.Finding, err error) {
+	if !s.Rules.Components[component.Name].PushesNoImages {
+		if findings, err = checker.Images(ctx, o.Package, component.ZarfComponent, artifact.DeployTags(o.Package, component.ZarfComponent)); err != nil {
+			return nil, err
+		}
+	}
+	repos, err := checker.Repos(ctx, o.Package, component.ZarfComponent)
+	return append(findings, repos...), err
+}

@@ -1,0 +1,105 @@
+package observed
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+)
+
+func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired.Component) (*Preview, error) {
+	architectures, err := o.nodeArchitectures(ctx, deploying)
+	if err != nil {
+		return nil, err
+	}
+	definitions := desired.Definitions(deploying)
+	if err := o.Package.CheckNodes(definitions, architectures); err != nil {
+		return &Preview{Unusable: err}, nil //nolint:nilerr // The plan refuses it.
+	}
+	p := &Preview{Components: map[string]*Prediction{}}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return o.Package.Check(ctx, source.Use{Components: definitions, Connected: o.Desired.Connected})
+	})
+	group.Go(func() error { return o.predict(ctx, s, deploying, p) })
+	if err = group.Wait(); source.IsUnsound(err) {
+		return &Preview{Unusable: err}, nil
+	}
+	return p, err
+}
+
+// nodeArchitectures returns none where they do not matter, or the user may not list nodes.
+func (o *Observer) nodeArchitectures(ctx context.Context, deploying []desired.Component) ([]string, error) {
+	if o.Client == nil || !slices.ContainsFunc(deploying, func(c desired.Component) bool { return len(c.GetImages()) > 0 }) {
+		return nil, nil
+	}
+	nodes, err := o.Client.Typed.CoreV1().Nodes().List(ctx, metav1.ListOptions{ResourceVersion: "0"})
+	if kube.Denied(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("listing the nodes: %w", err)
+	}
+	var architectures []string
+	for _, node := range nodes.Items {
+		architectures = append(architectures, node.Status.NodeInfo.Architecture)
+	}
+	return architectures, nil
+}
+
+// predict goes through the components in order, since each sees the APIs and the deletions of those before it.
+func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired.Component, p *Preview) error {
+	in, err := o.renderInputs(ctx, s, deploying)
+	if err != nil {
+		return err
+	}
+	renderer, err := render.New(ctx, in)
+	if err != nil {
+		return err
+	}
+	checker := o.Checker()
+	var rendered []*kube.Release
+	for _, component := range deploying {
+		prediction := &Prediction{Rendering: &Rendering{}}
+		if p.Components[component.Name] = prediction; s.Rules.Components[component.Name].SkippedByZarf {
+			continue
+		}
+		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Certain {
+			return inComponent(component.Name, err)
+		}
+		if err := prediction.dryRun(ctx, checker, s.Releases(component.Name)); err != nil {
+			return inComponent(component.Name, err)
+		}
+		rendered = append(rendered, prediction.Rendered()...)
+	}
+	if !o.Desired.CheckMode || o.Client == nil {
+		return nil
+	}
+	if p.StorageWarnings, err = diagnose.Storage(ctx, o.Client.Typed, rendered...); kube.Denied(err) {
+		return nil
+	}
+	return err
+}
+
+func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, releases []Release) (err error) {
+	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
+	for i, stored := range releases {
+		if i < len(p.Releases) && !p.Releases[i].Unrendered {
+			p.Reports[stored.Release], err = checker.Predict(ctx, &p.Releases[i].Release.Release)
+		} else if stored.Latest != nil {
+			p.StoredReports[stored.Release], err = checker.Detect(ctx, stored.Latest)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package outcome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+)
+
+// recordTime bounds the bookkeeping after zarf, which goes on after an interrupt.
+const recordTime = 2 * time.Minute
+
+// Apply carries out a plan that was made from seen, and stores the receipts.
+func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
+	ctx, out := lock.Context, &Outcome{}
+	if len(p.Deploy) == 0 {
+		return out, out.applyWithoutZarf(ctx, o, seen, p)
+	}
+	objects, err := prepare(ctx, o, command, seen, p)
+	if err != nil {
+		return out, err
+	}
+	if o.Desired.IsInit() && slices.Contains(p.Deploy, "k3s") {
+		lock.ExpectOutage()
+	}
+	usedState, err := followState(ctx, o, seen)
+	if err != nil {
+		return out, err
+	}
+	ran, failure := zarfcli.Run(ctx, o.Task, command)
+	out.Started, out.Finished = ran.Started, ran.Finished
+	used := usedState()
+	if lost := lock.Lost(); lost != nil {
+		// zarf may have generated passwords that we cannot learn now, so its words are not safe to show.
+		return out, fmt.Errorf("%w. Run the task again, and it carries on from here", lost)
+	}
+	interrupted := ctx.Err() != nil
+
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
+	defer cancel()
+	if err := o.Package.Unchanged(); err != nil {
+		out.Finished, failure = nil, errors.Join(failure, err)
+	}
+	if err := out.record(ctx, o, seen, p, used); err != nil {
+		if failure != nil && seen.Rules.Provisional {
+			failure = errors.New("zarf failed; its message is withheld, as it may hold passwords that zarf has just generated")
+		}
+		return out, errors.Join(failure, fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err)))
+	}
+	switch {
+	case o.Client == nil, failure != nil && interrupted:
+	case failure != nil:
+		failure = out.diagnosed(ctx, o.Client, failure)
+	case objects != nil:
+		out.Changes, failure = objects.Changes(ctx, o.Client)
+	}
+	return out, failure
+}
+
+func (out *Outcome) applyWithoutZarf(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) error {
+	if len(p.PullSecrets) > 0 {
+		o.Task.Changed = true
+		if err := drift.RepairPullSecrets(ctx, o.Client, seen.State, p.PullSecrets); err != nil {
+			return err
+		}
+	}
+	if !p.Bookkeeping {
+		return nil
+	}
+	return out.record(ctx, o, seen, p, seen.State)
+}
+
+// prepare does all that must come before zarf, the writes last. It returns the objects as they are, if a diff is wanted.
+func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (objects *drift.Snapshot, err error) {
+	if err := narrow(command, o.Package, o.Desired, p.Deploy); err != nil {
+		return nil, err
+	}
+	if err := o.Package.Handoff(ctx, command); err != nil {
+		return nil, err
+	}
+	if o.Task.WantDiff {
+		if objects, err = o.Checker().Snapshot(ctx, p.Diff.Releases...); err != nil {
+			return nil, err
+		}
+	}
+	if o.Client != nil {
+		// Receipts from a time without a cluster must not outlive what this run does to the host.
+		if err := receipt.OnHost(o.Task.Env, o.Desired.Subject).Forget(); err != nil {
+			return nil, err
+		}
+	}
+	voidReceipts(o.Desired, seen.Contents, p.Receipts)
+	if err := o.Store().Begin(ctx, seen.Contents); err != nil {
+		return nil, err
+	}
+	o.Task.Changed = true
+	for _, release := range p.FailPending {
+		if err := o.Client.FailPending(ctx, release); err != nil {
+			return nil, err
+		}
+		o.Task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
+	}
+	if p.Prepare != nil {
+		if err := p.Prepare.Run(ctx, o.Client, command); err != nil {
+			return nil, err
+		}
+	}
+	// Pods must be able to pull while zarf waits for them.
+	return objects, repairPullSecrets(ctx, o, seen)
+}
+
+func repairPullSecrets(ctx context.Context, o *observed.Observer, s *observed.Snapshot) error {
+	var releases []*kube.Release
+	for _, component := range o.Desired.Components {
+		if !s.Rules.Components[component.Name].OnlyWhenNeeded {
+			releases = append(releases, s.Stored(component.Name)...)
+		}
+	}
+	broken, err := o.Checker().PullSecrets(ctx, s.State, releases...)
+	if err != nil {
+		return err
+	}
+	return drift.RepairPullSecrets(ctx, o.Client, s.State, broken)
+}

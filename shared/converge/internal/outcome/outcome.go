@@ -1,0 +1,34 @@
+// Package outcome is the last stage: it applies a plan, and records what was applied.
+//
+// Anyone can write to the cluster while zarf runs, so nothing that is read afterwards is vouched for unless it can be
+// told from other people's work.
+package outcome
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
+)
+
+// Outcome is what a run did. After a failure it holds as much as is known.
+type Outcome struct {
+	// Started lists the components that zarf began. Finished lists those that ended well, last actions included.
+	Started, Finished []string
+	// State is zarf's state as zarf used it, in the form of inputs.
+	State map[string]string
+	// Variables are the task's, with the files that the run itself made.
+	Variables map[string]inputs.Variable
+	// Releases are the revisions that the finished components wrote.
+	Releases map[desired.Release]observed.Release
+	// Files are what each finished component left on the host.
+	Files map[string][]drift.File
+	// Sensitive lists, for each planned component, the fields of its releases that hold secrets.
+	Sensitive map[string]preview.Fields
+
+	// After is what is stored now, which is for the result and not for receipts. It is nil if it could not be read.
+	After *observed.Snapshot
+	// Changes are what happened to objects, if the task wants a diff. They are not masked.
+	Changes []drift.Change
+}

@@ -1,0 +1,173 @@
+package outcome
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+)
+
+// voidReceipts is the plan's first step.
+func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Receipts) {
+	contents.VoidOutdated()
+	for _, component := range step.VoidEverywhere {
+		contents.Receipts.VoidEverywhere(component)
+	}
+	for _, key := range step.Void {
+		contents.Receipts.Void(key)
+		// A deploy that fails may still have set a secret, which the next must not leave out.
+		for _, variable := range want.Definition.Variables {
+			if want.IsSensitive(variable) {
+				contents.Receipts.Receipts[key].SetInput(desired.VariablePrefix+variable.Name, want.Variables[variable.Name].Value)
+			}
+		}
+	}
+	for _, component := range step.OtherBuild {
+		contents.Receipts.Put(receipt.Key(component, ""), receipt.Receipt{Identity: "unknown", Version: contents.Record.Data.Metadata.Version, Recorded: true})
+	}
+}
+
+// record puts zarf's record in order, and stores the receipts of the components that finished or were adopted.
+func (out *Outcome) record(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State) error {
+	if o.Client != nil {
+		o.Client.Refresh()
+	}
+	after, err := o.ObserveStored(ctx)
+	if err != nil {
+		return err
+	}
+	if seen.HasCluster && !after.HasCluster {
+		return errors.New("the Kubernetes API can no longer be reached")
+	}
+	after.Rules, out.After = seen.Rules, after
+	if err := out.learn(ctx, o, seen, p, used); err != nil {
+		return err
+	}
+	after.Contents = out.contents(o.Desired, seen, p)
+	if len(out.Finished) > 0 {
+		if err := repairPullSecrets(ctx, o, after); err != nil {
+			return err
+		}
+	}
+	return o.Store().Commit(ctx, after.Contents)
+}
+
+// contents is what the store should hold now.
+func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) store.Contents {
+	contents := out.After.Contents
+	if len(out.Started) == 0 {
+		contents.VoidOutdated()
+	}
+	for _, name := range p.Deploy {
+		// Beside where the last good deploy left secrets, a failed one may have left more.
+		if have := contents.Receipts.Receipts[receipt.Key(name, "")]; have != nil {
+			have.Sensitive = union(have.Sensitive, out.Sensitive[name])
+		}
+	}
+	if anotherBuildCameBetween(want, seen.Record, contents.Record) {
+		for key := range contents.Receipts.Receipts {
+			contents.Receipts.Void(key)
+		}
+		return contents
+	}
+	contents.Record = completeRecord(want, contents.Record, want.Named(out.Finished...))
+
+	withFiles := *want
+	withFiles.Variables = out.Variables
+	for _, component := range want.Components {
+		var made applied
+		if adopted := p.Adopt[component.Name]; adopted != nil {
+			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.Files, adopted.Sensitive}
+		} else if slices.Contains(out.Finished, component.Name) {
+			made = applied{out.State, nil, seen.Preview.Components[component.Name].Namespaces(), out.Files[component.Name], out.Sensitive[component.Name]}
+			for _, release := range seen.Releases(component.Name) {
+				made.releases = append(made.releases, out.Releases[release.Release])
+			}
+		} else {
+			continue
+		}
+		for _, key := range out.After.ReceiptKeys(component) {
+			receipt := made.receipt(&withFiles, seen, component, key)
+			receipt.Recorded = !key.OnHost || record.Component(contents.Record, component.Name) != nil
+			contents.Receipts.Put(key.Key, receipt)
+		}
+	}
+	return contents
+}
+
+func anotherBuildCameBetween(want *desired.Desired, before, after *state.DeployedPackage) bool {
+	return after != nil && (before == nil || before.Digest != after.Digest) && after.Digest != want.Digest && !want.HasContentOf(after)
+}
+
+// completeRecord adds the host's components, which zarf lists only by chance, and marks those that need it as ours.
+func completeRecord(want *desired.Desired, deployed *state.DeployedPackage, finished []desired.Component) *state.DeployedPackage {
+	if deployed == nil {
+		return nil
+	}
+	unlisted := *deployed
+	unlisted.DeployedComponents, unlisted.Data.Components = nil, nil
+	for _, component := range finished {
+		if !component.RequiresCluster() {
+			unlisted.Data.Components = append(unlisted.Data.Components, component.ZarfComponent)
+			unlisted.DeployedComponents = append(unlisted.DeployedComponents,
+				state.DeployedComponent{Name: component.Name, Status: state.ComponentStatusSucceeded, ObservedGeneration: 1})
+		}
+	}
+	if len(unlisted.DeployedComponents) > 0 {
+		deployed = record.Merge(deployed, &unlisted, want.Order())
+	}
+	for _, component := range finished {
+		if entry := record.Component(deployed, component.Name); entry != nil && plan.GetsOurGeneration(want, component) {
+			entry.ObservedGeneration = plan.OurGeneration
+		}
+	}
+	return deployed
+}
+
+// applied is what one component's receipts vouch for, beside the task's own inputs.
+type applied struct {
+	state      map[string]string
+	releases   []observed.Release
+	namespaces map[string][]string
+	files      []drift.File
+	sensitive  preview.Fields
+}
+
+func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey) receipt.Receipt {
+	made := receipt.Receipt{Identity: want.Identity, Version: want.Version()}
+	inputs := plan.Inputs(want, seen, component, key)
+	if inputs != nil {
+		maps.Copy(inputs, want.ValueKeys())
+	}
+	for name, value := range inputs {
+		made.SetInput(name, value)
+	}
+	for _, name := range plan.StateInputs(want, seen, component) {
+		made.SetInput(name, a.state[name])
+	}
+	if key.OnHost {
+		made.Files = a.files
+		return made
+	}
+	made.Releases, made.Namespaces, made.Sensitive = map[string]string{}, a.namespaces, a.sensitive
+	for _, release := range a.releases {
+		made.Releases[release.String()] = release.Hash
+		if release.Latest != nil && plan.PinsRevision(want, component, release.Latest) {
+			made.SetInput(desired.RevisionPrefix+release.String(), strconv.Itoa(release.Latest.Revision))
+		}
+	}
+	return made
+}

@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// choose decides which components deploy: those with a cause, and those that cannot be left out beside them.
+func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
+	statuses := map[string]status{}
+	causes := map[string][]cause{}
+	for _, component := range want.Components {
+		statuses[component.Name] = p.statusOf(want, seen, component)
+		if found := statuses[component.Name].causes; len(found) > 0 {
+			causes[component.Name] = found
+		}
+	}
+	if !p.Request.Empty() {
+		return
+	}
+	if len(causes) > 0 {
+		addCompanions(want, seen, p.needs(want, seen), causes)
+	}
+
+	var companions []module.Reason
+	p.Adopt = map[string]*observed.Rendering{}
+	for _, component := range want.Components {
+		name, found := component.Name, statuses[component.Name]
+		for _, cause := range causes[name] {
+			if reason := (module.Reason{Component: name, Reason: cause.Reason, Detail: cause.Detail}); cause.Reason == reasonCompanion {
+				companions = append(companions, reason)
+			} else {
+				p.Reasons = append(p.Reasons, reason)
+			}
+		}
+		if causes[name] != nil {
+			p.Deploy = append(p.Deploy, name)
+		} else if found.adopted != nil {
+			p.Adopt[name] = found.adopted
+			p.requestReads(seen, name)
+		}
+		// A real deploy may well cure what was found before it.
+		if causes[name] == nil || want.CheckMode {
+			p.warnAll(found.warnings)
+		}
+		for _, secret := range found.pullSecrets {
+			if !slices.Contains(p.PullSecrets, secret) {
+				p.PullSecrets = append(p.PullSecrets, secret)
+				p.Reasons = append(p.Reasons, module.Reason{Component: name, Reason: reasonPullSecret, Detail: secret.String()})
+			}
+		}
+	}
+	p.Reasons = append(p.Reasons, companions...)
+	p.Bookkeeping = len(p.Adopt) > 0 || seen.Unfinished()
+}
+
+// needs names, for each component, those that must run whenever it does.
+//
+// A host-side component that reads zarf's state needs the cluster component before it: zarf loads its state for the
+// first such component that it runs, so without one the templates would stay unfilled.
+func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string][]string {
+	needs := map[string][]string{}
+	loader, alwaysLoaded := "", false
+	for _, component := range want.Components {
+		name, constraint := component.Name, seen.Rules.Components[component.Name]
+		needs[name] = constraint.Needs
+		switch {
+		case constraint.OnlyWhenNeeded, alwaysLoaded:
+		case component.RequiresCluster():
+			loader, alwaysLoaded = name, component.IsRequired()
+		case loader != "" && p.requestReads(seen, name) && len(StateInputs(want, seen, component)) > 0:
+			needs[name] = append(slices.Clip(constraint.Needs), loader)
+		}
+	}
+	return needs
+}
+
+func addCompanions(want *desired.Desired, seen *observed.Snapshot, needs map[string][]string, causes map[string][]cause) {
+	for grown := true; grown; {
+		grown = false
+		for i, candidate := range want.Components {
+			if causes[candidate.Name] != nil {
+				continue
+			}
+			onlyWhenNeeded := seen.Rules.Components[candidate.Name].OnlyWhenNeeded
+			if why := whyAlongside(want.Components, i, onlyWhenNeeded, needs, causes); why != "" {
+				causes[candidate.Name], grown = because(reasonCompanion, "%s", why), true
+			}
+		}
+	}
+}
+
+// whyAlongside says why the component at index must run beside those that have causes, or nothing if it need not.
+func whyAlongside(components []desired.Component, index int, onlyWhenNeeded bool, needs map[string][]string, causes map[string][]cause) string {
+	candidate := components[index]
+	// Leaving out a member of a group would make zarf choose another.
+	if candidate.IsRequired() || candidate.DeprecatedGroup != "" {
+		return fmt.Sprintf("zarf runs %s whenever it runs the package", candidate.Name)
+	}
+	for i, running := range components {
+		switch {
+		case causes[running.Name] == nil:
+		case slices.Contains(needs[running.Name], candidate.Name):
+			return fmt.Sprintf("%s needs %s in the same run", running.Name, candidate.Name)
+		case onlyWhenNeeded:
+		case i > index && candidate.SetsInputs():
+			return fmt.Sprintf("the actions of %s set variables or values for %s", candidate.Name, running.Name)
+		case i < index && running.SetsInputs():
+			return fmt.Sprintf("the actions of %s set variables or values for %s", running.Name, candidate.Name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Diff is what --diff shows of a plan.
+type Diff struct {
+	// Changes are in the order in which their releases deploy. They are not masked.
+	Changes []drift.Change
+	// Masker says what may not be shown, in these changes or in those that are read after the deploy. It has no Secrets.
+	Masker preview.Masker
+	// Unknowns say what the preview could not know.
+	Unknowns []module.Diff
+	// Releases are those that the deploy may touch. One that could not be rendered has no objects.
+	Releases []*kube.Release
+}
+
+func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
+	if len(p.Deploy) == 0 {
+		return d
+	}
+	var order []desired.Release
+	// Where two components deploy one release, as the seed and the registry do, the last wins.
+	reports := map[desired.Release]*drift.Report{}
+	for _, name := range p.Deploy {
+		prediction := seen.Preview.Components[name]
+		if prediction.Err != nil {
+			d.Unknowns = append(d.Unknowns, preview.Incomplete("component "+name, []string{"something that is missing now: see the warning"}))
+		}
+		for _, release := range prediction.Releases {
+			if len(release.Incomplete) > 0 {
+				d.Unknowns = append(d.Unknowns, preview.Incomplete(release.String(), release.Incomplete))
+			}
+		}
+		d.Releases = append(d.Releases, prediction.Rendered()...)
+		for _, release := range seen.Releases(name) {
+			if report := prediction.Reports[release.Release]; report != nil {
+				order, reports[release.Release] = append(order, release.Release), report
+			} else {
+				d.Releases = append(d.Releases, &kube.Release{Namespace: release.Namespace, Name: release.Name})
+			}
+		}
+	}
+	// Releases that share a new namespace each foresee its creation.
+	listed := map[kube.Ref]drift.Action{}
+	for _, release := range order {
+		for _, change := range reports[release].Changes {
+			if listed[change.Ref] != change.Action {
+				listed[change.Ref] = change.Action
+				d.Changes = append(d.Changes, change)
+			}
+		}
+	}
+	d.Masker = maskerFor(want, seen, want.Named(p.Deploy...))
+	return d
+}
+
+func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desired.Component) (masker preview.Masker) {
+	// The receipts say where the old secrets are.
+	for _, have := range seen.Receipts.Receipts {
+		masker.Fields = append(masker.Fields, have.Sensitive...)
+	}
+	actionSecrets := slices.ContainsFunc(deploying, want.SetsSecrets)
+	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
+	sensitive := actionSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
+		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
+	for _, component := range deploying {
+		prediction, releases := seen.Preview.Components[component.Name], seen.Releases(component.Name)
+		have := seen.Receipts.Receipts[receipt.Key(component.Name, "")]
+		for _, release := range releases {
+			described := have != nil && have.Releases[release.String()] == release.Hash
+			masker.HideOld = masker.HideOld || (sensitive && release.Latest != nil && !described)
+		}
+		masker.HideAll = masker.HideAll || (actionSecrets && len(prediction.Rendered()) < len(releases))
+		masker.Fields = append(masker.Fields, prediction.Sensitive...)
+	}
+	slices.Sort(masker.Fields)
+	return masker
+}
+
+// Notes lists, a line each, the reasons that have no before and after to show. With no object to show, that is all of them.
+func (p *Plan) Notes(objectsShown bool) string {
+	var notes strings.Builder
+	for _, reason := range p.Reasons {
+		if !objectsShown || slices.Contains([]string{reasonFile, reasonPullSecret, string(artifact.KindImage), string(artifact.KindRepo)}, reason.Reason) {
+			fmt.Fprintf(&notes, "%s: %s\n", reason.Component, reason.Detail)
+		}
+	}
+	return notes.String()
+}

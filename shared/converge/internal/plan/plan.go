@@ -1,0 +1,99 @@
+// Package plan is the third stage: what a run would do, as a pure function of what is desired and what was observed.
+// It takes no context, no client and no clock, and a linter holds it to that.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// Plan is all that a run would do, and all that it has to say beforehand.
+type Plan struct {
+	flow.Verdict
+	// Request is what an incomplete plan lacks.
+	Request observed.Request
+
+	// The steps, in the order in which they are applied.
+	Receipts    Receipts
+	FailPending []*kube.Release
+	Prepare     extension.Step
+	// PullSecrets are repaired without zarf, which would not.
+	PullSecrets []drift.PullSecret
+	// Deploy lists the components for zarf to run.
+	Deploy []string
+	// Adopt holds, by component, the rendering that a deploy by hand was found to match.
+	Adopt map[string]*observed.Rendering
+
+	Diff Diff
+	// Leftovers are deployed, and no longer in the package.
+	Leftovers []string
+	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
+	Opaque []string
+}
+
+// For makes the plan. If it is Incomplete, add its Request to the snapshot and call For again.
+func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
+	p := &Plan{}
+	for _, stage := range []func(*desired.Desired, *observed.Snapshot){p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.describe} {
+		if stage(want, seen); p.Refusal != nil {
+			p.Request = observed.Request{}
+			break
+		}
+		if p.Incomplete = !p.Request.Empty(); p.Incomplete {
+			break
+		}
+	}
+	return p
+}
+
+func (p *Plan) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) {
+		p.Warnings = append(p.Warnings, warning)
+	}
+}
+
+func (p *Plan) warnAll(warnings []string) {
+	for _, warning := range warnings {
+		p.warn("%s", warning)
+	}
+}
+
+func (p *Plan) refuse(problems ...error) {
+	p.Refusal = errors.Join(p.Refusal, errors.Join(problems...))
+}
+
+// requestReads asks what the component reads, unless that is known. It reports whether it is.
+func (p *Plan) requestReads(seen *observed.Snapshot, component string) bool {
+	known := seen.Components[component].Reads != nil
+	if !known && !slices.Contains(p.Request.Reads, component) {
+		p.Request.Reads = append(p.Request.Reads, component)
+	}
+	return known
+}
+
+// describe completes a plan that nothing refuses.
+func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
+	p.Receipts = receiptsToVoid(want, seen, p.Deploy)
+	p.Diff = diffOf(want, seen, p)
+	p.findLeftovers(want, seen)
+	for _, component := range want.Components {
+		if component.IsOpaque() && !seen.Rules.Components[component.Name].SkippedByZarf {
+			p.Opaque = append(p.Opaque, component.Name)
+		}
+	}
+}
+
+func inComponent(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("component %s: %w", name, err)
+}

@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// checkPreview finds what the renders and their dry runs say would stop the deploy, such as a field conflict.
+func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
+	if len(p.Deploy) == 0 {
+		return
+	}
+	if p.refuse(seen.Preview.Unusable); p.Refusal != nil {
+		return
+	}
+	// An emptied variable is often why a render or a dry run fails, so it is named first.
+	p.refuse(checkOmittedSecrets(want, seen, p.Deploy))
+	var warnings []string
+	rendered := map[string][]*kube.Release{}
+	for _, component := range want.Named(p.Deploy...) {
+		prediction := seen.Preview.Components[component.Name]
+		if prediction.Certain {
+			p.refuse(inComponent(component.Name, prediction.Err))
+			return
+		}
+		// The render may lack what an earlier task or action would provide, so zarf has the last word.
+		if prediction.Err != nil {
+			warnings = append(warnings, "unless an earlier task or action provides what is missing, this task will fail: "+prediction.Err.Error())
+		}
+		rendered[component.Name] = prediction.Rendered()
+		for _, release := range component.Releases {
+			if report := prediction.Reports[release]; report != nil {
+				warnings = append(warnings, report.Warnings...)
+			}
+			p.refuse(obstacle(component, prediction.Reports[release]), obstacle(component, prediction.StoredReports[release]))
+		}
+	}
+	if reviewer := seen.Rules.Reviewer; reviewer != nil {
+		var refusal error
+		p.Prepare, refusal = reviewer.Review(p.Deploy, rendered)
+		p.refuse(refusal)
+	}
+	// A real run does not guess: it finds out.
+	if want.CheckMode {
+		p.warnAll(append(warnings, seen.Preview.StorageWarnings...))
+	}
+}
+
+func obstacle(component desired.Component, report *drift.Report) error {
+	// An action that runs first may hand the objects over, as git-server's does with its volume claim.
+	if report == nil || (len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0) {
+		return nil
+	}
+	return report.Err()
+}

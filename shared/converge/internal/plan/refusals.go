@@ -1,0 +1,102 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// checkTask finds the faults of a task that do not depend on what it would deploy.
+func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
+	p.warnAll(seen.Rules.Warnings)
+	p.refuse(seen.Rules.Refusal)
+	if len(want.Components) == 0 {
+		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
+			want.Subject.Package, strings.Join(want.Order(), ", "))
+	}
+	// Without its file, zarf would silently drop part of the line on which a file variable stands.
+	mayAppear := want.CheckMode || slices.ContainsFunc(want.Components, func(c desired.Component) bool { return len(c.Files)+len(c.Commands()) > 0 })
+	for _, name := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
+		if variable := want.Variables[name]; !variable.IsFile || variable.FileHash != "" {
+			continue
+		}
+		// The value is not shown: a common mistake is to give the file's content.
+		if missing := fmt.Errorf("variable %s takes the path of a file, and there is no such file on this host; copy the file here first", name); mayAppear {
+			p.warn("%v", missing)
+		} else {
+			p.refuse(missing)
+		}
+	}
+}
+
+// checkDeploy finds what would make the deploy fail halfway, as far as that shows without a preview.
+func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
+	if len(p.Deploy) == 0 {
+		return
+	}
+	deploying := want.Named(p.Deploy...)
+	p.checkPending(want, seen)
+	p.refuse(checkActionValues(deploying, want.Values))
+	// In check mode, an earlier task that would have put this right has not run.
+	if err := checkState(want, seen, deploying); err != nil && want.CheckMode {
+		p.warn("unless an earlier task sees to it, this task will fail: %v", err)
+	} else {
+		p.refuse(err)
+	}
+	for _, name := range p.Deploy {
+		p.requestReads(seen, name)
+	}
+	if seen.Preview == nil {
+		p.Request.Preview = p.Deploy
+	}
+}
+
+func (p *Plan) checkPending(want *desired.Desired, seen *observed.Snapshot) {
+	for _, name := range p.Deploy {
+		for _, release := range seen.Stored(name) {
+			listed := func(other *kube.Release) bool { return other.String() == release.String() }
+			if release.Pending() && !slices.ContainsFunc(p.FailPending, listed) {
+				p.FailPending = append(p.FailPending, release)
+			}
+		}
+	}
+	for _, release := range p.FailPending {
+		if !want.Params.RecoverPending {
+			p.refuse(fmt.Errorf("the Helm %s is %s (revision %d): a run was killed midway, or another Helm or zarf is working on it. "+
+				"If none is, set recover_pending: true, which marks it failed and upgrades it without uninstalling anything",
+				release, release.Status, release.Revision))
+		}
+	}
+}
+
+func checkState(want *desired.Desired, seen *observed.Snapshot, deploying []desired.Component) error {
+	next := seen.NextState()
+	switch {
+	case !seen.HasCluster || !slices.ContainsFunc(deploying, desired.Component.RequiresCluster):
+		return nil
+	case seen.AgentCertExpired:
+		return errors.New("the zarf agent's certificate has expired or cannot be read; renew it with zarf_update_creds and service: agent")
+	case want.Connected:
+		return nil
+	case next == nil:
+		return errors.New("zarf has not been initialised on this cluster: it has no Secret zarf/zarf-state. " +
+			"Run zarf_init first, or set connected: true if the cluster can pull the package's images itself")
+	}
+	for _, component := range deploying {
+		if len(component.Repos) > 0 && !next.GitServer.IsConfigured() {
+			return fmt.Errorf("component %s holds git repositories, and zarf has no git server on this cluster; "+
+				"run zarf_init with the git-server component, or with git_url", component.Name)
+		}
+		if len(component.GetImages()) > 0 && !next.RegistryInfo.IsConfigured() {
+			return fmt.Errorf("component %s holds images, and zarf has no registry on this cluster; "+
+				"run zarf_init with the registry's components, or with registry_url", component.Name)
+		}
+	}
+	return nil
+}
