@@ -32,7 +32,7 @@ var inspectSpec = module.Spec{
 It changes nothing, runs in check mode, and needs a cluster only for the name of a deployed package.
 
 The definition has the v1alpha1 shape whichever schema the package was written in, and every component has a required
-key that means the same in both. The defaults of sensitive variables are masked.`,
+key that means the same in both. The defaults of sensitive variables are masked, as are the defaults and constants whose names say that they are secret.`,
 	Examples: `
 - name: See what a deploy with the monitoring component would run
   airgap.zarf.zarf_package_inspect:
@@ -161,8 +161,15 @@ func plainDefinition(definition v1alpha1.ZarfPackage) (map[string]any, error) {
 		definition.Components[i].Required = new(component.IsRequired())
 	}
 	for i, variable := range definition.Variables {
-		if variable.Sensitive && variable.Default != "" {
+		named := variable.Type != v1alpha1.FileVariableType && redact.IsSecret(variable.Name, variable.Default)
+		if (variable.Sensitive || named) && variable.Default != "" {
 			definition.Variables[i].Default = redact.Placeholder
+		}
+	}
+	definition.Constants = slices.Clone(definition.Constants)
+	for i, constant := range definition.Constants {
+		if redact.IsSecret(constant.Name, constant.Value) {
+			definition.Constants[i].Value = redact.Placeholder
 		}
 	}
 	text, err := json.Marshal(definition)

@@ -3,7 +3,6 @@ package info
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 var stateInfoSpec = module.Spec{
@@ -46,9 +46,6 @@ type stateInfoResult struct {
 	Redacted    []string       `json:"redacted" doc:"The dotted paths of the keys that were withheld, sorted."`
 }
 
-// credentialKey goes by name, so that it also covers the fields that a newer zarf adds.
-var credentialKey = regexp.MustCompile(`(?i)^key$|password|token|secret|credential|passphrase|privatekey`)
-
 func stateInfo(ctx context.Context, task *module.Task, p *stateInfoParams, result *stateInfoResult) error {
 	cluster, err := observe.Connect(task)
 	if err != nil {
@@ -76,12 +73,13 @@ func stateInfo(ctx context.Context, task *module.Task, p *stateInfoParams, resul
 }
 
 // withhold deletes the credentials at any depth, and returns their paths.
+// It goes by name, so that it also covers the fields that a newer zarf adds.
 func withhold(path string, value any) (paths []string) {
 	switch typed := value.(type) {
 	case map[string]any:
 		for key, item := range typed {
 			inner := strings.TrimPrefix(path+"."+key, ".")
-			if credentialKey.MatchString(key) {
+			if redact.IsSecretEntry(path, typed, key) {
 				delete(typed, key)
 				paths = append(paths, inner)
 			} else {

@@ -1,11 +1,14 @@
 package kubectl
 
 import (
+	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 var (
@@ -14,12 +17,15 @@ var (
 	contentFlags    = []string{"--docker-password"}
 	pairFlags       = []string{"--from-literal", "--auth-provider-arg", "--exec-env"}
 	patchFlags      = []string{"--patch", "-p"}
+	// documentFlags take JSON or YAML. pathFlags take the name of a file or an object, whatever their own name says.
+	documentFlags = []string{"--patch", "-p", "--overrides"}
+	pathFlags     = []string{"--client-key", "--key", "--from-file", "--secret", "--keys"}
 
-	secretTarget     = regexp.MustCompile(`(?i)^secrets?($|[/.])`)
-	credentialPath   = regexp.MustCompile(`^users\..*\.(token|password|client-key-data)$`)
-	credentialAssign = regexp.MustCompile(`(?i)^((?:--env=)?\w*(?:token|password|passwd)\w*=)(.+)$`)
-	addressLogin     = regexp.MustCompile(`(https?://(?:[^/@:\s]*:)?)([^/\s]+)@`)
-	plainWord        = regexp.MustCompile(`^[\w@%+=:,./*-]+$`)
+	secretTarget = regexp.MustCompile(`(?i)^secrets?($|[/.])`)
+	userSetting  = regexp.MustCompile(`^users\..*\.([\w-]+)$`)
+	assignment   = regexp.MustCompile(`(?s)^(?:--env=|-e=?)?([\w./-]+)=(.+)$`)
+	addressLogin = regexp.MustCompile(`(https?://(?:[^/@:\s]*:)?)([^/\s]+)@`)
+	plainWord    = regexp.MustCompile(`^[\w@%+=:,./*-]+$`)
 )
 
 // shown is a command line as it may be reported. It is read word by word, so that one that kubectl refuses is masked too.
@@ -52,15 +58,18 @@ func (s *shown) mask(args []string) []string {
 	for i, arg := range args {
 		flag, value := flagAt(args, i)
 		secret, kept := "", &s.contents
+		setting, assigned := userSetting.FindStringSubmatch(flag), assignment.FindStringSubmatch(arg)
 		switch {
-		case slices.Contains(credentialFlags, flag), credentialPath.MatchString(flag):
+		case slices.Contains(credentialFlags, flag), setting != nil && redact.IsSecretName(setting[1]):
 			secret, kept = value, &s.credentials
 		case slices.Contains(pairFlags, flag):
 			secret = value[strings.Index(value, "=")+1:]
 		case slices.Contains(contentFlags, flag), patchesSecret && slices.Contains(patchFlags, flag):
 			secret = value
-		case credentialAssign.MatchString(arg):
-			secret = credentialAssign.FindStringSubmatch(arg)[2]
+		case slices.Contains(documentFlags, flag) && len(secretsIn(value)) > 0:
+			secret, s.contents = value, append(s.contents, secretsIn(value)...)
+		case assigned != nil && !slices.Contains(pathFlags, flag) && redact.IsSecret(assigned[1], assigned[2]):
+			secret = assigned[2]
 		}
 		if secret != "" {
 			*kept = append(*kept, secret)
@@ -68,6 +77,23 @@ func (s *shown) mask(args []string) []string {
 		}
 	}
 	return masked
+}
+
+// secretsIn lists the values in a patch whose names say that they are secret.
+func secretsIn(patch string) []string {
+	root, err := textfile.Document([]byte(patch))
+	if err != nil || root == nil {
+		return nil
+	}
+	document, _ := textfile.Plain(root)
+	// A JSON patch has the name at the end of each operation's path.
+	operations, _ := document.([]any)
+	for _, entry := range operations {
+		if operation, isMapping := entry.(map[string]any); isMapping {
+			operation["name"] = path.Base(fmt.Sprint(operation["path"]))
+		}
+	}
+	return redact.Find(map[string]any{"": document}, nil)
 }
 
 // flagAt reads an item as a value, and says whose: that of a flag in the same item, or else of the item before.

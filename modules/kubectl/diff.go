@@ -29,7 +29,8 @@ func (c change) diff() (module.Diff, error) {
 	return module.Diff{BeforeHeader: c.object, AfterHeader: c.object, Before: before, After: after}, err
 }
 
-// render writes an object without kubectl's bookkeeping. Of a Secret's values it shows only which differ from earlier.
+// render writes an object without kubectl's bookkeeping. Of a Secret's values, and of fields with a secret's name,
+// it shows only which differ from earlier.
 func render(object, earlier map[string]any) (string, error) {
 	if object == nil {
 		return "", nil
@@ -58,17 +59,61 @@ func render(object, earlier map[string]any) (string, error) {
 		}
 		visible[field] = masked
 	}
-	text, err := textfile.Marshal(visible)
+	text, err := textfile.Marshal(maskNamed("", visible, earlier))
 	if err != nil {
 		return "", fmt.Errorf("cannot write the diff: %w", err)
 	}
 	return string(text), nil
 }
 
-// secretValues lists the values of the Secret in a write: kubectl's errors can quote a whole object or patch.
+// maskNamed returns a copy of a value in which the fields with a secret's name are masked.
+func maskNamed(section string, value, earlier any) any {
+	switch typed := value.(type) {
+	case map[string]any:
+		old, _ := earlier.(map[string]any)
+		masked := make(map[string]any, len(typed))
+		for key, child := range typed {
+			switch {
+			case !redact.IsSecretField(section, typed, key):
+				masked[key] = maskNamed(key, child, old[key])
+			case old[key] != nil && old[key] != child:
+				masked[key] = redact.Placeholder + " (changed)"
+			default:
+				masked[key] = redact.Placeholder
+			}
+		}
+		return masked
+	case []any:
+		old, _ := earlier.([]any)
+		masked := make([]any, len(typed))
+		for i, item := range typed {
+			masked[i] = maskNamed(section, item, counterpart(old, i, item))
+		}
+		return masked
+	}
+	return value
+}
+
+// counterpart finds an item in an earlier list: by its name if it has one, and otherwise by its place.
+func counterpart(earlier []any, index int, item any) any {
+	nameOf := func(item any) string {
+		fields, _ := item.(map[string]any)
+		name, _ := fields["name"].(string)
+		return name
+	}
+	for i, old := range earlier {
+		if nameOf(old) == nameOf(item) && (nameOf(item) != "" || i == index) {
+			return old
+		}
+	}
+	return nil
+}
+
+// secretValues lists the secrets in a write, which are all the values of a Secret: kubectl's errors can quote a whole
+// object or patch.
 func secretValues(write child.Write) []string {
 	if !strings.Contains(write.Path+"/", "/secrets/") {
-		return nil
+		return secretFieldValues("", []any{decodeObject(write.Request), decodeObject(write.Before)})
 	}
 	var secrets []string
 	for _, text := range [][]byte{write.Request, write.Before} {
@@ -85,6 +130,24 @@ func secretValues(write child.Write) []string {
 					secrets = append(secrets, string(decoded))
 				}
 			}
+		}
+	}
+	return secrets
+}
+
+func secretFieldValues(section string, value any) []string {
+	var secrets []string
+	switch typed := value.(type) {
+	case map[string]any:
+		for key, child := range typed {
+			if redact.IsSecretField(section, typed, key) {
+				secrets = append(secrets, fmt.Sprint(child))
+			}
+			secrets = append(secrets, secretFieldValues(key, child)...)
+		}
+	case []any:
+		for _, item := range typed {
+			secrets = append(secrets, secretFieldValues(section, item)...)
 		}
 	}
 	return secrets

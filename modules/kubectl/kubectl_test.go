@@ -79,20 +79,34 @@ func TestAddedFlagsStayBeforeTheDashes(t *testing.T) {
 
 func TestShownCommandMasksSecretsAndNothingElse(t *testing.T) {
 	for line, want := range map[string]string{
-		"get pods --token=abc -l a=b":                   "get pods --token=******** -l a=b",
-		"get --token -a=bc pods":                        "get --token ******** pods",
-		"x --docker_password a=b --password=c":          "x --docker_password ******** --password=********",
-		"create cm a --from-literal=a=a=b":              "create cm a --from-literal=a=********",
-		"create cm a --from-literal k=a --from-file=a":  "create cm a --from-literal k=******** --from-file=a",
-		"patch secret/a -p {\"a\":1}":                   "patch secret/a -p ********",
-		"patch secrets a -p{\"a\":\"b=\"}":              "patch secrets a -p********",
-		"patch cm a -p {\"a\":\"it's\"}":                `patch cm a -p '{"a":"it'\''s"}'`,
-		"config set users.a.token abc":                  "config set users.a.token ********",
-		"set env deploy/a DB_PASSWORD=abc MODE=fast":    "set env deploy/a DB_PASSWORD=******** MODE=fast",
-		"run a --env=API_TOKEN=abc --env=MODE=fast a;b": "run a --env=API_TOKEN=******** --env=MODE=fast 'a;b'",
+		"get pods --token=abc -l a=b":                       "get pods --token=******** -l a=b",
+		"get --token -a=bc pods":                            "get --token ******** pods",
+		"x --docker_password a=b --password=c":              "x --docker_password ******** --password=********",
+		"create cm a --from-literal=a=a=b":                  "create cm a --from-literal=a=********",
+		"create cm a --from-literal k=a --from-file=a":      "create cm a --from-literal k=******** --from-file=a",
+		"patch secret/a -p {\"a\":1}":                       "patch secret/a -p ********",
+		"patch secrets a -p{\"a\":\"b=\"}":                  "patch secrets a -p********",
+		"patch cm a -p {\"a\":\"it's\"}":                    `patch cm a -p '{"a":"it'\''s"}'`,
+		"set env deploy/a clientSecret=abc TOKEN_FILE=/t":   "set env deploy/a clientSecret=******** TOKEN_FILE=/t",
+		"create secret tls a --key=a.key --client-key=b":    "create secret tls a --key=a.key --client-key=b",
+		`patch cm a -p {"data":{"apiKey":"abc"}}`:           "patch cm a -p ********",
+		`patch cm a -p [{"path":"/data/apiKey","value":1}]`: "patch cm a -p ********",
+		"config set users.a.token abc":                      "config set users.a.token ********",
+		"set env deploy/a DB_PASSWORD=abc MODE=fast":        "set env deploy/a DB_PASSWORD=******** MODE=fast",
+		"run a --env=API_TOKEN=abc --env=MODE=fast a;b":     "run a --env=API_TOKEN=******** --env=MODE=fast 'a;b'",
 	} {
 		assert.Check(t, is.Equal(show(strings.Fields(line)).text, "kubectl "+want))
 	}
+}
+
+func TestADiffMasksFieldsWithASecretsName(t *testing.T) {
+	pod := func(password string) map[string]any {
+		return decodeObject([]byte(`{"metadata": {}, "secretName": "db", "env": [{"name": "DB_PASSWORD", "value": "` + password + `"}]}`))
+	}
+	diff, err := change{before: pod("old"), after: pod("new")}.diff()
+	assert.NilError(t, err)
+	assert.Equal(t, diff.Before, "env:\n- name: DB_PASSWORD\n  value: '********'\nmetadata: {}\nsecretName: db\n")
+	assert.Equal(t, diff.After, strings.Replace(diff.Before, "*'", "* (changed)'", 1))
 }
 
 func TestShownCommandMasksWithinAnItem(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
@@ -192,9 +193,14 @@ func Secrets(config *api.Config) []string {
 	var secrets []string
 	for _, user := range config.AuthInfos {
 		secrets = append(secrets, user.Token, user.Password, string(user.ClientKeyData))
+		for i := 0; user.Exec != nil && i < len(user.Exec.Env); i++ {
+			if variable := user.Exec.Env[i]; redact.IsSecretName(variable.Name) {
+				secrets = append(secrets, variable.Value)
+			}
+		}
 		if user.AuthProvider != nil {
 			for key, value := range user.AuthProvider.Config {
-				if strings.Contains(key, "token") || strings.Contains(key, "secret") {
+				if redact.IsSecretName(key) {
 					secrets = append(secrets, value)
 				}
 			}

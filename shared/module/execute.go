@@ -112,7 +112,7 @@ func (t *Task) enter(own any) (err error) {
 		common.Kubeconfig.Path = strings.Join(common.Kubeconfig.In(t.Env).Paths(), string(filepath.ListSeparator))
 	}
 	if common.StatusFile != "" {
-		t.Progress = progress.Start(common.StatusFile, t.Secrets.Mask)
+		t.Progress = progress.Start(common.StatusFile, t.Secrets.MaskMessage)
 	}
 	if chooser, chooses := own.(DirectoryChooser); chooses && common.Directory == "" {
 		t.Env = chooser.ChooseDirectory(t.Env)
@@ -141,11 +141,14 @@ func (t *Task) answer(failure error) map[string]any {
 	encode := encoder{t.Secrets}.encode
 	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.Secrets.Mask(t.Msg)}
 	if failure != nil {
-		answer["msg"] = t.Secrets.Mask(failure.Error())
+		answer["msg"] = t.Secrets.MaskMessage(failure.Error())
 	} else if t.Skipped {
 		answer["skipped"] = true
 	}
 	if warnings := t.Warnings(); len(warnings) > 0 {
+		for i, warning := range warnings {
+			warnings[i] = t.Secrets.MaskMessage(warning)
+		}
 		answer["warnings"] = encode(reflect.ValueOf(warnings), false)
 	}
 	if t.WantDiff && len(t.diffs) > 0 {

@@ -1,9 +1,11 @@
-// Package redact masks known secrets in text, in the encodings that tools pass them around in.
+// Package redact decides which names stand for secrets, and masks known secrets in text, in the encodings that tools
+// pass them around in.
 package redact
 
 import (
 	"encoding/base64"
 	"encoding/json"
+	"iter"
 	"net/url"
 	"slices"
 	"strconv"
@@ -23,16 +25,17 @@ type Set struct {
 	// OnAdd, if set before first use, is told of each new secret.
 	OnAdd func(secret string)
 
-	mutex sync.RWMutex
-	forms map[string]struct{}
+	mutex     sync.RWMutex
+	forms     map[string]struct{}
+	fragments map[string]struct{}
 }
 
-// Add makes each value a secret. Blank values are ignored.
+// Add makes each value a secret. Values such as "", "1" and "true" are ignored: other text is full of them.
 func (s *Set) Add(secrets ...string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, secret := range secrets {
-		if _, known := s.forms[secret]; known || strings.TrimSpace(secret) == "" {
+		if _, known := s.forms[secret]; known || isTrivial(strings.TrimSpace(secret)) {
 			continue
 		}
 		if s.forms == nil {
@@ -41,10 +44,16 @@ func (s *Set) Add(secrets ...string) {
 		for _, form := range formsOf(secret) {
 			s.forms[form] = struct{}{}
 		}
+		s.addFragments(fragmentsOf(strings.TrimSpace(secret)))
 		if s.OnAdd != nil {
 			s.OnAdd(secret)
 		}
 	}
+}
+
+func isTrivial(text string) bool {
+	isSmallNumber := len(text) == 2 && strings.Trim(text, "0123456789") == ""
+	return len(text) < 2 || isSmallNumber || IsSwitch(text)
 }
 
 // Contains reports whether the text holds a secret.
@@ -54,7 +63,10 @@ func (s *Set) Contains(text string) bool {
 
 // Mask replaces every secret in the text. Secrets that overlap become one placeholder.
 func (s *Set) Mask(text string) string {
-	spans := s.find(text)
+	return cover(text, s.find(text))
+}
+
+func cover(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -79,20 +91,27 @@ func (s *Set) find(text string) []span {
 	defer s.mutex.RUnlock()
 	var spans []span
 	for form := range s.forms {
-		for from := 0; ; {
-			offset := strings.Index(text[from:], form)
-			if offset < 0 {
-				break
-			}
-			found := span{from + offset, from + offset + len(form)}
-			if len(form) >= distinctive || (!inWord(text, found.start-1) && !inWord(text, found.end)) {
+		for found := range occurrences(text, form) {
+			if len(form) >= distinctive || found.isWord(text) {
 				spans = append(spans, found)
 			}
-			from = found.start + 1
 		}
 	}
 	return spans
 }
+
+func occurrences(text, part string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for from := 0; ; from++ {
+			offset := strings.Index(text[from:], part)
+			if from += offset; offset < 0 || !yield(span{from, from + len(part)}) {
+				return
+			}
+		}
+	}
+}
+
+func (s span) isWord(text string) bool { return !inWord(text, s.start-1) && !inWord(text, s.end) }
 
 func inWord(text string, at int) bool {
 	if at < 0 || at >= len(text) {
@@ -105,8 +124,7 @@ func inWord(text string, at int) bool {
 func formsOf(secret string) []string {
 	forms := []string{secret, base64.StdEncoding.EncodeToString([]byte(secret))}
 	trimmed := strings.TrimSpace(secret)
-	quoted := strconv.Quote(trimmed)
-	forms = append(forms, trimmed, quoted[1:len(quoted)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed),
+	forms = append(forms, trimmed, escaped(trimmed), url.QueryEscape(trimmed), url.PathEscape(trimmed),
 		url.User(trimmed).String(), strings.ReplaceAll(trimmed, "'", "''"))
 	if asJSON, err := json.Marshal(trimmed); err == nil {
 		forms = append(forms, string(asJSON[1:len(asJSON)-1]))
@@ -118,6 +136,11 @@ func formsOf(secret string) []string {
 		}
 	}
 	return append(forms, embeddedBase64(trimmed)...)
+}
+
+func escaped(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
 }
 
 // embeddedBase64 returns the characters that the secret alone decides when it is encoded within longer data,

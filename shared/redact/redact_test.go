@@ -47,3 +47,25 @@ func FuzzMask(f *testing.F) {
 		assert.Assert(t, !strings.Contains(secrets.Mask(before+secret+after), secret))
 	})
 }
+
+func TestASwitchOrASmallNumberShredsNothing(t *testing.T) {
+	var secrets redact.Set
+	secrets.Add("true", "1", "80", "No")
+	const text = "No pod of 1 is ready on port 80; set force: true"
+	assert.Equal(t, secrets.MaskMessage(text), text)
+}
+
+func TestMessagesLoseThePartsOfASecret(t *testing.T) {
+	var secrets redact.Set
+	secrets.Add("*Zq9wXy7v #1", "valid horse battery; staple", "Kx81mmPq0zzTop")
+	for text, want := range map[string]string{
+		"unknown anchor 'Zq9wXy7v' referenced":  "unknown anchor '********' referenced",
+		`Invalid value: "valid horse battery"`:  `Invalid value: "********"`,
+		"sh: 1: staple: not found":              "sh: 1: ********: not found",
+		"cannot unmarshal !!str `Kx81mmP...`":   "cannot unmarshal !!str `********`",
+		"a valid label must be an empty string": "a valid label must be an empty string",
+	} {
+		assert.Equal(t, secrets.MaskMessage(text), want)
+		assert.Equal(t, secrets.Mask(text), text)
+	}
+}

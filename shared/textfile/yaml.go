@@ -96,7 +96,15 @@ var slips = []struct {
 	{regexp.MustCompile(`(?m)^ *\t`), "has tabs, and YAML is indented with spaces"},
 }
 
+// unknownAnchor matches the one error of the parser's that quotes a value, which may be a password.
+var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+
 func explainSyntax(text []byte, err error) error {
+	if alias := unknownAnchor.FindStringSubmatch(err.Error()); alias != nil {
+		before, _, _ := bytes.Cut(text, []byte("*"+alias[1]))
+		return fmt.Errorf("line %d: a value starts with *, which makes it an alias of an unknown anchor; put it in quotes if it is text",
+			1+bytes.Count(before, []byte("\n")))
+	}
 	for _, slip := range slips {
 		if at := slip.pattern.FindIndex(text); at != nil {
 			return fmt.Errorf("%w (line %d %s)", err, 1+bytes.Count(text[:at[1]], []byte("\n")), slip.cure)

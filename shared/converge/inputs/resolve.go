@@ -35,15 +35,18 @@ func (v Variables) Resolve(task *module.Task, pkg v1alpha1.ZarfPackage) (map[str
 	for name, set := range config.GetSetVariableMap() {
 		variable := Variable{Value: set.Value, IsFile: set.Type == v1alpha1.FileVariableType && set.Value != ""}
 		_, given := v[name]
-		sensitive := set.Sensitive || (given && credentialName.MatchString(name))
+		sensitive := set.Sensitive || hasSecretName(*set)
 		if variable.IsFile {
 			var err error
 			if variable.FileHash, err = hashFile(task, set.Value, sensitive); err != nil {
 				return nil, fmt.Errorf("the file of variable %s cannot be read: %w", name, err)
 			}
-		} else if sensitive {
+		} else if set.Sensitive || (sensitive && given) {
 			task.Secrets.Add(set.Value)
+		} else if sensitive {
+			task.Secrets.AddUnlessWord(set.Value)
 		}
+		task.Secrets.AddUnlessWord(addressPasswords(set.Value)...)
 		resolved[name] = variable
 	}
 	return resolved, nil

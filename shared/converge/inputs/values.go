@@ -24,8 +24,9 @@ import (
 
 // Values is the parameter group for a package's values.
 type Values struct {
-	Files     []string  `param:"values,path" doc:"Values files on the host, in YAML or JSON. Later ones win, and all win over the package's own."`
-	SetValues SetValues `param:"set_values" doc:"Values that win over the files, as a nested mapping whose types are kept. A key with a dot, such as app.replicas or .replicas, is a path as in zarf's --set-values: there, text that reads as a boolean or an integer becomes one."`
+	Files           []string  `param:"values,path" doc:"Values files on the host, in YAML or JSON. Later ones win, and all win over the package's own."`
+	SetValues       SetValues `param:"set_values" doc:"Values that win over the files, as a nested mapping whose types are kept. A key with a dot, such as app.replicas or .replicas, is a path as in zarf's --set-values: there, text that reads as a boolean or a 64-bit integer becomes one."`
+	SensitiveValues []string  `param:"sensitive_values" doc:"The values that are secret though their names do not say so, as dotted paths such as db.dsn. A path covers all below it. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
 }
 
 // SetValues is the set_values parameter: layers of entries, of which later ones win.
@@ -56,12 +57,14 @@ func (s *SetValues) Underlay(given any) error {
 // It returns them as zarf will read that file.
 func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Command) (value.Values, error) {
 	merged := value.Values{}
+	var numbers []misreadNumber
 	for _, path := range v.Files {
-		file, err := readValuesFile(task, path)
+		file, misread, err := readValuesFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("values: %w", err)
 		}
 		merged.DeepMerge(file)
+		numbers = append(numbers, misread...)
 	}
 	var shown []string
 	for _, layer := range v.SetValues {
@@ -69,9 +72,14 @@ func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Co
 			if err := setValue(merged, key, layer[key]); err != nil {
 				return nil, fmt.Errorf("set_values: %s: %w", key, err)
 			}
+			numbers = append(numbers, longIntegers("set_values: "+key, layer[key])...)
 			shown = append(shown, key+"="+redact.Placeholder)
 		}
 	}
+	secrets := redact.Find(merged, Sensitive{Values: v.SensitiveValues}.Paths())
+	task.Secrets.Add(secrets...)
+	task.Secrets.AddUnlessWord(addressPasswords(map[string]any(merged))...)
+	warnOfNumbers(task, numbers, secrets)
 	command.ShowFlag("values", v.Files...)
 	command.ShowFlag("set-values", shown...)
 	if len(merged) == 0 {
@@ -98,7 +106,7 @@ func setValue(values value.Values, key string, entry any) error {
 }
 
 func stage(task *module.Task, values value.Values) (string, error) {
-	text, err := json.Marshal(prepare(task, "", map[string]any(values)))
+	text, err := json.Marshal(spellFractions(map[string]any(values)))
 	if unsupported, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
 		return "", fmt.Errorf("%s is not a number that Kubernetes can hold; put it in quotes", unsupported.Str)
 	} else if err != nil {
@@ -115,24 +123,20 @@ func stage(task *module.Task, values value.Values) (string, error) {
 	return path, os.WriteFile(path, text, 0o600)
 }
 
-// prepare notes the credentials among the values, and spells each fraction so that YAML reads it back as one.
-func prepare(task *module.Task, key string, entry any) any {
+// spellFractions spells each fraction so that YAML reads it back as one.
+func spellFractions(entry any) any {
 	switch typed := entry.(type) {
 	case map[string]any:
 		for name, inner := range typed {
-			typed[name] = prepare(task, name, inner)
+			typed[name] = spellFractions(inner)
 		}
 	case []any:
 		for i, inner := range typed {
-			typed[i] = prepare(task, key, inner)
-		}
-	case string:
-		if credentialName.MatchString(key) {
-			task.Secrets.Add(typed)
+			typed[i] = spellFractions(inner)
 		}
 	case json.Number:
 		if number, err := typed.Float64(); err == nil && strings.ContainsAny(typed.String(), "eE") {
-			return prepare(task, key, number)
+			return spellFractions(number)
 		}
 	case float64:
 		if math.IsInf(typed, 0) || math.IsNaN(typed) {

@@ -8,26 +8,26 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // readValuesFile reads a file as zarf would, once it is clean text within our limits.
-func readValuesFile(task *module.Task, path string) (value.Values, error) {
+func readValuesFile(path string) (value.Values, []misreadNumber, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	var numbers []misreadNumber
 	values, err := parseValues(text, func(line int, spelling string) {
-		task.Warn("%s, line %d: %s is read as a number, which drops its last zero; put it in quotes if it is text", path, line, spelling)
+		numbers = append(numbers, misreadNumber{place: fmt.Sprintf("%s, line %d", path, line), spelling: spelling})
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return values, nil
+	return values, numbers, nil
 }
 
-func parseValues(text []byte, onLostZero func(line int, spelling string)) (value.Values, error) {
+func parseValues(text []byte, onMisread func(line int, spelling string)) (value.Values, error) {
 	root, err := textfile.Document(text)
 	if err != nil || root == nil {
 		return value.Values{}, err
@@ -39,7 +39,7 @@ func parseValues(text []byte, onLostZero func(line int, spelling string)) (value
 	if _, err := textfile.Plain(root); err != nil {
 		return nil, err
 	}
-	keepVersions(root, "", onLostZero)
+	keepVersions(root, "", onMisread)
 	parsed, err := textfile.Dialect{Scalar: zarfScalar}.Value(root)
 	values, _ := parsed.(map[string]any)
 	return values, err
@@ -51,18 +51,22 @@ var (
 )
 
 // keepVersions makes text of an unquoted version such as 1.30, which as a number would be 1.3.
-func keepVersions(node *yaml.Node, key string, onLostZero func(line int, spelling string)) {
+// It reports the other numbers that do not stay as they are written.
+func keepVersions(node *yaml.Node, key string, onMisread func(line int, spelling string)) {
 	if node.Kind == yaml.ScalarNode && node.ShortTag() == "!!float" && trailingZero.MatchString(node.Value) {
 		if versionKey.MatchString(key) {
 			node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
 		} else if !strings.HasSuffix(node.Value, ".0") {
-			onLostZero(node.Line, node.Value)
+			onMisread(node.Line, node.Value)
 		}
+	}
+	if node.Kind == yaml.ScalarNode && node.Style == 0 && isLongInteger(node.Value) {
+		onMisread(node.Line, node.Value)
 	}
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode {
 			key = node.Content[i-i%2].Value
 		}
-		keepVersions(child, key, onLostZero)
+		keepVersions(child, key, onMisread)
 	}
 }

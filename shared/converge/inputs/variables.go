@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,9 +16,6 @@ import (
 
 // Variables is the set_variables parameter, keyed by upper-case name as zarf has it.
 type Variables map[string]string
-
-// credentialName matches the names of variables and values that are masked though no package calls them sensitive.
-var credentialName = regexp.MustCompile(`(?i)(password|passphrase|token)$`)
 
 // ParamType implements params.Unmarshaler.
 func (*Variables) ParamType() string { return "dict" }

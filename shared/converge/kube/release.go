@@ -41,6 +41,8 @@ type Release struct {
 	CRDs []*unstructured.Unstructured
 	// Namespaces are those that zarf creates for the release. Helm does not store them, so only a render knows them.
 	Namespaces []*unstructured.Unstructured
+	// Sensitive lists the fields that depend on a secret, as receipts do. Only a render knows them.
+	Sensitive []string
 }
 
 // Pending reports whether a Helm operation is running on the release, or was killed.

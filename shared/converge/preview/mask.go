@@ -1,31 +1,39 @@
 package preview
 
 import (
-	"fmt"
-	"reflect"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/fields"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // Fields lists the fields that hold sensitive values, but not the values. Receipts store it, so that a later diff
-// can mask a secret that the task no longer knows. An entry reads "Deployment.apps/web /spec/...".
+// can mask a secret that the task no longer knows. An entry reads "Deployment.apps/web /spec/...", and covers all below it.
 type Fields []string
 
-// SensitiveFields finds the fields of the releases that hold one of the secrets.
-// Give it rendered releases as well as stored ones: only a render shows where an action's secret goes.
+// SensitiveFields finds the fields of the releases that hold one of the secrets, or that a render found to depend on one.
+// Give it rendered releases as well as stored ones: only a render shows where a reshaped secret, or an action's, goes.
 func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 	var found Fields
 	for _, release := range releases {
-		for _, object := range slices.Concat(release.Objects, release.Hooks) {
+		found = append(found, release.Sensitive...)
+	}
+	rendered := found.byObject()
+	for _, release := range releases {
+		for _, object := range slices.Concat(release.Objects, release.Hooks, release.Namespaces) {
 			ref := kube.RefOf(object)
-			for _, l := range leaves(tidy(object)) {
-				if !isSecretData(ref, l) && l.holds(secrets) {
-					found = append(found, objectKey(ref)+" "+l.field)
+			// What lies below a masked section is left out, since its keys can be the secret.
+			known := rendered[objectKey(ref)]
+			if unnamed := rendered[fields.ObjectKey(ref, fields.AnyName)]; slices.Contains(unnamed, fields.Name) && secrets.Contains(ref.Name) {
+				ref.Name, known = fields.AnyName, unnamed
+			}
+			for _, leaf := range fields.Leaves(tidy(object), known) {
+				if !fields.IsSecretData(ref, leaf.Field) && leaf.IsScalar() && holdsSecret(leaf, secrets) {
+					found = append(found, objectKey(ref)+" "+leaf.Field)
 				}
 			}
 		}
@@ -34,27 +42,23 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 	return slices.Compact(found)
 }
 
-// anyName stands for a name that is not known until an action has run.
-const anyName = "*"
-
-// objectKey leaves out the namespace, which a manifest may not state: to mask a namesake's field does no harm.
 func objectKey(ref kube.Ref) string {
 	if render.HasMarker(ref.Name) {
-		ref.Name = anyName
+		return fields.ObjectKey(ref, fields.AnyName)
 	}
-	return strings.TrimSuffix(ref.Kind+"."+ref.Group, ".") + "/" + ref.Name
+	return fields.ObjectKey(ref, ref.Name)
 }
 
 func (f Fields) byObject() map[string][]string {
-	fields := map[string][]string{}
+	grouped := map[string][]string{}
 	for _, entry := range f {
 		key, field, _ := strings.Cut(entry, " /")
-		fields[key] = append(fields[key], "/"+field)
+		grouped[key] = append(grouped[key], "/"+field)
 	}
-	return fields
+	return grouped
 }
 
-// Masker decides what a diff may not show. The data of Secrets is never shown.
+// Masker decides what a diff may not show. The data of Secrets is never shown, nor a field with a secret's name.
 type Masker struct {
 	// Secrets are the sensitive values that the task knows.
 	Secrets *redact.Set
@@ -75,26 +79,33 @@ const (
 
 // mask rewrites both objects in place. Either may be nil.
 func (m Masker) mask(ref kube.Ref, recorded []string, before, after map[string]any) {
-	old, updated := leaves(before), leaves(after)
+	for _, object := range []map[string]any{before, after} {
+		if slices.Contains(recorded, fields.Root) {
+			hideEntries(object, "apiVersion", "kind", "metadata")
+		}
+		if section, _ := object["metadata"].(map[string]any); slices.Contains(recorded, fields.Metadata) {
+			hideEntries(section, "name", "namespace")
+		}
+	}
+	old, updated := fields.Leaves(before, recorded), fields.Leaves(after, recorded)
 	sensitive := map[string]bool{}
 	for _, field := range recorded {
 		sensitive[field] = true
 	}
-	for _, l := range slices.Concat(old, updated) {
-		if isSecretData(ref, l) || l.holds(m.Secrets) || (m.HideAll && !l.identifies()) {
-			sensitive[l.field] = true
+	for _, leaf := range slices.Concat(old, updated) {
+		sensitive[leaf.Field] = sensitive[leaf.Field] || fields.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
+			holdsSecret(leaf, m.Secrets) || (m.HideAll && !leaf.Identifies())
+	}
+	oldValues, newValues := fields.Index(old), fields.Index(updated)
+	for _, leaf := range old {
+		kept := newValues.Has(leaf)
+		if sensitive[leaf.Field] || (m.HideOld && !kept && !leaf.Identifies()) {
+			leaf.Set(maskFor(kept || after == nil, maskedOld))
 		}
 	}
-	oldValues, newValues := valuesByField(old), valuesByField(updated)
-	for _, l := range old {
-		kept := l.isAmong(newValues)
-		if sensitive[l.field] || (m.HideOld && !kept && !l.identifies()) {
-			l.set(maskFor(kept || after == nil, maskedOld))
-		}
-	}
-	for _, l := range updated {
-		if sensitive[l.field] {
-			l.set(maskFor(l.isAmong(oldValues) || before == nil, maskedNew))
+	for _, leaf := range updated {
+		if sensitive[leaf.Field] {
+			leaf.Set(maskFor(oldValues.Has(leaf) || before == nil, maskedNew))
 		}
 	}
 }
@@ -106,73 +117,15 @@ func maskFor(unremarkable bool, changed string) string {
 	return changed
 }
 
-func isSecretData(ref kube.Ref, l leaf) bool {
-	return ref.IsSecret() && (strings.HasPrefix(l.field, "/data") || strings.HasPrefix(l.field, "/stringData"))
+func holdsSecret(leaf fields.Node, secrets *redact.Set) bool {
+	return slices.ContainsFunc(redact.Spellings(leaf.Value), secrets.Contains)
 }
 
-// leaf is a scalar within an object.
-type leaf struct {
-	// field survives the reordering of lists: an item is known by its name if it has one, and otherwise is "*".
-	field string
-	value any
-	set   func(any)
-}
-
-func (l leaf) holds(secrets *redact.Set) bool {
-	switch value := l.value.(type) {
-	case string:
-		return secrets.Contains(value)
-	case float64:
-		return secrets.Contains(strconv.FormatFloat(value, 'f', -1, 64))
-	default:
-		return secrets.Contains(fmt.Sprint(value))
+// hideEntries masks the keys of a section that cannot be masked whole, as it says which object this is.
+func hideEntries(section map[string]any, kept ...string) {
+	size := len(section)
+	maps.DeleteFunc(section, func(key string, _ any) bool { return !slices.Contains(kept, key) })
+	if len(section) < size {
+		section[redact.Placeholder] = redact.Placeholder
 	}
-}
-
-// identifies reports whether the leaf says which object or item this is, rather than what it holds.
-func (l leaf) identifies() bool {
-	return slices.Contains([]string{"/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"}, l.field) ||
-		strings.HasSuffix(l.field, fmt.Sprintf("/name=%v/name", l.value))
-}
-
-func (l leaf) isAmong(values map[string][]any) bool {
-	return slices.ContainsFunc(values[l.field], func(value any) bool { return reflect.DeepEqual(value, l.value) })
-}
-
-func valuesByField(all []leaf) map[string][]any {
-	values := map[string][]any{}
-	for _, l := range all {
-		values[l.field] = append(values[l.field], l.value)
-	}
-	return values
-}
-
-func leaves(object map[string]any) []leaf {
-	var found []leaf
-	var walk func(value any, field string, set func(any))
-	walk = func(value any, field string, set func(any)) {
-		switch value := value.(type) {
-		case nil:
-		case map[string]any:
-			for key, child := range value {
-				walk(child, field+"/"+key, func(masked any) { value[key] = masked })
-			}
-		case []any:
-			for i, item := range value {
-				walk(item, field+"/"+itemKey(item), func(masked any) { value[i] = masked })
-			}
-		default:
-			found = append(found, leaf{field: field, value: value, set: set})
-		}
-	}
-	walk(object, "", nil)
-	return found
-}
-
-func itemKey(item any) string {
-	fields, _ := item.(map[string]any)
-	if name, ok := fields["name"].(string); ok {
-		return "name=" + name
-	}
-	return "*"
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/fields"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
@@ -22,8 +23,8 @@ func (m Masker) Diffs(changes []drift.Change) ([]module.Diff, error) {
 	for _, change := range changes {
 		before, after := tidy(change.Before), tidy(change.After)
 		dropHelmMarks(before, after)
-		unnamed := kube.Ref{Group: change.Ref.Group, Kind: change.Ref.Kind, Name: anyName}
-		m.mask(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[objectKey(unnamed)]), before, after)
+		unnamed := fields.ObjectKey(change.Ref, fields.AnyName)
+		m.mask(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[unnamed]), before, after)
 
 		diff := module.Diff{BeforeHeader: change.Ref.String(), AfterHeader: fmt.Sprintf("%s (%s)", change.Ref, change.Action)}
 		var err error

@@ -59,6 +59,30 @@ func (s *Set) Value(path string) bool {
 	return s.Field(append([]string{"Values"}, splitPath(path)...)...)
 }
 
+// VariableNames lists the variables that are read by name.
+func (s *Set) VariableNames() []string {
+	names := s.pathsBelow("Variables")
+	for name := range s.names {
+		if variable, isVariable := strings.CutPrefix(name, "VAR_"); isVariable && variable != "" {
+			names = append(names, variable)
+		}
+	}
+	return names
+}
+
+// ValuePaths lists the values that are read by name, as paths such as db.host.
+func (s *Set) ValuePaths() []string { return s.pathsBelow("Values") }
+
+func (s *Set) pathsBelow(root string) []string {
+	var paths []string
+	for _, field := range s.fields {
+		if len(field) > 1 && field[0] == root {
+			paths = append(paths, strings.Join(field[1:], "."))
+		}
+	}
+	return paths
+}
+
 func splitPath(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
 }

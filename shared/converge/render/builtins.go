@@ -65,13 +65,16 @@ func (s *scope) builtins() (map[string]*variables.TextTemplate, error) {
 	}
 	maps.Copy(texts, secrets)
 	for name, text := range texts {
-		templates["###ZARF_"+name+"###"] = &variables.TextTemplate{Value: text}
+		templates["###ZARF_"+name+"###"] = &variables.TextTemplate{Value: text, Sensitive: secrets[name] != ""}
 	}
 	return templates, nil
 }
 
 func (s *scope) htpasswd() (string, error) {
 	registry := s.state.RegistryInfo
+	if s.standIn != nil {
+		return opaque(registry.PushPassword), nil // Hashing is slow on purpose.
+	}
 	if s.in.KeepSalts && s.stored != nil {
 		stored, _, err := unstructured.NestedString(s.stored.Config, "secrets", "htpasswd")
 		push, pull, _ := strings.Cut(stored, "\n")

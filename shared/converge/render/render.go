@@ -21,6 +21,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"helm.sh/helm/v4/pkg/chart/common"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -55,6 +56,8 @@ type Inputs struct {
 	TempDir string
 	// Secrets learns of every sensitive value that rendering uses.
 	Secrets *redact.Set
+	// Sensitive names the inputs that the task calls secret.
+	Sensitive inputs.Sensitive
 }
 
 // Release is a release as a deploy would store it.
@@ -145,14 +148,16 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 		return nil, err
 	}
 	s.begin(history.base)
+	again := r.secondRender(s, from, folder, history)
 	rendered, err := r.dryRun(ctx, s, from, folder, history)
 	incomplete := slices.Compact(slices.Sorted(slices.Values(s.incomplete)))
 	if err != nil && len(incomplete) > 0 && ctx.Err() == nil && !errors.Is(err, textfile.ErrLimit) {
 		return &Release{Release: kube.Release{Name: from.Name.Name, Namespace: from.Namespace}, Incomplete: incomplete, Unrendered: true}, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, again.maskFailure(ctx, err)
 	}
+	rendered.Sensitive = again.sensitiveFields(ctx, rendered)
 	return &Release{Release: *rendered, Incomplete: incomplete}, nil
 }
 

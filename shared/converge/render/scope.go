@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"log/slog"
-	"os"
 	"slices"
 	"strings"
 
@@ -29,10 +28,16 @@ type scope struct {
 	actionValues    []string
 	actionsRan      bool
 
+	// secrets are the texts of the secret variables and values. standIn replaces each, in a second render.
+	secrets []string
+	standIn func(secret any) any
+
 	// The rest belongs to the release or file in hand.
 	stored     *kube.Release
 	templates  map[string]*variables.TextTemplate
 	incomplete []string
+	// ownSecrets are those that the release takes from zarf's state, or has in its chart's values.
+	ownSecrets []string
 }
 
 func newVariables(in Inputs) (*variables.VariableConfig, error) {
@@ -41,16 +46,6 @@ func newVariables(in Inputs) (*variables.VariableConfig, error) {
 	config.SetConstants(in.Package.Constants)
 	if err := config.PopulateVariables(in.Package.Variables, in.Variables); err != nil {
 		return nil, err
-	}
-	for _, variable := range config.GetSetVariableMap() {
-		if !variable.Sensitive {
-			continue
-		}
-		if variable.Type != v1alpha1.FileVariableType {
-			in.Secrets.Add(variable.Value)
-		} else if content, err := os.ReadFile(in.Env.Abs(variable.Value)); err == nil {
-			in.Secrets.Add(string(content))
-		}
 	}
 	return config, nil
 }
@@ -70,6 +65,7 @@ func (r *Renderer) scopeOf(name string) (*scope, error) {
 		s.imagine(actions.Before)
 		if component.Name == name {
 			s.component = component
+			s.findSecrets()
 			return s, nil
 		}
 		s.imagine(slices.Concat(actions.After, actions.OnSuccess))
@@ -83,11 +79,8 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction) {
 		s.actionsRan = s.actionsRan || action.Cmd != ""
 		for _, variable := range action.SetVariables {
 			name := strings.ToUpper(variable.Name)
-			marker := actionMarker(name)
-			if declared, isSet := s.variables.GetSetVariable(name); variable.Sensitive || (isSet && declared.Sensitive) {
-				s.in.Secrets.Add(marker)
-			}
-			s.variables.SetVariable(name, marker, variable.Sensitive, variable.AutoIndent, v1alpha1.RawVariableType)
+			declared, isSet := s.variables.GetSetVariable(name)
+			s.variables.SetVariable(name, actionMarker(name), variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
 			s.actionVariables = append(s.actionVariables, name)
 		}
 		for _, set := range action.SetValues {
@@ -116,7 +109,7 @@ func HasMarker(text string) bool { return strings.Contains(text, markerSuffix) }
 
 // begin starts on a release, given the revision it would upgrade, or on a file.
 func (s *scope) begin(stored *kube.Release) {
-	s.stored, s.templates, s.incomplete = stored, nil, nil
+	s.stored, s.templates, s.incomplete, s.ownSecrets = stored, nil, nil, nil
 }
 
 func (s *scope) dependsOn(format string, args ...any) {

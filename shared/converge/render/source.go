@@ -122,7 +122,7 @@ func (s *scope) loadChart(ctx context.Context, definition v1alpha1.ZarfChart, fo
 	if err != nil {
 		return nil, nil, err
 	}
-	return chart, helpers.MergeMapRecursive(values, overrides), nil
+	return chart, s.chartSecrets(helpers.MergeMapRecursive(values, overrides)), nil
 }
 
 // noteTemplates finds unknown variables in a chart's own files, where a condition may hide them from this render.

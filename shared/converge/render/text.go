@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/template"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 )
 
 var placeholder = regexp.MustCompile(`###ZARF_[A-Z0-9_]+###`)
@@ -55,6 +56,9 @@ func (s *scope) replace(lead, marker string) string {
 	}
 	s.noteUse(marker)
 	replacement := found.Value
+	if found.Sensitive {
+		s.ownSecrets = append(s.ownSecrets, found.Value)
+	}
 	if found.Type == v1alpha1.FileVariableType && found.Value != "" {
 		isText, textErr := helpers.IsTextFile(s.in.Env.Abs(found.Value))
 		content, readErr := os.ReadFile(s.in.Env.Abs(found.Value))
@@ -81,6 +85,9 @@ func (s *scope) execute(ctx context.Context, text string) (string, error) {
 	read.AddTemplate(text)
 	if read.Field("State") {
 		s.noteState()
+		if s.state != nil && len(s.component.StateAccess) > 0 {
+			s.ownSecrets = append(s.ownSecrets, record.Credentials(s.state)...)
+		}
 	}
 	for _, name := range s.actionVariables {
 		if read.Variable(name) {

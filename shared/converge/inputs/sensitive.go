@@ -1,0 +1,179 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/value"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+// Sensitive holds the parameters sensitive_variables and sensitive_values: the secrets that no name gives away.
+type Sensitive struct {
+	Variables []string
+	Values    []string
+}
+
+// Paths are the values' dotted paths, with no dot at either end. The path of all values, a lone dot, is then empty.
+func (s Sensitive) Paths() []string {
+	var paths []string
+	for _, path := range s.Values {
+		if strings.TrimSpace(path) != "" {
+			paths = append(paths, strings.Trim(listIndex.ReplaceAllString(path, ".$1"), ". "))
+		}
+	}
+	return paths
+}
+
+var listIndex = regexp.MustCompile(`\[(\d+)\]`)
+
+// Covers reports whether a variable is secret: by the package's word, the task's, or its own name.
+func (s Sensitive) Covers(variable v1alpha1.SetVariable) bool {
+	return variable.Sensitive || s.lists(variable.Name) || hasSecretName(variable)
+}
+
+func (s Sensitive) lists(name string) bool {
+	return slices.ContainsFunc(s.Variables, func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), name) })
+}
+
+var fileSuffix = regexp.MustCompile(`_?(FILE|PATH)$`)
+
+func hasSecretName(variable v1alpha1.SetVariable) bool {
+	if variable.Type == v1alpha1.FileVariableType {
+		// Templates get the content, so TOKEN_FILE is no mere reference.
+		return redact.IsSecretName(fileSuffix.ReplaceAllString(variable.Name, ""))
+	}
+	return redact.IsSecret(variable.Name, variable.Value)
+}
+
+// SetBy reports whether an action of the component sets a secret variable or value, which the module never learns.
+func (s Sensitive) SetBy(pkg v1alpha1.ZarfPackage, component v1alpha1.ZarfComponent) bool {
+	for _, action := range deployActions(component) {
+		for _, set := range action.SetVariables {
+			declared := func(variable v1alpha1.InteractiveVariable) bool {
+				return variable.Name == set.Name && variable.Sensitive
+			}
+			if s.Covers(v1alpha1.SetVariable{Variable: set, Value: "output"}) || slices.ContainsFunc(pkg.Variables, declared) {
+				return true
+			}
+		}
+		for _, set := range action.SetValues {
+			output := value.Values{}
+			named := output.Set(value.Path(set.Key), "output") == nil && len(redact.Find(output, nil)) > 0
+			if named || slices.ContainsFunc(s.Paths(), func(path string) bool { return overlap(path, set.Key) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func deployActions(component v1alpha1.ZarfComponent) []v1alpha1.ZarfComponentAction {
+	actions := component.Actions.OnDeploy
+	return slices.Concat(actions.Before, actions.After, actions.OnSuccess, actions.OnFailure)
+}
+
+// overlap reports whether one dotted path is the other, or lies below it.
+func overlap(a, b string) bool {
+	a, b = strings.Trim(a, ".")+".", strings.Trim(b, ".")+"."
+	return a == "." || b == "." || strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// Mark makes secrets of the listed variables, and of the secret ones among the values, which are the task's merged over
+// the package's. It reports whether the deploy has any secret input, and fails on an entry that looks misspelt.
+func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values) (bool, error) {
+	secrets := redact.Find(values, s.Paths())
+	task.Secrets.AddUnlessWord(secrets...)
+	found := len(secrets)+len(s.Variables)+len(s.Values) > 0
+	for name, variable := range variables {
+		found = found || redact.IsSecretName(fileSuffix.ReplaceAllString(name, "")) || task.Secrets.Contains(variable.Value)
+		switch {
+		case !s.lists(name):
+		case !variable.IsFile:
+			task.Secrets.Add(variable.Value)
+		default:
+			if _, err := hashFile(task, variable.Value, true); err != nil {
+				return true, fmt.Errorf("the file of variable %s cannot be read: %w", name, err)
+			}
+		}
+	}
+	for _, constant := range pkg.Constants {
+		if redact.IsSecret(constant.Name, constant.Value) {
+			task.Secrets.AddUnlessWord(constant.Value)
+		}
+	}
+	found = found || slices.ContainsFunc(pkg.Variables, func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive })
+	return found, s.checkEntries(task, pkg, variables, values)
+}
+
+// checkEntries refuses a near miss, since the run would show the secret that was meant. Any other entry that matches
+// nothing may be for a value that is not set this time.
+func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values) error {
+	names := slices.Collect(maps.Keys(variables))
+	var setPaths []string
+	for _, component := range pkg.Components {
+		for _, action := range deployActions(component) {
+			for _, set := range action.SetVariables {
+				names = append(names, set.Name)
+			}
+			for _, set := range action.SetValues {
+				setPaths = append(setPaths, set.Key)
+			}
+		}
+	}
+	var problems []error
+	unmatched := func(parameter, entry, kind string, candidates []string) {
+		if meant, isNear := nearest(entry, candidates); isNear {
+			problems = append(problems, fmt.Errorf("%s: %q matches no %s; did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant))
+		} else {
+			task.Warn("%s: %q matches no %s of the task or the package, so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
+		}
+	}
+	for _, listed := range s.Variables {
+		if !slices.ContainsFunc(names, Sensitive{Variables: []string{listed}}.lists) {
+			unmatched("sensitive_variables", listed, "variable", slices.DeleteFunc(slices.Clone(names), s.lists))
+		}
+	}
+	paths := s.Paths()
+	for _, path := range paths {
+		isSet := slices.ContainsFunc(setPaths, func(set string) bool { return overlap(path, set) })
+		if path != "" && !isSet && !redact.Has(map[string]any(values), path) {
+			// A section that leads to the entry is what is left when the value is not set.
+			covered := func(other string) bool {
+				return overlap(path, other) || slices.ContainsFunc(paths, func(listed string) bool { return strings.HasPrefix(other+".", listed+".") })
+			}
+			unmatched("sensitive_values", path, "value", slices.DeleteFunc(pathsIn("", values), covered))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+var addressPassword = regexp.MustCompile(`\w://[^/:@\s]*:([^/\s]+)@`)
+
+// addressPasswords lists the passwords in addresses, such as postgres://shop:password@db, at any depth of a value.
+func addressPasswords(entry any) []string {
+	var found []string
+	switch typed := entry.(type) {
+	case map[string]any:
+		return addressPasswords(slices.Collect(maps.Values(typed)))
+	case []any:
+		for _, item := range typed {
+			found = append(found, addressPasswords(item)...)
+		}
+	case string:
+		if !strings.Contains(typed, "://") {
+			return nil
+		}
+		for _, match := range addressPassword.FindAllStringSubmatch(typed, -1) {
+			found = append(found, match[1])
+		}
+	}
+	return found
+}
