@@ -1,6 +1,7 @@
 package kube
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 )
@@ -25,4 +26,28 @@ func (r *Release) Owns(live *unstructured.Unstructured) bool {
 	annotations := live.GetAnnotations()
 	return live.GetLabels()[managedByLabel] == "Helm" &&
 		annotations[ReleaseNameAnnotation] == r.Name && annotations[releaseNamespaceAnnotation] == r.Namespace
+}
+
+// OwnerOf returns the Key of the release whose marks a live object bears, or nothing.
+func OwnerOf(live metav1.Object) string {
+	annotations := live.GetAnnotations()
+	if annotations[ReleaseNameAnnotation] == "" {
+		return ""
+	}
+	return annotations[releaseNamespaceAnnotation] + "/" + annotations[ReleaseNameAnnotation]
+}
+
+const (
+	// ResourcePolicyAnnotation, set to KeepPolicy, keeps Helm from deleting an object.
+	ResourcePolicyAnnotation = "helm.sh/resource-policy"
+	// KeepPolicy is the only resource policy that Helm knows.
+	KeepPolicy = "keep"
+	// KeptForAnnotation marks a keep policy that a deploy has set for its own duration. It names a release, or is empty.
+	KeptForAnnotation = "zarf-ansible/kept-for"
+)
+
+// HasKeepPolicy reports whether the package or an operator has asked that a live object be kept.
+func HasKeepPolicy(live metav1.Object) bool {
+	_, temporary := live.GetAnnotations()[KeptForAnnotation]
+	return live.GetAnnotations()[ResourcePolicyAnnotation] == KeepPolicy && !temporary
 }

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // StatusDeployed is the status of a Helm release whose last operation succeeded.
@@ -51,6 +52,9 @@ func (r *Release) Pending() bool { return strings.HasPrefix(r.Status, "pending-"
 // String reads as "release shop/web".
 func (r *Release) String() string { return "release " + r.Namespace + "/" + r.Name }
 
+// Key reads as "shop/web".
+func (r *Release) Key() string { return r.Namespace + "/" + r.Name }
+
 // LastRelease reads the newest revision of a release. It returns nil if there is none.
 func (c *Client) LastRelease(ctx context.Context, namespace, name string) (*Release, error) {
 	return c.newestRevision(ctx, namespace, labels.Set{"owner": "helm", "name": name})
@@ -66,15 +70,23 @@ func (c *Client) BaseRelease(ctx context.Context, namespace, name string) (*Rele
 	return c.LastRelease(ctx, namespace, name)
 }
 
+// ListMetadata lists objects without their content. An empty namespace means all.
+func (c *Client) ListMetadata(ctx context.Context, resource schema.GroupVersionResource, namespace, selector string) ([]metav1.PartialObjectMetadata, error) {
+	list, err := c.metadata.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
 // newestRevision lists names only, since each revision holds a whole chart.
 func (c *Client) newestRevision(ctx context.Context, namespace string, selector labels.Set) (*Release, error) {
-	revisions, err := c.metadata.Resource(corev1.SchemeGroupVersion.WithResource("secrets")).Namespace(namespace).
-		List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	revisions, err := c.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
 	if err != nil {
 		return nil, fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, selector["name"], err)
 	}
 	newest, secretName := 0, ""
-	for _, revision := range revisions.Items {
+	for _, revision := range revisions {
 		if number, err := strconv.Atoi(revision.Labels["version"]); err == nil && number > newest {
 			newest, secretName = number, revision.Name
 		}

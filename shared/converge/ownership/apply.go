@@ -1,0 +1,125 @@
+package ownership
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// Protect sets the plan's protections, and lifts the stale ones. Call it once the receipts are void, and before zarf.
+func (p UpgradePlan) Protect(ctx context.Context, client *kube.Client) error {
+	for _, protection := range p.Protections {
+		annotations := map[string]any{kube.ResourcePolicyAnnotation: kube.KeepPolicy, kube.KeptForAnnotation: protection.For}
+		if err := annotate(ctx, client, protection.Ref, annotations); err != nil {
+			return fmt.Errorf("keeping Helm from deleting %s: %w", protection.Ref, err)
+		}
+	}
+	for _, stale := range p.Stale {
+		if err := stale.lift(ctx, client); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Finish lifts the protections whose releases have all been deployed. The others stay for the next run.
+// Call it after zarf, and before the receipts are written.
+func (p UpgradePlan) Finish(ctx context.Context, client *kube.Client, deployed []string) error {
+	var problems []error
+	for _, protection := range p.Protections {
+		if slices.ContainsFunc(protection.Until, func(release string) bool { return !slices.Contains(deployed, release) }) {
+			continue
+		}
+		problems = append(problems, protection.lift(ctx, client))
+		if protection.DroppedBy != "" {
+			if err := unlessGone(protection.deleteUnlessTaken(ctx, client)); err != nil {
+				problems = append(problems, fmt.Errorf("deleting %s, which is no longer in the package: %w", protection.Ref, err))
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (p Protection) lift(ctx context.Context, client *kube.Client) error {
+	annotations := map[string]any{kube.KeptForAnnotation: nil}
+	if !p.KeepPolicy {
+		annotations[kube.ResourcePolicyAnnotation] = nil
+	}
+	if err := annotate(ctx, client, p.Ref, annotations); err != nil {
+		return fmt.Errorf("taking the temporary keep policy off %s: %w", p.Ref, err)
+	}
+	return nil
+}
+
+func (p Protection) deleteUnlessTaken(ctx context.Context, client *kube.Client) error {
+	resource, err := resourceOf(client, p.Ref)
+	if err != nil {
+		return err
+	}
+	live, err := resource.Get(ctx, p.Ref.Name, metav1.GetOptions{})
+	if err != nil || kube.OwnerOf(live) != p.DroppedBy {
+		return err
+	}
+	if held, err := holds(ctx, client, p.DroppedBy, p.Ref); held || err != nil {
+		return err
+	}
+	return resource.Delete(ctx, p.Ref.Name, metav1.DeleteOptions{
+		PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: &metav1.Preconditions{UID: new(live.GetUID())},
+	})
+}
+
+// annotate removes the annotations whose value is nil.
+func annotate(ctx context.Context, client *kube.Client, ref kube.Ref, annotations map[string]any) error {
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"annotations": annotations}})
+	if err != nil {
+		return err
+	}
+	resource, err := resourceOf(client, ref)
+	if err == nil {
+		_, err = resource.Patch(ctx, ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "zarf-ansible"})
+	}
+	return unlessGone(err)
+}
+
+func resourceOf(client *kube.Client, ref kube.Ref) (dynamic.ResourceInterface, error) {
+	mapping, err := client.Mapper.RESTMapping(schema.GroupKind{Group: ref.Group, Kind: ref.Kind})
+	if err != nil {
+		return nil, err
+	}
+	return client.Dynamic.Resource(mapping.Resource).Namespace(ref.Namespace), nil
+}
+
+func unlessGone(err error) error {
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+		return nil
+	}
+	return err
+}
+
+// Omit takes objects out of a stored revision, so that uninstalling it leaves them. The revision's hash changes,
+// so call it once the receipts are void.
+func Omit(ctx context.Context, client *kube.Client, release *kube.Release, kept []kube.Ref) error {
+	if len(kept) == 0 {
+		return nil
+	}
+	manifest, err := kube.Manifest(slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
+		return slices.ContainsFunc(kept, func(ref kube.Ref) bool { return names(release, object, ref) })
+	}))
+	if err != nil {
+		return err
+	}
+	return client.EditRevision(ctx, release, func(revision *releasev1.Release) { revision.Manifest = manifest })
+}
