@@ -10,16 +10,17 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
-func (u *update) apply(lock *lease.Lock, s *situation, p plan) error {
+func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 	ctx := lock.Context
+	u.report(s.facts, p)
 	if !p.runZarf {
 		u.task.Changed = true
 		return u.repairPullSecrets(ctx, s.state)
@@ -32,8 +33,13 @@ func (u *update) apply(lock *lease.Lock, s *situation, p plan) error {
 		return err
 	}
 	u.task.Changed = true
-	if err := u.stage(ctx, s, journal{intent: p.wanted, Claims: claims}); err != nil {
+	if err := u.begin(ctx, s, journal{intent: p.wanted, Claims: claims}); err != nil {
 		return err
+	}
+	if p.failPending {
+		if err := u.client.FailPending(ctx, s.release); err != nil {
+			return err
+		}
 	}
 	u.task.Progress.Step("updating the credentials of the %s", u.service)
 	if _, err = zarfcli.Run(ctx, u.task, u.command); err != nil {
@@ -45,18 +51,18 @@ func (u *update) apply(lock *lease.Lock, s *situation, p plan) error {
 		err = lost
 	}
 	if err != nil {
-		return fmt.Errorf("%w\nThe update is saved in the Secret zarf/%s. Once the cause is mended, run the task again to finish it; "+
+		return fmt.Errorf("%w\nThe update is saved in the Secret zarf/%s. Once the cause is put right, run the task again to finish it; "+
 			"credentials that it gives then win over the saved ones", kube.Explain(err), u.journalName())
 	}
 	return nil
 }
 
-func (u *update) refresher() converge.Refresher {
-	return converge.Refresher{Client: u.client, Blank: func(object *unstructured.Unstructured) { blank(u.service, object) }}
+func (u *update) refresher() store.Refresher {
+	return store.Refresher{Client: u.client, Blank: func(object *unstructured.Unstructured) { blank(u.service, object) }}
 }
 
 // claims are those of an unfinished update, unless the receipt holds again now.
-func (u *update) claims(ctx context.Context, s *situation) ([]converge.Claim, error) {
+func (u *update) claims(ctx context.Context, s *observed) ([]store.Claim, error) {
 	if s.initPackage == "" {
 		return nil, nil
 	}
@@ -64,23 +70,23 @@ func (u *update) claims(ctx context.Context, s *situation) ([]converge.Claim, er
 	claim, err := u.refresher().Claim(ctx, s.initPackage, components[u.service], s.state, outgoing...)
 	switch {
 	case claim != nil:
-		return []converge.Claim{*claim}, err
+		return []store.Claim{*claim}, err
 	case s.journal != nil:
 		return s.journal.Claims, err
 	}
 	return nil, err
 }
 
-// stage leaves no moment at which a password in use is written down nowhere.
-func (u *update) stage(ctx context.Context, s *situation, entry journal) error {
+// begin leaves no moment at which a password in use is written down nowhere.
+func (u *update) begin(ctx context.Context, s *observed, entry journal) error {
 	// zarf logs in to the git server with the password in its state, so that must be the one that works.
-	misled := s.adminPassword != "" && s.adminPassword != s.stored.PushPassword
+	stateIsStale := s.adminPassword != "" && s.adminPassword != s.stored.PushPassword
 	saveWorking := func() error {
 		working := *s.state
 		working.GitServer.PushPassword = s.adminPassword
 		return u.client.Zarf.SaveState(ctx, &working)
 	}
-	onlyInJournal := misled && s.unfinished != nil && s.unfinished.Login.PushPassword == s.adminPassword
+	onlyInJournal := stateIsStale && s.unfinished != nil && s.unfinished.Login.PushPassword == s.adminPassword
 	if onlyInJournal {
 		if err := saveWorking(); err != nil {
 			return err
@@ -89,20 +95,16 @@ func (u *update) stage(ctx context.Context, s *situation, entry journal) error {
 	if err := u.saveJournal(ctx, entry); err != nil {
 		return err
 	}
-	if misled && !onlyInJournal {
+	if stateIsStale && !onlyInJournal {
 		if err := saveWorking(); err != nil {
 			return err
 		}
 	}
-	if s.release == nil || !s.release.Pending() {
-		return nil
-	}
-	u.task.Warn("the Helm %s was %s; revision %d is now marked failed", s.release, s.release.Status, s.release.Revision)
-	return converge.FailPending(ctx, u.client, s.release)
+	return nil
 }
 
 // finish does what zarf leaves undone, and only then closes the journal.
-func (u *update) finish(ctx context.Context, s *situation, p plan, claims []converge.Claim) error {
+func (u *update) finish(ctx context.Context, s *observed, p plan, claims []store.Claim) error {
 	after, err := record.State(ctx, u.client.Zarf, u.task.Secrets)
 	if err != nil {
 		return err
@@ -132,7 +134,7 @@ func (u *update) finish(ctx context.Context, s *situation, p plan, claims []conv
 }
 
 // diagnosed adds why pods cannot start to a failure, of which zarf says only that time ran out.
-func (u *update) diagnosed(ctx context.Context, s *situation, failure error) error {
+func (u *update) diagnosed(ctx context.Context, s *observed, failure error) error {
 	if !s.staysInternal {
 		return failure
 	}

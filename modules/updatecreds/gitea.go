@@ -2,18 +2,12 @@ package updatecreds
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
-	"helm.sh/helm/v4/pkg/storage"
-	"helm.sh/helm/v4/pkg/storage/driver"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,12 +15,10 @@ import (
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 const (
 	giteaRelease = "zarf-gitea"
-	loginTime    = time.Minute
 	restartTime  = 15 * time.Minute
 )
 
@@ -35,73 +27,6 @@ var adminPasswordPath = []string{"gitea", "admin", "password"}
 func adminPasswordIn(release *kube.Release) string {
 	password, _, _ := unstructured.NestedString(release.Config, adminPasswordPath...)
 	return password
-}
-
-// checkGitLogins also finds the administrator's password if it is not the stored one: that of an unfinished update,
-// or the release's, to which Gitea's chart resets it at each start.
-func (u *update) checkGitLogins(ctx context.Context, s *situation) error {
-	tunnel, err := u.client.Zarf.NewTunnel(state.ZarfNamespaceName, cluster.SvcResource, cluster.ZarfGitServerName, "", 0, cluster.ZarfGitServerPort)
-	if err != nil {
-		return err
-	}
-	defer tunnel.Close()
-	if _, err := tunnel.Connect(ctx); err != nil {
-		return fmt.Errorf("cannot reach zarf's git server; check that its pod is running, and that this user may port-forward: %w", err)
-	}
-	endpoint := tunnel.HTTPEndpoints()[0]
-	candidates := []string{s.stored.PushPassword, adminPasswordIn(s.release), u.given.PushPassword}
-	if s.unfinished != nil {
-		candidates = append(candidates, s.unfinished.Login.PushPassword)
-	}
-	u.task.Secrets.Add(candidates...)
-	if s.adminPassword, err = firstAccepted(ctx, endpoint, s.stored.PushUsername, candidates...); err != nil {
-		return err
-	} else if s.adminPassword == "" {
-		return fmt.Errorf("zarf's git server refuses the stored password of %s, with which zarf makes every change; "+
-			"give that user's real password in git_push_password", s.stored.PushUsername)
-	}
-	pullPassword, err := firstAccepted(ctx, endpoint, s.stored.PullUsername, s.stored.PullPassword)
-	if s.adminPassword != s.stored.PushPassword {
-		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PushUsername)
-	}
-	if held := adminPasswordIn(s.release); held != "" && held != s.stored.PushPassword {
-		s.mismatches = append(s.mismatches, "the git server's Helm release holds an old password of "+s.stored.PushUsername)
-	}
-	if pullPassword == "" {
-		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PullUsername)
-	}
-	return err
-}
-
-// firstAccepted returns nothing if the server refuses them all.
-func firstAccepted(ctx context.Context, endpoint, user string, passwords ...string) (string, error) {
-	client := &http.Client{Timeout: loginTime}
-	tried := map[string]bool{"": true}
-	for _, password := range passwords {
-		if tried[password] {
-			continue
-		}
-		tried[password] = true
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, endpoint+"/api/v1/user", nil)
-		if err != nil {
-			return "", err
-		}
-		request.SetBasicAuth(user, password)
-		response, err := client.Do(request)
-		if err == nil {
-			err = response.Body.Close()
-		}
-		switch {
-		case err != nil:
-			// Not wrapped: this is no failure of the Kubernetes API's.
-			return "", errors.New("zarf's git server does not answer; check that its pod is ready: " + err.Error())
-		case response.StatusCode == http.StatusOK:
-			return password, nil
-		case response.StatusCode != http.StatusUnauthorized:
-			return "", fmt.Errorf("zarf's git server answers the login of %s with %s; check its pod's log", user, response.Status)
-		}
-	}
-	return "", nil
 }
 
 // rewriteGitRelease puts the new password in the git server's release, which zarf does not: the server's next start would
@@ -119,7 +44,6 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 		return giveUp("it is " + release.Status)
 	}
 	u.task.Progress.Step("updating the git server's release")
-	var manifest strings.Builder
 	for _, object := range release.Objects {
 		if replacePassword(object.Object, old, password) {
 			if err := u.applyAsHelm(ctx, release, object); apierrors.IsConflict(err) {
@@ -128,14 +52,9 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 				return fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
 			}
 		}
-		text, err := textfile.Marshal(object.Object)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(&manifest, "---\n%s", text)
 	}
-	if err := u.addRevision(release, manifest.String(), password); err != nil {
-		return fmt.Errorf("storing the Helm %s: %w", release, err)
+	if err := u.addRevision(ctx, release, password); err != nil {
+		return err
 	}
 	return u.awaitRollout(ctx, release)
 }
@@ -151,29 +70,22 @@ func (u *update) applyAsHelm(ctx context.Context, release *kube.Release, object 
 	return err
 }
 
-func (u *update) addRevision(release *kube.Release, manifest, password string) error {
-	revisions := storage.Init(driver.NewSecrets(u.secrets()))
-	var copies [2]*releasev1.Release
-	for i := range copies {
-		stored, err := revisions.Get(release.Name, release.Revision)
-		if err != nil {
-			return err
-		}
-		if copies[i], _ = stored.(*releasev1.Release); copies[i] == nil {
-			return errors.New("it is in a format that this module cannot write")
-		}
-	}
-	previous, next := copies[0], copies[1]
-	next.Version, next.Manifest, next.Info.LastDeployed = previous.Version+1, manifest, time.Now()
-	next.SetStatus(common.StatusDeployed, "Administrator's password changed by zarf_update_creds")
-	previous.Info.Status = common.StatusSuperseded
-	if err := unstructured.SetNestedField(next.Config, password, adminPasswordPath...); err != nil {
+func (u *update) addRevision(ctx context.Context, release *kube.Release, password string) error {
+	manifest, err := kube.Manifest(release.Objects)
+	if err != nil {
 		return err
 	}
-	if err := revisions.Create(next); err != nil {
+	if err := unstructured.SetNestedField(release.Config, password, adminPasswordPath...); err != nil {
 		return err
 	}
-	return revisions.Update(previous)
+	err = u.client.CopyRevision(ctx, release, func(next *releasev1.Release) {
+		next.Manifest, next.Config, next.Info.LastDeployed = manifest, release.Config, time.Now()
+		next.SetStatus(common.StatusDeployed, "Administrator's password changed by zarf_update_creds")
+	})
+	if err != nil {
+		return err
+	}
+	return u.client.EditRevision(ctx, release, func(previous *releasev1.Release) { previous.Info.Status = common.StatusSuperseded })
 }
 
 // awaitRollout waits for the restart that a password in the pod's own template causes.

@@ -12,7 +12,7 @@ import (
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 type journal struct {
 	Format int `json:"format"`
 	intent
-	Claims []converge.Claim `json:"claims,omitempty"`
+	Claims []store.Claim `json:"claims,omitempty"`
 }
 
 func (u *update) secrets() typedcorev1.SecretInterface {

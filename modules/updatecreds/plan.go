@@ -1,44 +1,20 @@
 package updatecreds
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	corev1 "k8s.io/api/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
-
-// longestPassword is all that bcrypt, and so the registry's htpasswd, can hold.
-const longestPassword = 72
-
-// login is how zarf reaches a registry or a git server.
-type login struct {
-	Address      string `json:"address"`
-	PushUsername string `json:"pushUsername"`
-	PushPassword string `json:"pushPassword"`
-	PullUsername string `json:"pullUsername"`
-	PullPassword string `json:"pullPassword"`
-}
-
-type setting struct {
-	name, value string
-	secret      bool
-}
-
-// settings names each part as its parameter is named, less the service.
-func (l login) settings() []setting {
-	return []setting{
-		{"url", l.Address, false},
-		{"push_username", l.PushUsername, false}, {"push_password", l.PushPassword, true},
-		{"pull_username", l.PullUsername, false}, {"pull_password", l.PullPassword, true},
-	}
-}
 
 // intent is what an update sets out to store.
 type intent struct {
@@ -58,16 +34,22 @@ func (i intent) secrets() []string {
 }
 
 type request struct {
-	service       string
-	given         login
-	certificate   *pki.GeneratedPKI
-	rotate, force bool
-	renewBefore   time.Duration
-	generate      func() string
+	service                   string
+	given                     login
+	certificate               *pki.GeneratedPKI
+	rotate, force             bool
+	renewBefore               time.Duration
+	recoverPending, checkMode bool
+	// generated are the push and pull passwords for a rotation to use.
+	generated [2]string
 }
 
 // facts are what the cluster says of one service.
 type facts struct {
+	now time.Time
+	// initialised says that zarf has a state, and configured that the service is in it.
+	initialised, configured bool
+
 	stored login
 	// internal says that the stored address is of zarf's own server, and staysInternal that the task's is.
 	internal, staysInternal bool
@@ -80,26 +62,65 @@ type facts struct {
 	// mismatches say where the service itself disagrees with zarf's state.
 	mismatches  []string
 	pullSecrets []drift.PullSecret
+
+	// initPackage is the one whose record has the service's component, if any.
+	initPackage string
+	// release holds the credentials. It is nil for an external server.
+	release *kube.Release
+	// adminPassword is the one that zarf's own git server accepts now. It is empty if we know of none.
+	adminPassword string
+
+	// obstacles is nil until a plan has said that zarf is to run.
+	obstacles *obstacles
+}
+
+type obstacles struct {
+	// conflicts are the fields of the release's objects that someone else owns.
+	conflicts []drift.Conflict
+	// foreignSecrets are the pull Secrets that zarf leaves alone.
+	foreignSecrets []corev1.Secret
 }
 
 // plan is what a run would do.
 type plan struct {
+	flow.Verdict
 	wanted intent
 	// runZarf is false if only pull Secrets need repair, which needs no restart.
 	runZarf bool
+	// upgradesInPlace says that zarf will apply the stored release's objects again, where a conflict would stop it.
+	upgradesInPlace bool
+	// failPending has the release's pending revision marked as failed first.
+	failPending bool
 	// updated names the settings that get a new value.
-	updated  []string
-	reasons  []module.Reason
-	warnings []string
+	updated []string
+	diffs   []module.Diff
 }
-
-func (p *plan) empty() bool { return len(p.reasons) == 0 }
 
 func (p *plan) because(reason, format string, args ...any) {
-	p.reasons = append(p.reasons, module.Reason{Reason: reason, Detail: fmt.Sprintf(format, args...)})
+	p.Reasons = append(p.Reasons, module.Reason{Reason: reason, Detail: fmt.Sprintf(format, args...)})
 }
 
-func decide(have facts, asked request, now time.Time) (p plan, err error) {
+func (p *plan) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+func decide(have facts, asked request) plan {
+	var p plan
+	if p.Refusal = setUpRefusal(have, asked.service); p.Refusal == nil {
+		p.Refusal = p.planUpdate(have, asked)
+	}
+	// In check mode, an earlier task that would have put this right has not run.
+	if asked.checkMode && errors.Is(p.Refusal, errNotSetUp) {
+		cause := p.Refusal
+		p = plan{}
+		p.warn("unless an earlier task sees to it, this task will fail: %v", cause)
+		p.because("unverified", "the %s is not set up yet", asked.service)
+	}
+	p.diffs = diffsOf(asked.service, have, p)
+	return p
+}
+
+func (p *plan) planUpdate(have facts, asked request) (err error) {
 	if have.unfinished != nil {
 		p.because("unfinished", "the last update of the %s's credentials did not finish", asked.service)
 	}
@@ -110,156 +131,79 @@ func decide(have facts, asked request, now time.Time) (p plan, err error) {
 		p.because("forced", "force is set")
 	}
 	if asked.service == agent {
-		err = p.planCertificate(have, asked, now)
+		err = p.planCertificate(have, asked)
 	} else {
 		err = p.planLogin(have, asked)
 	}
-	p.runZarf = !p.empty()
+	p.runZarf = p.Changes()
 	for _, secret := range have.pullSecrets {
 		p.because("pull-secret", "%s", secret)
 	}
-	return p, err
-}
-
-func (p *plan) planLogin(have facts, asked request) error {
-	base, given := have.stored, asked.given
-	if have.unfinished != nil {
-		base, p.wanted.Generated = have.unfinished.Login, have.unfinished.Generated
-	}
-	if given.Address != "" && given.Address != base.Address {
-		base = have.stored
-		if have.internal && !have.staysInternal {
-			base = login{} // zarf's own accounts mean nothing there.
-		}
-	}
-	if asked.rotate {
-		if err := vetRotation(have, asked); err != nil {
-			return err
-		}
-		// The passwords of an unfinished rotation may be in use already, and are as new as any.
-		if !p.wanted.Generated {
-			base.PushPassword, base.PullPassword, p.wanted.Generated = asked.generate(), asked.generate(), true
-		}
-	}
-	p.wanted.Login = overlay(base, given, have.staysInternal)
-	if err := vetLogin(have, asked.service, p.wanted.Login); err != nil {
+	if err != nil || !p.runZarf {
 		return err
 	}
-	for i, next := range p.wanted.Login.settings() {
-		if next == have.stored.settings()[i] {
-			continue
-		}
-		name := asked.service + "_" + next.name
-		if p.updated = append(p.updated, name); asked.rotate && next.secret && given.settings()[i].value == "" {
-			p.because("rotate", "%s is generated anew", name)
-		} else {
-			p.because("credential", "%s differs from the stored one", name)
-		}
+	if err := p.planRelease(have, asked); err != nil {
+		return err
 	}
-	if p.wanted.Login.Address != have.stored.Address {
-		p.warnings = append(p.warnings, fmt.Sprintf("nothing is copied from %s to %s; run the init and deploy tasks again to fill it",
-			have.stored.Address, p.wanted.Login.Address))
-	}
-	return nil
-}
-
-// overlay keeps what is not given. Where one account both pushes and pulls, its two halves stay together.
-func overlay(base, given login, internal bool) login {
-	next := login{
-		Address:      cmp.Or(given.Address, base.Address),
-		PushUsername: cmp.Or(given.PushUsername, base.PushUsername), PushPassword: cmp.Or(given.PushPassword, base.PushPassword),
-		PullUsername: cmp.Or(given.PullUsername, base.PullUsername), PullPassword: cmp.Or(given.PullPassword, base.PullPassword),
-	}
-	oneLogin := base.PullUsername == base.PushUsername && base.PullPassword == base.PushPassword
-	if oneLogin && given.PullUsername+given.PullPassword == "" {
-		next.PullUsername, next.PullPassword = next.PushUsername, next.PushPassword
-	}
-	// An external server may give one user two tokens, but zarf's own have one password for each.
-	if internal && next.PullUsername == next.PushUsername {
-		shared := cmp.Or(given.PushPassword, given.PullPassword, next.PushPassword)
-		next.PushPassword, next.PullPassword = shared, cmp.Or(given.PullPassword, shared)
-	}
-	return next
-}
-
-func vetRotation(have facts, asked request) error {
-	switch {
-	case !have.staysInternal:
-		return fmt.Errorf("rotate cannot change the accounts of an external server; change them there, "+
-			"and give them in %[1]s_push_password and %[1]s_pull_password", asked.service)
-	case asked.given.PushPassword != "" && asked.given.PullPassword != "":
-		return errors.New("rotate generates the passwords that the task leaves out, and both are given; leave out rotate, or a password")
-	}
-	return nil
-}
-
-func vetLogin(have facts, service string, wanted login) error {
-	switch {
-	case slices.ContainsFunc(wanted.settings(), func(s setting) bool { return s.value == "" }) && wanted.Address != have.stored.Address:
-		return fmt.Errorf("an external %[1]s_url needs %[1]s_push_username and %[1]s_push_password, and both or neither of "+
-			"%[1]s_pull_username and %[1]s_pull_password", service)
-	case !have.staysInternal:
-	case wanted.PushUsername == wanted.PullUsername && wanted.PushPassword != wanted.PullPassword:
-		return fmt.Errorf("%s both pushes and pulls, and can have only one password; give the same, or only one", wanted.PushUsername)
-	case service == registry && max(len(wanted.PushPassword), len(wanted.PullPassword)) > longestPassword:
-		return fmt.Errorf("registry_push_password and registry_pull_password can be at most %d bytes long in zarf's own registry", longestPassword)
-	case service == git && !have.internal:
-		return errors.New("git_url: zarf cannot move from an external git server to its own; give an external one")
-	case service == git && (wanted.PushUsername != have.stored.PushUsername || wanted.PullUsername != have.stored.PullUsername):
-		return fmt.Errorf("zarf cannot rename the users of its own git server, %s and %s; leave out git_push_username and git_pull_username",
-			have.stored.PushUsername, have.stored.PullUsername)
-	}
-	return nil
-}
-
-func (p *plan) planCertificate(have facts, asked request, now time.Time) error {
-	chosen := asked.certificate
-	switch {
-	case chosen != nil && asked.rotate:
-		return errors.New("rotate has zarf generate a certificate, and agent_tls_cert gives one; leave one out")
-	case chosen == nil && have.unfinished != nil:
-		chosen = have.unfinished.Certificate
-	}
-	if chosen != nil {
-		p.wanted.Certificate = chosen
-		if !agenttls.Same(*chosen, have.certificate) {
-			p.updated = []string{"agent_tls_cert"}
-			p.because("credential", "agent_tls_cert differs from the stored one")
-		}
-		if end := endOf(*chosen); end.Sub(now) <= asked.renewBefore {
-			p.warnings = append(p.warnings, "agent_tls_cert ends on "+end.Format(time.DateOnly)+"; give a newer one")
-		}
+	if p.Incomplete = have.obstacles == nil; p.Incomplete {
 		return nil
 	}
+	p.warnOfCopies(have)
+	return (&drift.Report{Conflicts: have.obstacles.conflicts}).Err()
+}
 
-	end := endOf(have.certificate)
-	due := end.Sub(now) <= asked.renewBefore
+var errNotSetUp = errors.New("run zarf_init first")
+
+func setUpRefusal(have facts, service string) error {
+	own := have.internal && have.staysInternal
 	switch {
-	case have.userProvided && (due || asked.rotate):
-		return fmt.Errorf("the agent's certificate, which ends on %s, is not zarf's to renew; give a new one in agent_tls_ca, agent_tls_cert and agent_tls_key",
-			end.Format(time.DateOnly))
-	case have.userProvided:
-		p.wanted.Certificate = &have.certificate
-		return nil
-	case asked.rotate:
-		p.because("rotate", "the agent's certificate is generated anew")
-	case due:
-		p.because("expiry", "the agent's certificate ends on %s", end.Format(time.DateOnly))
-	}
-	if !p.empty() {
-		p.updated = []string{"agent_tls_cert"}
-	}
-	if leaf, err := pki.ParseCertFromPEM(have.certificate.Cert); err == nil && asked.renewBefore >= leaf.NotAfter.Sub(leaf.NotBefore) {
-		p.warnings = append(p.warnings, "renew_before is longer than a certificate's whole life, so every run renews it")
+	case !have.initialised:
+		return fmt.Errorf("the cluster is not initialised; %w", errNotSetUp)
+	case !have.configured:
+		return fmt.Errorf("zarf's state has no %s to update; %w, with the component %s", service, errNotSetUp, components[service])
+	case own && have.release == nil:
+		return fmt.Errorf("zarf's own %s is not deployed; %w, with the component %s", service, errNotSetUp, components[service])
+	case own && service == git && have.adminPassword == "":
+		return fmt.Errorf("zarf's git server refuses the stored password of %s, with which zarf makes every change; "+
+			"give that user's real password in git_push_password", have.stored.PushUsername)
 	}
 	return nil
 }
 
-// endOf takes a certificate that cannot be read for one that ended long ago.
-func endOf(certificate pki.GeneratedPKI) time.Time {
-	leaf, err := pki.ParseCertFromPEM(certificate.Cert)
-	if err != nil {
-		return time.Unix(0, 0).UTC()
+// planRelease refuses what zarf would fail on only after it has begun.
+func (p *plan) planRelease(have facts, asked request) error {
+	switch release := have.release; {
+	case !have.staysInternal:
+	case release == nil, have.initPackage == "" && asked.service != git:
+		return fmt.Errorf("zarf's record of the init package lacks the component %s, as after phases with the command line; %w, with that component",
+			components[asked.service], errNotSetUp)
+	case release.Pending() && have.unfinished == nil && !asked.recoverPending:
+		return fmt.Errorf("the Helm %s is %s: another Helm or zarf is working on it, or was killed; once you are sure that none is, set recover_pending: true",
+			release, release.Status)
+	case release.Pending():
+		p.failPending = true
+		p.warn("the Helm %s is %s, so revision %d is first marked failed", release, release.Status, release.Revision)
+	default:
+		p.upgradesInPlace = asked.service != git && release.Status == kube.StatusDeployed && p.wanted.Login.Address == have.stored.Address
 	}
-	return leaf.NotAfter
+	return nil
+}
+
+// warnOfCopies names the foreign pull Secrets that hold a password which is about to stop working.
+func (p *plan) warnOfCopies(have facts) {
+	var outgoing redact.Set
+	for _, password := range []string{have.stored.PushPassword, have.stored.PullPassword} {
+		if password != p.wanted.Login.PushPassword && password != p.wanted.Login.PullPassword {
+			outgoing.Add(password)
+		}
+	}
+	for _, secret := range have.obstacles.foreignSecrets {
+		for _, data := range secret.Data {
+			if outgoing.Contains(string(data)) {
+				p.warn("the Secret %s/%s holds the old password, and is not zarf's to update; update it, or label it %s=zarf and run this task again",
+					secret.Namespace, secret.Name, state.ZarfManagedByLabel)
+				break
+			}
+		}
+	}
 }

@@ -1,23 +1,80 @@
 package updatecreds
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"gotest.tools/v3/assert"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 func reasonsOf(p plan) string {
 	var words []string
-	for _, reason := range p.reasons {
+	for _, reason := range p.Reasons {
 		words = append(words, reason.Reason)
 	}
 	return strings.Join(words, " ")
+}
+
+// setUp puts the service in a cluster where nothing stands in an update's way.
+func setUp(have facts) facts {
+	have.initialised, have.configured, have.initPackage, have.adminPassword = true, true, "init", have.stored.PushPassword
+	have.release, have.obstacles = &kube.Release{Status: kube.StatusDeployed}, &obstacles{}
+	return have
+}
+
+func TestDecideObstacles(t *testing.T) {
+	pending := func(f *facts) { f.release.Status = "pending-upgrade" }
+	copyOf := func(password string) func(*facts) {
+		return func(f *facts) {
+			f.obstacles.foreignSecrets = []corev1.Secret{{Data: map[string][]byte{"login": []byte(password)}}}
+		}
+	}
+	for name, test := range map[string]struct {
+		edit                             func(*facts)
+		asked                            request
+		incomplete, inPlace, failPending bool
+		warning, err                     string
+	}{
+		"nothing in the way":             {edit: func(*facts) {}, inPlace: true},
+		"not yet looked for":             {edit: func(f *facts) { f.obstacles = nil }, incomplete: true, inPlace: true},
+		"not initialised":                {edit: func(f *facts) { f.initialised = false }, err: "not initialised"},
+		"not initialised, in check mode": {edit: func(f *facts) { f.initialised = false }, asked: request{checkMode: true}, warning: "unless an earlier task"},
+		"not in the state":               {edit: func(f *facts) { f.configured = false }, err: "has no registry"},
+		"not deployed":                   {edit: func(f *facts) { f.release = nil }, err: "is not deployed"},
+		"not in the record":              {edit: func(f *facts) { f.initPackage = "" }, err: "lacks the component zarf-registry"},
+		"git needs no record":            {edit: func(f *facts) { f.initPackage = "" }, asked: request{service: git}},
+		"git refuses every password":     {edit: func(f *facts) { f.adminPassword = "" }, asked: request{service: git, checkMode: true}, err: "real password"},
+		"pending":                        {edit: pending, err: "recover_pending: true"},
+		"pending, recovered":             {edit: pending, asked: request{recoverPending: true}, failPending: true, warning: "marked failed"},
+		"pending from our own update":    {edit: func(f *facts) { pending(f); f.unfinished = &intent{Login: f.stored} }, failPending: true, warning: "marked failed"},
+		"a conflict":                     {edit: func(f *facts) { f.obstacles.conflicts = []drift.Conflict{{Owner: "kubectl"}} }, err: "force_conflicts"},
+		"a copy of the old password":     {edit: copyOf("old-push"), inPlace: true, warning: "holds the old password"},
+		"a copy of one that is kept":     {edit: copyOf("old-pull"), inPlace: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			have := setUp(facts{stored: login{"own", "pusher", "old-push", "puller", "old-pull"}, internal: true, staysInternal: true})
+			test.edit(&have)
+			test.asked.service, test.asked.given.PushPassword = cmp.Or(test.asked.service, registry), "new-push"
+			decided := decide(have, test.asked)
+			if test.err != "" {
+				assert.ErrorContains(t, decided.Refusal, test.err)
+				return
+			}
+			assert.NilError(t, decided.Refusal)
+			assert.Assert(t, decided.Changes() && len(decided.diffs) > 0)
+			assert.Assert(t, !strings.Contains(decided.diffs[0].Before+decided.diffs[0].After, "-push"))
+			assert.DeepEqual(t, []bool{decided.Incomplete, decided.upgradesInPlace, decided.failPending}, []bool{test.incomplete, test.inPlace, test.failPending})
+			warnings := strings.Join(decided.Warnings, "\n")
+			assert.Assert(t, strings.Contains(warnings, test.warning) && (warnings == "") == (test.warning == ""), warnings)
+		})
+	}
 }
 
 func TestDecideLogin(t *testing.T) {
@@ -67,17 +124,16 @@ func TestDecideLogin(t *testing.T) {
 		"git user renamed":        {have: own, asked: request{service: git, given: login{PushUsername: "other"}}, err: "cannot rename"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			count := 0
-			test.asked.generate = func() string { count++; return fmt.Sprint("new", count) }
+			test.asked.generated = [2]string{"new1", "new2"}
 			if test.asked.service == "" {
 				test.asked.service = registry
 			}
-			decided, err := decide(test.have, test.asked, time.Time{})
+			decided := decide(setUp(test.have), test.asked)
 			if test.err != "" {
-				assert.ErrorContains(t, err, test.err)
+				assert.ErrorContains(t, decided.Refusal, test.err)
 				return
 			}
-			assert.NilError(t, err)
+			assert.NilError(t, decided.Refusal)
 			assert.Equal(t, decided.wanted.Login, test.want)
 			assert.Equal(t, reasonsOf(decided), test.reasons)
 			assert.Equal(t, decided.runZarf, test.reasons != "" && test.reasons != "pull-secret")
@@ -112,12 +168,13 @@ func TestDecideCertificate(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			test.asked.service = agent
-			decided, err := decide(test.have, test.asked, endOf(stored).Add(-test.left))
+			test.have.now = endOf(stored).Add(-test.left)
+			decided := decide(setUp(test.have), test.asked)
 			if test.err != "" {
-				assert.ErrorContains(t, err, test.err)
+				assert.ErrorContains(t, decided.Refusal, test.err)
 				return
 			}
-			assert.NilError(t, err)
+			assert.NilError(t, decided.Refusal)
 			assert.DeepEqual(t, decided.wanted.Certificate, test.want)
 			assert.Equal(t, reasonsOf(decided), test.reasons)
 		})

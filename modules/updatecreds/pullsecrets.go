@@ -14,7 +14,6 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 var pullSecretNames = map[string][]string{
@@ -73,24 +72,4 @@ func (u *update) repairPullSecrets(ctx context.Context, zarfState *state.State) 
 		return err
 	}
 	return drift.RepairPullSecrets(ctx, u.client, zarfState, stale)
-}
-
-// warnOfCopies names the foreign pull Secrets that hold a password which is about to stop working.
-func (u *update) warnOfCopies(ctx context.Context, stored, wanted login) error {
-	var outgoing redact.Set
-	for _, password := range []string{stored.PushPassword, stored.PullPassword} {
-		if password != wanted.PushPassword && password != wanted.PullPassword {
-			outgoing.Add(password)
-		}
-	}
-	_, foreign, err := u.listPullSecrets(ctx)
-	for _, secret := range foreign {
-		for _, data := range secret.Data {
-			if outgoing.Contains(string(data)) {
-				u.task.Warn("the Secret %s/%s holds the old password, and is not zarf's to update; update it, or label it %s=zarf and run this task again",
-					secret.Namespace, secret.Name, state.ZarfManagedByLabel)
-			}
-		}
-	}
-	return err
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	_ "embed"
-	"errors"
-	"fmt"
-	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
@@ -71,10 +69,15 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	result.Command = u.command.String()
-	u.request = request{service: p.Service, given: p.login(), rotate: p.Rotate, force: p.Force, renewBefore: p.RenewBefore, generate: rand.Text}
+	u.request = request{
+		service: p.Service, given: p.login(), rotate: p.Rotate, force: p.Force, renewBefore: p.RenewBefore,
+		recoverPending: p.RecoverPending, checkMode: task.CheckMode, generated: [2]string{rand.Text(), rand.Text()},
+	}
 	if u.certificate, err = p.Read(task); err != nil {
 		return err
 	}
+	task.Secrets.Add(u.generated[:]...)
+	task.Secrets.Add(intent{Certificate: u.certificate}.secrets()...)
 	config, err := task.RESTConfig()
 	if err != nil {
 		return err
@@ -82,50 +85,11 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if u.client, err = kube.New(config); err != nil {
 		return err
 	}
-	return kube.Explain(u.converge(ctx))
-}
-
-func (u *update) converge(ctx context.Context) error {
-	seen, decided, err := u.assess(ctx)
-	switch {
-	case lease.Contended(ctx, u.task, u.client.Typed, lease.Init):
-	case errors.Is(err, errNotSetUp) && u.task.CheckMode:
-		u.task.Warn("unless an earlier task sees to it, this task will fail: %v", err)
-		u.report(facts{}, plan{reasons: []module.Reason{{Reason: "unverified", Detail: fmt.Sprintf("the %s is not set up yet", u.service)}}})
-		u.task.Changed = true
-		return nil
-	case err != nil:
-		return err
-	case u.task.CheckMode || decided.empty():
-		u.report(seen.facts, decided)
-		u.task.Changed = !decided.empty()
-		return nil
-	}
-
-	lock, err := u.params.Acquire(ctx, u.task, u.client.Typed, lease.Init)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if seen, decided, err = u.assess(lock.Context); err != nil {
-		return err
-	}
-	u.report(seen.facts, decided)
-	if decided.empty() {
-		return nil
-	}
-	return u.apply(lock, seen, decided)
-}
-
-func (u *update) assess(ctx context.Context) (*situation, plan, error) {
-	seen, err := u.observe(ctx)
-	if err != nil {
-		return nil, plan{}, err
-	}
-	decided, err := decide(seen.facts, u.request, time.Now())
-	u.task.Secrets.Add(decided.wanted.secrets()...)
-	if err == nil && decided.runZarf {
-		err = errors.Join(u.preflight(ctx, seen, decided), u.warnOfCopies(ctx, seen.stored, decided.wanted.Login))
-	}
-	return seen, decided, err
+	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
+		Observe: u.observe, Deepen: u.observeObstacles,
+		Plan: func(seen *observed) plan { return decide(seen.facts, u.request) },
+		Lock: func(*observed) flow.Locker { return flow.OnLease(task, p.Locking, u.client.Typed, lease.Init) }, WaitWhenIdle: true,
+		Report: func(_ context.Context, seen *observed, decided plan) error { u.report(seen.facts, decided); return nil },
+		Apply:  u.apply,
+	}))
 }
