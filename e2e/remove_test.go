@@ -218,6 +218,40 @@ components:
 	assert.Assert(t, cmp.Len(books, 0))
 }
 
+func TestRemoveTimeout(t *testing.T) {
+	t.Parallel()
+	app := newOwnershipApp(t, "remove-timeout")
+	app.holding(t, app.name, holdings{"web": nil}).apply(t).Is(t, ansible.Changed)
+	app.kubectl(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": ["lab.test/held"]}}`)
+	args := ansible.Args{"package": app.name, "timeout": 12}
+	ansible.Direct(t, removeModule, args, ansible.On(app)).Is(t, ansible.Failed, "timeout of 12s", "ConfigMap "+app.name+"/web", "lab.test/held")
+	app.kubectl(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": null}}`)
+	ansible.Direct(t, removeModule, ansible.Args{"package": app.name}, ansible.On(app)).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Len(app.Revisions(t, app.name), 0))
+}
+
+func TestRemoveActionReadsDefaultValues(t *testing.T) {
+	t.Parallel()
+	c, name := cluster.Shared(t), cluster.Unique("remove-values")
+	s := removeSite{c, name, fixture.FromFiles(t, fixture.Files{
+		"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: " + name + "}\nvalues: {files: [values.yaml]}\ncomponents:\n" +
+			"  - name: web\n    required: true\n    manifests: [{name: web, namespace: " + name + ", files: [web.yaml]}]\n" +
+			"    actions: {onRemove: {before: [{cmd: 'echo {{ .Values.site.name }} {{ .Values.site.zone }} >removed', template: true}]}}\n",
+		"values.yaml": "site: {name: lab, zone: east}",
+		"web.yaml":    movedSettings,
+	}), t.TempDir()}
+	s.deploy(t, nil).Is(t, ansible.Changed)
+
+	user := s.NewUser(t)
+	s.remove(t, nil, ansible.On(user), ansible.Check()).Is(t, ansible.Failed, ".Values.site.name", "default values")
+	s.remove(t, nil, ansible.On(user)).Is(t, ansible.Failed, ".Values.site.name", "default values")
+	bySource := ansible.Args{"package": s.file, "set_values": ansible.Args{"site.zone": "west"}}
+	s.remove(t, bySource, ansible.On(user), ansible.Check()).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Len(user.Writes(t), 0))
+	s.remove(t, bySource).Is(t, ansible.Changed)
+	assert.Equal(t, tools.ReadFile(t, s.dir, "removed"), "lab west\n")
+}
+
 // removePhasedInit ends a walk: it takes the init package away, with every phase.
 func removePhasedInit(t *testing.T, c *cluster.Cluster) {
 	t.Helper()

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
+	"github.com/zarf-dev/zarf/src/pkg/value"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -25,6 +27,7 @@ Removes a deployed zarf package, or some of its components, with every phase tha
 A removal that failed midway is finished by the next run.
 
 As with zarf itself, namespaces, pull Secrets, images, repositories and host files stay, unless the package's removal actions delete them.
+So does any object that another Helm release now owns.
 
 Check mode writes nothing and runs no action. With --diff it shows each object that would go, with secrets masked.`
 
@@ -52,7 +55,7 @@ func Modules() []module.Module {
 	}, run)}
 }
 
-// removal is one task's request.
+// removal is one task's request, with what is known before the cluster is asked.
 type removal struct {
 	task    *module.Task
 	params  *parameters
@@ -61,12 +64,14 @@ type removal struct {
 	subject receipt.Subject
 	// pkg is nil if the task gives only a name.
 	pkg *source.Package
+	// values are those that the removal actions get.
+	values value.Values
 }
 
 func run(ctx context.Context, task *module.Task, p *parameters, result *result) (err error) {
 	p.Package = strings.TrimSpace(p.Package)
 	r := &removal{task: task, params: p, result: result, subject: receipt.Subject{Package: p.Package}}
-	if r.command, err = command(ctx, task, p); err != nil {
+	if r.command, r.values, err = command(ctx, task, p); err != nil {
 		return err
 	}
 	result.Command = r.command.String()
@@ -75,66 +80,29 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 			return err
 		}
 		r.subject.Package = r.pkg.Definition.Metadata.Name
-	}
-	r.subject.Namespace, result.Package.Name = p.Namespace, r.subject.Package
-	return kube.Explain(r.converge(ctx))
-}
-
-func (r *removal) converge(ctx context.Context) error {
-	seen, err := r.observe(ctx)
-	if err != nil {
-		return err
-	}
-	if seen.client == nil || !lease.Contended(ctx, r.task, seen.client.Typed, r.leaseName(seen)) {
-		decided, err := r.decide(seen)
-		if err != nil {
+		if r.values, err = passDefaults(ctx, task, r.pkg, p.Values, r.command); err != nil {
 			return err
 		}
-		if r.task.CheckMode || decided.empty() {
-			return r.predict(ctx, seen, decided)
-		}
 	}
-
-	lock, err := r.lock(ctx, seen)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if seen, err = r.observe(lock.Context); err != nil {
-		return err
-	}
-	decided, err := r.decide(seen)
-	if err != nil {
-		return err
-	}
-	return r.apply(ctx, lock, seen, decided)
+	r.subject.Namespace, result.Package.Name = p.Namespace, r.subject.Package
+	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
+	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
+		Observe: r.observe, Deepen: observeObjects,
+		Plan: func(seen *observed) plan { return decide(seen.inventory, asked) },
+		Lock: r.locker, WaitWhenIdle: true,
+		Report: func(_ context.Context, seen *observed, decided plan) error {
+			r.report(decided)
+			return r.addDiffs(seen, decided.deletions, decided.Reasons)
+		},
+		Apply: func(lock *lease.Lock, seen *observed, decided plan) error { return r.apply(ctx, lock, seen, decided) },
+	}))
 }
 
-func (r *removal) decide(seen *situation) (plan, error) {
-	return decide(seen.inventory, request{components: r.params.Components, force: r.params.Force})
-}
-
-// predict is the answer of a run that writes nothing.
-func (r *removal) predict(ctx context.Context, seen *situation, decided plan) error {
-	r.report(decided)
-	r.task.Changed = !decided.empty()
-	doomed, err := r.doomed(ctx, seen, decided)
-	if err != nil {
-		return err
+func (r *removal) locker(seen *observed) flow.Locker {
+	if seen == nil {
+		return nil
 	}
-	return r.addDiffs(doomed, decided.reasons)
-}
-
-func (r *removal) leaseName(seen *situation) string {
-	if (r.pkg != nil && r.pkg.Definition.IsInitConfig()) || (seen.record != nil && seen.record.Data.IsInitConfig()) {
-		return lease.Init
-	}
-	return r.subject.Name()
-}
-
-func (r *removal) lock(ctx context.Context, seen *situation) (*lease.Lock, error) {
-	if seen.client == nil {
-		return r.params.AcquireFile(ctx, r.task, receipt.OnHost(r.task.Env, r.subject).Path()+".lock")
-	}
-	return r.params.Acquire(ctx, r.task, seen.client.Typed, r.leaseName(seen))
+	main := seen.main()
+	isInit := (r.pkg != nil && r.pkg.Definition.IsInitConfig()) || (main.Record != nil && main.Record.Data.IsInitConfig())
+	return main.Locker(r.task, r.params.Locking, isInit)
 }

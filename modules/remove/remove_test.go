@@ -1,6 +1,7 @@
 package remove
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,10 +9,14 @@ import (
 	"testing"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/value"
 	"gotest.tools/v3/assert"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 
@@ -38,10 +43,14 @@ func TestDecide(t *testing.T) {
 	registries := []component{recorded(seed, "registry"), recorded("zarf-registry", "registry")}
 	script := edited(known("script"), func(c *component) { c.Actions.OnRemove.Before = []v1alpha1.ZarfComponentAction{{Cmd: "true"}} })
 	nameless := edited(known("tools"), func(c *component) { c.defined, c.onHost = false, true })
+	faulty := edited(recorded("web"), func(c *component) { c.actionFault = errors.New("no such value") })
 	for name, test := range map[string]struct {
 		have                       []component
 		fromSource, force, record  bool
 		asked, steps, warning, err string
+		needs                      string
+		skipVersion                bool
+		notAsked                   error
 	}{
 		"whole, last first":              {have: shop, steps: "web[ns/web] db[ns/db]"},
 		"one, in any case":               {have: shop, asked: "WEB", steps: "web[ns/web]"},
@@ -63,29 +72,91 @@ func TestDecide(t *testing.T) {
 			have:  []component{edited(recorded("web", "web"), func(c *component) { c.releases[0].takenBy = "mall" })},
 			steps: "web[]", warning: "because mall deploys it",
 		},
-		"another system's": {have: []component{edited(recorded("web"), func(c *component) { c.Only.LocalOS = "windows" })}, err: "for windows alone"},
-		"no trace":         {have: []component{script}, fromSource: true},
-		"no trace, forced": {have: []component{script, known("docs")}, fromSource: true, force: true, steps: "script[]"},
-		"actions unknown":  {have: []component{nameless}, err: "force: true"},
-		"actions waived":   {have: []component{nameless}, force: true, steps: "tools[]"},
-		"an empty record":  {record: true},
+		"another system's":                {have: []component{edited(recorded("web"), func(c *component) { c.Only.LocalOS = "windows" })}, err: "for windows alone"},
+		"no trace":                        {have: []component{script}, fromSource: true},
+		"no trace, forced":                {have: []component{script, known("docs")}, fromSource: true, force: true, steps: "script[]"},
+		"actions unknown":                 {have: []component{nameless}, err: "force: true"},
+		"actions waived":                  {have: []component{nameless}, force: true, steps: "tools[]"},
+		"an empty record":                 {record: true},
+		"a newer zarf":                    {have: shop, needs: "v9.0.0", err: "skip_version_check: true"},
+		"an unreadable version":           {have: shop, needs: "next", err: "needs zarf next"},
+		"a newer zarf, waived":            {have: shop, asked: "db", needs: "v9.0.0", skipVersion: true, steps: "db[ns/db]"},
+		"a newer zarf, and nothing to do": {have: shop, asked: "docs", needs: "v9.0.0"},
+		"this very zarf":                  {have: shop, asked: "db", needs: module.ZarfVersion, steps: "db[ns/db]"},
+		"a value is missing, by name":     {have: []component{faulty}, err: "brings its default values"},
+		"a value is missing, by source":   {have: []component{faulty}, fromSource: true, err: "the action is corrected"},
+		"a faulty action that stays":      {have: []component{faulty, recorded("db")}, asked: "db", steps: "db[]"},
+		"no cluster was asked":            {notAsked: errors.New("no kubeconfig"), warning: "may be recorded in a cluster: no kubeconfig"},
+		"on other hosts too": {
+			have:  []component{edited(script, func(c *component) { c.onHost, c.otherHostKeys = true, []string{"script@far"} })},
+			steps: "script[]", warning: "script@far is still deployed",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			asked := request{components: strings.FieldsFunc(test.asked, func(r rune) bool { return r == ',' }), force: test.force}
-			decided, err := decide(inventory{name: "shop", components: test.have, hasRecord: test.record, fromSource: test.fromSource}, asked)
+			asked := request{components: strings.FieldsFunc(test.asked, func(r rune) bool { return r == ',' }), force: test.force, skipVersionCheck: test.skipVersion}
+			have := inventory{name: "shop", components: test.have, hasRecord: test.record, fromSource: test.fromSource, clusterNotAsked: test.notAsked}
+			if test.needs != "" {
+				have.requirements = []v1alpha1.VersionRequirement{{Version: test.needs}}
+			}
+			decided := decide(have, asked)
 			if test.err != "" {
-				assert.ErrorContains(t, err, test.err)
+				assert.ErrorContains(t, decided.Refusal, test.err)
 				return
 			}
-			assert.NilError(t, err)
+			assert.NilError(t, decided.Refusal)
 			var steps []string
 			for _, step := range decided.steps {
 				steps = append(steps, fmt.Sprintf("%s%v", step.Name, step.releases))
 			}
 			assert.Equal(t, strings.Join(steps, " "), test.steps)
-			assert.Equal(t, decided.empty(), test.steps == "" && !test.record)
-			warnings := strings.Join(decided.warnings, "\n")
+			assert.Equal(t, !decided.Changes(), test.steps == "" && !test.record)
+			warnings := strings.Join(decided.Warnings, "\n")
 			assert.Assert(t, strings.Contains(warnings, test.warning) && (warnings == "") == (test.warning == ""), warnings)
+		})
+	}
+}
+
+func TestDecideObjects(t *testing.T) {
+	own, taken := kube.Ref{Kind: "ConfigMap", Name: "own"}, kube.Ref{Kind: "ConfigMap", Name: "taken"}
+	have := inventory{components: []component{recorded("web", "web")}}
+	have.components[0].releases[0].latest = &kube.Release{Namespace: "ns", Name: "web"}
+	assert.Assert(t, decide(have, request{}).Incomplete)
+
+	have.objects = &ownership.Observed{
+		Operations: []ownership.Operation{{Release: "ns/web", Stored: []kube.Ref{own, taken}}},
+		Live:       map[kube.Ref]ownership.Object{own: {Owner: "ns/web"}, taken: {Owner: "ns/new"}},
+	}
+	decided := decide(have, request{})
+	assert.Assert(t, !decided.Incomplete && len(decided.deletions) == 1 && decided.deletions[0].Ref == own)
+	assert.DeepEqual(t, decided.kept, map[string][]kube.Ref{"ns/web": {taken}})
+	assert.DeepEqual(t, decided.Warnings, []string{"ConfigMap taken stays, because it now belongs to Helm release ns/new"})
+
+	have.objects.Operations[0].Hooks = []kube.Ref{taken}
+	assert.ErrorContains(t, decide(have, request{}).Refusal, "a hook of Helm release ns/web")
+}
+
+func TestRenderActions(t *testing.T) {
+	type action = v1alpha1.ZarfComponentAction
+	templated := func(text string) action { return action{Cmd: text, Template: new(true)} }
+	for name, test := range map[string]struct {
+		actions []action
+		err     string
+	}{
+		"a value that is set":     {actions: []action{templated("{{ .Values.site }}")}},
+		"one that is not":         {actions: []action{templated("{{ .Values.app.name }}")}, err: ".Values.app.name"},
+		"in a branch not taken":   {actions: []action{templated("{{ if not .Values.site }}{{ .Values.app }}{{ end }}")}},
+		"no template":             {actions: []action{{Cmd: "{{ .Values.app }}"}}},
+		"a variable":              {actions: []action{templated("{{ .Variables.WORD }}")}, err: "WORD"},
+		"an earlier action's own": {actions: []action{{SetValues: []v1alpha1.SetValue{{Key: ".app"}}}, templated("{{ .Values.app }}")}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var c v1alpha1.ZarfComponent
+			c.Actions.OnRemove.Before = test.actions
+			if err := renderActions(t.Context(), c, value.Values{"site": "lab"}, nil); test.err == "" {
+				assert.NilError(t, err)
+			} else {
+				assert.ErrorContains(t, err, test.err)
+			}
 		})
 	}
 }
@@ -96,7 +167,7 @@ func TestZarfAcceptsTheCommand(t *testing.T) {
 	assert.NilError(t, os.Mkdir(task.Common.Tmpdir, 0o700))
 	p := &parameters{Package: "shop", Components: []string{"web", "db"}, Namespace: "staging", SkipVersionCheck: new(true)}
 	p.SetValues = inputs.SetValues{{"word": "canary"}}
-	remove, err := command(t.Context(), task, p)
+	remove, _, err := command(t.Context(), task, p)
 	assert.NilError(t, err)
 	assert.Equal(t, remove.String(),
 		"zarf package remove shop --components=web,db --confirm=true --namespace=staging --set-values=word=******** --skip-version-check=true")

@@ -50,7 +50,7 @@ func Component(packageDir string, component v1alpha1.ZarfComponent, inputs ...st
 func (s *Set) addDefinition(component v1alpha1.ZarfComponent) error {
 	actions := component.Actions.OnDeploy
 	for _, action := range slices.Concat(actions.Before, actions.After, actions.OnSuccess, actions.OnFailure) {
-		s.AddTemplate(actionTemplate(action))
+		s.AddTemplate(ActionTemplate(action))
 	}
 	for _, chart := range component.Charts {
 		for _, mapping := range chart.Variables {

@@ -94,8 +94,8 @@ func pathOf(node parse.Node, dotIsRoot bool) (path []string, isRooted bool) {
 	return nil, false
 }
 
-// actionTemplate is the text of an action that zarf runs as a Go template, which is empty for any other.
-func actionTemplate(action v1alpha1.ZarfComponentAction) string {
+// ActionTemplate is the text of an action that zarf runs as a Go template, which is empty for any other.
+func ActionTemplate(action v1alpha1.ZarfComponentAction) string {
 	switch wait := action.Wait; {
 	case !action.ShouldTemplate():
 		return ""
@@ -109,7 +109,7 @@ func actionTemplate(action v1alpha1.ZarfComponentAction) string {
 
 // RequiredValues lists the values, as paths such as .db.host, without which zarf refuses to run an action.
 func RequiredValues(action v1alpha1.ZarfComponentAction) ([]string, error) {
-	text := actionTemplate(action)
+	text := ActionTemplate(action)
 	if text == "" {
 		return nil, nil
 	}

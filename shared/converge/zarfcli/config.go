@@ -49,6 +49,7 @@ var configKeys = map[string]string{
 	"package remove values":     "",
 	"package deploy shasum":     "package.deploy.shasum",
 	"timeout":                   "package.deploy.timeout",
+	"package remove timeout":    "",
 	"namespace":                 "package.deploy.namespace",
 	"retries":                   "package.deploy.retries",
 	"connected":                 "package.deploy.connected",

@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+)
+
+const (
+	movedClaim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, " +
+		"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}"
+	movedSettings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"
+	widgetCRD     = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.PKG.test}, " +
+		"spec: {group: PKG.test, scope: Namespaced, names: {kind: Widget, plural: widgets}, " +
+		"versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}"
+	widget = "{apiVersion: PKG.test/v1, kind: Widget, metadata: {name: one}}"
+	// listedNamespace is in a list, where zarf does not take it out of the release.
+	listedNamespace = "{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Namespace, metadata: {name: PKG-listed}}]}"
+)
+
+// holdings maps each component to the objects of its one chart, beside a ConfigMap of its own name.
+type holdings map[string][]string
+
+func newOwnershipApp(t *testing.T, name string) *driftApp {
+	t.Helper()
+	c := cluster.Shared(t)
+	return &driftApp{Cluster: c, name: cluster.Unique(name), auditor: c.NewUser(t), args: ansible.Args{"directory": t.TempDir()}}
+}
+
+// holding builds the package pkg in the app's namespace. Its components are in the order of their names, and each
+// ends by running the script of its name in the task's directory, if there is one.
+func (a *driftApp) holding(t *testing.T, pkg string, components holdings) *driftApp {
+	t.Helper()
+	files := fixture.Files{"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: " + pkg + "}\ncomponents:\n"}
+	for _, name := range slices.Sorted(maps.Keys(components)) {
+		files["zarf.yaml"] += strings.ReplaceAll("  - {name: NAME, required: true, charts: [{name: NAME, version: 1.0.0, localPath: NAME, namespace: PKG}], "+
+			"actions: {onDeploy: {after: [{cmd: 'test ! -e NAME.sh || sh NAME.sh'}]}}}\n", "NAME", name)
+		files[name+"/Chart.yaml"] = "{apiVersion: v2, name: " + name + ", version: 1.0.0}"
+		own := "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}"
+		files[name+"/templates/all.yaml"] = "# objects\n" + strings.Join(append([]string{own}, components[name]...), "\n---\n# next\n")
+	}
+	return a.with(ansible.Args{"package": fixture.FromFiles(t, files, fixture.Replace("PKG", a.name))})
+}
+
+func (a *driftApp) taking() *driftApp { return a.with(ansible.Args{"take_ownership": true}) }
+
+// identities lists the objects' UIDs, and fails if one is gone. A deletion that is held up shows too.
+func (a *driftApp) identities(t *testing.T, objects ...string) string {
+	t.Helper()
+	return a.kubectl(t, append([]string{"get", "--output=custom-columns=UID:.metadata.uid,DELETED:.metadata.deletionTimestamp"}, objects...)...)
+}
+
+// removes requires check mode and the real run to show the same deletions and warnings, and the next run to be ok.
+func (a *driftApp) removes(t *testing.T, args ansible.Args, deleted ...string) ansible.Task {
+	t.Helper()
+	task := ansible.Args{"airgap.zarf." + removeModule: args}
+	tasks := []ansible.Args{initWith(task, ansible.Args{"name": "check", "check_mode": true}), initWith(task, ansible.Args{"name": "real"}), task}
+	run := ansible.Tasks(t, driftJSON(t, tasks), ansible.On(a), ansible.Diff()).OK(t)
+	assert.DeepEqual(t, run.Statuses(), []ansible.Status{ansible.Changed, ansible.Changed, ansible.OK})
+	for _, name := range []string{"check", "real"} {
+		headers := slices.Sorted(maps.Keys(a.edits(t, run.Task(t, name))))
+		assert.Assert(t, cmp.Len(headers, len(deleted)), headers)
+		for i, object := range deleted {
+			assert.Assert(t, cmp.Contains(headers[i], object))
+		}
+	}
+	assert.DeepEqual(t, run.Task(t, "check").Get("warnings"), run.Task(t, "real").Get("warnings"))
+	return run.Task(t, "real")
+}
+
+func TestOwnershipSurvivesRemovals(t *testing.T) {
+	t.Parallel()
+	app := newOwnershipApp(t, "owner-remove")
+	other := app.name + "-other"
+	app.holding(t, app.name, holdings{"old": {movedClaim, movedSettings, widgetCRD, listedNamespace}}).apply(t).Is(t, ansible.Changed)
+	app.holding(t, other, holdings{"user": {movedSettings, widget}}).taking().apply(t).Is(t, ansible.Changed)
+	survivors := []string{"pvc/data", "configmap/settings", "widgets." + app.name + ".test/one", "namespace/" + app.name + "-listed"}
+	before := app.identities(t, survivors...)
+
+	renamed := app.holding(t, app.name, holdings{"new": {movedClaim}})
+	renamed.taking().apply(t).Is(t, ansible.Changed)
+	warnings := app.removes(t, ansible.Args{"package": app.name, "components": "old"}, "ConfigMap PKG/old").Text("warnings")
+	for _, phrase := range []string{"data stays, because it now belongs to Helm release " + app.name + "/new", "settings stays", "/user would go with it"} {
+		assert.Assert(t, cmp.Contains(warnings, phrase))
+	}
+	assert.Equal(t, app.identities(t, survivors...), before)
+	renamed.isOK(t)
+
+	ansible.Direct(t, removeModule, ansible.Args{"package": app.name}, ansible.On(app)).Is(t, ansible.Changed)
+	assert.Equal(t, app.kubectl(t, "get", "pvc", "--output=name"), "")
+}

@@ -1,0 +1,73 @@
+package remove
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+)
+
+// seed shares its Helm release with the permanent registry, which takes it over.
+const seed = "zarf-seed-registry"
+
+// inventory is all that is known of a package's components.
+type inventory struct {
+	name string
+	// components are in the order of deployment. They include some that are not deployed.
+	components []component
+	// hasRecord is also set for a record that lists no component.
+	hasRecord, fromSource bool
+	// requirements are the versions of zarf that the package and its record ask for.
+	requirements []v1alpha1.VersionRequirement
+	// clusterNotAsked says why only this host was asked, where a cluster may know more.
+	clusterNotAsked error
+	// objects is nil until a plan has said which releases go.
+	objects *ownership.Observed
+}
+
+type component struct {
+	v1alpha1.ZarfComponent
+	// defined is false if only its name is known, and so not its removal actions.
+	defined bool
+	// recorded says that zarf's record lists it, and onHost that only this host's receipt may.
+	recorded, onHost bool
+	releases         []release
+	// hostKeys are those under which its receipt for this host may be. otherHostKeys are its receipts for other hosts.
+	hostKeys, otherHostKeys []string
+	// actionFault is why zarf could not fill in its removal actions' templates.
+	actionFault error
+}
+
+func (c component) present() bool { return c.recorded || c.onHost || len(c.releases) > 0 }
+
+// runsCommands says that its removal has effects that cannot be observed. Waits only read.
+func (c component) runsCommands() bool {
+	actions := c.Actions.OnRemove
+	return slices.ContainsFunc(slices.Concat(actions.Before, actions.After, actions.OnSuccess),
+		func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil })
+}
+
+func (c component) runsHere() bool { return c.Only.LocalOS == "" || c.Only.LocalOS == runtime.GOOS }
+
+// remainsOn lists its receipts for the hosts on which its removal actions have yet to run.
+func (c component) remainsOn() []string {
+	if c.RequiresCluster() || !c.runsCommands() {
+		return nil
+	}
+	return c.otherHostKeys
+}
+
+type release struct {
+	namespace, name string
+	// latest is nil if Helm no longer has it.
+	latest *kube.Release
+	// current says that the component still defines it, rather than only an earlier build.
+	current bool
+	// takenBy names another package that has since deployed it.
+	takenBy string
+}
+
+func (r release) String() string { return r.namespace + "/" + r.name }

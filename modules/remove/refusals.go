@@ -1,0 +1,39 @@
+package remove
+
+import (
+	"fmt"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// componentRefusal says why a component cannot be removed by this task.
+func componentRefusal(have inventory, c component, force bool) error {
+	switch {
+	case !c.runsHere():
+		return fmt.Errorf("component %s is for %s alone; remove it from such a host, or exclude it in components", c.Name, c.Only.LocalOS)
+	case c.onHost && !c.defined && !force:
+		return fmt.Errorf("component %s of %s is deployed on this host, and no cluster records its removal actions; "+
+			"set package to the package's file or address, or set force: true to forget it without running them", c.Name, have.name)
+	case c.actionFault == nil:
+		return nil
+	}
+	cure := "set package to the package's file or address, which brings its default values"
+	if have.fromSource {
+		cure = "set package to a build in which the action is corrected"
+	}
+	return fmt.Errorf("a removal action of component %s would fail: %w\nGive what it reads in values or set_values, or %s", c.Name, c.actionFault, cure)
+}
+
+// versionRefusal is zarf's own, which would come only after the component had been marked as being removed.
+func versionRefusal(have inventory) error {
+	for _, requirement := range have.requirements {
+		if needed, err := semver.NewVersion(requirement.Version); err != nil || needed.GreaterThan(semver.MustParse(module.ZarfVersion)) {
+			return fmt.Errorf("package %s needs zarf %s (%s), and this module is built on %s; "+
+				"upgrade the collection, or set skip_version_check: true to remove it with this one",
+				have.name, requirement.Version, requirement.Reason, module.ZarfVersion)
+		}
+	}
+	return nil
+}
