@@ -42,9 +42,9 @@ components:
 		core       ansible.Core
 		async      int
 	}{
-		{"as-root", remoteBecome + remoteNoPython, ansible.Core220, 0},
+		{"as-root", remoteBecome + remoteNoPython, ansible.Default, 0},
 		{"as-app", remoteAsApp + remotePipelined + remoteNoPython, ansible.Core214, 0},
-		{"under-async", "", ansible.Core220, 900},
+		{"under-async", "", ansible.Default, 900},
 	} {
 		run := ansible.Playbook(t, tools.Root("e2e/testdata/remote/modules.yml"), ansible.With(way.core),
 			ansible.Inventory(host.Inventory(way.name+way.vars)), ansible.Vars(ansible.Args{

@@ -30,7 +30,7 @@ const (
 
 func remoteOnEachCore(t *testing.T, test func(t *testing.T, core ansible.Option)) {
 	t.Helper()
-	for _, core := range []ansible.Core{ansible.Core220, ansible.Core214} {
+	for _, core := range []ansible.Core{ansible.Default, ansible.Core214} {
 		t.Run(string(core), func(t *testing.T) {
 			t.Parallel()
 			test(t, ansible.With(core))

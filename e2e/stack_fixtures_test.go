@@ -120,7 +120,7 @@ func stackSteps(t *testing.T, run ansible.Run, host string) string {
 
 func stackOnEachCore(t *testing.T, test func(t *testing.T, core ansible.Option, suffix string)) {
 	t.Helper()
-	for _, core := range []ansible.Core{ansible.Core220, ansible.Core214} {
+	for _, core := range []ansible.Core{ansible.Default, ansible.Core214} {
 		t.Run(string(core), func(t *testing.T) {
 			t.Parallel()
 			test(t, ansible.With(core), strings.ReplaceAll(string(core), ".", ""))

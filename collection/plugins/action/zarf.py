@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils import compat, script
+from ..plugin_utils import answer, compat, script
 from ..plugin_utils.delivery import Delivery
 from ..plugin_utils.host import Host
 from ..plugin_utils.progress import Progress
@@ -16,13 +16,12 @@ from ..plugin_utils.request import Request
 class ActionModule(ActionBase):
     """Runs a module's program. Parameters, masking and results are the program's business."""
 
-    _launcher = ""
-
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         """Run the task, and return the program's answer."""
         task_vars = task_vars or {}
         self._supports_async = True  # Older cores reset a class attribute in their constructor.
         super().run(tmp, task_vars)
+        compat.require_known_core(self)
         request = Request(self, task_vars)
         host = Host(self)
         try:
@@ -31,7 +30,7 @@ class ActionModule(ActionBase):
             progress = Progress(host, request, task_vars.get("inventory_hostname", "zarf"))
             reply = Delivery(host, request, progress.watching).run(script.run(request, progress.token))
             progress.finish(reply)
-            return compat.parse_result(self, reply.as_result())
+            return answer.read(reply, request.module.program)
         finally:
             host.clean_up()
 
@@ -39,16 +38,12 @@ class ActionModule(ActionBase):
         """Leave the arguments with the module's user, and give Ansible's async wrapper a script that takes them up."""
         held = Delivery(host, request).run(script.hold()).detail
         host.clean_up()
-        self._launcher = script.launcher(held)
         result: dict[str, Any] = {}
         try:
-            result = self._execute_module(module_args={}, task_vars=task_vars, wrap_async=True)
+            launcher = compat.add_module(script.launcher(held))
+            started = self._execute_module(launcher, module_args={}, task_vars=task_vars, wrap_async=True)
+            result = compat.mapping(started, "_execute_module")
         finally:
             if "ansible_job_id" not in result:
                 host.shell(script.discard(held))
         return result
-
-    def _configure_module(self, module_name: str, module_args: dict[str, Any], task_vars: dict[str, Any]) -> Any:
-        """Put the launcher in the place of the module's file, which holds only documentation."""
-        built = super()._configure_module(module_name, module_args, task_vars)
-        return compat.as_script(built, self._launcher) if module_name == self._task.action else built

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ansible.utils.display import Display
-from ansible.utils.unsafe_proxy import wrap_var
 
+from ..plugin_utils.compat import untrusted
 from ..plugin_utils.controller import run_module
 
 DOCUMENTATION = r"""
@@ -68,7 +68,7 @@ def deployment_order(candidates: Any, deployed: Any = None, preferred: Any = Non
     for package in plan["packages"]:
         if package["package_type"] != "init":
             del package["package_type"]
-    return wrap_var(plan["packages"])
+    return untrusted(plan["packages"])
 
 
 class FilterModule:

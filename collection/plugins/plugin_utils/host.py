@@ -10,6 +10,8 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
+from . import compat
+
 _REPORT = "\nzarf-ansible:"
 
 
@@ -22,10 +24,6 @@ class Reply:
     stdout: str
     stderr: str
     status: int
-
-    def as_result(self) -> dict[str, Any]:
-        """Return the output in the form from which Ansible reads a module's result."""
-        return {"rc": self.status, "stdout": self.stdout, "stderr": self.stderr}
 
 
 class Host:
@@ -52,7 +50,8 @@ class Host:
 
     def shell(self, script: str, stdin: bytes | None = None) -> Reply:
         """Run a POSIX shell script."""
-        done = self._action._low_level_execute_command(f"/bin/sh -c {shlex.quote(script)}", in_data=stdin)
+        output = self._action._low_level_execute_command(f"/bin/sh -c {shlex.quote(script)}", in_data=stdin)
+        done = compat.mapping(output, "_low_level_execute_command", "rc", "stdout", "stderr")
         stdout, found, report = ("\n" + done["stdout"]).rpartition(_REPORT)
         if not found:
             stdout, report = done["stdout"], ""

@@ -72,7 +72,7 @@ def hold() -> str:
 
 def launcher(held: str) -> str:
     """Run the program on what `hold` reported. Ansible's async wrapper supplies the task's environment."""
-    return _lines("#!/bin/sh", *_held(held), _part("launch"), "")
+    return _lines("#!/bin/sh", "# WANT_JSON", *_held(held), _part("launch"), "")
 
 
 def discard(held: str) -> str:

@@ -25,7 +25,7 @@ type Option func(*settings)
 
 func collect(options []Option) settings {
 	s := settings{
-		vars: Args{}, keywords: Args{}, files: map[string]string{}, core: Core220,
+		vars: Args{}, keywords: Args{}, files: map[string]string{}, core: Default,
 		inventory: "localhost ansible_connection=local\n",
 	}
 	for _, option := range options {
@@ -69,9 +69,11 @@ type Core string
 
 // The releases that the collection is tested with.
 const (
+	// Default is Core220, unless E2E_ANSIBLE names the bin folder of another.
+	Default Core = "default"
 	Core220 Core = "2.20"
 	Core214 Core = "2.14"
 )
 
-// With chooses the release of ansible-core. The default is Core220.
+// With chooses the release of ansible-core.
 func With(core Core) Option { return func(s *settings) { s.core = core } }

@@ -2,6 +2,7 @@
 package ansible
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"os"
@@ -105,11 +106,13 @@ func Command(t suite.T, program string, args []string, options ...Option) *exec.
 
 func (s settings) command(t suite.T, program string) *exec.Cmd {
 	t.Helper()
-	folder := "conda/ansible/bin"
+	folder := tools.Path("conda/ansible/bin")
 	if s.core == Core214 {
-		folder = "debian/ansible/launch"
+		folder = tools.Path("debian/ansible/launch")
+	} else if s.core == Default {
+		folder = cmp.Or(os.Getenv("E2E_ANSIBLE"), folder)
 	}
-	cmd := tools.Command(tools.Path(folder, program))
+	cmd := tools.Command(filepath.Join(folder, program))
 	home := s.prepare(t, cmd)
 	cmd.Env = append(append(cmd.Env,
 		"ANSIBLE_COLLECTIONS_PATH="+CollectionsPath(t),

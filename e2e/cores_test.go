@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+// coreDouble makes the pinned ansible-core behave as another, which testdata/cores/double.py describes.
+func coreDouble(t *testing.T, name string) []ansible.Option {
+	t.Helper()
+	return []ansible.Option{
+		ansible.With(ansible.Core220), ansible.Env("E2E_DOUBLE=" + name),
+		ansible.Files(map[string]string{"callback/double.py": tools.ReadFile(t, "testdata/cores/double.py")}),
+	}
+}
+
+func TestCoresGiveTheSameResults(t *testing.T) {
+	t.Parallel()
+	programs := t.TempDir()
+	tools.WriteFiles(t, programs, map[string]string{
+		"silent": "#!/bin/sh\ncat >/dev/null; echo 'half {'; echo dying >&2; exit 3\n",
+		"noisy": "#!/bin/sh\ncat >/dev/null; echo 'Welcome {user}'\n" +
+			`echo '{"changed": true, "warnings": ["mind the gap"], "ansible_facts": {"a": 1}, "add_group": "b"}'; echo Goodbye` + "\n",
+	})
+	for name, core := range map[string][]ansible.Option{
+		"default": nil, "2.14": {ansible.With(ansible.Core214)}, "double of 2.21": coreDouble(t, "2.21"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := ansible.Playbook(t, "testdata/cores/results.yml", append(core, ansible.Vars(ansible.Args{"programs": programs}))...).OK(t)
+			run.Task(t, "ok").Is(t, ansible.OK)
+			assert.Equal(t, run.Task(t, "templates stay text").Text("msg"), "{{ 6 * 7 }}")
+			run.Task(t, "failed").Is(t, ansible.Failed, "argz")
+
+			async := run.Task(t, "async").Is(t, ansible.OK)
+			assert.Check(t, cmp.Contains(async.Text("results.0.zarf.output"), "Client Version"))
+			assert.Check(t, cmp.Contains(async.Text("results.1.zarf.output"), "kind: Config"))
+
+			noisy := run.Task(t, "noisy").Is(t, ansible.Changed)
+			assert.Equal(t, noisy.Text("ansible_facts")+noisy.Text("add_group"), "")
+			assert.Check(t, cmp.Contains(run.Output, "[WARNING]: mind the gap"))
+			assert.Equal(t, strings.Count(run.Output, "WARNING"), 1, run.Output)
+
+			silent := run.Task(t, "silent").Is(t, ansible.Failed, "status 3", "gave no result")
+			assert.Check(t, cmp.Contains(silent.Text("module_stdout"), "half {"))
+			assert.Check(t, cmp.Contains(silent.Text("module_stderr"), "dying"))
+		})
+	}
+}
+
+func TestCoresOfAnUnknownShapeAreNamed(t *testing.T) {
+	t.Parallel()
+	for double, method := range map[string]string{"new-argument": "_transfer_file", "new-result": "_low_level_execute_command"} {
+		ansible.Module(t, "zarf_kubectl", ansible.Args{"args": "version,--client"}, coreDouble(t, double)...).
+			Is(t, ansible.Failed, "cannot run on ansible-core 2.20.", "ActionBase."+method)
+	}
+}
