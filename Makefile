@@ -10,7 +10,7 @@ PACKAGES = $(shell go list -m -f '{{.Dir}}/...')
 UNIT_PACKAGES = $(filter-out %/e2e/...,$(PACKAGES))
 COMMANDS := $(addprefix ./,$(wildcard modules/*/cmd/*))
 
-.PHONY: help build demo test test-unit test-e2e clean
+.PHONY: help build demo test test-unit test-api test-e2e clean
 
 help: ## List these targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
@@ -21,12 +21,15 @@ build: ## Build every module's binary into dist/bin
 demo: ## Start a cluster, run the example playbook twice, clean up
 	@go run ./e2e/cmd/demo
 
-test: test-unit test-e2e ## Run every test
+test: test-unit test-api test-e2e ## Run every test
 
 # golangci-lint runs go vet's checks.
 test-unit: tools-ansible ## Run the tests that need no cluster
 	go test -vet=off $(UNIT_PACKAGES)
 	GOWORK=off go test -C e2e/k3d -vet=off ./...
+
+test-api: ## Run the tests on a bare API server, with no root; ARGS='-run Name' picks some
+	go test -vet=off -count=1 -timeout=30m ./e2e/api $(ARGS)
 
 test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
 	go test -vet=off -count=1 -timeout=90m ./e2e $(ARGS)

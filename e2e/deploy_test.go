@@ -89,28 +89,3 @@ func TestDeployFollowsItsInputs(t *testing.T) {
 	args["package"], args["force"] = build(), true
 	ansible.Direct(t, deployModule, args, ansible.On(c), ansible.Check()).Is(t, ansible.Changed, "force is set")
 }
-
-// zarf records the second component as succeeded before its last action fails.
-func TestDeployResumesAfterAFailure(t *testing.T) {
-	t.Parallel()
-	c, name, folder := cluster.Shared(t), cluster.Unique("deploy-stages"), t.TempDir()
-	pkg := fixture.Package(t, "testdata/deploy/stages", fixture.Replace("PACKAGE", name))
-	deploy := func(components string) ansible.Task {
-		return ansible.Direct(t, deployModule, ansible.Args{"package": pkg, "directory": folder, "components": components}, ansible.On(c))
-	}
-
-	deploy("secnod").Is(t, ansible.Failed, "secnod", "second")
-	failed := deploy("second").Is(t, ansible.Failed, "the gate is shut")
-	assert.Equal(t, failed.Get("changed"), true)
-
-	tools.WriteFiles(t, folder, map[string]string{"gate": ""})
-	resumed := deploy("second").Is(t, ansible.Changed, "did not finish")
-	assert.DeepEqual(t, resumed.Strings("zarf.componentsRan"), []string{"second"})
-	deploy("second").Is(t, ansible.OK)
-	deploy("first").Is(t, ansible.OK)
-
-	// The record holds both runs, so the zarf command line removes both.
-	c.Zarf(t, "package", "remove", name, "--confirm").OK(t)
-	assert.Check(t, cmp.Len(c.Revisions(t, name), 0))
-	deploy("first").Is(t, ansible.Changed, "does not list it")
-}

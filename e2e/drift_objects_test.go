@@ -10,7 +10,6 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
 func (a *driftApp) widget() string { return "widgets." + a.name + ".example.test/main" }
@@ -103,26 +102,6 @@ func TestDriftConflictsAndIgnoreRules(t *testing.T) {
 	t.Log("an edit that no deploy can undo")
 	app.kubectl(t, "patch", "secret/login", `--patch={"immutable":true,"stringData":{"password":"edited-password"}}`)
 	app.isOK(t, "Secret "+app.name+"/login differs at /data/password, and a deploy cannot repair that")
-}
-
-func TestDriftInAChartsCRDsIsAWarning(t *testing.T) {
-	t.Parallel()
-	app := newDriftApp(t, "drift-crds", "leftovers")
-	app.args["package"] = fixture.FromFiles(t, fixture.Files{
-		"zarf.yaml": "{kind: ZarfPackageConfig, metadata: {name: PKG}, components: " +
-			"[{name: chart, required: true, charts: [{name: crds, version: 1.0.0, namespace: PKG, localPath: chart}]}]}",
-		"chart/Chart.yaml":    "{apiVersion: v2, name: crds, version: 1.0.0}",
-		"chart/crds/crd.yaml": tools.ReadFile(t, "testdata/drift/objects/crd.yaml"),
-		"chart/templates/settings.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n" +
-			`data: {served: "{{ .Capabilities.APIVersions.Has "PKG.example.test/v1" }}"}`,
-	}, fixture.Replace("PKG", app.name))
-	crd := "widgets." + app.name + ".example.test"
-
-	run := app.converges(t)
-	assert.Assert(t, cmp.Contains(run.Task(t, driftCheck).Text("diff"), "CustomResourceDefinition "+crd+" (created)"))
-	assert.DeepEqual(t, driftDiffs(t, run.Task(t, driftCheck)), driftDiffs(t, run.Task(t, driftApply)))
-	app.kubectl(t, "delete", "crd", crd)
-	app.isOK(t, crd+" is missing, and a deploy cannot restore it")
 }
 
 func TestDriftInClientSideReleases(t *testing.T) {

@@ -87,15 +87,19 @@ func start(t suite.T, dir string, s settings) *Cluster {
 	return c
 }
 
+func resident() *corev1.Pod {
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Name: "resident"},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "sleep", Image: fixture.BaseImage}}},
+	}
+}
+
 // runResident keeps one pod running, since zarf waits for one and its injector borrows that pod's image.
 func (c *Cluster) runResident() error {
 	ctx, pods := context.Background(), c.Client.CoreV1().Pods(metav1.NamespaceSystem)
 	pod, err := pods.Get(ctx, "resident", metav1.GetOptions{})
 	if err != nil {
-		pod, err = pods.Create(ctx, &corev1.Pod{
-			ObjectMeta: metav1.ObjectMeta{Name: "resident"},
-			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "sleep", Image: fixture.BaseImage}}},
-		}, metav1.CreateOptions{})
+		pod, err = pods.Create(ctx, resident(), metav1.CreateOptions{})
 	}
 	if err == nil && !ready(*pod) {
 		return fmt.Errorf("the pod is not ready: %s", &pod.Status)

@@ -11,7 +11,7 @@ components:
   - name: manifests
     required: true
     manifests:
-      - {name: plain, namespace: PKG, files: [plain.yaml], kustomizations: [kustomize]}
+      - {name: plain, namespace: PKG, files: [plain.yaml], kustomizations: [kustomize], noWait: true}
       - {name: templated, namespace: PKG, files: [templated.yaml], template: true}
   - name: chart
     required: true

@@ -1,4 +1,4 @@
-package e2e
+package api
 
 import (
 	"os"
@@ -30,7 +30,7 @@ func partialPackage(t *testing.T, name, more string, options ...fixture.Option) 
 
 func TestDeployOfAHostComponentAloneStillSeesZarfsState(t *testing.T) {
 	t.Parallel()
-	c, name, folder := cluster.Shared(t), cluster.Unique("partial-state"), t.TempDir()
+	c, name, folder := cluster.SharedBare(t), cluster.Unique("partial-state"), t.TempDir()
 	pkg := partialPackage(t, name, "  - name: host\n    files: [{source: address, target: address}]\n")
 	args := ansible.Args{"package": pkg, "directory": folder, "components": "one,two,host"}
 	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed)
@@ -43,7 +43,7 @@ func TestDeployOfAHostComponentAloneStillSeesZarfsState(t *testing.T) {
 
 func TestDeployOfOnePhaseDoesNotPassOffAnothersOldBuild(t *testing.T) {
 	t.Parallel()
-	c, name, folder := cluster.Shared(t), cluster.Unique("partial-build"), t.TempDir()
+	c, name, folder := cluster.SharedBare(t), cluster.Unique("partial-build"), t.TempDir()
 	c.Zarf(t, "package", "deploy", partialPackage(t, name, "", fixture.Version("1")), "--components=one,two", "--confirm").OK(t)
 	newer := partialPackage(t, name, "    actions: {onDeploy: {after: [{cmd: echo done > migrated}]}}\n", fixture.Version("2"))
 
@@ -55,7 +55,7 @@ func TestDeployOfOnePhaseDoesNotPassOffAnothersOldBuild(t *testing.T) {
 
 func TestPackagesThatCreateACluster(t *testing.T) {
 	t.Parallel()
-	c, name, folder := cluster.Shared(t), cluster.Unique("partial-creates"), t.TempDir()
+	c, name, folder := cluster.SharedBare(t), cluster.Unique("partial-creates"), t.TempDir()
 	link := c.NewLink(t)
 	const creator = "  - name: k3s\n    required: true\n    actions: {onDeploy: {before: [{cmd: 'echo \"# new\" >> \"$KUBECONFIG\"'}]}}\n"
 	build := func(kind, more string) string {
@@ -71,4 +71,29 @@ func TestPackagesThatCreateACluster(t *testing.T) {
 	pkg := build("ZarfInitConfig", "  - name: later\n    required: true\n    images: ["+fixture.ImageHost+"/apps/later:1]\n")
 	down := ansible.Direct(t, "zarf_init", ansible.Args{"init_package": pkg}, ansible.On(link)).Is(t, ansible.Failed, "cannot be reached")
 	assert.Equal(t, down.Get("changed"), false)
+}
+
+// zarf records the second component as succeeded before its last action fails.
+func TestDeployResumesAfterAFailure(t *testing.T) {
+	t.Parallel()
+	c, name, folder := cluster.SharedBare(t), cluster.Unique("deploy-stages"), t.TempDir()
+	pkg := fixture.Package(t, "../testdata/deploy/stages", fixture.Replace("PACKAGE", name))
+	deploy := func(components string) ansible.Task {
+		return ansible.Direct(t, deployModule, ansible.Args{"package": pkg, "directory": folder, "components": components}, ansible.On(c))
+	}
+
+	deploy("secnod").Is(t, ansible.Failed, "secnod", "second")
+	failed := deploy("second").Is(t, ansible.Failed, "the gate is shut")
+	assert.Equal(t, failed.Get("changed"), true)
+
+	tools.WriteFiles(t, folder, map[string]string{"gate": ""})
+	resumed := deploy("second").Is(t, ansible.Changed, "did not finish")
+	assert.DeepEqual(t, resumed.Strings("zarf.componentsRan"), []string{"second"})
+	deploy("second").Is(t, ansible.OK)
+	deploy("first").Is(t, ansible.OK)
+
+	// The record holds both runs, so the zarf command line removes both.
+	c.Zarf(t, "package", "remove", name, "--confirm").OK(t)
+	assert.Check(t, cmp.Len(c.Revisions(t, name), 0))
+	deploy("first").Is(t, ansible.Changed, "does not list it")
 }
