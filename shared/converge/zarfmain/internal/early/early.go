@@ -7,8 +7,9 @@ package early
 import "syscall"
 
 var standIns = map[string]string{
-	"K9S_LOGS_DIR":         "/.",
-	"HELM_REGISTRY_CONFIG": "/nonexistent/zarf-ansible/config.json",
+	"K9S_LOGS_DIR": "/.",
+	// Helm also panics at a folder that the user may not enter, and nobody can make one in /proc.
+	"HELM_REGISTRY_CONFIG": "/proc/zarf-ansible/config.json",
 }
 
 func init() {
