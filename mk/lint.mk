@@ -8,7 +8,7 @@ export GOLANGCI_LINT_CACHE ?= $(HOME)/.cache/golangci-lint-$(firstword $(shell p
 
 .PHONY: lint lint-go lint-python lint-ansible lint-scripts
 
-lint: lint-scripts lint-python lint-modules lint-go lint-generated lint-ansible ## Run every linter, and check the generated files
+lint: lint-scripts lint-python lint-modules lint-go lint-generated lint-released lint-ansible ## Run every linter, and check the generated files
 
 # One run for the whole workspace, so that zarf's dependencies are analysed once.
 lint-go: tools-lint

@@ -2,7 +2,7 @@
 
 RELEASE_TOOL := go run ./tools/cmd/release
 
-.PHONY: release reproduce changed tidy pin-zarf lint-modules test-crossbuild
+.PHONY: release reproduce changed tidy pin-zarf lint-modules lint-released renew-released test-crossbuild
 
 release: ## Release MODULE=deploy into dist/release; PLATFORMS='darwin-arm64' picks others
 	$(RELEASE_TOOL) build "$$MODULE" $(PLATFORMS)
@@ -26,3 +26,10 @@ lint-modules:
 # Apart from make test, which never cross-builds.
 test-crossbuild:
 	go test -vet=off -tags=crossbuild -run=CrossBuild ./tools/cmd/release
+
+# The binaries are those that lint-generated links, and the Go packages come from the same build.
+lint-released: module-binaries
+	go run ./tools/cmd/released check released $(MODULE_BINARIES)
+
+renew-released: module-binaries ## At a release, make this checkout what later ones must not break
+	go run ./tools/cmd/released renew released $(MODULE_BINARIES)
