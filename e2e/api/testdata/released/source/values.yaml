@@ -1,0 +1,1 @@
+site: {colour: grey, seats: 1, tag: "1.30"}
