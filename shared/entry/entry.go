@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/term"
@@ -24,9 +25,13 @@ import (
 // maxArguments is the most that is read of Ansible's argument object.
 const maxArguments = 256 << 20
 
+const usualGCPercent = 100
+
 // Main runs the module, or the program, that this process was started as. It does not return.
 func Main(modules ...module.Module) {
-	quickstart.Finish()
+	if quickstart.Finish() {
+		debug.SetGCPercent(usualGCPercent)
+	}
 	if launch.Program != "" {
 		guard.Release()
 		os.Exit(runProgram(modules, launch.Program))

@@ -3,15 +3,12 @@ package quickstart
 
 import (
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
 
 // marker tells our own GOGC from the user's.
 const marker = "GOGC_UNTIL_MAIN"
-
-const defaultGCPercent = 100
 
 // Environment returns the variables for such a copy. A GOGC among them is left to apply.
 func Environment(variables []string) []string {
@@ -21,10 +18,12 @@ func Environment(variables []string) []string {
 	return append(variables, "GOGC=off", marker+"=1")
 }
 
-// Finish turns the collector on again, and keeps the setting from the programs that this one starts.
-func Finish() {
-	if _, isQuick := os.LookupEnv(marker); isQuick {
-		debug.SetGCPercent(defaultGCPercent)
+// Finish keeps the setting from the programs that this one starts, and says whether the collector must be turned on.
+// The caller does that: importing runtime/debug here would delay package launch.
+func Finish() bool {
+	_, isQuick := os.LookupEnv(marker)
+	if isQuick {
 		_, _ = os.Unsetenv("GOGC"), os.Unsetenv(marker)
 	}
+	return isQuick
 }
