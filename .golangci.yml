@@ -12,6 +12,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -20,6 +21,15 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(os|syscall|unix)\.(Chdir|Fchdir|Setenv|Unsetenv|Clearenv)$
+          msg: Tasks share the process. Give the task's Env to whatever needs a directory or a variable.
+        - pattern: ^(os\.(Getwd|Getenv|LookupEnv|Environ|ExpandEnv|TempDir|User(Home|Cache|Config)Dir)|filepath\.Abs|config\.GetAbs(Home|Cache)Path)$
+          msg: The process's directory and variables are not the task's. Use the task's Env.
+        - pattern: ^(proctree\.Kill|config\.(CLIArch|CommonOptions(\..*)?))$
+          msg: This reaches every task in the process.
     depguard:
       rules:
         one-yaml-library: # Tests may use the others, to compare with them.
@@ -37,6 +47,12 @@ linters:
   exclusions:
     presets:
       - std-error-handling # Close, Remove and printing.
+    rules:
+      - linters: [forbidigo]
+        path: (^|/)(e2e|tools)/|_test\.go$
+      # These start a process, or are a child that serves one task.
+      - linters: [forbidigo]
+        path: shared/(internal/(launch|quickstart|supervise)|proctree|converge/zarfmain)/|modules/kubectl/internal/child/child\.go$
 
 formatters:
   enable:

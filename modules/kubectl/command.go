@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/shell"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
@@ -25,7 +26,6 @@ var (
 	userSetting  = regexp.MustCompile(`^users\..*\.([\w-]+)$`)
 	assignment   = regexp.MustCompile(`(?s)^(?:--env=|-e=?)?([\w./-]+)=(.+)$`)
 	addressLogin = regexp.MustCompile(`(https?://(?:[^/@:\s]*:)?)([^/\s]+)@`)
-	plainWord    = regexp.MustCompile(`^[\w@%+=:,./*-]+$`)
 )
 
 // shown is a command line as it may be reported. It is read word by word, so that one that kubectl refuses is masked too.
@@ -43,7 +43,7 @@ func show(args []string) shown {
 		if arg == args[i] {
 			arg, cut = s.maskLine(arg)
 		}
-		words = append(words, quote(s.maskLogins(arg)))
+		words = append(words, shell.Quote(s.maskLogins(arg)))
 		if cut && i == 0 {
 			break // args was one string, which Ansible's rule has split at any comma in the secret.
 		}
@@ -133,11 +133,4 @@ func (s *shown) maskLogins(item string) string {
 
 func takesSecret(flag string) bool {
 	return slices.Contains(slices.Concat(credentialFlags, contentFlags, pairFlags), strings.ReplaceAll(flag, "_", "-"))
-}
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -25,7 +25,7 @@ func New(variables ...string) Env {
 // Variables lists the variables, for a child process.
 func (e Env) Variables() []string {
 	if e.variables == nil {
-		return os.Environ()
+		return os.Environ() //nolint:forbidigo // The zero Env is the process's.
 	}
 	return slices.Clone(e.variables)
 }
@@ -78,7 +78,7 @@ func (e Env) Dir() string {
 	if e.dir != "" {
 		return e.dir
 	}
-	dir, _ := os.Getwd()
+	dir, _ := os.Getwd() //nolint:forbidigo // The zero Env is the process's.
 	return dir
 }
 

@@ -58,7 +58,7 @@ func TestStateFolder(t *testing.T) {
 	home, usualTemp := t.TempDir(), lastingTemp
 	lastingTemp = t.TempDir()
 	t.Cleanup(func() { lastingTemp = usualTemp })
-	private := filepath.Join(lastingTemp, fmt.Sprintf("zarf-ansible-%d", os.Geteuid()))
+	private := filepath.Join(lastingTemp, fmt.Sprintf("zarf-ansible-state-%d", os.Geteuid()))
 
 	for variable, want := range map[string]string{
 		"XDG_STATE_HOME=/state":     "/state/zarf-ansible",

@@ -81,7 +81,7 @@ func (e Env) StateFolder() string {
 	if _, err := os.Stat(usual); err == nil || canCreate(usual, home) {
 		return usual
 	}
-	if private := filepath.Join(lastingTemp, fmt.Sprintf("zarf-ansible-%d", os.Geteuid())); makePrivate(private) {
+	if private := filepath.Join(lastingTemp, fmt.Sprintf("zarf-ansible-state-%d", os.Geteuid())); makePrivate(private) {
 		return private
 	}
 	return usual

@@ -8,7 +8,8 @@ import (
 )
 
 // clientVersion is what `kubectl version` reports. Kubernetes' own build sets it with a linker flag, and its public
-// setter takes only v0.0.0. Left alone it is a placeholder, on which `kubectl version` fails.
+// setter takes only v0.0.0. Left alone it is a placeholder, on which `kubectl version` fails, as a test in
+// modules/kubectl shows. A linker flag of our own would leave a plain `go build` broken.
 //
 //go:linkname clientVersion k8s.io/component-base/version.dynamicGitVersion
 var clientVersion atomic.Value

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
 )
 
@@ -27,7 +28,7 @@ func (t *Task) Child(ctx context.Context, program string, args ...string) (*exec
 	}
 	command.Env = quickstart.Environment(t.Env.Without(t.Env.Names(helmClusterPrefix)...).With("HOME", home).Variables())
 	// A user may be unable to enter the folder that it was started in, as after sudo.
-	if inherited, _ := os.Getwd(); t.Env.Dir() != inherited {
+	if inherited := (environ.Env{}).Dir(); t.Env.Dir() != inherited {
 		command.Dir = t.Env.Dir()
 	}
 	return command, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/shell"
 )
 
 // Command is one run of zarf, in two forms: what the child gets, and what an operator would type.
@@ -162,19 +163,12 @@ func (c *Command) String() string {
 	}
 	words = append(words, c.shown.renderFlags()...)
 	for i, word := range words {
-		if word = urlPassword.ReplaceAllString(word, "${1}"+redact.Placeholder+"@"); shellSafe.MatchString(word) {
-			words[i] = word
-		} else {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shell.Quote(urlPassword.ReplaceAllString(word, "${1}"+redact.Placeholder+"@"))
 	}
 	return strings.Join(words, " ")
 }
 
-var (
-	shellSafe   = regexp.MustCompile(`^(?:[\w@%+=:,./-]|\*{8})+$`)
-	urlPassword = regexp.MustCompile(`(://[^/:@]*:)[^/]*@`)
-)
+var urlPassword = regexp.MustCompile(`(://[^/:@]*:)[^/]*@`)
 
 // renderFlags writes --flag=value: zarf takes the word after some flags for a positional argument.
 func (a arguments) renderFlags() []string {

@@ -38,7 +38,7 @@ func TestSecretsReachNeitherArgvNorTheShownCommand(t *testing.T) {
 
 	assert.DeepEqual(t, command.Argv(), []string{"init", "--components=a*,-b", "--plain-http=false", "--timeout=1m0s", "--", "-staged.tar"})
 	assert.Equal(t, command.String(),
-		`zarf init 'https://me:********@host/it'\''s.tar' '--components=a*,-b' --git-push-password=******** --plain-http=false --timeout=1m0s`)
+		`zarf init 'https://me:********@host/it'"'"'s.tar' '--components=a*,-b' --git-push-password=******** --plain-http=false --timeout=1m0s`)
 	assert.Equal(t, fmt.Sprint(command.Settings()), "map[init:map[git:map[push_password:hunter2]]]")
 }
 

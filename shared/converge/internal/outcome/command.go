@@ -14,6 +14,7 @@ import (
 // narrow has zarf run the planned components and no other.
 func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
 	command.Components, command.MayCreateCluster = deploy, !want.NeedsCluster()
+	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
 	available, err := pkg.Filter(filters.Empty())
 	if err != nil {
 		return err
@@ -35,4 +36,10 @@ func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired
 	}
 	command.PassFlag("components", zarfcli.Components(request).String())
 	return nil
+}
+
+// hasActions counts waits too, which may ask a cluster.
+func hasActions(component desired.Component) bool {
+	actions := component.Actions.OnDeploy
+	return len(actions.Before)+len(actions.After)+len(actions.OnSuccess)+len(actions.OnFailure) > 0
 }
