@@ -1,6 +1,7 @@
 // Package launch starts the worker, which then initialises while its supervisor still does.
 //
-// It does so from init, because initialisation is most of a converged run and the supervisor need not finish its own.
+// It does so from init, because initialising is over half of a converged run: from main, the two would do it in turn.
+// Even a start from package supervise adds about a tenth, since that comes a quarter of the initialisation later.
 // Go initialises this package soon after package os, as long as it imports no more than it does.
 package launch
 
