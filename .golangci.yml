@@ -32,6 +32,14 @@ linters:
           msg: This reaches every task in the process.
     depguard:
       rules:
+        pure-plan:
+          files: ["**/converge/internal/plan/*.go"]
+          deny:
+            - { pkg: context, desc: &pure "the plan is pure: put the fact in the snapshot" }
+            - { pkg: time, desc: *pure }
+            - { pkg: os, desc: *pure }
+            - { pkg: net, desc: *pure }
+            - { pkg: k8s.io/client-go, desc: *pure }
         one-yaml-library: # Tests may use the others, to compare with them.
           files: ["**/shared/**", "**/modules/**", "!$test"]
           deny:

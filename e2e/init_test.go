@@ -193,6 +193,7 @@ components:
 	})
 
 	t.Run("credentials are updated", func(t *testing.T) { credsWithExternalServices(t, c, app, bare) })
+	t.Run("also during a deploy", func(t *testing.T) { receiptsMissNoUpdateOfCredentials(t, c) })
 }
 
 const initInfraAffinity = `nodeAffinity:

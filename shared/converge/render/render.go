@@ -44,7 +44,7 @@ type Inputs struct {
 	Client *kube.Client
 	// State is nil where zarf has not been initialised yet.
 	State *state.State
-	// ProvisionalState says that State is a forecast, such as of what an init will generate.
+	// ProvisionalState says that State holds stand-ins, such as for what an init will generate.
 	ProvisionalState bool
 	// KeepSalts reuses the registry's stored password hashes if they are still right, where a deploy would salt them anew.
 	// It is for judging whether a stored release agrees with the package.
