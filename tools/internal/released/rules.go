@@ -62,12 +62,12 @@ func (s spec) brokenBy(now spec) []string {
 			breaks = append(breaks, fmt.Sprintf(format, args...))
 		}
 	}
-	// A parameter may come to take anything, and a result that could be anything may become one thing.
+	// A parameter may come to take anything or to expand ~, and a result that could be anything may become one thing.
 	narrows := func(before, after string) bool {
 		if s.Returned != "" {
 			return before != after && before != "raw"
 		}
-		return before != after && after != "raw"
+		return before != after && after != "raw" && (before != "str" || after != "path")
 	}
 	report(narrows(s.Type, now.Type), "the type changed from %s to %s", s.Type, now.Type)
 	report(s.Type == now.Type && narrows(s.Elements, now.Elements), "the elements changed from %s to %s", s.Elements, now.Elements)

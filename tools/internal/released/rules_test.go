@@ -19,6 +19,8 @@ func TestWhatBreaksAPlaybook(t *testing.T) {
 		{"other: {}, other.a: {}", "", "other: removed"},
 		{"m.a: {type: str}", "m.a: {type: int}", "m.a: the type changed from str to int"},
 		{"m.a: {type: list, elements: str}", "m.a: {type: raw}", ""},
+		{"m.a: {type: str}", "m.a: {type: path}", ""},
+		{"m.a: {type: path}", "m.a: {type: str}", "m.a: the type changed from path to str"},
 		{"m.a: {type: raw}", "m.a: {type: str}", "m.a: the type changed from raw to str"},
 		{"m.a: {type: list, elements: str}", "m.a: {type: list, elements: dict}", "m.a: the elements changed from str to dict"},
 		{"m.a: {}", "m.a: {required: true}", "m.a: now required"},
