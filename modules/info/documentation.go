@@ -1,11 +1,8 @@
 package info
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +18,7 @@ var documentationSpec = module.Spec{
 	Name:  "zarf_package_documentation",
 	Short: "Read the documents in a package",
 	Description: `Returns the files that a package lists under documentation, without unpacking its images. It needs no
-cluster and never reports a change.
+cluster. It is changed only when it writes a file under destination, which check mode predicts.
 
 Each document is returned under its key, and also under its file's name without the extension where that differs.`,
 	Examples: `
@@ -40,7 +37,7 @@ Each document is returned under its key, and also under its file's name without 
 type documentationParams struct {
 	Package     string   `param:"package,required,path,ref" doc:"A package's path, or its oci:// or https:// address."`
 	Keys        []string `param:"keys" doc:"The keys of the documents to read. Unset, all."`
-	Destination string   `param:"destination,path" doc:"A folder on the host in which to save the files, under <package name>-documentation. Nothing is saved in check mode."`
+	Destination string   `param:"destination,path" doc:"A folder on the host in which to save the files, under <package name>-documentation. A file that differs is overwritten, and one that is current is left alone."`
 	Reading
 }
 
@@ -73,10 +70,10 @@ func documentation(ctx context.Context, task *module.Task, p *documentationParam
 	}
 	result.fill(task, files, pkg.Definition.Documentation)
 	task.Msg = fmt.Sprintf("read %s of %s", count(len(files), "document"), pkg.Definition.Metadata.Name)
-	if result.Directory == "" || task.CheckMode {
+	if result.Directory == "" {
 		return nil
 	}
-	if err := save(result.Directory, files); err != nil {
+	if err := save(task, result.Directory, files); err != nil {
 		return fmt.Errorf("destination: cannot save the documents: %w; choose a folder that the task's user can write", err)
 	}
 	return nil
@@ -127,25 +124,4 @@ func parseData(text []byte) (any, error) {
 		return textfile.Plain(roots[0])
 	}
 	return textfile.Plain(&yaml.Node{Kind: yaml.SequenceNode, Content: roots})
-}
-
-// save leaves alone the files that are already right, and follows no link out of the folder.
-func save(folder string, files []source.Document) (err error) {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, root.Close()) }()
-	for _, file := range files {
-		if present, err := root.ReadFile(file.FileName); err == nil && bytes.Equal(present, file.Content) {
-			continue
-		}
-		if err := root.WriteFile(file.FileName, file.Content, 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
 }

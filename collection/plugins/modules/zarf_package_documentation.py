@@ -19,7 +19,8 @@ author:
 - The zarf-ansible authors (@zarf-ansible)
 description:
 - Returns the files that a package lists under documentation, without unpacking its
-  images. It needs no cluster and never reports a change.
+  images. It needs no cluster. It is changed only when it writes a file under destination,
+  which check mode predicts.
 - Each document is returned under its key, and also under its file's name without
   the extension where that differs.
 module: zarf_package_documentation
@@ -64,7 +65,7 @@ options:
     type: str
   destination:
     description: A folder on the host in which to save the files, under <package name>-documentation.
-      Nothing is saved in check mode.
+      A file that differs is overwritten, and one that is current is left alone.
     type: path
   directory:
     description: 'The working directory: relative paths, package actions and relative
