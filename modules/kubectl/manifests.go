@@ -13,7 +13,7 @@ import (
 )
 
 // checkManifests keeps kubectl from YAML that would exhaust it. A file that cannot be read is kubectl's to report.
-func checkManifests(planned plan, stdin string) error {
+func checkManifests(planned plan, folder, stdin string) error {
 	if err := textfile.Bounded([]byte(planned.flags("patch"))); err != nil {
 		return fmt.Errorf("--patch: %w", err)
 	}
@@ -22,14 +22,17 @@ func checkManifests(planned plan, stdin string) error {
 			if err := checkText("stdin", []byte(stdin)); err != nil {
 				return err
 			}
-		} else if err := checkPath(name, planned.isSet("recursive")); err != nil {
+		} else if err := checkPath(folder, name, planned.isSet("recursive")); err != nil {
 			return err
 		}
 	}
-	return checkPath(planned.flags("kustomize"), true)
+	return checkPath(folder, planned.flags("kustomize"), true)
 }
 
-func checkPath(root string, recursive bool) error {
+func checkPath(folder, root string, recursive bool) error {
+	if root != "" && !filepath.IsAbs(root) {
+		root = filepath.Join(folder, root)
+	}
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
 		case entry == nil, path != root && !entry.IsDir() && !slices.Contains(resource.FileExtensions, filepath.Ext(path)):

@@ -11,9 +11,9 @@ import (
 
 func TestManifestsAreBounded(t *testing.T) {
 	repeated := "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 100) + "]\n"
-	t.Chdir(t.TempDir())
-	assert.NilError(t, os.MkdirAll("site/app", 0o700))
-	assert.NilError(t, os.WriteFile(filepath.Join("site", "app", "a.yaml"), []byte(repeated), 0o600))
+	folder := t.TempDir()
+	assert.NilError(t, os.MkdirAll(filepath.Join(folder, "site", "app"), 0o700))
+	assert.NilError(t, os.WriteFile(filepath.Join(folder, "site", "app", "a.yaml"), []byte(repeated), 0o600))
 	for line, refused := range map[string]bool{
 		"apply -f -": true, "apply -f missing -f site/app/a.yaml": true, "apply -f site/app": true, "apply -R -f site": true,
 		"apply -k site": true, "patch cm a --patch-file site/app/a.yaml": true,
@@ -21,6 +21,6 @@ func TestManifestsAreBounded(t *testing.T) {
 	} {
 		planned, err := newPlan(strings.Fields(line))
 		assert.NilError(t, err)
-		assert.Equal(t, checkManifests(planned, repeated) != nil, refused, line)
+		assert.Equal(t, checkManifests(planned, folder, repeated) != nil, refused, line)
 	}
 }

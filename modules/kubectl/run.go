@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 // maxMessage bounds the part of kubectl's stderr that a failure's message repeats.
@@ -47,7 +48,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 			return nil
 		}
 	}
-	if err := checkManifests(planned, p.Stdin); err != nil {
+	if err := checkManifests(planned, task.Env.Dir(), p.Stdin); err != nil {
 		return err
 	}
 	orders, err := prepare(task, planned)
@@ -81,6 +82,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 // prepare points kubectl at the task's cluster, and turns a write into a dry run in check mode.
 func prepare(task *module.Task, planned plan) (child.Orders, error) {
 	orders := child.Orders{Observe: planned.effect == observed, DryRun: planned.effect == observed && task.CheckMode}
+	orders.OwnTimeout = planned.flags("request-timeout") != ""
 	var flags []string
 	if orders.DryRun {
 		flags = append(flags, "--dry-run=server")
@@ -167,6 +169,9 @@ func (r *result) conclude(task *module.Task, planned plan, dryRun bool) error {
 		r.unobserved(task, "objects of kinds that the cluster does not serve yet")
 	case dryRun && planned.verb == "apply" && planned.isSet("force") && strings.Contains(r.Stderr, " is invalid"):
 		r.unobserved(task, "objects that cannot be patched, which --force would delete and create again")
+	case strings.Contains(r.Stderr, stall.Error(stall.Limit).Error()):
+		return fmt.Errorf("kubectl %s got no answer: %s; check the health of the API server and of any load balancer or proxy before it, "+
+			"or allow longer with --request-timeout", planned.verb, said)
 	default:
 		return fmt.Errorf("kubectl %s exited with status %d: %s", planned.verb, r.ExitCode, said)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 const loginTime = time.Minute
@@ -21,7 +23,7 @@ func (u *update) checkGitLogins(ctx context.Context, s *observed) error {
 		return err
 	}
 	defer tunnel.Close()
-	if _, err := tunnel.Connect(ctx); err != nil {
+	if err := kube.Forward(ctx, tunnel); err != nil {
 		return fmt.Errorf("cannot reach zarf's git server; check that its pod is running, and that this user may port-forward: %w", err)
 	}
 	endpoint := tunnel.HTTPEndpoints()[0]

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 const gitLogin = "git_push_username and git_push_password, or those in zarf's state"
@@ -60,7 +60,7 @@ func (c *Checker) dialGit(ctx context.Context) (*gitServer, error) {
 		address:  info.Address,
 		endpoint: info.Address,
 		login:    &githttp.BasicAuth{Username: info.PushUsername, Password: info.PushPassword},
-		client:   githttp.NewClient(&http.Client{Transport: connection}),
+		client:   githttp.NewClient(remote.Client(connection, c.target.Options.RequestRetries)),
 	}
 	if service := servicePattern.FindStringSubmatch(address.Host); service != nil {
 		if info.PullUsername != "" && info.PullUsername != info.PushUsername {
@@ -84,8 +84,8 @@ func (c *Checker) tunnelTo(ctx context.Context, namespace, service, portText str
 		return "", err
 	}
 	c.closers = append(c.closers, tunnel.Close)
-	if _, err := tunnel.Connect(ctx); err != nil {
-		return "", fmt.Errorf("%w; check that its pod is running, and that this user may port-forward", firstAttempt(err))
+	if err := kube.Forward(ctx, tunnel); err != nil {
+		return "", fmt.Errorf("%w; check that its pod is running, and that this user may port-forward", err)
 	}
 	return tunnel.HTTPEndpoints()[0], nil
 }
@@ -116,6 +116,9 @@ func (g *gitServer) explain(err error) error {
 		return fmt.Errorf("the git server %s refused the login of %s; check %s", g.address, g.login.Username, gitLogin)
 	case errors.As(err, &wrapped):
 		err = wrapped.Err
+	}
+	if answered, ok := errors.AsType[*githttp.Err](err); ok && remote.Busy(answered.StatusCode()) {
+		err = fmt.Errorf("%w; %s", err, remote.BusyCure)
 	}
 	return fmt.Errorf("%w the git server %s: %w", ErrUnreachable, g.address, remote.Explain(err, gitLogin))
 }

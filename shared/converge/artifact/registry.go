@@ -16,6 +16,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state"
@@ -46,12 +47,12 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 	}
 	r := &registry{address: info.Address, endpoint: info.Address}
 	if inCluster != nil {
-		endpoint, tunnel, err := inCluster.ConnectToZarfRegistryEndpoint(ctx, info)
+		endpoint, tunnel, err := kube.ForwardToRegistry(ctx, inCluster, info)
 		if tunnel != nil {
 			c.closers = append(c.closers, tunnel.Close)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; check that its pod is running, and that this user may list services and port-forward", firstAttempt(err))
+			return nil, fmt.Errorf("%w; check that its pod is running, and that this user may list services and port-forward", err)
 		}
 		r.endpoint = endpoint
 	}
@@ -63,7 +64,7 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 	host = orasregistry.Reference{Registry: host}.Host()
 	r.plainHTTP, err = info.ResolvePlainHTTP(ctx, host, isTrue(c.target.Options.PlainHTTP), ocischeme.ProbeOptions{Transport: transport})
 	r.client = &auth.Client{
-		Client:     &http.Client{Transport: transport},
+		Client:     remote.Client(transport, c.target.Options.RequestRetries),
 		Cache:      auth.NewCache(),
 		Credential: auth.StaticCredential(host, auth.Credential{Username: info.PushUsername, Password: info.PushPassword}),
 	}
@@ -82,15 +83,6 @@ func (c *Checker) registryTransport(ctx context.Context) (http.RoundTripper, err
 		return nil, err
 	}
 	return pki.TransportWithKey(certificates)
-}
-
-// firstAttempt cuts the report of a retried tunnel, which repeats one error six times.
-func firstAttempt(err error) error {
-	var retried interface{ WrappedErrors() []error }
-	if errors.As(err, &retried) && len(retried.WrappedErrors()) > 0 {
-		return retried.WrappedErrors()[0]
-	}
-	return err
 }
 
 func (r *registry) repository(name string) (*orasremote.Repository, error) {

@@ -16,6 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/watcher"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 // Client holds every kind of client for one cluster. It is safe for concurrent use.
@@ -39,6 +41,8 @@ func New(config *rest.Config) (*Client, error) {
 	// requests a second would make a large package take minutes to check.
 	config.QPS, config.RateLimiter = -1, nil
 	config.WarningHandler, config.WarningHandlerWithContext = rest.NoWarnings{}, rest.NoWarnings{}
+	// Helm's lookups and zarf's port-forwards make their own transports from this config, and so get the deadline too.
+	config.Wrap(new(stall.Guard).Wrap)
 	if config.UserAgent == "" {
 		config.UserAgent = "zarf-ansible"
 	}

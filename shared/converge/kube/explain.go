@@ -12,6 +12,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 type explained struct {
@@ -78,6 +80,9 @@ func causeAndCure(err error) (cause, cure string) {
 			"Grant it the patch verb. Check mode needs it too: drift is found with dry-run patches, which change nothing."
 	case Denied(err):
 		return "the kubeconfig's user lacks a permission", "Grant it with a Role or ClusterRole, or choose another kubeconfig or context."
+	case stall.Is(err):
+		return "the Kubernetes API cannot be reached, or does not answer",
+			"Check the health of the API server, of its admission webhooks and of any load balancer or proxy before it, and the kubeconfig's address."
 	case Unreachable(err):
 		return "the Kubernetes API cannot be reached",
 			"Check that the cluster is running, and that kubeconfig and context name an address that the task's host can reach."

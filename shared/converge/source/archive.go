@@ -17,6 +17,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 const bufferSize = 256 << 10
@@ -178,7 +180,7 @@ func eachEntry(stream io.Reader, visit func(*tar.Header, io.Reader) error) error
 // explainDamage tells a bad archive from a failure of the disk or network that carries it.
 func explainDamage(ctx context.Context, err error) error {
 	switch {
-	case err == nil, isRefusal(err), ctx.Err() != nil, errors.As(err, new(*fs.PathError)), errors.As(err, new(*net.OpError)):
+	case err == nil, isRefusal(err), ctx.Err() != nil, stall.Is(err), errors.As(err, new(*fs.PathError)), errors.As(err, new(*net.OpError)):
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return refusal{errors.New("it is truncated: the archive ends early; copy the package again, and check that the disk has room")}

@@ -83,7 +83,7 @@ func (p *Package) passAuthorities(command *zarfcli.Command) error {
 
 func (r *registryPackage) pass(command *zarfcli.Command) error {
 	command.PassArg(r.pinned())
-	folder, err := r.cacheFolder()
+	folder, err := r.privateCache()
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/defenseunicorns/pkg/oci"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 // zarf leaves the privacy of its cache to the umask, and users may share one.
@@ -27,6 +29,9 @@ const (
 	zarfCacheFolder = 0o777
 	zarfCacheFile   = 0o644
 )
+
+// layerSilence is long, as a caching proxy may fetch a whole layer before it sends any of it.
+const layerSilence = 2 * time.Minute
 
 // check downloads the layers that zarf will read into zarf's own cache, where it then finds them:
 // they are proved sound beforehand at the cost of no second download. Check mode only asks whether they exist.
@@ -113,7 +118,7 @@ func (r *registryPackage) download(ctx context.Context, names []string) error {
 		return err
 	}
 	r.task.Progress.Step("downloading the package's layers")
-	return r.each(ctx, names, func(ctx context.Context, name string) error {
+	return r.each(stall.WithLimit(ctx, layerSilence), names, func(ctx context.Context, name string) error {
 		// Two files with the same content are one layer.
 		once, _ := r.fetched.LoadOrStore(r.files[name].Sum, sync.OnceValue(func() error { return r.downloadLayer(ctx, name) }))
 		download, _ := once.(func() error)
@@ -127,18 +132,37 @@ func (r *registryPackage) downloadLayer(ctx context.Context, name string) error 
 		return proveFile(name, r.files[name].Sum, cancellable{ctx, content}, newInventory().lookInto)
 	}
 	path := r.cached(name)
-	if withParts(path, func(layer *parts) error { return prove(layer.reader()) }) == nil {
+	isSound := func() bool { return withParts(path, func(layer *parts) error { return prove(layer.reader()) }) == nil }
+	if isSound() {
 		return nil
 	}
 	next, err := draft.Lock(ctx, path, zarfCacheFile)
 	if err != nil {
 		return err
 	}
+	if isSound() { // The run that held the lock has downloaded it.
+		return next.Close()
+	}
 	err = r.read(ctx, []string{name}, func(_ string, content io.Reader) error { return prove(io.TeeReader(content, next)) })
 	if err == nil {
 		err = next.Commit()
 	}
 	return errors.Join(err, next.Close())
+}
+
+// privateCache is a cache for one zarf, with links to the layers that were proved. Two that share a cache fail:
+// each rewrites its index in place, and takes a blob that the other has just stored for an error.
+func (r *registryPackage) privateCache() (string, error) {
+	folder, err := r.task.TempDir("cache")
+	if err != nil {
+		return "", err
+	}
+	err = os.MkdirAll(blobFolder(folder), privateFolder)
+	for key := range r.fetched.Range {
+		sum, _ := key.(string)
+		err = errors.Join(err, os.Symlink(filepath.Join(blobFolder(r.zarfCache), sum), filepath.Join(blobFolder(folder), sum)))
+	}
+	return folder, err
 }
 
 func (r *registryPackage) tarball(ctx context.Context, p *Package) (string, error) {

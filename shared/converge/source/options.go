@@ -38,6 +38,8 @@ type Options struct {
 	// Spool says that the caller may need the whole package, so that a package which is not in the cache is read once
 	// rather than twice: Open then hashes all of a file's content, and keeps an http(s) download on disk.
 	Spool bool
+	// RequestRetries is the task's retries: how often a request is repeated after a 429 or a 5xx. Nil is the default.
+	RequestRetries *int
 }
 
 var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"runtime"
 	"slices"
 	"strings"
@@ -67,7 +66,7 @@ func newRegistryPackage(ctx context.Context, task *module.Task, ref string, opts
 	if err != nil {
 		return nil, err
 	}
-	client := &auth.Client{Client: &http.Client{Transport: transport}, Cache: auth.NewCache()}
+	client := &auth.Client{Client: remote.Client(transport, opts.RequestRetries), Cache: auth.NewCache()}
 	if opts.OCIUsername != "" {
 		client.Credential = auth.StaticCredential(repository.Reference.Host(), auth.Credential{Username: opts.OCIUsername, Password: opts.OCIPassword})
 	} else if client.Credential, err = dockerLogins(task.Env); err != nil {

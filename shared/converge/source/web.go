@@ -82,11 +82,11 @@ func (w *webFile) request(ctx context.Context, method string, use func(*http.Res
 		return err
 	}
 	defer transport.CloseIdleConnections()
-	request, err := http.NewRequestWithContext(ctx, method, w.url, http.NoBody)
+	request, err := http.NewRequestWithContext(ctx, method, w.url, nil) // With any body, even an empty one, it is not retried.
 	if err != nil {
 		return err
 	}
-	response, err := (&http.Client{Transport: transport}).Do(request)
+	response, err := remote.Client(transport, w.opts.RequestRetries).Do(request)
 	if err != nil {
 		return remote.Explain(err, webLogin)
 	}
@@ -95,6 +95,8 @@ func (w *webFile) request(ctx context.Context, method string, use func(*http.Res
 		err = remote.Explain(use(response), webLogin)
 	case remote.Refused(response.StatusCode):
 		err = fmt.Errorf("the server answered %s; check %s", response.Status, webLogin)
+	case remote.Busy(response.StatusCode):
+		err = fmt.Errorf("the server answered %s; %s", response.Status, remote.BusyCure)
 	default:
 		err = fmt.Errorf("the server answered %s; check the URL", response.Status)
 	}

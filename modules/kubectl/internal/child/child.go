@@ -22,6 +22,7 @@ import (
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/linkedkubectl"
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 const (
@@ -47,6 +48,8 @@ type Orders struct {
 	Observe bool
 	// DryRun, with Observe, refuses any write that is not a server dry run.
 	DryRun bool
+	// OwnTimeout leaves the deadline of requests to --request-timeout.
+	OwnTimeout bool
 	// NoCluster, if set, is the error for every request. Without it, kubectl falls back on localhost:8080.
 	NoCluster string
 }
@@ -94,7 +97,13 @@ func obey() error {
 
 	log := &writeLog{encoder: json.NewEncoder(os.NewFile(writesDescriptor, "writes"))}
 	streams := genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}
+	// kubectl fetches a --filename that is a URL with the default client.
+	http.DefaultClient.Transport = new(stall.Guard).Wrap(http.DefaultTransport)
+	var guard stall.Guard
 	root := Tree(streams, func(config *rest.Config) *rest.Config {
+		if !orders.OwnTimeout {
+			config.Wrap(guard.Wrap)
+		}
 		if orders.Observe {
 			config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
 		}

@@ -10,22 +10,20 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"time"
 
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/pemfile"
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
 const (
-	dialTimeout = 30 * time.Second
-	// silence is how long a server may send nothing. A whole transfer has no limit, as packages can be huge.
-	silence         = 2 * time.Minute
+	dialTimeout     = stall.Limit
 	keptConnections = 16
 )
 
-// Transport trusts the system's authorities and those in caFile, which may be empty.
+// Transport trusts the system's authorities and those in caFile, which may be empty. Client adds deadlines and retries.
 func Transport(caFile string, skipVerify bool) (*http.Transport, error) {
 	settings := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: skipVerify}
 	if caFile != "" {
@@ -40,29 +38,12 @@ func Transport(caFile string, skipVerify bool) (*http.Transport, error) {
 	}
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         dial,
+		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSClientConfig:     settings,
 		TLSHandshakeTimeout: dialTimeout,
 		MaxIdleConnsPerHost: keptConnections,
 		IdleConnTimeout:     dialTimeout,
 	}, nil
-}
-
-func dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, address)
-	if err != nil {
-		return nil, err
-	}
-	return impatientConn{conn}, nil
-}
-
-type impatientConn struct{ net.Conn }
-
-func (c impatientConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(silence)); err != nil {
-		return 0, err
-	}
-	return c.Conn.Read(p)
 }
 
 // Explain adds the cure to a connection's error. login names the parameters that hold the credentials.
@@ -85,6 +66,10 @@ func Explain(err error, login string) error {
 		cure = "the registry wants a login: set " + login
 	case errors.As(err, &response) && Refused(response.StatusCode):
 		cure = "the registry refused the login: check " + login
+	case errors.As(err, &response) && Busy(response.StatusCode):
+		cure = BusyCure
+	case stall.Is(err), errors.Is(err, context.DeadlineExceeded):
+		cure = "check that the server is healthy, and that no proxy or firewall on the way holds the connection"
 	case errors.Is(err, os.ErrDeadlineExceeded), errors.As(err, &network):
 		cure = "check that the server is running and that this host can reach it"
 	default:
