@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
@@ -70,24 +71,21 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 		task.Msg = "the selected components hold nothing to mirror"
 		return nil
 	}
+	steps := flow.Steps[[]observation, plan]{
+		Observe: r.observe,
+		Plan:    func(seen []observation) plan { return decide(seen, params.Force) },
+		Lock:    r.locker,
+		Report:  r.report,
+		Apply:   r.apply,
+	}
 	if err := r.findTarget(ctx, needed); errors.Is(err, errNoState) && task.CheckMode {
-		return r.predictFirstPush(ctx)
+		// An earlier task of the play that is being checked may initialise the cluster.
+		task.Warn("%v yet; a real run needs zarf_init first", errNoState)
+		steps.Observe, out.ChangedSignal = r.observeNoTarget, module.SignalPartial
 	} else if err != nil {
 		return err
 	}
-	task.Msg = "everything is mirrored"
-	decided, err := r.plan(ctx, params.Force)
-	if err != nil || len(decided.components) == 0 {
-		return err
-	}
-	if err := r.check(ctx, decided); err != nil {
-		return err
-	}
-	if task.CheckMode {
-		r.report("would push", decided, decided.pushes)
-		return nil
-	}
-	return r.apply(ctx, decided)
+	return flow.Run(ctx, task, &out.Report, steps)
 }
 
 func (r *run) open(ctx context.Context) (err error) {
@@ -96,6 +94,7 @@ func (r *run) open(ctx context.Context) (err error) {
 	}
 	r.params.render(r.command)
 	r.result.Command = r.command.String()
+	r.params.RequestRetries = r.params.Retries
 	opts := r.params.Options
 	opts.Spool = !r.task.CheckMode
 	if r.pkg, err = source.Open(ctx, r.task, r.params.Package, opts); err != nil {
@@ -104,13 +103,16 @@ func (r *run) open(ctx context.Context) (err error) {
 	return r.selectComponents()
 }
 
-func (r *run) plan(ctx context.Context, force bool) (plan, error) {
-	observations, err := r.observe(ctx)
-	decided := decide(observations, force)
-	for _, warning := range decided.warnings {
-		r.task.Warn("%s", warning)
+func (r *run) report(ctx context.Context, _ []observation, decided plan) error {
+	if !decided.Changes() {
+		r.task.Msg = "everything is mirrored"
+		return nil
 	}
-	return decided, err
+	if err := r.check(ctx, decided); err != nil {
+		return err
+	}
+	r.describe("would push", decided.pushes)
+	return nil
 }
 
 // check proves the part of the package that zarf is about to read.
@@ -119,8 +121,7 @@ func (r *run) check(ctx context.Context, decided plan) error {
 	return r.pkg.Check(ctx, source.Use{Components: read})
 }
 
-func (r *run) report(verb string, decided plan, pushes []artifact.Finding) {
-	r.task.Changed, r.result.Reasons = true, decided.reasons
+func (r *run) describe(verb string, pushes []artifact.Finding) {
 	r.task.AddDiff(diffs(pushes)...)
 	r.task.Msg = verb + " everything again"
 	if pushed := slices.Concat(names(pushes, artifact.KindImage), names(pushes, artifact.KindRepo)); len(pushed) > 0 {

@@ -37,8 +37,8 @@ func TestDecide(t *testing.T) {
 			decided := decide([]observation{{"web", both, test.web}, {"empty", kinds{}, nil}, {"docs", kinds{repos: true}, test.docs}}, test.force)
 			assert.DeepEqual(t, decided.components, test.components)
 			assert.Equal(t, decided.kinds, test.kinds)
-			assert.DeepEqual(t, decided.warnings, test.warnings)
-			assert.Equal(t, len(decided.reasons), len(test.components))
+			assert.DeepEqual(t, decided.Warnings, test.warnings)
+			assert.Equal(t, len(decided.Reasons), len(test.components))
 		})
 	}
 }

@@ -68,3 +68,25 @@ func (r *run) observe(ctx context.Context) ([]observation, error) {
 	}
 	return observations, nil
 }
+
+// observeNoTarget finds everything missing, as it is from servers that do not exist yet.
+func (r *run) observeNoTarget(context.Context) ([]observation, error) {
+	var observations []observation
+	for _, component := range r.components {
+		seen := observation{component: component.Name, holds: r.holds(component)}
+		expect := func(kind artifact.Kind, names []string) {
+			for _, name := range names {
+				detail := fmt.Sprintf("%s %s has nowhere to be yet", kind, name)
+				seen.findings = append(seen.findings, artifact.Finding{Kind: kind, Name: name, Ref: name, Want: "(new)", Detail: detail, Repairable: true})
+			}
+		}
+		if seen.holds.images {
+			expect(artifact.KindImage, component.GetImages())
+		}
+		if seen.holds.repos {
+			expect(artifact.KindRepo, component.Repos)
+		}
+		observations = append(observations, seen)
+	}
+	return observations, nil
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -19,11 +20,11 @@ type observation struct {
 
 // plan has no components when there is nothing to push.
 type plan struct {
+	flow.Verdict
+
 	components []string
 	kinds      kinds
 	pushes     []artifact.Finding
-	reasons    []module.Reason
-	warnings   []string
 }
 
 func decide(observations []observation, force bool) plan {
@@ -32,16 +33,16 @@ func decide(observations []observation, force bool) plan {
 		var needs kinds
 		for _, finding := range seen.findings {
 			if !finding.Repairable {
-				decided.warnings = append(decided.warnings, finding.Detail)
+				decided.Warnings = append(decided.Warnings, finding.Detail)
 				continue
 			}
 			needs = needs.or(kinds{images: finding.Kind == artifact.KindImage, repos: finding.Kind == artifact.KindRepo})
 			decided.pushes = append(decided.pushes, finding)
-			decided.reasons = append(decided.reasons, module.Reason{Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail})
+			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail})
 		}
 		if force && needs != seen.holds {
 			needs = seen.holds
-			decided.reasons = append(decided.reasons, module.Reason{Component: seen.component, Reason: "forced", Detail: "force is set"})
+			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: "forced", Detail: "force is set"})
 		}
 		if needs != (kinds{}) {
 			decided.components, decided.kinds = append(decided.components, seen.component), decided.kinds.or(needs)

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
@@ -22,56 +20,39 @@ const (
 	fileMode   = 0o666
 )
 
-func (r *run) unwritable(err error) error {
-	return fmt.Errorf("cannot write to %s: %w; set output_directory to a folder with room that this user can write", r.result.Directory, err)
-}
-
-// predict fails where a real run would.
-func (r *run) predict(ctx context.Context) error {
-	for folder := r.result.Directory; ; folder = filepath.Dir(folder) {
-		if err := unix.Access(folder, unix.W_OK); err == nil {
-			return r.wanted.Check(ctx, source.Use{})
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return r.unwritable(err)
-		}
-	}
-}
-
-// apply plans again under the lock, since another host's task may have pulled the same file meanwhile.
-func (r *run) apply(ctx context.Context) (decided plan, err error) {
-	next, err := r.lock(ctx)
-	if err != nil {
-		return plan{}, err
-	}
-	defer func() { err = errors.Join(err, next.Close()) }()
-	if decided, err = r.plan(ctx); err != nil || len(decided.reasons) == 0 {
-		return decided, err
-	}
-	pulled, err := r.download(ctx)
-	if err != nil {
-		return decided, err
-	}
-	r.task.Progress.Step("writing %s", r.result.Path)
-	if err := r.install(pulled, next); err != nil {
-		return decided, r.unwritable(err)
-	}
-	return decided, nil
-}
-
-func (r *run) lock(ctx context.Context) (*draft.File, error) {
+// lock holds the file's draft, which makes tasks that pull the same file take turns.
+func (r *run) lock(ctx context.Context) (*lease.Lock, error) {
 	if err := os.MkdirAll(r.result.Directory, folderMode); err != nil {
-		return nil, r.unwritable(err)
+		return nil, cannotWrite(r.result.Path, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, r.params.LockTimeout)
+	waiting, cancel := context.WithTimeout(ctx, r.params.LockTimeout)
 	defer cancel()
-	next, err := draft.Lock(ctx, r.result.Path, fileMode)
-	if errors.Is(err, context.DeadlineExceeded) {
+	var err error
+	if r.draft, err = draft.Lock(waiting, r.result.Path, fileMode); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another run is pulling %s, and lock_timeout (%s) has passed; let it finish, or raise lock_timeout",
 			r.result.Path, r.params.LockTimeout)
 	} else if err != nil {
-		return nil, r.unwritable(err)
+		return nil, cannotWrite(r.result.Path, err)
 	}
-	return next, nil
+	return lease.Held(ctx, func() {
+		if err := r.draft.Close(); err != nil {
+			r.task.Warn("cannot remove the draft, which the next pull will take over: %v", err)
+		}
+	}), nil
+}
+
+func (r *run) apply(lock *lease.Lock, _ observed, decided plan) error {
+	pulled, err := r.download(lock.Context)
+	if err != nil {
+		return err
+	}
+	r.task.Progress.Step("writing %s", r.result.Path)
+	if err := r.install(pulled, r.draft); err != nil {
+		return cannotWrite(r.result.Path, err)
+	}
+	r.task.AddDiff(decided.diff)
+	r.task.Msg, r.result.PackagesPulled = "pulled "+r.result.Path, []string{filepath.Base(r.result.Path)}
+	return nil
 }
 
 // download returns the path of a verified copy of the package in the task's temporary folder.

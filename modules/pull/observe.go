@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 )
 
@@ -30,6 +32,7 @@ func (r *run) fromRegistry() bool {
 // already here under the URL's name, with that sum, stands in for it and spares the request.
 func (r *run) openSource(ctx context.Context, folder string) (*source.Package, error) {
 	opts := r.params.Options
+	opts.RequestRetries = r.params.Retries
 	if address, err := url.Parse(r.params.Package); err == nil && !r.fromRegistry() && opts.Shasum != "" && !r.params.Force {
 		name := path.Base(address.Path)
 		if local, err := source.Open(ctx, r.task, filepath.Join(folder, name), opts); err == nil {
@@ -42,9 +45,23 @@ func (r *run) openSource(ctx context.Context, folder string) (*source.Package, e
 	return source.Open(ctx, r.task, r.params.Package, opts)
 }
 
-// observe judges the file at the package's path. Its signature needs no check of its own:
+func (r *run) observe(ctx context.Context) (observed, error) {
+	found, err := r.observeFile(ctx)
+	return observed{path: r.result.Path, wanted: describe(r.wanted), found: found, unwritable: whyUnwritable(r.result.Directory)}, err
+}
+
+// whyUnwritable asks about the folder, or about the nearest one above it that exists.
+func whyUnwritable(folder string) error {
+	err := unix.Access(folder, unix.W_OK)
+	if errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder) {
+		return whyUnwritable(filepath.Dir(folder))
+	}
+	return err
+}
+
+// observeFile judges the file at the package's path. Its signature needs no check of its own:
 // it is current only if that is the very signature which was verified at the source.
-func (r *run) observe(ctx context.Context) (present, error) {
+func (r *run) observeFile(ctx context.Context) (present, error) {
 	if _, err := os.Stat(r.result.Path); errors.Is(err, fs.ErrNotExist) {
 		return present{}, nil
 	}

@@ -13,6 +13,7 @@ type parameters struct {
 	Package         string `param:"package,required" doc:"The package to pull: an oci:// address, or an https:// or http:// one with shasum."`
 	OutputDirectory string `param:"output_directory,path" flag:"output-directory" doc:"The folder on the host to put the package in, under zarf's name for it. It is made if it is missing. Unset, the working directory."`
 	Force           bool   `param:"force" default:"false" doc:"Pull even when the file is current."`
+	Retries         *int   `param:"retries" doc:"How many times a request is repeated after the server answers 429 or 5xx. Unset, 5."`
 
 	source.Options
 	zarfcli.Config
@@ -23,6 +24,9 @@ type parameters struct {
 func (p *parameters) Validate() []error {
 	if p.Package != "" && !source.IsRemote(p.Package) {
 		return []error{errors.New("package must start with oci://, https:// or http://; to copy a file, use ansible.builtin.copy")}
+	}
+	if p.Retries != nil && *p.Retries < 0 {
+		return []error{errors.New("retries cannot be negative")}
 	}
 	return nil
 }

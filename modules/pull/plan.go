@@ -2,7 +2,9 @@ package pull
 
 import (
 	"fmt"
+	"path/filepath"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -21,17 +23,33 @@ type present struct {
 	current bool
 }
 
-// plan is empty when there is nothing to do.
-type plan struct {
-	reasons []module.Reason
-	warning string
-	diff    module.Diff
+// observed is all that the plan depends on.
+type observed struct {
+	path   string
+	wanted build
+	found  present
+	// unwritable says why this user cannot write to the path's folder.
+	unwritable error
 }
 
-func decide(path string, wanted build, found present, force bool) plan {
+type plan struct {
+	flow.Verdict
+
+	diff module.Diff
+}
+
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write to %s: %w; set output_directory to a folder with room that this user can write", filepath.Dir(path), err)
+}
+
+func decide(seen observed, force bool) plan {
+	path, wanted, found := seen.path, seen.wanted, seen.found
 	decided := plan{diff: module.Diff{BeforeHeader: path, AfterHeader: path, After: wanted.String()}}
+	if seen.unwritable != nil {
+		decided.Refusal = cannotWrite(path, seen.unwritable)
+	}
 	because := func(reason, format string, args ...any) plan {
-		decided.reasons = []module.Reason{{Reason: reason, Detail: fmt.Sprintf(format, args...)}}
+		decided.Reasons = []module.Reason{{Reason: reason, Detail: fmt.Sprintf(format, args...)}}
 		return decided
 	}
 	switch {
@@ -51,8 +69,8 @@ func decide(path string, wanted build, found present, force bool) plan {
 		decided.diff.Before += "signed or compressed differently\n"
 		return because("different", "%s is the same build, but signed or compressed differently", path)
 	case found.build.isInit && wanted.isInit:
-		decided.warning = fmt.Sprintf("the init package %s (%.12s) replaces another, %s (%.12s), because zarf gives both the file name %s; "+
-			"to keep both, give each its own output_directory", wanted.name, wanted.identity, found.build.name, found.build.identity, path)
+		decided.Warnings = append(decided.Warnings, fmt.Sprintf("the init package %s (%.12s) replaces another, %s (%.12s), because zarf gives both the file name %s; "+
+			"to keep both, give each its own output_directory", wanted.name, wanted.identity, found.build.name, found.build.identity, path))
 	}
 	return because("different", "%s holds another build (%.12s) than the source (%.12s)", path, found.build.identity, wanted.identity)
 }

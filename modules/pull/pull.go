@@ -5,9 +5,10 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
 	"path/filepath"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
@@ -46,6 +47,8 @@ type run struct {
 	result  *result
 	command *zarfcli.Command
 	wanted  *source.Package
+	// draft is set while the lock is held.
+	draft *draft.File
 }
 
 func converge(ctx context.Context, task *module.Task, params *parameters, out *result) error {
@@ -53,19 +56,13 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 	if err := r.locate(ctx); err != nil {
 		return err
 	}
-	decided, err := r.plan(ctx)
-	switch {
-	case err != nil || len(decided.reasons) == 0:
-	case task.CheckMode:
-		err = r.predict(ctx)
-	default:
-		decided, err = r.apply(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	r.report(decided)
-	return nil
+	return flow.Run(ctx, task, &out.Report, flow.Steps[observed, plan]{
+		Observe: r.observe,
+		Plan:    func(seen observed) plan { return decide(seen, params.Force) },
+		Lock:    func(observed) flow.Locker { return flow.OnHost(r.lock) },
+		Report:  r.report,
+		Apply:   r.apply,
+	})
 }
 
 // locate opens the source, which gives the file its name.
@@ -85,25 +82,15 @@ func (r *run) locate(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) plan(ctx context.Context) (plan, error) {
-	found, err := r.observe(ctx)
-	return decide(r.result.Path, describe(r.wanted), found, r.params.Force), err
-}
-
-func (r *run) report(decided plan) {
-	r.result.Reasons = decided.reasons
-	if len(decided.reasons) == 0 {
+func (r *run) report(ctx context.Context, _ observed, decided plan) error {
+	if !decided.Changes() {
 		r.task.Msg = r.result.Path + " is current"
-		return
+		return nil
 	}
-	r.task.Changed = true
+	if err := r.wanted.Check(ctx, source.Use{}); err != nil {
+		return err
+	}
 	r.task.AddDiff(decided.diff)
-	if decided.warning != "" {
-		r.task.Warn("%s", decided.warning)
-	}
-	verb := "would pull"
-	if !r.task.CheckMode {
-		verb, r.result.PackagesPulled = "pulled", []string{filepath.Base(r.result.Path)}
-	}
-	r.task.Msg = fmt.Sprintf("%s %s", verb, r.result.Path)
+	r.task.Msg = "would pull " + r.result.Path
+	return nil
 }

@@ -1,6 +1,8 @@
 package pull
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 	"testing"
 
@@ -29,14 +31,18 @@ func TestDecide(t *testing.T) {
 		"init name clash": {wanted: slim, found: present{build: &full}, reason: "different", warn: "init-slim (d) replaces another, init (c)"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			decided := decide("file", test.wanted, test.found, test.force)
-			assert.Equal(t, decided.warning != "", test.warn != "")
-			assert.Assert(t, strings.Contains(decided.warning, test.warn), decided.warning)
+			decided := decide(observed{path: "file", wanted: test.wanted, found: test.found}, test.force)
+			assert.NilError(t, decided.Refusal)
+			readOnly := decide(observed{path: "file", wanted: test.wanted, found: test.found, unwritable: fs.ErrPermission}, test.force)
+			assert.Equal(t, errors.Is(readOnly.Refusal, fs.ErrPermission), test.reason != "", "only a pull needs a folder that can be written")
+			warning := strings.Join(decided.Warnings, "")
+			assert.Equal(t, warning != "", test.warn != "")
+			assert.Assert(t, strings.Contains(warning, test.warn), warning)
 			if test.reason == "" {
-				assert.Equal(t, len(decided.reasons), 0)
+				assert.Equal(t, len(decided.Reasons), 0)
 				return
 			}
-			assert.Equal(t, decided.reasons[0].Reason, test.reason)
+			assert.Equal(t, decided.Reasons[0].Reason, test.reason)
 			assert.Equal(t, decided.diff.Before == decided.diff.After, test.force)
 		})
 	}

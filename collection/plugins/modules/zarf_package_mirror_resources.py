@@ -141,7 +141,7 @@ options:
     description: 'The package: a path on the host (a tarball, or the .part000 of split
       parts), or an oci://, https:// or http:// address.'
     required: true
-    type: str
+    type: path
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
       an error.
@@ -168,7 +168,8 @@ options:
     description: true mirrors only the git repositories, and false only the images.
     type: bool
   retries:
-    description: How many times zarf tries each push. Unset, 3.
+    description: How many times zarf tries each push, and how many times the module
+      repeats a request of its own after a 429 or a 5xx. Unset, 3 and 5.
     type: int
   shasum:
     description: The SHA-256 of the package's archive (for split parts, of the joined

@@ -133,6 +133,10 @@ options:
       host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
       is refused.
     type: path
+  retries:
+    description: How many times a request is repeated after the server answers 429
+      or 5xx. Unset, 5.
+    type: int
   shasum:
     description: The SHA-256 of the package's archive (for split parts, of the joined
       archive), or of its manifest for an oci:// source. Required for an http:// or
