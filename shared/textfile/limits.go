@@ -29,7 +29,7 @@ var ErrLimit = errors.New("past the limit")
 type Limits struct {
 	// Values counts keys, values and lines of comment, with aliases expanded.
 	Values int
-	// Keys is the most in one mapping, and also the most documents.
+	// Keys is the most in one mapping, and also the most documents and the most blank values.
 	Keys int
 	// PathBytes is the length of the dotted paths of all the values together.
 	PathBytes int
@@ -52,8 +52,8 @@ func Bounded(text []byte) error {
 type meter struct {
 	Limits
 
-	documents, values, pathBytes int
-	aliasValues, aliasBytes      int
+	documents, values, blanks, pathBytes int
+	aliasValues, aliasBytes              int
 }
 
 func (m *meter) document(node *yaml.Node) error {
@@ -66,6 +66,9 @@ func (m *meter) document(node *yaml.Node) error {
 func (m *meter) measure(node *yaml.Node, depth, path int, aliased bool) error {
 	m.values += 1 + strings.Count(node.HeadComment, "\n") + strings.Count(node.FootComment, "\n")
 	m.pathBytes += path
+	if node.Tag == "!!null" && node.Value == "" {
+		m.blanks++
+	}
 	if aliased {
 		m.aliasValues++
 		m.aliasBytes += len(node.Value)
@@ -100,10 +103,12 @@ func (m *meter) refusal(node *yaml.Node, depth int) error {
 		return fmt.Errorf(aliases, ErrLimit, maxAliasValues, "values")
 	case node.Kind == yaml.MappingNode && past(len(node.Content)/2, m.Keys):
 		return fmt.Errorf("the mapping at line %d is %w of %d keys; group them in smaller mappings", node.Line, ErrLimit, m.Keys)
-	case m.values > MaxNodes:
-		return tooMany(MaxNodes, values)
 	case past(m.values, m.Values):
 		return tooMany(m.Values, values)
+	case m.values > MaxNodes:
+		return tooMany(MaxNodes, values)
+	case past(m.blanks, m.Keys):
+		return fmt.Errorf("the YAML is %w of %d blank values; write null for them", ErrLimit, m.Keys)
 	case past(m.pathBytes, m.PathBytes):
 		return fmt.Errorf("the paths of the YAML's values are together %w of %d MiB; use shorter keys, or less nesting", ErrLimit, m.PathBytes>>20)
 	}

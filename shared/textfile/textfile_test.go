@@ -68,6 +68,7 @@ func TestFurtherLimits(t *testing.T) {
 	assert.NilError(t, limits.Check([]byte("a: {b: 1, c: 2}\n---\nd: 3")))
 	for text, want := range map[string]string{
 		"a:\n  {b: 1, c: 2, d: 3}":                             "the mapping at line 2 is past the limit of 2 keys",
+		"-\n-\n-\n":                                            "limit of 2 blank values",
 		"a\n---\n---\nc":                                       "limit of 2 documents",
 		"a: &a [1, 2, 3, 4, 5, 6]\nb: [*a, *a]":                "limit of 20 keys and values",
 		strings.Repeat("# note\n", 30) + "a: 1":                "limit of 20 keys and values",
