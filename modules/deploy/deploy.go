@@ -65,7 +65,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 		return err
 	}
 	result.Command = deploy.String()
-	p.Spool = !task.CheckMode
+	p.Spool, p.RequestRetries = !task.CheckMode, p.Retries
 	pkg, err := source.Open(ctx, task, p.Package, p.Options)
 	if err != nil {
 		return err
