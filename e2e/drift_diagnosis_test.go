@@ -32,5 +32,6 @@ func TestDriftATimeoutSaysWhyPodsDoNotStart(t *testing.T) {
 
 	app.build(t, "stuck", fixture.Replace("noWait: true", "noWait: false"))
 	app.with(ansible.Args{"timeout": "5s"}).apply(t).Is(t, ansible.Failed, noClass,
-		"homeless needs a node with example.test/role=infra", "imageless cannot pull the image", "crashing keeps crashing: container app exited with status 7")
+		"homeless needs a node with example.test/role=infra", "imageless cannot pull the image", "crashing keeps crashing: container app exited with status 7",
+		"kubectl logs crashing --namespace=")
 }

@@ -80,6 +80,10 @@ func TestDriftIsNotWhatOthersAdd(t *testing.T) {
 	app.isOK(t, "Deployment "+app.name+"/web matches the package but is not healthy",
 		"/spec/template/spec/containers/0/env/0 (DEBUG), /spec/template/spec/nodeSelector")
 
+	t.Log("with its autoscaler deleted, the replicas are drift")
+	app.kubectl(t, "delete", "horizontalpodautoscaler/web")
+	app.with(ansible.Args{"force_conflicts": true}).play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed, "web differs at /spec/replicas")
+
 	t.Log("with the webhook down, an edit is still seen")
 	app = app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "Deployment"}}, "force_conflicts": true})
 	app.kubectl(t, "patch", "configmap/stamped", `--patch={"data":{"level":"debug"}}`)

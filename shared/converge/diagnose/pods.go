@@ -73,7 +73,7 @@ func (s scene) explain() []string {
 	told := map[string]bool{}
 	for _, pod := range s.pods {
 		fault := s.faultOf(pod, blocked)
-		if key := pod.GenerateName + fault; fault != "" && !told[key] {
+		if key := pod.GenerateName + strings.ReplaceAll(fault, "logs "+pod.Name, ""); fault != "" && !told[key] {
 			told[key] = true
 			sentences = append(sentences, fmt.Sprintf("Pod %s/%s %s", pod.Namespace, pod.Name, fault))
 		}
@@ -160,7 +160,7 @@ func containerFault(pod corev1.Pod, container corev1.ContainerStatus) string {
 	case ended.Reason == "OOMKilled":
 		return fmt.Sprintf("keeps crashing: container %s ran out of memory. Raise its memory limit.", container.Name)
 	default:
-		return fmt.Sprintf("keeps crashing: container %s exited with status %d. Read its log with kubectl logs --namespace=%s --container=%s.",
-			container.Name, ended.ExitCode, pod.Namespace, container.Name)
+		return fmt.Sprintf("keeps crashing: container %s exited with status %d. Read its log with `kubectl logs %s --namespace=%s --container=%s`.",
+			container.Name, ended.ExitCode, pod.Name, pod.Namespace, container.Name)
 	}
 }

@@ -1,53 +1,80 @@
 package drift
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-const replicasPointer = "/spec/replicas"
+// presence says whether something exists. It is unknown to a user who may not look.
+type presence int
 
-// isAutoscaled reports whether a workload's replica count is an autoscaler's to decide.
-func (c *Checker) isAutoscaled(ctx context.Context, ref kube.Ref, live *unstructured.Unstructured) (bool, error) {
-	byAutoscaler := managedBy(func(entry metav1.ManagedFieldsEntry) bool {
-		return strings.Contains(entry.Manager, "autoscaler") || strings.HasPrefix(entry.Manager, "keda") ||
-			(entry.Manager == "kube-controller-manager" && entry.Subresource == "scale")
-	}, live)
-	if _, owned := byAutoscaler["f:spec"]["f:replicas"]; owned {
-		return true, nil
-	}
-	// Scaling to zero by hand switches a HorizontalPodAutoscaler off, so it will not put that right.
-	if replicas, _, err := unstructured.NestedInt64(live.Object, "spec", "replicas"); err == nil && replicas == 0 {
-		return false, nil
-	}
-	targets, err := c.autoscalerTargets(ctx, ref.Namespace)
-	return slices.Contains(targets, kube.Ref{Kind: ref.Kind, Name: ref.Name}), err
+const (
+	absent presence = iota
+	present
+	unknown
+)
+
+// autoscalerKinds all name their workload in spec.scaleTargetRef.
+var autoscalerKinds = []schema.GroupKind{{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}, {Group: "keda.sh", Kind: "ScaledObject"}}
+
+// autoscalers is what could be learnt of those in one namespace.
+type autoscalers struct {
+	workloads []kube.Ref
+	denied    bool
 }
 
-func (c *Checker) autoscalerTargets(ctx context.Context, namespace string) ([]kube.Ref, error) {
+func (c *Checker) autoscalerOf(ctx context.Context, workload kube.Ref) (presence, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if targets, known := c.autoscaled[namespace]; known || namespace == "" {
-		return targets, nil
+	found, known := c.autoscalers[workload.Namespace]
+	if !known {
+		var err error
+		if found, err = listAutoscalers(ctx, c.Client, workload.Namespace); err != nil {
+			return unknown, fmt.Errorf("listing the autoscalers of namespace %s: %w", workload.Namespace, err)
+		}
+		if c.autoscalers == nil {
+			c.autoscalers = map[string]autoscalers{}
+		}
+		c.autoscalers[workload.Namespace] = found
 	}
-	autoscalers, err := c.Client.Typed.AutoscalingV1().HorizontalPodAutoscalers(namespace).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("listing the autoscalers of namespace %s: %w", namespace, err)
+	switch {
+	case slices.Contains(found.workloads, kube.Ref{Kind: workload.Kind, Namespace: workload.Namespace, Name: workload.Name}):
+		return present, nil
+	case found.denied:
+		return unknown, nil
 	}
-	var targets []kube.Ref
-	for _, autoscaler := range autoscalers.Items {
-		targets = append(targets, kube.Ref{Kind: autoscaler.Spec.ScaleTargetRef.Kind, Name: autoscaler.Spec.ScaleTargetRef.Name})
+	return absent, nil
+}
+
+func listAutoscalers(ctx context.Context, client *kube.Client, namespace string) (found autoscalers, _ error) {
+	for _, kind := range autoscalerKinds {
+		var list *unstructured.UnstructuredList
+		mapping, err := client.Mapper.RESTMapping(kind)
+		if err == nil {
+			list, err = client.Dynamic.Resource(mapping.Resource).Namespace(namespace).List(ctx, metav1.ListOptions{})
+		}
+		switch {
+		case meta.IsNoMatchError(err):
+		case kube.Denied(err):
+			found.denied = true
+		case err != nil:
+			return found, err
+		default:
+			for _, item := range list.Items {
+				kind, _ := valueAt(item.Object, "/spec/scaleTargetRef/kind").(string)
+				name, _ := valueAt(item.Object, "/spec/scaleTargetRef/name").(string)
+				found.workloads = append(found.workloads, kube.Ref{Kind: cmp.Or(kind, "Deployment"), Namespace: item.GetNamespace(), Name: name})
+			}
+		}
 	}
-	if c.autoscaled == nil {
-		c.autoscaled = map[string][]kube.Ref{}
-	}
-	c.autoscaled[namespace] = targets
-	return targets, nil
+	return found, nil
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -23,20 +21,23 @@ type Checker struct {
 	TakeOwnership  bool
 
 	mutex sync.Mutex
-	// autoscaled holds, by namespace, the workloads that a HorizontalPodAutoscaler targets.
-	autoscaled map[string][]kube.Ref
+	// autoscalers is by namespace.
+	autoscalers map[string]autoscalers
+	// predicted holds the changes of the releases predicted so far, and defined the kinds that their CRDs define or alter.
+	predicted []Change
+	defined   definitions
 	// deleted holds what the releases predicted so far would remove.
 	deleted map[kube.Ref]bool
 }
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.
-// If the caller has filled in stored.Namespaces, a missing one is drift too.
+// If the caller has filled in stored.Namespaces, a missing one is drift too, and one that lacks its labels gets a warning.
 func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, error) {
 	report := &Report{}
 	for _, part := range []struct {
 		objects []*unstructured.Unstructured
 		judge   inspector
-	}{{stored.Namespaces, createIfMissing}, {stored.CRDs, warnIfCRDMissing}, {stored.Objects, c.detect}} {
+	}{{stored.Namespaces, c.detectNamespace}, {stored.CRDs, warnIfCRDMissing}, {stored.Objects, c.detect}} {
 		targets, err := locate(c.Client, stored, part.objects)
 		if err != nil {
 			return nil, err
@@ -60,19 +61,18 @@ func (c *Checker) finish(report *Report) *Report {
 func warnIfCRDMissing(_ context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
 	if live == nil {
 		report.warn("%s is missing, and a deploy cannot restore it: Helm applies a chart's crds folder on the first install only. "+
-			"Apply the CRD by hand, or remove the package and deploy it again.", t.ref)
+			"Apply the CRD by hand from that folder, with kubectl apply --server-side.", t.ref)
 	}
 	return report, nil
 }
 
 func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
-	switch {
-	case live == nil && expires(t):
-		return report, nil
-	case live == nil:
-		return t.creation(), nil
-	case live.GetDeletionTimestamp() != nil:
-		if !expires(t) {
+	if live == nil || live.GetDeletionTimestamp() != nil {
+		switch absence := (difference{ref: t.ref, applied: t.manifest, ignore: c.Ignore}); {
+		case !absence.isDrift():
+		case live == nil:
+			return t.creation(), nil
+		default:
 			report.warn("%s is being deleted, and a deploy cannot restore it until it is gone. Run the task again then; if it stays, see to its finalizers %v.",
 				t.ref, live.GetFinalizers())
 		}
@@ -83,87 +83,72 @@ func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstr
 	if !t.release.ServerSide && t.builtIn() {
 		patch = t.clientSide(t.placed())
 	}
-	result, err := t.dryRun(ctx, live, patch)
+	result, err := t.dryRunWithAgent(ctx, live, patch)
 	if err != nil {
 		return report, err
 	}
-	paths, err := c.drifted(ctx, t, result)
-	if err != nil {
-		return report, err
+	var autoscaler presence
+	if slices.Contains(result.paths, replicasPointer) {
+		if autoscaler, err = c.autoscalerOf(ctx, t.ref); err != nil {
+			return report, err
+		}
 	}
+	return c.judgeLive(t, result, autoscaler), nil
+}
+
+// judgeLive decides what a dry run of a stored object shows. It reads nothing.
+func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (report Report) {
+	paths := slices.DeleteFunc(slices.Clone(result.paths), func(pointer string) bool {
+		return !difference{
+			ref: t.ref, pointer: pointer, live: result.before, applied: result.after,
+			ignore: c.Ignore, agentSilent: result.agentSilent, autoscaler: autoscaler,
+		}.isDrift()
+	})
 	if t.release.ServerSide {
 		report.Conflicts = result.conflicts
 	}
-	change := Change{Ref: t.ref, Action: Update, Paths: paths, Before: result.before, After: result.after}
-	switch {
+	isInvalid := result.refusal != nil && groundOf(result.refusal) == invalid
+	switch change := (Change{Ref: t.ref, Action: Update, Paths: paths, Before: result.before, After: result.after}); {
 	case len(paths) == 0:
 		report.warnIfUnhealthy(t.ref, result.before)
-	case result.refusal != nil && apierrors.IsInvalid(result.refusal):
-		report.warn("%s, and a deploy cannot repair that: %s. Delete the object and run the task again.", change, result.why())
+	case result.refusal != nil && expansion(t.ref, result) != "":
+		report.warn("%s, and a deploy cannot repair that: %s", change, expansion(t.ref, result))
+	case isInvalid:
+		report.warn("%s, and a deploy cannot repair that: %s. %s", change, why(t.ref, result.refusal), howToReplace(t.ref))
 	case !t.release.ServerSide && !t.builtIn():
 		report.warn("%s, and a deploy cannot repair that: Helm patches this release on the client side, which overlooks edits to custom resources. "+
-			"Delete the object and run the task again.", change)
+			"Undo the edit by hand.", change)
 	default:
 		report.Changes = []Change{change}
+		forced := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict Conflict) bool { return !c.ForceConflicts || !slices.Contains(paths, conflict.Pointer) })
+		if cure := howToSettle(forced); cure != "" {
+			report.warn("The deploy takes back what another wrote: %s. %s.", sentences(forced), cure)
+		}
 	}
 	if result.refusal == nil {
-		c.warnOfAdditions(&report, t.ref, result.after)
-	} else if !apierrors.IsInvalid(result.refusal) {
-		report.warn("%s was compared without the server's help, as it refused a dry run: %s", t.ref, result.why())
+		report.warnOfAdditions(t.ref, result.after, c.Ignore)
+	} else if !isInvalid && expansion(t.ref, result) == "" {
+		report.warn("%s was compared without the server's help, as it refused a dry run: %s", t.ref, why(t.ref, result.refusal))
 	}
-	return report, nil
-}
-
-// expires reports whether the object is a Job that the cluster removes once it has finished.
-func expires(t target) bool {
-	ttl, _, err := unstructured.NestedFieldNoCopy(t.manifest.Object, "spec", "ttlSecondsAfterFinished")
-	return t.ref.Group == "batch" && t.ref.Kind == "Job" && err == nil && ttl != nil
-}
-
-// drifted drops the differences that are not drift.
-func (c *Checker) drifted(ctx context.Context, t target, result outcome) ([]string, error) {
-	var paths []string
-	for _, pointer := range result.paths {
-		if c.Ignore.ignoreField(t.ref, pointer) || filledIn(result, pointer) {
-			continue
-		}
-		if pointer == replicasPointer {
-			scaled, err := c.isAutoscaled(ctx, t.ref, result.before)
-			if err != nil {
-				return nil, err
-			}
-			if scaled {
-				continue
-			}
-		}
-		paths = append(paths, pointer)
-	}
-	return paths, nil
-}
-
-// filledIn reports whether a controller has filled a field that the package leaves blank for it,
-// such as an aggregated role's rules or a webhook's certificate.
-func filledIn(result outcome, pointer string) bool {
-	isController := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager != fieldManager && !isKubectl(entry) }
-	return isBlank(valueAt(result.after.Object, pointer)) && managedBy(isController, result.before).holds(result.before.Object, segments(pointer))
+	return report
 }
 
 // kubectlNotes are the annotations that kubectl keeps for itself, which change nothing that the package says.
 const kubectlNotes = "/annotations/kubectl.kubernetes.io~1"
 
-func (c *Checker) warnOfAdditions(report *Report, ref kube.Ref, object *unstructured.Unstructured) {
+func (r *Report) warnOfAdditions(ref kube.Ref, object *unstructured.Unstructured, ignore Rules) {
 	var added []string
-	for _, field := range managedBy(isKubectl, object).beyond(managedBy(isZarf, object), object.Object, "") {
-		switch {
-		case strings.Contains(field.pointer, kubectlNotes), c.Ignore.ignoreField(ref, field.pointer):
-		case field.name != "":
-			added = append(added, field.pointer+" ("+field.name+")")
+	for _, pointer := range addedByHand(object) {
+		switch name, isNamed := valueAt(object.Object, pointer+"/name").(string); {
+		case strings.Contains(pointer, kubectlNotes), ignore.ignoreField(ref, pointer):
+		case isNamed:
+			added = append(added, pointer+" ("+name+")")
 		default:
-			added = append(added, field.pointer)
+			added = append(added, pointer)
 		}
 	}
 	if len(added) > 0 {
-		report.warn("%s has fields that kubectl added and a deploy cannot remove: %s. Remove them by hand, or list them in ignore_drift.",
+		r.warn("%s has fields that kubectl or another client added and a deploy cannot remove: %s. Remove them by hand, or list them in ignore_drift.",
 			ref, strings.Join(abridge(added), ", "))
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,8 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 // outcome is what applying one object would do.
@@ -25,17 +22,21 @@ type outcome struct {
 	conflicts     []Conflict
 	// refusal is the server's answer if it would not try. The outcome is then an estimate.
 	refusal *apierrors.StatusError
+	// agentSilent says that zarf's agent once rewrote the object, but took no part in the dry run.
+	agentSilent bool
 }
 
-// patcher sends one kind of dry run.
-type patcher func(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error)
+var dryRunAll = []string{metav1.DryRunAll}
 
-func (t target) dryRun(ctx context.Context, live *unstructured.Unstructured, patch patcher) (outcome, error) {
+// patcher sends one kind of dry run.
+type patcher func(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error)
+
+func (t target) dryRun(ctx context.Context, live, desired *unstructured.Unstructured, patch patcher) (outcome, error) {
 	const attempts = 4
 	for attempt := 1; ; attempt++ {
-		after, conflicts, err := patch(ctx, live)
-		if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok && !kube.Denied(err) && !apierrors.IsUnauthorized(err) {
-			after, paths := estimate(live, t.desired())
+		after, conflicts, err := patch(ctx, live, desired)
+		if refusal := refusalIn(err); refusal != nil {
+			after, paths := estimate(live, desired)
 			return outcome{before: live, after: after, paths: paths, conflicts: conflicts, refusal: refusal}, nil
 		}
 		if err != nil {
@@ -57,31 +58,42 @@ func (t target) dryRun(ctx context.Context, live *unstructured.Unstructured, pat
 }
 
 // serverSide applies as zarf does, and again by force if that meets a conflict.
-func (t target) serverSide(ctx context.Context, _ *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
-	desired := t.desired()
-	options := metav1.ApplyOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: fieldManager}
-	after, err := t.resource.Apply(ctx, t.ref.Name, desired, options)
-	conflicts := t.conflictsIn(err)
+func (t target) serverSide(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
+	after, err := t.apply(ctx, desired, false)
+	conflicts := t.conflictsIn(err, live)
 	if len(conflicts) > 0 {
-		options.Force = true
-		after, err = t.resource.Apply(ctx, t.ref.Name, desired, options)
+		after, err = t.apply(ctx, desired, true)
 	}
 	return after, conflicts, err
 }
 
+// apply is a dry run of Helm's server-side apply.
+func (t target) apply(ctx context.Context, desired *unstructured.Unstructured, force bool) (*unstructured.Unstructured, error) {
+	body, err := desired.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return t.resource.Patch(ctx, t.ref.Name, types.ApplyPatchType, body,
+		metav1.PatchOptions{DryRun: dryRunAll, FieldManager: fieldManager, FieldValidation: metav1.FieldValidationStrict, Force: &force})
+}
+
 var quotedOwner = regexp.MustCompile(`"([^"]*)"`)
 
-func (t target) conflictsIn(err error) []Conflict {
+func (t target) conflictsIn(err error, live *unstructured.Unstructured) []Conflict {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
 	if !ok || status.ErrStatus.Details == nil {
 		return nil
+	}
+	pointers := map[string]string{}
+	for path := range managedBy(func(entry metav1.ManagedFieldsEntry) bool { return !isZarf(entry) }, live).All() {
+		pointers[path.String()] = pointerTo(live, path)
 	}
 	var conflicts []Conflict
 	for _, cause := range status.ErrStatus.Details.Causes {
 		if cause.Type != metav1.CauseTypeFieldManagerConflict {
 			continue
 		}
-		conflict := Conflict{Ref: t.ref, Field: cause.Field, Owner: cause.Message}
+		conflict := Conflict{Ref: t.ref, Field: cause.Field, Pointer: pointers[cause.Field], Owner: cause.Message}
 		if owner := quotedOwner.FindStringSubmatch(cause.Message); owner != nil {
 			conflict.Owner = owner[1]
 		}
@@ -93,20 +105,19 @@ func (t target) conflictsIn(err error) []Conflict {
 // clientSide patches as Helm does for a release that is not applied on the server. Such a patch meets no conflicts.
 // Built-in kinds are merged with the live object; for others, only what changed since previous is sent.
 func (t target) clientSide(previous *unstructured.Unstructured) patcher {
-	return func(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
-		patch, patchType, err := t.mergePatch(previous, live)
+	return func(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
+		patch, patchType, err := t.mergePatch(previous, live, desired)
 		if err != nil {
 			return nil, nil, apierrors.NewBadRequest("no patch can be computed: " + err.Error())
 		}
-		after, err := t.resource.Patch(ctx, t.ref.Name, patchType, patch,
-			metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: fieldManager})
+		after, err := t.resource.Patch(ctx, t.ref.Name, patchType, patch, metav1.PatchOptions{DryRun: dryRunAll, FieldManager: fieldManager})
 		return after, nil, err
 	}
 }
 
-func (t target) mergePatch(previous, live *unstructured.Unstructured) ([]byte, types.PatchType, error) {
+func (t target) mergePatch(previous, live, desired *unstructured.Unstructured) ([]byte, types.PatchType, error) {
 	original, originalErr := previous.MarshalJSON()
-	modified, modifiedErr := t.desired().MarshalJSON()
+	modified, modifiedErr := desired.MarshalJSON()
 	current, currentErr := live.MarshalJSON()
 	if err := errors.Join(originalErr, modifiedErr, currentErr); err != nil {
 		return nil, "", err
@@ -128,27 +139,3 @@ func (t target) mergePatch(previous, live *unstructured.Unstructured) ([]byte, t
 }
 
 func (t target) builtIn() bool { return scheme.Scheme.Recognizes(t.manifest.GroupVersionKind()) }
-
-// why words the server's refusal. It avoids the messages that quote an object's values, which may be secret.
-func (o outcome) why() string {
-	status := o.refusal.ErrStatus
-	if status.Reason == metav1.StatusReasonInvalid && status.Details != nil {
-		var faults []string
-		for _, cause := range status.Details.Causes {
-			switch {
-			case cause.Field == "":
-			case strings.Contains(cause.Message, "immutable"):
-				faults = append(faults, cause.Field+" is immutable")
-			default:
-				faults = append(faults, cause.Field+" may not take that value")
-			}
-		}
-		if len(faults) > 0 {
-			return strings.Join(faults, ", ")
-		}
-	}
-	if kube.RefOf(o.before).IsSecret() {
-		return fmt.Sprintf("status %d", status.Code)
-	}
-	return status.Message
-}

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -8,20 +9,29 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
+// hooksOf lists the hooks that run when next is deployed over base, which may be nil. The phase is "pre", "post", or empty for both.
+func hooksOf(base, next *kube.Release, phase string) []*unstructured.Unstructured {
+	event := phase + "-install"
+	if base != nil {
+		event = phase + "-upgrade"
+	}
+	return slices.DeleteFunc(slices.Clone(next.Hooks), func(hook *unstructured.Unstructured) bool {
+		return !strings.Contains(hook.GetAnnotations()["helm.sh/hook"], event)
+	})
+}
+
 // hookChanges lists the hooks that deploying next runs, unless base, which may be nil, has them just the same.
 func hookChanges(base, next *kube.Release) []Change {
-	event, earlier := "-install", map[kube.Ref]*unstructured.Unstructured{}
+	earlier := map[kube.Ref]*unstructured.Unstructured{}
 	if base != nil {
-		event = "-upgrade"
 		for _, hook := range base.Hooks {
 			earlier[kube.GuessRef(hook, base.Namespace)] = hook
 		}
 	}
 	var changes []Change
-	for _, hook := range next.Hooks {
+	for _, hook := range hooksOf(base, next, "") {
 		ref := kube.GuessRef(hook, next.Namespace)
-		before := earlier[ref]
-		if strings.Contains(hook.GetAnnotations()["helm.sh/hook"], event) && (before == nil || len(differences(before.Object, hook.Object, "")) > 0) {
+		if before := earlier[ref]; before == nil || len(differences(before.Object, hook.Object, "")) > 0 {
 			changes = append(changes, Change{Ref: ref, Action: Hook, Before: before, After: hook})
 		}
 	}

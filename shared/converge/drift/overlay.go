@@ -5,9 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
@@ -36,13 +34,19 @@ func overlay(live, desired any) any {
 		}
 		return merged
 	case []any:
-		if present, _ := live.([]any); len(present) == len(desired) {
-			merged := slices.Clone(present)
-			for i := range merged {
-				merged[i] = overlay(present[i], desired[i])
+		present, _ := live.([]any)
+		merged := slices.Clone(present)
+		for i, item := range desired {
+			// Admission adds items of its own, such as a Pod's token volume.
+			if len(present) != len(desired) {
+				name := valueAt(item, "/name")
+				if i = slices.IndexFunc(present, func(other any) bool { return name != nil && reflect.DeepEqual(valueAt(other, "/name"), name) }); i < 0 {
+					return desired
+				}
 			}
-			return merged
+			merged[i] = overlay(present[i], item)
 		}
+		return merged
 	}
 	return desired
 }
@@ -79,22 +83,6 @@ func satisfies(live, desired any) bool {
 
 // sameQuantity reports whether live is how the server spells the quantity desired, as "500m" is for 0.5.
 func sameQuantity(live, desired any) bool {
-	var quantity resource.Quantity
-	text, err := json.Marshal(desired)
-	return err == nil && quantity.UnmarshalJSON(text) == nil && live == quantity.String()
-}
-
-// contains reports whether item is the one that a key of managedFields picks.
-func contains(item, key any) bool {
-	wanted, isKeyed := key.(map[string]any)
-	if !isKeyed {
-		return reflect.DeepEqual(item, key)
-	}
-	present, _ := item.(map[string]any)
-	for name, value := range wanted {
-		if !reflect.DeepEqual(present[name], value) {
-			return false
-		}
-	}
-	return true
+	quantity, ok := quantityOf(desired)
+	return ok && live == quantity.String()
 }

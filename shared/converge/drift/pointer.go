@@ -1,47 +1,35 @@
 package drift
 
 import (
-	"strconv"
+	"slices"
 	"strings"
-)
 
-var (
-	pointerEscapes   = strings.NewReplacer("~", "~0", "/", "~1")
-	pointerUnescapes = strings.NewReplacer("~0", "~", "~1", "/")
+	"github.com/go-openapi/jsonpointer"
 )
 
 // below extends a JSON pointer by one key or index.
-func below(pointer, key string) string { return pointer + "/" + pointerEscapes.Replace(key) }
-
-func segments(pointer string) []string {
-	path := strings.Split(pointer, "/")[1:]
-	for i := range path {
-		path[i] = pointerUnescapes.Replace(path[i])
-	}
-	return path
-}
+func below(pointer, key string) string { return pointer + "/" + jsonpointer.Escape(key) }
 
 // valueAt returns nil if nothing is there.
-func valueAt(value any, pointer string) any {
-	for _, segment := range segments(pointer) {
-		items, _ := value.([]any)
-		if index, err := strconv.Atoi(segment); err == nil && index >= 0 && index < len(items) {
-			value = items[index]
-			continue
-		}
-		object, _ := value.(map[string]any)
-		value = object[segment]
+func valueAt(document any, pointer string) any {
+	parsed, err := jsonpointer.New(pointer)
+	if err != nil {
+		return nil
+	}
+	value, _, err := parsed.Get(document)
+	if err != nil {
+		return nil
 	}
 	return value
 }
 
-func isBlank(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return len(value) == 0
-	case map[string]any:
-		return len(value) == 0
-	default:
-		return value == nil || value == ""
-	}
+// covers reports whether pointer is at or below ancestor, in which a segment * matches any key or index.
+func covers(ancestor, pointer string) bool {
+	above, below := strings.Split(ancestor, "/"), strings.Split(pointer, "/")
+	return len(above) <= len(below) &&
+		slices.EqualFunc(above, below[:len(above)], func(a, b string) bool { return a == "*" || a == b })
+}
+
+func anyCovers(ancestors []string, pointer string) bool {
+	return slices.ContainsFunc(ancestors, func(ancestor string) bool { return covers(ancestor, pointer) })
 }

@@ -3,8 +3,10 @@ package drift
 import (
 	"context"
 	"slices"
+	"strings"
+	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -14,18 +16,40 @@ import (
 // Call it for a task's releases in the order in which they deploy.
 // Ignore rules play no part: zarf applies every field.
 func (c *Checker) Predict(ctx context.Context, next *kube.Release) (*Report, error) {
+	return c.PredictAfter(ctx, next, Unknowns{})
+}
+
+// prediction is the work on one release.
+type prediction struct {
+	*Checker
+	// defining holds the kinds that the release's own CRDs define, apart from those of its crds folder.
+	defining definitions
+
+	rejectionsMutex sync.Mutex
+	rejections      []rejection
+}
+
+// PredictAfter is Predict where a refusal that the unknowns could lift is only a warning.
+func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns Unknowns) (*Report, error) {
 	base, previous, err := c.baseOf(ctx, next)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{}
-	prerequisites := next.Namespaces
-	if base == nil {
-		prerequisites = slices.Concat(prerequisites, next.CRDs)
+	p := &prediction{Checker: c, defining: definitions{}}
+	p.defining.add(next.Objects...)
+	if c.defined == nil {
+		c.defined = definitions{}
 	}
-	if err := report.inspectObjects(ctx, c.Client, next, prerequisites, createIfMissing); err != nil {
+	if err := report.inspectObjects(ctx, c.Client, next, next.Namespaces, p.namespace); err != nil {
 		return nil, err
 	}
+	if base == nil {
+		if err := report.inspectObjects(ctx, c.Client, next, next.CRDs, p.chartCRD); err != nil {
+			return nil, err
+		}
+	}
+	c.defined.add(next.CRDs...)
 
 	targets, err := locate(c.Client, next, next.Objects)
 	if err != nil {
@@ -37,9 +61,9 @@ func (c *Checker) Predict(ctx context.Context, next *kube.Release) (*Report, err
 	}
 	err = report.inspect(ctx, targets, func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
 		if live == nil || c.deleted[t.ref] {
-			return t.creation(), nil
+			return p.creation(ctx, t, live)
 		}
-		return c.predictUpdate(ctx, t, known[t.ref], live)
+		return p.update(ctx, t, known[t.ref], live)
 	})
 	if err != nil {
 		return nil, err
@@ -53,8 +77,46 @@ func (c *Checker) Predict(ctx context.Context, next *kube.Release) (*Report, err
 		return nil, err
 	}
 	c.rememberDeletions(report)
+	c.rememberDefinitions(report)
+	for _, t := range targets {
+		report.refuseUnknownFields(t, c.defined)
+	}
+	if err := report.inspectObjects(ctx, c.Client, next, hooksOf(base, next, ""), p.hook); err != nil {
+		return nil, err
+	}
 	report.Changes = append(report.Changes, hookChanges(base, next)...)
+
+	report.refuseUnread(unknowns.Actions || len(c.predicted) > 0)
+	c.predicted = append(c.predicted, report.Changes...)
+	slices.SortFunc(p.rejections, func(a, b rejection) int { return strings.Compare(a.ref.String(), b.ref.String()) })
+	for _, rejected := range p.rejections {
+		if !c.defined.has(rejected.manifest) {
+			report.judge(rejected, circumstances{Unknowns: unknowns, changes: c.predicted, hooks: hooksOf(base, next, "pre")})
+		}
+	}
 	return c.finish(report), nil
+}
+
+// reject keeps a refusal until all that the release changes is known.
+func (p *prediction) reject(rejected rejection) {
+	p.rejectionsMutex.Lock()
+	defer p.rejectionsMutex.Unlock()
+	p.rejections = append(p.rejections, rejected)
+}
+
+// refuseUnread takes the objects whose API is down out of the changes. What deploys earlier may bring the API back.
+func (r *Report) refuseUnread(mayRecover bool) {
+	tell := r.refuse
+	if mayRecover {
+		tell = r.warn
+	}
+	for _, change := range r.Changes {
+		if isUnread(change) {
+			name := change.After.GroupVersionKind().Version + "." + change.Ref.Group
+			tell("%s, and Helm cannot deploy it until that is back. Repair the server that `kubectl describe apiservice %s` names.", change, name)
+		}
+	}
+	r.Changes = slices.DeleteFunc(r.Changes, isUnread)
 }
 
 // baseOf reads the revision that the deploy would upgrade, which is nil for a first install.
@@ -70,10 +132,10 @@ func (c *Checker) baseOf(ctx context.Context, next *kube.Release) (*kube.Release
 	return base, targets, err
 }
 
-// predictUpdate judges an object that exists. Previous is zero if the release did not hold it.
-func (c *Checker) predictUpdate(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, _ error) {
+// update judges an object that exists. Previous is zero if the release did not hold it.
+func (p *prediction) update(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, _ error) {
 	isNew := previous.manifest == nil
-	if isNew && !t.release.Owns(live) && !c.TakeOwnership {
+	if isNew && !t.release.Owns(live) && !p.TakeOwnership {
 		report.Foreign = []kube.Ref{t.ref}
 	}
 	patch := t.serverSide
@@ -84,7 +146,7 @@ func (c *Checker) predictUpdate(ctx context.Context, t, previous target, live *u
 	default:
 		patch = t.clientSide(previous.placed())
 	}
-	result, err := t.dryRun(ctx, live, patch)
+	result, err := t.dryRunWithAgent(ctx, live, patch)
 	if err != nil {
 		return report, err
 	}
@@ -94,11 +156,17 @@ func (c *Checker) predictUpdate(ctx context.Context, t, previous target, live *u
 	if len(result.paths) > 0 {
 		report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: result.paths, Before: result.before, After: result.after}}
 	}
-	// Not an error: an earlier component, an action or a hook may yet clear the way.
-	if result.refusal != nil && apierrors.IsInvalid(result.refusal) {
-		report.warn("As the cluster stands, it would refuse the package's %s: %s. Correct the package, or delete the object first.", t.ref, result.why())
+	switch {
+	case len(report.Foreign) > 0:
+	case result.refusal != nil:
+		patchedByZarf := slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+			return isZarf(entry) && entry.Operation == metav1.ManagedFieldsOperationUpdate
+		})
+		p.reject(rejection{target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf})
+	default:
+		err = report.refuseBrokenRewrites(ctx, t, result)
 	}
-	return report, nil
+	return report, err
 }
 
 func predictDeletion(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
@@ -115,5 +183,15 @@ func (c *Checker) rememberDeletions(report *Report) {
 	}
 	for _, change := range report.Changes {
 		c.deleted[change.Ref] = change.Action == Delete
+	}
+}
+
+// rememberDefinitions keeps the CRDs that the release creates or alters, by which later objects are then judged.
+func (c *Checker) rememberDefinitions(report *Report) {
+	for _, change := range report.Changes {
+		redefines := slices.ContainsFunc(change.Paths, func(pointer string) bool { return covers("/spec", pointer) })
+		if isCRD(change.Ref) && (change.Action == Create || redefines) {
+			c.defined.add(change.After)
+		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except RepairPullSecrets.
+// Nothing here writes, except RepairPullSecrets, PreparePods and RepairPods.
 package drift
 
 import (
@@ -23,6 +23,8 @@ const (
 	Delete Action = "deleted"
 	// Hook is for a Helm hook that is new or altered. Its before and after are manifests, not live objects.
 	Hook Action = "run as a hook"
+	// Unread is for an object whose API is down, so that it is neither missing nor converged. Only Detect reports it.
+	Unread Action = "left unread"
 )
 
 // Change is one object that a deploy would alter, or did. Its objects are not masked.
@@ -42,16 +44,22 @@ func (c Change) String() string {
 		return c.Ref.String() + " is missing"
 	case Delete:
 		return c.Ref.String() + " is no longer in the package"
+	case Unread:
+		return c.Ref.String() + " cannot be read, as its API is down"
 	default:
 		return c.Ref.String() + " differs at " + strings.Join(abridge(c.Paths), ", ")
 	}
 }
+
+func isUnread(change Change) bool { return change.Action == Unread }
 
 // Conflict is a field that a deploy would set, but that someone else now owns.
 type Conflict struct {
 	Ref   kube.Ref
 	Field string
 	Owner string
+	// Pointer is Field as ignore_drift takes it. It is empty if the live object has nothing there.
+	Pointer string
 }
 
 func (c Conflict) String() string {
@@ -66,8 +74,12 @@ type Report struct {
 	Conflicts []Conflict
 	// Foreign objects exist but belong to no release, or to another, which makes a deploy fail.
 	// There are none when the Checker takes ownership.
-	Foreign  []kube.Ref
+	Foreign []kube.Ref
+	// Refusals are whatever else is sure to make a deploy fail or do harm, each with its cause and cure.
+	Refusals []string
 	Warnings []string
+	// Unapplied warns of what the package says and even a successful deploy leaves undone. Only Predict fills it in.
+	Unapplied []string
 }
 
 // Err says why a deploy of the release would fail, and how to let it succeed. It is nil if nothing stands in the way.
@@ -76,12 +88,18 @@ func (r *Report) Err() error {
 	if len(r.Foreign) > 0 {
 		problems = append(problems, fmt.Errorf(
 			"the package holds objects that already exist and do not belong to its release: %s. "+
-				"Set take_ownership: true to adopt them, or delete them", sentences(r.Foreign)))
+				"Set take_ownership: true to adopt them, which keeps their data, or give the package's objects other names", sentences(r.Foreign)))
 	}
 	if len(r.Conflicts) > 0 {
-		problems = append(problems, fmt.Errorf(
-			"the deploy would fail on a conflict: %s. "+
-				"Set force_conflicts: true to restore the package's values, or make the package agree with the cluster", sentences(r.Conflicts)))
+		message := fmt.Sprintf("the deploy would fail on a conflict: %s. "+
+			"Set force_conflicts: true to restore the package's values, or make the package agree with the cluster", sentences(r.Conflicts))
+		if cure := howToSettle(r.Conflicts); cure != "" {
+			message += ". " + cure
+		}
+		problems = append(problems, errors.New(message))
+	}
+	for _, refusal := range abridge(r.Refusals) {
+		problems = append(problems, errors.New(refusal))
 	}
 	return errors.Join(problems...)
 }
@@ -90,7 +108,13 @@ func (r *Report) add(other Report) {
 	r.Changes = append(r.Changes, other.Changes...)
 	r.Conflicts = append(r.Conflicts, other.Conflicts...)
 	r.Foreign = append(r.Foreign, other.Foreign...)
+	r.Refusals = append(r.Refusals, other.Refusals...)
+	r.Unapplied = append(r.Unapplied, other.Unapplied...)
 	r.Warnings = append(r.Warnings, other.Warnings...)
+}
+
+func (r *Report) refuse(format string, args ...any) {
+	r.Refusals = append(r.Refusals, fmt.Sprintf(format, args...))
 }
 
 func (r *Report) warn(format string, args ...any) {

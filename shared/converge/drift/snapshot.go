@@ -79,7 +79,7 @@ func (s *Snapshot) Changes(ctx context.Context, client *kube.Client) ([]Change, 
 			report.Changes = append(report.Changes, hookChanges(base, stored)...)
 		}
 	}
-	return report.Changes, nil
+	return slices.DeleteFunc(report.Changes, isUnread), nil
 }
 
 func (s *Snapshot) compare(_ context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
@@ -90,6 +90,8 @@ func (s *Snapshot) compare(_ context.Context, t target, live *unstructured.Unstr
 		return t.creation(), nil
 	case live == nil || (live.GetDeletionTimestamp() != nil && before.GetDeletionTimestamp() == nil):
 		report.Changes = []Change{{Ref: t.ref, Action: Delete, Before: before}}
+	case groupKind(t.ref) == "Namespace":
+		return relabelling(t.ref, before, live), nil
 	default:
 		if paths := changedFields(before, live); len(paths) > 0 {
 			report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: paths, Before: before, After: live}}

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -24,6 +26,8 @@ type target struct {
 	release  *kube.Release
 	// resource is nil where there is no cluster, or it does not serve the kind.
 	resource dynamic.ResourceInterface
+	// apiDown says that the cluster has the object's API, but that the server behind it does not answer.
+	apiDown bool
 }
 
 func locate(client *kube.Client, release *kube.Release, objects []*unstructured.Unstructured) ([]target, error) {
@@ -35,10 +39,17 @@ func locate(client *kube.Client, release *kube.Release, objects []*unstructured.
 			if t.ref, t.resource, err = client.Locate(object, release.Namespace); err != nil && !meta.IsNoMatchError(err) {
 				return nil, fmt.Errorf("finding the API of %s: %w", t.ref, err)
 			}
+			t.apiDown = err != nil && isDown(client, object.GetAPIVersion())
 		}
 		targets[i] = t
 	}
 	return targets, nil
+}
+
+// isDown tells an aggregated API that does not answer from one that does not exist. The mapper knows neither.
+func isDown(client *kube.Client, apiVersion string) bool {
+	_, err := client.Discovery.ServerResourcesForGroupVersion(apiVersion)
+	return err != nil && !errors.Is(err, memory.ErrCacheNotFound) && !apierrors.IsNotFound(err)
 }
 
 // live reads the object. It returns nil if there is none.
@@ -82,6 +93,10 @@ func (r *Report) inspect(ctx context.Context, targets []target, judge inspector)
 	for i, t := range targets {
 		group.Go(func() error {
 			live, err := t.live(ctx)
+			if t.apiDown || (apierrors.IsServiceUnavailable(err) && !t.builtIn()) {
+				findings[i].Changes = []Change{{Ref: t.ref, Action: Unread, After: t.placed()}}
+				return nil
+			}
 			if err == nil {
 				findings[i], err = judge(ctx, t, live)
 			}
@@ -106,11 +121,4 @@ func (r *Report) inspectObjects(
 		return err
 	}
 	return r.inspect(ctx, targets, judge)
-}
-
-func createIfMissing(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-	if live == nil {
-		return t.creation(), nil
-	}
-	return Report{}, nil
 }

@@ -52,6 +52,8 @@ type Receipt struct {
 	Releases map[string]string `json:"releases,omitempty"`
 	// Namespaces maps a release to the namespaces that zarf creates for it, which Helm does not store.
 	Namespaces map[string][]string `json:"namespaces,omitempty"`
+	// NamespaceLabels maps a namespace to the labels that the package gives it.
+	NamespaceLabels map[string]map[string]string `json:"namespaceLabels,omitempty"`
 	// Files are what the deploy left on the host.
 	Files []drift.File `json:"files,omitempty"`
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.

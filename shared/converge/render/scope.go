@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"github.com/zarf-dev/zarf/src/pkg/variables"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
@@ -102,7 +103,7 @@ func actionMarker(name string) string {
 	return "unknown-" + strings.Join(words, "-") + markerSuffix
 }
 
-const markerSuffix = "-from-action"
+const markerSuffix = drift.MarkerSuffix
 
 // HasMarker reports whether rendered text holds a stand-in for what an action would set.
 func HasMarker(text string) bool { return strings.Contains(text, markerSuffix) }

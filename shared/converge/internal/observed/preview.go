@@ -66,6 +66,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		return err
 	}
 	checker := o.Checker()
+	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil}
 	var rendered []*kube.Release
 	for _, component := range deploying {
 		prediction := &Prediction{Rendering: &Rendering{}}
@@ -75,9 +76,12 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Certain {
 			return inComponent(component.Name, err)
 		}
-		if err := prediction.dryRun(ctx, checker, s.Releases(component.Name)); err != nil {
+		unknowns.Actions = unknowns.Actions || len(component.CommandsBefore()) > 0
+		if err := prediction.dryRun(ctx, checker, s.Releases(component.Name), unknowns); err != nil {
 			return inComponent(component.Name, err)
 		}
+		// What could not be rendered is as unknown to later components as an action is.
+		unknowns.Actions = unknowns.Actions || len(component.CommandsAfter()) > 0 || len(prediction.Rendered()) < len(component.Releases)
 		rendered = append(rendered, prediction.Rendered()...)
 	}
 	if !o.Desired.CheckMode || o.Client == nil {
@@ -89,11 +93,12 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 	return err
 }
 
-func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, releases []Release) (err error) {
+func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, releases []Release, unknowns drift.Unknowns) (err error) {
 	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
 	for i, stored := range releases {
 		if i < len(p.Releases) && !p.Releases[i].Unrendered {
-			p.Reports[stored.Release], err = checker.Predict(ctx, &p.Releases[i].Release.Release)
+			p.Reports[stored.Release], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release,
+				drift.Unknowns{Actions: unknowns.Actions, State: unknowns.State && len(p.Releases[i].Incomplete) > 0})
 		} else if stored.Latest != nil {
 			p.StoredReports[stored.Release], err = checker.Detect(ctx, stored.Latest)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
@@ -48,6 +49,7 @@ func (o *Observer) render(ctx context.Context, renderer *render.Renderer, s *Sna
 		}
 		r.Releases = append(r.Releases, RenderedRelease{Release: release, Hash: hash, SameHooks: sameHooks})
 	}
+	r.NamespaceLabels = drift.NamespaceLabels(o.Task.Secrets, r.Rendered()...)
 	r.Sensitive = preview.SensitiveFields(o.Task.Secrets, r.Rendered()...)
 	return r, context.Cause(ctx)
 }

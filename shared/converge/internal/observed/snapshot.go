@@ -119,6 +119,8 @@ type Rendering struct {
 	// Releases are in the order of the component's, and empty if Err is set.
 	Releases []RenderedRelease
 	Files    []drift.File
+	// NamespaceLabels is as in a receipt.
+	NamespaceLabels map[string]map[string]string
 	// Sensitive lists the fields that hold secrets.
 	Sensitive preview.Fields
 	Err       error
@@ -194,7 +196,8 @@ func (r Request) Empty() bool {
 // Expectation is what a converged component has beside the objects that Helm stores.
 type Expectation struct {
 	Component string
-	// Namespaces is as in a receipt.
-	Namespaces map[string][]string
-	Files      []drift.File
+	// Namespaces and NamespaceLabels are as in a receipt.
+	Namespaces      map[string][]string
+	NamespaceLabels map[string]map[string]string
+	Files           []drift.File
 }

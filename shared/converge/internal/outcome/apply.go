@@ -56,6 +56,9 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 		}
 		return out, errors.Join(failure, fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err)))
 	}
+	if failure != nil {
+		failure = errors.Join(failure, drift.RepairPods(ctx, o.Client, touchedReleases(seen, p)...))
+	}
 	switch {
 	case o.Client == nil, failure != nil && interrupted:
 	case failure != nil:
@@ -114,8 +117,19 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 			return nil, err
 		}
 	}
+	if err := drift.PreparePods(ctx, o.Client, touchedReleases(seen, p)...); err != nil {
+		return nil, err
+	}
 	// Pods must be able to pull while zarf waits for them.
 	return objects, repairPullSecrets(ctx, o, seen)
+}
+
+// touchedReleases lists the releases that the plan deploys, both as stored and as rendered.
+func touchedReleases(seen *observed.Snapshot, p *plan.Plan) (releases []*kube.Release) {
+	for _, name := range p.Deploy {
+		releases = slices.Concat(releases, seen.Stored(name), seen.Preview.Components[name].Rendered())
+	}
+	return releases
 }
 
 func repairPullSecrets(ctx context.Context, o *observed.Observer, s *observed.Snapshot) error {

@@ -12,12 +12,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 // diagnosed adds what the cluster shows to a failure, of which zarf often says only that time ran out.
 // What cannot be asked is simply not said.
 func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, failure error) error {
+	if strings.Contains(failure.Error(), "use `zarf package remove`") {
+		failure = fmt.Errorf("%w\nA failed deploy can be run again without that. %s", failure, drift.RemovalCaution)
+	}
 	namespaces := out.unfinishedNamespaces()
 	var causes []string
 	if server := stoppedServer(ctx, client, out.After.State, failure); server != "" {

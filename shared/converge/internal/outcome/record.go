@@ -90,9 +90,10 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 	for _, component := range want.Components {
 		var made applied
 		if adopted := p.Adopt[component.Name]; adopted != nil {
-			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.Files, adopted.Sensitive}
+			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive}
 		} else if slices.Contains(out.Finished, component.Name) {
-			made = applied{out.State, nil, seen.Preview.Components[component.Name].Namespaces(), out.Files[component.Name], out.Sensitive[component.Name]}
+			rendered := seen.Preview.Components[component.Name]
+			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels, out.Files[component.Name], out.Sensitive[component.Name]}
 			for _, release := range seen.Releases(component.Name) {
 				made.releases = append(made.releases, out.Releases[release.Release])
 			}
@@ -142,6 +143,7 @@ type applied struct {
 	state      map[string]string
 	releases   []observed.Release
 	namespaces map[string][]string
+	labels     map[string]map[string]string
 	files      []drift.File
 	sensitive  preview.Fields
 }
@@ -162,7 +164,7 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		made.Files = a.files
 		return made
 	}
-	made.Releases, made.Namespaces, made.Sensitive = map[string]string{}, a.namespaces, a.sensitive
+	made.Releases, made.Namespaces, made.NamespaceLabels, made.Sensitive = map[string]string{}, a.namespaces, a.labels, a.sensitive
 	for _, release := range a.releases {
 		made.Releases[release.String()] = release.Hash
 		if release.Latest != nil && plan.PinsRevision(want, component, release.Latest) {

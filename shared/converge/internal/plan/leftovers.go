@@ -7,6 +7,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 )
@@ -22,13 +23,13 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 		case !slices.Contains(want.Order(), deployed.Name):
 			if !allUninstalled(seen, deployed) {
 				p.Leftovers = append(p.Leftovers, "component "+deployed.Name)
-				p.warn("component %s is deployed, but this build of %s no longer has it; to remove it, name it in the components of zarf_package_remove",
-					deployed.Name, want.Subject.Package)
+				p.warn("component %s is deployed, but this build of %s no longer has it; to remove it, name it in the components of zarf_package_remove. %s",
+					deployed.Name, want.Subject.Package, drift.RemovalCaution)
 			}
 		case seen.Components[deployed.Name] == nil:
 			if excluded(want, deployed.Name) {
-				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; to remove it, name it in the components of zarf_package_remove",
-					deployed.Name)
+				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; to remove it, name it in the components of zarf_package_remove. %s",
+					deployed.Name, drift.RemovalCaution)
 			}
 		case !seen.Rules.Components[deployed.Name].SkippedByZarf:
 			for _, release := range recordedReleases(deployed) {

@@ -33,6 +33,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 		for _, release := range component.Releases {
 			if report := prediction.Reports[release]; report != nil {
 				warnings = append(warnings, report.Warnings...)
+				p.warnAll(report.Unapplied)
 			}
 			p.refuse(obstacle(component, prediction.Reports[release]), obstacle(component, prediction.StoredReports[release]))
 		}
@@ -49,9 +50,12 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 }
 
 func obstacle(component desired.Component, report *drift.Report) error {
-	// An action that runs first may hand the objects over, as git-server's does with its volume claim.
-	if report == nil || (len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0) {
+	if report == nil {
 		return nil
+	}
+	// An action that runs first may hand the objects over, as git-server's does with its volume claim.
+	if len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0 {
+		return (&drift.Report{Refusals: report.Refusals}).Err()
 	}
 	return report.Err()
 }

@@ -56,6 +56,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 	if slices.ContainsFunc(keys, func(key observed.ReceiptKey) bool { return seen.Receipt(key.Key) != nil }) {
 		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
+			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
 		}
 	} else if s.causes = obstacleToAdoption(want, seen, component); s.causes == nil {
@@ -64,7 +65,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 			return s
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
-			expected.Namespaces, expected.Files = s.adopted.Namespaces(), s.adopted.Files
+			expected.Namespaces, expected.NamespaceLabels, expected.Files = s.adopted.Namespaces(), s.adopted.NamespaceLabels, s.adopted.Files
 		}
 	}
 	s.causes = append(s.causes, constraint.Causes...)

@@ -60,13 +60,6 @@ func (rules Rules) ignoreObject(ref kube.Ref) bool {
 
 func (rules Rules) ignoreField(ref kube.Ref, pointer string) bool {
 	return slices.ContainsFunc(rules, func(r Rule) bool {
-		return r.selects(ref) && slices.ContainsFunc(r.Paths, func(ignored string) bool { return covers(ignored, pointer) })
+		return r.selects(ref) && anyCovers(r.Paths, pointer)
 	})
-}
-
-// covers reports whether pointer is at or below ancestor.
-func covers(ancestor, pointer string) bool {
-	above, below := strings.Split(ancestor, "/"), strings.Split(pointer, "/")
-	return len(above) <= len(below) &&
-		slices.EqualFunc(above, below[:len(above)], func(a, b string) bool { return a == "*" || a == b })
 }

@@ -1,0 +1,136 @@
+package e2e
+
+import (
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+// holding gives the app a package with a manifest for each text.
+func (a *driftApp) holding(t *testing.T, manifests ...string) *driftApp {
+	t.Helper()
+	files := fixture.Files{"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: PKG}\ncomponents:\n- name: all\n  required: true\n  manifests:\n"}
+	for i, manifest := range manifests {
+		name := string(rune('a' + i))
+		files[name+".yaml"] = manifest
+		files["zarf.yaml"] += "  - {name: " + name + ", namespace: PKG, noWait: true, files: [" + name + ".yaml]}\n"
+	}
+	return a.with(ansible.Args{"package": fixture.FromFiles(t, files, fixture.Replace("PKG", a.name))})
+}
+
+func TestDriftIsNotAnExpandedClaim(t *testing.T) {
+	t.Parallel()
+	app := newDriftApp(t, "drift-claims", "claims")
+	app.apply(t).Is(t, ansible.Changed)
+	app.kubectl(t, "wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=1m")
+	app.kubectl(t, "patch", "pvc/data", `--patch={"spec":{"resources":{"requests":{"storage":"2Gi"}}}}`)
+	app.isOK(t)
+	app.with(ansible.Args{"force": true}).isRefused(t, "was expanded to 2Gi", "Set the size to 2Gi")
+
+	app = app.with(driftVariables("CLAIM=2Gi", "TEMPLATE=2Gi"))
+	app.isRefused(t, "StatefulSet "+app.name+"/db", "/spec/volumeClaimTemplates/0", "kubectl delete statefulset db --namespace="+app.name+" --cascade=orphan")
+	app.kubectl(t, "delete", "statefulset", "db", "--cascade=orphan")
+	app.converges(t)
+}
+
+const (
+	driftRepeatedEnv = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: unused, env: [{name: A, value: x}, {name: A, value: z}]}]}`
+	driftBadName      = "apiVersion: v1\nkind: Service\nmetadata: {name: app-1.2}\nspec: {ports: [{port: 80}]}"
+	driftBadHook      = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: hook, annotations: {helm.sh/hook: 'pre-install,pre-upgrade'}}\ndata: {a b: c}"
+	driftRemovedAPI   = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: web}"
+	driftWidget       = "apiVersion: PKG.example.test/v1\nkind: Widget\nmetadata: {name: main}\nspec: {size: 1}"
+	driftUnknownField = "apiVersion: PKG.example.test/v1\nkind: Widget\nmetadata: {name: main}\nspec: {sise: 1}"
+	// Admission refuses this Pod until its account exists.
+	driftPodWithAccount = `
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: runner}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec: {serviceAccountName: runner, schedulerName: none, containers: [{name: web, image: unused}]}`
+)
+
+func TestDriftRefusalsComeBeforeAnyWrite(t *testing.T) {
+	t.Parallel()
+	app, crd := newDriftApp(t, "drift-refusals", "objects"), tools.ReadFile(t, "testdata/drift/objects/crd.yaml")
+	faulty := app.holding(t, crd, driftUnknownField, driftRepeatedEnv, driftBadName, driftBadHook, driftRemovedAPI)
+	causes := []string{"spec.sise: field not declared", `duplicate entries for key [name="A"]`, "app-1.2: metadata.name", "hook: data[a b]", "policy/v1beta1"}
+
+	t.Log("with neither the namespace nor the CRD")
+	faulty.inAnsible = true
+	faulty.isRefused(t, causes...)
+	app.holding(t, crd+"---\n"+driftWidget).isRefused(t, "Move the CRD")
+
+	t.Log("what an earlier part of the package supplies is no fault")
+	app.kubectl(t, "create", "namespace", app.name)
+	run := app.holding(t, crd, driftWidget, driftPodWithAccount).converges(t)
+	assert.Equal(t, run.Task(t, driftCheck).Text("warnings"), "")
+
+	t.Log("with both")
+	faulty.inAnsible = false
+	faulty.isRefused(t, causes...)
+}
+
+const driftRewritten = `
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: closed}
+spec: {podSelector: {}, ingress: []}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: PKG}
+webhooks:
+  - {name: idle.example.test, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {caBundle: Cg==, service: {name: none, namespace: PKG}}}`
+
+func TestDriftInFieldsThatOthersFill(t *testing.T) {
+	t.Parallel()
+	app := newDriftApp(t, "drift-filled", "objects").holding(t, driftRewritten)
+	app.apply(t).Is(t, ansible.Changed)
+	app.kubectl(t, "patch", "networkpolicy/closed", "--field-manager=OpenAPI-Generator", `--patch={"spec":{"ingress":[{}]}}`)
+	app.with(ansible.Args{"force_conflicts": true}).converges(t, "closed differs at /spec/ingress")
+	assert.Equal(t, app.field(t, "networkpolicy/closed", ".spec.ingress[*]"), "")
+
+	const bundle = "/webhooks/0/clientConfig/caBundle"
+	app.kubectl(t, "patch", "validatingwebhookconfiguration/"+app.name, "--field-manager=injector", "--type=json",
+		`--patch=[{"op":"replace","path":"`+bundle+`","value":"Y2E="}]`)
+	app.isRefused(t, "ignore_drift: [{kind: ValidatingWebhookConfiguration", bundle, "The next real change")
+	check := app.with(ansible.Args{"force_conflicts": true}).play(t, driftCheck).Task(t, driftCheck)
+	assert.Assert(t, cmp.Contains(check.Text("warnings"), "never settles"))
+	app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "ValidatingWebhookConfiguration", "name": app.name, "paths": []string{bundle}}}}).isOK(t)
+}
+
+func TestDriftInANamespacesLabels(t *testing.T) {
+	t.Parallel()
+	const label = "pod-security.kubernetes.io/enforce"
+	const manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: PKG\n  labels:\n    " + label + ": "
+	app := newDriftApp(t, "drift-labels", "objects").holding(t, manifest+"baseline")
+	app.apply(t).Is(t, ansible.Changed)
+
+	app = app.holding(t, manifest+"restricted")
+	run := app.converges(t)
+	for _, name := range []string{driftCheck, driftApply, driftAgain} {
+		assert.Assert(t, cmp.Contains(run.Task(t, name).Text("warnings"), "kubectl label namespace "+app.name+" --overwrite "+label+"=restricted"))
+	}
+
+	run = app.with(ansible.Args{"force": true, "take_ownership": true}).play(t, driftCheck, driftApply)
+	for _, name := range []string{driftCheck, driftApply} {
+		assert.DeepEqual(t, app.edits(t, run.Task(t, name)), map[string][]string{"Namespace PKG (updated)": {"-" + label + ": baseline", "+" + label + ": restricted"}})
+	}
+	app.isOK(t)
+}
