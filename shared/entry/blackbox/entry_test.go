@@ -1,4 +1,5 @@
-package entry_test
+// These tests are apart from package entry, whose supervisor would take over a test binary and exit with status 0.
+package blackbox_test
 
 import (
 	"bytes"
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	binary = filepath.Join(folder, "unruly")
-	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "./testdata/unruly").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "../testdata/unruly").CombinedOutput(); err != nil {
 		panic(string(output))
 	}
 	m.Run()
