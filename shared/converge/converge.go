@@ -20,7 +20,10 @@ import (
 )
 
 // Params are the parameters that init and deploy share.
-type Params = desired.Params
+type Params desired.Params
+
+// Validate implements params.Validator.
+func (p *Params) Validate() []error { return (*desired.Params)(p).Validate() }
 
 // Deployment is one task's request.
 type Deployment struct {
@@ -43,7 +46,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	pkg := deployment.Package
 	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
 	want, err := desired.Resolve(ctx, task, desired.Request{
-		Params: deployment.Params, Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
+		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
 	})
 	if result.Command = deployment.Command.String(); err != nil {
 		return err

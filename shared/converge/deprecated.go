@@ -15,12 +15,23 @@ import (
 // Claim says that a receipt held when an update of credentials began.
 //
 // Deprecated: use store.Claim.
-type Claim = store.Claim
+type Claim store.Claim
 
 // Refresher keeps an init component converged through an update of credentials.
 //
 // Deprecated: use store.Refresher.
-type Refresher = store.Refresher
+type Refresher store.Refresher
+
+// Claim is called before the update.
+func (r Refresher) Claim(ctx context.Context, pkg, component string, before *state.State, outgoing ...string) (*Claim, error) {
+	claim, err := store.Refresher(r).Claim(ctx, pkg, component, before, outgoing...)
+	return (*Claim)(claim), err
+}
+
+// Refresh is called once the update is complete.
+func (r Refresher) Refresh(ctx context.Context, claim Claim, after *state.State) error {
+	return store.Refresher(r).Refresh(ctx, store.Claim(claim), after)
+}
 
 // FailPending marks a pending revision as failed.
 //

@@ -57,7 +57,7 @@ type Component struct {
 // Cause is one reason to deploy a component.
 //
 // Deprecated: use extension.Cause.
-type Cause = extension.Cause
+type Cause extension.Cause
 
 func (d Deployment) extension() extension.Observer {
 	if d.Extension == nil && d.Rules != nil {
@@ -81,8 +81,12 @@ func (a rulesAdapter) Observe(ctx context.Context, cluster extension.Cluster, se
 	err := a.rules.Adjust(ctx, s)
 	constraints := map[string]extension.Constraint{}
 	for _, c := range s.Components {
+		var causes []extension.Cause
+		for _, cause := range c.Causes {
+			causes = append(causes, extension.Cause(cause))
+		}
 		constraints[c.Name] = extension.Constraint{
-			OnlyWhenNeeded: c.Exempt, SkippedByZarf: c.Inert, PushesNoImages: c.PushesNoImages, Needs: c.Needs, ActionOutputs: c.Guesses, Causes: c.Causes,
+			OnlyWhenNeeded: c.Exempt, SkippedByZarf: c.Inert, PushesNoImages: c.PushesNoImages, Needs: c.Needs, ActionOutputs: c.Guesses, Causes: causes,
 		}
 	}
 	return extension.Rules{Next: s.Next, Provisional: s.Provisional, Components: constraints, Reviewer: rulesAdapter{a.rules, ctx, s}}, err

@@ -17,7 +17,12 @@ import (
 const Format = 1
 
 // Set holds the receipts of one package, under one namespace override.
-type Set struct {
+type Set = Book
+
+// Book is the name under which Set was released.
+//
+// Deprecated: use Set.
+type Book struct {
 	Format    int    `json:"format"`
 	Package   string `json:"package"`
 	Namespace string `json:"namespace,omitempty"`
@@ -30,11 +35,6 @@ type Set struct {
 
 	unknown map[string]json.RawMessage
 }
-
-// Book is the earlier name of Set.
-//
-// Deprecated: use Set.
-type Book = Set
 
 // Receipt vouches for one component, in the cluster or on one host.
 type Receipt struct {
