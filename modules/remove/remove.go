@@ -6,10 +6,12 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -75,14 +77,18 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	result.Command = r.command.String()
+	var definition v1alpha1.ZarfPackage
 	if !state.DeployedPackageNameRegex(p.Package) {
 		if r.pkg, err = source.Open(ctx, task, p.Package, p.Options); err != nil {
 			return err
 		}
-		r.subject.Package = r.pkg.Definition.Metadata.Name
+		definition, r.subject.Package = r.pkg.Definition, r.pkg.Definition.Metadata.Name
 		if r.values, err = passDefaults(ctx, task, r.pkg, p.Values, r.command); err != nil {
 			return err
 		}
+	}
+	if _, err := (inputs.Sensitive{Values: p.SensitiveValues}).Mark(task, definition, nil, r.values); err != nil {
+		return err
 	}
 	r.subject.Namespace, result.Package.Name = p.Namespace, r.subject.Package
 	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}

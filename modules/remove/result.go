@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 type result struct {
@@ -49,6 +50,7 @@ func (r *removal) report(p plan) {
 
 // masker hides every value of a release that no receipt describes: the task does not know what it was deployed with.
 func (r *removal) masker(s *observed, going *kube.Release) (preview.Masker, error) {
+	r.task.Secrets.AddUnlessWord(redact.Find(going.Config, nil)...)
 	masker := preview.Masker{Secrets: r.task.Secrets, HideOld: true}
 	hash, err := kube.Hash(going.Objects)
 	for _, have := range s.receiptsBefore {

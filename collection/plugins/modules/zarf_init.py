@@ -252,11 +252,23 @@ options:
     description: How many times zarf tries to push images and repositories. Unset,
       3.
     type: int
+  sensitive_values:
+    description: The values that are secret though their names do not say so, as dotted
+      paths such as db.dsn. A path covers all below it. One that matches nothing gets
+      a warning, or fails the task if it looks misspelt.
+    elements: str
+    type: list
+  sensitive_variables:
+    description: The names of the variables that are secret though neither the package
+      nor the name says so. One that matches nothing gets a warning, or fails the
+      task if it looks misspelt.
+    elements: str
+    type: list
   set_values:
     description: 'Values that win over the files, as a nested mapping whose types
       are kept. A key with a dot, such as app.replicas or .replicas, is a path as
-      in zarf''s --set-values: there, text that reads as a boolean or an integer becomes
-      one.'
+      in zarf''s --set-values: there, text that reads as a boolean or a 64-bit integer
+      becomes one.'
     type: dict
   set_variables:
     description: The package's variables. Each value reaches zarf byte for byte; booleans

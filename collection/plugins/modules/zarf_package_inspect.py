@@ -23,7 +23,8 @@ description:
   a deployed package.
 - The definition has the v1alpha1 shape whichever schema the package was written in,
   and every component has a required key that means the same in both. The defaults
-  of sensitive variables are masked.
+  of sensitive variables are masked, as are the defaults and constants whose names
+  say that they are secret.
 module: zarf_package_inspect
 notes:
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters

@@ -22,7 +22,8 @@ description:
   deployed it. What is absent is ok. A removal that failed midway is finished by the
   next run.
 - As with zarf itself, namespaces, pull Secrets, images, repositories and host files
-  stay, unless the package's removal actions delete them.
+  stay, unless the package's removal actions delete them. So does any object that
+  another Helm release now owns.
 - Check mode writes nothing and runs no action. With --diff it shows each object that
   would go, with secrets masked.
 module: zarf_package_remove
@@ -143,11 +144,17 @@ options:
       host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
       is refused.
     type: path
+  sensitive_values:
+    description: The values that are secret though their names do not say so, as dotted
+      paths such as db.dsn. A path covers all below it. One that matches nothing gets
+      a warning, or fails the task if it looks misspelt.
+    elements: str
+    type: list
   set_values:
     description: 'Values that win over the files, as a nested mapping whose types
       are kept. A key with a dot, such as app.replicas or .replicas, is a path as
-      in zarf''s --set-values: there, text that reads as a boolean or an integer becomes
-      one.'
+      in zarf''s --set-values: there, text that reads as a boolean or a 64-bit integer
+      becomes one.'
     type: dict
   shasum:
     description: The SHA-256 of the package's archive (for split parts, of the joined
@@ -165,6 +172,12 @@ options:
     description: A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE,
       or a temporary file from which the controller prints live progress.
     type: path
+  timeout:
+    description: 'How long the removal of each component may take, actions included:
+      seconds, or a duration such as 5m. Past it, the task fails and names the objects
+      that are still being deleted. With or without it, Helm waits at most 15m for
+      each release.'
+    type: str
   tmpdir:
     description: Where the run keeps its private temporary folder. A deploy needs
       room there for the unpacked package. Unset, TMPDIR or /tmp.

@@ -39,6 +39,11 @@ func (s Sensitive) Covers(variable v1alpha1.SetVariable) bool {
 	return variable.Sensitive || s.lists(variable.Name) || hasSecretName(variable)
 }
 
+// MayBeSecret is Covers for a variable whose value is not known.
+func (s Sensitive) MayBeSecret(variable v1alpha1.Variable) bool {
+	return s.Covers(v1alpha1.SetVariable{Variable: variable, Value: "unknown"})
+}
+
 func (s Sensitive) lists(name string) bool {
 	return slices.ContainsFunc(s.Variables, func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), name) })
 }
@@ -60,7 +65,7 @@ func (s Sensitive) SetBy(pkg v1alpha1.ZarfPackage, component v1alpha1.ZarfCompon
 			declared := func(variable v1alpha1.InteractiveVariable) bool {
 				return variable.Name == set.Name && variable.Sensitive
 			}
-			if s.Covers(v1alpha1.SetVariable{Variable: set, Value: "output"}) || slices.ContainsFunc(pkg.Variables, declared) {
+			if s.MayBeSecret(set) || slices.ContainsFunc(pkg.Variables, declared) {
 				return true
 			}
 		}
@@ -87,13 +92,16 @@ func overlap(a, b string) bool {
 }
 
 // Mark makes secrets of the listed variables, and of the secret ones among the values, which are the task's merged over
-// the package's. It reports whether the deploy has any secret input, and fails on an entry that looks misspelt.
+// the package's. It reports whether any input is secret by its name or by the task's word,
+// and fails on an entry that looks misspelt.
 func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values) (bool, error) {
 	secrets := redact.Find(values, s.Paths())
 	task.Secrets.AddUnlessWord(secrets...)
 	found := len(secrets)+len(s.Variables)+len(s.Values) > 0
 	for name, variable := range variables {
-		found = found || redact.IsSecretName(fileSuffix.ReplaceAllString(name, "")) || task.Secrets.Contains(variable.Value)
+		// An empty variable may have had a value at the last deploy.
+		named := redact.IsSecretName(fileSuffix.ReplaceAllString(name, "")) && !redact.IsSwitch(variable.Value)
+		found = found || named || task.Secrets.Contains(variable.Value)
 		switch {
 		case !s.lists(name):
 		case !variable.IsFile:
@@ -109,7 +117,6 @@ func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables m
 			task.Secrets.AddUnlessWord(constant.Value)
 		}
 	}
-	found = found || slices.ContainsFunc(pkg.Variables, func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive })
 	return found, s.checkEntries(task, pkg, variables, values)
 }
 

@@ -148,7 +148,7 @@ func (l *logReader) failure(exit error) error {
 	switch {
 	case secretive >= 0 && l.lastError != "":
 		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, because component %s sets a sensitive "+
-			"variable from an action. To see them, run the result's zarf.command by hand",
+			"variable or value from an action. To see them, run the result's zarf.command by hand",
 			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), l.started[secretive])
 	case secretive < 0 && len(l.output) > 0:
 		return fmt.Errorf("zarf failed: %s\nIts last output:\n%s", message, strings.Join(l.output, "\n"))

@@ -76,17 +76,7 @@ func (c Component) SetsInputs() bool {
 	})
 }
 
-// SetsSecrets says that a component's actions set a variable that is sensitive, by their own word or the package's.
+// SetsSecrets says that a component's actions set a secret variable or value.
 func (d *Desired) SetsSecrets(component Component) bool {
-	for _, action := range slices.Concat(component.Commands(), component.Actions.OnDeploy.OnFailure) {
-		for _, set := range action.SetVariables {
-			declared := func(variable v1alpha1.InteractiveVariable) bool {
-				return variable.Name == set.Name && variable.Sensitive
-			}
-			if set.Sensitive || slices.ContainsFunc(d.Definition.Variables, declared) {
-				return true
-			}
-		}
-	}
-	return false
+	return d.Params.Sensitive().SetBy(d.Definition, component.ZarfComponent)
 }

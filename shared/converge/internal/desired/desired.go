@@ -33,6 +33,8 @@ type Desired struct {
 	// Overrides are the task's values. Values and ValuesJSON are them merged over the package's own.
 	Overrides, Values value.Values
 	ValuesJSON        string
+	// HasSecrets says that some variable or value is secret by its name, or by the task's word.
+	HasSecrets bool
 }
 
 // IsInit reports whether the package is an init package.

@@ -106,5 +106,5 @@ func jsonText(value any) string {
 
 // IsSensitive reports whether one of the package's variables is a secret.
 func (d *Desired) IsSensitive(variable v1alpha1.InteractiveVariable) bool {
-	return variable.Sensitive
+	return d.Params.Sensitive().MayBeSecret(variable.Variable)
 }

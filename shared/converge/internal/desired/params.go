@@ -20,6 +20,7 @@ type Params struct {
 
 	Components                 zarfcli.Components `param:"components" flag:"components" doc:"The optional components to deploy, as a list or with commas. Globs are allowed, and a leading - excludes. Required and default components are deployed too."`
 	SetVariables               inputs.Variables   `param:"set_variables" doc:"The package's variables. Each value reaches zarf byte for byte; booleans are written true and false."`
+	SensitiveVariables         []string           `param:"sensitive_variables" doc:"The names of the variables that are secret though neither the package nor the name says so. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
 	SkipValuesSchemaValidation *bool              `param:"skip_values_schema_validation" flag:"skip-values-schema-validation" doc:"Do not check the values against the package's schema."`
 	TakeOwnership              *bool              `param:"take_ownership" flag:"take-ownership" doc:"Adopt objects that exist already and belong to no release of this package."`
 	ForceConflicts             *bool              `param:"force_conflicts" flag:"force-conflicts" doc:"Take back fields that someone else now owns, as after kubectl edit or kubectl scale. Without it, such a field fails the task before anything is written."`
@@ -29,6 +30,11 @@ type Params struct {
 	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy."`
 	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that a killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that no other Helm or zarf is working on it."`
+}
+
+// Sensitive names the inputs that the task calls secret.
+func (p *Params) Sensitive() inputs.Sensitive {
+	return inputs.Sensitive{Variables: p.SensitiveVariables, Values: p.SensitiveValues}
 }
 
 // Validate implements params.Validator.

@@ -61,6 +61,9 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 		return err
 	}
 	d.Values.DeepMerge(d.Overrides.DeepCopy())
+	if d.HasSecrets, err = d.Params.Sensitive().Mark(task, d.Definition, d.Variables, d.Values); err != nil {
+		return err
+	}
 	if schema := request.Package.ValuesSchema(); schema != "" && !ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {
 		if err := d.Values.Validate(ctx, schema, value.ValidateOptions{}); err != nil {
 			return fmt.Errorf("the values do not fit the package's schema: %w\nCorrect values or set_values, or set skip_values_schema_validation", err)

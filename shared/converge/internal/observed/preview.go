@@ -10,6 +10,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
@@ -31,6 +32,9 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		return o.Package.Check(ctx, source.Use{Components: definitions, Connected: o.Desired.Connected})
 	})
 	group.Go(func() error { return o.predict(ctx, s, deploying, p) })
+	group.Go(func() error {
+		return inputs.WarnOfUnused(ctx, o.Task, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
+	})
 	if err = group.Wait(); source.IsUnsound(err) {
 		return &Preview{Unusable: err}, nil
 	}

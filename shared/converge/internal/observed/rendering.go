@@ -27,7 +27,7 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 		Layout: layout, Package: pkg, Variables: o.Desired.Params.SetVariables, Values: o.Desired.Overrides,
 		Namespace: o.Desired.Subject.Namespace, Connected: o.Desired.Connected,
 		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
-		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets,
+		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
 	}, err
 }
 

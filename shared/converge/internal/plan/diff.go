@@ -76,7 +76,7 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 	}
 	actionSecrets := slices.ContainsFunc(deploying, want.SetsSecrets)
 	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
-	sensitive := actionSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
+	sensitive := actionSecrets || want.HasSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
 		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
 	for _, component := range deploying {
 		prediction, releases := seen.Preview.Components[component.Name], seen.Releases(component.Name)

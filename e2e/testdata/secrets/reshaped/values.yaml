@@ -1,0 +1,2 @@
+oidc:
+  clientSecret: Own7kk3e
