@@ -11,8 +11,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-// holding gives the app a package with a manifest for each text.
-func (a *driftApp) holding(t *testing.T, manifests ...string) *driftApp {
+// withManifests gives the app a package with a manifest for each text.
+func (a *driftApp) withManifests(t *testing.T, manifests ...string) *driftApp {
 	t.Helper()
 	files := fixture.Files{"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: PKG}\ncomponents:\n- name: all\n  required: true\n  manifests:\n"}
 	for i, manifest := range manifests {
@@ -68,17 +68,17 @@ spec: {serviceAccountName: runner, schedulerName: none, containers: [{name: web,
 func TestDriftRefusalsComeBeforeAnyWrite(t *testing.T) {
 	t.Parallel()
 	app, crd := newDriftApp(t, "drift-refusals", "objects"), tools.ReadFile(t, "testdata/drift/objects/crd.yaml")
-	faulty := app.holding(t, crd, driftUnknownField, driftRepeatedEnv, driftBadName, driftBadHook, driftRemovedAPI)
+	faulty := app.withManifests(t, crd, driftUnknownField, driftRepeatedEnv, driftBadName, driftBadHook, driftRemovedAPI)
 	causes := []string{"spec.sise: field not declared", `duplicate entries for key [name="A"]`, "app-1.2: metadata.name", "hook: data[a b]", "policy/v1beta1"}
 
 	t.Log("with neither the namespace nor the CRD")
 	faulty.inAnsible = true
 	faulty.isRefused(t, causes...)
-	app.holding(t, crd+"---\n"+driftWidget).isRefused(t, "Move the CRD")
+	app.withManifests(t, crd+"---\n"+driftWidget).isRefused(t, "Move the CRD")
 
 	t.Log("what an earlier part of the package supplies is no fault")
 	app.kubectl(t, "create", "namespace", app.name)
-	run := app.holding(t, crd, driftWidget, driftPodWithAccount).converges(t)
+	run := app.withManifests(t, crd, driftWidget, driftPodWithAccount).converges(t)
 	assert.Equal(t, run.Task(t, driftCheck).Text("warnings"), "")
 
 	t.Log("with both")
@@ -100,7 +100,7 @@ webhooks:
 
 func TestDriftInFieldsThatOthersFill(t *testing.T) {
 	t.Parallel()
-	app := newDriftApp(t, "drift-filled", "objects").holding(t, driftRewritten)
+	app := newDriftApp(t, "drift-filled", "objects").withManifests(t, driftRewritten)
 	app.apply(t).Is(t, ansible.Changed)
 	app.kubectl(t, "patch", "networkpolicy/closed", "--field-manager=OpenAPI-Generator", `--patch={"spec":{"ingress":[{}]}}`)
 	app.with(ansible.Args{"force_conflicts": true}).converges(t, "closed differs at /spec/ingress")
@@ -119,10 +119,10 @@ func TestDriftInANamespacesLabels(t *testing.T) {
 	t.Parallel()
 	const label = "pod-security.kubernetes.io/enforce"
 	const manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: PKG\n  labels:\n    " + label + ": "
-	app := newDriftApp(t, "drift-labels", "objects").holding(t, manifest+"baseline")
+	app := newDriftApp(t, "drift-labels", "objects").withManifests(t, manifest+"baseline")
 	app.apply(t).Is(t, ansible.Changed)
 
-	app = app.holding(t, manifest+"restricted")
+	app = app.withManifests(t, manifest+"restricted")
 	run := app.converges(t)
 	for _, name := range []string{driftCheck, driftApply, driftAgain} {
 		assert.Assert(t, cmp.Contains(run.Task(t, name).Text("warnings"), "kubectl label namespace "+app.name+" --overwrite "+label+"=restricted"))
