@@ -252,6 +252,24 @@ func TestRemoveActionReadsDefaultValues(t *testing.T) {
 	assert.Equal(t, tools.ReadFile(t, s.dir, "removed"), "lab west\n")
 }
 
+func TestRemovePackageOfANewerZarf(t *testing.T) {
+	t.Parallel()
+	s := newRemoveSite(t, "remove-newer")
+	s.deploy(t, ansible.Args{"components": "base"}).Is(t, ansible.Changed)
+	secrets := s.Client.CoreV1().Secrets("zarf")
+	stored, err := secrets.Get(t.Context(), "zarf-package-"+s.name, metav1.GetOptions{})
+	assert.NilError(t, err)
+	stored.Data["data"] = []byte(strings.Replace(string(stored.Data["data"]), `"build":{`, `"build":{"versionRequirements":[{"version":"v9.0.0"}],`, 1))
+	_, err = secrets.Update(t.Context(), stored, metav1.UpdateOptions{})
+	assert.NilError(t, err)
+
+	user := s.NewUser(t)
+	s.remove(t, nil, ansible.On(user), ansible.Check()).Is(t, ansible.Failed, "needs zarf v9.0.0", "skip_version_check")
+	s.remove(t, nil, ansible.On(user)).Is(t, ansible.Failed, "needs zarf v9.0.0", "skip_version_check")
+	assert.Assert(t, cmp.Len(user.Writes(t), 0))
+	s.remove(t, ansible.Args{"skip_version_check": true}).Is(t, ansible.Changed)
+}
+
 // removePhasedInit ends a walk: it takes the init package away, with every phase.
 func removePhasedInit(t *testing.T, c *cluster.Cluster) {
 	t.Helper()

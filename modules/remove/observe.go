@@ -96,12 +96,12 @@ func (r *removal) observeCluster(ctx context.Context, s *observed, order []strin
 	if err != nil {
 		return err
 	}
-	// Removal actions can print the state's credentials, and objects can hold them.
-	if s.state, err = record.State(ctx, client.Zarf, r.task.Secrets); err != nil {
-		return err
-	}
 	inCluster, err := r.load(ctx, client, order)
 	if err != nil {
+		return err
+	}
+	// Removal actions can print the state's credentials, and objects can hold them.
+	if s.state, err = record.State(ctx, client.Zarf, r.task.Secrets); err != nil {
 		return err
 	}
 	if inCluster.Record != nil {

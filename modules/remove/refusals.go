@@ -3,9 +3,7 @@ package remove
 import (
 	"fmt"
 
-	"github.com/Masterminds/semver/v3"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
 // componentRefusal says why a component cannot be removed by this task.
@@ -28,12 +26,8 @@ func componentRefusal(have inventory, c component, force bool) error {
 
 // versionRefusal is zarf's own, which would come only after the component had been marked as being removed.
 func versionRefusal(have inventory) error {
-	for _, requirement := range have.requirements {
-		if needed, err := semver.NewVersion(requirement.Version); err != nil || needed.GreaterThan(semver.MustParse(module.ZarfVersion)) {
-			return fmt.Errorf("package %s needs zarf %s (%s), and this module is built on %s; "+
-				"upgrade the collection, or set skip_version_check: true to remove it with this one",
-				have.name, requirement.Version, requirement.Reason, module.ZarfVersion)
-		}
+	if err := zarfcli.CheckVersion(have.name, have.requirements); err != nil {
+		return fmt.Errorf("%w, or set skip_version_check: true to remove it with this one", err)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -47,7 +46,7 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	if err := d.loadValues(ctx, task, request); err != nil {
 		return nil, err
 	}
-	if err := checkZarfVersion(pkg.Definition); err != nil {
+	if err := zarfcli.CheckVersion(pkg.Definition.Metadata.Name, pkg.Definition.Build.VersionRequirements); err != nil {
 		return nil, err
 	}
 	return d, d.selectComponents(task.Env, pkg)
@@ -72,17 +71,6 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 	text, err := json.Marshal(d.Values)
 	d.ValuesJSON = string(text)
 	return err
-}
-
-func checkZarfVersion(pkg v1alpha1.ZarfPackage) error {
-	ours := semver.MustParse(module.ZarfVersion)
-	for _, requirement := range pkg.Build.VersionRequirements {
-		if needed, err := semver.NewVersion(requirement.Version); err != nil || ours.LessThan(needed) {
-			return fmt.Errorf("package %s needs zarf %s (%s), and this module is built on %s; upgrade the collection",
-				pkg.Metadata.Name, requirement.Version, requirement.Reason, module.ZarfVersion)
-		}
-	}
-	return nil
 }
 
 func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
