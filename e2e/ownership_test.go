@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
 const (
@@ -35,9 +38,9 @@ func newOwnershipApp(t *testing.T, name string) *driftApp {
 	return &driftApp{Cluster: c, name: cluster.Unique(name), auditor: c.NewUser(t), args: ansible.Args{"directory": t.TempDir()}}
 }
 
-// holding builds the package pkg in the app's namespace. Its components are in the order of their names, and each
+// packaging builds the package pkg in the app's namespace. Its components are in the order of their names, and each
 // ends by running the script of its name in the task's directory, if there is one.
-func (a *driftApp) holding(t *testing.T, pkg string, components holdings) *driftApp {
+func (a *driftApp) packaging(t *testing.T, pkg string, components holdings) *driftApp {
 	t.Helper()
 	files := fixture.Files{"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: " + pkg + "}\ncomponents:\n"}
 	for _, name := range slices.Sorted(maps.Keys(components)) {
@@ -80,12 +83,12 @@ func TestOwnershipSurvivesRemovals(t *testing.T) {
 	t.Parallel()
 	app := newOwnershipApp(t, "owner-remove")
 	other := app.name + "-other"
-	app.holding(t, app.name, holdings{"old": {movedClaim, movedSettings, widgetCRD, listedNamespace}}).apply(t).Is(t, ansible.Changed)
-	app.holding(t, other, holdings{"user": {movedSettings, widget}}).taking().apply(t).Is(t, ansible.Changed)
+	app.packaging(t, app.name, holdings{"old": {movedClaim, movedSettings, widgetCRD, listedNamespace}}).apply(t).Is(t, ansible.Changed)
+	app.packaging(t, other, holdings{"user": {movedSettings, widget}}).taking().apply(t).Is(t, ansible.Changed)
 	survivors := []string{"pvc/data", "configmap/settings", "widgets." + app.name + ".test/one", "namespace/" + app.name + "-listed"}
 	before := app.identities(t, survivors...)
 
-	renamed := app.holding(t, app.name, holdings{"new": {movedClaim}})
+	renamed := app.packaging(t, app.name, holdings{"new": {movedClaim}})
 	renamed.taking().apply(t).Is(t, ansible.Changed)
 	warnings := app.removes(t, ansible.Args{"package": app.name, "components": "old"}, "ConfigMap PKG/old").Text("warnings")
 	for _, phrase := range []string{"data stays, because it now belongs to Helm release " + app.name + "/new", "settings stays", "/user would go with it"} {
@@ -96,4 +99,65 @@ func TestOwnershipSurvivesRemovals(t *testing.T) {
 
 	ansible.Direct(t, removeModule, ansible.Args{"package": app.name}, ansible.On(app)).Is(t, ansible.Changed)
 	assert.Equal(t, app.kubectl(t, "get", "pvc", "--output=name"), "")
+}
+
+// convergesAsPredicted also requires check mode's diff to be the real run's, and returns its headers.
+func (a *driftApp) convergesAsPredicted(t *testing.T) (headers, warnings string) {
+	t.Helper()
+	run := a.converges(t)
+	check, apply := run.Task(t, driftCheck), run.Task(t, driftApply)
+	assert.DeepEqual(t, a.edits(t, check), a.edits(t, apply))
+	assert.Assert(t, !strings.Contains(a.kubectl(t, "get", "pvc,configmaps", "--output=yaml"), "resource-policy"))
+	return strings.Join(slices.Sorted(maps.Keys(a.edits(t, apply))), "\n"), apply.Text("warnings")
+}
+
+func TestOwnershipSurvivesMoves(t *testing.T) {
+	t.Parallel()
+	app := newOwnershipApp(t, "owner-move")
+	first := app.packaging(t, app.name, holdings{"a": {movedClaim}, "b": {movedSettings}})
+	first.apply(t).Is(t, ansible.Changed)
+	before := app.identities(t, "pvc/data", "configmap/settings")
+
+	// The claim moves to a later component, and the ConfigMap to an earlier one.
+	swapped := app.packaging(t, app.name, holdings{"a": {movedSettings}, "b": {movedClaim}})
+	swapped.isRefused(t, "data from "+app.name+"/a to "+app.name+"/b", "take_ownership: true")
+	swapped.inAnsible = true
+	headers, _ := swapped.taking().convergesAsPredicted(t)
+	assert.Assert(t, cmp.Contains(headers, "PersistentVolumeClaim PKG/data"))
+	assert.Equal(t, app.identities(t, "pvc/data", "configmap/settings"), before)
+
+	// On the way back the run is killed between the two components, while no release lists the ConfigMap.
+	tools.WriteFiles(t, app.path(""), map[string]string{"a.sh": "rm a.sh; touch hanging; sleep 600"})
+	killed := tools.Start(t, ansible.DirectCommand(t, "zarf_package_deploy", first.taking().args, ansible.On(app)))
+	suite.Eventually(t, "the first component", func() error { _, err := os.Stat(app.path("hanging")); return err })
+	killHolder(t, app.Cluster, killed, app.name)
+	first.taking().converges(t)
+	assert.Equal(t, app.identities(t, "pvc/data", "configmap/settings"), before)
+	assert.Assert(t, !strings.Contains(app.kubectl(t, "get", "pvc,configmaps", "--output=yaml"), "resource-policy"))
+}
+
+func TestOwnershipSurvivesUpgradesAndRollbacks(t *testing.T) {
+	t.Parallel()
+	const failingHook = "{apiVersion: v1, kind: Pod, metadata: {name: hook, annotations: {helm.sh/hook: post-upgrade}}, " +
+		"spec: {restartPolicy: Never, containers: [{name: never, image: registry.test/absent:1}]}}"
+	app := newOwnershipApp(t, "owner-upgrade")
+	other := app.name + "-other"
+	giver := app.packaging(t, app.name, holdings{"giver": {movedSettings, widgetCRD}})
+	giver.apply(t).Is(t, ansible.Changed)
+	app.packaging(t, other, holdings{"taker": {widget}}).apply(t).Is(t, ansible.Changed)
+	survivors := []string{"configmap/settings", "widgets." + app.name + ".test/one"}
+	before := app.identities(t, survivors...)
+
+	// zarf rolls a failed upgrade back, which deletes what the upgrade had adopted.
+	failing := app.packaging(t, other, holdings{"taker": {widget, movedSettings, failingHook}}).taking()
+	failing.with(ansible.Args{"timeout": 8}).apply(t).Is(t, ansible.Failed)
+	assert.Equal(t, app.field(t, "configmap/settings", `.metadata.annotations.meta\.helm\.sh/release-name`), "taker")
+	app.packaging(t, other, holdings{"taker": {widget, movedSettings}}).apply(t).Is(t, ansible.Changed)
+
+	giver.isRefused(t, "settings, now of "+app.name+"/taker", "take them back")
+	headers, warnings := app.packaging(t, app.name, holdings{"giver": nil}).convergesAsPredicted(t)
+	assert.Equal(t, headers, "")
+	assert.Assert(t, cmp.Contains(warnings, "settings stays, because it now belongs to Helm release "+app.name+"/taker"))
+	assert.Assert(t, cmp.Contains(warnings, "/taker would go with it"))
+	assert.Equal(t, app.identities(t, survivors...), before)
 }

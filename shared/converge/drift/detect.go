@@ -26,8 +26,6 @@ type Checker struct {
 	// predicted holds the changes of the releases predicted so far, and defined the kinds that their CRDs define or alter.
 	predicted []Change
 	defined   definitions
-	// deleted holds what the releases predicted so far would remove.
-	deleted map[kube.Ref]bool
 }
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.

@@ -60,7 +60,7 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		known[t.ref] = t
 	}
 	err = report.inspect(ctx, targets, func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		if live == nil || c.deleted[t.ref] {
+		if live == nil {
 			return p.creation(ctx, t, live)
 		}
 		return p.update(ctx, t, known[t.ref], live)
@@ -76,7 +76,6 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	if err := report.inspect(ctx, dropped, predictDeletion); err != nil {
 		return nil, err
 	}
-	c.rememberDeletions(report)
 	c.rememberDefinitions(report)
 	for _, t := range targets {
 		report.refuseUnknownFields(t, c.defined)
@@ -170,20 +169,10 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 }
 
 func predictDeletion(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-	if live == nil || live.GetAnnotations()["helm.sh/resource-policy"] == "keep" {
+	if live == nil || kube.HasKeepPolicy(live) {
 		return Report{}, nil
 	}
 	return Report{Changes: []Change{{Ref: t.ref, Action: Delete, Before: live}}}, nil
-}
-
-// rememberDeletions lets an object move to a later release without being taken for a stranger's.
-func (c *Checker) rememberDeletions(report *Report) {
-	if c.deleted == nil {
-		c.deleted = map[kube.Ref]bool{}
-	}
-	for _, change := range report.Changes {
-		c.deleted[change.Ref] = change.Action == Delete
-	}
 }
 
 // rememberDefinitions keeps the CRDs that the release creates or alters, by which later objects are then judged.

@@ -39,13 +39,14 @@ func (p UpgradePlan) Protect(ctx context.Context, client *kube.Client) error {
 // Call it after zarf, and before the receipts are written.
 func (p UpgradePlan) Finish(ctx context.Context, client *kube.Client, deployed []string) error {
 	var problems []error
+	stored := &manifests{client: client}
 	for _, protection := range p.Protections {
 		if slices.ContainsFunc(protection.Until, func(release string) bool { return !slices.Contains(deployed, release) }) {
 			continue
 		}
 		problems = append(problems, protection.lift(ctx, client))
 		if protection.DroppedBy != "" {
-			if err := unlessGone(protection.deleteUnlessTaken(ctx, client)); err != nil {
+			if err := unlessGone(protection.deleteUnlessTaken(ctx, client, stored)); err != nil {
 				problems = append(problems, fmt.Errorf("deleting %s, which is no longer in the package: %w", protection.Ref, err))
 			}
 		}
@@ -64,7 +65,7 @@ func (p Protection) lift(ctx context.Context, client *kube.Client) error {
 	return nil
 }
 
-func (p Protection) deleteUnlessTaken(ctx context.Context, client *kube.Client) error {
+func (p Protection) deleteUnlessTaken(ctx context.Context, client *kube.Client, stored *manifests) error {
 	resource, err := resourceOf(client, p.Ref)
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func (p Protection) deleteUnlessTaken(ctx context.Context, client *kube.Client) 
 	if err != nil || kube.OwnerOf(live) != p.DroppedBy {
 		return err
 	}
-	if held, err := holds(ctx, client, p.DroppedBy, p.Ref); held || err != nil {
+	if held, err := stored.holds(ctx, p.DroppedBy, p.Ref); held || err != nil {
 		return err
 	}
 	return resource.Delete(ctx, p.Ref.Name, metav1.DeleteOptions{

@@ -26,6 +26,8 @@ type Upgrade struct {
 	// Next is the release as it will be stored. If it is Unrendered, it has only a name and a namespace.
 	Next       *kube.Release
 	Unrendered bool
+	// Incomplete says that the render lacked something, such as an action's output.
+	Incomplete bool
 	// Latest is its newest stored revision, or nil.
 	Latest *kube.Release
 }
@@ -36,7 +38,7 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 	for _, upgrade := range upgrades {
 		next, base := upgrade.Next, upgrade.Latest
 		operation := Operation{
-			Release: next.Key(), Installed: base != nil, Unrendered: upgrade.Unrendered,
+			Release: next.Key(), Installed: base != nil, Unrendered: upgrade.Unrendered, Incomplete: upgrade.Incomplete,
 			Next: o.locate(next, next.Objects), Policies: o.locate(next, withPolicy(next)), CRDs: o.locate(next, next.CRDs),
 		}
 		if base != nil && base.Status != kube.StatusDeployed {
@@ -53,19 +55,19 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 		}
 		o.Operations = append(o.Operations, operation)
 	}
-	return o.read(ctx)
+	return o.observe(ctx)
 }
 
 // ObserveUninstalls reads what uninstalling the releases would meet. Each is a latest revision.
 func ObserveUninstalls(ctx context.Context, client *kube.Client, releases []*kube.Release) (Observed, error) {
-	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, keepContent: true}
+	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, uninstalling: true}
 	for _, release := range releases {
 		o.Operations = append(o.Operations, Operation{
 			Release: release.Key(), Installed: true, Stored: o.locate(release, release.Objects),
 			Policies: o.locate(release, withPolicy(release)), Hooks: o.locate(release, hooksOn(release, "delete")),
 		})
 	}
-	return o.read(ctx)
+	return o.observe(ctx)
 }
 
 func withPolicy(release *kube.Release) []*unstructured.Unstructured {
@@ -84,8 +86,8 @@ func hooksOn(release *kube.Release, operation string) []*unstructured.Unstructur
 
 type observer struct {
 	Observed
-	client      *kube.Client
-	keepContent bool
+	client       *kube.Client
+	uninstalling bool
 	// resources holds the objects to read: those with a name, of a kind that the cluster serves.
 	resources map[kube.Ref]dynamic.ResourceInterface
 	// err is the first failure of locate.
@@ -106,10 +108,39 @@ func (o *observer) locate(release *kube.Release, objects []*unstructured.Unstruc
 	return refs
 }
 
-func (o *observer) read(ctx context.Context) (Observed, error) {
+func (o *observer) observe(ctx context.Context) (Observed, error) {
 	if o.err != nil {
 		return Observed{}, o.err
 	}
+	if err := o.readObjects(ctx); err != nil {
+		return Observed{}, err
+	}
+	return o.Observed, o.askOwners(ctx)
+}
+
+// askOwners checks what the objects' annotations claim against the releases that they name.
+func (o *observer) askOwners(ctx context.Context) (err error) {
+	stored := manifests{client: o.client}
+	for ref, object := range o.Live {
+		if object.KeptFor != "" {
+			if held, err := stored.holds(ctx, object.KeptFor, ref); err != nil {
+				return err
+			} else if !held {
+				object.KeptFor = ""
+			}
+		}
+		isOwner := func(operation Operation) bool { return operation.Release == object.Owner }
+		if object.Owner != "" && !o.uninstalling && !slices.ContainsFunc(o.Operations, isOwner) {
+			if object.HeldElsewhere, err = stored.holds(ctx, object.Owner, ref); err != nil {
+				return err
+			}
+		}
+		o.Live[ref] = object
+	}
+	return nil
+}
+
+func (o *observer) readObjects(ctx context.Context) error {
 	o.Live = map[kube.Ref]Object{}
 	var mutex sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
@@ -117,7 +148,8 @@ func (o *observer) read(ctx context.Context) (Observed, error) {
 	for ref, resource := range o.resources {
 		group.Go(func() error {
 			live, err := resource.Get(ctx, ref.Name, metav1.GetOptions{})
-			if apierrors.IsNotFound(err) {
+			// A deploy may be what brings an aggregated API back.
+			if apierrors.IsNotFound(err) || (apierrors.IsServiceUnavailable(err) && !o.uninstalling) {
 				return nil
 			} else if err != nil {
 				return fmt.Errorf("reading %s: %w", ref, err)
@@ -129,22 +161,15 @@ func (o *observer) read(ctx context.Context) (Observed, error) {
 			return err
 		})
 	}
-	err := group.Wait()
-	return o.Observed, err
+	return group.Wait()
 }
 
 func (o *observer) describe(ctx context.Context, ref kube.Ref, live *unstructured.Unstructured) (object Object, err error) {
 	object = Object{Owner: kube.OwnerOf(live), Keep: kube.HasKeepPolicy(live)}
-	if o.keepContent {
+	if o.uninstalling {
 		object.Content = live
 	}
-	if object.KeptFor, object.Protected = live.GetAnnotations()[kube.KeptForAnnotation]; object.KeptFor != "" {
-		if held, err := holds(ctx, o.client, object.KeptFor, ref); err != nil {
-			return object, err
-		} else if !held {
-			object.KeptFor = ""
-		}
-	}
+	object.KeptFor, object.Protected = live.GetAnnotations()[kube.KeptForAnnotation]
 	switch {
 	case isCRD(ref) && !o.listed(ref, func(operation Operation) []kube.Ref { return operation.Next }):
 		object.Defines, object.Dependents, err = o.customResources(ctx, live)
@@ -187,23 +212,4 @@ func (o *observer) releasesIn(ctx context.Context, namespace string) (found []De
 		found = append(found, Dependent{kube.Ref{Kind: "Secret", Namespace: namespace, Name: item.Name}, namespace + "/" + item.Labels["name"]})
 	}
 	return found, err
-}
-
-// holds reports whether a release's latest revision has the object.
-func holds(ctx context.Context, client *kube.Client, release string, ref kube.Ref) (bool, error) {
-	namespace, name, _ := strings.Cut(release, "/")
-	latest, err := client.LastRelease(ctx, namespace, name)
-	if latest == nil {
-		return false, err
-	}
-	return slices.ContainsFunc(latest.Objects, func(object *unstructured.Unstructured) bool { return names(latest, object, ref) }), nil
-}
-
-// names reports whether an object of a release's manifest is the one that ref locates.
-func names(release *kube.Release, object *unstructured.Unstructured, ref kube.Ref) bool {
-	guess := kube.GuessRef(object, release.Namespace)
-	if ref.Namespace == "" {
-		guess.Namespace = ""
-	}
-	return guess == ref
 }

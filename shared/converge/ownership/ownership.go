@@ -33,9 +33,9 @@ type Operation struct {
 	Installed bool
 	// Failed are the objects of a later revision that did not succeed, which a rollback would delete.
 	Failed []kube.Ref
-	// Next are the objects of the new manifest, which are not known if it is Unrendered.
-	Next       []kube.Ref
-	Unrendered bool
+	// Next are the objects of the new manifest, which are not known if it is Unrendered. It may have more if it is Incomplete.
+	Next                   []kube.Ref
+	Unrendered, Incomplete bool
 	// Policies are the objects to which the manifest itself gives a resource policy.
 	Policies []kube.Ref
 	// CRDs are those of the chart's crds folder.
@@ -48,6 +48,8 @@ type Operation struct {
 type Object struct {
 	// Owner is the release whose marks it bears, if any.
 	Owner string
+	// HeldElsewhere says that Owner is no part of this deploy, and has the object in its manifest.
+	HeldElsewhere bool
 	// Protected says that it still has the temporary keep policy of a run that failed or was killed.
 	Protected bool
 	// KeptFor is the release that this was set for, if that holds it. A rollback may since have changed the marks.

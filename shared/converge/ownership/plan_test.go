@@ -48,6 +48,7 @@ func checkMessages(t *testing.T, warnings []string, refusal error, wantWarning, 
 
 func TestPlanUpgrade(t *testing.T) {
 	ofA, ofB := live{claim: {Owner: "a"}}, live{claim: {Owner: "b"}}
+	retains, elsewhere := []Operation{{Release: "a", Installed: true, Stored: refs{claim}, Next: refs{claim}}}, live{claim: {Owner: "b", HeldElsewhere: true}}
 	unrendered := Operation{Release: "b", Unrendered: true}
 	for name, c := range map[string]struct {
 		operations             []Operation
@@ -57,7 +58,10 @@ func TestPlanUpgrade(t *testing.T) {
 	}{
 		"its own is deleted":        {operations: []Operation{drops("a", claim)}, live: ofA},
 		"so is one with no marks":   {operations: []Operation{drops("a", claim)}, live: live{claim: {}}},
-		"one that it retains":       {operations: []Operation{{Release: "a", Installed: true, Stored: refs{claim}, Next: refs{claim}}}, live: ofA},
+		"one that it retains":       {operations: retains, live: ofA},
+		"retained, but another's":   {operations: retains, live: elsewhere, refusal: "ns/data, now of b"},
+		"and taken back":            {operations: retains, live: elsewhere, take: true},
+		"which has let it go":       {operations: retains, live: ofB},
 		"taken in an earlier run":   {operations: []Operation{drops("a", claim)}, live: ofB, want: "data for b until [a]", warning: "belongs to Helm release b"},
 		"dropped by its taker too":  {operations: []Operation{drops("a", claim), drops("b", claim)}, live: ofB},
 		"taken back by a rollback":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", KeptFor: "b"}}, want: "data for b until [a]", warning: "release b"},
@@ -71,6 +75,7 @@ func TestPlanUpgrade(t *testing.T) {
 		"with a policy of its own":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "b", Keep: true}}},
 		"left protected by a kill":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", Protected: true}}, want: "data is stale"},
 		"the taker is unrendered":   {operations: []Operation{drops("a", claim), unrendered}, live: ofA, want: "data for  until [a b], else deleted for a"},
+		"or rendered in part":       {operations: []Operation{drops("a", claim), {Release: "b", Incomplete: true}}, live: ofA, want: "data for  until [a b], else deleted for a"},
 		"the giver is unrendered":   {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofB, want: "data for b until [a]"},
 		"unrendered, and alone":     {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofA},
 		"a namespace":               {operations: []Operation{drops("a", namespace)}, live: live{namespace: {Owner: "a"}}, want: "ns for  until [a]", warning: "never deleted"},

@@ -31,7 +31,7 @@ type Protection struct {
 	Until []string
 	// KeepPolicy says that a new manifest sets a policy too, which must outlast ours.
 	KeepPolicy bool
-	// DroppedBy is set if the object is protected only because a release that could not be rendered may take it.
+	// DroppedBy is set if the object is protected only because a release that could not be fully rendered may take it.
 	// If none does, it is deleted in this release's stead.
 	DroppedBy string
 }
@@ -46,7 +46,7 @@ func PlanUpgrade(observed Observed, takeOwnership bool) UpgradePlan {
 	u := indexUpgrades(observed)
 	var plan UpgradePlan
 	var problems []error
-	var moves []string
+	var moves, lost []string
 	byName := func(a, b kube.Ref) int {
 		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Group, b.Group))
 	}
@@ -65,20 +65,32 @@ func PlanUpgrade(observed Observed, takeOwnership bool) UpgradePlan {
 		if move := u.move(ref); move != "" && !takeOwnership {
 			moves = append(moves, move)
 		}
+		// Helm would take it back without asking, and could then delete it as its own.
+		if live := observed.Live[ref]; live.HeldElsewhere && len(u.holders[ref]) > len(u.adopters[ref]) && !takeOwnership {
+			lost = append(lost, fmt.Sprintf("%s, now of %s", ref, live.Owner))
+		}
 	}
 	if len(moves) > 0 {
-		const shown = 10
-		if len(moves) > shown {
-			moves = append(moves[:shown], fmt.Sprintf("and %d more", len(moves)-shown))
-		}
 		problems = append(problems, fmt.Errorf("this build moves objects between Helm releases: %s. "+
-			"Set take_ownership: true, which moves them without deleting them", strings.Join(moves, "; ")))
+			"Set take_ownership: true, which moves them without deleting them", summary(moves)))
+	}
+	if len(lost) > 0 {
+		problems = append(problems, fmt.Errorf("the package holds objects that another Helm release has taken over: %s. "+
+			"Deploy a build without them, which leaves them in place, or set take_ownership: true to take them back", summary(lost)))
 	}
 	for _, operation := range observed.Operations {
 		problems = append(problems, observed.hookConflicts(operation, u.going)...)
 	}
 	plan.Refusal = errors.Join(problems...)
 	return plan
+}
+
+func summary(items []string) string {
+	const shown = 10
+	if len(items) > shown {
+		items = append(items[:shown:shown], fmt.Sprintf("and %d more", len(items)-shown))
+	}
+	return strings.Join(items, "; ")
 }
 
 // upgrades indexes the operations by object. Each map lists releases in the order in which they deploy.
@@ -92,7 +104,8 @@ type upgrades struct {
 	rollbacks      map[kube.Ref][]string
 	policies, crds sets.Set[kube.Ref]
 	// kinds are those of the new manifests, as kind.group.
-	kinds      sets.Set[string]
+	kinds sets.Set[string]
+	// unrendered may take objects that we do not know of.
 	unrendered []string
 }
 
@@ -110,9 +123,11 @@ func indexUpgrades(observed Observed) upgrades {
 		stored, next := sets.New(operation.Stored...), sets.New(operation.Next...)
 		if operation.Unrendered {
 			add(u.mayDrop, stored)
-			u.unrendered = append(u.unrendered, operation.Release)
 		} else {
 			add(u.droppers, stored.Difference(next))
+		}
+		if operation.Unrendered || operation.Incomplete {
+			u.unrendered = append(u.unrendered, operation.Release)
 		}
 		add(u.mayDrop, sets.New(operation.Failed...).Difference(stored))
 		add(u.holders, next)

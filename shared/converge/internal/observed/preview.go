@@ -31,7 +31,12 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	group.Go(func() error {
 		return o.Package.Check(ctx, source.Use{Components: definitions, Connected: o.Desired.Connected})
 	})
-	group.Go(func() error { return o.predict(ctx, s, deploying, p) })
+	group.Go(func() error {
+		if err := o.predict(ctx, s, deploying, p); err != nil {
+			return err
+		}
+		return o.observeOwners(ctx, s, deploying, p)
+	})
 	group.Go(func() error {
 		return inputs.WarnOfUnused(ctx, o.Task, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
 	})
@@ -59,7 +64,7 @@ func (o *Observer) nodeArchitectures(ctx context.Context, deploying []desired.Co
 	return architectures, nil
 }
 
-// predict goes through the components in order, since each sees the APIs and the deletions of those before it.
+// predict goes through the components in order, since each sees the APIs of those before it.
 func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired.Component, p *Preview) error {
 	in, err := o.renderInputs(ctx, s, deploying)
 	if err != nil {

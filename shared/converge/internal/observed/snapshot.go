@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -168,6 +169,8 @@ type Preview struct {
 	// Components has an entry for each one that deploys, up to the first that certainly cannot be rendered.
 	Components      map[string]*Prediction
 	StorageWarnings []string
+	// Owners says whose the objects of those components are now.
+	Owners ownership.Observed
 }
 
 // Prediction is a component's part in a Preview.

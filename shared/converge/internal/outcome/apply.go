@@ -47,7 +47,7 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
-	if err := o.Package.Unchanged(); err != nil {
+	if err := errors.Join(o.Package.Unchanged(), p.Ownership.Finish(ctx, o.Client, releasesOf(seen, out.Finished))); err != nil {
 		out.Finished, failure = nil, errors.Join(failure, err)
 	}
 	if err := out.record(ctx, o, seen, p, used); err != nil {
@@ -112,6 +112,9 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 		}
 		o.Task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
 	}
+	if err := p.Ownership.Protect(ctx, o.Client); err != nil {
+		return nil, err
+	}
 	if p.Prepare != nil {
 		if err := p.Prepare.Run(ctx, o.Client, command); err != nil {
 			return nil, err
@@ -130,6 +133,16 @@ func touchedReleases(seen *observed.Snapshot, p *plan.Plan) (releases []*kube.Re
 		releases = slices.Concat(releases, seen.Stored(name), seen.Preview.Components[name].Rendered())
 	}
 	return releases
+}
+
+func releasesOf(seen *observed.Snapshot, components []string) []string {
+	var keys []string
+	for _, name := range components {
+		for _, release := range seen.Releases(name) {
+			keys = append(keys, release.String())
+		}
+	}
+	return keys
 }
 
 func repairPullSecrets(ctx context.Context, o *observed.Observer, s *observed.Snapshot) error {

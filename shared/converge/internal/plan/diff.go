@@ -59,7 +59,7 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
 	listed := map[kube.Ref]drift.Action{}
 	for _, release := range order {
 		for _, change := range reports[release].Changes {
-			if listed[change.Ref] != change.Action {
+			if listed[change.Ref] != change.Action && (change.Action != drift.Delete || !p.Ownership.Keeps(change.Ref)) {
 				listed[change.Ref] = change.Action
 				d.Changes = append(d.Changes, change)
 			}

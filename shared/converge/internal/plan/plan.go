@@ -13,6 +13,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 )
 
 // Plan is all that a run would do, and all that it has to say beforehand.
@@ -24,6 +25,7 @@ type Plan struct {
 	// The steps, in the order in which they are applied.
 	Receipts    Receipts
 	FailPending []*kube.Release
+	Ownership   ownership.UpgradePlan
 	Prepare     extension.Step
 	// PullSecrets are repaired without zarf, which would not.
 	PullSecrets []drift.PullSecret

@@ -5,6 +5,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 )
 
 // checkPreview finds what the renders and their dry runs say would stop the deploy, such as a field conflict.
@@ -17,6 +18,12 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	// An emptied variable is often why a render or a dry run fails, so it is named first.
 	p.refuse(checkOmittedSecrets(want, seen, p.Deploy))
+	// A move makes its objects look foreign to the release that takes them, so it is named in their place.
+	p.Ownership = ownership.PlanUpgrade(seen.Preview.Owners, want.Params.TakeOwnership != nil && *want.Params.TakeOwnership)
+	if p.warnAll(p.Ownership.Warnings); p.Ownership.Refusal != nil {
+		p.refuse(p.Ownership.Refusal)
+		return
+	}
 	var warnings []string
 	rendered := map[string][]*kube.Release{}
 	for _, component := range want.Named(p.Deploy...) {
