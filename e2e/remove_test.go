@@ -221,7 +221,7 @@ components:
 func TestRemoveTimeout(t *testing.T) {
 	t.Parallel()
 	app := newOwnershipApp(t, "remove-timeout")
-	app.holding(t, app.name, holdings{"web": nil}).apply(t).Is(t, ansible.Changed)
+	app.packaging(t, app.name, holdings{"web": nil}).apply(t).Is(t, ansible.Changed)
 	app.kubectl(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": ["lab.test/held"]}}`)
 	args := ansible.Args{"package": app.name, "timeout": 12}
 	ansible.Direct(t, removeModule, args, ansible.On(app)).Is(t, ansible.Failed, "timeout of 12s", "ConfigMap "+app.name+"/web", "lab.test/held")
