@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
@@ -58,7 +59,7 @@ func TestASilentServerFailsCheckMode(t *testing.T) {
 		{pullModule, ansible.Args{"package": "oci://" + address + "/app:1", "ca_file": authority}},
 		{pullModule, ansible.Args{"package": silent.URL + "/app.tar", "shasum": strings.Repeat("a", 64), "ca_file": authority}},
 		{mirrorModule, ansible.Args{"package": mirrored, "repos": true, "git_url": silent.URL, "ca_file": authority}},
-		{mirrorModule, ansible.Args{"package": app, "registry_url": address, "plain_http": false, "ca_file": authority}},
+		{mirrorModule, ansible.Args{"package": app, "registry_url": address, "ca_file": authority}},
 		{mirrorModule, ansible.Args{"package": app, "registry_url": "registry.quiet.svc.cluster.local:5000"}},
 	}
 	answers := make([]ansible.Task, len(cases))
@@ -70,8 +71,8 @@ func TestASilentServerFailsCheckMode(t *testing.T) {
 	}
 	running.Wait()
 	for _, answer := range answers {
-		t.Log(answer.Text("msg"))
-		answer.Is(t, ansible.Failed, "sent nothing for 30s", "heck th")
+		// zarf's probe for a private registry's scheme has a shorter deadline of its own.
+		assert.Check(t, cmp.Regexp(`(?s)(sent nothing for 30s|did not respond over HTTPS).*[Cc]heck th`, answer.Is(t, ansible.Failed).Text("msg")))
 	}
 }
 
