@@ -60,7 +60,7 @@ func TestASilentServerFailsCheckMode(t *testing.T) {
 		{pullModule, ansible.Args{"package": silent.URL + "/app.tar", "shasum": strings.Repeat("a", 64), "ca_file": authority}},
 		{mirrorModule, ansible.Args{"package": mirrored, "repos": true, "git_url": silent.URL, "ca_file": authority}},
 		{mirrorModule, ansible.Args{"package": app, "registry_url": address, "ca_file": authority}},
-		{mirrorModule, ansible.Args{"package": app, "registry_url": "registry.quiet.svc.cluster.local:5000"}},
+		{mirrorModule, ansible.Args{"package": mirrored, "repos": true, "git_url": "http://registry.quiet.svc.cluster.local:3000"}},
 	}
 	answers := make([]ansible.Task, len(cases))
 	var running sync.WaitGroup
