@@ -24,18 +24,20 @@ func TestSecretsStayHiddenWhenReshaped(t *testing.T) {
       sensitive_variables: [motto]
       sensitive_values: ["{{ path }}"]
   ignore_errors: true
-  vars: {motto: "Zq9wXy7v #1", level: info, path: db.dsn}
+  vars: {motto: "{{ mottos.first }}", level: info, path: db.dsn}
   block:
     - {name: check, airgap.zarf.zarf_package_deploy: , check_mode: true}
     - {name: first, airgap.zarf.zarf_package_deploy: }
     - {name: again, airgap.zarf.zarf_package_deploy: }
-    - {name: rotate, airgap.zarf.zarf_package_deploy: , vars: {motto: "Rt4nBv8c #2", level: debug}}
-    - {name: not YAML, airgap.zarf.zarf_package_deploy: , vars: {motto: "*Al1aS9xx y"}}
-    - {name: refused, airgap.zarf.zarf_package_deploy: , vars: {motto: "Ap1s3Rv7 no/label #3"}}
+    - {name: rotate, airgap.zarf.zarf_package_deploy: , vars: {motto: "{{ mottos.second }}", level: debug}}
+    - {name: not YAML, airgap.zarf.zarf_package_deploy: , vars: {motto: "{{ mottos.alias }}"}}
+    - {name: refused, airgap.zarf.zarf_package_deploy: , vars: {motto: "{{ mottos.label }}"}}
     - {name: misspelt, airgap.zarf.zarf_package_deploy: , vars: {path: db.dns}}
 - {name: remove, airgap.zarf.zarf_package_remove: {package: "{{ name }}"}}
 `, ansible.On(c), ansible.Verbosity(3), ansible.Diff(), ansible.Vars(ansible.Args{
-		"name": name, "package": fixture.Package(t, "testdata/secrets/reshaped", fixture.Replace("PACKAGE", name)),
+		// Ansible quotes the playbook's own lines when a task fails.
+		"mottos": canaries{"first": "Zq9wXy7v #1", "second": "Rt4nBv8c #2", "alias": "*Al1aS9xx y", "label": "Ap1s3Rv7 no/label #3"},
+		"name":   name, "package": fixture.Package(t, "testdata/secrets/reshaped", fixture.Replace("PACKAGE", name)),
 	}))
 	for _, task := range []string{"check", "first", "rotate", "remove"} {
 		run.Task(t, task).Is(t, ansible.Changed)
