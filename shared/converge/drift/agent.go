@@ -114,7 +114,7 @@ func (t target) misrewritten(ctx context.Context, result outcome) ([]string, err
 	object.SetGenerateName("preview-")
 	fresh, err := t.resource.Create(ctx, object, metav1.CreateOptions{DryRun: dryRunAll, FieldManager: fieldManager})
 	if kube.Denied(err) || refusalIn(err) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // With no first install to compare with, nothing is known to be wrong.
 	} else if err != nil {
 		return nil, fmt.Errorf("dry run of %s: %w", t.ref, err)
 	}

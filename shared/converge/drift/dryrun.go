@@ -37,7 +37,7 @@ func (t target) dryRun(ctx context.Context, live, desired *unstructured.Unstruct
 		after, conflicts, err := patch(ctx, live, desired)
 		if refusal := refusalIn(err); refusal != nil {
 			after, paths := estimate(live, desired)
-			return outcome{before: live, after: after, paths: paths, conflicts: conflicts, refusal: refusal}, nil
+			return outcome{before: live, after: after, paths: paths, conflicts: conflicts, refusal: refusal}, nil //nolint:nilerr // The outcome carries it.
 		}
 		if err != nil {
 			return outcome{}, fmt.Errorf("dry run of %s: %w", t.ref, err)
