@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,7 +10,9 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 )
 
@@ -34,4 +37,24 @@ func TestDriftATimeoutSaysWhyPodsDoNotStart(t *testing.T) {
 	app.with(ansible.Args{"timeout": "5s"}).apply(t).Is(t, ansible.Failed, noClass,
 		"homeless needs a node with example.test/role=infra", "imageless cannot pull the image", "crashing keeps crashing: container app exited with status 7",
 		"kubectl logs crashing --namespace=")
+}
+
+func TestACrashingUpgradeSaysWhyThoughHelmRollsItBack(t *testing.T) {
+	t.Parallel()
+	app := scenario.New(t, cluster.Shared(t), "crashing", "crashing")
+	t.Cleanup(func() { app.InNamespace(t, "delete", "namespace", app.Name, "--wait=false") })
+	app.Deploy(t).Is(t, ansible.Changed)
+
+	broken := app.With(ansible.Args{"timeout": "40s", "set_variables": ansible.Args{"SCRIPT": "echo cannot log in with $phrase; exit 3"}})
+	broken.InAnsible = true
+	message := broken.Deploy(t).Is(t, ansible.Failed,
+		"container app exited with status 3", "cannot log in with ********", "was rolled back, so the earlier version, 1.0.0, is running").Text("msg")
+	assert.Assert(t, !strings.Contains(message, "package remove") && !strings.Contains(message, "known-only-to-the-chart"), message)
+
+	t.Log("the command that is suggested for a failed hook runs")
+	hooked := app.With(ansible.Args{"set_variables": ansible.Args{"MIGRATION": "echo no such table; exit 4"}})
+	message = hooked.Deploy(t).Is(t, ansible.Failed, "failed: container migrate exited with status 4", "no such table").Text("msg")
+	suggested := regexp.MustCompile("`kubectl (logs migrate[^`]+)`").FindStringSubmatch(message)
+	assert.Assert(t, suggested != nil, message)
+	assert.Equal(t, app.Kubectl(t, strings.Fields(suggested[1])...).OK(t), "no such table\n")
 }

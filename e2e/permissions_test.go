@@ -34,10 +34,14 @@ func TestTheDocumentedPermissionsSuffice(t *testing.T) {
 	})...))
 	args := ansible.Args{"package": fixture.App(t, name), "timeout": "3m"}
 
-	ansible.Direct(t, deployModule, args, checker, ansible.Check(), ansible.Diff()).Is(t, ansible.Changed)
-	ansible.Direct(t, deployModule, args, checker).Is(t, ansible.Failed, "lacks a permission")
+	predicted := ansible.Direct(t, deployModule, args, checker, ansible.Check(), ansible.Diff()).Is(t, ansible.Changed)
+	assert.Check(t, cmp.Contains(predicted.Text("warnings"), "a real run as this user would fail"))
+	ansible.Direct(t, deployModule, args, checker).Is(t, ansible.Failed, "lacks a permission", `cannot list resource "nodes"`)
 	ansible.Direct(t, deployModule, args, deployer).Is(t, ansible.Changed)
 	ansible.Direct(t, deployModule, args, checker).Is(t, ansible.OK)
+	// The right to list autoscalers is optional.
+	c.Kubectl(t, "scale", "deployment", name, "--namespace="+name, "--replicas=0").OK(t)
+	ansible.Direct(t, deployModule, initWith(args, ansible.Args{"force_conflicts": true}), checker, ansible.Check()).Is(t, ansible.Changed, "/spec/replicas")
 	ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": name}, deployer).Is(t, ansible.Changed)
 	assert.Check(t, cmp.Len(c.Revisions(t, name), 0))
 }

@@ -53,7 +53,9 @@ func deployAround(t *testing.T, c *cluster.Cluster, args ansible.Args, meanwhile
 func receiptsMissNoUpdateOfCredentials(t *testing.T, c *cluster.Cluster) {
 	const name, password = "overlapped", "changed-during-a-deploy"
 	args := ansible.Args{"package": loginPackage(t, name), "directory": t.TempDir()}
-	deployAround(t, c, args, func() { credsUpdate(t, c, "registry", ansible.Args{"registry_push_password": password}).Is(t, ansible.Changed) })
+	deployAround(t, c, args, func() {
+		credsUpdate(t, c, "registry", ansible.Args{"registry_push_password": password}).Is(t, ansible.Changed)
+	})
 	ansible.Module(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed, "the registry push password in zarf's state changed")
 	assert.Equal(t, string(c.Secret(t, name, "login")["registry"]), password)
 	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.OK)

@@ -97,3 +97,21 @@ func TestDeployResumesAfterAFailure(t *testing.T) {
 	assert.Check(t, cmp.Len(c.Revisions(t, name), 0))
 	deploy("first").Is(t, ansible.Changed, "does not list it")
 }
+
+func TestReceiptsOnTheHostDoNotStandInForAClusterThatIsDown(t *testing.T) {
+	t.Parallel()
+	c, name := cluster.SharedBare(t), cluster.Unique("partial-down")
+	pkg := partialPackage(t, name, "  - name: host\n    files: [{source: address, target: address}]\n")
+	args, link := ansible.Args{"package": pkg, "components": "host", "directory": t.TempDir()}, c.NewLink(t)
+	link.Cut()
+
+	earlier := ansible.Env("XDG_STATE_HOME=" + t.TempDir())
+	ansible.Direct(t, deployModule, args, earlier).Is(t, ansible.Changed)
+	ansible.Direct(t, deployModule, args, earlier, ansible.On(link)).Is(t, ansible.Failed, "cannot be reached", "force: true")
+
+	// With no receipt here it deploys, since such a component may be what starts the cluster.
+	none := ansible.Env("XDG_STATE_HOME=" + t.TempDir())
+	ansible.Direct(t, deployModule, args, none, ansible.On(link)).Is(t, ansible.Changed, "the cluster cannot be asked")
+	again := ansible.Direct(t, deployModule, args, none, ansible.On(link)).Is(t, ansible.OK)
+	assert.Check(t, cmp.Contains(again.Text("warnings"), "only this host's receipts"))
+}

@@ -66,7 +66,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	if err != nil {
 		return err
 	}
-	p.Spool = !task.CheckMode
+	p.Spool, p.RequestRetries = !task.CheckMode, p.Retries
 	pkg, err := source.OpenInit(ctx, task, p.InitPackage, p.Options)
 	if err != nil {
 		return err

@@ -24,8 +24,10 @@ func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
 	if err := r.check(lock.Context, decided); err != nil {
 		return err
 	}
-	if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
-		return err
+	if len(decided.components) > 0 {
+		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
+			return err
+		}
 	}
 	err := r.push(lock.Context, decided)
 	return errors.Join(lock.Lost(), err)
@@ -38,7 +40,12 @@ func (r *run) push(ctx context.Context, decided plan) error {
 	r.command.NoCluster = r.target.Cluster == nil
 	r.task.Changed, r.result.ComponentsRan = true, decided.components
 	r.task.Progress.Step("loading the package")
-	_, pushErr := zarfcli.Run(ctx, r.task, r.command)
+	checker := artifact.NewChecker(r.task, r.target)
+	defer checker.Close()
+	pushErr := checker.RepairLayers(ctx, r.pkg, decided.layers)
+	if pushErr == nil && len(decided.components) > 0 {
+		_, pushErr = zarfcli.Run(ctx, r.task, r.command)
+	}
 	after, err := r.observe(ctx)
 	if err != nil {
 		r.result.ChangedSignal = module.SignalUnknown

@@ -34,7 +34,7 @@ func TestDecide(t *testing.T) {
 		"forced":               {force: true, components: []string{"web", "docs"}, kinds: both},
 	} {
 		t.Run(name, func(t *testing.T) {
-			decided := decide([]observation{{"web", both, test.web}, {"empty", kinds{}, nil}, {"docs", kinds{repos: true}, test.docs}}, test.force)
+			decided := decide([]observation{{"web", both, test.web, nil}, {component: "empty"}, {"docs", kinds{repos: true}, test.docs, nil}}, test.force)
 			assert.DeepEqual(t, decided.components, test.components)
 			assert.Equal(t, decided.kinds, test.kinds)
 			assert.DeepEqual(t, decided.Warnings, test.warnings)

@@ -57,6 +57,9 @@ func (r *run) observe(ctx context.Context) ([]observation, error) {
 		if seen.holds.images {
 			images, err = checker.Images(ctx, r.pkg, component, tags)
 		}
+		if seen.holds.images && r.params.VerifyLayers && err == nil {
+			seen.lostLayers, err = checker.MissingLayers(ctx, r.pkg, component)
+		}
 		if seen.holds.repos && err == nil {
 			repos, err = checker.Repos(ctx, r.pkg, component)
 		}

@@ -14,17 +14,20 @@ import (
 type observation struct {
 	component string
 	// holds says which of the kinds that the task means the component has.
-	holds    kinds
-	findings []artifact.Finding
+	holds      kinds
+	findings   []artifact.Finding
+	lostLayers []artifact.Layer
 }
 
-// plan has no components when there is nothing to push.
+// plan has no components when zarf has nothing to push.
 type plan struct {
 	flow.Verdict
 
 	components []string
 	kinds      kinds
 	pushes     []artifact.Finding
+	// layers are pushed without zarf, which would see their manifests and look no further.
+	layers []artifact.Layer
 }
 
 func decide(observations []observation, force bool) plan {
@@ -39,6 +42,11 @@ func decide(observations []observation, force bool) plan {
 			needs = needs.or(kinds{images: finding.Kind == artifact.KindImage, repos: finding.Kind == artifact.KindRepo})
 			decided.pushes = append(decided.pushes, finding)
 			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail})
+		}
+		for _, layer := range seen.lostLayers {
+			decided.layers = append(decided.layers, layer)
+			decided.pushes = append(decided.pushes, artifact.Finding{Kind: artifact.KindImage, Name: layer.Image, Ref: "layer", Want: layer.Descriptor.Digest.String()})
+			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: string(artifact.KindImage), Detail: layer.String()})
 		}
 		if force && needs != seen.holds {
 			needs = seen.holds

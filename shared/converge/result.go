@@ -52,7 +52,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	case !p.Changes():
 		task.Msg = name + " is converged"
 	case len(p.Deploy) == 0:
-		task.Msg = fmt.Sprintf("%s needs no deploy, only its pull Secrets: %s", name, summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("%s needs no deploy, only a repair: %s", name, summarise(p.Reasons))
 	case task.CheckMode:
 		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, strings.Join(p.Deploy, ", "), summarise(p.Reasons))
 	default:

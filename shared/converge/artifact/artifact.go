@@ -1,4 +1,4 @@
-// Package artifact finds which of a package's images and git refs are not where zarf would push them. It only reads.
+// Package artifact finds which of a package's images and git refs are not where zarf would push them.
 package artifact
 
 import (

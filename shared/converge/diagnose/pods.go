@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 )
 
@@ -37,28 +38,29 @@ type scene struct {
 	claims   []corev1.PersistentVolumeClaim
 	warnings []corev1.Event
 	storage  storage
+	// gone marks the pods that a Watcher saw, and that have been deleted since. logs are those that it read.
+	gone map[types.UID]bool
+	logs map[types.UID]lastLog
 }
 
-func observe(ctx context.Context, client kubernetes.Interface, namespace string) (scene, error) {
+// observe does without the events and the claims if it may not read them.
+func observe(ctx context.Context, client kubernetes.Interface, namespace string) (seen scene, _ error) {
 	pods, err := client.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return scene{}, err
+		return seen, err
 	}
-	claims, err := client.CoreV1().PersistentVolumeClaims(namespace).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return scene{}, err
-	}
-	events, err := client.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning})
-	if err != nil {
-		return scene{}, err
+	seen.pods = pods.Items
+	if events, err := client.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}); err == nil {
+		seen.warnings = events.Items
 	}
 	// Newest first.
-	slices.SortStableFunc(events.Items, func(a, b corev1.Event) int { return b.LastTimestamp.Compare(a.LastTimestamp.Time) })
-	seen := scene{pods: pods.Items, claims: claims.Items, warnings: events.Items}
-	if len(seen.claims) > 0 {
-		seen.storage, err = observeStorage(ctx, client)
+	slices.SortStableFunc(seen.warnings, func(a, b corev1.Event) int { return b.LastTimestamp.Compare(a.LastTimestamp.Time) })
+	if claims, err := client.CoreV1().PersistentVolumeClaims(namespace).List(ctx, metav1.ListOptions{}); err == nil && len(claims.Items) > 0 {
+		if seen.storage, err = observeStorage(ctx, client); err == nil {
+			seen.claims = claims.Items
+		}
 	}
-	return seen, err
+	return seen, nil
 }
 
 func (s scene) explain() []string {
@@ -73,9 +75,9 @@ func (s scene) explain() []string {
 	told := map[string]bool{}
 	for _, pod := range s.pods {
 		fault := s.faultOf(pod, blocked)
-		if key := pod.GenerateName + strings.ReplaceAll(fault, "logs "+pod.Name, ""); fault != "" && !told[key] {
+		if key := pod.GenerateName + fault; fault != "" && !told[key] {
 			told[key] = true
-			sentences = append(sentences, fmt.Sprintf("Pod %s/%s %s", pod.Namespace, pod.Name, fault))
+			sentences = append(sentences, fmt.Sprintf("Pod %s/%s %s%s", pod.Namespace, pod.Name, fault, s.whereToLook(pod)))
 		}
 	}
 	for _, event := range s.warnings {
@@ -141,7 +143,6 @@ func (s scene) faultOf(pod corev1.Pod, blockedClaims map[string]bool) string {
 }
 
 func containerFault(pod corev1.Pod, container corev1.ContainerStatus) string {
-	ended := container.State.Terminated
 	if waiting := container.State.Waiting; waiting != nil {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
@@ -151,16 +152,16 @@ func containerFault(pod corev1.Pod, container corev1.ContainerStatus) string {
 			return fmt.Sprintf("cannot create container %s (%s). Provide what it lacks, or correct the package.", container.Name, waiting.Message)
 		}
 	}
-	if ended == nil && !container.Ready {
-		ended = container.LastTerminationState.Terminated
+	verb := "keeps crashing"
+	if pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
+		verb = "failed"
 	}
-	switch {
-	case ended == nil, ended.ExitCode == 0 && container.RestartCount == 0:
+	switch ended := crashOf(container); {
+	case ended == nil:
 		return ""
 	case ended.Reason == "OOMKilled":
-		return fmt.Sprintf("keeps crashing: container %s ran out of memory. Raise its memory limit.", container.Name)
+		return fmt.Sprintf("%s: container %s ran out of memory. Raise its memory limit.", verb, container.Name)
 	default:
-		return fmt.Sprintf("keeps crashing: container %s exited with status %d. Read its log with `kubectl logs %s --namespace=%s --container=%s`.",
-			container.Name, ended.ExitCode, pod.Name, pod.Namespace, container.Name)
+		return fmt.Sprintf("%s: container %s exited with status %d.", verb, container.Name, ended.ExitCode)
 	}
 }

@@ -14,28 +14,23 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
-// WarnOfUnused warns of each of the task's variables and values that no component reads, selected or not.
+// Unused returns a warning for each of the task's variables and values that no component reads, selected or not.
 // It may unpack the package, so call it only when a deploy is planned.
-func WarnOfUnused(ctx context.Context, task *module.Task, pkg *source.Package, variables Variables, values value.Values) error {
+func Unused(ctx context.Context, pkg *source.Package, variables Variables, values value.Values) ([]string, error) {
 	if len(undeclared(pkg.Definition, variables))+len(values) == 0 {
-		return nil
+		return nil, nil
 	}
 	layout, err := pkg.Layout(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	own, err := pkg.Values(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	warnings, err := unused(layout.DirPath(), pkg.Definition, variables, values, own)
-	for _, warning := range warnings {
-		task.Warn("%s", warning)
-	}
-	return err
+	return unused(layout.DirPath(), pkg.Definition, variables, values, own)
 }
 
 // terraformCommand marks a package that may read any variable unnamed: zarf gives actions each one as TF_VAR_name.

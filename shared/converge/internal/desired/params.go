@@ -29,6 +29,7 @@ type Params struct {
 
 	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy."`
+	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Also ask the registry for every layer of every image, and push again those that it has lost. It costs a request for each layer, which is about 50 ms with zarf's own registry."`
 	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that a killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that no other Helm or zarf is working on it."`
 }
 

@@ -2,13 +2,11 @@ package observed
 
 import (
 	"context"
-	"errors"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 )
@@ -28,11 +26,8 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		expected[expectation.Component], names = expectation, append(names, expectation.Component)
 	}
 	objects := o.Checker()
-	var artifacts *artifact.Checker
-	if s.State != nil && !o.Desired.Connected {
-		artifacts = artifact.NewChecker(o.Task, artifact.Target{
-			Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo, Git: s.State.GitServer, Options: o.Desired.Params.Options,
-		})
+	artifacts := o.Artifacts(s)
+	if artifacts != nil {
 		defer artifacts.Close()
 	}
 	return eachComponent(ctx, o.Desired.Named(names...), func(ctx context.Context, component desired.Component) error {
@@ -41,12 +36,7 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return live.inspectObjects(ctx, objects, s, expected[component.Name]) })
 		if artifacts != nil {
-			group.Go(func() (err error) {
-				if live.Artifacts, err = o.inspectArtifacts(ctx, artifacts, s, component); errors.Is(err, artifact.ErrUnreachable) {
-					live.Unreachable, err = err, nil
-				}
-				return err
-			})
+			group.Go(func() error { return o.inspectArtifacts(ctx, artifacts, s, component, live) })
 		}
 		return group.Wait()
 	})
@@ -70,14 +60,4 @@ func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Sn
 	}
 	l.PullSecrets, err = checker.PullSecrets(ctx, s.State, s.Stored(expected.Component)...)
 	return err
-}
-
-func (o *Observer) inspectArtifacts(ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component) (findings []artifact.Finding, err error) {
-	if !s.Rules.Components[component.Name].PushesNoImages {
-		if findings, err = checker.Images(ctx, o.Package, component.ZarfComponent, artifact.DeployTags(o.Package, component.ZarfComponent)); err != nil {
-			return nil, err
-		}
-	}
-	repos, err := checker.Repos(ctx, o.Package, component.ZarfComponent)
-	return append(findings, repos...), err
 }

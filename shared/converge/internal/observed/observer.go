@@ -52,6 +52,9 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 		cluster := extension.Cluster{Client: o.Client, State: s.State, Record: s.Record}
 		s.Rules, err = o.Extension.Observe(ctx, cluster, desired.Definitions(o.Desired.Components))
 	}
+	if err == nil && o.Desired.Params.VerifyLayers {
+		err = o.verifyLayers(ctx, s)
+	}
 	return s, err
 }
 
@@ -83,7 +86,9 @@ func (o *Observer) readStore(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	if err != nil || s == nil {
-		o.Client, s = nil, &Snapshot{}
+		if o.Client, s = nil, (&Snapshot{}); kube.Unreachable(err) {
+			s.Unreachable = err
+		}
 		if s.Contents, err = o.Store().Load(ctx, o.Desired.Order()); err != nil {
 			return nil, err
 		}

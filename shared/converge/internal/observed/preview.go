@@ -31,14 +31,19 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	group.Go(func() error {
 		return o.Package.Check(ctx, source.Use{Components: definitions, Connected: o.Desired.Connected})
 	})
+	group.Go(func() (err error) {
+		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
+		return err
+	})
+	group.Go(func() error { p.Denied = o.deniedToZarf(ctx, deploying); return nil })
 	group.Go(func() error {
 		if err := o.predict(ctx, s, deploying, p); err != nil {
 			return err
 		}
-		return o.observeOwners(ctx, s, deploying, p)
-	})
-	group.Go(func() error {
-		return inputs.WarnOfUnused(ctx, o.Task, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
+		if err := o.observeOwners(ctx, s, deploying, p); err != nil {
+			return err
+		}
+		return o.findBaseImages(ctx, s, p)
 	})
 	if err = group.Wait(); source.IsUnsound(err) {
 		return &Preview{Unusable: err}, nil

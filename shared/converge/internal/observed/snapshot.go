@@ -26,6 +26,8 @@ import (
 type Snapshot struct {
 	// HasCluster is false if the package needs no cluster, or has yet to create it.
 	HasCluster bool
+	// Unreachable says why the package's cluster could not be asked, where the task goes on without it.
+	Unreachable error
 	// State is zarf's, or nil.
 	State            *state.State
 	AgentCertExpired bool
@@ -88,6 +90,8 @@ type Component struct {
 	// HostKey is the key of its receipt for this host.
 	HostKey  string
 	Releases []Release
+	// LostLayers is filled in under verify_layers.
+	LostLayers []artifact.Layer
 
 	// The rest is nil until it is requested.
 	Reads *reads.Set
@@ -111,6 +115,7 @@ type Live struct {
 	AlteredFiles []string
 	PullSecrets  []drift.PullSecret
 	Artifacts    []artifact.Finding
+	Unpackaged   []artifact.Unpackaged
 	// Unreachable says why the registry or the git server could not be asked.
 	Unreachable error
 }
@@ -171,6 +176,10 @@ type Preview struct {
 	StorageWarnings []string
 	// Owners says whose the objects of those components are now.
 	Owners ownership.Observed
+	// Unused has a warning for each of the task's variables and values that nothing reads.
+	Unused []string
+	// Denied holds the refusals of the requests that zarf makes before any deploy.
+	Denied error
 }
 
 // Prediction is a component's part in a Preview.
@@ -180,6 +189,7 @@ type Prediction struct {
 	Reports map[desired.Release]*drift.Report
 	// StoredReports holds, for the others, the dry run of what Helm has stored, which is the best guess at their conflicts.
 	StoredReports map[desired.Release]*drift.Report
+	Unpackaged    []artifact.Unpackaged
 }
 
 // Request names the costly observations that a plan lacks.

@@ -22,6 +22,9 @@ const recordTime = 2 * time.Minute
 // Apply carries out a plan that was made from seen, and stores the receipts.
 func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
 	ctx, out := lock.Context, &Outcome{}
+	if err := restoreLayers(ctx, o, seen, p); err != nil {
+		return out, err
+	}
 	if len(p.Deploy) == 0 {
 		return out, out.applyWithoutZarf(ctx, o, seen, p)
 	}
@@ -32,6 +35,8 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if o.Desired.IsInit() && slices.Contains(p.Deploy, "k3s") {
 		lock.ExpectOutage()
 	}
+	pods := watchPods(ctx, o, p)
+	defer pods.Stop()
 	usedState, err := followState(ctx, o, seen)
 	if err != nil {
 		return out, err
@@ -39,6 +44,7 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	ran, failure := zarfcli.Run(ctx, o.Task, command)
 	out.Started, out.Finished = ran.Started, ran.Finished
 	used := usedState()
+	pods.Stop()
 	if lost := lock.Lost(); lost != nil {
 		// zarf may have generated passwords that we cannot learn now, so its words are not safe to show.
 		return out, fmt.Errorf("%w. Run the task again, and it carries on from here", lost)
@@ -62,11 +68,21 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	switch {
 	case o.Client == nil, failure != nil && interrupted:
 	case failure != nil:
-		failure = out.diagnosed(ctx, o.Client, failure)
+		failure = out.diagnosed(ctx, o.Client, pods, seen, p, failure)
 	case objects != nil:
 		out.Changes, failure = objects.Changes(ctx, o.Client)
 	}
 	return out, failure
+}
+
+func restoreLayers(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) error {
+	if len(p.Layers) == 0 {
+		return nil
+	}
+	checker := o.Artifacts(seen)
+	defer checker.Close()
+	o.Task.Changed = true
+	return checker.RepairLayers(ctx, o.Package, p.Layers)
 }
 
 func (out *Outcome) applyWithoutZarf(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) error {

@@ -1,7 +1,9 @@
 package outcome
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,45 +14,80 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
+
+// removalAdvice is what zarf adds to every failure of Helm, even when it has rolled back to a healthy release.
+const removalAdvice = ": if you need to remove the failed chart, use `zarf package remove`"
+
+// watchPods follows the namespaces of the planned releases while zarf runs. It returns nil where there is no cluster yet.
+func watchPods(ctx context.Context, o *observed.Observer, p *plan.Plan) *diagnose.Watcher {
+	if o.Client == nil {
+		return nil
+	}
+	// We never learn what an action sets, so it could not be masked in a log.
+	readLogs := !slices.ContainsFunc(o.Desired.Named(p.Deploy...), o.Desired.SetsSecrets)
+	return diagnose.Watch(ctx, o.Client.Typed, readLogs, namespacesOf(p.Diff.Releases)...)
+}
 
 // diagnosed adds what the cluster shows to a failure, of which zarf often says only that time ran out.
 // What cannot be asked is simply not said.
-func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, failure error) error {
-	if strings.Contains(failure.Error(), "use `zarf package remove`") {
-		failure = fmt.Errorf("%w\nA failed deploy can be run again without that. %s", failure, drift.RemovalCaution)
+func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, pods *diagnose.Watcher, seen *observed.Snapshot, p *plan.Plan, failure error) error {
+	if text := failure.Error(); strings.Contains(text, removalAdvice) {
+		failure = errors.New(strings.ReplaceAll(text, removalAdvice, "") + "\nCorrect the cause and run the task again: nothing needs removing first.")
 	}
-	namespaces := out.unfinishedNamespaces()
+	var namespaces []string
+	for _, name := range p.Deploy {
+		if !slices.Contains(out.Finished, name) {
+			namespaces = append(namespaces, namespacesOf(slices.Concat(out.After.Stored(name), seen.Preview.Components[name].Rendered()))...)
+		}
+	}
 	var causes []string
 	if server := stoppedServer(ctx, client, out.After.State, failure); server != "" {
 		causes = append(causes, fmt.Sprintf("zarf's %s is not running; run zarf_init to repair it", server))
 		namespaces = append(namespaces, state.ZarfNamespaceName)
 	}
-	pods, _ := diagnose.Pods(ctx, client.Typed, slices.Compact(slices.Sorted(slices.Values(namespaces)))...)
-	if causes = append(causes, pods...); len(causes) == 0 {
+	if pods != nil {
+		causes = append(causes, pods.Explain(ctx, namespaces...)...)
+	} else {
+		found, _ := diagnose.Pods(ctx, client.Typed, namespaces...)
+		causes = append(causes, found...)
+	}
+	if causes = append(causes, out.rollbacks(seen)...); len(causes) == 0 {
 		return failure
 	}
 	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
 }
 
-func (out *Outcome) unfinishedNamespaces() []string {
-	var namespaces []string
-	for component := range out.After.Components {
-		if slices.Contains(out.Finished, component) {
-			continue
+// rollbacks names the releases that zarf has put back after their upgrade failed.
+func (out *Outcome) rollbacks(seen *observed.Snapshot) (sentences []string) {
+	for _, name := range out.Started {
+		earlier := "the earlier version"
+		if have := seen.Receipts.Receipts[receipt.Key(name, "")]; have != nil && have.Version != "" {
+			earlier += ", " + have.Version + ","
 		}
-		for _, release := range out.After.Releases(component) {
-			namespaces = append(namespaces, release.Namespace)
-		}
-		for _, release := range out.After.Stored(component) {
-			for _, object := range release.Objects {
-				namespaces = append(namespaces, object.GetNamespace())
+		for i, after := range out.After.Releases(name) {
+			before, now := seen.Releases(name)[i].Latest, after.Latest
+			if before != nil && now != nil && now.Revision > before.Revision && now.Status == kube.StatusDeployed && strings.HasPrefix(now.Description, "Rollback") {
+				sentences = append(sentences, fmt.Sprintf("Helm release %s was rolled back, so %s is running.", after, earlier))
 			}
 		}
 	}
-	return slices.DeleteFunc(namespaces, func(name string) bool { return name == "" })
+	return sentences
+}
+
+func namespacesOf(releases []*kube.Release) []string {
+	var namespaces []string
+	for _, release := range releases {
+		namespaces = append(namespaces, release.Namespace)
+		for _, object := range slices.Concat(release.Objects, release.Hooks) {
+			namespaces = append(namespaces, cmp.Or(object.GetNamespace(), release.Namespace))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
 }
 
 // stoppedServer names the server of zarf's own to which a push has failed, if no pod is ready to serve it.

@@ -103,6 +103,9 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		for _, key := range out.After.ReceiptKeys(component) {
 			receipt := made.receipt(&withFiles, seen, component, key)
 			receipt.Recorded = !key.OnHost || record.Component(contents.Record, component.Name) != nil
+			if out.After.Unreachable != nil {
+				receipt.SetInput(plan.OfflineInput, "")
+			}
 			contents.Receipts.Put(key.Key, receipt)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 func obstacleToAdoption(want *desired.Desired, seen *observed.Snapshot, component desired.Component) []cause {
 	recorded, constraint := record.Component(seen.Record, component.Name), seen.Rules.Components[component.Name]
 	switch {
+	case seen.Unreachable != nil:
+		return because(reasonUnverified, "it has no receipt on this host, and the cluster cannot be asked for one")
 	case recorded == nil:
 		return because(reasonNew, "it is not deployed")
 	case !want.IsRecordedIn(seen.Record):

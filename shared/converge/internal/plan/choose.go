@@ -54,6 +54,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 			}
 		}
 	}
+	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
 	p.Bookkeeping = len(p.Adopt) > 0 || seen.Unfinished()
 }

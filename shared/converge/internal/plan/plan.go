@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
@@ -27,7 +28,8 @@ type Plan struct {
 	FailPending []*kube.Release
 	Ownership   ownership.UpgradePlan
 	Prepare     extension.Step
-	// PullSecrets are repaired without zarf, which would not.
+	// Layers and PullSecrets are repaired without zarf, which would not.
+	Layers      []artifact.Layer
 	PullSecrets []drift.PullSecret
 	// Deploy lists the components for zarf to run.
 	Deploy []string

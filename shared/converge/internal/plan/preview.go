@@ -16,6 +16,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	if p.refuse(seen.Preview.Unusable); p.Refusal != nil {
 		return
 	}
+	p.warnAll(seen.Preview.Unused)
 	// An emptied variable is often why a render or a dry run fails, so it is named first.
 	p.refuse(checkOmittedSecrets(want, seen, p.Deploy))
 	// A move makes its objects look foreign to the release that takes them, so it is named in their place.
@@ -24,6 +25,8 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 		p.refuse(p.Ownership.Refusal)
 		return
 	}
+	p.checkRights(want, seen)
+	p.checkBaseImages(want, seen)
 	var warnings []string
 	rendered := map[string][]*kube.Release{}
 	for _, component := range want.Named(p.Deploy...) {

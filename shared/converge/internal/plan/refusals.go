@@ -16,6 +16,7 @@ import (
 func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 	p.warnAll(seen.Rules.Warnings)
 	p.refuse(seen.Rules.Refusal)
+	p.checkUnreachable(want, seen)
 	if len(want.Components) == 0 {
 		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
 			want.Subject.Package, strings.Join(want.Order(), ", "))

@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
@@ -96,6 +97,7 @@ func TestWhatAnEarlierTaskMaySupplyOnlyWarnsInCheckMode(t *testing.T) {
 		"connected needs no state": {edit: deployingB(func(w *world) { w.seen.State, w.want.Connected = nil, true; w.writeReceipts() }), deploy: "b"},
 		"a real run finds out":     {edit: deployingB(doubts), deploy: "b"},
 		"check mode has doubts":    {edit: deployingB(doubts, inCheckMode), deploy: "b", warning: "this task will fail: no Secret\nno CRD\nno class"},
+		"an input is not used":     {edit: deployingB(func(w *world) { w.preview.Unused = []string{"unused"} }), deploy: "b", warning: "unused"},
 		"nothing is selected":      {edit: func(w *world) { w.want.Components, w.seen.Record = nil, nil }, warning: "name some in components, from: a, b, c"},
 	})
 }
@@ -131,6 +133,43 @@ func TestAnOmittedSecretIsNeverEmptied(t *testing.T) {
 		"set by an action":   {edit: after("hunter2", func(w *world) { w.component("a").Actions.OnDeploy.Before = command("DB_PASSWORD") }), deploy: all},
 		"new in this build":  {edit: after("hunter2", func(w *world) { delete(w.receipt("b").Inputs, "variable DB_PASSWORD") }), deploy: all},
 		"a first deploy":     {edit: after("hunter2", byHand, func(w *world) { w.seen.Record = nil }), deploy: all},
+	})
+}
+
+func TestImagesOutsideThePackage(t *testing.T) {
+	need := artifact.Unpackaged{Image: "web:1", Workload: kube.Ref{Kind: "Deployment", Name: "web"}}
+	rendered := func(w *world) { w.rendered["b"].Unpackaged = []artifact.Unpackaged{need} }
+	lost := []artifact.Layer{{Image: "web:1", Repository: "web"}}
+	const text = "Deployment web needs the image web:1, which the registry does not have"
+	check(t, map[string]rule{
+		"a base's image":            {edit: deployingB(rendered), refusal: text},
+		"in check mode":             {edit: deployingB(rendered, inCheckMode), refusal: text},
+		"that no pod needs yet":     {edit: deployingB(rendered, func(w *world) { w.rendered["b"].Unpackaged[0].Idle = true }), deploy: "b", warning: text},
+		"that an action may push":   {edit: deployingB(rendered, func(w *world) { w.component("b").Actions.OnDeploy.Before = command() }), deploy: "b", warning: text},
+		"that is deleted later":     {edit: func(w *world) { w.live["b"].Unpackaged = []artifact.Unpackaged{need} }, warning: text},
+		"a lost layer is no deploy": {edit: func(w *world) { w.seen.Components["b"].LostLayers = lost }, reasons: "b image: image web:1 is incomplete"},
+		"and no deploy restores it": {edit: deployingB(func(w *world) { w.seen.Components["b"].LostLayers = lost }), deploy: "b", reasons: "is incomplete"},
+	})
+}
+
+func TestAccessToTheCluster(t *testing.T) {
+	denied := func(w *world) { w.preview.Denied = errors.New("cannot list nodes") }
+	down := func(edit func(w *world)) func(*world) {
+		return func(w *world) {
+			w.want.Components = w.want.Components[:1]
+			w.moveToHost("a")
+			w.receipt("a@here").Recorded = false
+			w.seen.HasCluster, w.seen.State, w.seen.Record, w.seen.Unreachable = false, nil, nil, errors.New("no route")
+			edit(w)
+		}
+	}
+	check(t, map[string]rule{
+		"a right that zarf needs":   {edit: deployingB(denied), refusal: "cannot list nodes"},
+		"and check mode does not":   {edit: deployingB(denied, inCheckMode), deploy: "b", warning: "a real run as this user would fail"},
+		"down, with older receipts": {edit: down(func(*world) {}), refusal: "no route"},
+		"and force":                 {edit: down(func(w *world) { w.want.Params.Force = true }), deploy: "a", warning: "cannot be reached"},
+		"down, with none":           {edit: down(func(w *world) { clear(w.seen.Receipts.Receipts) }), deploy: "a", reasons: "a unverified", warning: "cannot be reached"},
+		"down, as it was then":      {edit: down(func(w *world) { w.receipt("a@here").SetInput(OfflineInput, "") }), warning: "cannot be reached"},
 	})
 }
 

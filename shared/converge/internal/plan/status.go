@@ -97,6 +97,9 @@ func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal er
 			s.warnings = append(s.warnings, finding.Detail)
 		}
 	}
+	for _, need := range live.Unpackaged {
+		s.warnings = append(s.warnings, need.Describe(want.Definition.Build.DifferentialPackageVersion))
+	}
 	s.pullSecrets = live.PullSecrets
 	// An init deploys the servers themselves, and so may be the cure.
 	if live.Unreachable != nil && want.IsInit() {
