@@ -6,12 +6,13 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-func TestDriftInAChartsCRDsIsAWarning(t *testing.T) {
+func TestAChartsMissingCRDIsRestoredOnRequest(t *testing.T) {
 	t.Parallel()
 	app := newApp(t, "drift-crds", "leftovers")
 	app.Args["package"] = fixture.FromFiles(t, fixture.Files{
@@ -28,5 +29,6 @@ func TestDriftInAChartsCRDsIsAWarning(t *testing.T) {
 	assert.Assert(t, cmp.Contains(run.Task(t, scenario.Check).Text("diff"), "CustomResourceDefinition "+crd+" (created)"))
 	assert.DeepEqual(t, scenario.Diffs(t, run.Task(t, scenario.Check)), scenario.Diffs(t, run.Task(t, scenario.Apply)))
 	app.InNamespace(t, "delete", "crd", crd)
-	app.IsOK(t, crd+" is missing, and a deploy cannot restore it")
+	assert.Assert(t, cmp.Contains(app.Play(t, scenario.Check).Task(t, scenario.Check).Text("warnings"), crd+" is missing, and Helm applies"))
+	app.With(ansible.Args{"upgrade_crds": true}).Converges(t, crd+" is missing")
 }

@@ -15,13 +15,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-	if live != nil {
-		return Report{}, nil
-	}
-	return p.creation(ctx, t, nil)
-}
-
 // hook validates a hook as a creation, since Helm deletes the last one first.
 func (p *prediction) hook(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
 	report, err := p.creation(ctx, t, live)

@@ -19,6 +19,7 @@ type Checker struct {
 	Ignore         Rules
 	ForceConflicts bool
 	TakeOwnership  bool
+	UpgradeCRDs    bool
 
 	mutex sync.Mutex
 	// autoscalers is by namespace.
@@ -29,13 +30,14 @@ type Checker struct {
 }
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.
+// The chart's crds folder is for DetectCRDs.
 // If the caller has filled in stored.Namespaces, a missing one is drift too, and one that lacks its labels gets a warning.
 func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, error) {
 	report := &Report{}
 	for _, part := range []struct {
 		objects []*unstructured.Unstructured
 		judge   inspector
-	}{{stored.Namespaces, c.detectNamespace}, {stored.CRDs, warnIfCRDMissing}, {stored.Objects, c.detect}} {
+	}{{stored.Namespaces, c.detectNamespace}, {stored.Objects, c.detect}} {
 		targets, err := locate(c.Client, stored, part.objects)
 		if err != nil {
 			return nil, err
@@ -54,14 +56,6 @@ func (c *Checker) finish(report *Report) *Report {
 	}
 	report.Warnings = abridge(report.Warnings)
 	return report
-}
-
-func warnIfCRDMissing(_ context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
-	if live == nil {
-		report.warn("%s is missing, and a deploy cannot restore it: Helm applies a chart's crds folder on the first install only. "+
-			"Apply the CRD by hand from that folder, with kubectl apply --server-side.", t.ref)
-	}
-	return report, nil
 }
 
 func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {

@@ -44,12 +44,10 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	if err := report.inspectObjects(ctx, c.Client, next, next.Namespaces, p.namespace); err != nil {
 		return nil, err
 	}
-	if base == nil {
-		if err := report.inspectObjects(ctx, c.Client, next, next.CRDs, p.chartCRD); err != nil {
-			return nil, err
-		}
+	if err := p.chartCRDs(ctx, report, next, base == nil); err != nil {
+		return nil, err
 	}
-	c.defined.add(next.CRDs...)
+	c.rememberDefinitions(report)
 
 	targets, err := locate(c.Client, next, next.Objects)
 	if err != nil {
@@ -92,6 +90,9 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		if !c.defined.has(rejected.manifest) {
 			report.judge(rejected, circumstances{Unknowns: unknowns, changes: c.predicted, hooks: hooksOf(base, next, "pre")})
 		}
+	}
+	if !unknowns.Actions {
+		p.refuseWithoutCRDs(report, next, targets)
 	}
 	return c.finish(report), nil
 }

@@ -1,6 +1,6 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except RepairPullSecrets, PreparePods and RepairPods.
+// Nothing here writes, except RepairPullSecrets, PreparePods, RepairPods and UpgradeCRDs.
 package drift
 
 import (
@@ -80,6 +80,8 @@ type Report struct {
 	Warnings []string
 	// Unapplied warns of what the package says and even a successful deploy leaves undone. Only Predict fills it in.
 	Unapplied []string
+	// CRDs are those of the chart's crds folder. Only a prediction fills it in.
+	CRDs []ChartCRD
 }
 
 // Err says why a deploy of the release would fail, and how to let it succeed. It is nil if nothing stands in the way.
@@ -110,6 +112,7 @@ func (r *Report) add(other Report) {
 	r.Foreign = append(r.Foreign, other.Foreign...)
 	r.Refusals = append(r.Refusals, other.Refusals...)
 	r.Unapplied = append(r.Unapplied, other.Unapplied...)
+	r.CRDs = append(r.CRDs, other.CRDs...)
 	r.Warnings = append(r.Warnings, other.Warnings...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
 // Format is the major version of the stored form. Within it the form only grows.
@@ -54,6 +55,9 @@ type Receipt struct {
 	Namespaces map[string][]string `json:"namespaces,omitempty"`
 	// NamespaceLabels maps a namespace to the labels that the package gives it.
 	NamespaceLabels map[string]map[string]string `json:"namespaceLabels,omitempty"`
+	// Capabilities maps a release to what its chart asked about the cluster, and CRDs to its chart's crds folder.
+	Capabilities map[string]kube.Capabilities  `json:"capabilities,omitempty"`
+	CRDs         map[string]drift.Fingerprints `json:"crds,omitempty"`
 	// Files are what the deploy left on the host.
 	Files []drift.File `json:"files,omitempty"`
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.

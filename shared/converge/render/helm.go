@@ -2,10 +2,10 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"slices"
 
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -45,41 +45,14 @@ func (r *Renderer) historyOf(ctx context.Context, name Name) (h history, err err
 	return h, err
 }
 
-func (r *Renderer) loadCapabilities() error {
-	if r.capabilities != nil {
-		return nil
-	}
-	capabilities := common.DefaultCapabilities.Copy()
-	if client := r.in.Client; client != nil {
-		version, err := client.Discovery.ServerVersion()
-		if err != nil {
-			return err
-		}
-		capabilities.KubeVersion = common.KubeVersion{Version: version.GitVersion, Major: version.Major, Minor: version.Minor}
-		if capabilities.APIVersions, err = action.GetVersionSet(client.Discovery); err != nil {
-			return err
-		}
-	}
-	r.capabilities = capabilities
-	return nil
-}
-
-// serve lets later charts see the APIs that these objects would have added by then.
-func (r *Renderer) serve(objects []*unstructured.Unstructured) {
-	for _, object := range objects {
-		if object.GetKind() != "CustomResourceDefinition" {
-			continue
-		}
-		spec, _ := object.Object["spec"].(map[string]any)
-		names, _ := spec["names"].(map[string]any)
-		versions, _ := spec["versions"].([]any)
-		for _, entry := range versions {
-			if version, _ := entry.(map[string]any); version["served"] == true {
-				api := fmt.Sprintf("%v/%v", spec["group"], version["name"])
-				r.capabilities.APIVersions = slices.Concat(r.capabilities.APIVersions, []string{api, fmt.Sprintf("%s/%v", api, names["kind"])})
-			}
-		}
-	}
+// helmRun is what a dry run gave Helm and got back, as far as it came.
+type helmRun struct {
+	chart        *chartv2.Chart
+	values       map[string]any
+	crds         []*unstructured.Unstructured
+	options      common.ReleaseOptions
+	capabilities *common.Capabilities
+	result       helmrelease.Releaser
 }
 
 // dryRun runs Helm's own install or upgrade. Only lookup reaches the cluster. Helm's storage is in memory and its
@@ -88,6 +61,11 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 	chart, values, err := from.load(ctx, s, folder)
 	if err != nil {
 		return nil, err
+	}
+	if r.in.Client != nil {
+		if err := checkKubeVersion(chart, r.capabilities.KubeVersion); err != nil {
+			return nil, err
+		}
 	}
 	memory := driver.NewMemory()
 	memory.SetNamespace(from.Namespace)
@@ -100,13 +78,19 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 	}
 	post := newPostRenderer(s, from.Namespace)
 
-	var result helmrelease.Releaser
-	var crds []*unstructured.Unstructured
-	if past.last == nil {
-		if crds, err = crdsOf(chart, values); err != nil {
-			return nil, err
-		}
+	// An upgrade reads no crds folder, so it cannot fail on one.
+	appliesCRDs := past.last == nil || r.in.UpgradeCRDs
+	crds, err := crdsOf(chart, values, past.last == nil)
+	if err != nil && appliesCRDs {
+		return nil, err
+	}
+	if appliesCRDs {
 		r.serve(crds)
+	}
+	s.helm = helmRun{chart: chart, values: values, crds: crds, options: past.options(from.Name), capabilities: r.capabilities.Copy()}
+
+	var result helmrelease.Releaser
+	if past.last == nil {
 		install := action.NewInstall(helm)
 		install.ReleaseName, install.Namespace = from.Name.Name, from.Namespace
 		install.DryRunStrategy, install.PostRenderer = action.DryRunServer, post
@@ -129,12 +113,21 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 	if err != nil {
 		return nil, err
 	}
-	release.CRDs, release.Namespaces = crds, post.namespaces
+	release.CRDs, release.Namespaces, s.helm.result = crds, post.namespaces, result
 	r.serve(release.Objects)
 	return release, nil
 }
 
-// standIn holds what an upgrade takes from the past. It is always deployed, so that a pending release can be previewed.
+func (h history) options(name Name) common.ReleaseOptions {
+	options := common.ReleaseOptions{Name: name.Name, Namespace: name.Namespace, Revision: 1, IsInstall: h.last == nil, IsUpgrade: h.last != nil}
+	if h.last != nil {
+		options.Revision += h.last.Revision
+	}
+	return options
+}
+
+// standIn holds what an upgrade takes from the past. It is always deployed, so that a pending release can be previewed,
+// and has no values, as a deploy keeps Helm from reusing them.
 func (h history) standIn(chart *chartv2.Chart) *releasev1.Release {
 	method := releasev1.ApplyMethodClientSideApply
 	if h.last.ServerSide {
@@ -142,12 +135,12 @@ func (h history) standIn(chart *chartv2.Chart) *releasev1.Release {
 	}
 	return &releasev1.Release{
 		Name: h.last.Name, Namespace: h.last.Namespace, Version: h.last.Revision, ApplyMethod: string(method),
-		Chart: chart, Config: h.base.Config, Info: &releasev1.Info{Status: releasecommon.StatusDeployed},
+		Chart: chart, Info: &releasev1.Info{Status: releasecommon.StatusDeployed},
 	}
 }
 
 // crdsOf reads the crds folders of a chart and of the subcharts that the values enable.
-func crdsOf(chart *chartv2.Chart, values map[string]any) ([]*unstructured.Unstructured, error) {
+func crdsOf(chart *chartv2.Chart, values map[string]any, strict bool) ([]*unstructured.Unstructured, error) {
 	if len(chart.CRDObjects()) == 0 {
 		return nil, nil
 	}
@@ -166,6 +159,9 @@ func crdsOf(chart *chartv2.Chart, values map[string]any) ([]*unstructured.Unstru
 	var crds []*unstructured.Unstructured
 	for _, file := range chosen.CRDObjects() {
 		objects, err := kube.Parse(string(file.File.Data))
+		if err == nil && len(objects) == 0 && strict {
+			err = errors.New("it holds no object, which Helm does not accept in a crds folder")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Filename, err)
 		}

@@ -7,7 +7,6 @@ package render
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,12 +19,12 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"helm.sh/helm/v4/pkg/chart/common"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
 // Inputs are all that a deploy's result depends on.
@@ -49,6 +48,10 @@ type Inputs struct {
 	// KeepSalts reuses the registry's stored password hashes if they are still right, where a deploy would salt them anew.
 	// It is for judging whether a stored release agrees with the package.
 	KeepSalts bool
+	// UpgradeCRDs says that the charts' crds folders are applied on an upgrade too.
+	UpgradeCRDs bool
+	// Capabilities holds, by a release's Key, the answers that its last deploy had. It is for Release.SameAsDeployed.
+	Capabilities map[string]kube.Capabilities
 
 	// Env is where the paths of file variables and host files start.
 	Env environ.Env
@@ -68,6 +71,18 @@ type Release struct {
 	Incomplete []string
 	// Unrendered is set if the release cannot be rendered at all without those things. It then has no objects.
 	Unrendered bool
+	// Failure says why, unless the cause may be a marker.
+	Failure *Failure
+
+	// Base is the stored revision that the deploy upgrades, or nil. Unserved lists those of its objects whose API is gone.
+	Base     *kube.Release
+	Unserved []*unstructured.Unstructured
+	// NoValues says that the chart is given none, in which case Helm would reuse those of Base.
+	NoValues bool
+	// Capabilities is what the chart asks about the cluster.
+	Capabilities kube.Capabilities
+	// SameAsDeployed says that the answers in Inputs.Capabilities would give the same render.
+	SameAsDeployed bool
 }
 
 // Renderer renders the components of one deploy. Ask for them in order. It is not safe for concurrent use.
@@ -75,7 +90,9 @@ type Renderer struct {
 	in           Inputs
 	values       value.Values
 	capabilities *common.Capabilities
-	unpacked     map[string]string
+	// down lists the APIs whose servers do not answer.
+	down     []string
+	unpacked map[string]string
 }
 
 // New prepares a deploy's inputs. It fails where zarf would, as on a variable that does not match its pattern.
@@ -148,17 +165,28 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 		return nil, err
 	}
 	s.begin(history.base)
+	if err := checkName(from.Name.Name); err != nil {
+		return nil, err
+	}
+	if err := history.check(); err != nil && !s.actionsRan {
+		return nil, err
+	}
 	again := r.secondRender(s, from, folder, history)
-	rendered, err := r.dryRun(ctx, s, from, folder, history)
-	incomplete := slices.Compact(slices.Sorted(slices.Values(s.incomplete)))
-	if err != nil && len(incomplete) > 0 && ctx.Err() == nil && !errors.Is(err, textfile.ErrLimit) {
-		return &Release{Release: kube.Release{Name: from.Name.Name, Namespace: from.Namespace}, Incomplete: incomplete, Unrendered: true}, nil
+	var release *Release
+	if rendered, failure := r.dryRun(ctx, s, from, folder, history); failure != nil {
+		release, err = r.failed(ctx, again, failure)
+	} else if err = checkSize(s.helm.result); err == nil {
+		rendered.Sensitive = again.sensitiveFields(ctx, rendered)
+		release = &Release{Release: *rendered, Incomplete: slices.Compact(slices.Sorted(slices.Values(s.incomplete)))}
 	}
 	if err != nil {
-		return nil, again.maskFailure(ctx, err)
+		return nil, err
 	}
-	rendered.Sensitive = again.sensitiveFields(ctx, rendered)
-	return &Release{Release: *rendered, Incomplete: incomplete}, nil
+	release.Base, release.NoValues, release.Unserved = history.base, s.helm.chart != nil && len(s.helm.values) == 0, r.unserved(s)
+	if from.isChart {
+		r.noteCapabilities(s, release)
+	}
+	return release, nil
 }
 
 // unpack extracts a component's archive once, and returns its folder.

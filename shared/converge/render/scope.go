@@ -28,6 +28,7 @@ type scope struct {
 	actionVariables []string
 	actionValues    []string
 	actionsRan      bool
+	filesWritten    bool
 
 	// secrets are the texts of the secret variables and values. standIn replaces each, in a second render.
 	secrets []string
@@ -37,6 +38,9 @@ type scope struct {
 	stored     *kube.Release
 	templates  map[string]*variables.TextTemplate
 	incomplete []string
+	helm       helmRun
+	// missingFiles and blankState describe the placeholders that had nothing to give.
+	missingFiles, blankState []string
 	// ownSecrets are those that the release takes from zarf's state, or has in its chart's values.
 	ownSecrets []string
 }
@@ -64,6 +68,7 @@ func (r *Renderer) scopeOf(name string) (*scope, error) {
 		}
 		actions := component.Actions.OnDeploy
 		s.imagine(actions.Before)
+		s.filesWritten = s.filesWritten || len(component.Files) > 0
 		if component.Name == name {
 			s.component = component
 			s.findSecrets()
@@ -111,6 +116,7 @@ func HasMarker(text string) bool { return strings.Contains(text, markerSuffix) }
 // begin starts on a release, given the revision it would upgrade, or on a file.
 func (s *scope) begin(stored *kube.Release) {
 	s.stored, s.templates, s.incomplete, s.ownSecrets = stored, nil, nil, nil
+	s.helm, s.missingFiles, s.blankState = helmRun{}, nil, nil
 }
 
 func (s *scope) dependsOn(format string, args ...any) {
@@ -118,6 +124,8 @@ func (s *scope) dependsOn(format string, args ...any) {
 }
 
 func variablePlaceholder(name string) string { return "###ZARF_VAR_" + strings.ToUpper(name) + "###" }
+
+const injectionMarker = "the data injection marker, which is new for each deploy"
 
 // noteUse records what a placeholder makes the render depend on.
 func (s *scope) noteUse(marker string) {
@@ -128,9 +136,12 @@ func (s *scope) noteUse(marker string) {
 		s.dependsOn("variable %s, which an action sets", variable)
 	case isVariable, strings.HasPrefix(name, "CONST_"):
 	case name == "DATA_INJECTION_MARKER":
-		s.dependsOn("the data injection marker, which is new for each deploy")
+		s.dependsOn(injectionMarker)
 	default:
 		s.noteState()
+		if filled := s.templates[marker]; filled != nil && filled.Value == "" {
+			s.blankState = append(s.blankState, marker+", which is empty in zarf's state")
+		}
 	}
 }
 

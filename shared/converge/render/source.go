@@ -41,6 +41,7 @@ type source struct {
 	label           string
 	serverSideApply string
 	skipSchema      bool
+	isChart         bool
 	load            func(ctx context.Context, s *scope, folder string) (*chartv2.Chart, map[string]any, error)
 }
 
@@ -50,6 +51,7 @@ func sourcesOf(packageName string, component v1alpha1.ZarfComponent) []source {
 		sources = append(sources, source{
 			Name:            Name{Name: cmp.Or(chart.ReleaseName, chart.Name), Namespace: chart.Namespace},
 			label:           "chart " + chart.Name,
+			isChart:         true,
 			serverSideApply: chart.GetServerSideApply(),
 			skipSchema:      !chart.ShouldRunSchemaValidation(),
 			load: func(ctx context.Context, s *scope, folder string) (*chartv2.Chart, map[string]any, error) {

@@ -63,6 +63,7 @@ func (s *scope) replace(lead, marker string) string {
 		isText, textErr := helpers.IsTextFile(s.in.Env.Abs(found.Value))
 		content, readErr := os.ReadFile(s.in.Env.Abs(found.Value))
 		if !isText || textErr != nil || readErr != nil {
+			s.missingFiles = append(s.missingFiles, "the text file of "+marker)
 			if s.actionsRan {
 				s.dependsOn("the file %s, which an action may write", found.Value)
 			}

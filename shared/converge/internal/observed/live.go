@@ -15,7 +15,7 @@ import (
 func (o *Observer) Checker() *drift.Checker {
 	params := o.Desired.Params
 	return &drift.Checker{
-		Client: o.Client, Ignore: params.IgnoreDrift,
+		Client: o.Client, Ignore: params.IgnoreDrift, UpgradeCRDs: params.UpgradeCRDs,
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: ptr.Deref(params.TakeOwnership, false),
 	}
 }
@@ -35,6 +35,10 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		s.Components[component.Name].Live = live
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return live.inspectObjects(ctx, objects, s, expected[component.Name]) })
+		group.Go(func() (err error) {
+			live.Capabilities, err = o.CapabilityChanges(ctx, s, component, expected[component.Name].Capabilities)
+			return err
+		})
 		if artifacts != nil {
 			group.Go(func() error { return o.inspectArtifacts(ctx, artifacts, s, component, live) })
 		}
@@ -53,7 +57,11 @@ func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Sn
 		if err != nil {
 			return err
 		}
-		l.Reports = append(l.Reports, report)
+		crds, err := checker.DetectCRDs(ctx, release.Latest, expected.CRDs[release.String()])
+		if err != nil {
+			return err
+		}
+		l.Reports = append(l.Reports, report, crds)
 	}
 	if l.AlteredFiles, err = drift.CheckFiles(expected.Files); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -110,15 +111,34 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, releases []Release, unknowns drift.Unknowns) (err error) {
 	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
 	for i, stored := range releases {
-		if i < len(p.Releases) && !p.Releases[i].Unrendered {
+		if !p.Releases[i].Unrendered {
 			p.Reports[stored.Release], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release,
 				drift.Unknowns{Actions: unknowns.Actions, State: unknowns.State && len(p.Releases[i].Incomplete) > 0})
 		} else if stored.Latest != nil {
-			p.StoredReports[stored.Release], err = checker.Detect(ctx, stored.Latest)
+			p.StoredReports[stored.Release], err = guess(ctx, checker, stored.Latest, &p.Releases[i].Release.Release)
 		}
 		if err != nil {
 			return err
 		}
+		for _, crd := range p.Report(stored.Release).CRDs {
+			p.CRDs[stored.String()][crd.Name] = crd.Fingerprint
+		}
 	}
 	return nil
+}
+
+// guess stands in for the dry run of an unrendered release, of which only the crds folder is known.
+func guess(ctx context.Context, checker *drift.Checker, stored, unrendered *kube.Release) (*drift.Report, error) {
+	report, err := checker.Detect(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	crds, err := checker.PredictCRDs(ctx, unrendered)
+	report.CRDs, report.Refusals, report.Unapplied = crds.CRDs, crds.Refusals, crds.Unapplied
+	return report, err
+}
+
+// Report is a release's entry in Reports or in StoredReports, or an empty one.
+func (p *Prediction) Report(release desired.Release) *drift.Report {
+	return cmp.Or(p.Reports[release], p.StoredReports[release], &drift.Report{})
 }

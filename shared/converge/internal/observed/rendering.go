@@ -26,7 +26,8 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 	return render.Inputs{
 		Layout: layout, Package: pkg, Variables: o.Desired.Params.SetVariables, Values: o.Desired.Overrides,
 		Namespace: o.Desired.Subject.Namespace, Connected: o.Desired.Connected,
-		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
+		UpgradeCRDs: o.Desired.Params.UpgradeCRDs,
+		Client:      o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
 		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
 	}, err
 }
@@ -35,13 +36,14 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 func (o *Observer) render(ctx context.Context, renderer *render.Renderer, s *Snapshot, component string) (*Rendering, error) {
 	r := &Rendering{}
 	var releases []*render.Release
-	if r.Files, r.Err = renderer.Files(ctx, component); r.Err != nil {
-		r.Certain = true
-	} else {
+	if r.Files, r.Err = renderer.Files(ctx, component); r.Err == nil {
 		releases, r.Err = renderer.Releases(ctx, component)
-		r.Certain = errors.Is(r.Err, render.ErrTemplate)
 	}
+	r.Certain, r.CRDs = r.Err != nil, map[string]drift.Fingerprints{}
 	for i, release := range releases {
+		if len(release.CRDs) > 0 || release.Unrendered {
+			r.CRDs[release.Key()] = drift.FingerprintsOf(&release.Release)
+		}
 		hash, err := kube.Hash(release.Objects)
 		sameHooks, hooksErr := haveSameHooks(&release.Release, s.Releases(component)[i].Latest)
 		if err := errors.Join(err, hooksErr); err != nil {

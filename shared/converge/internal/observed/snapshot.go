@@ -110,9 +110,10 @@ type Release struct {
 
 // Live is how a component's objects, files and artifacts differ from what its last deploy left.
 type Live struct {
-	// Reports has one entry for each release.
+	// Reports has an entry for the objects of each release, and one for its CRDs.
 	Reports      []*drift.Report
 	AlteredFiles []string
+	Capabilities []CapabilityChange
 	PullSecrets  []drift.PullSecret
 	Artifacts    []artifact.Finding
 	Unpackaged   []artifact.Unpackaged
@@ -127,6 +128,8 @@ type Rendering struct {
 	Files    []drift.File
 	// NamespaceLabels is as in a receipt.
 	NamespaceLabels map[string]map[string]string
+	// CRDs is as in a receipt.
+	CRDs map[string]drift.Fingerprints
 	// Sensitive lists the fields that hold secrets.
 	Sensitive preview.Fields
 	Err       error
@@ -209,7 +212,9 @@ func (r Request) Empty() bool {
 // Expectation is what a converged component has beside the objects that Helm stores.
 type Expectation struct {
 	Component string
-	// Namespaces and NamespaceLabels are as in a receipt.
+	// These are as in a receipt.
+	Capabilities    map[string]kube.Capabilities
+	CRDs            map[string]drift.Fingerprints
 	Namespaces      map[string][]string
 	NamespaceLabels map[string]map[string]string
 	Files           []drift.File

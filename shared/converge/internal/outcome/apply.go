@@ -53,7 +53,8 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
-	if err := errors.Join(o.Package.Unchanged(), p.Ownership.Finish(ctx, o.Client, releasesOf(seen, out.Finished))); err != nil {
+	tidying := errors.Join(restoreValues(ctx, o.Client, seen, p), p.Ownership.Finish(ctx, o.Client, releasesOf(seen, out.Finished)))
+	if err := errors.Join(o.Package.Unchanged(), tidying); err != nil {
 		out.Finished, failure = nil, errors.Join(failure, err)
 	}
 	if err := out.record(ctx, o, seen, p, used); err != nil {
@@ -129,6 +130,12 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 		o.Task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
 	}
 	if err := p.Ownership.Protect(ctx, o.Client); err != nil {
+		return nil, err
+	}
+	if err := drift.UpgradeCRDs(ctx, o.Client, p.UpgradeCRDs); err != nil {
+		return nil, err
+	}
+	if err := editRevisions(ctx, o.Client, p.Revisions); err != nil {
 		return nil, err
 	}
 	if p.Prepare != nil {

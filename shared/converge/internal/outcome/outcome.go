@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 )
 
@@ -22,6 +23,8 @@ type Outcome struct {
 	Variables map[string]inputs.Variable
 	// Releases are the revisions that the finished components wrote.
 	Releases map[desired.Release]observed.Release
+	// Capabilities holds, for each finished component, what its releases' charts asked about the cluster.
+	Capabilities map[string]map[string]kube.Capabilities
 	// Files are what each finished component left on the host.
 	Files map[string][]drift.File
 	// Sensitive lists, for each planned component, the fields of its releases that hold secrets.

@@ -13,6 +13,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -56,6 +57,7 @@ func (out *Outcome) record(ctx context.Context, o *observed.Observer, seen *obse
 	if err := out.learn(ctx, o, seen, p, used); err != nil {
 		return err
 	}
+	out.learnCapabilities(ctx, o, seen)
 	after.Contents = out.contents(o.Desired, seen, p)
 	if len(out.Finished) > 0 {
 		if err := repairPullSecrets(ctx, o, after); err != nil {
@@ -90,14 +92,19 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 	for _, component := range want.Components {
 		var made applied
 		if adopted := p.Adopt[component.Name]; adopted != nil {
-			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive}
+			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
+				adopted.Capabilities(), adopted.CRDs}
 		} else if slices.Contains(out.Finished, component.Name) {
 			rendered := seen.Preview.Components[component.Name]
-			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels, out.Files[component.Name], out.Sensitive[component.Name]}
+			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels, out.Files[component.Name], out.Sensitive[component.Name],
+				out.Capabilities[component.Name], rendered.CRDs}
 			for _, release := range seen.Releases(component.Name) {
 				made.releases = append(made.releases, out.Releases[release.Release])
 			}
 		} else {
+			if have := contents.Receipts.Receipts[receipt.Key(component.Name, "")]; have != nil {
+				have.Capabilities = withNewAnswers(have.Capabilities, p.NewAnswers[component.Name])
+			}
 			continue
 		}
 		for _, key := range out.After.ReceiptKeys(component) {
@@ -143,12 +150,14 @@ func completeRecord(want *desired.Desired, deployed *state.DeployedPackage, fini
 
 // applied is what one component's receipts vouch for, beside the task's own inputs.
 type applied struct {
-	state      map[string]string
-	releases   []observed.Release
-	namespaces map[string][]string
-	labels     map[string]map[string]string
-	files      []drift.File
-	sensitive  preview.Fields
+	state        map[string]string
+	releases     []observed.Release
+	namespaces   map[string][]string
+	labels       map[string]map[string]string
+	files        []drift.File
+	sensitive    preview.Fields
+	capabilities map[string]kube.Capabilities
+	crds         map[string]drift.Fingerprints
 }
 
 func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey) receipt.Receipt {
@@ -168,6 +177,7 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		return made
 	}
 	made.Releases, made.Namespaces, made.NamespaceLabels, made.Sensitive = map[string]string{}, a.namespaces, a.labels, a.sensitive
+	made.Capabilities, made.CRDs = a.capabilities, a.crds
 	for _, release := range a.releases {
 		made.Releases[release.String()] = release.Hash
 		if release.Latest != nil && plan.PinsRevision(want, component, release.Latest) {

@@ -27,7 +27,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	}
 
 	var companions []module.Reason
-	p.Adopt = map[string]*observed.Rendering{}
+	p.Adopt, p.NewAnswers = map[string]*observed.Rendering{}, map[string][]observed.CapabilityChange{}
 	for _, component := range want.Components {
 		name, found := component.Name, statuses[component.Name]
 		for _, cause := range causes[name] {
@@ -42,6 +42,8 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 		} else if found.adopted != nil {
 			p.Adopt[name] = found.adopted
 			p.requestReads(seen, name)
+		} else if found.newAnswers != nil {
+			p.NewAnswers[name] = found.newAnswers
 		}
 		// A real deploy may well cure what was found before it.
 		if causes[name] == nil || want.CheckMode {
@@ -56,7 +58,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
-	p.Bookkeeping = len(p.Adopt) > 0 || seen.Unfinished()
+	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished()
 }
 
 // needs names, for each component, those that must run whenever it does.

@@ -38,9 +38,6 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
 	reports := map[desired.Release]*drift.Report{}
 	for _, name := range p.Deploy {
 		prediction := seen.Preview.Components[name]
-		if prediction.Err != nil {
-			d.Unknowns = append(d.Unknowns, preview.Incomplete("component "+name, []string{"something that is missing now: see the warning"}))
-		}
 		for _, release := range prediction.Releases {
 			if len(release.Incomplete) > 0 {
 				d.Unknowns = append(d.Unknowns, preview.Incomplete(release.String(), release.Incomplete))

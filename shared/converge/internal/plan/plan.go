@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
@@ -27,6 +29,9 @@ type Plan struct {
 	Receipts    Receipts
 	FailPending []*kube.Release
 	Ownership   ownership.UpgradePlan
+	// UpgradeCRDs holds the CRDs to apply from the charts' crds folders.
+	UpgradeCRDs []*unstructured.Unstructured
+	Revisions   Revisions
 	Prepare     extension.Step
 	// Layers and PullSecrets are repaired without zarf, which would not.
 	Layers      []artifact.Layer
@@ -35,6 +40,8 @@ type Plan struct {
 	Deploy []string
 	// Adopt holds, by component, the rendering that a deploy by hand was found to match.
 	Adopt map[string]*observed.Rendering
+	// NewAnswers holds, by component, the changes in the cluster's capabilities that only its receipt needs to know.
+	NewAnswers map[string][]observed.CapabilityChange
 
 	Diff Diff
 	// Leftovers are deployed, and no longer in the package.
@@ -86,6 +93,7 @@ func (p *Plan) requestReads(seen *observed.Snapshot, component string) bool {
 // describe completes a plan that nothing refuses.
 func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
 	p.Receipts = receiptsToVoid(want, seen, p.Deploy)
+	p.UpgradeCRDs, p.Revisions = crdsToUpgrade(want, seen, p.Deploy), revisionsToEdit(seen, p.Deploy)
 	p.Diff = diffOf(want, seen, p)
 	p.findLeftovers(want, seen)
 	for _, component := range want.Components {

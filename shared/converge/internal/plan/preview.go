@@ -35,16 +35,13 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 			p.refuse(inComponent(component.Name, prediction.Err))
 			return
 		}
-		// The render may lack what an earlier task or action would provide, so zarf has the last word.
-		if prediction.Err != nil {
-			warnings = append(warnings, "unless an earlier task or action provides what is missing, this task will fail: "+prediction.Err.Error())
-		}
+		warnings = append(warnings, p.checkRenders(want, component.Name, prediction.Rendering)...)
 		rendered[component.Name] = prediction.Rendered()
 		for _, release := range component.Releases {
 			if report := prediction.Reports[release]; report != nil {
 				warnings = append(warnings, report.Warnings...)
-				p.warnAll(report.Unapplied)
 			}
+			p.warnAll(prediction.Report(release).Unapplied)
 			p.refuse(obstacle(component, prediction.Reports[release]), obstacle(component, prediction.StoredReports[release]))
 		}
 	}

@@ -91,13 +91,13 @@ func TestWhatAnEarlierTaskMaySupplyOnlyWarnsInCheckMode(t *testing.T) {
 		})
 	}
 	doubts := func(w *world) {
-		w.rendered["b"].Err, w.dryRun("b").Warnings, w.preview.StorageWarnings = errors.New("no Secret"), []string{"no CRD"}, []string{"no class"}
+		w.dryRun("b").Warnings, w.preview.StorageWarnings = []string{"no CRD"}, []string{"no class"}
 	}
 	check(t, map[string]rule{
 		"connected needs no state": {edit: deployingB(func(w *world) { w.seen.State, w.want.Connected = nil, true; w.writeReceipts() }), deploy: "b"},
 		"a real run finds out":     {edit: deployingB(doubts), deploy: "b"},
-		"check mode has doubts":    {edit: deployingB(doubts, inCheckMode), deploy: "b", warning: "this task will fail: no Secret\nno CRD\nno class"},
 		"an input is not used":     {edit: deployingB(func(w *world) { w.preview.Unused = []string{"unused"} }), deploy: "b", warning: "unused"},
+		"check mode has doubts":    {edit: deployingB(doubts, inCheckMode), deploy: "b", warning: "no CRD\nno class"},
 		"nothing is selected":      {edit: func(w *world) { w.want.Components, w.seen.Record = nil, nil }, warning: "name some in components, from: a, b, c"},
 	})
 }

@@ -37,6 +37,7 @@ type status struct {
 	causes      []cause
 	warnings    []string
 	pullSecrets []drift.PullSecret
+	newAnswers  []observed.CapabilityChange
 	// adopted is the rendering that it matches, if it has no receipt.
 	adopted *observed.Rendering
 }
@@ -57,6 +58,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
 			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
+			expected.Capabilities, expected.CRDs = seen.Receipt(keys[0].Key).Capabilities, seen.Receipt(keys[0].Key).CRDs
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
 		}
 	} else if s.causes = obstacleToAdoption(want, seen, component); s.causes == nil {
@@ -66,6 +68,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
 			expected.Namespaces, expected.NamespaceLabels, expected.Files = s.adopted.Namespaces(), s.adopted.NamespaceLabels, s.adopted.Files
+			expected.CRDs = s.adopted.CRDs
 		}
 	}
 	s.causes = append(s.causes, constraint.Causes...)
@@ -73,6 +76,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 	switch live := seen.Components[component.Name].Live; {
 	case len(s.causes) > 0, constraint.SkippedByZarf:
 	case live == nil:
+		expected.CRDs = crdsToCheck(want, seen, component, expected.CRDs)
 		p.Request.Live = append(p.Request.Live, expected)
 	default:
 		p.refuse(inComponent(component.Name, s.addLive(want, live)))
@@ -81,6 +85,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 }
 
 func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal error) {
+	s.addCapabilities(live.Capabilities)
 	for _, report := range live.Reports {
 		for _, change := range report.Changes {
 			s.causes = append(s.causes, because(reasonDrift, "%s", change)...)

@@ -34,6 +34,8 @@ type world struct {
 	preview  observed.Preview
 	// asked lists what the plan has asked for.
 	asked []string
+	// expected holds what it has asked of the live objects.
+	expected []observed.Expectation
 }
 
 func newWorld() *world {
@@ -140,6 +142,7 @@ func (w *world) plan(t *testing.T) *Plan {
 		for _, name := range p.Request.Candidates {
 			w.seen.Components[name].Candidates, w.asked = []*observed.Rendering{w.rendered[name].Rendering}, append(w.asked, "render "+name)
 		}
+		w.expected = append(w.expected, p.Request.Live...)
 		for _, expected := range p.Request.Live {
 			w.seen.Components[expected.Component].Live, w.asked = w.live[expected.Component], append(w.asked, "live "+expected.Component)
 		}

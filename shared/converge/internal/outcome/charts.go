@@ -1,0 +1,65 @@
+package outcome
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+)
+
+func editRevisions(ctx context.Context, client *kube.Client, edits plan.Revisions) error {
+	for base, gone := range edits.Omit {
+		if err := ownership.Omit(ctx, client, base, gone); err != nil {
+			return err
+		}
+	}
+	for _, base := range edits.SetValuesAside {
+		if err := client.SetValuesAside(ctx, base); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restoreValues looks at every release that was to deploy, since a killed run may have set its values aside.
+func restoreValues(ctx context.Context, client *kube.Client, seen *observed.Snapshot, p *plan.Plan) (err error) {
+	for _, name := range p.Deploy {
+		for _, release := range seen.Stored(name) {
+			err = errors.Join(err, client.RestoreValues(ctx, release.Namespace, release.Name))
+		}
+	}
+	return err
+}
+
+// learnCapabilities takes in the APIs that the run itself has brought, so that the next run need not render to see that
+// they change nothing.
+func (out *Outcome) learnCapabilities(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) {
+	out.Capabilities = map[string]map[string]kube.Capabilities{}
+	for _, component := range o.Desired.Named(out.Finished...) {
+		asked := seen.Preview.Components[component.Name].Capabilities()
+		// The preview's answers are safe to keep, so the next run can try again.
+		changes, _ := o.CapabilityChanges(ctx, out.After, component, asked)
+		for _, change := range changes {
+			if change.Matters {
+				o.Task.Warn("the next run will deploy component %s again: %s, which the chart of Helm release %s asks about",
+					component.Name, strings.Join(plan.Abridge(change.Details, 5), ", "), change.Release)
+			}
+		}
+		out.Capabilities[component.Name] = withNewAnswers(asked, changes)
+	}
+}
+
+func withNewAnswers(asked map[string]kube.Capabilities, changes []observed.CapabilityChange) map[string]kube.Capabilities {
+	updated := maps.Collect(maps.All(asked))
+	for _, change := range changes {
+		if !change.Matters {
+			updated[change.Release.String()] = change.Now
+		}
+	}
+	return updated
+}

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+)
+
+// Revisions lists the edits to Helm's stored revisions without which its upgrades would go wrong.
+type Revisions struct {
+	// SetValuesAside holds those whose values Helm would reuse, as the task gives their charts none.
+	SetValuesAside []*kube.Release
+	// Omit holds the objects that are taken out of a revision, since their API is gone.
+	Omit map[*kube.Release][]kube.Ref
+}
+
+func revisionsToEdit(seen *observed.Snapshot, deploy []string) Revisions {
+	r := Revisions{Omit: map[*kube.Release][]kube.Ref{}}
+	for _, name := range deploy {
+		for _, release := range seen.Preview.Components[name].Releases {
+			if release.Base == nil {
+				continue
+			}
+			if release.NoValues && len(release.Base.Config) > 0 {
+				r.SetValuesAside = append(r.SetValuesAside, release.Base)
+			}
+			for _, object := range release.Unserved {
+				r.Omit[release.Base] = append(r.Omit[release.Base], kube.GuessRef(object, release.Namespace))
+			}
+		}
+	}
+	return r
+}
+
+// checkRenders refuses a release that cannot be rendered, unless what it lacks may still come. In a real run the earlier
+// tasks have had their turn.
+func (p *Plan) checkRenders(want *desired.Desired, component string, rendering *observed.Rendering) (warnings []string) {
+	for _, release := range rendering.Releases {
+		failure := release.Failure
+		if failure == nil {
+			continue
+		}
+		missing := strings.Join(Abridge(failure.Missing, 5), "; ")
+		if failure.EarlierStep || (failure.EarlierTask && want.CheckMode) {
+			warnings = append(warnings, fmt.Sprintf("unless an earlier task or step supplies what %s lacks (%s), this task will fail: %v", release, missing, failure.Err))
+		} else {
+			p.refuse(inComponent(component, fmt.Errorf("rendering %s: %w. The render also went without: %s", release, failure.Err, missing)))
+		}
+	}
+	return warnings
+}
+
+// addCapabilities makes a cause of each new answer that changes a render. The others are only noted in the receipt.
+func (s *status) addCapabilities(changes []observed.CapabilityChange) {
+	for _, change := range changes {
+		if change.Matters {
+			s.causes = append(s.causes, because(reasonInput, "%s, which the chart of Helm release %s asks about",
+				strings.Join(Abridge(change.Details, 5), ", "), change.Release)...)
+		} else {
+			s.newAnswers = append(s.newAnswers, change)
+		}
+	}
+}
