@@ -310,6 +310,12 @@ options:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of
       the one built into zarf.
     type: path
+  upgrade_crds:
+    default: false
+    description: Apply the CRDs in a chart's crds folder whenever the cluster's differ.
+      Helm applies them on the first install only, so without this a stale CRD is
+      a warning. A version in which objects are stored is never dropped.
+    type: bool
   use_signed_timestamps:
     description: Verify the signature's RFC 3161 timestamps.
     type: bool
@@ -327,6 +333,12 @@ options:
       verifies whenever the task gives a key or an identity. The check runs on every
       run, converged or not.
     type: str
+  verify_layers:
+    default: false
+    description: Also ask the registry for every layer of every image, and push again
+      those that it has lost. It costs a request for each layer, which is about 50
+      ms with zarf's own registry.
+    type: bool
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run
       in place of the collection's. Looked up on PATH unless it holds a slash.
