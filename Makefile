@@ -10,7 +10,7 @@ PACKAGES = $(shell go list -m -f '{{.Dir}}/...')
 UNIT_PACKAGES = $(filter-out %/e2e/...,$(PACKAGES))
 COMMANDS := $(addprefix ./,$(wildcard modules/*/cmd/*))
 
-.PHONY: help build demo test test-unit test-api test-e2e clean
+.PHONY: help build demo test test-unit test-api test-e2e soak clean
 
 help: ## List these targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
@@ -30,6 +30,11 @@ test-unit: tools-ansible ## Run the tests that need no cluster
 
 test-api: ## Run the tests on a bare API server, with no root; ARGS='-run Name' picks some
 	go test -vet=off -count=1 -timeout=30m ./e2e/api $(ARGS)
+
+STEPS ?= 500
+SEED ?= 1
+soak: ## Take generated packages through random edits; STEPS=500 says how many, and SEED=1 which
+	E2E_MULTICALL=1 go test -vet=off -count=1 -timeout=0 ./e2e/api -v -run '^TestSoak$$' -parallel=2 -soak.seed=$(SEED) -soak.steps=$(STEPS)
 
 test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
 	go test -vet=off -count=1 -timeout=90m ./e2e $(ARGS)

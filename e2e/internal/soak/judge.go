@@ -1,0 +1,135 @@
+package soak
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/generate"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
+)
+
+// Each function here returns the ways in which a step broke one promise.
+
+func (s snapshot) writesUntil(after snapshot) []string {
+	return slices.Concat(written(s.objects, after.objects), written(s.revisions, after.revisions), written(s.pullSecrets, after.pullSecrets))
+}
+
+func judgeCheckMode(before, after snapshot) (faults []string) {
+	if writes := append(before.writesUntil(after), written(before.records, after.records)...); len(writes) > 0 {
+		faults = append(faults, fmt.Sprintf("check mode wrote to %q", writes))
+	}
+	return faults
+}
+
+// judgeVerdict holds the two verdicts to each other, and to what was written.
+func judgeVerdict(check, run ansible.Task, before, after snapshot) (faults []string) {
+	if check.Status != run.Status {
+		faults = append(faults, fmt.Sprintf("check mode was %s, and the run was %s", check.Status, run.Status))
+	}
+	if writes := before.writesUntil(after); (len(writes) > 0) != (run.Status == ansible.Changed) {
+		faults = append(faults, fmt.Sprintf("the run was %s, and wrote to %q", run.Status, writes))
+	}
+	return faults
+}
+
+// dependsOnAction says that a preview holds a stand-in for an action's output, and admits it.
+func dependsOnAction(diffs []scenario.Diff, key string) bool {
+	admitted := slices.ContainsFunc(diffs, func(diff scenario.Diff) bool { return strings.Contains(diff.Prepared, "which an action sets") })
+	return admitted && slices.ContainsFunc(diffs, func(diff scenario.Diff) bool {
+		return strings.HasPrefix(diff.Header, key+" (") && strings.Contains(diff.After, "-from-action")
+	})
+}
+
+// judgeDiff holds the objects in a diff to those that the run changed.
+func judgeDiff(whose string, diffs []scenario.Diff, before, after objects) (faults []string) {
+	changed, shown := altered(before, after), map[string]bool{}
+	for _, diff := range diffs {
+		key, _, isObject := strings.Cut(diff.Header, " (")
+		if shown[key] = true; !isObject || slices.Contains(changed, key) || dependsOnAction(diffs, key) {
+			continue
+		}
+		// A hook is deleted and made again, which may leave it saying the same.
+		if replaced := before[key] != nil && before[key].GetUID() != after[key].GetUID(); !replaced {
+			faults = append(faults, fmt.Sprintf("%s diff has %s, which the run left alone:\n%s--- becomes\n%s", whose, diff.Header, diff.Before, diff.After))
+		}
+	}
+	for _, key := range changed {
+		if !shown[key] {
+			faults = append(faults, fmt.Sprintf("%s diff lacks %s, which the run %s", whose, key, describe(before[key], after[key])))
+		}
+	}
+	return faults
+}
+
+func describe(before, after *unstructured.Unstructured) string {
+	switch {
+	case before == nil:
+		return "created"
+	case after == nil:
+		return "deleted"
+	default:
+		return fmt.Sprintf("changed: %q", fieldDifferences(after, before))
+	}
+}
+
+// freshDeploy is what zarf's command line makes of a task on a cluster that has never seen the package.
+type freshDeploy struct {
+	objects, manifests objects
+	// failure is zarf's output, if it failed.
+	failure string
+}
+
+// warnedOf does not count the warnings that name an object but say that the package's fields are in order.
+func warnedOf(warnings []string, name string) bool {
+	return slices.ContainsFunc(warnings, func(warning string) bool {
+		return strings.Contains(warning, name) && !strings.Contains(warning, "is not healthy") && !strings.Contains(warning, "another client added")
+	})
+}
+
+// judgeConverged holds a cluster on which the task is ok to a fresh deploy. An object that was edited by hand may
+// differ in fields that the package does not set. Any other must be equal in full.
+func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited map[types.UID]bool) (faults []string) {
+	if fresh.failure != "" {
+		// The CRD of an earlier build can make custom resources valid.
+		if warnedOf(warnings, generate.Widget.Plural+".") {
+			return nil
+		}
+		return []string{"the task is ok, but a fresh deploy of it fails: " + fresh.failure}
+	}
+	releases := map[string]bool{}
+	for _, key := range fresh.objects.keys() {
+		got, want := live[key], fresh.objects[key]
+		releases[releaseOf(want)] = true
+		var differences []string
+		switch {
+		case got == nil:
+			differences = []string{"it is missing"}
+		case !edited[got.GetUID()]:
+			differences = fieldDifferences(got, want)
+		case fresh.manifests[key] != nil:
+			differences = setDifferences(fresh.manifests[key].Object, got.Object, want.Object, "")
+		}
+		if len(differences) > 0 && !warnedOf(warnings, want.GetName()) {
+			faults = append(faults, fmt.Sprintf("the task is ok, but %s differs from a fresh deploy: %q", key, differences))
+		}
+	}
+	delete(releases, "")
+	for _, key := range live.keys() {
+		got := live[key]
+		kept := got.GetAnnotations()["helm.sh/resource-policy"] == "keep"
+		if fresh.objects[key] == nil && releases[releaseOf(got)] && !kept && !warnedOf(warnings, got.GetName()) {
+			faults = append(faults, fmt.Sprintf("the task is ok, but release %s still has %s, which a fresh deploy lacks", releaseOf(got), key))
+		}
+	}
+	return faults
+}
+
+func releaseOf(object *unstructured.Unstructured) string {
+	annotations := object.GetAnnotations()
+	return strings.Trim(annotations["meta.helm.sh/release-namespace"]+"/"+annotations["meta.helm.sh/release-name"], "/")
+}
