@@ -40,6 +40,9 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 		for _, release := range component.Releases {
 			if report := prediction.Reports[release]; report != nil {
 				warnings = append(warnings, report.Warnings...)
+				if mayHandOver(component, report) {
+					warnings = append(warnings, "Unless one of the package's actions hands them over, "+(&drift.Report{Foreign: report.Foreign}).Err().Error()+".")
+				}
 			}
 			p.warnAll(prediction.Report(release).Unapplied)
 			p.refuse(obstacle(component, prediction.Reports[release]), obstacle(component, prediction.StoredReports[release]))
@@ -60,9 +63,13 @@ func obstacle(component desired.Component, report *drift.Report) error {
 	if report == nil {
 		return nil
 	}
-	// An action that runs first may hand the objects over, as git-server's does with its volume claim.
-	if len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0 {
+	if mayHandOver(component, report) {
 		return (&drift.Report{Refusals: report.Refusals}).Err()
 	}
 	return report.Err()
+}
+
+// mayHandOver says that an action runs first, which may give the release its foreign objects, as git-server's does with its volume claim.
+func mayHandOver(component desired.Component, report *drift.Report) bool {
+	return len(report.Foreign) > 0 && len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0
 }

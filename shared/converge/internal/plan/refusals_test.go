@@ -40,6 +40,7 @@ func TestRefusals(t *testing.T) {
 	actions := func(list ...v1alpha1.ZarfComponentAction) func(*world) {
 		return func(w *world) { w.component("c").Actions.OnDeploy.Before, w.receipt("c").Void = list, true }
 	}
+	doubt := map[string]string{"check": "Unless one of the package's actions hands them over, the package holds objects that already exist"}
 	for mode, enter := range map[string]func(*world){"real": func(*world) {}, "check": inCheckMode} {
 		t.Run(mode, func(t *testing.T) {
 			check(t, map[string]rule{
@@ -52,7 +53,7 @@ func TestRefusals(t *testing.T) {
 					w.rendered["b"].StoredReports, w.rendered["b"].Reports = w.rendered["b"].Reports, nil
 				}), refusal: "force_conflicts"},
 				"a stranger's object":          {edit: deployingB(enter, foreign), refusal: "take_ownership"},
-				"that an action may hand over": {edit: deployingB(enter, foreign, prepared), deploy: "b"},
+				"that an action may hand over": {edit: deployingB(enter, foreign, prepared), deploy: "b", warning: doubt[mode]},
 				"a damaged package":            {edit: deployingB(enter, func(w *world) { w.preview.Unusable = errors.New("it is damaged") }), refusal: "it is damaged"},
 				"a template that must fail": {edit: deployingB(enter, func(w *world) { w.rendered["b"].Err, w.rendered["b"].Certain = errors.New("no value"), true }),
 					refusal: "component b: no value"},
