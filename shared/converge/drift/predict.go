@@ -81,7 +81,11 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	if err := report.inspectObjects(ctx, c.Client, next, hooksOf(base, next, ""), p.hook); err != nil {
 		return nil, err
 	}
-	report.Changes = append(report.Changes, hookChanges(base, next)...)
+	hooks := liveHooks{}
+	if err := hooks.read(ctx, c.Client, base, next); err != nil {
+		return nil, err
+	}
+	report.Changes = append(report.Changes, hookChanges(base, next, hooks)...)
 
 	report.refuseUnread(unknowns.Actions || len(c.predicted) > 0)
 	c.predicted = append(c.predicted, report.Changes...)

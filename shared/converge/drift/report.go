@@ -21,7 +21,7 @@ const (
 	Create Action = "created"
 	Update Action = "updated"
 	Delete Action = "deleted"
-	// Hook is for a Helm hook that is new or altered. Its before and after are manifests, not live objects.
+	// Hook is for a Helm hook that is new or altered, or that restores its object. Its before and after are manifests, not live objects.
 	Hook Action = "run as a hook"
 	// Unread is for an object whose API is down, so that it is neither missing nor converged. Only Detect reports it.
 	Unread Action = "left unread"

@@ -16,17 +16,23 @@ type Snapshot struct {
 	// bases holds the revisions that the deploy upgrades, by their String.
 	bases map[string]*kube.Release
 	live  map[kube.Ref]*unstructured.Unstructured
+	hooks liveHooks
 }
 
 // Snapshot reads the objects that a deploy of the rendered releases may touch: theirs, and those of their stored revisions.
 func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Snapshot, error) {
-	snapshot := &Snapshot{releases: slices.Clone(rendered), bases: map[string]*kube.Release{}, live: map[kube.Ref]*unstructured.Unstructured{}}
+	snapshot := &Snapshot{
+		releases: slices.Clone(rendered), bases: map[string]*kube.Release{}, live: map[kube.Ref]*unstructured.Unstructured{}, hooks: liveHooks{},
+	}
 	if c.Client == nil {
 		return snapshot, nil
 	}
 	for _, release := range rendered {
 		base, err := c.Client.BaseRelease(ctx, release.Namespace, release.Name)
 		if err != nil {
+			return nil, err
+		}
+		if err := snapshot.hooks.read(ctx, c.Client, base, release); err != nil {
 			return nil, err
 		}
 		if base != nil {
@@ -76,7 +82,7 @@ func (s *Snapshot) Changes(ctx context.Context, client *kube.Client) ([]Change, 
 	}
 	for _, stored := range releases {
 		if base := s.bases[stored.String()]; base == nil || base.Revision < stored.Revision {
-			report.Changes = append(report.Changes, hookChanges(base, stored)...)
+			report.Changes = append(report.Changes, hookChanges(base, stored, s.hooks)...)
 		}
 	}
 	return slices.DeleteFunc(report.Changes, isUnread), nil
