@@ -35,7 +35,7 @@ func source(t *testing.T, value any) kubeconfig.Source {
 
 func TestListInTheEnvironment(t *testing.T) {
 	north, south := write(t, "north"), write(t, "south")
-	t.Setenv("KUBECONFIG", north+":/nonexistent:"+south)
+	t.Setenv("KUBECONFIG", north+":"+north+".missing:"+south)
 
 	config, err := kubeconfig.Load(kubeconfig.Source{}, "")
 	assert.NilError(t, err)

@@ -204,6 +204,11 @@ options:
       verifies whenever the task gives a key or an identity. The check runs on every
       run, converged or not.
     type: str
+  verify_layers:
+    default: false
+    description: Also ask the registry for every layer of every image, and push again
+      those that it has lost. It costs a request for each layer.
+    type: bool
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run
       in place of the collection's. Looked up on PATH unless it holds a slash.
