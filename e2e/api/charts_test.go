@@ -2,6 +2,8 @@ package api
 
 import (
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -79,6 +82,9 @@ func TestWhatHelmWouldRefuse(t *testing.T) {
 	buildChart(t, app, "", fixture.Files{"chart/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0, kubeVersion: '<1.20.0'}"})
 	app.IsRefused(t, "requires kubeVersion <1.20.0")
 
+	buildChart(t, app, ", releaseName: "+strings.Repeat("a", 54), nil)
+	app.IsRefused(t, "at most 53")
+
 	t.Log("a chart with no templates is fine, until it is uninstalled with its history kept")
 	buildChart(t, app, "", nil)
 	app.Converges(t)
@@ -111,7 +117,27 @@ func TestAChartsDefaultReturns(t *testing.T) {
 	t.Log("zarf's rollback after a failure has the old values too")
 	files["chart/templates/hook.yaml"] = "{apiVersion: v1, kind: Pod, metadata: {name: never, annotations: {helm.sh/hook: post-upgrade}}, spec: {containers: [{name: a, image: a}]}}"
 	buildChart(t, app, "", files)
-	app.With(ansible.Args{"timeout": "5s", "force_conflicts": true}).Deploy(t).Is(t, ansible.Failed, "zarf failed")
+	app.Args["force_conflicts"] = true
+	app.With(ansible.Args{"timeout": "5s"}).Deploy(t).Is(t, ansible.Failed, "zarf failed")
+	holds("red", `{"colour":"red"}`)
+
+	t.Log("a kill loses no values")
+	rolledBack := app.Revisions(t, app.Name)[app.Name+"/web"]
+	killed := tools.Start(t, ansible.DirectCommand(t, deployModule, app.Args, ansible.On(app)))
+	suite.Eventually(t, "the upgrade", func() error {
+		if app.ConfigMap(t, app.Name, "settings")["colour"] != "grey" {
+			return errors.New("it has not begun")
+		}
+		return nil
+	})
+	assert.NilError(t, killed.KillGroup())
+	killed.Wait()
+	app.Kubectl(t, "delete", "lease", "zarf-ansible."+app.Name, "--namespace=zarf").OK(t)
+	delete(files, "chart/templates/hook.yaml")
+	buildChart(t, app, "", files)
+	app.With(ansible.Args{"recover_pending": true}).Converges(t)
+	holds("grey", "null")
+	helm(t, app, "rollback", "web", fmt.Sprint(rolledBack), "--force-conflicts").OK(t)
 	holds("red", `{"colour":"red"}`)
 	assert.Equal(t, app.InNamespace(t, "get", "secrets", "--selector=zarf-ansible/values-set-aside", "--output=name"), "")
 }

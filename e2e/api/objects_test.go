@@ -30,5 +30,6 @@ func TestAChartsMissingCRDIsRestoredOnRequest(t *testing.T) {
 	assert.DeepEqual(t, scenario.Diffs(t, run.Task(t, scenario.Check)), scenario.Diffs(t, run.Task(t, scenario.Apply)))
 	app.InNamespace(t, "delete", "crd", crd)
 	assert.Assert(t, cmp.Contains(app.Play(t, scenario.Check).Task(t, scenario.Check).Text("warnings"), crd+" is missing, and Helm applies"))
+	app.InAnsible = true
 	app.With(ansible.Args{"upgrade_crds": true}).Converges(t, crd+" is missing")
 }
