@@ -37,12 +37,13 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 				p.Reasons = append(p.Reasons, reason)
 			}
 		}
-		if causes[name] != nil {
+		switch {
+		case causes[name] != nil:
 			p.Deploy = append(p.Deploy, name)
-		} else if found.adopted != nil {
+		case found.adopted != nil:
 			p.Adopt[name] = found.adopted
 			p.requestReads(seen, name)
-		} else if found.newAnswers != nil {
+		case found.newAnswers != nil:
 			p.NewAnswers[name] = found.newAnswers
 		}
 		// A real deploy may well cure what was found before it.
