@@ -119,7 +119,7 @@ func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (repo
 	}
 	if result.refusal == nil {
 		report.warnOfAdditions(t.ref, result.after, c.Ignore)
-		report.warnOfStaleFields(t, result.after, c.Ignore)
+		report.Warnings = append(report.Warnings, t.staleFields(result.after, c.Ignore)...)
 	} else if !isInvalid && expansion(t.ref, result) == "" {
 		report.warn("%s was compared without the server's help, as it refused a dry run: %s", t.ref, why(t.ref, result.refusal))
 	}

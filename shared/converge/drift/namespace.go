@@ -17,17 +17,30 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/shell"
 )
 
 // initialNamespaces are those that zarf never adopts.
 var initialNamespaces = []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
 
+// helmFileNote names a temporary file. zarf leaves it on a packaged Namespace, and it is new on every deploy.
+const helmFileNote = "postrenderer.helm.sh/postrender-filename"
+
 // NamespaceLabels returns, by namespace, the labels that rendered releases give it and that a receipt may hold.
 func NamespaceLabels(secrets *redact.Set, rendered ...*kube.Release) map[string]map[string]string {
+	return byNamespace(packagedLabels, secrets, rendered)
+}
+
+// NamespaceAnnotations is NamespaceLabels for annotations.
+func NamespaceAnnotations(secrets *redact.Set, rendered ...*kube.Release) map[string]map[string]string {
+	return byNamespace(packagedAnnotations, secrets, rendered)
+}
+
+func byNamespace(read func(*unstructured.Unstructured) map[string]string, secrets *redact.Set, rendered []*kube.Release) map[string]map[string]string {
 	all := map[string]map[string]string{}
 	for _, release := range rendered {
 		for _, namespace := range release.Namespaces {
-			packaged := packagedLabels(namespace)
+			packaged := read(namespace)
 			maps.DeleteFunc(packaged, func(key, value string) bool { return secrets.Contains(key) || secrets.Contains(value) })
 			if len(packaged) > 0 {
 				all[namespace.GetName()] = packaged
@@ -35,6 +48,12 @@ func NamespaceLabels(secrets *redact.Set, rendered ...*kube.Release) map[string]
 		}
 	}
 	return all
+}
+
+func packagedAnnotations(namespace *unstructured.Unstructured) map[string]string {
+	packaged := namespace.GetAnnotations()
+	delete(packaged, helmFileNote)
+	return packaged
 }
 
 // packagedLabels leaves out the labels that zarf adds.
@@ -53,26 +72,33 @@ func (c *Checker) detectNamespace(_ context.Context, t target, live *unstructure
 	if live == nil {
 		return t.creation(), nil
 	}
-	report.Warnings = t.lackingLabels(live, c.Ignore)
+	report.Warnings = t.lackingMetadata(live, c.Ignore)
 	return report, nil
 }
 
-// lackingLabels words a warning if a namespace is not labelled as the package says.
-func (t target) lackingLabels(live *unstructured.Unstructured, ignore Rules) []string {
-	packaged, have := packagedLabels(t.manifest), live.GetLabels()
-	var lacking []string
-	for _, key := range slices.Sorted(maps.Keys(packaged)) {
-		value, isSet := have[key]
-		if (!isSet || value != packaged[key]) && !strings.Contains(key+packaged[key], MarkerSuffix) &&
-			!ignore.ignoreObject(t.ref) && !ignore.ignoreField(t.ref, below("/metadata/labels", key)) {
-			lacking = append(lacking, key+"="+packaged[key])
+// lackingMetadata words the warnings for a namespace that is not labelled or annotated as the package says.
+func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (warnings []string) {
+	for _, part := range []struct {
+		name, verb     string
+		packaged, have map[string]string
+	}{
+		{"labels", "label", packagedLabels(t.manifest), live.GetLabels()},
+		{"annotations", "annotate", packagedAnnotations(t.manifest), live.GetAnnotations()},
+	} {
+		var lacking []string
+		for _, key := range slices.Sorted(maps.Keys(part.packaged)) {
+			value, isSet := part.have[key]
+			if entry := key + "=" + part.packaged[key]; (!isSet || value != part.packaged[key]) && !strings.Contains(entry, MarkerSuffix) &&
+				!ignore.ignoreObject(t.ref) && !ignore.ignoreField(t.ref, below("/metadata/"+part.name, key)) {
+				lacking = append(lacking, shell.Quote(entry))
+			}
+		}
+		if len(lacking) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s does not have the %s that the package gives it, and zarf does not %s a namespace that exists. "+
+				"Run `kubectl %[3]s namespace %s --overwrite %s`.", t.ref, part.name, part.verb, t.ref.Name, strings.Join(lacking, " ")))
 		}
 	}
-	if len(lacking) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s does not have the labels that the package gives it, and zarf does not relabel a namespace that exists. "+
-		"Run `kubectl label namespace %s --overwrite %s`.", t.ref, t.ref.Name, strings.Join(lacking, " "))}
+	return warnings
 }
 
 // adoptedNamespace is what zarf makes of a namespace under take_ownership. It replaces the labels and annotations of
@@ -94,8 +120,7 @@ func adoptedNamespace(t target, live *unstructured.Unstructured) *unstructured.U
 func relabelling(ref kube.Ref, before, after *unstructured.Unstructured) Report {
 	before, after = kube.Content(before), kube.Content(after)
 	for _, namespace := range []*unstructured.Unstructured{before, after} {
-		// Helm's note of a temporary file, which zarf leaves on a packaged Namespace, is new on every deploy.
-		unstructured.RemoveNestedField(namespace.Object, "metadata", "annotations", "postrenderer.helm.sh/postrender-filename")
+		unstructured.RemoveNestedField(namespace.Object, "metadata", "annotations", helmFileNote)
 		if len(namespace.GetAnnotations()) == 0 {
 			namespace.SetAnnotations(nil)
 		}
@@ -122,6 +147,6 @@ func (p *prediction) namespace(ctx context.Context, t target, live *unstructured
 	case p.TakeOwnership && !slices.Contains(initialNamespaces, t.ref.Name):
 		return relabelling(t.ref, live, adoptedNamespace(t, live)), nil
 	}
-	report.Unapplied = t.lackingLabels(live, p.Ignore)
+	report.Unapplied = t.lackingMetadata(live, p.Ignore)
 	return report, nil
 }

@@ -168,6 +168,7 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 		})
 		p.reject(rejection{target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf})
 	default:
+		report.Unapplied = t.staleFields(result.after, p.Ignore)
 		err = report.refuseBrokenRewrites(ctx, t, result)
 	}
 	return report, err

@@ -14,9 +14,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// warnOfStaleFields names what an earlier build set and the API server keeps, although the package has dropped it.
+// staleFields warns of what an earlier build set and the API server keeps, although the package has dropped it.
 // No dry run shows these, since applying the package leaves them as they are.
-func (r *Report) warnOfStaleFields(t target, applied *unstructured.Unstructured, ignore Rules) {
+func (t target) staleFields(applied *unstructured.Unstructured, ignore Rules) []string {
+	var r Report
 	const clusterIP = "/spec/clusterIP"
 	switch {
 	case t.ref.IsSecret():
@@ -30,6 +31,7 @@ func (r *Report) warnOfStaleFields(t target, applied *unstructured.Unstructured,
 		isBlank(valueAt(t.manifest.Object, clusterIP)) && isBlank(valueAt(t.manifest.Object, "/spec/clusterIPs")):
 		r.warn("%s is headless, and the package's is not. A deploy cannot give it a cluster IP. %s", t.ref, howToReplace(t.ref))
 	}
+	return r.Warnings
 }
 
 // unclaimedKeys lists the keys of a Secret that neither the package nor any other field manager sets.

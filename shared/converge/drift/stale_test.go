@@ -27,11 +27,11 @@ func TestStaleFields(t *testing.T) {
 		"an address of the server": {"Service", "spec: {}", "spec: {clusterIP: 10.0.0.1}", "zarf spec", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			manifest, report := object(t, "v1 "+c.kind, c.manifest), Report{}
-			report.warnOfStaleFields(target{ref: kube.RefOf(manifest), manifest: manifest}, object(t, "v1 "+c.kind, c.live, c.manager),
+			manifest := object(t, "v1 "+c.kind, c.manifest)
+			warnings := target{ref: kube.RefOf(manifest), manifest: manifest}.staleFields(object(t, "v1 "+c.kind, c.live, c.manager),
 				Rules{{Paths: []string{"/data/ignored"}}})
-			assert.Equal(t, len(report.Warnings) > 0, c.warning != "", report.Warnings)
-			assert.Assert(t, cmp.Contains(strings.Join(report.Warnings, ""), c.warning))
+			assert.Equal(t, len(warnings) > 0, c.warning != "", warnings)
+			assert.Assert(t, cmp.Contains(strings.Join(warnings, ""), c.warning))
 		})
 	}
 }

@@ -55,6 +55,8 @@ type Receipt struct {
 	Namespaces map[string][]string `json:"namespaces,omitempty"`
 	// NamespaceLabels maps a namespace to the labels that the package gives it.
 	NamespaceLabels map[string]map[string]string `json:"namespaceLabels,omitempty"`
+	// NamespaceAnnotations is the same for annotations.
+	NamespaceAnnotations map[string]map[string]string `json:"namespaceAnnotations,omitempty"`
 	// Capabilities maps a release to what its chart asked about the cluster, and CRDs to its chart's crds folder.
 	Capabilities map[string]kube.Capabilities  `json:"capabilities,omitempty"`
 	CRDs         map[string]drift.Fingerprints `json:"crds,omitempty"`

@@ -51,6 +51,7 @@ func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Sn
 		for _, name := range expected.Namespaces[release.String()] {
 			namespace := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name}}}
 			namespace.SetLabels(expected.NamespaceLabels[name])
+			namespace.SetAnnotations(expected.NamespaceAnnotations[name])
 			release.Latest.Namespaces = append(release.Latest.Namespaces, namespace)
 		}
 		report, err := checker.Detect(ctx, release.Latest)

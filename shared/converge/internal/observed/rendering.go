@@ -51,6 +51,7 @@ func (o *Observer) render(ctx context.Context, renderer *render.Renderer, s *Sna
 		}
 		r.Releases = append(r.Releases, RenderedRelease{Release: release, Hash: hash, SameHooks: sameHooks})
 	}
+	r.NamespaceAnnotations = drift.NamespaceAnnotations(o.Task.Secrets, r.Rendered()...)
 	r.NamespaceLabels = drift.NamespaceLabels(o.Task.Secrets, r.Rendered()...)
 	r.Sensitive = preview.SensitiveFields(o.Task.Secrets, r.Rendered()...)
 	return r, context.Cause(ctx)

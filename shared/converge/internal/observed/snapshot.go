@@ -126,8 +126,8 @@ type Rendering struct {
 	// Releases are in the order of the component's, and empty if Err is set.
 	Releases []RenderedRelease
 	Files    []drift.File
-	// NamespaceLabels is as in a receipt.
-	NamespaceLabels map[string]map[string]string
+	// NamespaceLabels and NamespaceAnnotations are as in a receipt.
+	NamespaceLabels, NamespaceAnnotations map[string]map[string]string
 	// CRDs is as in a receipt.
 	CRDs map[string]drift.Fingerprints
 	// Sensitive lists the fields that hold secrets.
@@ -213,9 +213,10 @@ func (r Request) Empty() bool {
 type Expectation struct {
 	Component string
 	// These are as in a receipt.
-	Capabilities    map[string]kube.Capabilities
-	CRDs            map[string]drift.Fingerprints
-	Namespaces      map[string][]string
-	NamespaceLabels map[string]map[string]string
-	Files           []drift.File
+	Capabilities         map[string]kube.Capabilities
+	CRDs                 map[string]drift.Fingerprints
+	Namespaces           map[string][]string
+	NamespaceLabels      map[string]map[string]string
+	NamespaceAnnotations map[string]map[string]string
+	Files                []drift.File
 }

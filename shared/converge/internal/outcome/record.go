@@ -93,11 +93,11 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		var made applied
 		if adopted := p.Adopt[component.Name]; adopted != nil {
 			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
-				adopted.Capabilities(), adopted.CRDs}
+				adopted.Capabilities(), adopted.CRDs, adopted.NamespaceAnnotations}
 		} else if slices.Contains(out.Finished, component.Name) {
 			rendered := seen.Preview.Components[component.Name]
 			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels, out.Files[component.Name], out.Sensitive[component.Name],
-				out.Capabilities[component.Name], rendered.CRDs}
+				out.Capabilities[component.Name], rendered.CRDs, rendered.NamespaceAnnotations}
 			for _, release := range seen.Releases(component.Name) {
 				made.releases = append(made.releases, out.Releases[release.Release])
 			}
@@ -158,6 +158,7 @@ type applied struct {
 	sensitive    preview.Fields
 	capabilities map[string]kube.Capabilities
 	crds         map[string]drift.Fingerprints
+	annotations  map[string]map[string]string
 }
 
 func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey) receipt.Receipt {
@@ -177,6 +178,7 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		return made
 	}
 	made.Releases, made.Namespaces, made.NamespaceLabels, made.Sensitive = map[string]string{}, a.namespaces, a.labels, a.sensitive
+	made.NamespaceAnnotations = a.annotations
 	made.Capabilities, made.CRDs = a.capabilities, a.crds
 	for _, release := range a.releases {
 		made.Releases[release.String()] = release.Hash

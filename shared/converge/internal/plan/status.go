@@ -58,6 +58,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
 			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
+			expected.NamespaceAnnotations = seen.Receipt(keys[0].Key).NamespaceAnnotations
 			expected.Capabilities, expected.CRDs = seen.Receipt(keys[0].Key).Capabilities, seen.Receipt(keys[0].Key).CRDs
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
 		}
@@ -68,6 +69,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
 			expected.Namespaces, expected.NamespaceLabels, expected.Files = s.adopted.Namespaces(), s.adopted.NamespaceLabels, s.adopted.Files
+			expected.NamespaceAnnotations = s.adopted.NamespaceAnnotations
 			expected.CRDs = s.adopted.CRDs
 		}
 	}

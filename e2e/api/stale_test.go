@@ -1,0 +1,42 @@
+package api
+
+import (
+	"regexp"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
+	t.Parallel()
+	app := newApp(t, "stale", "stale")
+	app.Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "delete", "configmap/seed")
+	app.Build(t, "stale", fixture.Replace(", token: withdrawn", ""), fixture.Replace("clusterIP: None, ", ""), fixture.Replace("first team", "second team"))
+
+	run := app.Converges(t)
+	for _, task := range run.Tasks {
+		for _, phrase := range []string{"does not have the annotations", "came from stringData: token", "is headless"} {
+			assert.Assert(t, cmp.Contains(task.Text("warnings"), phrase), task.Name)
+		}
+		if task.Name != scenario.Again {
+			assert.Assert(t, cmp.Contains(task.Text("diff"), "ConfigMap stale/seed (run as a hook)"), task.Name)
+		}
+	}
+
+	t.Log("the commands in the warnings end them")
+	for _, warning := range run.Task(t, scenario.Again).Strings("warnings") {
+		if command := regexp.MustCompile("`(kubectl .*)`").FindStringSubmatch(warning); command != nil {
+			shell := tools.Command("/bin/sh", "-c", command[1])
+			shell.Env = []string{"PATH=" + tools.Path("conda/kubernetes/bin"), "HOME=" + t.TempDir(), "KUBECONFIG=" + app.Kubeconfig()}
+			tools.Run(t, shell).OK(t)
+		}
+	}
+	app.IsOK(t, "is headless")
+}
