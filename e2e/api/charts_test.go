@@ -210,3 +210,12 @@ func TestTheAPIsThatAChartAsksAboutAreInputs(t *testing.T) {
 	app.InNamespace(t, "delete", "crd", "widgets."+app.Name+".example.test")
 	app.Converges(t, "no longer serves")
 }
+
+func TestOnlyCheckModeHopesForAMissingCRD(t *testing.T) {
+	t.Parallel()
+	app := newChartApp(t, "chart-no-crd")
+	buildChart(t, app, "", fixture.Files{"chart/templates/widget.yaml": widgetHeader})
+	run := app.Play(t, scenario.Check, scenario.Again)
+	assert.Check(t, cmp.Contains(run.Task(t, scenario.Check).Is(t, ansible.Changed).Text("warnings"), "Unless an earlier task"))
+	run.Task(t, scenario.Again).Is(t, ansible.Failed, "Deploy the package that brings its CRD first")
+}

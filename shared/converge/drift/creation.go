@@ -34,7 +34,7 @@ func (p *prediction) creation(ctx context.Context, t target, live *unstructured.
 	case p.defined.has(t.manifest):
 		// The server does not have the CRD by which it will be judged.
 	case t.resource == nil:
-		report.judgeUnserved(t, p.defining)
+		report.judgeUnserved(t, p.defining, p.first && slices.Contains(t.release.Objects, t.manifest))
 	default:
 		refusal, err := t.dryRunCreation(ctx, p.Client, live != nil)
 		if refusal != nil {
@@ -53,7 +53,8 @@ func (r *Report) refuseUnknownFields(t target, defined definitions) {
 }
 
 // judgeUnserved judges an object of a kind that the cluster does not serve, and that no earlier release defines.
-func (r *Report) judgeUnserved(t target, defining definitions) {
+// Helm looks up the kinds of a release's objects before it does anything, and those of a hook only when it runs it.
+func (r *Report) judgeUnserved(t target, defining definitions, lookedUpFirst bool) {
 	missing := t.ref.String() + " needs the API " + t.manifest.GetAPIVersion() + ", where the cluster serves no such kind"
 	switch {
 	case defining.has(t.manifest):
@@ -61,6 +62,8 @@ func (r *Report) judgeUnserved(t target, defining definitions) {
 			"Move the CRD to the chart's crds folder, or to an earlier manifest or chart.", missing)
 	case scheme.Scheme.IsGroupRegistered(t.ref.Group) && !holdsMarker(t.manifest):
 		r.refuse("%s. Correct its apiVersion and kind, or use a package made for this version of Kubernetes.", missing)
+	case lookedUpFirst:
+		r.refuse("%s. Deploy the package that brings its CRD first, and if an operator installs that, wait for it.", missing)
 	default:
 		r.warn("%s. Unless an earlier task, action or operator installs its CRD, the deploy will fail.", missing)
 	}

@@ -24,6 +24,8 @@ type prediction struct {
 	*Checker
 	// defining holds the kinds that the release's own CRDs define, apart from those of its crds folder.
 	defining definitions
+	// first says that nothing comes before the release that could add an API.
+	first bool
 
 	rejectionsMutex sync.Mutex
 	rejections      []rejection
@@ -36,7 +38,7 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		return nil, err
 	}
 	report := &Report{}
-	p := &prediction{Checker: c, defining: definitions{}}
+	p := &prediction{Checker: c, defining: definitions{}, first: unknowns.TasksHaveRun && !unknowns.Actions && len(c.predicted) == 0}
 	p.defining.add(next.Objects...)
 	if c.defined == nil {
 		c.defined = definitions{}

@@ -23,6 +23,8 @@ type Unknowns struct {
 	Actions bool
 	// State says that the release was rendered from a state that an init has yet to write.
 	State bool
+	// TasksHaveRun is for a real run, in which no earlier task is left to supply anything.
+	TasksHaveRun bool
 }
 
 // rejection is the API server's refusal of a dry run.

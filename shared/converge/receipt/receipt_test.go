@@ -16,9 +16,15 @@ func plainJSON(t *testing.T, data []byte) (plain any) {
 	return plain
 }
 
-// The sample is what released modules store. Never edit it: add another when the format grows.
+// The samples are what released modules store. Never edit one: add another when the format grows.
 func TestFormat1OpensWhole(t *testing.T) {
-	stored, err := os.ReadFile("testdata/format-1.json")
+	for _, sample := range []string{"format-1.json", "format-1-with-chart-facts.json"} {
+		t.Run(sample, func(t *testing.T) { opensWhole(t, "testdata/"+sample) })
+	}
+}
+
+func opensWhole(t *testing.T, sample string) {
+	stored, err := os.ReadFile(sample)
 	assert.NilError(t, err)
 	set, err := parse(stored, "the sample")
 	assert.NilError(t, err)
@@ -43,7 +49,7 @@ func TestAWriterKeepsWhatItDoesNotKnow(t *testing.T) {
 	assert.Equal(t, string(written), `{"format":1,"later":[1],"package":"","receipts":{"web":{"identity":"aa","newer":{"a":1}}}}`)
 }
 
-func TestUnreadableBooksNameTheirCure(t *testing.T) {
+func TestUnreadableReceiptsNameTheirCure(t *testing.T) {
 	_, err := parse([]byte(`{"format": 2, "receipts": []}`), "here")
 	assert.ErrorContains(t, err, "here has format 2, and this module reads format 1: a newer airgap.zarf wrote it")
 	_, err = parse(inflate([]byte("not gzip")), "here")

@@ -50,7 +50,7 @@ func TestMergeKeepsDroppedChartsAndNoBlanks(t *testing.T) {
 func TestAKilledRunLosesNoPhase(t *testing.T) {
 	receipts := &receipt.Set{}
 	assert.NilError(t, BackUp(receipts, recordOf("1", "seed")))
-	mended, err := WithBackup(recordOf("2", "registry"), receipts, []string{"seed", "registry"})
+	merged, err := WithBackup(recordOf("2", "registry"), receipts, []string{"seed", "registry"})
 	assert.NilError(t, err)
-	assert.DeepEqual(t, names(mended), []string{"seed", "registry"})
+	assert.DeepEqual(t, names(merged), []string{"seed", "registry"})
 }

@@ -30,8 +30,8 @@ const (
 // A run believes what it holds, and so uses it only while no other user can write there.
 type cache struct{ folder string }
 
-// slot is the place of one package in the cache.
-type slot struct {
+// cacheFile is the place of one package in the cache.
+type cacheFile struct {
 	cache
 	// key names the package, and version the state of it that an inventory describes.
 	key, version string
@@ -82,12 +82,12 @@ func (c cache) within(use func(*os.Root) error) error {
 	return errors.Join(err, root.Close())
 }
 
-func (s slot) name() string {
+func (s cacheFile) name() string {
 	return sumOf([]byte(cacheFormat + s.key))
 }
 
-// recall returns nil when the slot is empty, stale or damaged.
-func (s slot) recall() *inventory {
+// recall returns nil when the file is empty, stale or damaged.
+func (s cacheFile) recall() *inventory {
 	entry := cacheEntry{Found: newInventory()}
 	err := s.within(func(root *os.Root) error {
 		if info, err := root.Lstat(s.name()); err != nil || !info.Mode().IsRegular() || info.Size() > maxCacheEntry {
@@ -105,7 +105,7 @@ func (s slot) recall() *inventory {
 	return entry.Found
 }
 
-func (s slot) remember(found *inventory) {
+func (s cacheFile) remember(found *inventory) {
 	var encoded bytes.Buffer
 	if s.folder == "" || gob.NewEncoder(&encoded).Encode(cacheEntry{s.key + s.version, found}) != nil || os.MkdirAll(s.folder, privateFolder) != nil {
 		return

@@ -44,7 +44,7 @@ func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	settle(t, path)
 	before, err := os.Stat(path)
 	assert.NilError(t, err)
-	assert.Assert(t, mustOpen(t, path, opts).origin.(*localFile).slot.recall() != nil)
+	assert.Assert(t, mustOpen(t, path, opts).origin.(*localFile).cacheFile.recall() != nil)
 
 	assert.NilError(t, os.WriteFile(path, bytes.Replace(archive, []byte("replicas: 2"), []byte("replicas: 3"), 1), 0o600))
 	assert.NilError(t, os.Chtimes(path, before.ModTime(), before.ModTime()))
@@ -74,7 +74,7 @@ func TestADamagedCacheOnlyCostsTime(t *testing.T) {
 }
 
 func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
-	place := slot{cache: newCache(environ.Env{}, t.TempDir()), key: "a"}
+	place := cacheFile{cache: newCache(environ.Env{}, t.TempDir()), key: "a"}
 	place.remember(newInventory())
 	assert.Assert(t, place.recall() != nil)
 	assert.NilError(t, os.Chmod(place.folder, 0o770))
@@ -84,7 +84,7 @@ func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
 func TestTheCacheIsBounded(t *testing.T) {
 	folder := t.TempDir()
 	for i := range maxCacheEntries + 3 {
-		slot{cache: newCache(environ.Env{}, folder), key: fmt.Sprint("package ", i)}.remember(newInventory())
+		cacheFile{cache: newCache(environ.Env{}, folder), key: fmt.Sprint("package ", i)}.remember(newInventory())
 	}
 	assert.Equal(t, len(cacheEntries(t, folder)), maxCacheEntries)
 }

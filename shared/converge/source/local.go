@@ -20,13 +20,13 @@ var errReplaced = errors.New("it changed while the task was running; run the tas
 
 // localFile is a tarball or a set of split parts on this host.
 type localFile struct {
-	task    *module.Task
-	path    string
-	shasum  string
-	whole   bool
-	slot    slot
-	settled bool
-	staged  string
+	task      *module.Task
+	path      string
+	shasum    string
+	whole     bool
+	cacheFile cacheFile
+	settled   bool
+	staged    string
 }
 
 func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, error) {
@@ -40,20 +40,20 @@ func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, err
 	case err != nil:
 		return nil, err
 	}
-	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, slot: slot{cache: newCache(task.Env, opts.Cache), key: "file:" + path}}, nil
+	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, cacheFile: cacheFile{cache: newCache(task.Env, opts.Cache), key: "file:" + path}}, nil
 }
 
 func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {
 	small := false
 	err = withParts(l.path, func(archive *parts) (err error) {
 		small = archive.size <= smallArchive
-		l.slot.version, l.settled, err = archive.stamp()
+		l.cacheFile.version, l.settled, err = archive.stamp()
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if found = l.slot.recall(); found == nil || l.shasum != "" && found.ArchiveSum == "" {
+	if found = l.cacheFile.recall(); found == nil || l.shasum != "" && found.ArchiveSum == "" {
 		if found, err = l.scan(ctx, small || l.whole, l.shasum != ""); err != nil {
 			return nil, err
 		}
@@ -103,7 +103,7 @@ func (l *localFile) with(use func(io.Reader) error) error {
 	return withParts(l.path, func(archive *parts) error {
 		useErr := use(archive.reader())
 		stamp, _, err := archive.stamp()
-		if err == nil && stamp != l.slot.version {
+		if err == nil && stamp != l.cacheFile.version {
 			return errReplaced
 		}
 		return errors.Join(useErr, err)
@@ -112,7 +112,7 @@ func (l *localFile) with(use func(io.Reader) error) error {
 
 func (l *localFile) remember(found *inventory) {
 	if l.settled {
-		l.slot.remember(found)
+		l.cacheFile.remember(found)
 	}
 }
 

@@ -34,7 +34,7 @@ const (
 
 // registryPackage is a package in an OCI registry, where each file is a layer.
 type registryPackage struct {
-	slot
+	cacheFile
 
 	task       *module.Task
 	opts       *Options
@@ -84,7 +84,7 @@ func (r *registryPackage) survey(ctx context.Context) (*inventory, error) {
 	if err != nil {
 		return nil, remote.Explain(err, registryLogin)
 	}
-	r.slot = slot{cache: newCache(r.task.Env, r.opts.Cache), key: "manifest:" + r.manifest.Digest.String()}
+	r.cacheFile = cacheFile{cache: newCache(r.task.Env, r.opts.Cache), key: "manifest:" + r.manifest.Digest.String()}
 	if found := r.recall(); found != nil {
 		r.files = found.Files
 		return found, nil

@@ -17,7 +17,7 @@ const webLogin = "the user and password in the URL"
 
 // webFile is a tarball on a web server. Its shasum identifies it, so a known one needs no request at all.
 type webFile struct {
-	slot
+	cacheFile
 
 	task   *module.Task
 	url    string
@@ -29,7 +29,7 @@ func newWebFile(task *module.Task, url string, opts *Options) (*webFile, error) 
 	if opts.sum() == "" {
 		return nil, errors.New("an http:// or https:// source needs shasum; set it to the SHA-256 that the package's publisher gives")
 	}
-	return &webFile{task: task, url: url, opts: opts, slot: slot{cache: newCache(task.Env, opts.Cache), key: "archive:" + opts.sum()}}, nil
+	return &webFile{task: task, url: url, opts: opts, cacheFile: cacheFile{cache: newCache(task.Env, opts.Cache), key: "archive:" + opts.sum()}}, nil
 }
 
 func (w *webFile) survey(ctx context.Context) (*inventory, error) {

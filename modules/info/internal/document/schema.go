@@ -9,6 +9,7 @@ import (
 type object = map[string]any
 
 // Schema returns the format's JSON Schema. It accepts what Parse accepts, except that it cannot judge a range's syntax.
+// It reads the tags that Parse reads. A schema generator would need tags of its own, which could disagree with them.
 func Schema() ([]byte, error) {
 	schema := schemaOf(reflect.TypeFor[Document](), key{})
 	schema["$schema"] = "https://json-schema.org/draft/2020-12/schema"

@@ -81,7 +81,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		return err
 	}
 	checker := o.Checker()
-	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil}
+	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil, TasksHaveRun: !o.Desired.CheckMode}
 	var rendered []*kube.Release
 	for _, component := range deploying {
 		prediction := &Prediction{Rendering: &Rendering{}}
@@ -112,11 +112,13 @@ func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, release
 	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
 	for i, stored := range releases {
 		if !p.Releases[i].Unrendered {
-			p.Reports[stored.Release], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release,
-				drift.Unknowns{Actions: unknowns.Actions, State: unknowns.State && len(p.Releases[i].Incomplete) > 0})
+			own := unknowns
+			own.State = unknowns.State && len(p.Releases[i].Incomplete) > 0
+			p.Reports[stored.Release], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release, own)
 		} else if stored.Latest != nil {
 			p.StoredReports[stored.Release], err = guess(ctx, checker, stored.Latest, &p.Releases[i].Release.Release)
 		}
+		unknowns.Actions = unknowns.Actions || p.Releases[i].Unrendered
 		if err != nil {
 			return err
 		}
