@@ -13,7 +13,7 @@ func (o *Observer) observeOwners(ctx context.Context, s *Snapshot, deploying []d
 	var upgrades []ownership.Upgrade
 	for _, component := range deploying {
 		prediction := p.Components[component.Name]
-		if o.Client == nil || prediction == nil || prediction.Certain {
+		if o.Client == nil || prediction == nil || prediction.Err != nil {
 			return nil
 		}
 		for i, stored := range s.Releases(component.Name) {

@@ -88,7 +88,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		if p.Components[component.Name] = prediction; s.Rules.Components[component.Name].SkippedByZarf {
 			continue
 		}
-		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Certain {
+		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Err != nil {
 			return inComponent(component.Name, err)
 		}
 		unknowns.Actions = unknowns.Actions || len(component.CommandsBefore()) > 0

@@ -39,7 +39,7 @@ func (o *Observer) render(ctx context.Context, renderer *render.Renderer, s *Sna
 	if r.Files, r.Err = renderer.Files(ctx, component); r.Err == nil {
 		releases, r.Err = renderer.Releases(ctx, component)
 	}
-	r.Certain, r.CRDs = r.Err != nil, map[string]drift.Fingerprints{}
+	r.CRDs = map[string]drift.Fingerprints{}
 	for i, release := range releases {
 		if len(release.CRDs) > 0 || release.Unrendered {
 			r.CRDs[release.Key()] = drift.FingerprintsOf(&release.Release)

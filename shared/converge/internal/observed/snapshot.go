@@ -132,9 +132,8 @@ type Rendering struct {
 	CRDs map[string]drift.Fingerprints
 	// Sensitive lists the fields that hold secrets.
 	Sensitive preview.Fields
-	Err       error
-	// Certain says that zarf would meet Err too, whatever runs before it.
-	Certain bool
+	// Err is a failure that zarf would meet too, whatever runs before it.
+	Err error
 }
 
 // RenderedRelease is a render with the hash of its objects.

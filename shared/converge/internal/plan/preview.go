@@ -31,7 +31,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	rendered := map[string][]*kube.Release{}
 	for _, component := range want.Named(p.Deploy...) {
 		prediction := seen.Preview.Components[component.Name]
-		if prediction.Certain {
+		if prediction.Err != nil {
 			p.refuse(inComponent(component.Name, prediction.Err))
 			return
 		}

@@ -55,7 +55,7 @@ func TestRefusals(t *testing.T) {
 				"a stranger's object":          {edit: deployingB(enter, foreign), refusal: "take_ownership"},
 				"that an action may hand over": {edit: deployingB(enter, foreign, prepared), deploy: "b", warning: doubt[mode]},
 				"a damaged package":            {edit: deployingB(enter, func(w *world) { w.preview.Unusable = errors.New("it is damaged") }), refusal: "it is damaged"},
-				"a template that must fail": {edit: deployingB(enter, func(w *world) { w.rendered["b"].Err, w.rendered["b"].Certain = errors.New("no value"), true }),
+				"a template that must fail": {edit: deployingB(enter, func(w *world) { w.rendered["b"].Err = errors.New("no value") }),
 					refusal: "component b: no value"},
 				"an action's missing value": {edit: deployingB(enter, actions(reader, writer)), refusal: "an action of component c reads .Values.db.host, which is not set"},
 				"that an earlier one sets":  {edit: deployingB(enter, actions(writer, reader)), deploy: "b,c"},
