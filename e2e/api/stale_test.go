@@ -18,11 +18,13 @@ func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
 	app := newApp(t, "stale", "stale")
 	app.Deploy(t).Is(t, ansible.Changed)
 	app.InNamespace(t, "delete", "configmap/seed")
-	app.Build(t, "stale", fixture.Replace(", token: withdrawn", ""), fixture.Replace("clusterIP: None, ", ""), fixture.Replace("first team", "second team"))
+	app.InNamespace(t, "label", "namespace", app.Name, "added=by-hand")
+	app.Build(t, "stale", fixture.Replace("labels: {tier: trial}, ", ""),
+		fixture.Replace(", token: withdrawn", ""), fixture.Replace("clusterIP: None, ", ""), fixture.Replace("first team", "second team"))
 
 	run := app.Converges(t)
 	for _, task := range run.Tasks {
-		for _, phrase := range []string{"does not have the annotations", "came from stringData: token", "is headless"} {
+		for _, phrase := range []string{"--overwrite tier-`", "--overwrite 'owner=second team'`", "came from stringData: token", "is headless"} {
 			assert.Assert(t, cmp.Contains(task.Text("warnings"), phrase), task.Name)
 		}
 		if task.Name != scenario.Again {

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -26,9 +27,16 @@ var initialNamespaces = []string{metav1.NamespaceDefault, metav1.NamespaceSystem
 // helmFileNote names a temporary file. zarf leaves it on a packaged Namespace, and it is new on every deploy.
 const helmFileNote = "postrenderer.helm.sh/postrender-filename"
 
-// NamespaceLabels returns, by namespace, the labels that rendered releases give it and that a receipt may hold.
+// NamespaceLabels returns, by namespace, the labels that rendered releases give it, with secrets masked for a receipt.
 func NamespaceLabels(secrets *redact.Set, rendered ...*kube.Release) map[string]map[string]string {
-	return byNamespace(packagedLabels, secrets, rendered)
+	return byNamespace(func(namespace *unstructured.Unstructured) map[string]string {
+		packaged := packagedLabels(namespace)
+		// This label tells a Namespace that the package describes from one that it only uses.
+		if name, isPackaged := namespace.GetLabels()[cluster.PackageLabel]; isPackaged {
+			packaged[cluster.PackageLabel] = name
+		}
+		return packaged
+	}, secrets, rendered)
 }
 
 // NamespaceAnnotations is NamespaceLabels for annotations.
@@ -41,7 +49,13 @@ func byNamespace(read func(*unstructured.Unstructured) map[string]string, secret
 	for _, release := range rendered {
 		for _, namespace := range release.Namespaces {
 			packaged := read(namespace)
-			maps.DeleteFunc(packaged, func(key, value string) bool { return secrets.Contains(key) || secrets.Contains(value) })
+			for key, value := range packaged {
+				if secrets.Contains(key) {
+					delete(packaged, key)
+				} else if secrets.Contains(value) {
+					packaged[key] = redact.Placeholder
+				}
+			}
 			if len(packaged) > 0 {
 				all[namespace.GetName()] = packaged
 			}
@@ -86,11 +100,14 @@ func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (
 		{"annotations", "annotate", packagedAnnotations(t.manifest), live.GetAnnotations()},
 	} {
 		var lacking []string
-		for _, key := range slices.Sorted(maps.Keys(part.packaged)) {
-			value, isSet := part.have[key]
-			if entry := key + "=" + part.packaged[key]; (!isSet || value != part.packaged[key]) && !strings.Contains(entry, MarkerSuffix) &&
-				!ignore.ignoreObject(t.ref) && !ignore.ignoreField(t.ref, below("/metadata/"+part.name, key)) {
-				lacking = append(lacking, shell.Quote(entry))
+		for _, key := range slices.Sorted(maps.Keys(labels.Merge(part.packaged, part.have))) {
+			want, isPackaged := part.packaged[key]
+			switch value, isSet := part.have[key]; {
+			case ignore.ignoreObject(t.ref), ignore.ignoreField(t.ref, below("/metadata/"+part.name, key)):
+			case !isPackaged && t.dropped(live, part.name, key):
+				lacking = append(lacking, key+"-")
+			case isPackaged && (!isSet || value != want) && want != redact.Placeholder && !strings.Contains(key+want, MarkerSuffix):
+				lacking = append(lacking, shell.Quote(key+"="+want))
 			}
 		}
 		if len(lacking) > 0 {
@@ -99,6 +116,14 @@ func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (
 		}
 	}
 	return warnings
+}
+
+// dropped says of a label or an annotation that the package lacks that an earlier build of it put it there.
+func (t target) dropped(live *unstructured.Unstructured, part, key string) bool {
+	name := t.manifest.GetLabels()[cluster.PackageLabel]
+	isOwn := slices.Contains([]string{state.ZarfManagedByLabel, corev1.LabelMetadataName, helmFileNote}, key) || strings.HasPrefix(key, "zarf.dev/")
+	return name != "" && name == live.GetLabels()[cluster.PackageLabel] && !isOwn &&
+		managedBy(isZarf, live).Has(fieldpath.MakePathOrDie("metadata", part, key))
 }
 
 // adoptedNamespace is what zarf makes of a namespace under take_ownership. It replaces the labels and annotations of

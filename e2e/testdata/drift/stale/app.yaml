@@ -1,6 +1,6 @@
 apiVersion: v1
 kind: Namespace
-metadata: {name: PKG, annotations: {owner: first team}}
+metadata: {name: PKG, labels: {tier: trial}, annotations: {owner: first team}}
 ---
 apiVersion: v1
 kind: Secret
