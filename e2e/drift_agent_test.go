@@ -10,6 +10,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 )
 
 func driftVariables(pairs ...string) ansible.Args {
@@ -24,33 +25,33 @@ func driftVariables(pairs ...string) ansible.Args {
 func TestDriftIsNotTheAgentsRewriteOfAPod(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-pod", "pod")
-	t.Cleanup(func() { app.kubectl(t, "delete", "namespace", app.name, "--wait=false", "--ignore-not-found") })
+	t.Cleanup(func() { app.InNamespace(t, "delete", "namespace", app.Name, "--wait=false", "--ignore-not-found") })
 	pod := func() string {
-		return app.field(t, "pod/web", ".metadata.uid}{.spec.initContainers[0].image}{.spec.containers[0].image}{.status.containerStatuses[0].restartCount")
+		return app.Field(t, "pod/web", ".metadata.uid}{.spec.initContainers[0].image}{.spec.containers[0].image}{.status.containerStatuses[0].restartCount")
 	}
-	app.inAnsible = true
-	app.converges(t)
-	app.inAnsible = false
+	app.InAnsible = true
+	app.Converges(t)
+	app.InAnsible = false
 	healthy := pod()
 	assert.Assert(t, cmp.Contains(healthy, "apps/pod:1-zarf-"))
 
 	t.Log("a redeploy for another reason leaves the pod running")
-	run := app.with(driftVariables("NOTE=other")).converges(t)
-	for _, name := range []string{driftCheck, driftApply} {
-		assert.DeepEqual(t, app.edits(t, run.Task(t, name)), map[string][]string{"Pod PKG/web (updated)": {"-note: first", "+note: other"}})
+	run := app.with(driftVariables("NOTE=other")).Converges(t)
+	for _, name := range []string{scenario.Check, scenario.Apply} {
+		assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{"Pod PKG/web (updated)": {"-note: first", "+note: other"}})
 	}
 	assert.Equal(t, pod(), healthy)
 
 	t.Log("a new image is rewritten too")
 	app = app.with(driftVariables("TAG=2"))
-	app.converges(t)
-	image := app.field(t, "pod/web", ".spec.containers[0].image")
+	app.Converges(t)
+	image := app.Field(t, "pod/web", ".spec.containers[0].image")
 	assert.Assert(t, cmp.Contains(image, "apps/pod:2-zarf-"))
 
 	t.Log("an edit of the same field is drift")
-	app.kubectl(t, "set", "image", "pod/web", "web="+strings.Replace(image, ":2-", ":1-", 1))
-	app.with(ansible.Args{"force_conflicts": true}).converges(t, "web differs at /spec/containers/0/image")
-	assert.Equal(t, app.field(t, "pod/web", ".spec.containers[0].image"), image)
+	app.InNamespace(t, "set", "image", "pod/web", "web="+strings.Replace(image, ":2-", ":1-", 1))
+	app.with(ansible.Args{"force_conflicts": true}).Converges(t, "web differs at /spec/containers/0/image")
+	assert.Equal(t, app.Field(t, "pod/web", ".spec.containers[0].image"), image)
 }
 
 const driftFailingHook = `apiVersion: batch/v1
@@ -69,17 +70,17 @@ func TestDriftInAPodThatHelmCannotKeep(t *testing.T) {
 	t.Run("a client-side patch is refused", func(t *testing.T) {
 		t.Parallel()
 		app := newDriftApp(t, "drift-pod-patched", "pod", append(bare, fixture.Replace("serverSideApply: auto", `serverSideApply: "false"`))...)
-		t.Cleanup(func() { app.kubectl(t, "delete", "namespace", app.name, "--wait=false", "--ignore-not-found") })
-		app.converges(t)
-		app.with(ansible.Args{"force": true}).isRefused(t, "would break Pod "+app.name+"/web", "/spec/containers/0/image", "Delete it first")
+		t.Cleanup(func() { app.InNamespace(t, "delete", "namespace", app.Name, "--wait=false", "--ignore-not-found") })
+		app.Converges(t)
+		app.with(ansible.Args{"force": true}).IsRefused(t, "would break Pod "+app.Name+"/web", "/spec/containers/0/image", "Delete it first")
 	})
 	t.Run("a rollback is repaired", func(t *testing.T) {
 		t.Parallel()
 		app := newDriftApp(t, "drift-pod-rollback", "pod", bare[0], fixture.Replace("apiVersion: v1\nkind: Pod\n", driftFailingHook+"apiVersion: v1\nkind: Pod\n"))
-		t.Cleanup(func() { app.kubectl(t, "delete", "namespace", app.name, "--wait=false", "--ignore-not-found") })
-		app.apply(t).Is(t, ansible.Changed)
-		app.with(driftVariables("TAG=2")).with(ansible.Args{"timeout": "20s"}).apply(t).Is(t, ansible.Failed, "post-upgrade", "Retain")
-		assert.Assert(t, cmp.Contains(app.field(t, "pod/web", ".spec.containers[0].image"), "apps/pod:1-zarf-"))
+		t.Cleanup(func() { app.InNamespace(t, "delete", "namespace", app.Name, "--wait=false", "--ignore-not-found") })
+		app.Deploy(t).Is(t, ansible.Changed)
+		app.with(driftVariables("TAG=2")).with(ansible.Args{"timeout": "20s"}).Deploy(t).Is(t, ansible.Failed, "post-upgrade", "nothing needs removing first")
+		assert.Assert(t, cmp.Contains(app.Field(t, "pod/web", ".spec.containers[0].image"), "apps/pod:1-zarf-"))
 	})
 }
 
@@ -101,16 +102,16 @@ func TestDriftIsNotTheAgentsRewriteOfASource(t *testing.T) {
 	app.Apply(t, fmt.Sprintf(driftSourceCRD, flux, "ocirepositories", "OCIRepository", "v1")+
 		fmt.Sprintf(driftSourceCRD, flux, "helmrepositories", "HelmRepository", "v1")+
 		fmt.Sprintf(driftSourceCRD, "argoproj.io", "applications", "Application", "v1alpha1"))
-	app.kubectl(t, "wait", "--for=condition=Established", "crd/ocirepositories."+flux, "crd/helmrepositories."+flux, "crd/applications.argoproj.io")
-	app.converges(t)
-	assert.Assert(t, cmp.Contains(app.field(t, "ocirepository/web", ".spec.ref.tag"), "v1-zarf-"))
-	assert.Assert(t, !strings.Contains(string(app.Secret(t, app.name, "web")["url"]), "registry.test"))
+	app.InNamespace(t, "wait", "--for=condition=Established", "crd/ocirepositories."+flux, "crd/helmrepositories."+flux, "crd/applications.argoproj.io")
+	app.Converges(t)
+	assert.Assert(t, cmp.Contains(app.Field(t, "ocirepository/web", ".spec.ref.tag"), "v1-zarf-"))
+	assert.Assert(t, !strings.Contains(string(app.Secret(t, app.Name, "web")["url"]), "registry.test"))
 
-	app.kubectl(t, "patch", "helmrepository/web", "--type=merge", `--patch={"spec":{"url":"oci://registry.test/edited"}}`)
-	app.with(ansible.Args{"force_conflicts": true}).with(driftVariables("TAG=v1")).converges(t)
-	assert.Assert(t, cmp.Contains(app.field(t, "helmrepository/web", ".spec.url"), "/charts"))
+	app.InNamespace(t, "patch", "helmrepository/web", "--type=merge", `--patch={"spec":{"url":"oci://registry.test/edited"}}`)
+	app.with(ansible.Args{"force_conflicts": true}).with(driftVariables("TAG=v1")).Converges(t)
+	assert.Assert(t, cmp.Contains(app.Field(t, "helmrepository/web", ".spec.url"), "/charts"))
 
 	t.Log("a client-side patch would send the new tag without the upstream URL")
-	app.build(t, "sources", fixture.Replace("serverSideApply: auto", `serverSideApply: "false"`))
-	app.with(driftVariables("TAG=v2")).isRefused(t, "would break OCIRepository", "/spec/ref/tag")
+	app.Build(t, "sources", fixture.Replace("serverSideApply: auto", `serverSideApply: "false"`))
+	app.with(driftVariables("TAG=v2")).IsRefused(t, "would break OCIRepository", "/spec/ref/tag")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -27,34 +28,34 @@ func TestDriftInArtifactsIsRepaired(t *testing.T) {
 	t.Parallel()
 	repo := fixture.Repo(t, cluster.Unique("drift-artifacts"), fixture.Files{"README": "text"})
 	app := newDriftApp(t, "drift-artifacts", "artifacts", fixture.Replace("REPOSITORY", repo))
-	pkg := fixture.Copy(t, app.args["package"].(string))
-	app.args["package"] = pkg
-	image := app.State(t).Registry.Address + "/apps/" + app.name
+	pkg := fixture.Copy(t, app.Args["package"].(string))
+	app.Args["package"] = pkg
+	image := app.State(t).Registry.Address + "/apps/" + app.Name
 	digest := func() tools.Output { return app.Zarf(t, "tools", "registry", "digest", image+":1") }
-	findRepo := "find /data -type d -name '" + app.name + "-*.git'"
+	findRepo := "find /data -type d -name '" + app.Name + "-*.git'"
 
 	t.Log("check mode writes nowhere, and runs no action and no hook")
-	app.play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed)
+	app.Play(t, scenario.Check).Task(t, scenario.Check).Is(t, ansible.Changed)
 	assert.Assert(t, cmp.Regexp("UNKNOWN|404", digest().Stderr))
 	assert.Equal(t, app.inGitea(t, findRepo), "")
-	for folder, want := range map[string]int{app.path(""): 0, filepath.Dir(pkg): 1} {
+	for folder, want := range map[string]int{app.Path(""): 0, filepath.Dir(pkg): 1} {
 		entries, err := os.ReadDir(folder)
 		assert.NilError(t, err)
 		assert.Equal(t, len(entries), want, folder)
 	}
-	app.apply(t).Is(t, ansible.Changed)
-	assert.Equal(t, tools.ReadFile(t, app.path("actions.log")), "ran\n")
+	app.Deploy(t).Is(t, ansible.Changed)
+	assert.Equal(t, tools.ReadFile(t, app.Path("actions.log")), "ran\n")
 
 	t.Log("a missing image")
 	pushed := digest().OK(t)
 	app.Zarf(t, "tools", "registry", "delete", image+"@"+strings.TrimSpace(pushed)).OK(t)
-	app.converges(t, "apps/"+app.name+":1")
+	app.Converges(t, "apps/"+app.Name+":1")
 	assert.Equal(t, digest().OK(t), pushed)
 
 	t.Log("a missing git ref")
 	git := `git --git-dir="$(` + findRepo + `)" `
 	app.inGitea(t, git+"update-ref -d refs/tags/v1.0.0")
-	app.converges(t, "v1.0.0")
+	app.Converges(t, "v1.0.0")
 	assert.Equal(t, app.inGitea(t, git+"tag"), "v1.0.0\n")
 
 	t.Log("a repository that the pull user may not read")
@@ -63,21 +64,21 @@ func TestDriftInArtifactsIsRepaired(t *testing.T) {
 	login := base64.StdEncoding.EncodeToString([]byte(server.PushUsername + ":" + server.PushPassword))
 	revoke := `(printf 'DELETE ` + grant + ` HTTP/1.0\r\nAuthorization: Basic ` + login + `\r\n\r\n'; sleep 2) | nc 127.0.0.1 3000`
 	assert.Assert(t, cmp.Contains(app.inGitea(t, revoke), " 204 "))
-	app.converges(t, server.PullUsername+" may not read it")
+	app.Converges(t, server.PullUsername+" may not read it")
 
 	t.Log("a missing pull Secret, and a stale one")
-	pull := app.Secret(t, app.name, "private-registry")
-	app.kubectl(t, "delete", "secret/private-registry")
-	app.kubectl(t, "patch", "secret/private-git-server", `--patch={"stringData":{"password":"stale"}}`)
-	app.converges(t, app.name+"/private-registry is missing", app.name+"/private-git-server does not hold")
-	assert.DeepEqual(t, app.Secret(t, app.name, "private-registry"), pull)
-	assert.Equal(t, string(app.Secret(t, app.name, "private-git-server")["password"]), app.State(t).Git.PullPassword)
+	pull := app.Secret(t, app.Name, "private-registry")
+	app.InNamespace(t, "delete", "secret/private-registry")
+	app.InNamespace(t, "patch", "secret/private-git-server", `--patch={"stringData":{"password":"stale"}}`)
+	app.Converges(t, app.Name+"/private-registry is missing", app.Name+"/private-git-server does not hold")
+	assert.DeepEqual(t, app.Secret(t, app.Name, "private-registry"), pull)
+	assert.Equal(t, string(app.Secret(t, app.Name, "private-git-server")["password"]), app.State(t).Git.PullPassword)
 
 	t.Log("a changed host file")
-	assert.NilError(t, os.WriteFile(app.path("out/motd"), []byte("edited"), 0o600))
-	app.converges(t, "out/motd has other content")
-	assert.Equal(t, tools.ReadFile(t, app.path("out/motd")), "hello\n")
-	assert.Equal(t, strings.Count(tools.ReadFile(t, app.path("actions.log")), "ran"), 5, "one for each deploy, and none for the pull Secrets")
+	assert.NilError(t, os.WriteFile(app.Path("out/motd"), []byte("edited"), 0o600))
+	app.Converges(t, "out/motd has other content")
+	assert.Equal(t, tools.ReadFile(t, app.Path("out/motd")), "hello\n")
+	assert.Equal(t, strings.Count(tools.ReadFile(t, app.Path("actions.log")), "ran"), 5, "one for each deploy, and none for the pull Secrets")
 }
 
 func TestDriftOnAHostWithNoCluster(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 )
 
 const driftWholePlay = `
@@ -64,6 +65,6 @@ func TestDriftInInitIsRepaired(t *testing.T) {
 	}
 	run.Task(t, "again").Is(t, ansible.OK)
 	state := c.State(t).Registry
-	driftHides(t, run, state.PushPassword, state.PullPassword, "PRIVATE KEY")
+	scenario.Hides(t, run, state.PushPassword, state.PullPassword, "PRIVATE KEY")
 	c.Kubectl(t, "get", "--namespace=zarf", "service/agent-hook").OK(t)
 }

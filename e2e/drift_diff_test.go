@@ -9,6 +9,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 )
 
 func TestDriftDiffMasksSecrets(t *testing.T) {
@@ -18,18 +19,18 @@ func TestDriftDiffMasksSecrets(t *testing.T) {
 	for how, oldMessage := range map[string]string{"receipt": "-message: hello", "by-hand": "-message: '******** (before)'"} {
 		t.Run(how, func(t *testing.T) {
 			app := newDriftApp(t, "drift-diff-"+how, "secrets")
-			app.inAnsible = true
+			app.InAnsible = true
 			if how == "receipt" {
-				driftHides(t, app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": old}}).converges(t), old, "packaged-token")
+				scenario.Hides(t, app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": old}}).Converges(t), old, "packaged-token")
 			} else {
-				app.byHand(t, "--set-variables=PASSWORD="+old)
+				app.ByHand(t, "--set-variables=PASSWORD="+old)
 			}
 
-			app.build(t, "secrets", fixture.Replace("first.yaml", "second.yaml"))
-			run := app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": current, "MESSAGE": "goodbye"}}).converges(t)
-			driftHides(t, run, old, current, "packaged-token")
-			for _, name := range []string{driftCheck, driftApply} {
-				assert.DeepEqual(t, app.edits(t, run.Task(t, name)), map[string][]string{
+			app.Build(t, "secrets", fixture.Replace("first.yaml", "second.yaml"))
+			run := app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": current, "MESSAGE": "goodbye"}}).Converges(t)
+			scenario.Hides(t, run, old, current, "packaged-token")
+			for _, name := range []string{scenario.Check, scenario.Apply} {
+				assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{
 					"ConfigMap PKG/first (deleted)":    {},
 					"ConfigMap PKG/second (created)":   {},
 					"ConfigMap PKG/settings (updated)": {oldMessage, "-url: '******** (before)'", "+message: goodbye", "+url: '******** (after)'"},
@@ -38,8 +39,8 @@ func TestDriftDiffMasksSecrets(t *testing.T) {
 				assert.Assert(t, !regexp.MustCompile("managedFields|resourceVersion|uid:|meta.helm.sh").MatchString(run.Task(t, name).Text("diff")))
 			}
 			assert.Assert(t, cmp.Contains(run.Output, "+  message: goodbye"))
-			assert.Equal(t, len(driftDiffs(t, run.Task(t, driftAgain))), 0)
-			assert.Equal(t, string(app.Secret(t, app.name, "login")["password"]), current)
+			assert.Equal(t, len(scenario.Diffs(t, run.Task(t, scenario.Again))), 0)
+			assert.Equal(t, string(app.Secret(t, app.Name, "login")["password"]), current)
 		})
 	}
 }

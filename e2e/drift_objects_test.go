@@ -10,52 +10,53 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 )
 
-func (a *driftApp) widget() string { return "widgets." + a.name + ".example.test/main" }
+func (a *driftApp) widget() string { return "widgets." + a.Name + ".example.test/main" }
 
 func TestDriftInObjectsIsRepaired(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-objects", "objects")
-	app.inAnsible = true
-	run := app.converges(t)
-	for _, name := range []string{driftApply, driftAgain} {
+	app.InAnsible = true
+	run := app.Converges(t)
+	for _, name := range []string{scenario.Apply, scenario.Again} {
 		pkg := run.Task(t, name)
-		assert.Equal(t, pkg.Text("zarf.package.name")+" "+pkg.Text("zarf.package.version"), app.name+" 1.0.0")
+		assert.Equal(t, pkg.Text("zarf.package.name")+" "+pkg.Text("zarf.package.version"), app.Name+" 1.0.0")
 		assert.Assert(t, cmp.Regexp("^[0-9a-f]{64}$", pkg.Text("zarf.package.identity")))
-		assert.Equal(t, pkg.Text("zarf.package.connectStrings."+app.name), `{"description":"The shop","url":"/shop"}`)
-		assert.DeepEqual(t, driftRevisions(t, pkg), app.Revisions(t, app.name))
+		assert.Equal(t, pkg.Text("zarf.package.connectStrings."+app.Name), `{"description":"The shop","url":"/shop"}`)
+		assert.DeepEqual(t, driftRevisions(t, pkg), app.Revisions(t, app.Name))
 	}
 
 	t.Log("a deleted object")
-	app.kubectl(t, "delete", "configmap/settings")
-	app.converges(t, "ConfigMap "+app.name+"/settings is missing")
-	assert.Equal(t, app.ConfigMap(t, app.name, "settings")["message"], "hello")
+	app.InNamespace(t, "delete", "configmap/settings")
+	app.Converges(t, "ConfigMap "+app.Name+"/settings is missing")
+	assert.Equal(t, app.ConfigMap(t, app.Name, "settings")["message"], "hello")
 
 	t.Log("a removed key, and an edited Secret")
-	app.kubectl(t, "patch", "configmap/settings", `--patch={"data":{"level":null}}`)
-	app.kubectl(t, "patch", "secret/login", `--patch={"stringData":{"password":"edited-password"}}`)
-	run = app.converges(t, "settings differs at /data/level", "login differs at /data/password")
-	assert.Equal(t, app.ConfigMap(t, app.name, "settings")["level"], "info")
-	assert.Equal(t, string(app.Secret(t, app.name, "login")["password"]), "packaged-password")
-	assert.Equal(t, run.Task(t, driftAgain).Text("warnings"), "")
+	app.InNamespace(t, "patch", "configmap/settings", `--patch={"data":{"level":null}}`)
+	app.InNamespace(t, "patch", "secret/login", `--patch={"stringData":{"password":"edited-password"}}`)
+	run = app.Converges(t, "settings differs at /data/level", "login differs at /data/password")
+	assert.Equal(t, app.ConfigMap(t, app.Name, "settings")["level"], "info")
+	assert.Equal(t, string(app.Secret(t, app.Name, "login")["password"]), "packaged-password")
+	assert.Equal(t, run.Task(t, scenario.Again).Text("warnings"), "")
 
 	t.Log("an edited custom resource, and a deleted Deployment")
-	app.kubectl(t, "patch", app.widget(), "--type=merge", `--patch={"spec":{"size":2}}`)
-	app.kubectl(t, "delete", "deployment/web")
-	app.isRefused(t, "Widget "+app.name+"/main", ".spec.size", `"kubectl-patch"`, "force_conflicts")
-	run = app.with(ansible.Args{"force_conflicts": true}).converges(t, "main differs at /spec/size", "web is missing")
-	for _, name := range []string{driftCheck, driftApply} {
-		assert.DeepEqual(t, app.edits(t, run.Task(t, name)), map[string][]string{
+	app.InNamespace(t, "patch", app.widget(), "--type=merge", `--patch={"spec":{"size":2}}`)
+	app.InNamespace(t, "delete", "deployment/web")
+	app.IsRefused(t, "Widget "+app.Name+"/main", ".spec.size", `"kubectl-patch"`, "force_conflicts")
+	run = app.with(ansible.Args{"force_conflicts": true}).Converges(t, "main differs at /spec/size", "web is missing")
+	for _, name := range []string{scenario.Check, scenario.Apply} {
+		assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{
 			"Deployment PKG/web (created)": {}, "Widget PKG/main (updated)": {"-size: 2", "+size: 1"},
 		})
 	}
-	assert.Equal(t, app.field(t, app.widget(), ".spec.size")+" "+app.field(t, "deployment/web", ".spec.replicas"), "1 0")
+	assert.Equal(t, app.Field(t, app.widget(), ".spec.size")+" "+app.Field(t, "deployment/web", ".spec.replicas"), "1 0")
 
 	t.Log("a deleted CRD, and a deleted namespace that holds nothing")
-	app.kubectl(t, "delete", "crd/widgets."+app.name+".example.test", "namespace/"+app.name+"-spare")
-	app.converges(t, "CustomResourceDefinition widgets."+app.name, "Widget "+app.name+"/main is missing", "Namespace "+app.name+"-spare is missing")
-	app.kubectl(t, "get", app.widget(), "namespace/"+app.name+"-spare")
+	app.InNamespace(t, "delete", "crd/widgets."+app.Name+".example.test", "namespace/"+app.Name+"-spare")
+	app.Converges(t, "CustomResourceDefinition widgets."+app.Name, "Widget "+app.Name+"/main is missing", "Namespace "+app.Name+"-spare is missing")
+	app.InNamespace(t, "get", app.widget(), "namespace/"+app.Name+"-spare")
 }
 
 func driftRevisions(t *testing.T, task ansible.Task) map[string]int {
@@ -77,42 +78,42 @@ func TestDriftConflictsAndIgnoreRules(t *testing.T) {
 	app := newDriftApp(t, "drift-conflicts", "objects")
 
 	t.Log("an object that was there first")
-	app.kubectl(t, "create", "namespace", app.name)
-	app.kubectl(t, "create", "configmap", "settings", "--from-literal=level=info")
-	app.isRefused(t, "ConfigMap "+app.name+"/settings", "take_ownership")
-	app.with(ansible.Args{"take_ownership": true}).converges(t)
+	app.InNamespace(t, "create", "namespace", app.Name)
+	app.InNamespace(t, "create", "configmap", "settings", "--from-literal=level=info")
+	app.IsRefused(t, "ConfigMap "+app.Name+"/settings", "take_ownership")
+	app.with(ansible.Args{"take_ownership": true}).Converges(t)
 
 	t.Log("a field that agrees with the cluster, until the task changes it")
-	app.Apply(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: "+app.name+"}}")
-	app.kubectl(t, "patch", "configmap/settings", `--patch={"data":{"message":"edited"}}`)
-	app.kubectl(t, "patch", "configmap/settings", `--patch={"data":{"message":"hello"}}`)
-	app.with(ansible.Args{"set_variables": ansible.Args{"MESSAGE": "other"}}).isRefused(t, ".data.message", "force_conflicts")
+	app.Apply(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: "+app.Name+"}}")
+	app.InNamespace(t, "patch", "configmap/settings", `--patch={"data":{"message":"edited"}}`)
+	app.InNamespace(t, "patch", "configmap/settings", `--patch={"data":{"message":"hello"}}`)
+	app.with(ansible.Args{"set_variables": ansible.Args{"MESSAGE": "other"}}).IsRefused(t, ".data.message", "force_conflicts")
 
 	t.Log("a scaled Deployment")
-	app.kubectl(t, "scale", "deployment/web", "--replicas=1")
-	app.kubectl(t, "delete", "service/web")
-	app.isRefused(t, "Deployment "+app.name+"/web", ".spec.replicas", `"kubectl"`, "force_conflicts")
+	app.InNamespace(t, "scale", "deployment/web", "--replicas=1")
+	app.InNamespace(t, "delete", "service/web")
+	app.IsRefused(t, "Deployment "+app.Name+"/web", ".spec.replicas", `"kubectl"`, "force_conflicts")
 	replicas, service := ansible.Args{"kind": "Deployment", "paths": []string{"/spec/replicas"}}, ansible.Args{"kind": "Service", "name": "w*"}
-	app.with(ansible.Args{"ignore_drift": []ansible.Args{replicas, service}}).isOK(t, "not healthy")
-	app.with(ansible.Args{"ignore_drift": []ansible.Args{replicas}}).isRefused(t, ".spec.replicas")
-	app.with(ansible.Args{"ignore_drift": []ansible.Args{{"paths": []string{"spec.replicas"}}}}).apply(t).Is(t, ansible.Failed, "not a JSON pointer")
-	app.with(ansible.Args{"force_conflicts": true}).converges(t, "web differs at /spec/replicas")
-	assert.Equal(t, app.field(t, "deployment/web", ".spec.replicas"), "0")
+	app.with(ansible.Args{"ignore_drift": []ansible.Args{replicas, service}}).IsOK(t, "not healthy")
+	app.with(ansible.Args{"ignore_drift": []ansible.Args{replicas}}).IsRefused(t, ".spec.replicas")
+	app.with(ansible.Args{"ignore_drift": []ansible.Args{{"paths": []string{"spec.replicas"}}}}).Deploy(t).Is(t, ansible.Failed, "not a JSON pointer")
+	app.with(ansible.Args{"force_conflicts": true}).Converges(t, "web differs at /spec/replicas")
+	assert.Equal(t, app.Field(t, "deployment/web", ".spec.replicas"), "0")
 
 	t.Log("an edit that no deploy can undo")
-	app.kubectl(t, "patch", "secret/login", `--patch={"immutable":true,"stringData":{"password":"edited-password"}}`)
-	app.isOK(t, "Secret "+app.name+"/login differs at /data/password, and a deploy cannot repair that")
+	app.InNamespace(t, "patch", "secret/login", `--patch={"immutable":true,"stringData":{"password":"edited-password"}}`)
+	app.IsOK(t, "Secret "+app.Name+"/login differs at /data/password, and a deploy cannot repair that")
 }
 
 func TestDriftInClientSideReleases(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-client-side", "objects", fixture.Replace("serverSideApply: auto", `serverSideApply: "false"`))
-	app.apply(t).Is(t, ansible.Changed)
-	app.kubectl(t, "patch", "configmap/settings", `--patch={"data":{"level":"debug"}}`)
-	app.kubectl(t, "patch", app.widget(), "--type=merge", `--patch={"spec":{"size":2}}`)
+	app.Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "patch", "configmap/settings", `--patch={"data":{"level":"debug"}}`)
+	app.InNamespace(t, "patch", app.widget(), "--type=merge", `--patch={"spec":{"size":2}}`)
 
-	run := app.converges(t, "settings differs at /data/level")
-	assert.DeepEqual(t, slices.Collect(maps.Keys(app.edits(t, run.Task(t, driftCheck)))), []string{"ConfigMap PKG/settings (updated)"})
-	assert.Assert(t, cmp.Contains(run.Task(t, driftAgain).Text("warnings"), "main differs at /spec/size, and a deploy cannot repair that"))
-	assert.Equal(t, app.ConfigMap(t, app.name, "settings")["level"]+" "+app.field(t, app.widget(), ".spec.size"), "info 2")
+	run := app.Converges(t, "settings differs at /data/level")
+	assert.DeepEqual(t, slices.Collect(maps.Keys(app.Edits(t, run.Task(t, scenario.Check)))), []string{"ConfigMap PKG/settings (updated)"})
+	assert.Assert(t, cmp.Contains(run.Task(t, scenario.Again).Text("warnings"), "main differs at /spec/size, and a deploy cannot repair that"))
+	assert.Equal(t, app.ConfigMap(t, app.Name, "settings")["level"]+" "+app.Field(t, app.widget(), ".spec.size"), "info 2")
 }

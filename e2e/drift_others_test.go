@@ -14,6 +14,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 )
 
@@ -53,40 +54,40 @@ func (a *driftApp) stampConfigMaps(t *testing.T) *httptest.Server {
 	t.Cleanup(server.Close)
 	a.Expose(t, server.Listener.Addr().String())
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	a.Apply(t, fmt.Sprintf(driftWebhook, a.name, server.URL, driftJSON(t, authority)))
-	t.Cleanup(func() { a.kubectl(t, "delete", "mutatingwebhookconfiguration/"+a.name) })
+	a.Apply(t, fmt.Sprintf(driftWebhook, a.Name, server.URL, scenario.JSON(t, authority)))
+	t.Cleanup(func() { a.InNamespace(t, "delete", "mutatingwebhookconfiguration/"+a.Name) })
 	return server
 }
 
 func TestDriftIsNotWhatOthersAdd(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-others", "others")
-	t.Cleanup(func() { app.kubectl(t, "delete", "namespace", app.name, "--wait=false", "--ignore-not-found") })
+	t.Cleanup(func() { app.InNamespace(t, "delete", "namespace", app.Name, "--wait=false", "--ignore-not-found") })
 	webhook := app.stampConfigMaps(t)
-	app.apply(t).Is(t, ansible.Changed)
+	app.Deploy(t).Is(t, ansible.Changed)
 	suite.Eventually(t, "the autoscaler to scale, and the Job to expire", func() error {
-		if app.field(t, "deployment/web", ".status.availableReplicas") != "2" || app.kubectl(t, "get", "jobs", "--output=name") != "" {
-			return errors.New(app.kubectl(t, "get", "deployments,jobs,pods"))
+		if app.Field(t, "deployment/web", ".status.availableReplicas") != "2" || app.InNamespace(t, "get", "jobs", "--output=name") != "" {
+			return errors.New(app.InNamespace(t, "get", "deployments,jobs,pods"))
 		}
 		return nil
 	})
-	assert.Assert(t, app.ConfigMap(t, app.name, "stamped")["stamp"] != "")
-	assert.Assert(t, app.field(t, "clusterrole/"+app.name, ".rules[0]") != "")
-	app.isOK(t)
+	assert.Assert(t, app.ConfigMap(t, app.Name, "stamped")["stamp"] != "")
+	assert.Assert(t, app.Field(t, "clusterrole/"+app.Name, ".rules[0]") != "")
+	app.IsOK(t)
 
 	t.Log("fields that kubectl adds, one of which leaves the pods no node")
-	app.kubectl(t, "set", "env", "deployment/web", "DEBUG=1")
-	app.kubectl(t, "patch", "deployment/web", `--patch={"spec":{"template":{"spec":{"nodeSelector":{"nowhere":"true"}}}}}`)
-	app.isOK(t, "Deployment "+app.name+"/web matches the package but is not healthy",
+	app.InNamespace(t, "set", "env", "deployment/web", "DEBUG=1")
+	app.InNamespace(t, "patch", "deployment/web", `--patch={"spec":{"template":{"spec":{"nodeSelector":{"nowhere":"true"}}}}}`)
+	app.IsOK(t, "Deployment "+app.Name+"/web matches the package but is not healthy",
 		"/spec/template/spec/containers/0/env/0 (DEBUG), /spec/template/spec/nodeSelector")
 
 	t.Log("with its autoscaler deleted, the replicas are drift")
-	app.kubectl(t, "delete", "horizontalpodautoscaler/web")
-	app.with(ansible.Args{"force_conflicts": true}).play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed, "web differs at /spec/replicas")
+	app.InNamespace(t, "delete", "horizontalpodautoscaler/web")
+	app.with(ansible.Args{"force_conflicts": true}).Play(t, scenario.Check).Task(t, scenario.Check).Is(t, ansible.Changed, "web differs at /spec/replicas")
 
 	t.Log("with the webhook down, an edit is still seen")
 	app = app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "Deployment"}}, "force_conflicts": true})
-	app.kubectl(t, "patch", "configmap/stamped", `--patch={"data":{"level":"debug"}}`)
+	app.InNamespace(t, "patch", "configmap/stamped", `--patch={"data":{"level":"debug"}}`)
 	webhook.Close()
-	app.play(t, driftCheck).Task(t, driftCheck).Is(t, ansible.Changed, "stamped differs at /data/level")
+	app.Play(t, scenario.Check).Task(t, scenario.Check).Is(t, ansible.Changed, "stamped differs at /data/level")
 }

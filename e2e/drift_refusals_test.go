@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -20,22 +21,22 @@ func (a *driftApp) withManifests(t *testing.T, manifests ...string) *driftApp {
 		files[name+".yaml"] = manifest
 		files["zarf.yaml"] += "  - {name: " + name + ", namespace: PKG, noWait: true, files: [" + name + ".yaml]}\n"
 	}
-	return a.with(ansible.Args{"package": fixture.FromFiles(t, files, fixture.Replace("PKG", a.name))})
+	return a.with(ansible.Args{"package": fixture.FromFiles(t, files, fixture.Replace("PKG", a.Name))})
 }
 
 func TestDriftIsNotAnExpandedClaim(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-claims", "claims")
-	app.apply(t).Is(t, ansible.Changed)
-	app.kubectl(t, "wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=1m")
-	app.kubectl(t, "patch", "pvc/data", `--patch={"spec":{"resources":{"requests":{"storage":"2Gi"}}}}`)
-	app.isOK(t)
-	app.with(ansible.Args{"force": true}).isRefused(t, "was expanded to 2Gi", "Set the size to 2Gi")
+	app.Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=1m")
+	app.InNamespace(t, "patch", "pvc/data", `--patch={"spec":{"resources":{"requests":{"storage":"2Gi"}}}}`)
+	app.IsOK(t)
+	app.with(ansible.Args{"force": true}).IsRefused(t, "was expanded to 2Gi", "Set the size to 2Gi")
 
 	app = app.with(driftVariables("CLAIM=2Gi", "TEMPLATE=2Gi"))
-	app.isRefused(t, "StatefulSet "+app.name+"/db", "/spec/volumeClaimTemplates/0", "kubectl delete statefulset db --namespace="+app.name+" --cascade=orphan")
-	app.kubectl(t, "delete", "statefulset", "db", "--cascade=orphan")
-	app.converges(t)
+	app.IsRefused(t, "StatefulSet "+app.Name+"/db", "/spec/volumeClaimTemplates/0", "kubectl delete statefulset db --namespace="+app.Name+" --cascade=orphan")
+	app.InNamespace(t, "delete", "statefulset", "db", "--cascade=orphan")
+	app.Converges(t)
 }
 
 const (
@@ -72,18 +73,18 @@ func TestDriftRefusalsComeBeforeAnyWrite(t *testing.T) {
 	causes := []string{"spec.sise: field not declared", `duplicate entries for key [name="A"]`, "app-1.2: metadata.name", "hook: data[a b]", "policy/v1beta1"}
 
 	t.Log("with neither the namespace nor the CRD")
-	faulty.inAnsible = true
-	faulty.isRefused(t, causes...)
-	app.withManifests(t, crd+"---\n"+driftWidget).isRefused(t, "Move the CRD")
+	faulty.InAnsible = true
+	faulty.IsRefused(t, causes...)
+	app.withManifests(t, crd+"---\n"+driftWidget).IsRefused(t, "Move the CRD")
 
 	t.Log("what an earlier part of the package supplies is no fault")
-	app.kubectl(t, "create", "namespace", app.name)
-	run := app.withManifests(t, crd, driftWidget, driftPodWithAccount).converges(t)
-	assert.Equal(t, run.Task(t, driftCheck).Text("warnings"), "")
+	app.InNamespace(t, "create", "namespace", app.Name)
+	run := app.withManifests(t, crd, driftWidget, driftPodWithAccount).Converges(t)
+	assert.Equal(t, run.Task(t, scenario.Check).Text("warnings"), "")
 
 	t.Log("with both")
-	faulty.inAnsible = false
-	faulty.isRefused(t, causes...)
+	faulty.InAnsible = false
+	faulty.IsRefused(t, causes...)
 }
 
 const driftRewritten = `
@@ -101,18 +102,18 @@ webhooks:
 func TestDriftInFieldsThatOthersFill(t *testing.T) {
 	t.Parallel()
 	app := newDriftApp(t, "drift-filled", "objects").withManifests(t, driftRewritten)
-	app.apply(t).Is(t, ansible.Changed)
-	app.kubectl(t, "patch", "networkpolicy/closed", "--field-manager=OpenAPI-Generator", `--patch={"spec":{"ingress":[{}]}}`)
-	app.with(ansible.Args{"force_conflicts": true}).converges(t, "closed differs at /spec/ingress")
-	assert.Equal(t, app.field(t, "networkpolicy/closed", ".spec.ingress[*]"), "")
+	app.Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "patch", "networkpolicy/closed", "--field-manager=OpenAPI-Generator", `--patch={"spec":{"ingress":[{}]}}`)
+	app.with(ansible.Args{"force_conflicts": true}).Converges(t, "closed differs at /spec/ingress")
+	assert.Equal(t, app.Field(t, "networkpolicy/closed", ".spec.ingress[*]"), "")
 
 	const bundle = "/webhooks/0/clientConfig/caBundle"
-	app.kubectl(t, "patch", "validatingwebhookconfiguration/"+app.name, "--field-manager=injector", "--type=json",
+	app.InNamespace(t, "patch", "validatingwebhookconfiguration/"+app.Name, "--field-manager=injector", "--type=json",
 		`--patch=[{"op":"replace","path":"`+bundle+`","value":"Y2E="}]`)
-	app.isRefused(t, "ignore_drift: [{kind: ValidatingWebhookConfiguration", bundle, "The next real change")
-	check := app.with(ansible.Args{"force_conflicts": true}).play(t, driftCheck).Task(t, driftCheck)
+	app.IsRefused(t, "ignore_drift: [{kind: ValidatingWebhookConfiguration", bundle, "The next real change")
+	check := app.with(ansible.Args{"force_conflicts": true}).Play(t, scenario.Check).Task(t, scenario.Check)
 	assert.Assert(t, cmp.Contains(check.Text("warnings"), "never settles"))
-	app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "ValidatingWebhookConfiguration", "name": app.name, "paths": []string{bundle}}}}).isOK(t)
+	app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "ValidatingWebhookConfiguration", "name": app.Name, "paths": []string{bundle}}}}).IsOK(t)
 }
 
 func TestDriftInANamespacesLabels(t *testing.T) {
@@ -120,17 +121,17 @@ func TestDriftInANamespacesLabels(t *testing.T) {
 	const label = "pod-security.kubernetes.io/enforce"
 	const manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: PKG\n  labels:\n    " + label + ": "
 	app := newDriftApp(t, "drift-labels", "objects").withManifests(t, manifest+"baseline")
-	app.apply(t).Is(t, ansible.Changed)
+	app.Deploy(t).Is(t, ansible.Changed)
 
 	app = app.withManifests(t, manifest+"restricted")
-	run := app.converges(t)
-	for _, name := range []string{driftCheck, driftApply, driftAgain} {
-		assert.Assert(t, cmp.Contains(run.Task(t, name).Text("warnings"), "kubectl label namespace "+app.name+" --overwrite "+label+"=restricted"))
+	run := app.Converges(t)
+	for _, name := range []string{scenario.Check, scenario.Apply, scenario.Again} {
+		assert.Assert(t, cmp.Contains(run.Task(t, name).Text("warnings"), "kubectl label namespace "+app.Name+" --overwrite "+label+"=restricted"))
 	}
 
-	run = app.with(ansible.Args{"force": true, "take_ownership": true}).play(t, driftCheck, driftApply)
-	for _, name := range []string{driftCheck, driftApply} {
-		assert.DeepEqual(t, app.edits(t, run.Task(t, name)), map[string][]string{"Namespace PKG (updated)": {"-" + label + ": baseline", "+" + label + ": restricted"}})
+	run = app.with(ansible.Args{"force": true, "take_ownership": true}).Play(t, scenario.Check, scenario.Apply)
+	for _, name := range []string{scenario.Check, scenario.Apply} {
+		assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{"Namespace PKG (updated)": {"-" + label + ": baseline", "+" + label + ": restricted"}})
 	}
-	app.isOK(t)
+	app.IsOK(t)
 }

@@ -221,13 +221,13 @@ components:
 func TestRemoveTimeout(t *testing.T) {
 	t.Parallel()
 	app := newOwnershipApp(t, "remove-timeout")
-	app.packaging(t, app.name, holdings{"web": nil}).apply(t).Is(t, ansible.Changed)
-	app.kubectl(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": ["lab.test/held"]}}`)
-	args := ansible.Args{"package": app.name, "timeout": 12}
-	ansible.Direct(t, removeModule, args, ansible.On(app)).Is(t, ansible.Failed, "timeout of 12s", "ConfigMap "+app.name+"/web", "lab.test/held")
-	app.kubectl(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": null}}`)
-	ansible.Direct(t, removeModule, ansible.Args{"package": app.name}, ansible.On(app)).Is(t, ansible.Changed)
-	assert.Assert(t, cmp.Len(app.Revisions(t, app.name), 0))
+	app.packaging(t, app.Name, holdings{"web": nil}).Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": ["lab.test/held"]}}`)
+	args := ansible.Args{"package": app.Name, "timeout": 12}
+	ansible.Direct(t, removeModule, args, ansible.On(app)).Is(t, ansible.Failed, "timeout of 12s", "ConfigMap "+app.Name+"/web", "lab.test/held")
+	app.InNamespace(t, "patch", "configmap/web", `--patch={"metadata": {"finalizers": null}}`)
+	ansible.Direct(t, removeModule, ansible.Args{"package": app.Name}, ansible.On(app)).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Len(app.Revisions(t, app.Name), 0))
 }
 
 func TestRemoveActionReadsDefaultValues(t *testing.T) {

@@ -19,7 +19,7 @@ func TestSecretsStayHiddenWhenReshaped(t *testing.T) {
 - module_defaults:
     airgap.zarf.zarf_package_deploy:
       package: "{{ package }}"
-      set_variables: {MOTTO: "{{ motto }}", LEVEL: "{{ level }}", LEVLE: unused}
+      set_variables: {MOTTO: "{{ motto }}", LEVEL: "{{ level }}", LEVEI: unused}
       set_values: {db: {password: 88273645091, existingSecret: login, dsn: Dsn5kQ2w}, dbb: {port: 1}}
       sensitive_variables: [motto]
       sensitive_values: ["{{ path }}"]
@@ -46,7 +46,7 @@ func TestSecretsStayHiddenWhenReshaped(t *testing.T) {
 	run.Task(t, "not YAML").Is(t, ansible.Failed, "unknown anchor")
 	run.Task(t, "refused").Is(t, ansible.Failed, "metadata.labels")
 	run.Task(t, "misspelt").Is(t, ansible.Failed, "did you mean db.dsn?")
-	for _, readable := range []string{"+  level: debug", "+  reference: login", "LEVLE; did you mean LEVEL?", "value dbb reaches no chart"} {
+	for _, readable := range []string{"+  level: debug", "+  reference: login", "LEVEI; did you mean LEVEL?", "value dbb reaches no chart"} {
 		assert.Check(t, cmp.Contains(run.Output, readable))
 	}
 	canaries{

@@ -71,7 +71,7 @@ func (g *Guard) note(err error) {
 	defer g.mutex.Unlock()
 	g.answered = g.answered || err == nil
 	// A caller's own deadline may be short, and says nothing of the server.
-	if failed, ok := errors.AsType[net.Error](err); Is(err) || ok && failed.Timeout() && failed != context.DeadlineExceeded {
+	if failed, ok := errors.AsType[net.Error](err); Is(err) || ok && failed.Timeout() && failed != context.DeadlineExceeded { //nolint:errorlint // A dial's timeout also matches with errors.Is.
 		g.timeout, g.timedOut = err, time.Now()
 	}
 }
@@ -133,7 +133,7 @@ func (t *transport) send(request *http.Request) (*http.Response, error) {
 }
 
 func explain(ctx context.Context, err error) error {
-	if cause := context.Cause(ctx); err != nil && err != io.EOF && Is(cause) {
+	if cause := context.Cause(ctx); err != nil && !errors.Is(err, io.EOF) && Is(cause) {
 		return cause
 	}
 	return err

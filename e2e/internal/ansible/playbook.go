@@ -107,9 +107,10 @@ func Command(t suite.T, program string, args []string, options ...Option) *exec.
 func (s settings) command(t suite.T, program string) *exec.Cmd {
 	t.Helper()
 	folder := tools.Path("conda/ansible/bin")
-	if s.core == Core214 {
+	switch s.core {
+	case Core214:
 		folder = tools.Path("debian/ansible/launch")
-	} else if s.core == Default {
+	case Default:
 		folder = cmp.Or(os.Getenv("E2E_ANSIBLE"), folder)
 	}
 	cmd := tools.Command(filepath.Join(folder, program))

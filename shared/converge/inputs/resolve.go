@@ -36,14 +36,15 @@ func (v Variables) Resolve(task *module.Task, pkg v1alpha1.ZarfPackage) (map[str
 		variable := Variable{Value: set.Value, IsFile: set.Type == v1alpha1.FileVariableType && set.Value != ""}
 		_, given := v[name]
 		sensitive := set.Sensitive || hasSecretName(*set)
-		if variable.IsFile {
+		switch {
+		case variable.IsFile:
 			var err error
 			if variable.FileHash, err = hashFile(task, set.Value, sensitive); err != nil {
 				return nil, fmt.Errorf("the file of variable %s cannot be read: %w", name, err)
 			}
-		} else if set.Sensitive || (sensitive && given) {
+		case set.Sensitive || (sensitive && given):
 			task.Secrets.Add(set.Value)
-		} else if sensitive {
+		case sensitive:
 			task.Secrets.AddUnlessWord(set.Value)
 		}
 		task.Secrets.AddUnlessWord(addressPasswords(set.Value)...)

@@ -22,7 +22,7 @@ func TestUnused(t *testing.T) {
 		"misspelt":            {variables: Variables{"DB_HOTS": "a"}, want: "variable DB_HOTS; did you mean DB_HOST?"},
 		"unlike any":          {variables: Variables{"COLOUR": "a"}, want: "the nearest name is DB_HOST"},
 		"in a script":         {variables: Variables{"LEVEL": "a"}, command: "echo $ZARF_VAR_LEVEL"},
-		"near a script's":     {variables: Variables{"LEVLE": "a"}, command: "echo $ZARF_VAR_LEVEL", want: "did you mean LEVEL?"},
+		"near a script's":     {variables: Variables{"LEVEI": "a"}, command: "echo $ZARF_VAR_LEVEL", want: "did you mean LEVEL?"},
 		"in a value":          {variables: Variables{"LEVEL": "a"}, values: value.Values{"web": section{"a": "###ZARF_VAR_LEVEL###"}}},
 		"by terraform":        {variables: Variables{"LEVEL": "a"}, command: "tofu apply"},
 		"below a mapping":     {values: value.Values{"web": section{"any": section{"thing": 1}}}},

@@ -38,7 +38,7 @@ func OwnerOf(live metav1.Object) string {
 }
 
 const (
-	// ResourcePolicyAnnotation, set to KeepPolicy, keeps Helm from deleting an object.
+	// ResourcePolicyAnnotation keeps Helm from deleting an object when it is set to KeepPolicy.
 	ResourcePolicyAnnotation = "helm.sh/resource-policy"
 	// KeepPolicy is the only resource policy that Helm knows.
 	KeepPolicy = "keep"

@@ -100,7 +100,7 @@ func TestNoPartOfAnAwkwardPasswordShows(t *testing.T) {
 		})
 		if err != nil {
 			hides("the error", secrets.Mask(err.Error()))
-			if cause, wraps := err.(interface{ Unwrap() error }).Unwrap().(interface{ Unwrap() error }); wraps { //nolint:errorlint // One level is meant.
+			if cause, wraps := err.(interface{ Unwrap() error }).Unwrap().(interface{ Unwrap() error }); wraps {
 				hides("zarf's error", secrets.MaskMessage(cause.Unwrap().Error()))
 			}
 			continue
