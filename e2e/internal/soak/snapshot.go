@@ -81,7 +81,8 @@ func (s site) snapshot(t suite.T) (now snapshot) {
 func (s site) read(t suite.T) snapshot {
 	t.Helper()
 	now := snapshot{objects{}, objects{}, objects{}, objects{}}
-	for _, kind := range generate.Kinds {
+	// Backwards, the CRD is read first, so its deletion cannot end unseen after its custom resources were read.
+	for _, kind := range slices.Backward(generate.Kinds) {
 		if !s.kinds[kind] {
 			continue
 		}
