@@ -157,7 +157,7 @@ func TestAdoption(t *testing.T) {
 		"other objects":           {edit: byHand(func(w *world) { w.release("b").Hash = "other" }), deploy: "b", reasons: "holds other objects"},
 		"other hooks":             {edit: byHand(func(w *world) { w.rendered["b"].Releases[0].SameHooks = false }), deploy: "b", reasons: "holds other objects"},
 		"drift":                   {edit: byHand(func(w *world) { w.drift("b") }), deploy: "b", reasons: "b drift"},
-		"no render":               {edit: byHand(func(w *world) { w.rendered["b"].Err = errors.New("no such value") }), deploy: "b", reasons: "cannot be compared"},
+		"no render":               {edit: byHand(func(w *world) { w.candidateErr = errors.New("no such value") }), deploy: "b", reasons: "cannot be compared"},
 		"an incomplete render":    {edit: byHand(func(w *world) { w.rendered["b"].Releases[0].Incomplete = []string{"an action"} }), deploy: "b", reasons: "depends on an action"},
 		"an action with no input": {edit: byHand(func(w *world) { w.component("b").Actions.OnDeploy.After = command() }), adopt: "b"},
 		"an action with input":    {edit: actionWithInput, deploy: "b", reasons: "b unverified"},

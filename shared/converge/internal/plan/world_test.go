@@ -32,6 +32,8 @@ type world struct {
 	reads    map[string]*reads.Set
 	rendered map[string]*observed.Prediction
 	preview  observed.Preview
+	// candidateErr fails the renders for adoption, and not the preview.
+	candidateErr error
 	// asked lists what the plan has asked for.
 	asked []string
 	// expected holds what it has asked of the live objects.
@@ -140,7 +142,9 @@ func (w *world) plan(t *testing.T) *Plan {
 			w.seen.Components[name].Reads = w.reads[name]
 		}
 		for _, name := range p.Request.Candidates {
-			w.seen.Components[name].Candidates, w.asked = []*observed.Rendering{w.rendered[name].Rendering}, append(w.asked, "render "+name)
+			candidate := *w.rendered[name].Rendering
+			candidate.Err = w.candidateErr
+			w.seen.Components[name].Candidates, w.asked = []*observed.Rendering{&candidate}, append(w.asked, "render "+name)
 		}
 		w.expected = append(w.expected, p.Request.Live...)
 		for _, expected := range p.Request.Live {
