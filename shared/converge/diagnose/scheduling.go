@@ -14,7 +14,7 @@ func schedulingFault(pod corev1.Pod, message string, blockedClaims map[string]bo
 	message, _, _ = strings.Cut(message, " preemption:")
 	message = strings.TrimRight(message, ". ")
 	if wanted := nodeRequirements(pod.Spec); wanted != "" && strings.Contains(message, "node affinity/selector") {
-		return fmt.Sprintf("needs a node with %s, and none that can take it has that (%s). Label a node to match.", wanted, message)
+		return fmt.Sprintf("needs a node with %s, and none that can take it has that (%s). Label a node to match with kubectl label node.", wanted, message)
 	}
 	if slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.PersistentVolumeClaim != nil && blockedClaims[volume.PersistentVolumeClaim.ClaimName]
