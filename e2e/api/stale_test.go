@@ -9,6 +9,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/generate"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -41,4 +42,21 @@ func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
 		}
 	}
 	app.IsOK(t, "is headless")
+}
+
+func TestCheckModeNamesTheFieldsThatANarrowerCRDDrops(t *testing.T) {
+	t.Parallel()
+	app := newApp(t, "narrower", "stale").With(ansible.Args{"upgrade_crds": true})
+	build := func(withShape bool) {
+		crd := generate.Object{Kind: generate.CRD, Name: "widgets.narrower-api.example.test", Source: generate.Literal, Extra: withShape}
+		release := generate.Release{Name: "definitions", Namespace: app.Name, Chart: true, CRDFolder: true, Objects: []generate.Object{crd}}
+		components := []generate.Component{{Name: "definitions", Required: true, Releases: []generate.Release{release}}}
+		app.Args["package"] = fixture.FromFiles(t, generate.Package{Name: app.Name, Region: "north", Components: components}.Files())
+	}
+	build(true)
+	app.Deploy(t).Is(t, ansible.Changed)
+	app.Apply(t, "apiVersion: narrower-api.example.test/v1\nkind: Widget\nmetadata: {name: own, namespace: narrower}\nspec: {shape: round}")
+	build(false)
+	check := app.Play(t, scenario.Check).Task(t, scenario.Check).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Contains(check.Text("warnings"), "applying it drops them: Widget narrower/own (spec.shape)."))
 }

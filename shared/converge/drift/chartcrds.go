@@ -138,6 +138,7 @@ func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.
 	}
 	if byUs && len(report.Changes) > 0 {
 		crd.Upgrade = desired
+		report.Unapplied = append(report.Unapplied, p.prunedFields(ctx, t, live)...)
 	}
 	report.CRDs = []ChartCRD{crd}
 	return report, nil

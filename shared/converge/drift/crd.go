@@ -1,12 +1,17 @@
 package drift
 
 import (
+	"context"
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -59,4 +64,36 @@ func (d definitions) unknownFields(object *unstructured.Unstructured) []string {
 		return nil
 	}
 	return pruning.PruneWithOptions(object.DeepCopy().Object, structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+}
+
+// prunedFields warns of what the cluster's custom resources lose when the target replaces their live CRD, which may be nil.
+func (c *Checker) prunedFields(ctx context.Context, t target, live *unstructured.Unstructured) []string {
+	served, next := definitions{}, definitions{}
+	if live != nil {
+		served.add(live)
+	}
+	next.add(t.manifest)
+	plural, _, _ := strings.Cut(t.ref.Name, ".")
+	var losses []string
+	for kind := range next {
+		if before, isServed := served[kind]; !isServed || reflect.DeepEqual(before, next[kind]) {
+			continue
+		}
+		list, err := c.Client.Dynamic.Resource(kind.GroupVersion().WithResource(plural)).List(ctx, metav1.ListOptions{})
+		if err != nil {
+			return []string{fmt.Sprintf("the objects of %s could not be read, so any fields that its new schema takes from them are unknown: %v", t.ref, err)}
+		}
+		for _, object := range list.Items {
+			if fields := next.unknownFields(&object); len(fields) > 0 {
+				losses = append(losses, fmt.Sprintf("%s (%s)", kube.RefOf(&object), strings.Join(abridge(fields), ", ")))
+			}
+		}
+	}
+	if len(losses) == 0 {
+		return nil
+	}
+	slices.Sort(losses)
+	return []string{fmt.Sprintf("the package's %s lacks fields that objects in the cluster have, and applying it drops them: %s. "+
+		"To keep their data, save them before the deploy with `kubectl get %s --all-namespaces --output=yaml`.",
+		t.ref, strings.Join(abridge(slices.Compact(losses)), "; "), t.ref.Name)}
 }
