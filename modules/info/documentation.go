@@ -58,6 +58,9 @@ func documentation(ctx context.Context, task *module.Task, p *documentationParam
 	if err != nil {
 		return err
 	}
+	if err := pkg.CheckAttachments(""); err != nil {
+		return err
+	}
 	for i, key := range p.Keys {
 		p.Keys[i] = strings.TrimSpace(key)
 	}

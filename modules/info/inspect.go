@@ -14,10 +14,11 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -89,6 +90,9 @@ func inspect(ctx context.Context, task *module.Task, p *inspectParams, result *i
 	if err != nil {
 		return err
 	}
+	if err := pkg.CheckSupported(); err != nil {
+		task.Warn("this may be incomplete, and a deploy would be refused: %v", err)
+	}
 	result.Signed, result.Verified = pkg.Signed, pkg.Verified
 	return result.describe(task, pkg.Definition, pkg.Select, p.Components)
 }
@@ -98,22 +102,22 @@ func inspectDeployed(ctx context.Context, task *module.Task, p *inspectParams, r
 	if err != nil {
 		return fmt.Errorf("there is no file %s, and no cluster in which to look for a package of that name: %w", p.Package, err)
 	}
-	record, err := cluster.Zarf.GetDeployedPackage(ctx, p.Package, state.WithPackageNamespaceOverride(p.Namespace))
-	if apierrors.IsNotFound(err) {
+	deployed, err := record.Load(ctx, cluster.Zarf, receipt.Subject{Package: p.Package, Namespace: p.Namespace})
+	if deployed == nil && err == nil {
 		return fmt.Errorf("%s is neither a file nor a deployed package; zarf_package_info lists those, "+
 			"and one with a namespace override needs the namespace parameter", p.Package)
 	} else if err != nil {
-		return fmt.Errorf("cannot read the record of the package %s: %w", p.Package, kube.Explain(err))
+		return kube.Explain(err)
 	}
 	if p.Verify == "always" {
 		return fmt.Errorf("verify is always, and the cluster's record of %s has no signature to verify; give the package's file or address", p.Package)
 	} else if p.Verify != "never" && p.PublicKey+p.CertificateIdentity+p.CertificateIdentityRegexp != "" {
 		task.Warn("the cluster's record of %s has no signature, so nothing was verified", p.Package)
 	}
-	result.Signed = record.Data.Build.Signed != nil && *record.Data.Build.Signed
-	return result.describe(task, record.Data, func(components []string) ([]v1alpha1.ZarfComponent, error) {
+	result.Signed = deployed.Data.Build.Signed != nil && *deployed.Data.Build.Signed
+	return result.describe(task, deployed.Data, func(components []string) ([]v1alpha1.ZarfComponent, error) {
 		filter := filters.Combine(filters.ByLocalOS(runtime.GOOS), filters.ForDeploy(strings.Join(components, ","), false))
-		kept, err := filters.Apply(api.NewPackageDefinitionFromV1alpha1(record.Data), filter)
+		kept, err := filters.Apply(api.NewPackageDefinitionFromV1alpha1(deployed.Data), filter)
 		if err != nil {
 			return nil, fmt.Errorf("components: %w", err)
 		}

@@ -118,6 +118,9 @@ func (p *prerequisitesParams) readDocument(ctx context.Context, task *module.Tas
 	if err != nil {
 		return err
 	}
+	if err := pkg.CheckSupported(); err != nil {
+		return err
+	}
 	var prose string
 	if result.Document, prose, err = prerequisitesOf(ctx, pkg); prose != "" {
 		result.Skipped = []string{prose}

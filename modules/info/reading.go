@@ -52,7 +52,7 @@ func prerequisitesKeyOf(documents map[string]string) string {
 func prerequisitesOf(ctx context.Context, pkg *source.Package) (found *document.Document, prose string, err error) {
 	key := prerequisitesKeyOf(pkg.Definition.Documentation)
 	if key == "" {
-		return nil, "", nil
+		return nil, "", pkg.CheckAttachments(prerequisitesKey)
 	}
 	files, err := pkg.Documents(ctx, key)
 	if err != nil {

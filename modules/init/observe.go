@@ -58,7 +58,7 @@ func (r *request) Observe(ctx context.Context, cluster extension.Cluster, select
 	_, _, hasSeed := seedComponents(r.pkg.Definition)
 	rules := planPhases(selected, wanted, facts)
 	rules.Reviewer = review{
-		registry: facts, hasSeed: hasSeed, checkMode: r.task.CheckMode,
+		registry: facts, hasSeed: hasSeed, checkMode: r.task.CheckMode, downgrade: r.observeDowngrade(ctx, cluster),
 		step: preparation{request: r, stored: cluster.State, next: wanted.next},
 	}
 	return rules, nil

@@ -18,9 +18,14 @@ type review struct {
 	// hasSeed is about the package, whether or not the task selects its seed.
 	hasSeed, checkMode bool
 	step               preparation
+	// downgrade is the refusal of any deploy on a cluster that a newer zarf initialised.
+	downgrade error
 }
 
 func (r review) Review(deploy []string, rendered map[string][]*kube.Release) (extension.Step, error) {
+	if r.downgrade != nil {
+		return nil, r.downgrade
+	}
 	step, running := r.step, r.registry.release
 	if !step.next.RegistryInfo.IsInternal() {
 		return step, nil

@@ -100,6 +100,9 @@ func (r *run) open(ctx context.Context) (err error) {
 	if r.pkg, err = source.Open(ctx, r.task, r.params.Package, opts); err != nil {
 		return err
 	}
+	if err := r.pkg.CheckSupported(); err != nil {
+		return err
+	}
 	return r.selectComponents()
 }
 

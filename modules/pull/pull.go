@@ -77,6 +77,9 @@ func (r *run) locate(ctx context.Context) (err error) {
 	if r.wanted, err = r.openSource(ctx, folder); err != nil {
 		return err
 	}
+	if err := r.wanted.CheckSupported(); err != nil {
+		return err
+	}
 	name, err := r.wanted.FileName()
 	r.result.Path = filepath.Join(folder, name)
 	return err

@@ -22,6 +22,8 @@ type inventory struct {
 	hasRecord, fromSource bool
 	// requirements are the versions of zarf that the package and its record ask for.
 	requirements []v1alpha1.VersionRequirement
+	// unsupported says why the linked zarf would misread the package that the task gives.
+	unsupported error
 	// clusterNotAsked says why only this host was asked, where a cluster may know more.
 	clusterNotAsked error
 	// objects is nil until a plan has said which releases go.

@@ -55,6 +55,7 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 			return nil, err
 		}
 		packaged, s.requirements = overridden.Components, overridden.Build.VersionRequirements
+		s.unsupported = r.pkg.CheckSupported()
 	}
 	onHost, err := r.load(ctx, nil, nil)
 	if err != nil {

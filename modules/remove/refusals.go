@@ -1,6 +1,7 @@
 package remove
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
@@ -26,7 +27,7 @@ func componentRefusal(have inventory, c component, force bool) error {
 
 // versionRefusal is zarf's own, which would come only after the component had been marked as being removed.
 func versionRefusal(have inventory) error {
-	if err := zarfcli.CheckVersion(have.name, have.requirements); err != nil {
+	if err := cmp.Or(zarfcli.CheckVersion(have.name, have.requirements), have.unsupported); err != nil {
 		return fmt.Errorf("%w, or set skip_version_check: true to remove it with this one", err)
 	}
 	return nil

@@ -33,6 +33,9 @@ func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 		return err
 	}
 	u.task.Changed = true
+	if err := u.prepareForZarf(ctx, s); err != nil {
+		return err
+	}
 	if err := u.begin(ctx, s, journal{intent: p.wanted, Claims: claims}); err != nil {
 		return err
 	}
@@ -129,6 +132,9 @@ func (u *update) finish(ctx context.Context, s *observed, p plan, claims []store
 		if err := u.refresher().Refresh(ctx, claims[i], after); err != nil {
 			return err
 		}
+	}
+	if err := store.RestoreState(ctx, u.client.Zarf); err != nil {
+		return err
 	}
 	return u.closeJournal(ctx)
 }

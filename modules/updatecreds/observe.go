@@ -115,7 +115,7 @@ func (u *update) observeOwn(ctx context.Context, s *observed) error {
 
 // findDeployment looks for the service's component as zarf will, and names its release.
 func (u *update) findDeployment(ctx context.Context, s *observed) (string, error) {
-	packages, err := u.client.Zarf.GetDeployedZarfPackages(ctx)
+	packages, err := record.List(ctx, u.client.Zarf)
 	if err != nil {
 		return "", fmt.Errorf("listing the deployed packages: %w", err)
 	}

@@ -2,30 +2,16 @@
 package record
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
-
-// Load reads a package's record. It returns nil if the package is not deployed.
-func Load(ctx context.Context, zarf *cluster.Cluster, subject receipt.Subject) (*state.DeployedPackage, error) {
-	deployed, err := zarf.GetDeployedPackage(ctx, subject.Package, state.WithPackageNamespaceOverride(subject.Namespace))
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("reading zarf's record of %s: %w", subject.Package, err)
-	}
-	return deployed, nil
-}
 
 // WithBackup is the record as it should be: the current one, merged with the backup that an unfinished run left.
 func WithBackup(current *state.DeployedPackage, receipts *receipt.Set, order []string) (*state.DeployedPackage, error) {

@@ -14,6 +14,8 @@ import (
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
 )
 
 // loadMetadata gives the metadata to zarf's own loader, and holds the rest of the package to its checksums.
@@ -34,6 +36,9 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 	}
 	p.metadata, err = layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{IsPartial: true, VerificationStrategy: layout.VerifyNever})
 	if err != nil {
+		if unsupported := newer.CheckDefinition(p.found.Kept[layout.ZarfYAML]); unsupported != nil {
+			return refusal{unsupported}
+		}
 		return refuse("its metadata is corrupt or was altered (%w)", err)
 	}
 	p.Identity = p.found.Files[layout.ZarfYAML].Sum

@@ -6,15 +6,11 @@ package store
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"reflect"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -55,11 +51,29 @@ func (s Store) Load(ctx context.Context, order []string) (contents Contents, err
 
 // Begin stores the receipts with a backup of the record, from which the next Load restores what zarf overwrites.
 func (s Store) Begin(ctx context.Context, contents Contents) error {
+	return s.begin(ctx, contents, nil)
+}
+
+// BeginDeploy is Begin for a deploy, which outdates some of what a newer zarf has recorded. An init also writes zarf's state.
+func (s Store) BeginDeploy(ctx context.Context, contents Contents, deploy newer.Deploy, isInit bool) error {
+	if isInit && s.Client != nil {
+		if err := BackUpState(ctx, s.Client.Zarf); err != nil {
+			return err
+		}
+	}
+	return s.begin(ctx, contents, &deploy)
+}
+
+func (s Store) begin(ctx context.Context, contents Contents, deploy *newer.Deploy) error {
 	contents.VoidOutdated()
 	if err := record.BackUp(contents.Receipts, contents.Record); err != nil {
 		return err
 	}
-	return s.SaveReceipts(ctx, contents)
+	// The receipts come first, so that after a kill the next run knows that there is something to restore.
+	if err := s.SaveReceipts(ctx, contents); err != nil || contents.Record == nil {
+		return err
+	}
+	return s.prepareRecord(ctx, contents.Record, deploy)
 }
 
 // Commit stores the record, if there is one, and then the receipts without its backup.
@@ -67,8 +81,13 @@ func (s Store) Commit(ctx context.Context, contents Contents) error {
 	contents.Receipts.EarlierRecord = nil
 	if contents.Record != nil {
 		contents.Receipts.RecordDigest = contents.Record.Digest
-		if err := s.SaveRecord(ctx, contents.Record); err != nil {
+		if err := s.commitRecord(ctx, contents.Record); err != nil {
 			return err
+		}
+		if contents.Record.Data.IsInitConfig() {
+			if err := RestoreState(ctx, s.Client.Zarf); err != nil {
+				return err
+			}
 		}
 	}
 	return s.SaveReceipts(ctx, contents)
@@ -77,33 +96,6 @@ func (s Store) Commit(ctx context.Context, contents Contents) error {
 // SaveReceipts stores the receipts alone.
 func (s Store) SaveReceipts(ctx context.Context, contents Contents) error {
 	return s.receipts().Save(ctx, contents.Receipts)
-}
-
-// SaveRecord stores zarf's record alone, unless the cluster already has just that.
-func (s Store) SaveRecord(ctx context.Context, deployed *state.DeployedPackage) error {
-	if s.Client == nil {
-		return errors.New("internal error: only a cluster can hold zarf's record")
-	}
-	stored, err := record.Load(ctx, s.Client.Zarf, s.Subject)
-	if err != nil || reflect.DeepEqual(stored, deployed) {
-		return err
-	}
-	if err := s.Client.Zarf.UpdateDeployedPackage(ctx, *deployed); err != nil {
-		return fmt.Errorf("storing zarf's record: %w", err)
-	}
-	return nil
-}
-
-// DeleteRecord removes zarf's record, if there is one.
-func (s Store) DeleteRecord(ctx context.Context) error {
-	if s.Client == nil {
-		return nil
-	}
-	err := s.Client.Zarf.DeleteDeployedPackage(ctx, state.DeployedPackage{Name: s.Subject.Package, NamespaceOverride: s.Subject.Namespace})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return fmt.Errorf("deleting zarf's record: %w", err)
-	}
-	return nil
 }
 
 // Locker returns the lock that guards the store. All init packages share one, as they share zarf's state.

@@ -18,6 +18,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -155,17 +156,17 @@ func sorted(workloads []judge.Workload) []judge.Workload {
 
 // Packages lists zarf's records of deployed packages by name.
 func (c Cluster) Packages(ctx context.Context) ([]judge.Package, error) {
-	records, err := c.Zarf.GetDeployedZarfPackages(ctx)
+	records, err := record.List(ctx, c.Zarf)
 	if err != nil {
 		return nil, failure("zarf's records of deployed packages", err)
 	}
 	packages := make([]judge.Package, len(records))
-	for i, record := range records {
+	for i, deployed := range records {
 		packages[i] = judge.Package{
-			Name: record.Name, NamespaceOverride: record.NamespaceOverride, Version: record.Data.Metadata.Version,
-			Connectivity: string(record.GetPackageConnectivity()),
+			Name: deployed.Name, NamespaceOverride: deployed.NamespaceOverride, Version: deployed.Data.Metadata.Version,
+			Connectivity: string(deployed.GetPackageConnectivity()),
 		}
-		for _, component := range record.DeployedComponents {
+		for _, component := range deployed.DeployedComponents {
 			packages[i].Components = append(packages[i].Components, component.Name)
 			// Older releases of zarf record no status.
 			if component.Status != "" && component.Status != state.ComponentStatusSucceeded {

@@ -34,6 +34,9 @@ type Request struct {
 // Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.
 func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desired, err error) {
 	pkg := request.Package
+	if err := pkg.CheckSupported(); err != nil {
+		return nil, err
+	}
 	d := &Desired{
 		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
@@ -44,9 +47,6 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		return nil, err
 	}
 	if err := d.loadValues(ctx, task, request); err != nil {
-		return nil, err
-	}
-	if err := zarfcli.CheckVersion(pkg.Definition.Metadata.Name, pkg.Definition.Build.VersionRequirements); err != nil {
 		return nil, err
 	}
 	return d, d.selectComponents(task.Env, pkg)

@@ -32,7 +32,7 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 		}
 	}
 	voidReceipts(o.Desired, seen.Contents, p.Receipts)
-	if err := o.Store().Begin(ctx, seen.Contents); err != nil {
+	if err := o.Store().BeginDeploy(ctx, seen.Contents, describeDeploy(o.Desired, p), o.Desired.IsInit()); err != nil {
 		return nil, err
 	}
 	o.Task.Changed = true

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -38,6 +39,14 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 	}
 	for _, component := range step.OtherBuild {
 		contents.Receipts.Put(receipt.Key(component, ""), receipt.Receipt{Identity: "unknown", Version: contents.Record.Data.Metadata.Version, Recorded: true})
+	}
+}
+
+// describeDeploy is what decides which parts of a newer zarf's record still hold afterwards.
+func describeDeploy(want *desired.Desired, p *plan.Plan) newer.Deploy {
+	return newer.Deploy{
+		Digest: want.Digest, Components: p.Deploy, Connected: want.Connected,
+		Variables: want.Params.SetVariables, Overrides: want.Overrides, Values: want.Values,
 	}
 }
 
