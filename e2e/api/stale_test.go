@@ -44,7 +44,7 @@ func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
 	app.IsOK(t, "is headless")
 }
 
-func TestCheckModeNamesTheFieldsThatANarrowerCRDDrops(t *testing.T) {
+func TestANarrowerCRDMayDropNoFieldThatIsInUse(t *testing.T) {
 	t.Parallel()
 	app := newApp(t, "narrower", "stale").With(ansible.Args{"upgrade_crds": true})
 	build := func(withShape bool) {
@@ -57,6 +57,7 @@ func TestCheckModeNamesTheFieldsThatANarrowerCRDDrops(t *testing.T) {
 	app.Deploy(t).Is(t, ansible.Changed)
 	app.Apply(t, "apiVersion: narrower-api.example.test/v1\nkind: Widget\nmetadata: {name: own, namespace: narrower}\nspec: {shape: round}")
 	build(false)
-	check := app.Play(t, scenario.Check).Task(t, scenario.Check).Is(t, ansible.Changed)
-	assert.Assert(t, cmp.Contains(check.Text("warnings"), "applying it drops them: Widget narrower/own (spec.shape)."))
+	app.IsRefused(t, "applying it would drop them: Widget narrower/own (spec.shape).")
+	app.Kubectl(t, "patch", "widgets.narrower-api.example.test/own", "--namespace=narrower", "--type=merge", `--patch={"spec":{"shape":null}}`).OK(t)
+	app.Converges(t)
 }

@@ -138,7 +138,7 @@ func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.
 	}
 	if byUs && len(report.Changes) > 0 {
 		crd.Upgrade = desired
-		report.Unapplied = append(report.Unapplied, p.prunedFields(ctx, t, live)...)
+		p.refusePruning(ctx, &report, t, live)
 	}
 	report.CRDs = []ChartCRD{crd}
 	return report, nil

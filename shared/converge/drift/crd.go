@@ -66,8 +66,8 @@ func (d definitions) unknownFields(object *unstructured.Unstructured) []string {
 	return pruning.PruneWithOptions(object.DeepCopy().Object, structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 }
 
-// prunedFields warns of what the cluster's custom resources lose when the target replaces their live CRD, which may be nil.
-func (c *Checker) prunedFields(ctx context.Context, t target, live *unstructured.Unstructured) []string {
+// refusePruning keeps the target from replacing a live CRD, which may be nil, with one that would take fields from its objects.
+func (c *Checker) refusePruning(ctx context.Context, report *Report, t target, live *unstructured.Unstructured) {
 	served, next := definitions{}, definitions{}
 	if live != nil {
 		served.add(live)
@@ -81,7 +81,9 @@ func (c *Checker) prunedFields(ctx context.Context, t target, live *unstructured
 		}
 		list, err := c.Client.Dynamic.Resource(kind.GroupVersion().WithResource(plural)).List(ctx, metav1.ListOptions{})
 		if err != nil {
-			return []string{fmt.Sprintf("the objects of %s could not be read, so any fields that its new schema takes from them are unknown: %v", t.ref, err)}
+			report.refuse("the objects of %s cannot be read, so it is unknown whether its new schema takes fields from them: %v. "+
+				"Let the task list them, or apply the CRD by hand.", t.ref, err)
+			return
 		}
 		for _, object := range list.Items {
 			if fields := next.unknownFields(&object); len(fields) > 0 {
@@ -89,11 +91,10 @@ func (c *Checker) prunedFields(ctx context.Context, t target, live *unstructured
 			}
 		}
 	}
-	if len(losses) == 0 {
-		return nil
+	if slices.Sort(losses); len(losses) > 0 {
+		report.refuse("the package's %s lacks fields that objects in the cluster have, and applying it would drop them: %s. "+
+			"Take those fields out of the objects first; for the package's own, deploy it once without upgrade_crds. "+
+			"To keep their data, save them with `kubectl get %s --all-namespaces --output=yaml`.",
+			t.ref, strings.Join(abridge(slices.Compact(losses)), "; "), t.ref.Name)
 	}
-	slices.Sort(losses)
-	return []string{fmt.Sprintf("the package's %s lacks fields that objects in the cluster have, and applying it drops them: %s. "+
-		"To keep their data, save them before the deploy with `kubectl get %s --all-namespaces --output=yaml`.",
-		t.ref, strings.Join(abridge(slices.Compact(losses)), "; "), t.ref.Name)}
 }
