@@ -5,9 +5,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
@@ -37,13 +37,15 @@ func (s Store) receipts() receipt.Store {
 
 // Load reads the store. order lists the package's components, if they are known.
 func (s Store) Load(ctx context.Context, order []string) (contents Contents, err error) {
-	var group errgroup.Group
-	group.Go(func() (err error) { contents.Receipts, err = s.receipts().Load(ctx); return err })
+	var group sync.WaitGroup
+	var receiptsErr error
+	group.Go(func() { contents.Receipts, receiptsErr = s.receipts().Load(ctx) })
 	if s.Client != nil {
-		group.Go(func() (err error) { contents.Record, err = record.Load(ctx, s.Client.Zarf, s.Subject); return err })
+		contents.Record, err = record.Load(ctx, s.Client.Zarf, s.Subject)
 	}
-	if err := group.Wait(); err != nil {
-		return Contents{}, err
+	// Where both fail, the same one is reported each time.
+	if group.Wait(); err != nil || receiptsErr != nil {
+		return Contents{}, cmp.Or(err, receiptsErr)
 	}
 	contents.Record, err = record.WithBackup(contents.Record, contents.Receipts, order)
 	return contents, err
