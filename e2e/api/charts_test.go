@@ -219,3 +219,28 @@ func TestOnlyCheckModeHopesForAMissingCRD(t *testing.T) {
 	assert.Check(t, cmp.Contains(run.Task(t, scenario.Check).Is(t, ansible.Changed).Text("warnings"), "Unless an earlier task"))
 	run.Task(t, scenario.Again).Is(t, ansible.Failed, "Deploy the package that brings its CRD first")
 }
+
+func TestAnInvalidUpdateIsToldFromAnInvalidMerge(t *testing.T) {
+	t.Parallel()
+	app := newChartApp(t, "chart-merge")
+	build := func(label, strategy string) {
+		buildChart(t, app, ", noWait: true", fixture.Files{"chart/templates/web.yaml": `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, labels: {tier: ` + label + `}}
+spec:
+  strategy: {type: ` + strategy + `}
+  selector: {matchLabels: {app: web}}
+  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}
+`})
+	}
+	build("front", "RollingUpdate")
+	app.Deploy(t).Is(t, ansible.Changed)
+	build("front", "Recreate")
+	app.IsRefused(t, "spec.strategy.rollingUpdate", "The package's object is valid")
+
+	// Helm hands over the fields that zarf has patched before it applies, which cures no invalid label.
+	app.InNamespace(t, "label", "deployment/web", "patched=yes", "--field-manager=zarf")
+	build("not a label", "RollingUpdate")
+	app.IsRefused(t, "metadata.labels", "Correct the package")
+}

@@ -168,7 +168,15 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 		patchedByZarf := slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
 			return isZarf(entry) && entry.Operation == metav1.ManagedFieldsOperationUpdate
 		})
-		p.reject(rejection{target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf})
+		rejected := rejection{target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf}
+		if groundOf(result.refusal) == invalid && !isImmutable(result.refusal) {
+			// A creation tells a fault of the package's own from one that comes of merging it with the live object.
+			if alone, err := t.dryRunCreation(ctx, p.Client, true); err == nil {
+				rejected.validAlone = alone == nil || groundOf(alone) == allocated
+				rejected.inexact = rejected.inexact && (alone == nil || groundOf(alone) != invalid)
+			}
+		}
+		p.reject(rejected)
 	default:
 		report.Unapplied = t.staleFields(result.after, p.Ignore)
 		err = report.refuseBrokenRewrites(ctx, t, result)

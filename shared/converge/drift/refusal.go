@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -94,7 +95,7 @@ func why(ref kube.Ref, refusal *apierrors.StatusError) string {
 	}
 	switch {
 	case len(faults) > 0:
-		return strings.Join(abridge(faults), "; ")
+		return strings.Join(abridge(slices.Compact(faults)), "; ")
 	case schemaFault.MatchString(status.Message):
 		return strings.Join(strings.Fields(showsValue.ReplaceAllString(schemaPreface.ReplaceAllString(status.Message, ""), "")), " ")
 	case ref.IsSecret():

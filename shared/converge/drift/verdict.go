@@ -35,6 +35,8 @@ type rejection struct {
 	update *outcome
 	// inexact says that the dry run differs from what Helm will send, which deletes the object or hands its fields over first.
 	inexact bool
+	// validAlone says that the server would create the object, and refuses only its merge with the live one.
+	validAlone bool
 }
 
 // circumstances are what may yet change the server's answer between the dry run and the deploy.
@@ -82,6 +84,9 @@ func (r rejection) explain(cause string) string {
 	case isImmutable(r.refusal):
 		return fmt.Sprintf("%s. The package changes %s, and some of that cannot change in place: keep the old value, or replace the object. %s",
 			cause, strings.Join(abridge(r.update.paths), ", "), howToReplace(r.ref))
+	case r.validAlone:
+		return cause + ". The package's object is valid, but not together with the fields that the live one has from defaults or from others: " +
+			"take those out with kubectl, or replace the object. " + howToReplace(r.ref)
 	}
 	return cause + ". Correct the package, or the variables and values that it is given."
 }
