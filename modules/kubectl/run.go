@@ -105,7 +105,11 @@ func prepare(task *module.Task, planned plan) (child.Orders, error) {
 		orders.Kubeconfig = strings.Join(paths, string(filepath.ListSeparator))
 	default:
 		task.Common.Context = cmp.Or(planned.flags("context"), task.Common.Context)
-		orders.Kubeconfig, err = task.Kubeconfig()
+		if strings.HasPrefix(planned.verb, "config ") {
+			orders.Kubeconfig, err = task.KubeconfigToShow()
+		} else {
+			orders.Kubeconfig, err = task.Kubeconfig()
+		}
 		mayBeUnused := !task.NamesCluster() && !strings.HasPrefix(planned.verb, "config ")
 		if errors.Is(err, kubeconfig.ErrNotFound) || (err != nil && mayBeUnused) {
 			// Some commands need no cluster, and --server names one.

@@ -5,6 +5,7 @@ package entry
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/credentials"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
@@ -40,6 +42,13 @@ func Main(modules ...module.Module) {
 }
 
 func runProgram(modules []module.Module, name string) int {
+	if name == credentials.Plugin {
+		if err := credentials.RunPlugin(context.Background(), os.Args[1:], os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
+		return 0
+	}
 	for _, m := range modules {
 		if program := m.Programs[name]; program != nil {
 			return program()

@@ -32,6 +32,8 @@ type Source struct {
 	Path   string
 	inline []byte
 	env    environ.Env
+	// authority is set by SignedBy.
+	authority string
 }
 
 // In returns the source as a task with that directory and those variables sees it. Otherwise the process's apply.
@@ -103,6 +105,9 @@ func (s Source) list() string {
 // Load returns the kubeconfig with the chosen context as its current one, and with absolute paths.
 // The parameter wins over K8S_AUTH_*, which wins over KUBECONFIG, ~/.kube/config and a pod's service account.
 func Load(source Source, context string) (*api.Config, error) {
+	if source.authority != "" {
+		return source.loadSigned(context)
+	}
 	explicit := source.IsSet()
 	config, err := source.read()
 	if !explicit {
@@ -138,6 +143,9 @@ func (s Source) read() (*api.Config, error) {
 		config, err := parse(text, path, filepath.Dir(path))
 		if err != nil {
 			return nil, err
+		}
+		for _, user := range config.AuthInfos {
+			user.LocationOfOrigin = path // Renewed tokens go back there.
 		}
 		if merged != nil { // In a list, the first file to set a name wins.
 			maps.Copy(config.Clusters, merged.Clusters)

@@ -50,6 +50,7 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 	report.ChangedSignal = SignalComplete
 
 	err = explain(ctx, task, chosen.invoke(ctx, task, request, result.Interface()))
+	task.finishLogins()
 	if statusErr := task.Progress.Finish(err); statusErr != nil {
 		task.Warn("cannot write status_file: %v", statusErr)
 	}

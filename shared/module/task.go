@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/credentials"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
@@ -46,7 +44,7 @@ type Task struct {
 	onTempRoot func(folder string)
 
 	clusterMutex   sync.Mutex
-	cluster        *api.Config
+	cluster        *credentials.Kubeconfig
 	kubeconfigFile string
 }
 
@@ -121,7 +119,7 @@ func (t *Task) RESTConfig() (*rest.Config, error) {
 	if err := t.loadCluster(); err != nil {
 		return nil, err
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*t.cluster, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	config, err := t.cluster.RESTConfig()
 	if err != nil {
 		return nil, fmt.Errorf("the kubeconfig cannot be used: %w", err)
 	}
@@ -140,12 +138,38 @@ func (t *Task) Kubeconfig() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(folder, "config")
-	if err := clientcmd.WriteToFile(*t.cluster, path); err != nil {
+	path, err := t.cluster.WriteForChildren(folder)
+	if err != nil {
 		return "", err
 	}
 	t.kubeconfigFile = path
 	return path, nil
+}
+
+// KubeconfigToShow is Kubeconfig for a child that only prints it: its users are as the task gave them.
+func (t *Task) KubeconfigToShow() (string, error) {
+	t.clusterMutex.Lock()
+	defer t.clusterMutex.Unlock()
+	if err := t.loadCluster(); err != nil {
+		return "", err
+	}
+	folder, err := t.TempDir("kube")
+	if err != nil {
+		return "", err
+	}
+	return t.cluster.WriteAsGiven(folder)
+}
+
+// finishLogins comes before the answer, which must not show a token that a child has fetched.
+func (t *Task) finishLogins() {
+	t.clusterMutex.Lock()
+	defer t.clusterMutex.Unlock()
+	if t.cluster == nil {
+		return
+	}
+	for _, warning := range t.cluster.Finish() {
+		t.Warn("%s", warning)
+	}
 }
 
 // NamesCluster says that the task chose its cluster, and did not merely inherit the host's kubeconfig.
@@ -166,6 +190,6 @@ func (t *Task) loadCluster() error {
 		return err
 	}
 	t.Secrets.Add(kubeconfig.Secrets(cluster)...)
-	t.cluster = cluster
+	t.cluster = credentials.For(cluster, t.Env, t.Secrets)
 	return nil
 }

@@ -35,7 +35,7 @@ func init() {
 	_, IsWorker = os.LookupEnv(guard.WorkerVariable)
 	switch name := os.Args[0][strings.LastIndexByte(os.Args[0], '/')+1:]; {
 	case IsWorker:
-	case name == "zarf", name == "kubectl":
+	case name == "zarf", name == "kubectl", name == "zarf-ansible-oidc":
 		Program = name
 	default:
 		Started, Err = start()
