@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -64,7 +65,7 @@ func (t target) serverSide(ctx context.Context, live, desired *unstructured.Unst
 	if len(conflicts) > 0 {
 		after, err = t.apply(ctx, desired, true)
 	}
-	return after, conflicts, err
+	return after, slices.DeleteFunc(conflicts, Conflict.isWithPlatform), err
 }
 
 // apply is a dry run of Helm's server-side apply.

@@ -109,12 +109,13 @@ func managersOf(object *unstructured.Unstructured, pointer string) []metav1.Mana
 		if isZarf(entry) {
 			return true
 		}
+		// The set's iterator panics if the loop ends early.
+		manages := false
 		for path := range fieldsOf(entry).Leaves().All() {
-			if owned := pointerTo(object, path); owned != "" && (covers(owned, pointer) || covers(pointer, owned)) {
-				return false
-			}
+			owned := pointerTo(object, path)
+			manages = manages || (owned != "" && (covers(owned, pointer) || covers(pointer, owned)))
 		}
-		return true
+		return !manages
 	})
 }
 

@@ -26,12 +26,17 @@ func PreparePods(ctx context.Context, client *kube.Client, releases ...*kube.Rel
 		if err != nil {
 			return err
 		}
-		patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": live.GetResourceVersion(), "managedFields": entries}})
-		if err == nil {
-			_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
-		}
-		return err
+		return t.setManagers(ctx, live, entries)
 	})
+}
+
+// setManagers fails with a conflict if the object has changed since it was read.
+func (t target) setManagers(ctx context.Context, live *unstructured.Unstructured, entries []metav1.ManagedFieldsEntry) error {
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": live.GetResourceVersion(), "managedFields": entries}})
+	if err == nil {
+		_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+	}
+	return err
 }
 
 func withZarfManagingAgentLabel(entries []metav1.ManagedFieldsEntry) ([]metav1.ManagedFieldsEntry, error) {

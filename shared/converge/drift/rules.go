@@ -38,6 +38,7 @@ var driftRules = []func(difference) bool{
 	expandedClaim,
 	filledByController,
 	rewrittenByAgent,
+	extendedByPlatform,
 }
 
 func (d difference) isDrift() bool {
@@ -148,4 +149,14 @@ func isBlank(value any) bool {
 func rewrittenByAgent(d difference) bool {
 	return d.agentSilent && anyCovers(agentFields[groupKind(d.ref)], d.pointer) &&
 		valueAt(d.live.Object, d.pointer) != nil && len(managersOf(d.live, d.pointer)) == 0
+}
+
+// extendedByPlatform excuses what a platform adds to a webhook, as long as all that the package says is still there.
+func extendedByPlatform(d difference) bool {
+	if d.live == nil || !isWebhookConfiguration(d.ref) {
+		return false
+	}
+	managers := managersOf(d.live, d.pointer)
+	return len(managers) > 0 && !slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool { return !isPlatform(entry) }) &&
+		satisfies(valueAt(d.live.Object, d.pointer), valueAt(d.applied.Object, d.pointer))
 }

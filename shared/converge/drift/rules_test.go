@@ -177,3 +177,23 @@ func TestAddedByHand(t *testing.T) {
 		`kubectl-set spec containers k:{"name":"a"} env k:{"name":"A"} value`, `kubectl-debug/ephemeralcontainers spec ephemeralContainers k:{"name":"debug"}`)
 	assert.DeepEqual(t, addedByHand(pod), []string{"/spec/containers/0/env/0", "/spec/hostname"})
 }
+
+func TestExtendedByPlatform(t *testing.T) {
+	const ours, theirs = "{key: team, operator: Exists}", "{key: control-plane, operator: DoesNotExist}"
+	selecting := func(kind, selector, live, manager string, excused bool) ruleCase {
+		webhook := "webhooks: [{name: a, " + selector + ": {matchExpressions: [%s]}}]"
+		return ruleCase{
+			kind: kind, pointer: "/webhooks/0/" + selector + "/matchExpressions", excused: excused,
+			applied: fmt.Sprintf(webhook, ours), live: fmt.Sprintf(webhook, live), manager: manager + ` webhooks k:{"name":"a"} ` + selector,
+		}
+	}
+	const mutating, validating = "admissionregistration.k8s.io/v1 MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration"
+	checkRule(t, extendedByPlatform, map[string]ruleCase{
+		"added by AKS":        selecting(mutating, "namespaceSelector", ours+", "+theirs, "admissionsenforcer", true),
+		"to another selector": selecting(validating, "objectSelector", theirs+", "+ours, "admissionsenforcer", true),
+		"in place of ours":    selecting(mutating, "namespaceSelector", theirs, "admissionsenforcer", false),
+		"added by hand":       selecting(mutating, "namespaceSelector", ours+", "+theirs, "kubectl-edit", false),
+		"added by a stranger": selecting(mutating, "namespaceSelector", ours+", "+theirs, "terraform", false),
+		"another kind":        selecting("example.test/v1 Hook", "namespaceSelector", ours+", "+theirs, "admissionsenforcer", false),
+	})
+}

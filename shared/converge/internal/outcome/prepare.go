@@ -59,6 +59,9 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 	if err := drift.PreparePods(ctx, o.Client, touchedReleases(seen, p)...); err != nil {
 		return nil, err
 	}
+	if err := drift.PrepareWebhooks(ctx, o.Client, touchedReleases(seen, p)...); err != nil {
+		return nil, err
+	}
 	// Pods must be able to pull while zarf waits for them.
 	return objects, repairPullSecrets(ctx, o, seen)
 }
