@@ -72,7 +72,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 		return err
 	}
 	p.Show(initialise, pkg.Ref)
-	return converge.Run(ctx, task, converge.Deployment{
+	return runOnItsCluster(ctx, task, converge.Deployment{
 		Params: &p.Params, Package: pkg, Command: initialise, Extension: &request{task: task, given: p, pkg: pkg, certificate: certificate},
 	}, result)
 }

@@ -41,6 +41,8 @@ type component struct {
 	hostKeys, otherHostKeys []string
 	// actionFault is why zarf could not fill in its removal actions' templates.
 	actionFault error
+	// wrongCluster says that its removal would end another cluster than the task's.
+	wrongCluster error
 }
 
 func (c component) present() bool { return c.recorded || c.onHost || len(c.releases) > 0 }

@@ -75,6 +75,7 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 		if s.main().Client == nil {
 			continue
 		}
+		c.wrongCluster = r.otherK3s(s.main().Client, c.ZarfComponent)
 		if err := r.findReleases(ctx, s, c); err != nil {
 			return s, err
 		}

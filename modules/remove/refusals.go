@@ -15,6 +15,8 @@ func componentRefusal(have inventory, c component, force bool) error {
 	case c.onHost && !c.defined && !force:
 		return fmt.Errorf("component %s of %s is deployed on this host, and no cluster records its removal actions; "+
 			"set package to the package's file or address, or set force: true to forget it without running them", c.Name, have.name)
+	case c.wrongCluster != nil:
+		return c.wrongCluster
 	case c.actionFault == nil:
 		return nil
 	}

@@ -91,6 +91,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	r.subject.Namespace, result.Package.Name = p.Namespace, r.subject.Package
+	if err := r.directToK3s(); err != nil {
+		return err
+	}
 	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: r.observe, Deepen: observeObjects,
