@@ -15,7 +15,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
 func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
@@ -45,7 +44,7 @@ func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 		}
 	}
 	u.task.Progress.Step("updating the credentials of the %s", u.service)
-	if _, err = zarfcli.Run(ctx, u.task, u.command); err != nil {
+	if err = u.runZarf(ctx, s, p); err != nil {
 		err = u.diagnosed(ctx, s, err)
 	} else if err = lock.Lost(); err == nil {
 		err = u.finish(ctx, s, p, claims)

@@ -2,6 +2,7 @@ package updatecreds
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
 var pullSecretNames = map[string][]string{
@@ -48,22 +50,58 @@ func (u *update) listPullSecrets(ctx context.Context) (managed, foreign []corev1
 	return managed, foreign, nil
 }
 
+// holdersOf makes up a release with objects in the Secrets' namespaces, since those are where drift looks.
+func holdersOf(secrets []corev1.Secret) *kube.Release {
+	holders := &kube.Release{Namespace: state.ZarfNamespaceName}
+	for _, secret := range secrets {
+		object := &unstructured.Unstructured{}
+		object.SetNamespace(secret.Namespace)
+		holders.Objects = append(holders.Objects, object)
+	}
+	return holders
+}
+
+func (u *update) pullLogins() *drift.PullLogins {
+	return &drift.PullLogins{Task: u.task, Client: u.client}
+}
+
 // stalePullSecrets also finds those that zarf leaves behind: client certificates in ignored namespaces.
 func (u *update) stalePullSecrets(ctx context.Context, zarfState *state.State) ([]drift.PullSecret, error) {
 	managed, _, err := u.listPullSecrets(ctx)
 	if err != nil || len(managed) == 0 {
 		return nil, err
 	}
-	// The checker looks in each namespace that a release's objects name.
-	holders := &kube.Release{Namespace: state.ZarfNamespaceName}
-	exists := map[drift.PullSecret]bool{}
-	for _, secret := range managed {
-		object := &unstructured.Unstructured{}
-		object.SetNamespace(secret.Namespace)
-		holders.Objects, exists[drift.PullSecret{Namespace: secret.Namespace, Name: secret.Name}] = append(holders.Objects, object), true
+	checker := &drift.Checker{Client: u.client}
+	if u.service == registry {
+		checker.Logins = u.pullLogins()
 	}
-	broken, err := (&drift.Checker{Client: u.client}).PullSecrets(ctx, zarfState, holders)
-	return slices.DeleteFunc(broken, func(secret drift.PullSecret) bool { return !exists[secret] }), err
+	broken, err := checker.PullSecrets(ctx, zarfState, holdersOf(managed))
+	return slices.DeleteFunc(broken, func(secret drift.PullSecret) bool {
+		return !slices.ContainsFunc(managed, func(s corev1.Secret) bool { return s.Namespace == secret.Namespace && s.Name == secret.Name })
+	}), err
+}
+
+// runZarf keeps the pull Secrets that work from being overwritten, unless the update is to give them a login.
+func (u *update) runZarf(ctx context.Context, s *observed, p plan) error {
+	before, after := s.stored, p.wanted.Login
+	samePull := before.Address == after.Address && before.PullUsername == after.PullUsername && before.PullPassword == after.PullPassword
+	var holders []*kube.Release
+	switch {
+	case u.service == agent:
+		holders = append(holders, holdersOf(nil))
+	case u.service == registry && samePull && s.unfinished == nil && !u.params.Force:
+		managed, _, err := u.listPullSecrets(ctx)
+		if err != nil {
+			return err
+		}
+		holders = append(holders, holdersOf(managed))
+	}
+	stopKeeping, err := u.pullLogins().Keep(ctx, s.state, holders...)
+	if err != nil {
+		return err
+	}
+	_, err = zarfcli.Run(ctx, u.task, u.command)
+	return errors.Join(err, stopKeeping())
 }
 
 func (u *update) repairPullSecrets(ctx context.Context, zarfState *state.State) error {

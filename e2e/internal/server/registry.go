@@ -24,6 +24,7 @@ type Registry struct {
 	// CAFile is empty unless the registry was started with TLS. Point SSL_CERT_FILE at it to trust the registry.
 	CAFile string
 
+	dir       string
 	secure    bool
 	transport *http.Transport
 }
@@ -44,7 +45,7 @@ func NewRegistry(t suite.T, options ...RegistryOption) *Registry {
 	t.Helper()
 	cmd := tools.Command(tools.Program(t, "registry"), "serve", "config.yaml")
 	cmd.Dir, cmd.Env = t.TempDir(), []string{"OTEL_TRACES_EXPORTER=none"}
-	r := &Registry{Address: FreeAddress(t), transport: &http.Transport{}}
+	r := &Registry{Address: FreeAddress(t), dir: cmd.Dir, transport: &http.Transport{}}
 	for _, option := range options {
 		option(r)
 	}
@@ -61,14 +62,21 @@ func NewRegistry(t suite.T, options ...RegistryOption) *Registry {
 		config += "  tls: {certificate: tls.crt, key: tls.key}\n"
 	}
 	if r.Username != "" {
-		hash, err := bcrypt.GenerateFromPassword([]byte(r.Password), bcrypt.MinCost)
-		assert.NilError(t, err)
-		tools.WriteFiles(t, cmd.Dir, map[string]string{"htpasswd": r.Username + ":" + string(hash) + "\n"})
+		r.SetPassword(t, r.Password)
 		config += "auth: {htpasswd: {realm: e2e, path: htpasswd}}\n"
 	}
 	tools.WriteFiles(t, cmd.Dir, map[string]string{"config.yaml": config})
 	serve(t, cmd, r.Address)
 	return r
+}
+
+// SetPassword replaces the password of a registry that has a Login, as when a token expires.
+func (r *Registry) SetPassword(t suite.T, password string) {
+	t.Helper()
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost)
+	assert.NilError(t, err)
+	r.Password = password
+	tools.WriteFiles(t, r.dir, map[string]string{"htpasswd": r.Username + ":" + string(hash) + "\n"})
 }
 
 // Crane returns the options with which go-containerregistry's crane package reaches the registry.

@@ -20,6 +20,8 @@ type Checker struct {
 	ForceConflicts bool
 	TakeOwnership  bool
 	UpgradeCRDs    bool
+	// Logins may be nil. A pull Secret must then hold the login of zarf's state.
+	Logins *PullLogins
 
 	mutex sync.Mutex
 	// autoscalers is by namespace.

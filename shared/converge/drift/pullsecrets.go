@@ -26,6 +26,8 @@ type PullSecret struct {
 	Name      string
 	// Missing is false for one that exists with the wrong credentials.
 	Missing bool
+	// Renewed says that it gets the login of the Secret in zarf's own namespace, since the state's no longer works.
+	Renewed bool
 }
 
 func (s PullSecret) String() string {
@@ -53,6 +55,13 @@ func (c *Checker) PullSecrets(ctx context.Context, zarfState *state.State, relea
 	for _, namespace := range namespaces {
 		for _, name := range slices.Sorted(maps.Keys(checks)) {
 			if c.Ignore.ignoreObject(kube.Ref{Kind: "Secret", Namespace: namespace, Name: name}) {
+				continue
+			}
+			if name == config.ZarfImagePullSecretName && c.Logins.judges(zarfState) {
+				broken, err := c.Logins.check(ctx, zarfState.RegistryInfo, namespace)
+				if found = append(found, broken...); err != nil {
+					return nil, err
+				}
 				continue
 			}
 			secret, err := c.Client.Typed.CoreV1().Secrets(namespace).Get(ctx, name, metav1.GetOptions{})
@@ -148,14 +157,24 @@ func holds(want map[string][]byte) func(map[string][]byte) bool {
 // RepairPullSecrets writes the Secrets as zarf would.
 func RepairPullSecrets(ctx context.Context, client *kube.Client, zarfState *state.State, secrets []PullSecret) error {
 	for _, secret := range secrets {
-		if err := repairPullSecret(ctx, client.Zarf, zarfState, secret); err != nil {
+		if err := repairPullSecret(ctx, client, zarfState, secret); err != nil {
 			return fmt.Errorf("writing pull Secret %s/%s (delete it if it is of another type): %w", secret.Namespace, secret.Name, err)
 		}
 	}
 	return nil
 }
 
-func repairPullSecret(ctx context.Context, zarf *cluster.Cluster, zarfState *state.State, secret PullSecret) (err error) {
+func repairPullSecret(ctx context.Context, client *kube.Client, zarfState *state.State, secret PullSecret) (err error) {
+	zarf, registry := client.Zarf, zarfState.RegistryInfo
+	if secret.Renewed {
+		lender, err := readPullSecret(ctx, client, state.ZarfNamespaceName)
+		if err != nil {
+			return err
+		}
+		if renewed := loginIn(lender, registry.Address); renewed != (login{}) {
+			registry.PullUsername, registry.PullPassword = renewed.username, renewed.password
+		}
+	}
 	var content *applycorev1.SecretApplyConfiguration
 	switch secret.Name {
 	case state.RegistryClientTLSSecret:
@@ -167,7 +186,7 @@ func repairPullSecret(ctx context.Context, zarf *cluster.Cluster, zarfState *sta
 	case config.ZarfGitServerSecretName:
 		content = zarf.GenerateGitPullCreds(secret.Namespace, secret.Name, zarfState.GitServer)
 	default:
-		if content, err = zarf.GenerateRegistryPullCreds(ctx, secret.Namespace, secret.Name, zarfState.RegistryInfo); err != nil {
+		if content, err = zarf.GenerateRegistryPullCreds(ctx, secret.Namespace, secret.Name, registry); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,6 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except RepairPullSecrets, PreparePods, RepairPods, PrepareWebhooks and UpgradeCRDs.
+// Nothing here writes, except RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods, PrepareWebhooks and UpgradeCRDs.
 package drift
 
 import (

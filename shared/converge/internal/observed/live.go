@@ -15,7 +15,7 @@ import (
 func (o *Observer) Checker() *drift.Checker {
 	params := o.Desired.Params
 	return &drift.Checker{
-		Client: o.Client, Ignore: params.IgnoreDrift, UpgradeCRDs: params.UpgradeCRDs,
+		Client: o.Client, Ignore: params.IgnoreDrift, UpgradeCRDs: params.UpgradeCRDs, Logins: o.PullLogins(),
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: ptr.Deref(params.TakeOwnership, false),
 	}
 }
@@ -26,7 +26,10 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		expected[expectation.Component], names = expectation, append(names, expectation.Component)
 	}
 	objects := o.Checker()
-	artifacts := o.Artifacts(s)
+	artifacts, err := o.reader(ctx, s, objects.Logins)
+	if err != nil {
+		return err
+	}
 	if artifacts != nil {
 		defer artifacts.Close()
 	}

@@ -34,6 +34,11 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if o.Desired.IsInit() && slices.Contains(p.Deploy, "k3s") {
 		lock.ExpectOutage()
 	}
+	stopKeeping, err := o.PullLogins().Keep(ctx, seen.State, touchedReleases(seen, p)...)
+	if err != nil {
+		return out, err
+	}
+	defer func() { _ = stopKeeping() }()
 	pods := watchPods(ctx, o, p)
 	defer pods.Stop()
 	usedState, err := followState(ctx, o, seen)
@@ -44,6 +49,7 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	out.Started, out.Finished = ran.Started, ran.Finished
 	used := usedState()
 	pods.Stop()
+	failure = errors.Join(failure, stopKeeping())
 	if lost := lock.Lost(); lost != nil {
 		// zarf may have generated passwords that we cannot learn now, so its words are not safe to show.
 		return out, fmt.Errorf("%w. Run the task again, and it carries on from here", lost)

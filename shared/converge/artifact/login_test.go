@@ -1,0 +1,62 @@
+package artifact
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+func TestTryLogin(t *testing.T) {
+	const image = "registry.test/app:1"
+	for name, test := range map[string]struct {
+		openRoot        bool
+		password, image string
+		want            Access
+		failure         string
+	}{
+		"it may pull":                      {password: "reader", image: image, want: AccessPull},
+		"it is of another project":         {password: "stranger", image: image, want: AccessLoginOnly},
+		"it has expired":                   {password: "expired", image: image, want: AccessRefused},
+		"it is accepted, with no image":    {password: "stranger", want: AccessPull},
+		"only the image shows it is wrong": {openRoot: true, password: "expired", image: image, want: AccessLoginOnly},
+		"nothing can show it":              {openRoot: true, password: "expired", failure: "only with an image"},
+		"the registry is failing":          {password: "crash", failure: "cannot reach the registry"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				switch _, password, given := r.BasicAuth(); {
+				case r.URL.Path == "/v2/" && (test.openRoot || password == "reader" || password == "stranger"):
+				case !given:
+					w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+					w.WriteHeader(http.StatusUnauthorized)
+				case password == "reader":
+					w.WriteHeader(http.StatusNotFound)
+				case password == "crash":
+					w.WriteHeader(http.StatusBadGateway)
+				default:
+					w.WriteHeader(http.StatusForbidden)
+				}
+			}))
+			defer server.Close()
+			checker := NewChecker(&module.Task{Secrets: &redact.Set{}}, Target{
+				Registry: state.RegistryInfo{Address: server.Listener.Addr().String() + "/team", RegistryMode: state.RegistryModeExternal},
+				Options:  source.Options{PlainHTTP: new(true), RequestRetries: new(0)},
+			})
+			defer checker.Close()
+			got, err := checker.TryLogin(t.Context(), "AWS", test.password, test.image)
+			if test.failure != "" {
+				assert.ErrorContains(t, err, test.failure)
+				return
+			}
+			assert.NilError(t, err)
+			assert.Equal(t, got, test.want)
+		})
+	}
+}
