@@ -38,9 +38,15 @@ type metalsoftStage struct {
 }
 
 type metalsoftExtension struct {
+	Icon           string
+	Dependencies   struct{ ControllerVersion string }
+	Infrastructure struct {
+		InstanceArrays []struct{ Label, ServerType string }
+	}
 	Inputs []struct {
-		Label      string
-		IsPassword bool
+		Label, InputType string
+		IsPassword       bool
+		Options          map[string]any
 	}
 	Outputs                    []metalsoftLabelled
 	Assets                     []struct{ Label, URL string }
@@ -198,8 +204,13 @@ func TestMetalSoftRendersOffline(t *testing.T) {
 		ansible.Env("ANSIBLE_FILTER_PLUGINS="+tools.Root(metalsoftSource, "roles/stack/filter_plugins"), "PYTHONDONTWRITEBYTECODE=1")).OK(t)
 
 	extension, outputs := metalsoftDefinition(t)
-	var inputs, secrets []string
+	var inputs, secrets, serverTypes []string
 	for _, input := range extension.Inputs {
+		assert.Assert(t, input.Options != nil, "the platform requires options in %s", input.Label)
+		if input.InputType == "ExtensionInputServerType" { // It is for the platform, and no playbook reads it.
+			serverTypes = append(serverTypes, "{{"+input.Label+"}}")
+			continue
+		}
 		inputs = append(inputs, input.Label)
 		if input.IsPassword {
 			secrets = append(secrets, input.Label)
@@ -208,6 +219,10 @@ func TestMetalSoftRendersOffline(t *testing.T) {
 	}
 	assert.DeepEqual(t, inputs, run.Task(t, "List the inputs").Strings("msg"))
 	assert.DeepEqual(t, secrets, []string{"kubeconfig", "package_variables", "oci_password"})
+	assert.Assert(t, extension.Icon != "" && extension.Dependencies.ControllerVersion != "" && len(extension.Infrastructure.InstanceArrays) > 0)
+	for _, array := range extension.Infrastructure.InstanceArrays {
+		assert.Check(t, cmp.Contains(serverTypes, array.ServerType), array.Label)
+	}
 	assert.Assert(t, len(extension.Assets) == 1 && len(extension.Assets[0].URL) <= 128)
 	assert.Equal(t, extension.OnEdit[0].Stage+" "+extension.OnEdit[1].Stage, "preDeploy postDeploy")
 	for _, stage := range slices.Concat(extension.OnCreate, extension.OnEdit, extension.OnDelete) {
