@@ -192,6 +192,9 @@ components:
 		ansible.Module(t, "zarf_init", initWith(args, ansible.Args{"git_push_password": "another"}), on).Is(t, ansible.Failed, "zarf_update_creds")
 	})
 
+	t.Run("the state's token expires", func(t *testing.T) {
+		pullSecretsOutliveTheStatesToken(t, c, registry, app, func(on ansible.Option) ansible.Run { return play(args, on) })
+	})
 	t.Run("credentials are updated", func(t *testing.T) { credsWithExternalServices(t, c, app, bare) })
 	t.Run("also during a deploy", func(t *testing.T) { receiptsMissNoUpdateOfCredentials(t, c) })
 }
