@@ -73,6 +73,11 @@ func TestK3sIsInitialisedWhateverTheKubeconfigNames(t *testing.T) {
 	host.init(t, elsewhere).Is(t, ansible.Changed, "k3s.service")
 	assert.Equal(t, host.Cluster.ConfigMap(t, "zarf", "marker")["made"], "here")
 
+	t.Log("a k3s that is down is not taken for a new one")
+	link := host.Cluster.NewLink(t)
+	link.Cut()
+	assert.Equal(t, host.init(t, ansible.On(link)).Is(t, ansible.Failed, "cannot be reached").Get("changed"), false)
+
 	t.Log("k3s's own kubeconfig has been replaced")
 	tools.WriteFiles(t, host.Root, map[string]string{".kube/config": tools.ReadFile(t, other.Kubeconfig())})
 	host.init(t, ansible.On(host)).Is(t, ansible.Failed, "restart the k3s service")

@@ -19,7 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state"
+const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state, which zarf_update_creds sets"
 
 // registry is a connection to an image registry, made as zarf makes it for a push.
 type registry struct {
