@@ -41,9 +41,17 @@ func credsSaved(t *testing.T, c *cluster.Cluster, service string) cluster.Servic
 // credsLogsIn asks a server from within the cluster. Anything but a welcome or a refusal fails the test.
 func credsLogsIn(t *testing.T, c *cluster.Cluster, address, user, password string) bool {
 	t.Helper()
-	asked := c.Kubectl(t, "exec", "--namespace=zarf", "deployment/zarf-gitea", "--", "wget", "-qO-", "http://"+user+":"+password+"@"+address)
+	asked := c.Kubectl(t, "exec", "--namespace=zarf", "deployment/zarf-gitea", "--", "wget", "-qO-",
+		"--header=Authorization: Basic "+base64.StdEncoding.EncodeToString([]byte(user+":"+password)), "http://"+address)
 	assert.Assert(t, asked.ExitCode == 0 || strings.Contains(asked.Stderr, "401"), asked.Stderr)
 	return asked.ExitCode == 0
+}
+
+// credsInGitPod returns the password that the git server sets for its administrator at each start.
+func credsInGitPod(t *testing.T, c *cluster.Cluster) string {
+	t.Helper()
+	pod := c.ReadyPods(t, "zarf", "app=gitea")[0].Name
+	return c.Kubectl(t, "exec", "--namespace=zarf", pod, "--", "sh", "-c", `printf %s "$GITEA_ADMIN_PASSWORD"`).OK(t)
 }
 
 func credsAreMasked(t *testing.T, output string, logins ...cluster.Service) {
@@ -143,12 +151,12 @@ func (w walk) rotatesGitDespiteAFailure(t *testing.T) {
 	assert.Assert(t, credsLogsIn(t, w.Cluster, address, saved.PullUsername, saved.PullPassword))
 	assert.Assert(t, !credsLogsIn(t, w.Cluster, address, old.PushUsername, old.PushPassword))
 	assert.Equal(t, string(w.Secret(t, walkApp, "private-git-server")["password"]), saved.PullPassword)
-	assert.Equal(t, string(w.Secret(t, "zarf", "zarf-gitea")["PASSWORD"]), saved.PushPassword)
+	assert.Equal(t, credsInGitPod(t, w.Cluster), saved.PushPassword)
 
 	// The command line leaves the old password in the release.
 	w.Zarf(t, "tools", "update-creds", "git", "--confirm").OK(t)
 	credsUpdate(t, w, "git", nil).Is(t, ansible.Changed, "holds an old password")
-	assert.Equal(t, string(w.Secret(t, "zarf", "zarf-gitea")["PASSWORD"]), w.State(t).Git.PushPassword)
+	assert.Equal(t, credsInGitPod(t, w.Cluster), w.State(t).Git.PushPassword)
 	ansible.Playbook(t, w.playbook, ansible.On(w), ansible.Vars(w.vars)).OK(t)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/otherzarf"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
@@ -34,37 +35,37 @@ func initialisedBare(t *testing.T) *cluster.Cluster {
 func TestNewerZarfsRecordIsAdoptedRepairedAndRemoved(t *testing.T) {
 	t.Parallel()
 	app := scenario.New(t, initialisedBare(t), "newer-record", "leftovers")
-	record := recordOf(app.Cluster, app.Name)
+	record := otherzarf.RecordOf(app.Cluster, app.Name)
 	run := func(module string, args ansible.Args) ansible.Task {
 		task := ansible.Direct(t, module, args, ansible.On(app), ansible.Diff())
-		assert.Check(t, !strings.Contains(task.Output, configSecret), task.Output)
+		assert.Check(t, !strings.Contains(task.Output, otherzarf.ConfigSecret), task.Output)
 		return task
 	}
-	app.ByHand(t, "--set-variables=MESSAGE="+configSecret)
-	record.asZarf1(t)
+	app.ByHand(t, "--set-variables=MESSAGE="+otherzarf.ConfigSecret)
+	record.AsZarf1(t)
 	assert.Check(t, cmp.Contains(run("zarf_package_info", nil).Is(t, ansible.OK).Output, app.Name))
 	assert.Equal(t, run("zarf_package_inspect", ansible.Args{"package": app.Name}).Is(t, ansible.OK).Text("package_version"), "1.0.0")
 
-	app.Args["set_variables"] = ansible.Args{"MESSAGE": configSecret}
+	app.Args["set_variables"] = ansible.Args{"MESSAGE": otherzarf.ConfigSecret}
 	app.Deploy(t).Is(t, ansible.OK)
 	app.IsOK(t)
-	assert.DeepEqual(t, record.newerFields(t), []string{"events", "packageData", "deployConfig", "extra", "main"})
+	assert.DeepEqual(t, record.NewerFields(t), []string{"events", "packageData", "deployConfig", "extra", "main"})
 
 	app.InNamespace(t, "delete", "configmap/kept")
 	app.Converges(t, "kept is missing")
-	assert.DeepEqual(t, record.newerFields(t), []string{"events", "packageData", "deployConfig", "extra"})
-	assert.Equal(t, record.read(t)["generation"], 3.0, "zarf counts on from the two components that it deployed by hand")
-	assert.Check(t, !record.hasBackup(t))
+	assert.DeepEqual(t, record.NewerFields(t), []string{"events", "packageData", "deployConfig", "extra"})
+	assert.Equal(t, record.Read(t)["generation"], 3.0, "zarf counts on from the two components that it deployed by hand")
+	assert.Check(t, !record.HasBackup(t))
 
-	record.asZarf1(t)
+	record.AsZarf1(t)
 	remove := ansible.Args{"package": app.Name, "components": "extra"}
 	ansible.Direct(t, "zarf_package_remove", remove, ansible.On(app)).Is(t, ansible.Changed)
-	assert.DeepEqual(t, record.newerFields(t), []string{"events", "packageData", "deployConfig", "main"})
+	assert.DeepEqual(t, record.NewerFields(t), []string{"events", "packageData", "deployConfig", "main"})
 
-	record.write(t, record.read(t), "zstd")
+	record.Write(t, record.Read(t), "zstd")
 	app.IsRefused(t, `compressed as "zstd"`, "upgrade the collection")
 	run("zarf_package_info", nil).Is(t, ansible.Failed, `compressed as "zstd"`)
-	record.Kubectl(t, "annotate", "--namespace=zarf", "--overwrite", "secret/"+record.name, compressionFormat+"=gzip").OK(t)
+	record.Kubectl(t, "annotate", "--namespace=zarf", "--overwrite", "secret/"+record.Name, otherzarf.CompressionFormat+"=gzip").OK(t)
 
 	ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": app.Name}, ansible.On(app)).Is(t, ansible.Changed)
 	assert.Equal(t, len(app.Revisions(t, app.Name)), 0)
@@ -74,10 +75,10 @@ func TestNewerZarfsRecordIsAdoptedRepairedAndRemoved(t *testing.T) {
 func TestNewerZarfsFieldsOutliveAKilledUpgrade(t *testing.T) {
 	t.Parallel()
 	c, name, folder := initialisedBare(t), "newer-killed", t.TempDir()
-	record := recordOf(c, name)
+	record := otherzarf.RecordOf(c, name)
 	args := ansible.Args{"package": partialPackage(t, name, ""), "directory": folder, "components": "one,two"}
 	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed)
-	record.asZarf1(t)
+	record.AsZarf1(t)
 
 	const hangsOnce = "    actions: {onDeploy: {before: [{cmd: 'test -e started || { touch started; sleep 600; }'}]}}\n"
 	args["package"], args["components"] = partialPackage(t, name, hangsOnce, fixture.Version("2")), "two"
@@ -88,21 +89,21 @@ func TestNewerZarfsFieldsOutliveAKilledUpgrade(t *testing.T) {
 		return err
 	})
 	assert.NilError(t, killed.KillGroup())
-	assert.Check(t, record.newerFields(t) == nil && record.hasBackup(t))
+	assert.Check(t, record.NewerFields(t) == nil && record.HasBackup(t))
 	c.Kubectl(t, "delete", "--namespace=zarf", "lease/zarf-ansible."+name).OK(t)
 
 	rerun := ansible.Direct(t, deployModule, args, ansible.On(c), ansible.Diff()).Is(t, ansible.Changed)
-	assert.Check(t, !strings.Contains(rerun.Output, configSecret))
-	assert.DeepEqual(t, record.newerFields(t), []string{"events", "one"})
-	assert.Check(t, !record.hasBackup(t))
+	assert.Check(t, !strings.Contains(rerun.Output, otherzarf.ConfigSecret))
+	assert.DeepEqual(t, record.NewerFields(t), []string{"events", "one"})
+	assert.Check(t, !record.HasBackup(t))
 
 	// Only compressed does this record fit in a Secret.
-	large := record.read(t)
+	large := record.Read(t)
 	large["events"] = []any{strings.Repeat("event ", 200_000)}
-	record.write(t, large, "gzip")
+	record.Write(t, large, "gzip")
 	args["force"] = true
 	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed)
-	assert.Check(t, cmp.DeepEqual(record.read(t)["events"], large["events"])().Success())
+	assert.Check(t, cmp.DeepEqual(record.Read(t)["events"], large["events"])().Success())
 }
 
 func TestNewerZarfsPackageWorksUnlessItWouldBeMisread(t *testing.T) {
@@ -165,7 +166,7 @@ spec:
 func TestNewerZarfsClusterTakesNewCredentialsAndNoDowngrade(t *testing.T) {
 	t.Parallel()
 	c, pkg := initialisedBare(t), fixture.FromFiles(t, registryInit)
-	auditor, record, other, state := c.NewUser(t), recordOf(c, "init"), recordOf(c, "other"), stateOf(c)
+	auditor, record, other, state := c.NewUser(t), otherzarf.RecordOf(c, "init"), otherzarf.RecordOf(c, "other"), otherzarf.StateOf(c)
 	c.Zarf(t, "init", pkg, "--confirm").OK(t)
 	c.Zarf(t, "package", "deploy", partialPackage(t, "other", ""), "--components=one", "--confirm").OK(t)
 	c.Apply(t, registryDeployment)
@@ -173,11 +174,11 @@ func TestNewerZarfsClusterTakesNewCredentialsAndNoDowngrade(t *testing.T) {
 	  {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"}]}}`
 	_, err := c.Client.AppsV1().Deployments("zarf").Patch(t.Context(), "zarf-docker-registry", types.MergePatchType, []byte(available), metav1.PatchOptions{}, "status")
 	assert.NilError(t, err)
-	record.asZarf1(t)
-	other.asZarf1(t)
-	newer, before := state.read(t), other.read(t)
+	record.AsZarf1(t)
+	other.AsZarf1(t)
+	newer, before := state.Read(t), other.Read(t)
 	newer["agentInfo"], newer["tenant"] = document{"tls": document{"key": "YWdlbnQta2V5"}}, "blue"
-	state.write(t, newer, "")
+	state.Write(t, newer, "")
 	assert.Check(t, !strings.Contains(ansible.Direct(t, "zarf_state_info", nil, ansible.On(c)).Is(t, ansible.OK).Output, "YWdlbnQta2V5"))
 
 	update := ansible.Args{"service": "registry", "registry_push_password": "a-new-push-password"}
@@ -185,8 +186,8 @@ func TestNewerZarfsClusterTakesNewCredentialsAndNoDowngrade(t *testing.T) {
 	ansible.Direct(t, "zarf_update_creds", update, ansible.On(c)).Is(t, ansible.Changed)
 	ansible.Direct(t, "zarf_update_creds", update, ansible.On(auditor)).Is(t, ansible.OK)
 	assert.Equal(t, c.State(t).Registry.PushPassword, "a-new-push-password")
-	assert.DeepEqual(t, state.read(t)["agentInfo"], newer["agentInfo"])
-	assert.DeepEqual(t, other.read(t), before)
+	assert.DeepEqual(t, state.Read(t)["agentInfo"], newer["agentInfo"])
+	assert.DeepEqual(t, other.Read(t), before)
 
 	c.Kubectl(t, "delete", "--namespace=zarf", "secret/logins").OK(t)
 	initialise := ansible.Args{"init_package": pkg, "agent_mutation_policy": "labeled"}
@@ -198,8 +199,8 @@ func TestNewerZarfsClusterTakesNewCredentialsAndNoDowngrade(t *testing.T) {
 
 	initialise["force"] = true
 	ansible.Direct(t, "zarf_init", initialise, ansible.On(c)).Is(t, ansible.Changed)
-	after := state.read(t)
+	after := state.Read(t)
 	assert.DeepEqual(t, []any{after["agentMutationPolicy"], after["agentInfo"], after["tenant"]}, []any{"labeled", nil, "blue"})
-	assert.DeepEqual(t, record.newerFields(t), []string{"events", "packageData"})
-	assert.Check(t, !state.hasBackup(t) && !record.hasBackup(t))
+	assert.DeepEqual(t, record.NewerFields(t), []string{"events", "packageData"})
+	assert.Check(t, !state.HasBackup(t) && !record.HasBackup(t))
 }

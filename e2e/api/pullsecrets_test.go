@@ -16,6 +16,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/otherzarf"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -48,12 +49,12 @@ func onECR(t *testing.T, name string) (*scenario.App, *tokenRegistry) {
 	registry.Server = httptest.NewServer(registry)
 	t.Cleanup(registry.Close)
 	registry.accept("state-token")
-	state := stateOf(c).read(t)
+	state := otherzarf.StateOf(c).Read(t)
 	state["registryInfo"] = document{
 		"address": registry.Listener.Addr().String() + "/team", "registryMode": "external",
 		"pushUsername": "AWS", "pushPassword": "state-token", "pullUsername": "AWS", "pullPassword": "state-token",
 	}
-	stateOf(c).write(t, state, "")
+	otherzarf.StateOf(c).Write(t, state, "")
 	c.SetPullLogin(t, "AWS:state-token", "zarf")
 
 	app := &scenario.App{Cluster: c, Name: name, Auditor: c.NewUser(t), Args: ansible.Args{"directory": t.TempDir(), "plain_http": true}}

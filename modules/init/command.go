@@ -26,9 +26,7 @@ func carryForward(initialise *zarfcli.Command, next *state.State) {
 	if next.StorageClass != "" {
 		initialise.PassFlag("storage-class", next.StorageClass)
 	}
-	if next.AgentMutationPolicy != "" {
-		initialise.PassFlag("agent-mutation-policy", string(next.AgentMutationPolicy))
-	}
+	initialise.PassFlag("agent-mutation-policy", string(next.AgentMutationPolicy))
 	// These are in the state before zarf runs. It would only compare them again, byte for byte, and want them complete.
 	for _, flag := range []string{"git-url", "git-push-username", "git-pull-username", "agent-tls-ca", "agent-tls-cert", "agent-tls-key"} {
 		initialise.PassFlag(flag)

@@ -49,16 +49,20 @@ type registryFacts struct {
 }
 
 func (r *request) Observe(ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent) (extension.Rules, error) {
-	wanted, refusal := planSettings(cluster.State, r.given, r.certificate, namesOf(selected))
+	git, err := r.observeGit(ctx, cluster, selected)
+	if err != nil {
+		return extension.Rules{}, err
+	}
+	wanted, refusal := planSettings(cluster.State, git, r.given, r.certificate, namesOf(selected))
 	r.task.Secrets.Add(record.Credentials(wanted.next)...)
 	facts, err := observeRegistry(ctx, cluster)
 	if err != nil || refusal != nil {
 		return extension.Rules{Refusal: refusal}, err
 	}
 	_, _, hasSeed := seedComponents(r.pkg.Definition)
-	rules := planPhases(selected, wanted, facts)
+	rules := planPhases(selected, wanted, facts, git)
 	rules.Reviewer = review{
-		registry: facts, hasSeed: hasSeed, checkMode: r.task.CheckMode, downgrade: r.observeDowngrade(ctx, cluster),
+		registry: facts, git: git, hasSeed: hasSeed, checkMode: r.task.CheckMode, downgrade: r.observeDowngrade(ctx, cluster),
 		step: preparation{request: r, stored: cluster.State, next: wanted.next},
 	}
 	return rules, nil

@@ -36,6 +36,11 @@ type parameters struct {
 	AgentMutationPolicy string `param:"agent_mutation_policy" flag:"agent-mutation-policy" choices:"all,labeled" doc:"Whether the agent rewrites all objects or only labelled ones. Unset, what the cluster has is kept; a first init uses all."`
 }
 
+// gitLogin is empty if the task gives no part of the git server's logins.
+func (p *parameters) gitLogin() string {
+	return p.GitPushUsername + p.GitPushPassword + p.GitPullUsername + p.GitPullPassword
+}
+
 // Validate implements params.Validator.
 func (p *parameters) Validate() []error {
 	var problems []error

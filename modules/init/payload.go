@@ -32,18 +32,29 @@ func payloadStale(stored state.InjectorInfo, running *kube.Release, rendered []*
 func podImages(releases ...*kube.Release) []string {
 	var images []string
 	for _, release := range releases {
-		for _, object := range release.Objects {
-			field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template", "spec", "containers")
-			containers, _ := field.([]any)
-			for _, container := range containers {
-				fields, _ := container.(map[string]any)
-				if image, ok := fields["image"].(string); ok {
-					images = append(images, image)
-				}
+		for _, container := range containersOf(release, "containers") {
+			if image, ok := container["image"].(string); ok {
+				images = append(images, image)
 			}
 		}
 	}
 	return images
+}
+
+// containersOf returns the items of these lists in each of the release's pod templates.
+func containersOf(release *kube.Release, lists ...string) []map[string]any {
+	var found []map[string]any
+	for _, object := range release.Objects {
+		for _, list := range lists {
+			field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template", "spec", list)
+			containers, _ := field.([]any)
+			for _, container := range containers {
+				fields, _ := container.(map[string]any)
+				found = append(found, fields)
+			}
+		}
+	}
+	return found
 }
 
 // seedComponents returns the package's injector and seed, whether or not the task selects them.

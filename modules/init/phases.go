@@ -26,9 +26,9 @@ func isRegistryComponent(name string) bool {
 }
 
 // planPhases says how the selected components depend on each other, and on the settings.
-func planPhases(selected []v1alpha1.ZarfComponent, wanted *settings, facts registryFacts) extension.Rules {
+func planPhases(selected []v1alpha1.ZarfComponent, wanted *settings, facts registryFacts, git gitFacts) extension.Rules {
 	names := namesOf(selected)
-	rules := extension.Rules{Next: wanted.next, Provisional: wanted.generated, Components: constraints(names, wanted, facts)}
+	rules := extension.Rules{Next: wanted.next, Provisional: wanted.generated, Components: constraints(names, wanted, facts, git)}
 	for _, component := range wanted.unused {
 		rules.Warnings = append(rules.Warnings,
 			"the credentials for "+component+" are stored only by the task that first deploys it; give them there too, or zarf generates others")
@@ -56,7 +56,7 @@ func planPhases(selected []v1alpha1.ZarfComponent, wanted *settings, facts regis
 	return rules
 }
 
-func constraints(selected []string, wanted *settings, facts registryFacts) map[string]extension.Constraint {
+func constraints(selected []string, wanted *settings, facts registryFacts, git gitFacts) map[string]extension.Constraint {
 	external := !wanted.next.RegistryInfo.IsInternal()
 	hosting := extension.Constraint{SkippedByZarf: external}
 	if !external && slices.Contains(selected, seed) && (wanted.rewired || facts.miswired || !facts.serving) {
@@ -71,7 +71,7 @@ func constraints(selected []string, wanted *settings, facts registryFacts) map[s
 		// Over the permanent registry, it would point that at an injector that is gone, and could delete its volume.
 		seed:      {OnlyWhenNeeded: facts.permanent, SkippedByZarf: external, PushesNoImages: true, Needs: []string{injector, registry}},
 		registry:  hosting,
-		gitServer: {ActionOutputs: []map[string]string{{"GIT_SERVER_CREATE_PVC": "true"}, {"GIT_SERVER_CREATE_PVC": "false"}}},
+		gitServer: git.constraint(wanted.next.GitServer),
 	}
 }
 

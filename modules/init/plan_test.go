@@ -43,7 +43,7 @@ func TestPlanSettings(t *testing.T) {
 		"half a git login":    {given: parameters{GitURL: "https://git.test"}, refusal: "git_url needs git_push_username"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wanted, err := planSettings(initialised(), &c.given, nil, strings.Fields(c.selected))
+			wanted, err := planSettings(initialised(), gitFacts{}, &c.given, nil, strings.Fields(c.selected))
 			if c.refusal != "" {
 				assert.ErrorContains(t, err, c.refusal)
 				return
@@ -90,7 +90,7 @@ func TestPlanPhases(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.wanted.next = cmp.Or(c.wanted.next, initialised())
-			rules := planPhases(selection(c.selected...), &c.wanted, c.facts)
+			rules := planPhases(selection(c.selected...), &c.wanted, c.facts, gitFacts{})
 			if rules.Refusal != nil {
 				assert.ErrorContains(t, rules.Refusal, c.want)
 				return

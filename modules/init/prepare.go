@@ -6,6 +6,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -20,9 +21,14 @@ type preparation struct {
 	stored, next *state.State
 	// renewPayload is explained in payload.go.
 	renewPayload bool
+	// gitClaim is the claim on which the git server is about to be deployed, if that exists.
+	gitClaim *corev1.PersistentVolumeClaim
 }
 
 func (p preparation) Run(ctx context.Context, client *kube.Client, initialise *zarfcli.Command) error {
+	if err := markClaim(ctx, client, p.gitClaim); err != nil {
+		return err
+	}
 	if p.stored == nil {
 		if p.certificate == nil {
 			return nil
@@ -45,9 +51,7 @@ func (p preparation) Run(ctx context.Context, client *kube.Client, initialise *z
 
 func (p preparation) storeServers(ctx context.Context, client *kube.Client) error {
 	completed := *p.stored
-	if !completed.GitServer.IsConfigured() {
-		completed.GitServer = p.next.GitServer
-	}
+	completed.GitServer = p.next.GitServer
 	if !completed.RegistryInfo.IsConfigured() && p.next.RegistryInfo.IsConfigured() {
 		completed.RegistryInfo = p.next.RegistryInfo
 	}

@@ -12,9 +12,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// review is the extension.Reviewer: it refuses a plan that would harm zarf's own registry.
+// review is the extension.Reviewer: it refuses a plan that would harm zarf's own registry or git server.
 type review struct {
 	registry registryFacts
+	git      gitFacts
 	// hasSeed is about the package, whether or not the task selects its seed.
 	hasSeed, checkMode bool
 	step               preparation
@@ -27,6 +28,12 @@ func (r review) Review(deploy []string, rendered map[string][]*kube.Release) (ex
 		return nil, r.downgrade
 	}
 	step, running := r.step, r.registry.release
+	if slices.Contains(deploy, gitServer) {
+		if err := errors.Join(r.git.checkClaim(), checkGitPassword(step.next.GitServer.PushPassword, rendered[gitServer])); err != nil {
+			return nil, err
+		}
+		step.gitClaim = r.git.claim
+	}
 	if !step.next.RegistryInfo.IsInternal() {
 		return step, nil
 	}

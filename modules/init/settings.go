@@ -27,17 +27,18 @@ type settings struct {
 
 // planSettings lays the task's settings over the stored ones, which may be nil. What the task leaves out is kept.
 // It fails on what an init cannot change.
-func planSettings(stored *state.State, p *parameters, certificate *pki.GeneratedPKI, selected []string) (*settings, error) {
+func planSettings(stored *state.State, git gitFacts, p *parameters, certificate *pki.GeneratedPKI, selected []string) (*settings, error) {
 	s := &settings{next: &state.State{}, generated: stored == nil}
 	if stored != nil {
 		*s.next = *stored
 	}
-	err := errors.Join(s.planRegistry(p, selected), s.planGit(p, selected), s.planAgent(certificate, selected))
+	err := errors.Join(s.planRegistry(p, selected), s.planGit(p, git, selected), s.planAgent(certificate, selected))
 	err = cmp.Or(err, s.checkPorts())
 	s.set("storage_class", &s.next.StorageClass, p.StorageClass)
+	// A state from before zarf v0.78 has none, which acts as all. zarf stores that with its next init.
+	s.next.AgentMutationPolicy = cmp.Or(s.next.AgentMutationPolicy, state.MutationPolicyAll)
 	s.set("agent_mutation_policy", (*string)(&s.next.AgentMutationPolicy), p.AgentMutationPolicy)
 	if stored == nil {
-		s.next.AgentMutationPolicy = cmp.Or(s.next.AgentMutationPolicy, state.MutationPolicyAll)
 		s.changes = nil
 	}
 	return s, err
@@ -167,26 +168,36 @@ func (s *settings) planNewRegistry(p *parameters, selected []string) error {
 	return err
 }
 
-func (s *settings) planGit(p *parameters, selected []string) error {
+func (s *settings) planGit(p *parameters, facts gitFacts, selected []string) error {
 	git := &s.next.GitServer
-	if git.IsConfigured() {
-		return refuseChanges("git",
-			fixed{"git_url", p.GitURL, git.Address},
-			fixed{"git_push_username", p.GitPushUsername, git.PushUsername},
-			fixed{"git_push_password", p.GitPushPassword, git.PushPassword},
-			fixed{"git_pull_username", p.GitPullUsername, git.PullUsername},
-			fixed{"git_pull_password", p.GitPullPassword, git.PullPassword})
+	differences := refuseChanges("git",
+		fixed{"git_url", p.GitURL, git.Address},
+		fixed{"git_push_username", p.GitPushUsername, git.PushUsername},
+		fixed{"git_push_password", p.GitPushPassword, git.PushPassword},
+		fixed{"git_pull_username", p.GitPullUsername, git.PullUsername},
+		fixed{"git_pull_password", p.GitPullPassword, git.PullPassword})
+	// The settings of a server that does not exist bind nothing.
+	if git.IsConfigured() && (!facts.absent || differences == nil) {
+		return differences
 	}
+	var kept state.GitServerInfo
 	switch {
 	case p.GitURL != "" && (p.GitPushUsername == "" || p.GitPushPassword == ""):
 		return errors.New("git_url needs git_push_username and git_push_password")
-	case p.GitURL == "" && !slices.Contains(selected, gitServer):
-		s.noteUnused(gitServer, p.GitPushUsername+p.GitPushPassword+p.GitPullUsername+p.GitPullPassword)
+	case p.GitURL != "":
+	case !slices.Contains(selected, gitServer):
+		s.noteUnused(gitServer, p.gitLogin())
 		return nil
+	case facts.absent && facts.holdsAccounts():
+		return fmt.Errorf("the git credentials differ from the stored ones, and the volume claim %s still has the accounts of an earlier git server; "+
+			"leave them out to deploy it again, and then change them with zarf_update_creds and service: git", facts.claimName)
+	default:
+		kept = *git // Pull Secrets hold them already.
 	}
 	*git = state.GitServerInfo{
-		Address: p.GitURL, PushUsername: p.GitPushUsername, PushPassword: p.GitPushPassword,
-		PullUsername: p.GitPullUsername, PullPassword: p.GitPullPassword,
+		Address:      p.GitURL,
+		PushUsername: cmp.Or(p.GitPushUsername, kept.PushUsername), PushPassword: cmp.Or(p.GitPushPassword, kept.PushPassword),
+		PullUsername: cmp.Or(p.GitPullUsername, kept.PullUsername), PullPassword: cmp.Or(p.GitPullPassword, kept.PullPassword),
 	}
 	s.changes = append(s.changes, "the git server")
 	return git.FillInEmptyValues()

@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -43,6 +45,11 @@ func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 			return err
 		}
 	}
+	if s.release != nil {
+		if err := drift.PrepareWebhooks(ctx, u.client, s.release); err != nil {
+			return err
+		}
+	}
 	u.task.Progress.Step("updating the credentials of the %s", u.service)
 	if err = u.runZarf(ctx, s, p); err != nil {
 		err = u.diagnosed(ctx, s, err)
@@ -68,7 +75,10 @@ func (u *update) claims(ctx context.Context, s *observed) ([]store.Claim, error)
 	if s.initPackage == "" {
 		return nil, nil
 	}
-	outgoing := []string{s.stored.PushPassword, s.stored.PullPassword, string(s.certificate.Key), string(s.certificate.Cert), string(s.certificate.CA)}
+	outgoing := []string{
+		s.stored.PushPassword, gitea.EnvValue(s.stored.PushPassword), s.stored.PullPassword,
+		string(s.certificate.Key), string(s.certificate.Cert), string(s.certificate.CA),
+	}
 	claim, err := u.refresher().Claim(ctx, s.initPackage, components[u.service], s.state, outgoing...)
 	switch {
 	case claim != nil:
@@ -125,7 +135,7 @@ func (u *update) finish(ctx context.Context, s *observed, p plan, claims []store
 		if err := u.rewriteGitRelease(ctx, s.release, p.wanted.Login.PushPassword); err != nil {
 			return err
 		}
-		rewritten = adminPasswordIn(s.release) != ""
+		rewritten = gitea.AdminPassword(s.release) != ""
 	}
 	for i := 0; rewritten && i < len(claims); i++ {
 		if err := u.refresher().Refresh(ctx, claims[i], after); err != nil {

@@ -2,29 +2,38 @@ package updatecreds
 
 import (
 	"encoding/base64"
+	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 )
 
-// editText passes each piece of text in a value through edit, with its key. A variable's value goes under its name.
-func editText(value any, edit func(key, text string) string) {
+// textField is one piece of text in an object. An environment variable's value has the variable's name as its key.
+type textField struct {
+	key, text string
+	isEnv     bool
+}
+
+// editText replaces each piece of text in a value, which lies under the key parent, with what edit returns.
+func editText(parent string, value any, edit func(textField) string) {
 	switch typed := value.(type) {
 	case []any:
 		for _, item := range typed {
-			editText(item, edit)
+			editText(parent, item, edit)
 		}
 	case map[string]any:
 		name, isNamed := typed["name"].(string)
 		for key, child := range typed {
 			switch text, isText := child.(string); {
 			case !isText:
-				editText(child, edit)
+				editText(key, child, edit)
 			case key == "value" && isNamed:
-				typed[key] = edit(name, text)
+				typed[key] = edit(textField{key: name, text: text, isEnv: parent == "env"})
 			default:
-				typed[key] = edit(key, text)
+				typed[key] = edit(textField{key: key, text: text})
 			}
 		}
 	}
@@ -40,24 +49,33 @@ var rewrittenKeys = map[string][]string{
 
 // blank empties the fields that an update of the service rewrites.
 func blank(service string, object *unstructured.Unstructured) {
-	editText(object.Object, func(key, text string) string {
-		if slices.Contains(rewrittenKeys[service], key) || (service == git && isPassword(key)) {
+	editText("", object.Object, func(field textField) string {
+		if slices.Contains(rewrittenKeys[service], field.key) || (service == git && isPassword(field.key)) {
 			return ""
 		}
-		return text
+		return field.text
 	})
 }
 
-// replacePassword goes by key as well as by value, since a password can be a common word. It reports whether it found one.
-func replacePassword(object map[string]any, old, updated string) (found bool) {
+// withPassword returns a copy of an object with the password replaced, or nil if that changes nothing.
+// It goes by key as well as by value, since a password can be a common word.
+func withPassword(object *unstructured.Unstructured, old, updated string) *unstructured.Unstructured {
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	replacements := map[string]string{old: updated, encode(old): encode(updated)}
-	editText(object, func(key, text string) string {
-		if replacement, matches := replacements[text]; matches && isPassword(key) {
-			found = true
-			return replacement
+	edited := object.DeepCopy()
+	editText("", edited.Object, func(field textField) string {
+		switch {
+		case !isPassword(field.key):
+		case field.isEnv && (field.text == old || field.text == gitea.EnvValue(old)):
+			return gitea.EnvValue(updated)
+		case field.text == old:
+			return updated
+		case field.text == encode(old):
+			return encode(updated)
 		}
-		return text
+		return field.text
 	})
-	return found
+	if reflect.DeepEqual(edited, object) {
+		return nil
+	}
+	return edited
 }

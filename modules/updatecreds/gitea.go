@@ -2,7 +2,9 @@ package updatecreds
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
@@ -11,29 +13,31 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-const (
-	giteaRelease = "zarf-gitea"
-	restartTime  = 15 * time.Minute
-)
+const restartTime = 15 * time.Minute
 
-var adminPasswordPath = []string{"gitea", "admin", "password"}
-
-func adminPasswordIn(release *kube.Release) string {
-	password, _, _ := unstructured.NestedString(release.Config, adminPasswordPath...)
-	return password
+// holdsOtherPassword says that the server's next start would set another password than this one.
+func holdsOtherPassword(release *kube.Release, password string) bool {
+	held := gitea.AdminPassword(release)
+	return held != "" && (held != password || slices.ContainsFunc(release.Objects, func(object *unstructured.Unstructured) bool {
+		return withPassword(object, held, password) != nil
+	}))
 }
 
 // rewriteGitRelease puts the new password in the git server's release, which zarf does not: the server's next start would
 // bring the old one back. Helm cannot upgrade it without the package, as it stores no subcharts.
 func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, password string) error {
-	old := adminPasswordIn(release)
-	if old == "" || old == password {
+	if !holdsOtherPassword(release, password) {
 		return u.awaitRollout(ctx, release)
 	}
 	giveUp := func(cause any) error {
@@ -44,14 +48,17 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 		return giveUp("it is " + release.Status)
 	}
 	u.task.Progress.Step("updating the git server's release")
-	for _, object := range release.Objects {
-		if replacePassword(object.Object, old, password) {
-			if err := u.applyAsHelm(ctx, release, object); apierrors.IsConflict(err) {
-				return giveUp(err)
-			} else if err != nil {
-				return fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
-			}
+	for i, object := range release.Objects {
+		edited := withPassword(object, gitea.AdminPassword(release), password)
+		if edited == nil {
+			continue
 		}
+		if err := u.updateAsHelm(ctx, release, object, edited); apierrors.IsConflict(err) {
+			return giveUp(err)
+		} else if err != nil {
+			return fmt.Errorf("updating %s: %w", kube.GuessRef(object, release.Namespace), err)
+		}
+		release.Objects[i] = edited
 	}
 	if err := u.addRevision(ctx, release, password); err != nil {
 		return err
@@ -59,15 +66,37 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 	return u.awaitRollout(ctx, release)
 }
 
-func (u *update) applyAsHelm(ctx context.Context, release *kube.Release, object *unstructured.Unstructured) error {
-	ref, resource, err := u.client.Locate(object, release.Namespace)
+// updateAsHelm keeps to the release's way of writing. One from Helm 3 is patched, and an apply would conflict with those patches.
+func (u *update) updateAsHelm(ctx context.Context, release *kube.Release, stored, edited *unstructured.Unstructured) error {
+	ref, resource, err := u.client.Locate(stored, release.Namespace)
 	if err != nil {
 		return err
 	}
-	marked := release.Mark(object.DeepCopy())
+	if !release.ServerSide {
+		patch, patchType, err := patchBetween(stored, edited)
+		if err == nil {
+			_, err = resource.Patch(ctx, ref.Name, patchType, patch, metav1.PatchOptions{FieldManager: cluster.FieldManagerName})
+		}
+		return err
+	}
+	marked := release.Mark(edited.DeepCopy())
 	marked.SetNamespace(ref.Namespace)
 	_, err = resource.Apply(ctx, ref.Name, marked, metav1.ApplyOptions{FieldManager: cluster.FieldManagerName})
 	return err
+}
+
+func patchBetween(stored, edited *unstructured.Unstructured) ([]byte, types.PatchType, error) {
+	before, beforeErr := stored.MarshalJSON()
+	after, afterErr := edited.MarshalJSON()
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return nil, "", err
+	}
+	if builtIn, err := scheme.Scheme.New(stored.GroupVersionKind()); err == nil {
+		patch, err := strategicpatch.CreateTwoWayMergePatch(before, after, builtIn)
+		return patch, types.StrategicMergePatchType, err
+	}
+	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(before, after, before)
+	return patch, types.MergePatchType, err
 }
 
 func (u *update) addRevision(ctx context.Context, release *kube.Release, password string) error {
@@ -75,7 +104,7 @@ func (u *update) addRevision(ctx context.Context, release *kube.Release, passwor
 	if err != nil {
 		return err
 	}
-	if err := unstructured.SetNestedField(release.Config, password, adminPasswordPath...); err != nil {
+	if err := gitea.SetAdminPassword(release, password); err != nil {
 		return err
 	}
 	err = u.client.CopyRevision(ctx, release, func(next *releasev1.Release) {

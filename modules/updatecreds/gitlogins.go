@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
@@ -27,7 +29,9 @@ func (u *update) checkGitLogins(ctx context.Context, s *observed) error {
 		return fmt.Errorf("cannot reach zarf's git server; check that its pod is running, and that this user may port-forward: %w", err)
 	}
 	endpoint := tunnel.HTTPEndpoints()[0]
-	candidates := []string{s.stored.PushPassword, adminPasswordIn(s.release), u.given.PushPassword}
+	held := gitea.AdminPassword(s.release)
+	// Where the release does not escape $$, its pod gets $.
+	candidates := []string{s.stored.PushPassword, held, strings.ReplaceAll(held, "$$", "$"), u.given.PushPassword}
 	if s.unfinished != nil {
 		candidates = append(candidates, s.unfinished.Login.PushPassword)
 	}
@@ -39,7 +43,7 @@ func (u *update) checkGitLogins(ctx context.Context, s *observed) error {
 	if s.adminPassword != s.stored.PushPassword {
 		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PushUsername)
 	}
-	if held := adminPasswordIn(s.release); held != "" && held != s.stored.PushPassword {
+	if holdsOtherPassword(s.release, s.stored.PushPassword) {
 		s.mismatches = append(s.mismatches, "the git server's Helm release holds an old password of "+s.stored.PushUsername)
 	}
 	if pullPassword == "" {

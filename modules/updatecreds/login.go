@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 )
 
 // longestPassword is all that bcrypt, and so the registry's htpasswd, can hold.
@@ -68,6 +71,10 @@ func (p *plan) planLogin(have facts, asked request) error {
 			p.because("credential", "%s differs from the stored one", name)
 		}
 	}
+	if push := p.wanted.Login.PushPassword; asked.service == git && have.staysInternal && push != have.stored.PushPassword && !gitea.FitsInit(push) {
+		p.warn("git_push_password holds %s, which zarf's own component git-server would alter. The server gets the password as it is, "+
+			"but before zarf_init next deploys that component, as in an upgrade, you must set a plain one", gitea.UnfitText)
+	}
 	if p.wanted.Login.Address != have.stored.Address {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing is copied from %s to %s; run the init and deploy tasks again to fill it",
 			have.stored.Address, p.wanted.Login.Address))
@@ -115,6 +122,8 @@ func loginRefusal(have facts, service string, wanted login) error {
 		return fmt.Errorf("%s both pushes and pulls, and can have only one password; give the same, or only one", wanted.PushUsername)
 	case service == registry && max(len(wanted.PushPassword), len(wanted.PullPassword)) > longestPassword:
 		return fmt.Errorf("registry_push_password and registry_pull_password can be at most %d bytes long in zarf's own registry", longestPassword)
+	case service == git && strings.ContainsRune(wanted.PushPassword, 0):
+		return errors.New("git_push_password holds a NUL character, with which the git server's pod could not start; give one without")
 	case service == git && !have.internal:
 		return errors.New("git_url: zarf cannot move from an external git server to its own; give an external one")
 	case service == git && (wanted.PushUsername != have.stored.PushUsername || wanted.PullUsername != have.stored.PullUsername):

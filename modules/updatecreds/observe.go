@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 )
@@ -92,15 +93,9 @@ func (u *update) locate(ctx context.Context, s *observed) error {
 }
 
 // observeOwn asks zarf's own server whether the stored credentials hold.
-func (u *update) observeOwn(ctx context.Context, s *observed) error {
-	releaseName, err := u.findDeployment(ctx, s)
-	if err != nil {
+func (u *update) observeOwn(ctx context.Context, s *observed) (err error) {
+	if s.release, err = u.findDeployment(ctx, s); err != nil {
 		return err
-	}
-	if releaseName != "" {
-		if s.release, err = u.client.LastRelease(ctx, state.ZarfNamespaceName, releaseName); err != nil {
-			return err
-		}
 	}
 	switch {
 	case !s.internal, s.release == nil:
@@ -113,11 +108,11 @@ func (u *update) observeOwn(ctx context.Context, s *observed) error {
 	return u.checkAgent(ctx, s)
 }
 
-// findDeployment looks for the service's component as zarf will, and names its release.
-func (u *update) findDeployment(ctx context.Context, s *observed) (string, error) {
+// findDeployment looks for the service's component as zarf will, and reads its release, which may be nil.
+func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release, error) {
 	packages, err := record.List(ctx, u.client.Zarf)
 	if err != nil {
-		return "", fmt.Errorf("listing the deployed packages: %w", err)
+		return nil, fmt.Errorf("listing the deployed packages: %w", err)
 	}
 	name := components[u.service]
 	for _, deployed := range packages {
@@ -126,15 +121,18 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (string, error
 			break
 		}
 	}
-	if u.service != agent {
-		return map[string]string{registry: cluster.ZarfRegistryName, git: giteaRelease}[u.service], nil
+	switch u.service {
+	case registry:
+		return u.client.LastRelease(ctx, state.ZarfNamespaceName, cluster.ZarfRegistryName)
+	case git:
+		return gitea.LastRelease(ctx, u.client)
 	}
 	// The name of the agent's release depends on the init package.
 	hook, err := u.client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).Get(ctx, "agent-hook", metav1.GetOptions{})
 	if err != nil {
-		return "", unlessNotFound(err)
+		return nil, unlessNotFound(err)
 	}
-	return hook.Annotations[kube.ReleaseNameAnnotation], nil
+	return u.client.LastRelease(ctx, state.ZarfNamespaceName, hook.Annotations[kube.ReleaseNameAnnotation])
 }
 
 func unlessNotFound(err error) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -26,7 +27,7 @@ type intent struct {
 }
 
 func (i intent) secrets() []string {
-	secrets := []string{i.Login.PushPassword, i.Login.PullPassword}
+	secrets := []string{i.Login.PushPassword, gitea.EnvValue(i.Login.PushPassword), i.Login.PullPassword}
 	if i.Certificate != nil {
 		secrets = append(secrets, string(i.Certificate.Key))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"gotest.tools/v3/assert"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -181,15 +182,17 @@ func TestDecideCertificate(t *testing.T) {
 	}
 }
 
-func TestReplacePassword(t *testing.T) {
-	object := func(password, encoded string) map[string]any {
-		return map[string]any{
-			"name": "gitea", "data": map[string]any{"password": encoded, "dbPassword": "other"},
-			"env": []any{map[string]any{"name": "GITEA_ADMIN_PASSWORD", "value": password}, map[string]any{"name": "USER", "value": "gitea"}},
-		}
+func TestWithPassword(t *testing.T) {
+	object := func(plain, inEnv, encoded string) *unstructured.Unstructured {
+		return &unstructured.Unstructured{Object: map[string]any{
+			"name": "gitea", "data": map[string]any{"password": encoded, "dbPassword": "other"}, "stringData": map[string]any{"password": plain},
+			"env": []any{map[string]any{"name": "GITEA_ADMIN_PASSWORD", "value": inEnv}, map[string]any{"name": "USER", "value": "gitea"}},
+		}}
 	}
-	edited := object("gitea", "Z2l0ZWE=")
-	assert.Assert(t, replacePassword(edited, "gitea", "new"))
-	assert.DeepEqual(t, edited, object("new", "bmV3"))
-	assert.Assert(t, !replacePassword(edited, "gitea", "new"))
+	common, escaped := object("gitea", "gitea", "Z2l0ZWE="), object("a$$b", "a$$$$b", "YSQkYg==")
+	assert.DeepEqual(t, withPassword(common, "gitea", "a$$b"), escaped)
+	assert.DeepEqual(t, withPassword(escaped, "a$$b", "gitea"), common)
+	assert.Assert(t, withPassword(escaped, "gitea", "new") == nil && withPassword(escaped, "a$$b", "a$$b") == nil)
+	// Version 0.1.0 stored it unescaped.
+	assert.DeepEqual(t, withPassword(object("a$$b", "a$$b", "YSQkYg=="), "a$$b", "a$$b"), escaped)
 }

@@ -77,7 +77,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	task.Secrets.Add(u.generated[:]...)
-	task.Secrets.Add(intent{Certificate: u.certificate}.secrets()...)
+	task.Secrets.Add(intent{Login: u.given, Certificate: u.certificate}.secrets()...)
 	config, err := task.RESTConfig()
 	if err != nil {
 		return err

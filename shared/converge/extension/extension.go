@@ -49,6 +49,10 @@ type Constraint struct {
 	Needs []string
 	// ActionOutputs lists each set of variables that its actions can set. With them it can be adopted despite its actions.
 	ActionOutputs []map[string]string
+	// NextOutputs are the variables that its actions would set now, as far as that is known. The preview uses them.
+	NextOutputs map[string]string
+	// RenderHint is the likely cause if it cannot be rendered.
+	RenderHint error
 	// Causes are further reasons to deploy it.
 	Causes []Cause
 }

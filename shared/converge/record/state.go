@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -33,5 +34,6 @@ func Credentials(s *state.State) []string {
 	return []string{
 		s.RegistryInfo.PushPassword, s.RegistryInfo.PullPassword, s.RegistryInfo.Secret,
 		s.GitServer.PushPassword, s.GitServer.PullPassword, s.ArtifactServer.PushToken, string(s.AgentTLS.Key),
+		gitea.EnvValue(s.GitServer.PushPassword),
 	}
 }

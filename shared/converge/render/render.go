@@ -38,6 +38,8 @@ type Inputs struct {
 	Values    value.Values
 	Namespace string
 	Connected bool
+	// Outputs holds, by component, the variables that its actions are known to set. The others get markers.
+	Outputs map[string]map[string]string
 
 	// Client is nil where there is no cluster yet.
 	Client *kube.Client

@@ -67,27 +67,30 @@ func (r *Renderer) scopeOf(name string) (*scope, error) {
 			s.state = r.in.State
 		}
 		actions := component.Actions.OnDeploy
-		s.imagine(actions.Before)
+		s.imagine(actions.Before, r.in.Outputs[component.Name])
 		s.filesWritten = s.filesWritten || len(component.Files) > 0
 		if component.Name == name {
 			s.component = component
 			s.findSecrets()
 			return s, nil
 		}
-		s.imagine(slices.Concat(actions.After, actions.OnSuccess))
+		s.imagine(slices.Concat(actions.After, actions.OnSuccess), r.in.Outputs[component.Name])
 	}
 	return nil, fmt.Errorf("component %s is not among those that deploy", name)
 }
 
-// imagine puts markers where the actions would put their output.
-func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction) {
+// imagine puts markers where the actions would put their output, unless that is known.
+func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string]string) {
 	for _, action := range actions {
 		s.actionsRan = s.actionsRan || action.Cmd != ""
 		for _, variable := range action.SetVariables {
 			name := strings.ToUpper(variable.Name)
 			declared, isSet := s.variables.GetSetVariable(name)
-			s.variables.SetVariable(name, actionMarker(name), variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
-			s.actionVariables = append(s.actionVariables, name)
+			output, isKnown := known[name]
+			if !isKnown {
+				output, s.actionVariables = actionMarker(name), append(s.actionVariables, name)
+			}
+			s.variables.SetVariable(name, output, variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
 		}
 		for _, set := range action.SetValues {
 			s.actionValues = append(s.actionValues, set.Key)

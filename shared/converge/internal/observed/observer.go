@@ -47,6 +47,7 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
+	s.GitServerMissing = o.gitServerMissing(ctx, s)
 	s.Uninstalled = o.uninstalled(ctx, s)
 	if o.Extension != nil {
 		cluster := extension.Cluster{Client: o.Client, State: s.State, Record: s.Record}

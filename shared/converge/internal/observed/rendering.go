@@ -23,11 +23,15 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 	folder, err := o.Task.TempDir("render")
 	pkg := o.Desired.Definition
 	pkg.Components = desired.Definitions(components)
+	outputs := map[string]map[string]string{}
+	for name, constraint := range s.Rules.Components {
+		outputs[name] = constraint.NextOutputs
+	}
 	return render.Inputs{
 		Layout: layout, Package: pkg, Variables: o.Desired.Params.SetVariables, Values: o.Desired.Overrides,
 		Namespace: o.Desired.Subject.Namespace, Connected: o.Desired.Connected,
-		UpgradeCRDs: o.Desired.Params.UpgradeCRDs,
-		Client:      o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
+		UpgradeCRDs: o.Desired.Params.UpgradeCRDs, Outputs: outputs,
+		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
 		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
 	}, err
 }

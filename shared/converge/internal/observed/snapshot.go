@@ -31,6 +31,8 @@ type Snapshot struct {
 	// State is zarf's, or nil.
 	State            *state.State
 	AgentCertExpired bool
+	// GitServerMissing says that State names zarf's own git server, which is not deployed.
+	GitServerMissing bool
 	store.Contents
 	Rules extension.Rules
 	// Components has an entry for each selected component, by name.

@@ -20,13 +20,18 @@ func obstacleToAdoption(want *desired.Desired, seen *observed.Snapshot, componen
 		return because(reasonNew, "it is not deployed")
 	case !want.IsRecordedIn(seen.Record):
 		return because(reasonPackage, "the cluster has another build of the package, version %q", seen.Record.Data.Metadata.Version)
-	case (seen.Record.GetPackageConnectivity() == state.PackageConnectivityConnected) != want.Connected:
+	case wasConnected(seen.Record) != want.Connected:
 		return because(reasonInput, "connected changed")
 	case constraint.SkippedByZarf || constraint.ActionOutputs != nil:
 	case len(component.DataInjections) > 0, actionsUncertain(want, component):
 		return because(reasonUnverified, "it has no receipt, and what its actions or data injections did cannot be known")
 	}
 	return compareRecord(recorded)
+}
+
+// wasConnected allows for a record from before zarf v0.75, where only a YOLO package was connected and nothing says so.
+func wasConnected(deployed *state.DeployedPackage) bool {
+	return deployed.PackageConnectivity == state.PackageConnectivityConnected || (deployed.PackageConnectivity == "" && deployed.Data.Metadata.YOLO)
 }
 
 // actionsUncertain says that the record cannot vouch for the component's actions. It holds neither their inputs nor

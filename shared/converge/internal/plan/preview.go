@@ -32,7 +32,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	for _, component := range want.Named(p.Deploy...) {
 		prediction := seen.Preview.Components[component.Name]
 		if prediction.Err != nil {
-			p.refuse(inComponent(component.Name, prediction.Err))
+			p.refuse(inComponent(component.Name, prediction.Err), seen.Rules.Components[component.Name].RenderHint)
 			return
 		}
 		warnings = append(warnings, p.checkRenders(want, component.Name, prediction.Rendering)...)

@@ -90,7 +90,7 @@ func checkState(want *desired.Desired, seen *observed.Snapshot, deploying []desi
 			"Run zarf_init first, or set connected: true if the cluster can pull the package's images itself")
 	}
 	for _, component := range deploying {
-		if len(component.Repos) > 0 && !next.GitServer.IsConfigured() {
+		if len(component.Repos) > 0 && (!next.GitServer.IsConfigured() || seen.GitServerMissing) {
 			return fmt.Errorf("component %s holds git repositories, and zarf has no git server on this cluster; "+
 				"run zarf_init with the git-server component, or with git_url", component.Name)
 		}
