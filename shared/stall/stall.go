@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -94,7 +95,13 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	limit := limitOf(request)
 	ctx, cancel := context.WithCancelCause(request.Context())
 	timer := time.AfterFunc(limit, func() { cancel(Error(limit)) })
-	response, err := t.send(request.WithContext(ctx))
+	request = request.WithContext(ctx)
+	sending := &upload{ReadCloser: request.Body, timer: timer, limit: limit}
+	if request.Body != nil && request.Body != http.NoBody {
+		request.Body = sending
+	}
+	response, err := t.send(request)
+	sending.answered.Store(true)
 	timer.Stop()
 	t.guard.note(err)
 	if err != nil {
@@ -154,6 +161,23 @@ func isStream(request *http.Request) bool {
 	query := request.URL.Query()
 	return strings.Contains(request.URL.Path, "/v1/watch/") ||
 		slices.ContainsFunc(slices.Concat(query["watch"], query["follow"]), func(flag string) bool { return flag == "true" || flag == "1" })
+}
+
+// upload starts the wait afresh whenever the server has taken some of a request, and does not count its source's time.
+type upload struct {
+	io.ReadCloser
+	timer    *time.Timer
+	limit    time.Duration
+	answered atomic.Bool
+}
+
+func (u *upload) Read(p []byte) (int, error) {
+	u.timer.Stop()
+	count, err := u.ReadCloser.Read(p)
+	if !u.answered.Load() {
+		u.timer.Reset(u.limit)
+	}
+	return count, err
 }
 
 // body counts only the time spent waiting for the server, and not what its reader takes between reads.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -62,6 +63,32 @@ func TestOnlySilenceEndsARequest(t *testing.T) {
 			err := fetch(t, new(stall.Guard).Wrap(test.server), test.method, test.query)
 			assert.Check(t, stall.Is(err) == test.ends && (err != nil) == test.ends, "%s: %v", name, err)
 			time.Sleep(2 * never)
+		})
+	}
+}
+
+// slowReader is a server that waits before each byte that it takes of a request.
+type slowReader []time.Duration
+
+func (s slowReader) RoundTrip(request *http.Request) (*http.Response, error) {
+	for _, pause := range s {
+		time.Sleep(pause)
+		_, _ = request.Body.Read(make([]byte, 1))
+	}
+	return &http.Response{StatusCode: http.StatusCreated, Body: http.NoBody}, nil
+}
+
+func TestAnUploadThatMovesHasNoLimit(t *testing.T) {
+	const slow = stall.Limit - time.Second
+	for ends, server := range map[bool]slowReader{false: {slow, slow, slow}, true: {slow, time.Hour}} {
+		synctest.Test(t, func(t *testing.T) {
+			request, err := http.NewRequestWithContext(t.Context(), http.MethodPut, "http://server.test/", strings.NewReader("layer"))
+			assert.NilError(t, err)
+			response, err := new(stall.Guard).Wrap(server).RoundTrip(request)
+			if assert.Check(t, stall.Is(err) == ends, "%v", err); err == nil {
+				assert.NilError(t, response.Body.Close())
+			}
+			time.Sleep(2 * time.Hour)
 		})
 	}
 }
