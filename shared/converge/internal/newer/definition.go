@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml"        //nolint:depguard // What zarf skips shows only with its own parser. Package source has applied the limits.
+	"github.com/goccy/go-yaml/ast"    //nolint:depguard // As above.
+	"github.com/goccy/go-yaml/parser" //nolint:depguard // As above.
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/api/v1beta1"
 

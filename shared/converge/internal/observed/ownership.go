@@ -14,7 +14,7 @@ func (o *Observer) observeOwners(ctx context.Context, s *Snapshot, deploying []d
 	for _, component := range deploying {
 		prediction := p.Components[component.Name]
 		if o.Client == nil || prediction == nil || prediction.Err != nil {
-			return nil
+			return nil //nolint:nilerr // The plan refuses a render that failed.
 		}
 		for i, stored := range s.Releases(component.Name) {
 			upgrade := ownership.Upgrade{Next: &kube.Release{Namespace: stored.Namespace, Name: stored.Name}, Unrendered: true, Latest: stored.Latest}
