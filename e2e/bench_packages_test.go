@@ -24,6 +24,7 @@ import (
 // noise is a layer that does not compress, like a real one that already is. No pod runs it.
 type noise struct {
 	size   int64
+	seed   byte
 	digest v1.Hash
 }
 
@@ -33,14 +34,26 @@ func (n noise) Size() (int64, error)              { return n.size, nil }
 func (noise) MediaType() (types.MediaType, error) { return types.DockerLayer, nil }
 
 func (n noise) Compressed() (io.ReadCloser, error) {
-	return io.NopCloser(io.LimitReader(rand.NewChaCha8([32]byte{}), n.size)), nil
+	return io.NopCloser(io.LimitReader(rand.NewChaCha8([32]byte{n.seed}), n.size)), nil
+}
+
+func noiseLayer(b *testing.B, size int64, seed byte) v1.Layer {
+	b.Helper()
+	content := noise{size: size, seed: seed}
+	stream, err := content.Compressed()
+	assert.NilError(b, err)
+	content.digest, _, err = v1.SHA256(stream)
+	assert.NilError(b, err)
+	layer, err := partial.CompressedToLayer(content)
+	assert.NilError(b, err)
+	return layer
 }
 
 // A pod runs the node's own image, so that its start takes the same time whatever the package's size.
 const benchManifest = `apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings}
-data: {message: hello}
+data: {message: '###ZARF_VAR_MESSAGE###'}
 ---
 apiVersion: v1
 kind: Service
@@ -61,6 +74,7 @@ spec:
 
 const benchDefinition = `kind: ZarfPackageConfig
 metadata: {name: %[1]s, version: 1.0.0}
+variables: [{name: MESSAGE, default: hello}]
 components:
   - name: web
     required: true
@@ -71,27 +85,50 @@ components:
 // sizedPackages returns a maker of packages of that size. Each has an image name of its own, so all of it is pushed.
 func sizedPackages(b *testing.B, size int64) func(name string) string {
 	b.Helper()
-	content := noise{size: size}
-	stream, err := content.Compressed()
-	assert.NilError(b, err)
-	content.digest, _, err = v1.SHA256(stream)
-	assert.NilError(b, err)
-	layer, err := partial.CompressedToLayer(content)
-	assert.NilError(b, err)
-	image, err := mutate.AppendLayers(empty.Image, layer)
+	image, err := mutate.AppendLayers(empty.Image, noiseLayer(b, size, 0))
 	assert.NilError(b, err)
 	registry, cache := server.NewRegistry(b), b.TempDir()
 	original := registry.Address + "/noise:1"
 	assert.NilError(b, crane.Push(image, original, registry.Crane()...))
 
 	return func(name string) string {
-		folder, reference := b.TempDir(), registry.Address+"/"+name+":1"
+		reference := registry.Address + "/" + name + ":1"
 		assert.NilError(b, crane.Copy(original, reference, registry.Crane()...))
-		tools.WriteFiles(b, folder, map[string]string{"zarf.yaml": fmt.Sprintf(benchDefinition, name, reference), "manifest.yaml": benchManifest})
-		tools.Zarf(b, "package", "create", folder, "--output="+folder, "--cache="+cache, "--skip-sbom", "--plain-http", "--confirm").OK(b)
-		built, err := filepath.Glob(filepath.Join(folder, "*.zst"))
-		assert.NilError(b, err)
-		return built[0]
+		return benchPackage(b, name, cache, reference)
+	}
+}
+
+func benchPackage(b *testing.B, name, cache string, images ...string) string {
+	b.Helper()
+	folder := b.TempDir()
+	tools.WriteFiles(b, folder, map[string]string{"zarf.yaml": fmt.Sprintf(benchDefinition, name, strings.Join(images, ", ")), "manifest.yaml": benchManifest})
+	tools.Zarf(b, "package", "create", folder, "--output="+folder, "--cache="+cache, "--skip-sbom", "--plain-http", "--confirm").OK(b)
+	built, err := filepath.Glob(filepath.Join(folder, "*.zst"))
+	assert.NilError(b, err)
+	return built[0]
+}
+
+// thirtyImages returns a maker of packages whose images share a base of 30 MB, and have 2 MB each of their own.
+// Between two builds of one name, only the first image changes.
+func thirtyImages(b *testing.B) func(name string, build byte) string {
+	b.Helper()
+	const count = 30
+	registry, cache, base := server.NewRegistry(b), b.TempDir(), noiseLayer(b, 30e6, 0)
+	return func(name string, build byte) string {
+		var references []string
+		for i := range byte(count) {
+			seed := i + 1
+			if i == 0 {
+				seed = count + 1 + build
+			}
+			image, err := mutate.AppendLayers(empty.Image, base, noiseLayer(b, 2e6, seed))
+			assert.NilError(b, err)
+			source := fmt.Sprintf("%s/noise:%d", registry.Address, seed)
+			references = append(references, fmt.Sprintf("%s/%s-%d:1", registry.Address, name, i))
+			assert.NilError(b, crane.Push(image, source, registry.Crane()...))
+			assert.NilError(b, crane.Copy(source, references[i], registry.Crane()...))
+		}
+		return benchPackage(b, name, cache, references...)
 	}
 }
 

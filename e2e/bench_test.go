@@ -27,6 +27,7 @@ func BenchmarkPackage(b *testing.B) {
 			build := sizedPackages(b, size.bytes)
 			pkg := build(cluster.Unique(fmt.Sprintf("bench-%d", size.bytes)))
 			benchConverged(b, pkg)
+			benchOneVariable(b, pkg)
 			benchInspect(b, pkg)
 			b.Run("first-deploy", func(b *testing.B) { benchFirstDeploy(b, build, size.bytes) })
 		})
@@ -35,7 +36,44 @@ func BenchmarkPackage(b *testing.B) {
 
 // BenchmarkHuge is for peak memory, and needs 60 GB of disk.
 func BenchmarkHuge(b *testing.B) {
-	benchConverged(b, sizedPackages(b, 10e9)(cluster.Unique("bench-huge")))
+	pkg := sizedPackages(b, 10e9)(cluster.Unique("bench-huge"))
+	benchConverged(b, pkg)
+	benchOneVariable(b, pkg)
+}
+
+func BenchmarkImages(b *testing.B) {
+	build, name := thirtyImages(b), cluster.Unique("bench-images")
+	pkg := build(name, 0)
+	ansible.Direct(b, deployModule, ansible.Args{"package": pkg}, ansible.On(cluster.Shared(b))).Is(b, ansible.Changed)
+	benchOneVariable(b, pkg)
+	b.Run("one-image", func(b *testing.B) {
+		var builds byte
+		next := func() string { builds++; return build(name, builds) }
+		race(b,
+			func() (*exec.Cmd, func(tools.Output)) {
+				return ourModule(b, deployModule, ansible.Args{"package": next()}, ansible.Changed)()
+			},
+			func() (*exec.Cmd, func(tools.Output)) {
+				return plainZarf(b, "package", "deploy", next(), "--confirm")()
+			})
+	})
+	b.Run("first-deploy", func(b *testing.B) { benchFirstDeploy(b, func(name string) string { return build(name, 0) }, 30) })
+}
+
+// benchOneVariable is for a package that is deployed.
+func benchOneVariable(b *testing.B, pkg string) {
+	b.Helper()
+	b.Run("one-variable", func(b *testing.B) {
+		count := 0
+		next := func() string { count++; return fmt.Sprint("message-", count) }
+		race(b,
+			func() (*exec.Cmd, func(tools.Output)) {
+				return ourModule(b, deployModule, ansible.Args{"package": pkg, "set_variables": ansible.Args{"MESSAGE": next()}}, ansible.Changed)()
+			},
+			func() (*exec.Cmd, func(tools.Output)) {
+				return plainZarf(b, "package", "deploy", pkg, "--confirm", "--set-variables=MESSAGE="+next())()
+			})
+	})
 }
 
 func benchConverged(b *testing.B, pkg string) {

@@ -160,7 +160,10 @@ components:
 `})
 	c := cluster.Fresh(t, cluster.NoStorageClass())
 	registry, git := server.NewRegistry(t, server.Login("courier", "registry-password")), server.NewGitea(t)
-	bare := ansible.Args{"init_package": full, "plain_http": true}
+	// With overrides, an init goes through zarf's library.
+	bare := ansible.Args{"init_package": full, "plain_http": true, "chart_overrides": ansible.Args{
+		"zarf-agent": ansible.Args{"zarf-agent": ansible.Args{"resources": ansible.Args{"limits": ansible.Args{"memory": "321Mi"}}}},
+	}}
 	args := initWith(bare, ansible.Args{
 		"registry_url": registry.Address + "/mirror", "registry_push_username": registry.Username, "registry_push_password": registry.Password,
 		"git_url": git.URL, "git_push_username": git.Username, "git_push_password": git.Password,
@@ -181,6 +184,7 @@ components:
 	assert.Equal(t, play(args, ansible.On(c)).OK(t).Recap.Changed, 3)
 	initAppPulls(t, c, app)
 	assert.Assert(t, cmp.Len(c.Pods(t, "zarf", "app!=agent-hook"), 0))
+	assert.Equal(t, c.Kubectl(t, "get", "deployment/agent-hook", "--namespace=zarf", "--output=jsonpath={..limits.memory}").OK(t), "321Mi")
 	repositories, err := crane.Catalog(registry.Address, registry.Crane()...)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, repositories, []string{"mirror/apps/" + app, "mirror/zarf/agent"})

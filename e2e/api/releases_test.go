@@ -159,3 +159,22 @@ func TestDriftAFailedDeployIsNeverOK(t *testing.T) {
 	tools.WriteFiles(t, app.Path(""), map[string]string{"ready": ""})
 	app.Converges(t, "unfinished")
 }
+
+func TestAnObjectInTwoReleasesSettles(t *testing.T) {
+	t.Parallel()
+	app := newApp(t, "twice", "leftovers").With(ansible.Args{"take_ownership": true})
+	const both = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: both}\ndata: {from: %s}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: %[1]s}\n"
+	app.Args["package"] = fixture.FromFiles(t, fixture.Files{"first.yaml": fmt.Sprintf(both, "first"), "last.yaml": fmt.Sprintf(both, "last"), "zarf.yaml": `kind: ZarfPackageConfig
+metadata: {name: PKG}
+components:
+  - {name: first, default: true, manifests: [{name: first, namespace: PKG, files: [first.yaml]}]}
+  - {name: last, default: true, manifests: [{name: last, namespace: PKG, files: [last.yaml]}]}
+`}, fixture.Replace("PKG", app.Name))
+	app.Converges(t)
+	app.IsOK(t, "whose version counts")
+
+	app.InNamespace(t, "delete", "configmap/first")
+	run := app.Converges(t, "first needs last in the same run")
+	assert.DeepEqual(t, app.Edits(t, run.Task(t, scenario.Check)), app.Edits(t, run.Task(t, scenario.Apply)))
+	assert.Equal(t, app.Field(t, "configmap/both", ".data.from"), "last")
+}

@@ -24,7 +24,7 @@ func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
 	if err := r.check(lock.Context, decided); err != nil {
 		return err
 	}
-	if len(decided.components) > 0 {
+	if len(decided.withRepos) > 0 {
 		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
 			return err
 		}
@@ -33,17 +33,21 @@ func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
 	return errors.Join(lock.Lost(), err)
 }
 
-// push runs zarf, and then asks the target what arrived, after a failure too.
+// push asks the target afterwards what arrived, after a failure too.
 func (r *run) push(ctx context.Context, decided plan) error {
 	decided.narrow(r.command)
 	// zarf would otherwise wait on, and list the services of, any cluster that the host knows.
 	r.command.NoCluster = r.target.Cluster == nil
 	r.task.Changed, r.result.ComponentsRan = true, decided.components
-	r.task.Progress.Step("loading the package")
 	checker := artifact.NewChecker(r.task, r.target)
 	defer checker.Close()
 	pushErr := checker.RepairLayers(ctx, r.pkg, decided.layers)
-	if pushErr == nil && len(decided.components) > 0 {
+	if pushErr == nil {
+		images := artifact.Images{Components: r.named(decided.withImages), Tags: r.tags(), Again: r.params.Force}
+		pushErr = checker.Push(ctx, r.pkg, images, nil, func() {})
+	}
+	if pushErr == nil && len(decided.withRepos) > 0 {
+		r.task.Progress.Step("loading the package")
 		_, pushErr = zarfcli.Run(ctx, r.task, r.command)
 	}
 	after, err := r.observe(ctx)
@@ -63,7 +67,7 @@ func (r *run) push(ctx context.Context, decided plan) error {
 		return pushErr
 	}
 	if left.Changes() {
-		return fmt.Errorf("zarf reported success, but %s; check whether the target rewrites or removes what is pushed", left.Reasons[0].Detail)
+		return fmt.Errorf("the push succeeded, but %s; check whether the target rewrites or removes what is pushed", left.Reasons[0].Detail)
 	}
 	return nil
 }

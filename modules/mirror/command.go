@@ -20,10 +20,10 @@ func (p *parameters) render(command *zarfcli.Command) {
 	p.Show(command, p.Package)
 }
 
-// narrow has the child push only the components and kinds that need it.
+// narrow has the child push only the repositories that need it.
 func (p plan) narrow(command *zarfcli.Command) {
-	command.PassFlag("components", strings.Join(p.components, ","))
-	p.kinds.setFlags(command.PassFlag)
+	command.PassFlag("components", strings.Join(p.withRepos, ","))
+	kinds{repos: true}.setFlags(command.PassFlag)
 }
 
 // setFlags writes both kinds as no flag, since zarf refuses the two together.

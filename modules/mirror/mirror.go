@@ -118,10 +118,9 @@ func (r *run) report(ctx context.Context, _ []observation, decided plan) error {
 	return nil
 }
 
-// check proves the part of the package that zarf is about to read.
+// check proves the part of the package that is about to be read.
 func (r *run) check(ctx context.Context, decided plan) error {
-	read := slices.DeleteFunc(slices.Clone(r.components), func(c v1alpha1.ZarfComponent) bool { return !slices.Contains(decided.components, c.Name) })
-	return r.pkg.Check(ctx, source.Use{Components: read})
+	return r.pkg.Check(ctx, source.Use{Components: r.named(decided.components)})
 }
 
 func (r *run) describe(verb string, pushes []artifact.Finding) {

@@ -36,7 +36,7 @@ func TestDecide(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			decided := decide([]observation{{"web", both, test.web, nil}, {component: "empty"}, {"docs", kinds{repos: true}, test.docs, nil}}, test.force)
 			assert.DeepEqual(t, decided.components, test.components)
-			assert.Equal(t, decided.kinds, test.kinds)
+			assert.Equal(t, kinds{images: decided.withImages != nil, repos: decided.withRepos != nil}, test.kinds)
 			assert.DeepEqual(t, decided.Warnings, test.warnings)
 			assert.Equal(t, len(decided.Reasons), len(test.components))
 		})
@@ -62,10 +62,10 @@ func TestZarfAcceptsTheCommand(t *testing.T) {
 		"--git-push-password=******** --git-url=https://git.test --no-img-checksum=true --registry-push-password=******** "+
 		"--registry-url=registry.test/mirror --repos=true --retries=1")
 
-	plan{components: []string{"web"}, kinds: kinds{images: true}}.narrow(command)
+	plan{withImages: []string{"docs"}, withRepos: []string{"web"}}.narrow(command)
 	parsed := flagtest.Parse(t, command)
 	assert.Equal(t, parsed.Flag("components").Value.String(), "web")
-	assert.Assert(t, parsed.Flag("images").Changed && !parsed.Flag("repos").Changed)
+	assert.Assert(t, !parsed.Flag("images").Changed && parsed.Flag("repos").Changed)
 	assert.Assert(t, !strings.Contains(strings.Join(command.Argv(), " "), "canary"))
 	flagtest.Covers[parameters](t, parsed, nil)
 }

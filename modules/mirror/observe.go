@@ -41,21 +41,28 @@ func (r *run) holds(component v1alpha1.ZarfComponent) kinds {
 	return kinds{images: meant.images && len(component.GetImages()) > 0, repos: meant.repos && len(component.Repos) > 0}
 }
 
+func (r *run) tags() artifact.Tags {
+	if r.params.NoImgChecksum {
+		return artifact.PlainTag
+	}
+	return artifact.PlainTag | artifact.ChecksumTag
+}
+
+func (r *run) named(names []string) []v1alpha1.ZarfComponent {
+	return slices.DeleteFunc(slices.Clone(r.components), func(c v1alpha1.ZarfComponent) bool { return !slices.Contains(names, c.Name) })
+}
+
 func (r *run) observe(ctx context.Context) ([]observation, error) {
 	r.task.Progress.Step("comparing with the target")
 	checker := artifact.NewChecker(r.task, r.target)
 	defer checker.Close()
-	tags := artifact.PlainTag | artifact.ChecksumTag
-	if r.params.NoImgChecksum {
-		tags = artifact.PlainTag
-	}
 	observations := make([]observation, 0, len(r.components))
 	for _, component := range r.components {
 		seen := observation{component: component.Name, holds: r.holds(component)}
 		var images, repos []artifact.Finding
 		var err error
 		if seen.holds.images {
-			images, err = checker.Images(ctx, r.pkg, component, tags)
+			images, err = checker.Images(ctx, r.pkg, component, r.tags())
 		}
 		if seen.holds.images && r.params.VerifyLayers && err == nil {
 			seen.lostLayers, err = checker.MissingLayers(ctx, r.pkg, component)

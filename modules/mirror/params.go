@@ -26,7 +26,7 @@ type parameters struct {
 	GitPushUsername string `param:"git_push_username" flag:"git-push-username" doc:"The login for git_url, which also owns the repositories. Unset, zarf-git-user."`
 	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"The password or token of git_push_username."`
 
-	Retries      *int `param:"retries" flag:"retries" doc:"How many times zarf tries each push, and how many times the module repeats a request of its own after a 429 or a 5xx. Unset, 3 and 5."`
+	Retries      *int `param:"retries" flag:"retries" doc:"How many times each push is tried, and how many times the module repeats a request of its own after a 429 or a 5xx. Unset, 3 and 5."`
 	VerifyLayers bool `param:"verify_layers" default:"false" doc:"Also ask the registry for every layer of every image, and push again those that it has lost. It costs a request for each layer."`
 	Force        bool `param:"force" default:"false" doc:"Push even when everything is there."`
 

@@ -19,14 +19,14 @@ type observation struct {
 	lostLayers []artifact.Layer
 }
 
-// plan has no components when zarf has nothing to push.
+// plan has no components when there is nothing to push.
 type plan struct {
 	flow.Verdict
 
-	components []string
-	kinds      kinds
-	pushes     []artifact.Finding
-	// layers are pushed without zarf, which would see their manifests and look no further.
+	// components are those with anything to push. The module pushes the images, and zarf the repositories.
+	components, withImages, withRepos []string
+	pushes                            []artifact.Finding
+	// layers are pushed apart from their images, whose manifests the registry has.
 	layers []artifact.Layer
 }
 
@@ -53,7 +53,13 @@ func decide(observations []observation, force bool) plan {
 			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: "forced", Detail: "force is set"})
 		}
 		if needs != (kinds{}) {
-			decided.components, decided.kinds = append(decided.components, seen.component), decided.kinds.or(needs)
+			decided.components = append(decided.components, seen.component)
+		}
+		if needs.images {
+			decided.withImages = append(decided.withImages, seen.component)
+		}
+		if needs.repos {
+			decided.withRepos = append(decided.withRepos, seen.component)
 		}
 	}
 	return decided

@@ -13,6 +13,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/ptr"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -31,6 +32,7 @@ func (r *run) findTarget(ctx context.Context, needed kinds) (err error) {
 	p := r.params
 	r.target = artifact.Target{
 		Options:  p.Options,
+		Attempts: ptr.Deref(p.Retries, 0),
 		Registry: state.RegistryInfo{Address: p.RegistryURL, PushUsername: cmp.Or(p.RegistryPushUsername, state.ZarfRegistryPushUser), PushPassword: p.RegistryPushPassword},
 		Git:      state.GitServerInfo{Address: p.GitURL, PushUsername: cmp.Or(p.GitPushUsername, state.ZarfGitPushUser), PushPassword: p.GitPushPassword},
 	}

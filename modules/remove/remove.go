@@ -87,7 +87,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 			return err
 		}
 	}
-	if _, err := (inputs.Sensitive{Values: p.SensitiveValues}).Mark(task, definition, nil, r.values); err != nil {
+	if _, err := (inputs.Sensitive{Values: p.SensitiveValues}).Mark(task, definition, nil, r.values, nil); err != nil {
 		return err
 	}
 	r.subject.Namespace, result.Package.Name = p.Namespace, r.subject.Package

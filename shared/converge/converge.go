@@ -71,7 +71,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 		Apply: func(lock *lease.Lock, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
-			if result.describeOutcome(want, out); err != nil {
+			if result.describeOutcome(task, want, out); err != nil {
 				return err
 			}
 			return showOutcome(task, p, out)

@@ -17,7 +17,9 @@ import (
 // Result holds the result keys of init and deploy.
 type Result struct {
 	module.Report
-	Package PackageResult `json:"package" doc:"The package, as it stands after the task."`
+	Package        PackageResult     `json:"package" doc:"The package, as it stands after the task."`
+	Outputs        map[string]string `json:"outputs" result:"verbatim" doc:"The variables that outputs names, by upper-case name. A sensitive one is masked, unless include_credentials is set."`
+	OutputsUnknown []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set, as in check mode. Each has a stand-in that starts with unknown-."`
 }
 
 // PackageResult describes the package of a task.
@@ -47,6 +49,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 		r.ChangedSignal = module.SignalPartial
 	}
 	r.describeStored(want, seen)
+	r.describeOutputs(task, want, seen, p.Deploy)
 	name := strings.TrimSpace(want.Subject.Package + " " + want.Version())
 	switch {
 	case !p.Changes():
@@ -60,9 +63,10 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	}
 }
 
-func (r *Result) describeOutcome(want *desired.Desired, out *outcome.Outcome) {
+func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome) {
 	if r.ComponentsRan = out.Started; out.After != nil {
 		r.describeStored(want, out.After)
+		r.describeOutputs(task, want, out.After, nil)
 	}
 }
 

@@ -82,6 +82,11 @@ options:
     description: For a keyless signature, a regular expression that the certificate's
       OIDC issuer must match.
     type: str
+  chart_overrides:
+    description: Helm values by component name and then by chart name, which win over
+      all that the package gives the chart. A null removes a key. zarf's command line
+      has no such option.
+    type: dict
   components:
     description: The optional components to deploy, as a list or with commas. Globs
       are allowed, and a leading - excludes. Required and default components are deployed
@@ -144,6 +149,10 @@ options:
         elements: str
         type: list
     type: list
+  include_credentials:
+    default: false
+    description: Return sensitive outputs unmasked. Set no_log on such a task.
+    type: bool
   init_package:
     description: 'The init package: a tarball or the first of its split parts on the
       host, a folder to search, an oci:// reference, or an https:// address with shasum.
@@ -197,6 +206,12 @@ options:
     description: The login for an oci:// source. Unset, the host's Docker config applies.
       That config is never written.
     type: str
+  outputs:
+    description: The variables to return in zarf.outputs, those that actions set included.
+      What an action sets is stored for later runs, and asking for it the first time
+      is a reason to deploy.
+    elements: str
+    type: list
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
       an error.
@@ -249,13 +264,13 @@ options:
       of zarf's own.
     type: str
   retries:
-    description: How many times zarf tries to push images and repositories. Unset,
+    description: How many times a push of images or repositories is tried. Unset,
       3.
     type: int
   sensitive_values:
     description: The values that are secret though their names do not say so, as dotted
-      paths such as db.dsn. A path covers all below it. One that matches nothing gets
-      a warning, or fails the task if it looks misspelt.
+      paths such as db.dsn. A path covers all below it, in chart_overrides too. One
+      that matches nothing gets a warning, or fails the task if it looks misspelt.
     elements: str
     type: list
   sensitive_variables:
@@ -411,6 +426,17 @@ zarf:
       description: The module's own version.
       returned: always
       type: str
+    outputs:
+      description: The variables that outputs names, by upper-case name. A sensitive
+        one is masked, unless include_credentials is set.
+      returned: always
+      type: dict
+    outputsUnknown:
+      description: The outputs that an action has yet to set, as in check mode. Each
+        has a stand-in that starts with unknown-.
+      elements: str
+      returned: always
+      type: list
     package:
       contains:
         components:

@@ -168,7 +168,7 @@ options:
     description: true mirrors only the git repositories, and false only the images.
     type: bool
   retries:
-    description: How many times zarf tries each push, and how many times the module
+    description: How many times each push is tried, and how many times the module
       repeats a request of its own after a 429 or a 5xx. Unset, 3 and 5.
     type: int
   shasum:

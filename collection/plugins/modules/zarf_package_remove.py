@@ -146,8 +146,8 @@ options:
     type: path
   sensitive_values:
     description: The values that are secret though their names do not say so, as dotted
-      paths such as db.dsn. A path covers all below it. One that matches nothing gets
-      a warning, or fails the task if it looks misspelt.
+      paths such as db.dsn. A path covers all below it, in chart_overrides too. One
+      that matches nothing gets a warning, or fails the task if it looks misspelt.
     elements: str
     type: list
   set_values:

@@ -1,4 +1,5 @@
-// Package artifact finds which of a package's images and git refs are not where zarf would push them.
+// Package artifact finds which of a package's images and git refs are not where zarf would push them,
+// and pushes the images.
 package artifact
 
 import (
@@ -28,6 +29,8 @@ type Target struct {
 	Git      state.GitServerInfo
 	// Options gives the settings for TLS and plain HTTP.
 	Options source.Options
+	// Attempts is how many times a push is tried. Zero means zarf's default.
+	Attempts int
 }
 
 // Kind is the sort of thing that a finding is about.
@@ -71,14 +74,14 @@ func NewChecker(task *module.Task, target Target) *Checker {
 	return &Checker{task: task, target: target}
 }
 
-// Close ends the tunnels and connections.
+// Close ends the tunnels and connections. A later call opens new ones.
 func (c *Checker) Close() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, closer := range c.closers {
 		closer()
 	}
-	c.closers = nil
+	c.closers, c.registry, c.registryErr, c.git, c.gitErr = nil, nil, nil, nil, nil
 }
 
 func (c *Checker) transport() (*http.Transport, error) {

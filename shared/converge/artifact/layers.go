@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -24,7 +23,7 @@ import (
 )
 
 // Layer is a part of an image that the registry has lost, though it has the image's manifest.
-// zarf's push would see the manifest and look no further, so RepairLayers is the only cure.
+// A push would see the manifest and look no further, so RepairLayers is the only cure.
 type Layer struct {
 	// Image is as the package names it, and Repository its path below the registry's address.
 	Image, Repository string
@@ -71,12 +70,11 @@ func (r *registry) missingLayers(ctx context.Context, wanted placement) ([]Layer
 		return nil, err
 	}
 	root, err := repository.Resolve(ctx, wanted.image.Digest)
-	if errors.Is(err, errdef.ErrNotFound) {
+	if r.lacks(ctx, err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	path := strings.TrimPrefix(repository.Reference.Registry+"/"+repository.Reference.Repository, r.endpoint+"/")
 	var missing []Layer
 	asked := map[digest.Digest]bool{}
 	for queue := []ocispec.Descriptor{root}; len(queue) > 0; queue = queue[1:] {
@@ -92,7 +90,7 @@ func (r *registry) missingLayers(ctx context.Context, wanted placement) ([]Layer
 			err = r.readFirstByte(ctx, repository, part)
 		}
 		if queue = append(queue, below...); errors.Is(err, errdef.ErrNotFound) {
-			missing = append(missing, Layer{Image: wanted.image.Reference, Repository: path, Descriptor: part})
+			missing = append(missing, Layer{Image: wanted.image.Reference, Repository: r.path(repository), Descriptor: part})
 		} else if err != nil {
 			return nil, err
 		}

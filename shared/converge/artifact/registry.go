@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/zarf-dev/zarf/src/pkg/ocischeme"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
@@ -27,6 +28,10 @@ type registry struct {
 	address, endpoint string
 	plainHTTP         bool
 	client            *auth.Client
+
+	pingOnce sync.Once
+	// loginErr is the registry's answer to the login alone.
+	loginErr error
 }
 
 func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {
@@ -100,10 +105,41 @@ func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
-	if errors.Is(err, errdef.ErrNotFound) {
+	if r.lacks(ctx, err) {
 		return "", nil
 	}
 	return descriptor.Digest.String(), r.explain(err)
+}
+
+// lacks reports whether an error says that something is not in the registry. Quay, Artifactory and Harbor answer 401 or
+// 403 for a repository that does not exist yet, so such an answer means that too if the login itself is accepted.
+func (r *registry) lacks(ctx context.Context, err error) bool {
+	return errors.Is(err, errdef.ErrNotFound) || (isDenied(err) && r.acceptsLogin(ctx))
+}
+
+func isDenied(err error) bool {
+	answered, ok := errors.AsType[*errcode.ErrorResponse](err)
+	return ok && remote.Refused(answered.StatusCode)
+}
+
+func (r *registry) acceptsLogin(ctx context.Context) bool {
+	r.pingOnce.Do(func() {
+		host, _, _ := strings.Cut(r.endpoint, "/")
+		root := orasremote.Registry{}
+		root.Client, root.Reference.Registry, root.PlainHTTP = r.client, host, r.plainHTTP
+		r.loginErr = root.Ping(ctx)
+	})
+	return r.loginErr == nil
+}
+
+// path is a repository's name below the registry's address.
+func (r *registry) path(repository *orasremote.Repository) string {
+	return strings.TrimPrefix(repository.Reference.Registry+"/"+repository.Reference.Repository, r.endpoint+"/")
+}
+
+// at is the repository with that path.
+func (r *registry) at(path string) (*orasremote.Repository, error) {
+	return r.repository(r.endpoint + "/" + path)
 }
 
 // isSharedTag reports whether a plain tag holds another image that zarf pushed under the same path and tag.

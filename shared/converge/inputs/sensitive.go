@@ -92,10 +92,15 @@ func overlap(a, b string) bool {
 }
 
 // Mark makes secrets of the listed variables, and of the secret ones among the values, which are the task's merged over
-// the package's. It reports whether any input is secret by its name or by the task's word,
+// the package's, and among the charts' overrides. It reports whether any input is secret by its name or by the task's word,
 // and fails on an entry that looks misspelt.
-func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values) (bool, error) {
-	secrets := redact.Find(values, s.Paths())
+func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values, overrides ChartOverrides) (bool, error) {
+	secrets, trees := redact.Find(values, s.Paths()), []map[string]any{values, overrides.tree()}
+	for component, charts := range overrides {
+		for chart, given := range charts {
+			secrets, trees = append(secrets, redact.Find(given, s.ChartPaths(component, chart))...), append(trees, given)
+		}
+	}
 	task.Secrets.AddUnlessWord(secrets...)
 	found := len(secrets)+len(s.Variables)+len(s.Values) > 0
 	for name, variable := range variables {
@@ -117,12 +122,12 @@ func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables m
 			task.Secrets.AddUnlessWord(constant.Value)
 		}
 	}
-	return found, s.checkEntries(task, pkg, variables, values)
+	return found, s.checkEntries(task, pkg, variables, trees)
 }
 
 // checkEntries refuses a near miss, since the run would show the secret that was meant. Any other entry that matches
 // nothing may be for a value that is not set this time.
-func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values) error {
+func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, trees []map[string]any) error {
 	names := slices.Collect(maps.Keys(variables))
 	var setPaths []string
 	for _, component := range pkg.Components {
@@ -151,18 +156,25 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 	paths := s.Paths()
 	for _, path := range paths {
 		isSet := slices.ContainsFunc(setPaths, func(set string) bool { return overlap(path, set) })
-		if path != "" && !isSet && !redact.Has(map[string]any(values), path) {
+		if path != "" && !isSet && !slices.ContainsFunc(trees, func(tree map[string]any) bool { return redact.Has(tree, path) }) {
 			// A section that leads to the entry is what is left when the value is not set.
 			covered := func(other string) bool {
 				return overlap(path, other) || slices.ContainsFunc(paths, func(listed string) bool { return strings.HasPrefix(other+".", listed+".") })
 			}
-			unmatched("sensitive_values", path, "value", slices.DeleteFunc(pathsIn("", values), covered))
+			var candidates []string
+			for _, tree := range trees {
+				candidates = append(candidates, pathsIn("", tree)...)
+			}
+			unmatched("sensitive_values", path, "value", slices.DeleteFunc(candidates, covered))
 		}
 	}
 	return errors.Join(problems...)
 }
 
 var addressPassword = regexp.MustCompile(`\w://[^/:@\s]*:([^/\s]+)@`)
+
+// HasAddressPassword reports whether a text holds an address with a password in it.
+func HasAddressPassword(text string) bool { return len(addressPasswords(text)) > 0 }
 
 // addressPasswords lists the passwords in addresses, such as postgres://shop:password@db, at any depth of a value.
 func addressPasswords(entry any) []string {

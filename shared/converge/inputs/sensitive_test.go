@@ -69,7 +69,7 @@ func TestMark(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			task := moduletest.NewTask(t)
-			found, err := test.Mark(task, pkg, variables, values)
+			found, err := test.Mark(task, pkg, variables, values, nil)
 			if test.failure != "" {
 				assert.ErrorContains(t, err, test.failure)
 				return

@@ -26,7 +26,7 @@ import (
 type Values struct {
 	Files           []string  `param:"values,path" doc:"Values files on the host, in YAML or JSON. Later ones win, and all win over the package's own."`
 	SetValues       SetValues `param:"set_values" doc:"Values that win over the files, as a nested mapping whose types are kept. A key with a dot, such as app.replicas or .replicas, is a path as in zarf's --set-values: there, text that reads as a boolean or a 64-bit integer becomes one."`
-	SensitiveValues []string  `param:"sensitive_values" doc:"The values that are secret though their names do not say so, as dotted paths such as db.dsn. A path covers all below it. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
+	SensitiveValues []string  `param:"sensitive_values" doc:"The values that are secret though their names do not say so, as dotted paths such as db.dsn. A path covers all below it, in chart_overrides too. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
 }
 
 // SetValues is the set_values parameter: layers of entries, of which later ones win.

@@ -127,6 +127,8 @@ func mergeComponent(before, now *state.DeployedComponent) state.DeployedComponen
 			}
 		}
 	}
-	merged.InstalledCharts = charts
+	if len(charts)+len(merged.InstalledCharts) > 0 { // Otherwise it stays null or empty, as zarf wrote it.
+		merged.InstalledCharts = charts
+	}
 	return merged
 }

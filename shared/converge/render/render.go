@@ -33,11 +33,12 @@ type Inputs struct {
 	Layout *layout.PackageLayout
 	// Package is the definition with only the components that deploy, in order. New applies Namespace to it.
 	Package v1alpha1.ZarfPackage
-	// Variables and Values are those that the task sets.
-	Variables map[string]string
-	Values    value.Values
-	Namespace string
-	Connected bool
+	// Variables, Values and ChartOverrides are those that the task sets.
+	Variables      map[string]string
+	Values         value.Values
+	ChartOverrides inputs.ChartOverrides
+	Namespace      string
+	Connected      bool
 	// Outputs holds, by component, the variables that its actions are known to set. The others get markers.
 	Outputs map[string]map[string]string
 

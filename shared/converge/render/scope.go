@@ -88,7 +88,7 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string
 			declared, isSet := s.variables.GetSetVariable(name)
 			output, isKnown := known[name]
 			if !isKnown {
-				output, s.actionVariables = actionMarker(name), append(s.actionVariables, name)
+				output, s.actionVariables = ActionMarker(name), append(s.actionVariables, name)
 			}
 			s.variables.SetVariable(name, output, variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
 		}
@@ -98,15 +98,15 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string
 			if _, err := s.values.Extract(value.Path(set.Key)); err == nil && set.Type != "" && set.Type != v1alpha1.SetValueString {
 				continue
 			}
-			if err := s.values.Set(value.Path(set.Key), actionMarker(set.Key)); err != nil {
+			if err := s.values.Set(value.Path(set.Key), ActionMarker(set.Key)); err != nil {
 				continue // the release is marked incomplete wherever it reads the value
 			}
 		}
 	}
 }
 
-// actionMarker is fit to stand in a name, a label or any YAML scalar, and no marker contains another.
-func actionMarker(name string) string {
+// ActionMarker stands in for what an action would set. It is fit to stand in a name, a label or any YAML scalar, and no marker contains another.
+func ActionMarker(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '.' })
 	return "unknown-" + strings.Join(words, "-") + markerSuffix
 }

@@ -56,6 +56,16 @@ func (s *scope) chartSecrets(values map[string]any) map[string]any {
 	return values
 }
 
+// overrideSecrets is chartSecrets for a chart's overrides, in which the task may call any path secret.
+func (s *scope) overrideSecrets(chart string, given map[string]any) map[string]any {
+	paths := s.in.Sensitive.ChartPaths(s.component.Name, chart)
+	if s.standIn != nil {
+		return redact.Replace(given, paths, s.standIn)
+	}
+	s.ownSecrets = append(s.ownSecrets, redact.Find(given, paths)...)
+	return given
+}
+
 // replaceSecrets puts a stand-in in the place of every secret that templates can see.
 func (s *scope) replaceSecrets(standIn func(any) any) {
 	text := func(secret string) string {

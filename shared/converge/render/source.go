@@ -136,7 +136,7 @@ func (s *scope) noteTemplates(chart *chartv2.Chart) {
 	}
 }
 
-// overrides are the chart values that zarf's variables, and then zarf's values, set.
+// overrides are the chart values that zarf's variables, then zarf's values, and last the task's overrides set.
 func (s *scope) overrides(chart v1alpha1.ZarfChart) (value.Values, error) {
 	overrides := value.Values{}
 	for _, mapping := range chart.Variables {
@@ -165,6 +165,8 @@ func (s *scope) overrides(chart v1alpha1.ZarfChart) (value.Values, error) {
 			return nil, fmt.Errorf("%w: mapping value %s to %s: %w. Set it in values or set_values", ErrTemplate, mapping.SourcePath, mapping.TargetPath, err)
 		}
 	}
+	given := value.Values(s.in.ChartOverrides[s.component.Name][chart.Name]).DeepCopy()
+	overrides.DeepMerge(s.overrideSecrets(chart.Name, given))
 	return overrides, nil
 }
 

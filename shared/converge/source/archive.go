@@ -29,10 +29,10 @@ var (
 	errEnough = errors.New("enough was read")
 )
 
-// scan reads a whole archive once, in flat memory. Image blobs, SBOMs and large components are read only if hashAll is set.
+// scan reads a whole archive once, in flat memory. Image layers, SBOMs and large components are read only if hashAll is set.
 func scan(ctx context.Context, archive io.Reader, hashAll bool) (*inventory, error) {
 	found := newInventory()
-	budget := int64(keepBudget)
+	budget, manifestBudget := int64(keepBudget), int64(keepBudget)
 	compressed, err := walk(ctx, archive, func(header *tar.Header, content io.Reader) error {
 		name, err := found.add(header.Name, file{Size: header.Size})
 		if err != nil {
@@ -42,6 +42,13 @@ func scan(ctx context.Context, archive io.Reader, hashAll bool) (*inventory, err
 		if !keep && !isBulk(name) && header.Size <= budget {
 			limit, keep = budget, true
 			budget -= header.Size
+		}
+		if path.Dir(name) == layout.ImagesBlobsDir && header.Size <= min(maxKeptManifest, manifestBudget) {
+			data, err := readWithin(name, content, header.Size, maxKeptManifest)
+			if found.Files[name] = (file{Size: header.Size, Sum: sumOf(data)}); isManifest(data) {
+				found.Kept[name], manifestBudget = data, manifestBudget-header.Size
+			}
+			return err
 		}
 		if !keep && !hashAll && (isBulk(name) || path.Dir(name) == layout.ComponentsDir) {
 			return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opencontainers/go-digest"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 )
 
@@ -15,6 +16,8 @@ type Use struct {
 	Components []v1alpha1.ZarfComponent
 	// Connected leaves the images out.
 	Connected bool
+	// Blobs are read even so.
+	Blobs []digest.Digest
 }
 
 // Check proves the content that Open skipped. Call it once there is work to do and before the first write, in

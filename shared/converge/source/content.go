@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -30,38 +32,44 @@ type Image struct {
 }
 
 // Images lists a component's images.
-func (p *Package) Images(component v1alpha1.ZarfComponent) ([]Image, error) {
-	names := component.GetImages()
-	if len(names) == 0 {
-		return nil, nil
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	var index ocispec.Index
-	if err := json.Unmarshal(p.found.Kept[layout.IndexPath], &index); err != nil {
-		return nil, p.describe(refuse("its %s is missing or not valid (%w)", layout.IndexPath, err))
-	}
-	digests := map[string]string{}
-	for _, manifest := range index.Manifests {
-		for _, annotation := range []string{ocispec.AnnotationBaseImageName, ocispec.AnnotationRefName} {
-			// Older packages leave docker.io out, which parsing puts back.
-			if image, err := transform.ParseImageRef(manifest.Annotations[annotation]); err == nil {
-				digests[image.Reference] = manifest.Digest.String()
-			}
-		}
-	}
-	images := make([]Image, 0, len(names))
-	for _, name := range names {
+func (p *Package) Images(component v1alpha1.ZarfComponent) (images []Image, _ error) {
+	for _, name := range component.GetImages() {
 		image, err := transform.ParseImageRef(name)
 		if err != nil {
 			return nil, p.describe(err)
 		}
-		if digests[image.Reference] == "" {
-			return nil, p.describe(refuse("it is incomplete: the image %s is missing", name))
+		manifest, err := p.Manifest(image.Reference)
+		if err != nil {
+			return nil, err
 		}
-		images = append(images, Image{Reference: image.Reference, Digest: digests[image.Reference]})
+		images = append(images, Image{Reference: image.Reference, Digest: manifest.Digest.String()})
 	}
 	return images, nil
+}
+
+// Manifest describes the manifest or index of the image with this Reference.
+func (p *Package) Manifest(reference string) (ocispec.Descriptor, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.manifests == nil {
+		var index ocispec.Index
+		if err := json.Unmarshal(p.found.Kept[layout.IndexPath], &index); err != nil {
+			return ocispec.Descriptor{}, p.describe(refuse("its %s is missing or not valid (%w)", layout.IndexPath, err))
+		}
+		p.manifests = map[string]ocispec.Descriptor{}
+		for _, manifest := range index.Manifests {
+			for _, annotation := range []string{ocispec.AnnotationBaseImageName, ocispec.AnnotationRefName} {
+				// Older packages leave docker.io out, which parsing puts back.
+				if image, err := transform.ParseImageRef(manifest.Annotations[annotation]); err == nil {
+					p.manifests[image.Reference] = ocispec.Descriptor{MediaType: manifest.MediaType, Digest: manifest.Digest, Size: manifest.Size}
+				}
+			}
+		}
+	}
+	if p.manifests[reference].Digest == "" {
+		return ocispec.Descriptor{}, p.describe(refuse("it is incomplete: the image %s is missing", reference))
+	}
+	return p.manifests[reference], nil
 }
 
 // Values returns a fresh copy of the package's own values, which is empty if it has none.
@@ -150,6 +158,29 @@ func (p *Package) Layout(ctx context.Context) (*layout.PackageLayout, error) {
 	unpacked.PackageDefinition = api.NewPackageDefinitionFromV1alpha1(p.metadata.AsV1alpha1())
 	unpacked.SetRegistryDigest(p.Digest)
 	return &unpacked, nil
+}
+
+// Folder returns a new folder from which zarf's library can deploy these components, but for their images' blobs.
+func (p *Package) Folder(ctx context.Context, components []v1alpha1.ZarfComponent) (string, error) {
+	unpacked, err := p.Layout(ctx)
+	if err != nil {
+		return "", err
+	}
+	folder, err := p.task.TempDir("deploy")
+	if err != nil {
+		return "", err
+	}
+	names := slices.Collect(maps.Keys(metadataLimits))
+	for _, component := range components {
+		names = append(names, componentFile(component.Name))
+	}
+	for _, name := range names {
+		if _, present := p.sizeOf(name); present {
+			link := filepath.Join(folder, name)
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(link), privateFolder), os.Symlink(filepath.Join(unpacked.DirPath(), name), link))
+		}
+	}
+	return folder, err
 }
 
 // read passes the named files to visit, and fails if one turns out not to match its checksum.

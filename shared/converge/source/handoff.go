@@ -44,7 +44,7 @@ func (p *Package) Handoff(ctx context.Context, command *zarfcli.Command) error {
 			command.PassFlag(flag, clean)
 		}
 	}
-	if err := p.passAuthorities(command); err != nil {
+	if err := p.PassAuthorities(command); err != nil {
 		return err
 	}
 	// zarf init ignores the options for plain HTTP and TLS while it loads a package.
@@ -64,8 +64,8 @@ func (p *Package) Tarball(ctx context.Context) (string, error) {
 	return path, p.describe(err)
 }
 
-// passAuthorities keeps the system's beside the task's, as SSL_CERT_FILE replaces them for a package's actions too.
-func (p *Package) passAuthorities(command *zarfcli.Command) error {
+// PassAuthorities has zarf trust the task's ca_file. It keeps the system's beside it, as SSL_CERT_FILE replaces them for a package's actions too.
+func (p *Package) PassAuthorities(command *zarfcli.Command) error {
 	if p.trust.authorities == nil {
 		return nil
 	}

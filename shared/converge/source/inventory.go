@@ -15,7 +15,7 @@ import (
 type inventory struct {
 	// Files holds every file in the package.
 	Files map[string]file
-	// Kept holds the content of the metadata, and of components and documents while they are small.
+	// Kept holds the content of the metadata, and of components, documents and images' manifests while they are small.
 	Kept map[string][]byte
 	// Repos holds, for each component archive that was looked into, the refs of each repository folder.
 	Repos map[string]map[string]Refs

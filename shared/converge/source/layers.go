@@ -76,6 +76,9 @@ func (r *registryPackage) needed(ctx context.Context, p *Package, use Use) ([]st
 	})
 	layers, err := zoci.AssembleLayers(ctx, root, fetch, use.Components, kinds...)
 	var names []string
+	for _, blob := range use.Blobs {
+		names = append(names, blobFile(blob))
+	}
 	for _, layer := range layers {
 		if name := layer.Annotations[ocispec.AnnotationTitle]; name != "" {
 			names = append(names, name)
@@ -122,7 +125,11 @@ func (r *registryPackage) download(ctx context.Context, names []string) error {
 		// Two files with the same content are one layer.
 		once, _ := r.fetched.LoadOrStore(r.files[name].Sum, sync.OnceValue(func() error { return r.downloadLayer(ctx, name) }))
 		download, _ := once.(func() error)
-		return download()
+		err := download()
+		if err == nil {
+			r.downloaded.Store(name, true)
+		}
+		return err
 	})
 }
 

@@ -22,6 +22,8 @@ const (
 
 	// keepBudget bounds the small components and documents that are kept beside the metadata.
 	keepBudget = 4 * mebibyte
+	// maxKeptManifest bounds an image's manifest that is kept, under a second such budget, to spare a pass over the layers.
+	maxKeptManifest = 64 << 10
 
 	legacySignature = "zarf.yaml.sig"
 )

@@ -43,8 +43,9 @@ type registryPackage struct {
 	files      map[string]file
 	// zarfCache is where layers are downloaded to, once it has been chosen.
 	zarfCache string
-	fetched   sync.Map
-	staged    string
+	// fetched holds each layer's one download, by its sum, and downloaded the names of the files that are then there.
+	fetched, downloaded sync.Map
+	staged              string
 }
 
 func newRegistryPackage(ctx context.Context, task *module.Task, ref string, opts *Options) (*registryPackage, error) {
@@ -201,6 +202,12 @@ func (f file) layer(name string) ocispec.Descriptor {
 
 func (r *registryPackage) read(ctx context.Context, names []string, visit visitor) error {
 	for _, name := range names {
+		if _, isCached := r.downloaded.Load(name); isCached {
+			if err := withParts(r.cached(name), func(layer *parts) error { return visit(name, cancellable{ctx, layer.reader()}) }); err != nil {
+				return err
+			}
+			continue
+		}
 		content, err := r.repository.Blobs().Fetch(ctx, r.files[name].layer(name))
 		if err == nil {
 			err = errors.Join(visit(name, io.LimitReader(content, r.files[name].Size)), content.Close())

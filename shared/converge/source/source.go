@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
@@ -45,6 +46,8 @@ type Package struct {
 	found    *inventory
 	sums     map[string]string
 	unpacked bool
+	// manifests is the index of the images, by reference, once it has been parsed.
+	manifests map[string]ocispec.Descriptor
 }
 
 // origin is one kind of place that a package comes from.

@@ -17,6 +17,9 @@ type Contents struct {
 	Receipts *receipt.Set
 	// Record is zarf's record of the package with every phase in it, or nil.
 	Record *state.DeployedPackage
+	// Outputs is as stored. Read one through Output.
+	Outputs    Outputs
+	newOutputs bool
 }
 
 // Unfinished says that a run has begun and not committed.

@@ -7,6 +7,8 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
@@ -46,6 +48,11 @@ func (s Store) Load(ctx context.Context, order []string) (contents Contents, err
 	// Where both fail, the same one is reported each time.
 	if group.Wait(); err != nil || receiptsErr != nil {
 		return Contents{}, cmp.Or(err, receiptsErr)
+	}
+	if mentionsOutputs(contents.Receipts) {
+		if contents.Outputs, err = s.loadOutputs(ctx); err != nil {
+			return Contents{}, err
+		}
 	}
 	contents.Record, err = record.WithBackup(contents.Record, contents.Receipts, order)
 	return contents, err
@@ -95,9 +102,18 @@ func (s Store) Commit(ctx context.Context, contents Contents) error {
 	return s.SaveReceipts(ctx, contents)
 }
 
-// SaveReceipts stores the receipts alone.
+// SaveReceipts stores the receipts, and the outputs that they vouch for.
 func (s Store) SaveReceipts(ctx context.Context, contents Contents) error {
+	if err := s.saveOutputs(ctx, contents); err != nil {
+		return fmt.Errorf("saving the outputs: %w", err)
+	}
 	return s.receipts().Save(ctx, contents.Receipts)
+}
+
+// ForgetHost removes what this host holds of the package, whichever store this is.
+func (s Store) ForgetHost(ctx context.Context) error {
+	s.Client = nil
+	return errors.Join(s.deleteOutputs(ctx), receipt.OnHost(s.Env, s.Subject).Forget())
 }
 
 // Locker returns the lock that guards the store. All init packages share one, as they share zarf's state.

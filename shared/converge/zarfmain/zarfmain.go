@@ -15,7 +15,9 @@ import (
 	"github.com/zarf-dev/zarf/src/config"
 	"github.com/zarf-dev/zarf/src/pkg/logger"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/library"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/internal/deploy"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/internal/early"
 	"github.com/zarf-ansible/zarf-ansible/shared/linkedkubectl"
 	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
@@ -60,7 +62,7 @@ func run() int {
 			signal.Reset()
 		}
 	}()
-	err := cmd.Execute(ctx)
+	err := execute(ctx, isChild)
 	if isChild && ctx.Err() != nil {
 		proctree.Kill() // Whatever the onFailure actions left running.
 	}
@@ -68,6 +70,19 @@ func run() int {
 		return 1
 	}
 	return 0
+}
+
+func execute(ctx context.Context, isChild bool) error {
+	path := os.Getenv(library.RequestVariable)
+	if !isChild || path == "" {
+		return cmd.Execute(ctx)
+	}
+	request, err := library.Receive(path)
+	if err = errors.Join(err, os.Unsetenv(library.RequestVariable)); err != nil {
+		fmt.Fprintln(os.Stderr, zarfcli.LogMarker+err.Error())
+		return err
+	}
+	return deploy.Execute(ctx, request)
 }
 
 func becomeChild() error {

@@ -33,6 +33,11 @@ type Desired struct {
 	// Overrides are the task's values. Values and ValuesJSON are them merged over the package's own.
 	Overrides, Values value.Values
 	ValuesJSON        string
+	// ChartOverrides has no empty section, and ChartOverridesFile holds them for zarf, if there are any.
+	ChartOverrides     inputs.ChartOverrides
+	ChartOverridesFile string
+	// Outputs names the variables to return.
+	Outputs []string
 	// HasSecrets says that some variable or value is secret by its name, or by the task's word.
 	HasSecrets bool
 }

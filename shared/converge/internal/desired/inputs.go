@@ -13,7 +13,8 @@ const (
 	ValuesInput    = "values"
 	VariablePrefix = "variable "
 	// ValuePrefix is for the inputs that only say which of the values changed.
-	ValuePrefix = "value "
+	ValuePrefix     = "value "
+	OverridesPrefix = "chart_overrides of "
 	// RevisionPrefix is for a Helm release whose exact revision a receipt vouches for.
 	RevisionPrefix = "revision of "
 )
@@ -28,15 +29,18 @@ func (d *Desired) Inputs(component Component, onHost bool) map[string]string {
 			given[VariablePrefix+name] = "content " + variable.FileHash
 		}
 	}
+	for chart, values := range d.ChartOverrides[component.Name] {
+		given[OverridesPrefix+chart] = jsonText(values)
+	}
 	if onHost && len(component.Files) > 0 {
 		given["the folder that its files go to"] = component.FileBases
 	}
 	return given
 }
 
-// HasInputs reports whether there is any variable or value, which a deploy by hand could have been given otherwise.
+// HasInputs reports whether there is any variable or value, which a deploy by hand could have had otherwise.
 func (d *Desired) HasInputs() bool {
-	return len(d.Variables) > 0 || len(d.Values) > 0
+	return len(d.Variables)+len(d.Values)+len(d.ChartOverrides)+len(d.Outputs) > 0
 }
 
 const (

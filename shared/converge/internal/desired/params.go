@@ -18,14 +18,18 @@ type Params struct {
 	inputs.Values
 	lease.Locking
 
-	Components                 zarfcli.Components `param:"components" flag:"components" doc:"The optional components to deploy, as a list or with commas. Globs are allowed, and a leading - excludes. Required and default components are deployed too."`
-	SetVariables               inputs.Variables   `param:"set_variables" doc:"The package's variables. Each value reaches zarf byte for byte; booleans are written true and false."`
-	SensitiveVariables         []string           `param:"sensitive_variables" doc:"The names of the variables that are secret though neither the package nor the name says so. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
-	SkipValuesSchemaValidation *bool              `param:"skip_values_schema_validation" flag:"skip-values-schema-validation" doc:"Do not check the values against the package's schema."`
-	TakeOwnership              *bool              `param:"take_ownership" flag:"take-ownership" doc:"Adopt objects that exist already and belong to no release of this package."`
-	ForceConflicts             *bool              `param:"force_conflicts" flag:"force-conflicts" doc:"Take back fields that someone else now owns, as after kubectl edit or kubectl scale. Without it, such a field fails the task before anything is written."`
-	Timeout                    time.Duration      `param:"timeout" flag:"timeout" doc:"How long each Helm operation and health check may take: seconds, or a duration such as 30m. Unset, 15m."`
-	Retries                    *int               `param:"retries" flag:"retries" doc:"How many times zarf tries to push images and repositories. Unset, 3."`
+	Components                 zarfcli.Components    `param:"components" flag:"components" doc:"The optional components to deploy, as a list or with commas. Globs are allowed, and a leading - excludes. Required and default components are deployed too."`
+	SetVariables               inputs.Variables      `param:"set_variables" doc:"The package's variables. Each value reaches zarf byte for byte; booleans are written true and false."`
+	SensitiveVariables         []string              `param:"sensitive_variables" doc:"The names of the variables that are secret though neither the package nor the name says so. One that matches nothing gets a warning, or fails the task if it looks misspelt."`
+	ChartOverrides             inputs.ChartOverrides `param:"chart_overrides" doc:"Helm values by component name and then by chart name, which win over all that the package gives the chart. A null removes a key. zarf's command line has no such option."`
+	SkipValuesSchemaValidation *bool                 `param:"skip_values_schema_validation" flag:"skip-values-schema-validation" doc:"Do not check the values against the package's schema."`
+	TakeOwnership              *bool                 `param:"take_ownership" flag:"take-ownership" doc:"Adopt objects that exist already and belong to no release of this package."`
+	ForceConflicts             *bool                 `param:"force_conflicts" flag:"force-conflicts" doc:"Take back fields that someone else now owns, as after kubectl edit or kubectl scale. Without it, such a field fails the task before anything is written."`
+	Timeout                    time.Duration         `param:"timeout" flag:"timeout" doc:"How long each Helm operation and health check may take: seconds, or a duration such as 30m. Unset, 15m."`
+	Retries                    *int                  `param:"retries" flag:"retries" doc:"How many times a push of images or repositories is tried. Unset, 3."`
+
+	Outputs            []string `param:"outputs" doc:"The variables to return in zarf.outputs, those that actions set included. What an action sets is stored for later runs, and asking for it the first time is a reason to deploy."`
+	IncludeCredentials bool     `param:"include_credentials" default:"false" doc:"Return sensitive outputs unmasked. Set no_log on such a task."`
 
 	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy."`

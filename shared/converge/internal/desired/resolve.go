@@ -46,10 +46,16 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	if d.Variables, err = d.Params.SetVariables.Resolve(task, pkg.Definition); err != nil {
 		return nil, err
 	}
+	if d.ChartOverrides, d.ChartOverridesFile, err = d.Params.ChartOverrides.Load(ctx, task, pkg.Definition, d.Params.Sensitive()); err != nil {
+		return nil, err
+	}
 	if err := d.loadValues(ctx, task, request); err != nil {
 		return nil, err
 	}
-	return d, d.selectComponents(task.Env, pkg)
+	if err := d.selectComponents(task.Env, pkg); err != nil {
+		return nil, err
+	}
+	return d, d.resolveOutputs()
 }
 
 func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Request) (err error) {
@@ -60,7 +66,7 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 		return err
 	}
 	d.Values.DeepMerge(d.Overrides.DeepCopy())
-	if d.HasSecrets, err = d.Params.Sensitive().Mark(task, d.Definition, d.Variables, d.Values); err != nil {
+	if d.HasSecrets, err = d.Params.Sensitive().Mark(task, d.Definition, d.Variables, d.Values, d.ChartOverrides); err != nil {
 		return err
 	}
 	if schema := request.Package.ValuesSchema(); schema != "" && !ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {

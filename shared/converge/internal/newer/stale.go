@@ -94,6 +94,7 @@ type Deploy struct {
 	// Variables and Overrides are those that the task sets. Values are the package's own with Overrides merged in.
 	Variables         map[string]string
 	Overrides, Values map[string]any
+	ChartOverrides    map[string]map[string]map[string]any
 }
 
 // WithoutStale returns a record less what the deploy makes untrue. Much of that cannot be told from the record afterwards.
@@ -128,12 +129,12 @@ func (d Deploy) repeats(config object) bool {
 	if err != nil {
 		return false
 	}
-	hasValues := func(field string) bool {
-		theirs, values := as[object](config["values"]), as[object](ours[field])
+	same := func(key, field string) bool {
+		theirs, values := as[object](config[key]), as[object](ours[field])
 		return len(theirs)+len(values) == 0 || reflect.DeepEqual(theirs, values)
 	}
 	return reflect.DeepEqual(variables(as[object](config["setVariables"])), variables(as[object](ours["Variables"]))) &&
-		(hasValues("Overrides") || hasValues("Values")) && len(as[object](config["valuesOverridesMap"])) == 0
+		(same("values", "Overrides") || same("values", "Values")) && same("valuesOverridesMap", "ChartOverrides")
 }
 
 func forgetBuild(record object) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -17,6 +19,7 @@ func (o *Observer) Artifacts(s *Snapshot) *artifact.Checker {
 	}
 	return artifact.NewChecker(o.Task, artifact.Target{
 		Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo, Git: s.State.GitServer, Options: o.Desired.Params.Options,
+		Attempts: ptr.Deref(o.Desired.Params.Retries, 0),
 	})
 }
 

@@ -38,5 +38,6 @@ func (o *Observer) scan(ctx context.Context, component desired.Component) (*read
 	if err != nil {
 		return nil, err
 	}
-	return reads.Component(layout.DirPath(), component.ZarfComponent, fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables))
+	return reads.Component(layout.DirPath(), component.ZarfComponent, fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
+		fmt.Sprint(o.Desired.ChartOverrides[component.Name]))
 }

@@ -61,6 +61,7 @@ func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Sn
 		if err != nil {
 			return err
 		}
+		dropOverruled(report, release.Release, s.Shared)
 		crds, err := checker.DetectCRDs(ctx, release.Latest, expected.CRDs[release.String()])
 		if err != nil {
 			return err

@@ -53,6 +53,7 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 		cluster := extension.Cluster{Client: o.Client, State: s.State, Record: s.Record}
 		s.Rules, err = o.Extension.Observe(ctx, cluster, desired.Definitions(o.Desired.Components))
 	}
+	s.Shared = o.sharedObjects(o.Desired.Components, s.Stored)
 	if err == nil && o.Desired.Params.VerifyLayers {
 		err = o.verifyLayers(ctx, s)
 	}

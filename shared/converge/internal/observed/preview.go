@@ -29,8 +29,12 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	}
 	p := &Preview{Components: map[string]*Prediction{}}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		return o.Package.Check(ctx, source.Use{Components: definitions, Connected: o.Desired.Connected})
+	group.Go(func() (err error) {
+		use := source.Use{Components: definitions, Connected: o.Desired.Connected}
+		if p.Images, err = o.observeImages(ctx, s, deploying, &use); err != nil {
+			return err
+		}
+		return o.Package.Check(ctx, use)
 	})
 	group.Go(func() (err error) {
 		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
@@ -48,7 +52,10 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	})
 	if err = group.Wait(); source.IsUnsound(err) {
 		return &Preview{Unusable: err}, nil
+	} else if err != nil {
+		return nil, err
 	}
+	p.Tmpdir, err = o.tmpdirRoom(deploying)
 	return p, err
 }
 
@@ -98,6 +105,12 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		// What could not be rendered is as unknown to later components as an action is.
 		unknowns.Actions = unknowns.Actions || len(component.CommandsAfter()) > 0 || len(prediction.Rendered()) < len(component.Releases)
 		rendered = append(rendered, prediction.Rendered()...)
+	}
+	shared := o.sharedObjects(deploying, func(component string) []*kube.Release { return p.Components[component].Rendered() })
+	for _, prediction := range p.Components {
+		for release, report := range prediction.Reports {
+			dropOverruled(report, release, shared)
+		}
 	}
 	if !o.Desired.CheckMode || o.Client == nil {
 		return nil

@@ -30,7 +30,7 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 	return render.Inputs{
 		Layout: layout, Package: pkg, Variables: o.Desired.Params.SetVariables, Values: o.Desired.Overrides,
 		Namespace: o.Desired.Subject.Namespace, Connected: o.Desired.Connected,
-		UpgradeCRDs: o.Desired.Params.UpgradeCRDs, Outputs: outputs,
+		UpgradeCRDs: o.Desired.Params.UpgradeCRDs, Outputs: outputs, ChartOverrides: o.Desired.ChartOverrides,
 		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
 		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
 	}, err

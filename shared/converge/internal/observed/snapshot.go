@@ -39,6 +39,8 @@ type Snapshot struct {
 	Components map[string]*Component
 	// Uninstalled holds the releases that the record lists and the package does not, if Helm no longer has them.
 	Uninstalled map[desired.Release]bool
+	// Shared is from what Helm has stored.
+	Shared []SharedObject
 
 	// Preview is nil until it is requested.
 	Preview *Preview
@@ -184,6 +186,9 @@ type Preview struct {
 	Unused []string
 	// Denied holds the refusals of the requests that zarf makes before any deploy.
 	Denied error
+	Images Images
+	// Tmpdir is nil where the room is not known.
+	Tmpdir *Room
 }
 
 // Prediction is a component's part in a Preview.

@@ -27,6 +27,10 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if len(p.Deploy) == 0 {
 		return out, out.applyWithoutZarf(ctx, o, seen, p)
 	}
+	zarf, err := newZarfRun(ctx, o, command, p)
+	if err != nil {
+		return out, err
+	}
 	objects, err := prepare(ctx, o, command, seen, p)
 	if err != nil {
 		return out, err
@@ -45,7 +49,8 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if err != nil {
 		return out, err
 	}
-	ran, failure := zarfcli.Run(ctx, o.Task, command)
+	ran, variables, failure := zarf.run(ctx, o, seen, p)
+	out.learnOutputs(o, variables)
 	out.Started, out.Finished = ran.Started, ran.Finished
 	used := usedState()
 	pods.Stop()

@@ -47,7 +47,7 @@ func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, pods *di
 	}
 	var causes []string
 	if server := stoppedServer(ctx, client, out.After.State, failure); server != "" {
-		causes = append(causes, fmt.Sprintf("zarf's %s is not running; run zarf_init to repair it", server))
+		causes = append(causes, notRunning(server))
 		namespaces = append(namespaces, state.ZarfNamespaceName)
 	}
 	if pods != nil {
@@ -56,10 +56,7 @@ func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, pods *di
 		found, _ := diagnose.Pods(ctx, client.Typed, namespaces...)
 		causes = append(causes, found...)
 	}
-	if causes = append(causes, out.rollbacks(seen)...); len(causes) == 0 {
-		return failure
-	}
-	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
+	return inTheCluster(failure, append(causes, out.rollbacks(seen)...))
 }
 
 // rollbacks names the releases that zarf has put back after their upgrade failed.
@@ -88,6 +85,27 @@ func namespacesOf(releases []*kube.Release) []string {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
+}
+
+// withStoppedServer is diagnosed for a push that failed before zarf started.
+func withStoppedServer(ctx context.Context, client *kube.Client, zarfState *state.State, failure error) error {
+	server := stoppedServer(ctx, client, zarfState, failure)
+	if server == "" {
+		return failure
+	}
+	pods, _ := diagnose.Pods(ctx, client.Typed, state.ZarfNamespaceName)
+	return inTheCluster(failure, append([]string{notRunning(server)}, pods...))
+}
+
+func notRunning(server string) string {
+	return fmt.Sprintf("zarf's %s is not running; run zarf_init to repair it", server)
+}
+
+func inTheCluster(failure error, causes []string) error {
+	if len(causes) == 0 {
+		return failure
+	}
+	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
 }
 
 // stoppedServer names the server of zarf's own to which a push has failed, if no pod is ready to serve it.

@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
 // Outcome is what a run did. After a failure it holds as much as is known.
@@ -27,6 +28,8 @@ type Outcome struct {
 	Capabilities map[string]map[string]kube.Capabilities
 	// Files are what each finished component left on the host.
 	Files map[string][]drift.File
+	// Outputs are the variables at the end of a run that succeeded, if the plan stores any.
+	Outputs map[string]store.Output
 	// Sensitive lists, for each planned component, the fields of its releases that hold secrets.
 	Sensitive map[string]preview.Fields
 

@@ -8,17 +8,13 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
-// prepare does all that must come before zarf, the writes last. It returns the objects as they are, if a diff is wanted.
+// prepare does all that must come before zarf. It returns the objects as they are, if a diff is wanted.
 func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (objects *drift.Snapshot, err error) {
-	if err := narrow(command, o.Package, o.Desired, p.Deploy); err != nil {
-		return nil, err
-	}
-	if err := o.Package.Handoff(ctx, command); err != nil {
-		return nil, err
+	if err := pushImages(ctx, o, seen, p, ""); err != nil {
+		return nil, withStoppedServer(ctx, o.Client, seen.State, err)
 	}
 	if o.Task.WantDiff {
 		if objects, err = o.Checker().Snapshot(ctx, p.Diff.Releases...); err != nil {
@@ -27,7 +23,7 @@ func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command
 	}
 	if o.Client != nil {
 		// Receipts from a time without a cluster must not outlive what this run does to the host.
-		if err := receipt.OnHost(o.Task.Env, o.Desired.Subject).Forget(); err != nil {
+		if err := o.Store().ForgetHost(ctx); err != nil {
 			return nil, err
 		}
 	}

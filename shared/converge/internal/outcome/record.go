@@ -46,7 +46,7 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 func describeDeploy(want *desired.Desired, p *plan.Plan) newer.Deploy {
 	return newer.Deploy{
 		Digest: want.Digest, Components: p.Deploy, Connected: want.Connected,
-		Variables: want.Params.SetVariables, Overrides: want.Overrides, Values: want.Values,
+		Variables: want.Params.SetVariables, Overrides: want.Overrides, Values: want.Values, ChartOverrides: want.ChartOverrides,
 	}
 }
 
@@ -123,6 +123,11 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 				receipt.SetInput(plan.OfflineInput, "")
 			}
 			contents.Receipts.Put(key.Key, receipt)
+		}
+		for _, name := range p.Outputs[component.Name] {
+			if output, isKnown := out.Outputs[name]; isKnown {
+				contents.PutOutput(plan.OutputsKey(out.After, component), name, output)
+			}
 		}
 	}
 	return contents

@@ -57,6 +57,12 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 			}
 		}
 	}
+	for _, object := range seen.Shared {
+		if last := object.Last(); causes[last.Component] == nil {
+			p.warn("%s is in Helm release %s and also in %s, whose version counts; build the package with it in one of them",
+				object.Ref, object.Holders[0].Release, last.Release)
+		}
+	}
 	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
 	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished()
@@ -65,7 +71,8 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 // needs names, for each component, those that must run whenever it does.
 //
 // A host-side component that reads zarf's state needs the cluster component before it: zarf loads its state for the
-// first such component that it runs, so without one the templates would stay unfilled.
+// first such component that it runs, so without one the templates would stay unfilled. One that holds a shared object
+// needs the one that has the last word on it.
 func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string][]string {
 	needs := map[string][]string{}
 	loader, alwaysLoaded := "", false
@@ -78,6 +85,11 @@ func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string]
 			loader, alwaysLoaded = name, component.IsRequired()
 		case loader != "" && p.requestReads(seen, name) && len(StateInputs(want, seen, component)) > 0:
 			needs[name] = append(slices.Clip(constraint.Needs), loader)
+		}
+	}
+	for _, object := range seen.Shared {
+		for _, holder := range object.Holders {
+			needs[holder.Component] = append(slices.Clip(needs[holder.Component]), object.Last().Component)
 		}
 	}
 	return needs

@@ -75,7 +75,7 @@ func compareInputs(want *desired.Desired, given, fromState map[string]string, ha
 		_, stillGiven := given[name]
 		if value, isState := fromState[name]; isState && !have.HasInput(name, value) {
 			causes = append(causes, because(reasonInput, "the %s in zarf's state changed", strings.TrimPrefix(name, reads.StatePrefix))...)
-		} else if strings.HasPrefix(name, desired.VariablePrefix) && !stillGiven {
+		} else if !stillGiven && (strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix)) {
 			causes = append(causes, because(reasonInput, "%s is no longer set", name)...)
 		}
 	}

@@ -26,6 +26,7 @@ type Plan struct {
 	Request observed.Request
 
 	// The steps, in the order in which they are applied.
+	Pushes      []Push
 	Receipts    Receipts
 	FailPending []*kube.Release
 	Ownership   ownership.UpgradePlan
@@ -38,6 +39,8 @@ type Plan struct {
 	PullSecrets []drift.PullSecret
 	// Deploy lists the components for zarf to run.
 	Deploy []string
+	// Outputs names, by component, the variables to store once it has run.
+	Outputs map[string][]string
 	// Adopt holds, by component, the rendering that a deploy by hand was found to match.
 	Adopt map[string]*observed.Rendering
 	// NewAnswers holds, by component, the changes in the cluster's capabilities that only its receipt needs to know.
@@ -94,6 +97,7 @@ func (p *Plan) requestReads(seen *observed.Snapshot, component string) bool {
 func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
 	p.Receipts = receiptsToVoid(want, seen, p.Deploy)
 	p.UpgradeCRDs, p.Revisions = crdsToUpgrade(want, seen, p.Deploy), revisionsToEdit(seen, p.Deploy)
+	p.Outputs = outputsToStore(want, seen, p.Deploy)
 	p.Diff = diffOf(want, seen, p)
 	p.findLeftovers(want, seen)
 	for _, component := range want.Components {

@@ -26,6 +26,8 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 		return
 	}
 	p.checkRights(want, seen)
+	p.planPushes(want, seen)
+	p.checkRoom(seen)
 	p.checkBaseImages(want, seen)
 	var warnings []string
 	rendered := map[string][]*kube.Release{}

@@ -21,6 +21,11 @@ func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
 			want.Subject.Package, strings.Join(want.Order(), ", "))
 	}
+	for _, name := range slices.Sorted(maps.Keys(want.ChartOverrides)) {
+		if len(want.Named(name)) == 0 {
+			p.warn("chart_overrides of component %s have no effect, as the task does not select it", name)
+		}
+	}
 	// Without its file, zarf would silently drop part of the line on which a file variable stands.
 	mayAppear := want.CheckMode || slices.ContainsFunc(want.Components, func(c desired.Component) bool { return len(c.Files)+len(c.Commands()) > 0 })
 	for _, name := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {

@@ -16,6 +16,7 @@ const (
 	reasonUnfinished = "unfinished"
 	reasonPackage    = "package"
 	reasonInput      = "input"
+	reasonOutput     = "output"
 	reasonStatus     = "status"
 	reasonRelease    = "release"
 	reasonDrift      = "drift"
@@ -72,6 +73,9 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 			expected.NamespaceAnnotations = s.adopted.NamespaceAnnotations
 			expected.CRDs = s.adopted.CRDs
 		}
+	}
+	if s.causes == nil {
+		s.causes = missingOutputs(want, seen, component)
 	}
 	s.causes = append(s.causes, constraint.Causes...)
 

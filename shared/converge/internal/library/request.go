@@ -1,0 +1,77 @@
+// Package library is the contract with a child that deploys through zarf's library, for what zarf's flags cannot say.
+package library
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+)
+
+// RequestVariable gives the child the path of its Request.
+const RequestVariable = "ZARF_ANSIBLE_DEPLOY"
+
+// Request goes beside the flags of zarf's deploy or init command.
+type Request struct {
+	// Folder holds the package without its images' blobs. If it is empty, the command's argument is the whole archive.
+	Folder string
+	// Identity and Digest are those of the package whose signature the module has verified.
+	Identity, Digest string
+	Variables        map[string]string
+	// ChartOverrides is the path of a values file, by component and then by chart, or empty.
+	ChartOverrides string
+	// Await holds, by component, a shell command that returns once the module has pushed its images.
+	Await map[string]string
+	// Reply is where the child leaves the variables as they stand after the deploy. If it is empty, they are not wanted.
+	Reply string
+}
+
+// Send has the command run through the library. The folder is a private one.
+func (r *Request) Send(command *zarfcli.Command, folder string) error {
+	path := filepath.Join(folder, "request.json")
+	command.Env(RequestVariable, path)
+	return write(path, r)
+}
+
+// Receive reads a request and removes it, as it holds secrets.
+func Receive(path string) (*Request, error) {
+	request := &Request{}
+	return request, take(path, request)
+}
+
+// Answer leaves the variables for the module.
+func (r *Request) Answer(variables map[string]*v1alpha1.SetVariable) error {
+	if r.Reply == "" {
+		return nil
+	}
+	return write(r.Reply, variables)
+}
+
+// Answered returns the variables of a deploy that succeeded.
+func (r *Request) Answered() (variables map[string]v1alpha1.SetVariable, err error) {
+	if r.Reply == "" {
+		return nil, nil
+	}
+	err = take(r.Reply, &variables)
+	return variables, err
+}
+
+func write(path string, content any) error {
+	text, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o600)
+}
+
+func take(path string, into any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.Unmarshal(text, into), os.Remove(path))
+}

@@ -1,0 +1,30 @@
+package converge
+
+import (
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+// describeOutputs masks them itself, since the task may ask to see them. pending lists the components yet to deploy.
+func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen *observed.Snapshot, pending []string) {
+	known, unknown := plan.Outputs(want, seen, pending)
+	r.Outputs, r.OutputsUnknown = map[string]string{}, unknown
+	for _, name := range unknown {
+		r.Outputs[name] = render.ActionMarker(name)
+	}
+	for name, output := range known {
+		declared, _ := want.Declared(name)
+		isSecret := output.Sensitive || want.Params.Sensitive().Covers(v1alpha1.SetVariable{Variable: declared, Value: output.Value}) ||
+			inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
+		if r.Outputs[name] = output.Value; isSecret && !want.Params.IncludeCredentials {
+			r.Outputs[name] = redact.Placeholder
+		}
+	}
+}
