@@ -39,7 +39,7 @@ func RecordOf(c *cluster.Cluster, pkg string) Secret {
 func StateOf(c *cluster.Cluster) Secret { return Secret{c, "zarf-state", "state"} }
 
 // Read fails unless the annotation and the payload agree.
-func (s Secret) Read(t *testing.T) (content document) {
+func (s Secret) Read(t *testing.T) (content map[string]any) {
 	t.Helper()
 	secret, err := s.Client.CoreV1().Secrets("zarf").Get(t.Context(), s.Name, metav1.GetOptions{})
 	assert.NilError(t, err)
