@@ -71,7 +71,7 @@ func TestFaultsOfTheHostAndOfAccess(t *testing.T) {
 	t.Cleanup(func() { c.Kubectl(t, "delete", "deployment", name, "--namespace="+name, "--wait=false") })
 	args := ansible.Args{"package": pkg, "tmpdir": tmpdir}
 
-	// The first fills while we stage the package, and the second while zarf unpacks it.
+	// The first fills while we stage the package, and the second would once zarf had started.
 	for _, size := range []string{"64k", "1800k"} {
 		confined(t, c, `mount -t tmpfs -o size=`+size+` none "$0"`, tmpdir, args).Is(t, ansible.Failed, "no space left", "set tmpdir")
 	}

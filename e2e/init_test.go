@@ -99,7 +99,7 @@ func TestInitOverTheCommandLine(t *testing.T) {
 		initKeepsWorkloads(t, c, func() { ansible.Module(t, "zarf_init", bare, ansible.On(c)).Is(t, ansible.OK) })
 		initUntouched(t, c, func(on ansible.Option) {
 			same := ansible.Args{"registry_push_username": "courier", "registry_push_password": "first-password"}
-			ansible.Module(t, "zarf_init", initWith(bare, same), on).Is(t, ansible.OK)
+			assert.Assert(t, cmp.Len(ansible.Module(t, "zarf_init", initWith(bare, same), on).Is(t, ansible.OK).Strings("warnings"), 0))
 		})
 	})
 

@@ -6,11 +6,24 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/google/go-containerregistry/pkg/crane"
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/layout"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/random"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/validate"
 	"gotest.tools/v3/assert"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -65,21 +78,68 @@ func stored(t *testing.T, c *cluster.Cluster) map[string]any {
 	return all
 }
 
+// oddImages builds a package with large shared layers, an image and an index that are pinned by digest, an image from
+// an archive, and two images that share a plain tag in different components. It also returns the pinned names.
+func oddImages(t *testing.T) (pkg string, pinned []string) {
+	t.Helper()
+	source, folder := server.NewRegistry(t), t.TempDir()
+	built := func(size int64, architecture string) v1.Image {
+		made, err := random.Image(size, 1)
+		assert.NilError(t, err)
+		config, err := made.ConfigFile()
+		assert.NilError(t, err)
+		config.OS, config.Architecture = "linux", architecture
+		made, err = mutate.ConfigFile(made, config)
+		assert.NilError(t, err)
+		return made
+	}
+	image := func(size int64) v1.Image { return built(size, runtime.GOARCH) }
+	large := image(5 << 20)
+	index := mutate.AppendManifests(empty.Index,
+		mutate.IndexAddendum{Add: built(100, "amd64"), Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: "amd64"}}},
+		mutate.IndexAddendum{Add: built(100, "arm64"), Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: "arm64"}}})
+	for repository, content := range map[string]remote.Taggable{"large": large, "twin": large, "triplet": large, "pinned": image(100), "index": index} {
+		tag, err := name.NewTag(source.Address + "/" + repository + ":1")
+		assert.NilError(t, err)
+		assert.NilError(t, remote.Push(tag, content))
+		if repository == "pinned" || repository == "index" {
+			digest, err := crane.Digest(tag.String())
+			assert.NilError(t, err)
+			pinned = append(pinned, repository+"@"+digest)
+		}
+	}
+	archive, err := layout.Write(filepath.Join(folder, "archive"), empty.Index)
+	assert.NilError(t, err)
+	const archived = "other.test/large:1"
+	assert.NilError(t, archive.AppendImage(image(100), layout.WithAnnotations(map[string]string{"io.containerd.image.name": archived})))
+	tools.Run(t, tools.Command("tar", "-C", string(archive), "-cf", filepath.Join(folder, "archive.tar"), ".")).OK(t)
+	tools.WriteFiles(t, folder, map[string]string{"zarf.yaml": fmt.Sprintf(`kind: ZarfPackageConfig
+metadata: {name: odd}
+components:
+  - {name: pulled, required: true, images: ["%[1]s/large:1", "%[1]s/twin:1", "%[1]s/triplet:1", "%[1]s/%[2]s", "%[1]s/%[3]s"]}
+  - {name: archived, required: true, imageArchives: [{path: archive.tar, images: ["%[4]s"]}]}
+`, source.Address, pinned[0], pinned[1], archived)})
+	tools.Zarf(t, "package", "create", folder, "--output="+folder, "--skip-sbom", "--plain-http", "--confirm").OK(t)
+	return filepath.Join(folder, "zarf-package-odd-"+runtime.GOARCH+".tar.zst"), pinned
+}
+
 // TestTheLibraryDeploysAsTheCommandLineDoes gives each package to the module on one cluster, and to zarf on another.
 func TestTheLibraryDeploysAsTheCommandLineDoes(t *testing.T) {
 	t.Parallel()
 	ours, theirs := newSite(t), newSite(t)
 	theirs.useRegistry(t, ours.front.Address, "push-password")
+	var quirk server.Quirk
 	both := func(t *testing.T, pkg string, args ansible.Args, flags ...string) {
 		t.Helper()
 		ours.front.Play(theirs.registry, nil)
 		theirs.Zarf(t, append([]string{"package", "deploy", pkg, "--confirm", "--plain-http"}, flags...)...).OK(t)
-		ours.front.Play(ours.registry, nil)
+		ours.front.Play(ours.registry, quirk)
 		args["package"], args["plain_http"], args["force"] = pkg, true, true
 		ansible.Direct(t, deployModule, args, ansible.On(ours)).Is(t, ansible.Changed)
 		assert.DeepEqual(t, stored(t, ours.Cluster), stored(t, theirs.Cluster))
 		assert.DeepEqual(t, tags(t, ours.registry), tags(t, theirs.registry))
 	}
+	defer func() { assertWhole(t, ours.registry) }()
 
 	t.Run("images", func(t *testing.T) {
 		both(t, imagesPackage(t, "same"), ansible.Args{})
@@ -88,6 +148,31 @@ func TestTheLibraryDeploysAsTheCommandLineDoes(t *testing.T) {
 		both(t, imagesPackage(t, "same"), ansible.Args{"namespace": "elsewhere"}, "--namespace=elsewhere")
 		both(t, imagesPackage(t, "connected", "one:1", "four:1"), ansible.Args{"connected": true}, "--connected")
 	})
+	t.Run("every way to name an image", func(t *testing.T) {
+		pkg, pinned := oddImages(t)
+		// One large layer is first answered as by a busy registry, and none is mounted.
+		var busy atomic.Bool
+		quirk = func(request *http.Request) int {
+			if request.URL.Query().Has("mount") {
+				return http.StatusMethodNotAllowed
+			}
+			if request.ContentLength > 4<<20 && !busy.Swap(true) {
+				return http.StatusTooManyRequests
+			}
+			return 0
+		}
+		defer func() { quirk = nil }()
+		both(t, pkg, ansible.Args{})
+		for _, registry := range []*server.Registry{ours.registry, theirs.registry} {
+			for _, name := range pinned {
+				found, err := crane.Get(registry.Address+"/mirror/"+name, registry.Crane()...)
+				assert.NilError(t, err)
+				if index, err := found.ImageIndex(); err == nil {
+					assert.NilError(t, validate.Index(index))
+				}
+			}
+		}
+	})
 	t.Run("from a registry", func(t *testing.T) {
 		library := server.NewRegistry(t)
 		library.Publish(t, imagesPackage(t, "published", "one:1", "five:1", "{name: PKG}", "{name: published, version: 1.0.0}"), "packages")
@@ -95,7 +180,8 @@ func TestTheLibraryDeploysAsTheCommandLineDoes(t *testing.T) {
 	})
 	for _, source := range []string{"leftovers", "v1beta1"} {
 		t.Run(source, func(t *testing.T) {
-			both(t, fixture.Package(t, tools.Root("e2e/testdata/drift", source), fixture.Replace("PKG", "same-"+source)), ansible.Args{"connected": true}, "--connected")
+			both(t, fixture.Package(t, tools.Root("e2e/testdata/drift", source), fixture.Replace("PKG", "same-"+source),
+				fixture.Replace("  - name: all\n", "  - name: all\n    images: [{name: 'registry.test/beta:1'}]\n")), ansible.Args{})
 		})
 	}
 	for seed := range uint64(3) {

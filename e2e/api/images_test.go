@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
@@ -64,7 +65,7 @@ func (s *site) reset(t *testing.T, quirk server.Quirk) {
 	s.front.Requests()
 }
 
-// tags returns the digest of every tag in a registry, each of whose images must be whole.
+// tags returns the digest of every tag in a registry.
 func tags(t *testing.T, registry *server.Registry) map[string]string {
 	t.Helper()
 	found := map[string]string{}
@@ -72,17 +73,30 @@ func tags(t *testing.T, registry *server.Registry) map[string]string {
 	assert.NilError(t, err)
 	for _, repository := range repositories {
 		names, err := crane.ListTags(registry.Address+"/"+repository, registry.Crane()...)
-		assert.NilError(t, err)
+		// A repository that holds only pinned images has no tags to list.
+		assert.Assert(t, err == nil || strings.Contains(err.Error(), "NAME_UNKNOWN"), err)
 		for _, name := range names {
 			reference := registry.Address + "/" + repository + ":" + name
 			found[repository+":"+name], err = crane.Digest(reference, registry.Crane()...)
 			assert.NilError(t, err)
-			image, err := crane.Pull(reference, registry.Crane()...)
-			assert.NilError(t, err)
-			assert.NilError(t, validate.Image(image))
 		}
 	}
 	return found
+}
+
+// assertWhole pulls every tagged image, and returns how many tags there are.
+func assertWhole(t *testing.T, registry *server.Registry) int {
+	t.Helper()
+	all, pulled := tags(t, registry), map[string]bool{}
+	for name, digest := range all {
+		if repository, _, _ := strings.Cut(name, ":"); !pulled[repository+digest] {
+			image, err := crane.Pull(registry.Address+"/"+name, registry.Crane()...)
+			assert.NilError(t, err)
+			assert.NilError(t, validate.Image(image))
+			pulled[repository+digest] = true
+		}
+	}
+	return len(all)
 }
 
 // threeImages share one layer, and each has a layer and a config of its own.
@@ -142,7 +156,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 
 	app.Deploy(t).Is(t, ansible.Changed)
 	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 9, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
-	assert.Equal(t, len(tags(t, s.registry)), 6)
+	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, s.recordedImages(t, "costs"), allRecorded)
 	assert.Equal(t, app.Field(t, "configmap/web", ".data.images"), "[registry.test/one:1 registry.test/two:1][registry.test/three:1]")
 
@@ -167,7 +181,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 			})
 			app.Converges(t, "is missing")
 			assert.Equal(t, s.front.Requests()["PUT blobs"], 9)
-			assert.Equal(t, len(tags(t, s.registry)), 6)
+			assert.Equal(t, assertWhole(t, s.registry), 6)
 		}
 	})
 	t.Run("one that fails once", func(t *testing.T) {
@@ -179,7 +193,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 			return 0
 		})
 		app.Deploy(t).Is(t, ansible.Changed)
-		assert.Equal(t, len(tags(t, s.registry)), 6)
+		assert.Equal(t, assertWhole(t, s.registry), 6)
 	})
 	t.Run("mirror", func(t *testing.T) {
 		s.reset(t, nil)
@@ -211,10 +225,21 @@ func TestARepositoryThatDoesNotExistYetIsToldFromABadLogin(t *testing.T) {
 	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
 		s.reset(t, denying(status, true))
 		app.Converges(t)
-		assert.Equal(t, len(tags(t, s.registry)), 6)
+		assert.Equal(t, assertWhole(t, s.registry), 6)
 	}
 	s.reset(t, denying(http.StatusForbidden, false))
 	app.Deploy(t).Is(t, ansible.Failed, "accepts the login, and refuses a push to two", "create that repository")
+
+	// Here the first component's release creates the repository.
+	late := s.app(t, "late", "images: [registry.test/one:1, registry.test/two:1]", "manifests: [{name: project, namespace: late-project, files: [web.yaml], template: true}]",
+		"three:1", "two:1")
+	s.reset(t, func(request *http.Request) int {
+		if _, err := s.Client.CoreV1().ConfigMaps("late-project").Get(request.Context(), "web", metav1.GetOptions{}); err != nil && request.URL.Path != "/v2/" {
+			return http.StatusForbidden
+		}
+		return 0
+	})
+	late.Converges(t)
 
 	s.useRegistry(t, s.front.Address, "wrong-password")
 	app.IsRefused(t, "refused the login")
@@ -244,7 +269,7 @@ func TestImagesComeAfterTheActionsThatMayPrepareTheRegistry(t *testing.T) {
 	suite.Eventually(t, "the after action", func() error { _, err := os.Stat(app.Path("waiting")); return err })
 	assert.NilError(t, killed.KillGroup())
 	killed.Wait()
-	assert.Equal(t, len(tags(t, s.registry)), 6)
+	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, tools.ReadFile(t, app.Path("large")), "", "a layer was written to tmpdir")
 	assert.Equal(t, s.recordedImages(t, "ordered"), allRecorded)
 	assert.Assert(t, !strings.Contains(string(s.Secret(t, "zarf", "zarf-package-ordered")["data"]), "zarf-ansible"))

@@ -50,19 +50,40 @@ func TestChartOverrides(t *testing.T) {
 	}
 }
 
+func TestAnOverrideStaysInItsChart(t *testing.T) {
+	t.Parallel()
+	app := newApp(t, "overrides-apart", "overrides")
+	const chart = "{name: NAME, version: 1.0.0, namespace: PKG, localPath: NAME, values: [{sourcePath: .app, targetPath: .}]}"
+	files := fixture.Files{"values.yaml": "app: {limits: {memory: shared, cpu: shared}}", "zarf.yaml": `kind: ZarfPackageConfig
+metadata: {name: PKG}
+values: {files: [values.yaml]}
+components: [{name: web, required: true, charts: [` + strings.ReplaceAll(chart, "NAME", "shop-chart") + ", " + strings.ReplaceAll(chart, "NAME", "other") + "]}]"}
+	for _, name := range []string{"shop-chart", "other"} {
+		files[name+"/Chart.yaml"] = "{apiVersion: v2, version: 1.0.0, name: " + name + "}"
+		files[name+"/templates/limits.yaml"] = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + "}\ndata: {{ toJson .Values.limits }}"
+	}
+	app.Args["package"] = fixture.FromFiles(t, files, fixture.Replace("PKG", app.Name))
+	overriding(app, ansible.Args{"limits": ansible.Args{"memory": "own"}}).Converges(t)
+	assert.DeepEqual(t, app.ConfigMap(t, app.Name, "shop-chart"), map[string]string{"memory": "own", "cpu": "shared"})
+	assert.DeepEqual(t, app.ConfigMap(t, app.Name, "other"), map[string]string{"memory": "shared", "cpu": "shared"})
+	assert.Assert(t, !strings.Contains(string(app.Secret(t, "zarf", "zarf-package-"+app.Name)["data"]), "zarf-ansible"))
+}
+
 func TestOutputs(t *testing.T) {
 	t.Parallel()
 	plain := newApp(t, "outputs", "overrides")
 	plain.Deploy(t).Is(t, ansible.Changed)
 	assert.Equal(t, plain.With(ansible.Args{"outputs": []string{"region"}}).IsOK(t).Text("zarf.outputs.REGION"), "north")
 
-	app := plain.With(ansible.Args{"outputs": []string{"DB_HOST", "DB_LOGIN", "DB_OPTIONS", "REGION"}})
+	app := plain.With(ansible.Args{"outputs": []string{"DB_HOST", "DB_LOGIN", "DB_OPTIONS", "DB_ACCESS", "REGION"}})
 	run := app.Converges(t, "the output DB_HOST has not been stored")
 	check := run.Task(t, scenario.Check)
-	assert.DeepEqual(t, check.Strings("zarf.outputsUnknown"), []string{"DB_HOST", "DB_LOGIN", "DB_OPTIONS"})
+	assert.DeepEqual(t, check.Strings("zarf.outputsUnknown"), []string{"DB_HOST", "DB_LOGIN", "DB_OPTIONS", "DB_ACCESS"})
 	assert.Assert(t, strings.HasPrefix(check.Text("zarf.outputs.DB_HOST"), "unknown-") && check.Text("zarf.outputs.REGION") == "north")
 	for _, name := range []string{scenario.Apply, scenario.Again} {
-		assert.DeepEqual(t, run.Task(t, name).Get("zarf.outputs"), ansible.Args{"DB_HOST": "db-2.north", "DB_LOGIN": "********", "DB_OPTIONS": "********", "REGION": "north"})
+		assert.DeepEqual(t, run.Task(t, name).Get("zarf.outputs"), ansible.Args{
+			"DB_HOST": "db-2.north", "DB_LOGIN": "********", "DB_OPTIONS": "********", "DB_ACCESS": "********", "REGION": "north",
+		})
 	}
 	scenario.Hides(t, run, "made-by-an-action")
 	assert.Equal(t, app.With(ansible.Args{"include_credentials": true}).IsOK(t).Text("zarf.outputs.DB_LOGIN"), "made-by-an-action")

@@ -1,8 +1,6 @@
 package converge
 
 import (
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
@@ -20,9 +18,7 @@ func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen 
 		r.Outputs[name] = render.ActionMarker(name)
 	}
 	for name, output := range known {
-		declared, _ := want.Declared(name)
-		isSecret := output.Sensitive || want.Params.Sensitive().Covers(v1alpha1.SetVariable{Variable: declared, Value: output.Value}) ||
-			inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
+		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) || inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
 		if r.Outputs[name] = output.Value; isSecret && !want.Params.IncludeCredentials {
 			r.Outputs[name] = redact.Placeholder
 		}

@@ -39,7 +39,8 @@ func (c *Checker) Push(ctx context.Context, p *source.Package, wanted Images, mi
 		if err == nil {
 			return nil
 		}
-		if !errors.Is(err, ErrUnreachable) || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
+		// Even a refusal may pass: a token expires, and a restart forgets an upload.
+		if source.IsUnsound(err) || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
 			return fmt.Errorf("unable to push images: %w", err)
 		}
 		// The registry's pod may have been replaced, which ends a port-forward.

@@ -15,8 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/imagesaside"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/standin"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/zarfsecret"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
@@ -104,6 +104,6 @@ func decode(secret *corev1.Secret, into *state.DeployedPackage) error {
 	if err := json.Unmarshal(text, into); err != nil {
 		return fmt.Errorf("the Secret %s/%s is damaged, or in a form that only a newer zarf reads: %w", secret.Namespace, secret.Name, err)
 	}
-	imagesaside.Restore(&into.Data)
+	standin.Restore(&into.Data)
 	return nil
 }

@@ -17,6 +17,13 @@ components:
           - cmd: echo "user=shop pass=$ZARF_VAR_DB_LOGIN"
             mute: true
             setVariables: [{name: DB_OPTIONS}]
+          - cmd: echo value-from-an-action
+            mute: true
+            setValues: [{key: .db.password}]
+          - cmd: echo "shop:{{ .Values.db.password }}"
+            template: true
+            mute: true
+            setVariables: [{name: DB_ACCESS}]
   - name: web
     default: true
     charts:

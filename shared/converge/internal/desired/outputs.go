@@ -25,14 +25,20 @@ func (c Component) setVariables() (names []string) {
 	return names
 }
 
-// Declared returns the package's own entry for a variable.
-func (d *Desired) Declared(name string) (v1alpha1.Variable, bool) {
+// IsSecretOutput reports whether a variable is secret by its name, or by the word of the task, the package or any action.
+func (d *Desired) IsSecretOutput(name, value string) bool {
+	mentions := []v1alpha1.Variable{{Name: name}}
 	for _, variable := range d.Definition.Variables {
-		if variable.Name == name {
-			return variable.Variable, true
+		mentions = append(mentions, variable.Variable)
+	}
+	for _, component := range d.Components {
+		for _, action := range component.Commands() {
+			mentions = append(mentions, action.SetVariables...)
 		}
 	}
-	return v1alpha1.Variable{Name: name}, false
+	return slices.ContainsFunc(mentions, func(variable v1alpha1.Variable) bool {
+		return variable.Name == name && d.Params.Sensitive().Covers(v1alpha1.SetVariable{Variable: variable, Value: value})
+	})
 }
 
 // resolveOutputs refuses a name to which the selected components would never give a value.

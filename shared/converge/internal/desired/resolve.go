@@ -52,6 +52,9 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	if err := d.loadValues(ctx, task, request); err != nil {
 		return nil, err
 	}
+	if err := d.Params.Sensitive().RefuseMasked(task, pkg.Definition, d.Params.SetVariables, d.Overrides, d.ChartOverrides); err != nil {
+		return nil, err
+	}
 	if err := d.selectComponents(task.Env, pkg); err != nil {
 		return nil, err
 	}

@@ -26,8 +26,14 @@ type Request struct {
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.
 	Await map[string]string
-	// Reply is where the child leaves the variables as they stand after the deploy. If it is empty, they are not wanted.
+	// Reply is where the child leaves its Reply. If it is empty, none is wanted.
 	Reply string
+}
+
+// Reply is what actions have left at the end of a deploy.
+type Reply struct {
+	Variables map[string]*v1alpha1.SetVariable
+	Values    map[string]any
 }
 
 // Send has the command run through the library. The folder is a private one.
@@ -43,21 +49,20 @@ func Receive(path string) (*Request, error) {
 	return request, take(path, request)
 }
 
-// Answer leaves the variables for the module.
-func (r *Request) Answer(variables map[string]*v1alpha1.SetVariable) error {
+// Answer leaves the reply for the module.
+func (r *Request) Answer(reply Reply) error {
 	if r.Reply == "" {
 		return nil
 	}
-	return write(r.Reply, variables)
+	return write(r.Reply, reply)
 }
 
-// Answered returns the variables of a deploy that succeeded.
-func (r *Request) Answered() (variables map[string]v1alpha1.SetVariable, err error) {
-	if r.Reply == "" {
-		return nil, nil
+// Answered returns the reply of a deploy that succeeded.
+func (r *Request) Answered() (reply Reply, err error) {
+	if r.Reply != "" {
+		err = take(r.Reply, &reply)
 	}
-	err = take(r.Reply, &variables)
-	return variables, err
+	return reply, err
 }
 
 func write(path string, content any) error {

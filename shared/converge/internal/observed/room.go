@@ -22,6 +22,9 @@ type Room struct {
 	Folder string
 }
 
+// workingRoom is for Helm's files and its cache of the cluster's APIs. Without it zarf fails midway, and does not say why.
+const workingRoom = 8 << 20
+
 // tmpdirRoom is for what zarf has yet to unpack: an init package whole, and then each component in its turn.
 func (o *Observer) tmpdirRoom(deploying []desired.Component) (*Room, error) {
 	folder, err := o.Task.TempDir("room")
@@ -35,6 +38,9 @@ func (o *Observer) tmpdirRoom(deploying []desired.Component) (*Room, error) {
 	room := &Room{Free: int64(disk.Bavail) * int64(disk.Bsize), Folder: filepath.Dir(filepath.Dir(folder))} //nolint:unconvert // The types vary by system.
 	for _, component := range deploying {
 		room.Need = max(room.Need, o.Package.ComponentSize(component.ZarfComponent))
+	}
+	if o.Client != nil {
+		room.Need += workingRoom
 	}
 	if o.Desired.IsInit() {
 		room.Need += o.Package.Size()

@@ -53,7 +53,10 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 			}
 		}
 	}
-	return slices.DeleteFunc(shared, func(object SharedObject) bool { return len(object.Holders) < 2 })
+	// Two components may write one release, as an init's seed and registry do.
+	return slices.DeleteFunc(shared, func(object SharedObject) bool {
+		return !slices.ContainsFunc(object.Holders, func(holder Holder) bool { return holder.Release != object.Last().Release })
+	})
 }
 
 // dropOverruled takes out of a release's report the changes to objects that a later release applies again.

@@ -27,7 +27,11 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if len(p.Deploy) == 0 {
 		return out, out.applyWithoutZarf(ctx, o, seen, p)
 	}
-	zarf, err := newZarfRun(ctx, o, command, p)
+	pushes, err := pushFirst(ctx, o, seen, p)
+	if err != nil {
+		return out, err
+	}
+	zarf, err := newZarfRun(ctx, o, command, p, pushes)
 	if err != nil {
 		return out, err
 	}
@@ -49,8 +53,8 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 	if err != nil {
 		return out, err
 	}
-	ran, variables, failure := zarf.run(ctx, o, seen, p)
-	out.learnOutputs(o, variables)
+	ran, reply, failure := zarf.run(ctx, o)
+	out.learnOutputs(o, reply)
 	out.Started, out.Finished = ran.Started, ran.Finished
 	used := usedState()
 	pods.Stop()

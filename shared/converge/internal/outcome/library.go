@@ -3,18 +3,12 @@ package outcome
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
-	"slices"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/library"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
@@ -23,13 +17,14 @@ type zarfRun struct {
 	command *zarfcli.Command
 	// request is empty for an init that zarf's own command can do.
 	request library.Request
-	// turns is nil unless a push must wait for zarf.
-	turns *library.Turns
+	// pushes are those that components wait for. Without any, turns is nil.
+	pushes []plan.Push
+	turns  *library.Turns
 }
 
 // newZarfRun gives zarf the package. It writes only to the task's temporary folder.
-func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Command, p *plan.Plan) (run *zarfRun, err error) {
-	run, want := &zarfRun{command: command}, o.Desired
+func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push) (run *zarfRun, err error) {
+	run, want := &zarfRun{command: command, pushes: pushes}, o.Desired
 	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
 		return nil, err
 	}
@@ -53,63 +48,29 @@ func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Comm
 	if len(p.Outputs) > 0 {
 		request.Reply = filepath.Join(private, "reply.json")
 	}
-	if slices.ContainsFunc(p.Pushes, func(push plan.Push) bool { return push.During != "" }) {
+	if len(pushes) > 0 {
 		if run.turns, err = library.NewTurns(private); err != nil {
 			return nil, err
 		}
 		request.Await = map[string]string{}
-		for _, push := range p.Pushes {
+		for _, push := range pushes {
 			request.Await[push.During] = run.turns.Command(push.During)
 		}
 	}
 	return run, request.Send(command, private)
 }
 
-// run runs zarf, with the pushes that it waits for. It returns the variables only if they are wanted and all went well.
-func (r *zarfRun) run(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) (zarfcli.Outcome, map[string]v1alpha1.SetVariable, error) {
+// run runs zarf, with the pushes that it waits for. The reply is empty unless it is wanted and all went well.
+func (r *zarfRun) run(ctx context.Context, o *observed.Observer) (zarfcli.Outcome, library.Reply, error) {
 	stop := func() error { return nil }
 	if r.turns != nil {
-		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushImages(ctx, o, seen, p, component) })
+		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushDuring(ctx, o, r.pushes, component) })
 	}
 	ran, failure := zarfcli.Run(ctx, o.Task, r.command)
 	// Of a push that failed, zarf knows only that our action did.
 	if failure = cmp.Or(stop(), failure); failure != nil {
-		return ran, nil, failure
+		return ran, library.Reply{}, failure
 	}
-	variables, err := r.request.Answered()
-	return ran, variables, err
-}
-
-// pushImages takes the plan's push for a component that waits for it, or with no name the one that comes before zarf.
-func pushImages(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, during string) error {
-	at := slices.IndexFunc(p.Pushes, func(push plan.Push) bool { return push.During == during })
-	if at < 0 {
-		return nil
-	}
-	checker, err := pusher(ctx, o, seen)
-	if err != nil {
-		return err
-	}
-	defer checker.Close()
-	return checker.Push(ctx, o.Package, p.Pushes[at].Images, p.Pushes[at].Missing, func() {
-		if during == "" {
-			o.Task.Changed = true
-		}
-	})
-}
-
-// pusher reads zarf's state afresh if there was none, as an action may have made the cluster and initialised it.
-func pusher(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) (*artifact.Checker, error) {
-	if seen.State != nil {
-		return o.Artifacts(seen), nil
-	}
-	late := *o
-	if err := late.Connect(); err != nil {
-		return nil, err
-	}
-	state, err := record.State(ctx, late.Client.Zarf, o.Task.Secrets)
-	if err != nil || state == nil {
-		return nil, cmp.Or(err, errors.New("unable to push images: zarf has not been initialised on this cluster; run zarf_init first"))
-	}
-	return late.Artifacts(&observed.Snapshot{State: state}), nil
+	reply, err := r.request.Answered()
+	return ran, reply, err
 }

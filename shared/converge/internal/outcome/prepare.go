@@ -13,9 +13,6 @@ import (
 
 // prepare does all that must come before zarf. It returns the objects as they are, if a diff is wanted.
 func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (objects *drift.Snapshot, err error) {
-	if err := pushImages(ctx, o, seen, p, ""); err != nil {
-		return nil, withStoppedServer(ctx, o.Client, seen.State, err)
-	}
 	if o.Task.WantDiff {
 		if objects, err = o.Checker().Snapshot(ctx, p.Diff.Releases...); err != nil {
 			return nil, err

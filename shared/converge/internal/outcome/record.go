@@ -179,7 +179,7 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 	made := receipt.Receipt{Identity: want.Identity, Version: want.Version()}
 	inputs := plan.Inputs(want, seen, component, key)
 	if inputs != nil {
-		maps.Copy(inputs, want.ValueKeys())
+		maps.Copy(inputs, want.KeyInputs(component))
 	}
 	for name, value := range inputs {
 		made.SetInput(name, value)

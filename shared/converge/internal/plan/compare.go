@@ -26,7 +26,7 @@ func compareWithReceipts(want *desired.Desired, seen *observed.Snapshot, compone
 		}
 		causes := comparePackage(want, have)
 		if causes == nil {
-			causes = compareInputs(want, Inputs(want, seen, component, key), reads.StateInputs(seen.NextState()), have)
+			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key), reads.StateInputs(seen.NextState()), have)
 		}
 		if causes == nil && have.Recorded {
 			causes = compareRecord(record.Component(seen.Record, component.Name))
@@ -60,13 +60,16 @@ func comparePackage(want *desired.Desired, have *receipt.Receipt) []cause {
 }
 
 // compareInputs counts all of the task's inputs, and those from zarf's state that the receipt lists.
-func compareInputs(want *desired.Desired, given, fromState map[string]string, have *receipt.Receipt) []cause {
+func compareInputs(want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt) []cause {
 	var causes []cause
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
 		case have.HasInput(name, given[name]):
 		case name == desired.ValuesInput:
-			causes = append(causes, because(reasonInput, "values changed%s", changedValues(want, have))...)
+			causes = append(causes, because(reasonInput, "values changed%s", changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}")))...)
+		case strings.HasPrefix(name, desired.OverridesPrefix):
+			keys := want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix))
+			causes = append(causes, because(reasonInput, "%s changed%s", name, changedKeys(keys, have, have.Inputs[name] == ""))...)
 		default:
 			causes = append(causes, because(reasonInput, "%s changed", name)...)
 		}
@@ -82,14 +85,14 @@ func compareInputs(want *desired.Desired, given, fromState map[string]string, ha
 	return causes
 }
 
-// changedValues names the keys after a colon, if the receipt can tell them.
-func changedValues(want *desired.Desired, have *receipt.Receipt) string {
-	known := slices.DeleteFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool { return !strings.HasPrefix(name, desired.ValuePrefix) })
-	if len(known) == 0 && !have.HasInput(desired.ValuesInput, "{}") {
+// changedKeys names the keys after a colon, if the receipt can tell them.
+func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string {
+	known := slices.DeleteFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool { return !strings.HasPrefix(name, keys.Prefix) })
+	if len(known) == 0 && !hadNone {
 		return ""
 	}
-	changed := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return have.HasInput(name, want.ValueKey(name)) })
-	for name := range want.ValueKeys() {
+	changed := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return have.HasInput(name, keys.Text(name)) })
+	for name := range keys.Inputs() {
 		overlaps := func(other string) bool {
 			return strings.HasPrefix(name+".", other+".") || strings.HasPrefix(other, name+".")
 		}
@@ -101,7 +104,7 @@ func changedValues(want *desired.Desired, have *receipt.Receipt) string {
 		return ""
 	}
 	for i, name := range changed {
-		changed[i] = strings.TrimPrefix(name, desired.ValuePrefix)
+		changed[i] = strings.TrimPrefix(name, keys.Prefix)
 	}
 	slices.Sort(changed)
 	return ": " + strings.Join(Abridge(changed, 10), ", ")

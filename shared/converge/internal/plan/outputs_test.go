@@ -5,6 +5,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
@@ -26,10 +27,15 @@ func inTurn(edits ...func(*world)) func(*world) {
 func TestChartOverridesAreInputsOfTheirComponentAlone(t *testing.T) {
 	deployed := inTurn(overriding("b", 2), (*world).writeReceipts)
 	check(t, map[string]rule{
-		"new":          {edit: overriding("b", 2), deploy: "b", reasons: "b input: chart_overrides of chart changed"},
-		"the same":     {edit: deployed},
-		"changed":      {edit: inTurn(deployed, overriding("b", 3)), deploy: "b"},
-		"dropped":      {edit: inTurn(deployed, func(w *world) { w.want.ChartOverrides = nil }), deploy: "b", reasons: "chart_overrides of chart is no longer set"},
+		"new":      {edit: overriding("b", 2), deploy: "b", reasons: "b input: chart_overrides of chart changed"},
+		"the same": {edit: deployed},
+		"changed":  {edit: inTurn(deployed, overriding("b", 3)), deploy: "b", reasons: "of chart changed: replicas."},
+		"dropped":  {edit: inTurn(deployed, func(w *world) { w.want.ChartOverrides = nil }), deploy: "b", reasons: "chart_overrides of chart is no longer set"},
+		"beside a component with only actions": {edit: inTurn(func(w *world) {
+			w.component("a").Actions.OnDeploy.Before, w.recorded("a").ObservedGeneration = command(), 1
+			w.moveToHost("a")
+		}, overriding("b", 2)), deploy: "b"},
+		"superseded":   {edit: inTurn(overriding("b", 2), func(w *world) { w.constrain("b", extension.Constraint{OnlyWhenNeeded: true}) }), warning: "have no effect"},
 		"not selected": {edit: overriding("d", 2), warning: "chart_overrides of component d have no effect"},
 	})
 }

@@ -3,10 +3,13 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 )
@@ -18,17 +21,33 @@ type Push struct {
 	Missing *artifact.Missing
 	// During names the component that waits for it, after its before actions. Without one, it comes before zarf starts.
 	During string
+	// Otherwise takes its place if a repository does not exist yet, which an earlier component may create.
+	Otherwise []Push
+}
+
+// longestVariable is about the most that Linux passes to a process in one variable.
+const longestVariable = 127 << 10
+
+// canWait says that zarf can run the action with which a component waits. It gives every variable to every action.
+func canWait(want *desired.Desired) bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(want.Variables)), func(v inputs.Variable) bool { return len(v.Value) > longestVariable })
 }
 
 func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 	images := seen.Preview.Images
 	for i, batch := range want.ImageBatches(want.Named(p.Deploy...)) {
 		push, first := Push{Images: observed.ToPush(batch.Components...)}, batch.Components[0].Name
-		// An earlier component may be what brings the registry up.
-		if batch.AfterActions || (images.Err != nil && first != p.Deploy[0]) {
-			push.During = first
-		} else if i == 0 {
+		if i == 0 {
 			push.Missing = images.Missing
+		}
+		switch last := batch.Components[len(batch.Components)-1].Name; {
+		case !canWait(want):
+		case batch.AfterActions, images.Err != nil && first != p.Deploy[0]: // An earlier component may bring the registry up.
+			push.During = first
+		case last != p.Deploy[0]:
+			for _, component := range batch.Components {
+				push.Otherwise = append(push.Otherwise, Push{Images: observed.ToPush(component), During: component.Name})
+			}
 		}
 		p.Pushes = append(p.Pushes, push)
 	}
@@ -44,8 +63,8 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 func (p *Plan) checkRoom(seen *observed.Snapshot) {
 	size := func(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
 	if room := seen.Preview.Tmpdir; room != nil && room.Need > room.Free {
-		p.refuse(fmt.Errorf("zarf needs %s more in %s to unpack the package, and %s is free; free space there, or set tmpdir to a folder with more",
-			size(room.Need), room.Folder, size(room.Free)))
+		p.refuse(fmt.Errorf("no space left in %s for this deploy: zarf needs %s to unpack the package, and %s is free; free space there, or set tmpdir to a folder with more",
+			room.Folder, size(room.Need), size(room.Free)))
 	}
 	if room := seen.Preview.Images.Room; room != nil && room.Need > room.Free {
 		p.refuse(fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+

@@ -51,8 +51,9 @@ func TestImagesWaitOnlyForActions(t *testing.T) {
 		}), "in b: b"},
 		"a registry that an earlier component may start": {withImages("b,c", registryIsDown), "in b: b c"},
 		"that none can": {withImages("a", registryIsDown), "first: a"},
-		"connected":     {withImages("a", func(w *world) { w.want.Connected = true }), ""},
-		"an init":       {withImages("a", func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }), ""},
+		"a variable that no action could be given": {withImages("a,b", before("b"), func(w *world) { w.set("CA", strings.Repeat("x", 200_000)) }), "first: a; first: b"},
+		"connected": {withImages("a", func(w *world) { w.want.Connected = true }), ""},
+		"an init":   {withImages("a", func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }), ""},
 	} {
 		w := newWorld()
 		test.edit(w)
@@ -79,6 +80,6 @@ func TestWhatWouldStopAPush(t *testing.T) {
 			refusal: "need 2.0 GB in zarf's registry, and its volume has 1.0 GB free"},
 		"just enough": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &observed.Room{Need: 1, Free: 1} }), deploy: all},
 		"a full tmpdir": {edit: deployingB(func(w *world) { w.preview.Tmpdir = &observed.Room{Need: 2e6, Folder: "/small"} }),
-			refusal: "needs 2.0 MB more in /small"},
+			refusal: "no space left in /small for this deploy: zarf needs 2.0 MB"},
 	})
 }

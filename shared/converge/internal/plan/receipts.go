@@ -67,16 +67,19 @@ func StateInputs(want *desired.Desired, seen *observed.Snapshot, component desir
 // OurGeneration is replaced by any deploy by hand.
 const OurGeneration = 0
 
-func hidesInputs(want *desired.Desired) bool { return !want.IsInit() && want.HasInputs() }
+// hidesInputs also counts outputs, to which actions that are run by hand may give other values.
+func hidesInputs(want *desired.Desired, component desired.Component) bool {
+	return !want.IsInit() && (want.HasInputs() || len(want.ChartOverrides[component.Name]) > 0 || slices.ContainsFunc(want.Outputs, component.Sets))
+}
 
 // PinsRevision reports whether the component's receipt vouches for just this revision of one of its releases.
 func PinsRevision(want *desired.Desired, component desired.Component, release *kube.Release) bool {
-	return hidesInputs(want) && (len(release.Hooks) > 0 || component.IsOpaque())
+	return hidesInputs(want, component) && (len(release.Hooks) > 0 || component.IsOpaque())
 }
 
 // GetsOurGeneration reports whether the component's entry in the record is set to OurGeneration.
 func GetsOurGeneration(want *desired.Desired, component desired.Component) bool {
-	return hidesInputs(want) && component.IsOpaque() && len(component.Releases) == 0
+	return hidesInputs(want, component) && component.IsOpaque() && len(component.Releases) == 0
 }
 
 func lostOurGeneration(want *desired.Desired, seen *observed.Snapshot, component desired.Component) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,11 +22,7 @@ func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
 			want.Subject.Package, strings.Join(want.Order(), ", "))
 	}
-	for _, name := range slices.Sorted(maps.Keys(want.ChartOverrides)) {
-		if len(want.Named(name)) == 0 {
-			p.warn("chart_overrides of component %s have no effect, as the task does not select it", name)
-		}
-	}
+	p.checkOverrides(want, seen)
 	// Without its file, zarf would silently drop part of the line on which a file variable stands.
 	mayAppear := want.CheckMode || slices.ContainsFunc(want.Components, func(c desired.Component) bool { return len(c.Files)+len(c.Commands()) > 0 })
 	for _, name := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
@@ -37,6 +34,23 @@ func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 			p.warn("%v", missing)
 		} else {
 			p.refuse(missing)
+		}
+	}
+}
+
+// checkOverrides warns of those that cannot take effect, unless they repeat those of a component that does deploy.
+func (p *Plan) checkOverrides(want *desired.Desired, seen *observed.Snapshot) {
+	deploys := func(name string) bool {
+		constraint := seen.Rules.Components[name]
+		return len(want.Named(name)) > 0 && !constraint.OnlyWhenNeeded && !constraint.SkippedByZarf
+	}
+	names := slices.Sorted(maps.Keys(want.ChartOverrides))
+	for _, name := range names {
+		applies := func(other string) bool {
+			return deploys(other) && reflect.DeepEqual(want.ChartOverrides[other], want.ChartOverrides[name])
+		}
+		if !slices.ContainsFunc(names, applies) {
+			p.warn("chart_overrides of component %s have no effect, as this task does not deploy it; move them to the component that deploys the chart", name)
 		}
 	}
 }

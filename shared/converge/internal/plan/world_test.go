@@ -83,7 +83,7 @@ func (w *world) writeReceipts() {
 	for _, component := range w.want.Components {
 		for _, key := range w.seen.ReceiptKeys(component) {
 			made := receipt.Receipt{Identity: "aaa", Version: "1", Recorded: true, Releases: map[string]string{"ns/" + component.Name: "ours"}}
-			for _, given := range []map[string]string{w.want.Inputs(component, key.OnHost), w.want.ValueKeys()} {
+			for _, given := range []map[string]string{w.want.Inputs(component, key.OnHost), w.want.KeyInputs(component)} {
 				for name, value := range given {
 					made.SetInput(name, value)
 				}

@@ -68,16 +68,15 @@ func run(command *cobra.Command, args []string, request *library.Request, more f
 			return err
 		}
 	}
-	if definition := pkg.AsV1alpha1(); request.Folder != "" && !options.Connected && !definition.Metadata.YOLO && definition.HasImages() {
-		hidden := hideImages(pkg, request.Await, options.NamespaceOverride)
-		defer hidden.restore(ctx)
-		ctx = hidden.watch(ctx)
+	if altered := useStandIn(pkg, request, options); altered != nil {
+		defer altered.restore(ctx)
+		ctx = altered.watch(ctx)
 	}
 	result, err := packager.Deploy(ctx, pkg, options)
 	if err != nil {
 		return fmt.Errorf("failed to deploy package: %w", err)
 	}
-	return request.Answer(result.VariableConfig.GetSetVariableMap())
+	return request.Answer(library.Reply{Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values})
 }
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.

@@ -1,4 +1,4 @@
-package imagesaside
+package standin
 
 import (
 	"encoding/json"
@@ -12,13 +12,14 @@ import (
 func web(before ...v1alpha1.ZarfComponentAction) v1alpha1.ZarfComponent {
 	component := v1alpha1.ZarfComponent{Name: "web", Images: []string{"nginx:1"}, ImageArchives: []v1alpha1.ImageArchive{{Path: "db.tar", Images: []string{"db:2"}}}}
 	component.Actions.OnDeploy.Before = before
+	component.Charts = []v1alpha1.ZarfChart{{Name: "shop", Values: []v1alpha1.ZarfChartValue{{}, {ExcludePaths: []string{".own"}}}}}
 	return component
 }
 
-func TestRestoreUndoesHide(t *testing.T) {
+func TestRestoreUndoesEachChange(t *testing.T) {
 	for _, await := range []string{"", "true"} {
 		for _, component := range []v1alpha1.ZarfComponent{web(), web(v1alpha1.ZarfComponentAction{Cmd: "date"})} {
-			hidden := Hide(component, await)
+			hidden := CopyValues(HideImages(component, await), []string{"shop"})
 			assert.Assert(t, len(hidden.GetImages()) == 0 && hidden.RequiresCluster())
 			definition := v1alpha1.ZarfPackage{Components: []v1alpha1.ZarfComponent{hidden}}
 			assert.Assert(t, Restore(&definition))
@@ -26,7 +27,7 @@ func TestRestoreUndoesHide(t *testing.T) {
 			assert.Assert(t, !Restore(&definition))
 		}
 	}
-	assert.Assert(t, !Hide(v1alpha1.ZarfComponent{Name: "host"}, "true").RequiresCluster())
+	assert.Assert(t, !HideImages(v1alpha1.ZarfComponent{Name: "host"}, "true").RequiresCluster())
 }
 
 func TestFormat1StillOpens(t *testing.T) {

@@ -1,6 +1,6 @@
-// Package imagesaside hides a component's images from zarf's deploy, which would spend half a second on each even
-// when the registry has it. zarf records the definition that it is given, so the change carries its own undoing.
-package imagesaside
+// Package standin alters the definition that zarf's deploy loops over, for what its options cannot say.
+// zarf records the definition that it is given, so each change carries its own undoing.
+package standin
 
 import (
 	"encoding/json"
@@ -15,6 +15,8 @@ const (
 	prefix = "zarf-ansible/images/1:"
 	// pushDescription names the action that waits for the images.
 	pushDescription = "zarf-ansible pushes the images"
+	// noValue is a path that no package has.
+	noValue = ".zarf-ansible-copy"
 )
 
 type names struct {
@@ -22,9 +24,10 @@ type names struct {
 	ImageArchives []v1alpha1.ImageArchive `json:"imageArchives,omitempty"`
 }
 
-// Hide returns the component with no image to push. It keeps one empty archive, so that it still needs the cluster.
+// HideImages returns the component with no image, on each of which zarf would spend half a second even if it is there.
+// It keeps one empty archive, so that it still needs the cluster.
 // If await is not empty, that shell command runs where zarf would push, after the before actions.
-func Hide(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfComponent {
+func HideImages(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfComponent {
 	if len(component.GetImages()) == 0 {
 		return component
 	}
@@ -40,10 +43,33 @@ func Hide(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfComponent
 	return component
 }
 
-// Restore undoes Hide in each component of a definition, and reports whether there was any to undo.
+// CopyValues has zarf copy the package's values before it maps them into these charts, which it does only where a path
+// is excluded. Otherwise it would merge a chart's overrides into the values that later charts and actions share.
+func CopyValues(component v1alpha1.ZarfComponent, charts []string) v1alpha1.ZarfComponent {
+	component.Charts = slices.Clone(component.Charts)
+	for i, chart := range component.Charts {
+		if slices.Contains(charts, chart.Name) {
+			mappings := slices.Clone(chart.Values)
+			for j := range mappings {
+				mappings[j].ExcludePaths = append(slices.Clip(mappings[j].ExcludePaths), noValue)
+			}
+			component.Charts[i].Values = mappings
+		}
+	}
+	return component
+}
+
+// Restore undoes both in each component of a definition, and reports whether there was any to undo.
 func Restore(definition *v1alpha1.ZarfPackage) (restored bool) {
 	for i := range definition.Components {
 		component := &definition.Components[i]
+		for _, chart := range component.Charts {
+			for j, mapping := range chart.Values {
+				if at := slices.Index(mapping.ExcludePaths, noValue); at >= 0 {
+					chart.Values[j].ExcludePaths, restored = append([]string(nil), mapping.ExcludePaths[:at]...), true
+				}
+			}
+		}
 		if len(component.ImageArchives) != 1 {
 			continue
 		}
