@@ -82,7 +82,7 @@ func TestTheChecksOfZarfInitStillHold(t *testing.T) {
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": "v1", "kind": "Secret", "data": map[string][]byte{
-			"state": []byte(`{"registryInfo": {"address": "old.test", "pushUsername": "u", "pushPassword": "p"}, "gitServer": {"address": "http://old.test", "pushUsername": "zarf-git-user"}}`),
+			"state": []byte(`{"registryInfo": {"address": "old.test", "pushUsername": "u", "pushPassword": "p"}, "gitServer": {"address": "http://old.test", "pushUsername": "author"}}`),
 		}})
 	}))
 	defer api.Close()
@@ -101,7 +101,7 @@ func TestTheChecksOfZarfInitStillHold(t *testing.T) {
 		"--registry-url=new.test --registry-push-password=p --registry-push-username=u": "cannot change registry information",
 		"--git-url=http://new.test --git-push-password=p --git-push-username=u":         "cannot change git server information",
 		// With nothing to refuse, our body goes on to the package.
-		"--registry-url=old.test --registry-push-password=p --registry-push-username=u": "absent.tar",
+		"--timeout=1m": "absent.tar",
 	} {
 		root := cmd.NewZarfCommand()
 		root.PersistentPreRunE = nil // It sets up the process, which can be done only once.

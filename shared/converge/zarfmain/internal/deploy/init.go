@@ -20,6 +20,14 @@ type body = func(*cobra.Command, []string) error
 // it runs zarf's own body on a package that cannot exist, and goes on only if that is all that was wrong.
 func initBody(zarfs body, request *library.Request) body {
 	return func(command *cobra.Command, args []string) error {
+		// In any tree but zarf's first, these have another command's defaults: see findings/viper-defaults.
+		for _, name := range []string{"git-push-username", "registry-push-username"} {
+			if flag := command.Flag(name); !flag.Changed {
+				if err := flag.Value.Set(""); err != nil {
+					return err
+				}
+			}
+		}
 		if err := zarfs(command, []string{os.DevNull + "/init.tar"}); err == nil || !strings.HasPrefix(err.Error(), "unable to load package") {
 			return cmp.Or(err, errors.New("internal error: zarf init ran with no package"))
 		}
