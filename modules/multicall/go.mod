@@ -10,6 +10,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/mirror v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/pull v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 )
@@ -643,3 +644,5 @@ replace github.com/zarf-ansible/zarf-ansible/modules/updatecreds => ../updatecre
 replace github.com/zarf-ansible/zarf-ansible/modules/kubectl => ../kubectl
 
 replace github.com/zarf-ansible/zarf-ansible/modules/info => ../info
+
+replace github.com/zarf-ansible/zarf-ansible/modules/stack => ../stack

@@ -1,0 +1,33 @@
+package stack
+
+import "github.com/zarf-ansible/zarf-ansible/shared/module"
+
+type result struct {
+	module.Report
+	Name       string          `json:"name" result:"verbatim" doc:"The stack's name."`
+	PlanDigest string          `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if a package cannot be planned."`
+	Packages   []packageResult `json:"packages" doc:"Every item, in the order of the stack."`
+}
+
+// packageResult is made of what the item's own task has already masked.
+type packageResult struct {
+	Position        int               `json:"position" doc:"Its place in the stack, from 1."`
+	Name            string            `json:"name" result:"verbatim" doc:"The package's name."`
+	Namespace       string            `json:"namespace" result:"verbatim" doc:"The namespace that overrides the package's own, or empty."`
+	Version         string            `json:"version" result:"verbatim" doc:"The version that the stack asks for."`
+	DeployedVersion string            `json:"deployedVersion" result:"verbatim" doc:"The version that the cluster has after the task, or empty."`
+	PackageType     string            `json:"packageType" result:"verbatim" doc:"init or package."`
+	State           string            `json:"state" result:"verbatim" doc:"present or absent."`
+	Path            string            `json:"path" doc:"The package's path or address."`
+	Status          string            `json:"status" result:"verbatim" doc:"ok, changed, failed, blocked by a failure, or skipped."`
+	Changed         bool              `json:"changed" doc:"Whether it changed anything, or would, which a failed one may have too."`
+	Msg             string            `json:"msg" doc:"What happened to it, or why it failed."`
+	Reasons         []module.Reason   `json:"reasons" doc:"Why it changed, or would change, something."`
+	Warnings        []string          `json:"warnings" doc:"Its warnings."`
+	Outputs         map[string]string `json:"outputs" result:"verbatim" doc:"The variables that its outputs names. A sensitive one is masked, unless include_credentials is set."`
+	OutputsUnknown  []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set."`
+	Health          string            `json:"health" result:"verbatim" doc:"With check_health: healthy, unhealthy or absent. Otherwise empty."`
+	Unhealthy       []string          `json:"unhealthy" doc:"With check_health: each of its objects that is not ready, and why."`
+	Prerequisites   map[string]any    `json:"prerequisites" result:"verbatim" doc:"The verdict on its prerequisites, with the keys that zarf_prerequisites returns. Empty if none were checked."`
+	Zarf            map[string]any    `json:"zarf" result:"verbatim" doc:"What its own module returns under zarf."`
+}
