@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
@@ -124,26 +125,12 @@ func (p *stackPlanParams) expand() ([]listedPackage, error) {
 }
 
 func (p *stackPlanParams) search(folder string) ([]listedPackage, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, fmt.Errorf("cannot search for packages: %w", err)
-	}
+	paths, err := prerequisite.Search(folder, p.Patterns)
 	var listed []listedPackage
-	for _, entry := range entries {
-		matches := slices.ContainsFunc(p.Patterns, func(pattern string) bool {
-			matched, err := filepath.Match(strings.TrimSpace(pattern), entry.Name())
-			return err == nil && matched
-		})
-		// macOS leaves a hidden ._ twin beside each file that it copies to a removable disk.
-		if matches && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			listed = append(listed, listedPackage{Path: filepath.Join(folder, entry.Name()), found: true})
-		}
+	for _, path := range paths {
+		listed = append(listed, listedPackage{Path: path, found: true})
 	}
-	if len(listed) == 0 {
-		return nil, fmt.Errorf("no file in %s matches %s; a folder is read on the host where the task runs, and its subfolders are not searched",
-			folder, strings.Join(p.Patterns, ", "))
-	}
-	return listed, nil
+	return listed, err
 }
 
 func (p *stackPlanParams) describe(ctx context.Context, task *module.Task, entry listedPackage) (describedFile, error) {
@@ -157,7 +144,7 @@ func (p *stackPlanParams) describe(ctx context.Context, task *module.Task, entry
 	planned := plannedPackage{
 		Path: entry.Path, Name: metadata.Name, Version: metadata.Version, Type: packageType(pkg.Definition.IsInitConfig()), Shasum: entry.Shasum,
 	}
-	found, prose, err := prerequisitesOf(ctx, pkg)
+	found, prose, err := prerequisite.Of(ctx, pkg)
 	if prose != "" {
 		task.Warn("%s", prose)
 	}

@@ -3,9 +3,9 @@ package info
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/versions"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -8,7 +8,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/attachment"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
@@ -72,7 +75,7 @@ func documentation(ctx context.Context, task *module.Task, p *documentationParam
 		result.Directory = filepath.Join(p.Destination, filepath.Base(pkg.Definition.Metadata.Name)+"-documentation")
 	}
 	result.fill(task, files, pkg.Definition.Documentation)
-	task.Msg = fmt.Sprintf("read %s of %s", count(len(files), "document"), pkg.Definition.Metadata.Name)
+	task.Msg = fmt.Sprintf("read %s of %s", wording.Count(len(files), "document"), pkg.Definition.Metadata.Name)
 	if result.Directory == "" {
 		return nil
 	}
@@ -89,8 +92,8 @@ func (r *documentationResult) fill(task *module.Task, files []source.Document, d
 		var data any
 		err := textErr
 		switch {
-		case err != nil || !isData(file.FileName):
-		case file.Key == prerequisitesKeyOf(declared):
+		case err != nil || !attachment.IsData(file.FileName):
+		case file.Key == prerequisite.KeyOf(declared):
 			if r.Prerequisites, err = document.Parse(text); err == nil {
 				data = r.Prerequisites
 			} else {
@@ -100,7 +103,7 @@ func (r *documentationResult) fill(task *module.Task, files []source.Document, d
 			data, err = parseData(text)
 		}
 		keys := []string{file.Key}
-		if alias := stem(file.FileName); declared[alias] == "" && r.Files[alias] == "" {
+		if alias := attachment.Stem(file.FileName); declared[alias] == "" && r.Files[alias] == "" {
 			keys = append(keys, alias)
 		}
 		for _, key := range keys {
@@ -110,7 +113,7 @@ func (r *documentationResult) fill(task *module.Task, files []source.Document, d
 			}
 			if err != nil {
 				r.Unparsed[key] = err.Error()
-			} else if isData(file.FileName) {
+			} else if attachment.IsData(file.FileName) {
 				r.Parsed[key] = data
 			}
 		}

@@ -3,7 +3,6 @@ package info
 
 import (
 	_ "embed" // For the version.
-	"fmt"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -30,10 +29,3 @@ func readOnly(spec module.Spec) module.Spec {
 }
 
 type noParams struct{}
-
-func count(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", number, noun)
-}

@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -147,7 +148,7 @@ func (r *inspectResult) describe(task *module.Task, definition v1alpha1.ZarfPack
 			Default: component.Default, Selected: slices.Contains(r.Selected, component.Name),
 		})
 	}
-	task.Msg = fmt.Sprintf("%s: a deploy selects %d of %s", strings.TrimSpace(r.Name+" "+r.Version), len(selected), count(len(r.Components), "component"))
+	task.Msg = fmt.Sprintf("%s: a deploy selects %d of %s", strings.TrimSpace(r.Name+" "+r.Version), len(selected), wording.Count(len(r.Components), "component"))
 	return nil
 }
 

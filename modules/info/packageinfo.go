@@ -3,8 +3,9 @@ package info
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -35,6 +36,6 @@ func packageInfo(ctx context.Context, task *module.Task, _ *noParams, result *pa
 		return err
 	}
 	result.Packages, err = cluster.Packages(ctx)
-	task.Msg = count(len(result.Packages), "package") + " deployed"
+	task.Msg = wording.Count(len(result.Packages), "package") + " deployed"
 	return err
 }

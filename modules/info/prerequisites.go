@@ -4,22 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"strings"
-	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
-
-const pollInterval = time.Second
 
 var prerequisitesSpec = module.Spec{
 	Name:  "zarf_prerequisites",
@@ -81,29 +74,9 @@ func prerequisites(ctx context.Context, task *module.Task, p *prerequisitesParam
 			return err
 		}
 	}
-	if result.Verdict, err = p.await(ctx, task, result.Document.Requires); err != nil {
-		return err
-	}
-	name := result.Document.Metadata.Package
-	for _, sentence := range result.Unjudgeable {
-		task.Warn("%s: %s", name, sentence)
-	}
-	if len(result.Unmet) == 0 {
-		task.Msg = fmt.Sprintf("%s: %s met, %d skipped", name, count(len(result.Checked), "requirement"), len(result.Skipped))
-		return nil
-	}
-	task.Msg = fmt.Sprintf("%s has %s", name, count(len(result.Unmet), "unmet requirement"))
-	if p.Wait > 0 && !result.Final {
-		task.Msg += " after waiting " + p.Wait.String()
-	}
-	task.Msg += ":\n- " + strings.Join(result.Unmet, "\n- ")
-	if p.Enforce {
-		return errors.New(task.Msg)
-	}
-	for _, sentence := range result.Unmet {
-		task.Warn("%s has an unmet requirement: %s", name, sentence)
-	}
-	return nil
+	settings := prerequisite.Settings{Enforce: p.Enforce, Wait: p.Wait, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces}
+	result.Verdict, task.Msg, err = prerequisite.Check(ctx, task, result.Document, settings, prerequisite.Supplied{})
+	return err
 }
 
 func (p *prerequisitesParams) readDocument(ctx context.Context, task *module.Task, result *prerequisitesResult) error {
@@ -122,45 +95,10 @@ func (p *prerequisitesParams) readDocument(ctx context.Context, task *module.Tas
 		return err
 	}
 	var prose string
-	if result.Document, prose, err = prerequisitesOf(ctx, pkg); prose != "" {
+	if result.Document, prose, err = prerequisite.Of(ctx, pkg); prose != "" {
 		result.Skipped = []string{prose}
 		task.Warn("%s", prose)
 	}
 	task.Msg = cmp.Or(prose, pkg.Definition.Metadata.Name+" declares no prerequisites")
 	return err
-}
-
-// await judges until all is met or the wait is over. It outlasts an API server that is away for a moment.
-func (p *prerequisitesParams) await(ctx context.Context, task *module.Task, requires document.Requires) (judge.Verdict, error) {
-	options := judge.Options{Namespaces: p.EngineNamespaces, SkipPackages: !p.CheckPackages}
-	var connectErr error
-	connect := sync.OnceValues(func() (cluster observe.Cluster, _ error) {
-		cluster, connectErr = observe.Connect(task)
-		return cluster, connectErr
-	})
-	deadline, announced := time.Now().Add(p.Wait), ""
-	for {
-		facts, err := observe.Facts(ctx, connect, requires, options)
-		over := !time.Now().Before(deadline)
-		if err != nil && (over || connectErr != nil || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) {
-			return judge.Verdict{}, err
-		}
-		status := "the cluster does not answer"
-		if err == nil {
-			verdict := judge.Judge(requires, facts, options)
-			if len(verdict.Unmet) == 0 || verdict.Final || over {
-				return verdict, nil
-			}
-			status = verdict.Unmet[0]
-		}
-		if status != announced {
-			announced = status
-			task.Progress.Step("waiting: %s", status)
-		}
-		select {
-		case <-ctx.Done():
-			return judge.Verdict{}, context.Cause(ctx)
-		case <-time.After(min(pollInterval, time.Until(deadline))):
-		}
-	}
 }

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/order"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
@@ -84,17 +85,13 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 	byName := map[string]plannedPackage{}
 	for _, file := range result.Candidates {
 		byName[file.Name] = file.plannedPackage
-		next := order.Candidate{Path: file.Path, Name: file.Name, Version: file.Version, Init: file.Type == packageType(true)}
-		if file.Prerequisites != nil {
-			next.Requires, next.Provides = file.Prerequisites.Requires, file.Prerequisites.Provides
-		}
-		stack.Candidates = append(stack.Candidates, next)
+		stack.Candidates = append(stack.Candidates, prerequisite.CandidateOf(file.Path, file.Name, file.Version, file.Type == packageType(true), file.Prerequisites))
 	}
 	for _, deployed := range p.Deployed {
 		stack.Deployed = append(stack.Deployed, order.Deployed(deployed))
 	}
 	if p.UseCluster {
-		if err := addCluster(ctx, task, &stack); err != nil {
+		if err := prerequisite.AddCluster(ctx, task, &stack); err != nil {
 			return fmt.Errorf("%w\nTo plan without a cluster, set use_cluster to false", err)
 		}
 	}
@@ -109,31 +106,11 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 		result.Packages, result.Order = append(result.Packages, byName[planned.Name]), append(result.Order, planned.Name)
 	}
 	result.Edges, result.LeftOut, result.Mermaid = plan.Edges, plan.LeftOut, plan.Mermaid()
-	task.Msg = fmt.Sprintf("%s in order: [%s]", count(len(plan.Order), "package"), strings.Join(result.Order, ", "))
+	task.Msg = fmt.Sprintf("%s in order: [%s]", wording.Count(len(plan.Order), "package"), strings.Join(result.Order, ", "))
 	for _, omission := range plan.LeftOut {
 		task.Msg += fmt.Sprintf("; %s is left out, as %s", omission.Name, omission.Reason)
 	}
 	return nil
-}
-
-func addCluster(ctx context.Context, task *module.Task, stack *order.Stack) error {
-	cluster, err := observe.Connect(task)
-	if err != nil {
-		return err
-	}
-	records, err := cluster.Packages(ctx)
-	if err != nil {
-		return err
-	}
-	for _, record := range records {
-		stack.Deployed = append(stack.Deployed, order.Deployed{Name: record.Name, Version: record.Version, Unfinished: len(record.Unfinished) > 0})
-	}
-	var required []string
-	for _, each := range stack.Candidates {
-		required = append(required, each.Requires.CRDs...)
-	}
-	stack.CRDs, err = cluster.CRDs(ctx, required)
-	return err
 }
 
 // deployedPackage is a name, or an entry of zarf_package_info's result.

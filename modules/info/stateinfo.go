@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
@@ -67,7 +68,7 @@ func stateInfo(ctx context.Context, task *module.Task, p *stateInfoParams, resul
 	if !p.IncludeCredentials {
 		result.Redacted = withhold("", result.State)
 		slices.Sort(result.Redacted)
-		task.Msg = "read zarf's state, and withheld " + count(len(result.Redacted), "credential")
+		task.Msg = "read zarf's state, and withheld " + wording.Count(len(result.Redacted), "credential")
 	}
 	return nil
 }

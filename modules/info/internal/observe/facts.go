@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 )
 
 // Facts reads only what the requirements ask about, so that a task needs no other permission,

@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -106,12 +106,16 @@ func (c Cluster) StorageClasses(ctx context.Context) ([]judge.StorageClass, erro
 	}
 	var classes []judge.StorageClass
 	for _, class := range list.Items {
-		isDefault := class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
-			class.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
-		classes = append(classes, judge.StorageClass{Name: class.Name, Provisioner: class.Provisioner, Default: isDefault})
+		classes = append(classes, judge.StorageClass{Name: class.Name, Provisioner: class.Provisioner, Default: IsDefaultClass(class.Annotations)})
 	}
 	slices.SortFunc(classes, func(a, b judge.StorageClass) int { return cmp.Compare(a.Name, b.Name) })
 	return classes, nil
+}
+
+// IsDefaultClass reports whether a StorageClass with these annotations is a default.
+func IsDefaultClass(annotations map[string]string) bool {
+	return annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
+		annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
 }
 
 // Deployments lists those of a namespace, or of all if it is empty.
@@ -122,7 +126,7 @@ func (c Cluster) Deployments(ctx context.Context, namespace string) ([]judge.Wor
 	}
 	var workloads []judge.Workload
 	for _, item := range list.Items {
-		workloads = append(workloads, workload(document.Deployment, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
+		workloads = append(workloads, Workload(document.Deployment, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
 	}
 	return sorted(workloads), nil
 }
@@ -135,12 +139,13 @@ func (c Cluster) StatefulSets(ctx context.Context, namespace string) ([]judge.Wo
 	}
 	var workloads []judge.Workload
 	for _, item := range list.Items {
-		workloads = append(workloads, workload(document.StatefulSet, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
+		workloads = append(workloads, Workload(document.StatefulSet, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
 	}
 	return sorted(workloads), nil
 }
 
-func workload(kind string, object metav1.ObjectMeta, available, ready int32) judge.Workload {
+// Workload describes a Deployment or a StatefulSet with that many replicas.
+func Workload(kind string, object metav1.ObjectMeta, available, ready int32) judge.Workload {
 	return judge.Workload{
 		Kind: kind, Name: object.Name, Namespace: object.Namespace, Available: int(available), Ready: int(ready),
 		Version: object.Labels[judge.VersionLabel], PartOf: object.Labels["app.kubernetes.io/part-of"],

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
 // Candidate is a package that could be deployed.

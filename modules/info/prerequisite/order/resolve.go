@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/judge"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 )
 
 // resolve finds the provider of each of a node's package requirements.

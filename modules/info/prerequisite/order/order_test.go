@@ -6,7 +6,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
 // stackOf reads lines of "name; requires; provides". Every version is 1.0.0, and a name that starts with init is an init package.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
 // Describe names a group of alternatives, for a sentence.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/versions"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
 // Options are a task's choices about judging.

@@ -7,7 +7,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
 func deployment(namespace, name, version string) Workload {
