@@ -27,10 +27,10 @@ func TestStackDocsExamplesRun(t *testing.T) {
 	c, name := cluster.Shared(t), cluster.Unique("stack-docs")
 	pkg := stackPackage(t, name, "requires: {packages: [{name: init}]}", "")
 	options := []ansible.Option{ansible.On(c), ansible.Vars(ansible.Args{"package_folder": stackFolder(t, pkg), "shop_package": pkg})}
-	stacks := stackExamples(t, "stacks.md", 2)
 
-	ansible.Playbook(t, strings.ReplaceAll(stacks[0], "shop:", name+":"), options...).OK(t)
+	ansible.Playbook(t, strings.ReplaceAll(stackExamples(t, "roles.md", 1)[0], "shop:", name+":"), options...).OK(t)
 	assert.Equal(t, c.ConfigMap(t, name, name)["message"], "welcome")
 	ansible.Playbook(t, stackExamples(t, "migrating.md", 1)[0], options...).Unchanged(t)
-	ansible.Direct(t, "zarf_prerequisites", ansible.Args{"document": stacks[1], "enforce": false}, ansible.On(c)).Is(t, ansible.OK, "a provider of disks")
+	document := stackExamples(t, "prerequisites.md", 1)[0]
+	ansible.Direct(t, "zarf_prerequisites", ansible.Args{"document": document, "enforce": false}, ansible.On(c)).Is(t, ansible.OK, "a provider of disks")
 }
