@@ -1,0 +1,125 @@
+// Package audit is the module zarf_audit_report, which turns a fleet's check-mode results of zarf_stack into two files.
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Module is zarf_audit_report, at the version of the binary that holds it.
+func Module(version string) module.Module {
+	return module.Define(module.Spec{
+		Name:     "zarf_audit_report",
+		Version:  version,
+		ReadOnly: true,
+		Short:    "Write a fleet's audit as JSON and as one web page",
+		Description: `Takes what each host registered from zarf_stack in check mode, with diff and check_health, and leaves audit.json and
+audit.html in a folder. It reaches no cluster. The playbook airgap.zarf.audit does all of this for an inventory.
+
+The task succeeds whatever the clusters' state, and passed says whether all is well. A cluster that could not be checked never passes.
+In check mode it writes nothing, so give the task check_mode: false to get a report from a run with --check.`,
+		Examples: `
+- name: Report on what the hosts have registered as checked
+  airgap.zarf.zarf_audit_report:
+    dest: /var/lib/zarf-audit
+    hosts: "{{ ansible_play_hosts_all }}"
+    results: "{{ ansible_play_hosts_all | map('extract', hostvars) | map(attribute='checked', default={}) | list }}"
+  delegate_to: localhost
+  run_once: true
+  check_mode: false
+  register: audit
+  failed_when: audit is failed or not audit.passed
+`,
+	}, run)
+}
+
+type parameters struct {
+	Dest          string   `param:"dest,required,path" doc:"The folder for audit.json and audit.html, which only their owner can read. It is made if it is missing."`
+	Hosts         []string `param:"hosts,required" doc:"The clusters' names."`
+	Results       []any    `param:"results,required" doc:"For each of hosts, in the same order, the registered result of its zarf_stack task, or a list of several."`
+	RequireHealth bool     `param:"require_health" default:"true" doc:"Whether a cluster that matches its stack but has an unhealthy package fails the audit."`
+}
+
+// Validate implements params.Validator.
+func (p *parameters) Validate() []error {
+	switch {
+	case len(p.Hosts) != len(p.Results):
+		return []error{fmt.Errorf("hosts has %d entries and results has %d; give one result for each host", len(p.Hosts), len(p.Results))}
+	case len(p.Hosts) == 0:
+		return []error{errors.New("hosts is empty, and an audit of no cluster proves nothing; name at least one")}
+	}
+	return nil
+}
+
+type result struct {
+	Passed   bool              `json:"passed" doc:"Whether every cluster was checked, and matches its stack."`
+	Summary  map[status]int    `json:"summary" doc:"How many clusters are ok, unhealthy, differs, failed and unchecked."`
+	Findings map[string]string `json:"findings" doc:"For each host that did not pass, one line that says why."`
+	JSON     string            `json:"json_file" doc:"The path of audit.json."`
+	HTML     string            `json:"html_file" doc:"The path of audit.html."`
+}
+
+func run(ctx context.Context, task *module.Task, p *parameters, out *result) error {
+	clusters := make([]cluster, len(p.Hosts))
+	for i, host := range p.Hosts {
+		clusters[i] = judge(host, p.Results[i])
+	}
+	r := newReport(time.Now(), clusters, p.RequireHealth)
+	out.Summary, out.Findings = r.Summary, map[string]string{}
+	for _, c := range r.Clusters {
+		if !c.Passed {
+			out.Findings[c.Host] = c.finding()
+		}
+	}
+	out.JSON, out.HTML = filepath.Join(p.Dest, "audit.json"), filepath.Join(p.Dest, "audit.html")
+	if !task.CheckMode {
+		if err := save(ctx, r, out.JSON, out.HTML); err != nil {
+			return fmt.Errorf("cannot write the report: %w; choose a folder that this user can write, as dest or zarf_report_dir", err)
+		}
+	}
+	out.Passed, task.Changed, task.Msg = r.Passed, true, r.Tally()
+	return nil
+}
+
+// save replaces neither file until both are on disk, and holds both locks, so that two audits cannot leave one file each.
+func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
+	data, dataErr := json.MarshalIndent(r, "", "  ")
+	page, pageErr := render(r)
+	if err := errors.Join(dataErr, pageErr, os.MkdirAll(filepath.Dir(jsonPath), 0o700)); err != nil {
+		return err
+	}
+	dataDraft, err := write(ctx, jsonPath, append(data, '\n'))
+	if err != nil {
+		return err
+	}
+	defer dataDraft.Close()
+	pageDraft, err := write(ctx, htmlPath, page)
+	if err != nil {
+		return err
+	}
+	defer pageDraft.Close()
+	if err := pageDraft.Commit(); err != nil {
+		return err
+	}
+	return dataDraft.Commit()
+}
+
+func write(ctx context.Context, path string, content []byte) (*draft.File, error) {
+	file, err := draft.Lock(ctx, path, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}

@@ -1,0 +1,107 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+)
+
+// registered is what Ansible registers for a task of zarf_stack. A task that never reached the module has only Ansible's keys.
+type registered struct {
+	Failed      bool  `json:"failed"`
+	Unreachable bool  `json:"unreachable"`
+	Msg         any   `json:"msg"`
+	Warnings    []any `json:"warnings"`
+	Diff        []struct {
+		module.Diff
+		Position int `json:"position"`
+	} `json:"diff"`
+	Zarf struct {
+		Packages []stackItem `json:"packages"`
+	} `json:"zarf"`
+	// The role's call of the module returns its packages and its failure here.
+	Packages []stackItem `json:"packages"`
+	Failure  string      `json:"failure"`
+	// Results are those of a loop, in which each call judges some of the packages.
+	Results []registered `json:"results"`
+}
+
+type stackItem struct {
+	packageFacts
+	Status string `json:"status"`
+}
+
+// calls lists a loop's results, or else the task's one.
+func (r registered) calls() (calls []registered) {
+	if len(r.Results) == 0 {
+		return []registered{r}
+	}
+	for _, result := range r.Results {
+		calls = append(calls, result.calls()...)
+	}
+	// Ansible moves the calls' warnings to the loop.
+	calls[0].Warnings = slices.Concat(r.Warnings, calls[0].Warnings)
+	return calls
+}
+
+// packageStatuses translates zarf_stack's words. Any other is no verdict.
+var packageStatuses = map[string]status{"ok": statusOK, "changed": statusDiffers, "failed": statusFailed, "skipped": statusSkipped}
+
+func (r registered) message() string {
+	if r.Msg == nil {
+		return ""
+	}
+	return strings.TrimSpace(params.String(r.Msg))
+}
+
+func (r registered) packages() []checkedPackage {
+	diffs := map[int][]objectDiff{}
+	for _, entry := range r.Diff {
+		diffs[entry.Position] = append(diffs[entry.Position], unified(entry.Diff))
+	}
+	var packages []checkedPackage
+	for _, item := range slices.Concat(r.Zarf.Packages, r.Packages) {
+		p := checkedPackage{Status: cmp.Or(packageStatuses[item.Status], statusUnchecked), packageFacts: item.packageFacts}
+		p.Reasons, p.Unhealthy, p.Warnings, p.Diffs = orEmpty(p.Reasons), orEmpty(p.Unhealthy), orEmpty(p.Warnings), orEmpty(diffs[p.Position])
+		packages = append(packages, p)
+	}
+	return packages
+}
+
+// ownWarnings leaves out those that the task repeats from its packages.
+func (r registered) ownWarnings(packages []checkedPackage) (own []string) {
+	for _, entry := range r.Warnings {
+		warning := params.String(entry)
+		repeats := func(p checkedPackage) bool {
+			return slices.ContainsFunc(p.Warnings, func(said string) bool { return strings.Contains(warning, said) })
+		}
+		if !slices.ContainsFunc(packages, repeats) {
+			own = append(own, warning)
+		}
+	}
+	return own
+}
+
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
+
+const contextLines = 3
+
+func unified(diff module.Diff) objectDiff {
+	if diff.Prepared != "" {
+		return objectDiff{Text: diff.Prepared}
+	}
+	lines := func(text string) []string {
+		if text == "" {
+			return nil
+		}
+		return difflib.SplitLines(strings.TrimSuffix(text, "\n"))
+	}
+	// It fails only if its own buffer does.
+	text, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: lines(diff.Before), B: lines(diff.After), Context: contextLines})
+	return objectDiff{Object: cmp.Or(diff.AfterHeader, diff.BeforeHeader), Text: text}
+}
