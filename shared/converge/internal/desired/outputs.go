@@ -3,6 +3,7 @@ package desired
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,6 +50,9 @@ func (d *Desired) resolveOutputs() error {
 	}
 	for _, component := range d.Components {
 		known = append(known, component.setVariables()...)
+	}
+	if d.Params.Bundled != nil { // A bundle's package may export any variable that it is given.
+		known = slices.AppendSeq(known, maps.Keys(d.Variables))
 	}
 	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	var problems []error
