@@ -26,7 +26,8 @@ const bufferSize = 256 << 10
 var (
 	buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 	// errEnough ends a walk early.
-	errEnough = errors.New("enough was read")
+	errEnough    = errors.New("enough was read")
+	errNoArchive = errors.New("it is not a zarf package, which is a tar archive, plain or compressed with zstd")
 )
 
 // scan reads a whole archive once, in flat memory. Image layers, SBOMs and large components are read only if hashAll is set.
@@ -145,19 +146,22 @@ func walk(ctx context.Context, archive io.Reader, visit func(*tar.Header, io.Rea
 
 const tarBlock = 512
 
-func identify(start []byte) (compressed bool, err error) {
+func isTar(start []byte) bool {
 	const magicOffset = 257
+	return len(start) > magicOffset && bytes.HasPrefix(start[magicOffset:], []byte("ustar"))
+}
+
+func identify(start []byte) (compressed bool, err error) {
 	var frame zstd.Header
 	switch {
 	case len(start) == 0:
 		return false, refuse("it is empty")
 	case frame.Decode(start) == nil:
 		return true, nil
-	case len(start) > magicOffset && bytes.HasPrefix(start[magicOffset:], []byte("ustar")):
+	case isTar(start):
 		return false, nil
 	}
-	return false, refusal{fmt.Errorf("it is not a zarf package, which is a tar archive, plain or compressed with zstd: it starts with %q; "+
-		"give the file that `zarf package create` wrote", start[:min(len(start), 16)])}
+	return false, refusal{fmt.Errorf("%w: it starts with %q; give the file that `zarf package create` wrote", errNoArchive, start[:min(len(start), 16)])}
 }
 
 // eachEntry visits the entries of a tar stream, and refuses those that would be written outside its folder.

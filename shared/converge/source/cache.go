@@ -124,6 +124,10 @@ func (s cacheFile) remember(found *inventory) {
 	})
 }
 
+func (s cacheFile) forget() {
+	_ = s.within(func(root *os.Root) error { return root.Remove(s.name()) })
+}
+
 // prune removes the oldest entries, and with them the drafts of killed runs.
 func prune(root *os.Root) error {
 	entries, err := fs.ReadDir(root.FS(), ".")

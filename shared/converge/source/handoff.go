@@ -47,6 +47,9 @@ func (p *Package) Handoff(ctx context.Context, command *zarfcli.Command) error {
 	if err := p.PassAuthorities(command); err != nil {
 		return err
 	}
+	if p.opts.Bundled != nil && command.Argv()[0] != "init" {
+		return p.passDefinition(command)
+	}
 	// zarf init ignores the options for plain HTTP and TLS while it loads a package.
 	if registry, ok := p.origin.(*registryPackage); ok && command.Argv()[0] != "init" {
 		return registry.pass(command)

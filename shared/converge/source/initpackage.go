@@ -21,7 +21,7 @@ var initPackagePattern = regexp.MustCompile(`^zarf-init-([^-.]+)(-.*)?\.tar(\.zs
 // OpenInit is Open for an init package. ref may also be a directory to search, or empty for the working directory.
 func OpenInit(ctx context.Context, task *module.Task, ref string, opts Options) (*Package, error) {
 	ref = cmp.Or(strings.TrimSpace(ref), ".")
-	if info, err := os.Stat(task.Env.Abs(ref)); err == nil && info.IsDir() {
+	if info, err := os.Stat(task.Env.Abs(ref)); err == nil && info.IsDir() && opts.Bundled == nil {
 		if ref, err = findInitPackage(task.Env, ref, &opts); err != nil {
 			return nil, err
 		}

@@ -22,6 +22,10 @@ type inventory struct {
 	// ArchiveSum is the SHA-256 of the archive itself, if it was asked for.
 	ArchiveSum string
 	Compressed bool
+	// Partial says that a bundle may have left out files that the checksums list.
+	Partial bool
+	// Packages holds those of a bundle, by the digest of their manifests.
+	Packages map[string]*inventory
 }
 
 type file struct {
@@ -88,6 +92,7 @@ func (v *inventory) matchChecksums(aggregate string, unlisted []string) (map[str
 	}
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		switch entry, present := v.Files[name]; {
+		case !present && v.Partial && metadataLimits[name] == 0, !present && v.Partial && name == layout.IndexPath:
 		case !present:
 			return nil, refuse("it is incomplete: %s is missing", name)
 		case entry.Sum != "" && entry.Sum != sums[name]:

@@ -39,10 +39,17 @@ var metadataLimits = map[string]int64{
 	layout.IndexPath:    maxMetadata,
 }
 
+func checkSize(name string, size, limit int64) error {
+	if size < 0 || size > limit {
+		return refusal{fmt.Errorf("%s has %d bytes, past the limit of %d MiB; build the package with a smaller one", name, size, limit/mebibyte)}
+	}
+	return nil
+}
+
 // readWithin reads content of a declared size, and refuses it unread if that is past the limit.
 func readWithin(name string, content io.Reader, size, limit int64) ([]byte, error) {
-	if size < 0 || size > limit {
-		return nil, refusal{fmt.Errorf("%s has %d bytes, past the limit of %d MiB; build the package with a smaller one", name, size, limit/mebibyte)}
+	if err := checkSize(name, size, limit); err != nil {
+		return nil, err
 	}
 	data := make([]byte, size)
 	_, err := io.ReadFull(content, data)

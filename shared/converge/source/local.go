@@ -43,18 +43,23 @@ func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, err
 	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, cacheFile: cacheFile{cache: newCache(task.Env, opts.Cache), key: "file:" + path}}, nil
 }
 
-func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {
-	small := false
+// takeStamp notes the state of the file, to which every later read is held.
+func (l *localFile) takeStamp() (size int64, err error) {
 	err = withParts(l.path, func(archive *parts) (err error) {
-		small = archive.size <= smallArchive
+		size = archive.size
 		l.cacheFile.version, l.settled, err = archive.stamp()
 		return err
 	})
+	return size, err
+}
+
+func (l *localFile) survey(ctx context.Context) (found *inventory, err error) {
+	size, err := l.takeStamp()
 	if err != nil {
 		return nil, err
 	}
 	if found = l.cacheFile.recall(); found == nil || l.shasum != "" && found.ArchiveSum == "" {
-		if found, err = l.scan(ctx, small || l.whole, l.shasum != ""); err != nil {
+		if found, err = l.scan(ctx, size <= smallArchive || l.whole, l.shasum != ""); err != nil {
 			return nil, err
 		}
 	}

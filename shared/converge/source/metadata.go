@@ -50,6 +50,9 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 	if err := p.matchChecksums(); err != nil {
 		return err
 	}
+	if p.opts.Bundled != nil {
+		return p.opts.Bundled.alter(p)
+	}
 	if registry, ok := p.origin.(*registryPackage); ok {
 		p.Digest = registry.manifest.Digest.String()
 		return nil
@@ -63,6 +66,8 @@ func (p *Package) checkMetadata() error {
 	switch _, hasChecksums := p.found.Kept[layout.Checksums]; {
 	case !hasDefinition && hasChecksums:
 		return refuse("it is truncated or incomplete: %s is missing", layout.ZarfYAML)
+	case !hasDefinition && p.found.Files[ocispec.ImageIndexFile].Size > 0:
+		return fmt.Errorf("%w, or if this is a UDS bundle, give it to zarf_stack as bundle", errNoPackage)
 	case !hasDefinition:
 		return errNoPackage
 	case !hasChecksums:

@@ -40,6 +40,8 @@ type Options struct {
 	Spool bool
 	// RequestRetries is the task's retries: how often a request is repeated after a 429 or a 5xx. Nil is the default.
 	RequestRetries *int
+	// Bundled has Open return this package of a bundle, whatever the reference. Shasum is then the bundle's own concern.
+	Bundled *Bundled
 }
 
 var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)

@@ -180,11 +180,11 @@ func listLayers(text []byte) (*inventory, error) {
 	}
 	found := newInventory()
 	for _, layer := range manifest.Layers {
-		sum, _ := strings.CutPrefix(layer.Digest.String(), "sha256:")
-		if !sha256Pattern.MatchString(sum) || layer.Size < 0 {
-			return nil, refuse("its manifest has a layer with the digest %q and the size %d", layer.Digest, layer.Size)
+		blob, err := blobOf(layer)
+		if err != nil {
+			return nil, err
 		}
-		if _, err := found.add(layer.Annotations[ocispec.AnnotationTitle], file{Size: layer.Size, Sum: sum}); err != nil {
+		if _, err := found.add(layer.Annotations[ocispec.AnnotationTitle], blob); err != nil {
 			return nil, err
 		}
 	}

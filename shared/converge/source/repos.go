@@ -81,9 +81,22 @@ func componentFile(component string) string {
 // lookInto checks the entries of an archive within the package, which zarf would unpack only halfway through
 // a deploy, and notes the git refs among them. It leaves any other file unread.
 func (v *inventory) lookInto(name string, content io.Reader) error {
-	if name != layout.DocumentationTar && path.Dir(name) != layout.ComponentsDir {
+	if !isInnerArchive(name) {
 		return nil
 	}
+	repos, err := refsIn(content)
+	if err != nil {
+		return fmt.Errorf("in %s: %w", name, err)
+	}
+	v.Repos[name] = repos
+	return nil
+}
+
+func isInnerArchive(name string) bool {
+	return name == layout.DocumentationTar || path.Dir(name) == layout.ComponentsDir
+}
+
+func refsIn(content io.Reader) (map[string]Refs, error) {
 	repos := map[string]Refs{}
 	budget := int64(maxRefs)
 	err := eachEntry(bufio.NewReaderSize(content, bufferSize), func(header *tar.Header, content io.Reader) error {
@@ -98,11 +111,7 @@ func (v *inventory) lookInto(name string, content io.Reader) error {
 		repos[match[1]] = mergeRefs(repos[match[1]], match[2], string(text))
 		return err
 	})
-	if err != nil {
-		return fmt.Errorf("in %s: %w", name, err)
-	}
-	v.Repos[name] = repos
-	return nil
+	return repos, err
 }
 
 // mergeRefs adds the refs in one file of a .git folder. A ref's own file wins over packed-refs.

@@ -33,6 +33,8 @@ type Package struct {
 	Definition v1alpha1.ZarfPackage
 	// Signed says that the package claims a signature, and Verified that this run proved it.
 	Signed, Verified bool
+	// Alterations are already in Definition. They are nil unless the package is a bundle's, which may also be partial.
+	Alterations *Alterations
 
 	task     *module.Task
 	opts     *Options
@@ -55,6 +57,11 @@ type origin interface {
 	// survey learns what the package holds, from the cache if it can.
 	survey(ctx context.Context) (*inventory, error)
 	remember(found *inventory)
+	packageContent
+}
+
+// packageContent serves the files of a package that has been surveyed.
+type packageContent interface {
 	// read passes the named files to visit, in any order and unproved.
 	read(ctx context.Context, names []string, visit visitor) error
 	// check proves the content that survey skipped.
@@ -75,6 +82,11 @@ func IsRemote(ref string) bool {
 func Open(ctx context.Context, task *module.Task, ref string, opts Options) (*Package, error) {
 	p := &Package{Ref: strings.TrimSpace(ref), task: task, opts: &opts}
 	maskCredentials(task, p.Ref)
+	if opts.Bundled != nil {
+		if err := opts.Bundled.addSigner(task, p.opts); err != nil {
+			return nil, p.describe(err)
+		}
+	}
 	var err error
 	if p.trust, err = loadTrust(task, p.opts); err != nil {
 		return nil, err
@@ -87,13 +99,12 @@ func Open(ctx context.Context, task *module.Task, ref string, opts Options) (*Pa
 
 func (p *Package) open(ctx context.Context) (err error) {
 	switch scheme, _, _ := strings.Cut(p.Ref, "://"); {
+	case p.opts.Bundled != nil:
+		p.origin, err = newBundledPackage(p)
 	case !IsRemote(p.Ref):
 		p.origin, err = newLocalFile(p.task, p.Ref, p.opts)
-	case !isURL(p.Ref):
-		// The parser's own error would quote part of a password.
-		err = errors.New("it is not a valid address; in a login, write characters such as / # ? and % in their %XX form")
-	case scheme == "oci" && strings.Contains(strings.Split(p.Ref, "/")[2], "@"):
-		err = errors.New("an oci:// source cannot hold a login; set " + registryLogin)
+	case checkAddress(p.Ref) != nil:
+		err = checkAddress(p.Ref)
 	case scheme == "oci":
 		p.origin, err = newRegistryPackage(ctx, p.task, p.Ref, p.opts)
 	case scheme == "http", scheme == "https":
@@ -118,6 +129,17 @@ func (p *Package) open(ctx context.Context) (err error) {
 	}
 	if wanted := p.opts.architecture(); wanted != "" && wanted != p.architecture() {
 		return refusal{fmt.Errorf("it is built for the architecture %s, and the task asks for %s; use the package built for %[2]s", p.architecture(), wanted)}
+	}
+	return nil
+}
+
+func checkAddress(ref string) error {
+	switch {
+	case !isURL(ref):
+		// The parser's own error would quote part of a password.
+		return errors.New("it is not a valid address; in a login, write characters such as / # ? and % in their %XX form")
+	case strings.HasPrefix(ref, ociScheme) && strings.Contains(strings.Split(ref, "/")[2], "@"):
+		return errors.New("an oci:// source cannot hold a login; set " + registryLogin)
 	}
 	return nil
 }
@@ -156,6 +178,9 @@ func (p *Package) describe(err error) error {
 	if err == nil {
 		return nil
 	}
+	if bundled := p.opts.Bundled; bundled != nil {
+		return fmt.Errorf("cannot use the package %s of the bundle %s: %w", bundled.Name, bundled.Bundle.Ref, err)
+	}
 	return fmt.Errorf("cannot use the package %s: %w", p.Ref, err)
 }
 
@@ -168,7 +193,11 @@ func IsUnsound(err error) bool {
 // Select returns the components that a deploy on this host runs when asked for these, which may be none.
 // Names may be globs, and a leading - excludes. Each call returns its own copy.
 func (p *Package) Select(components []string) ([]v1alpha1.ZarfComponent, error) {
-	return p.Filter(filters.ForDeploy(strings.Join(components, ","), false))
+	selected, err := p.Filter(filters.ForDeploy(strings.Join(components, ","), false))
+	if err != nil {
+		return nil, err
+	}
+	return selected, p.refuseLeftOut(selected)
 }
 
 // Filter returns the components, of those for this host's operating system, that one of zarf's filters keeps.

@@ -21,7 +21,9 @@ type Request struct {
 	Folder string
 	// Identity and Digest are those of the package whose signature the module has verified.
 	Identity, Digest string
-	Variables        map[string]string
+	// Alterations are set for a package of a bundle, whose archive may be partial.
+	Alterations *Alterations
+	Variables   map[string]string
 	// ChartOverrides is the path of a values file, by component and then by chart, or empty.
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.

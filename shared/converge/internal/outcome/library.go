@@ -29,7 +29,7 @@ func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Comm
 		return nil, err
 	}
 	if want.IsInit() {
-		if err = o.Package.Handoff(ctx, command); len(want.ChartOverrides)+len(p.Outputs) == 0 {
+		if err = o.Package.Handoff(ctx, command); len(want.ChartOverrides)+len(p.Outputs) == 0 && o.Package.Alterations == nil {
 			return run, err
 		}
 	} else if err = o.Package.PassAuthorities(command); err == nil {
@@ -45,6 +45,7 @@ func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Comm
 	}
 	request := &run.request
 	request.Identity, request.Digest, request.Variables, request.ChartOverrides = want.Identity, want.Digest, want.Params.SetVariables, want.ChartOverridesFile
+	request.Alterations = o.Package.Alterations
 	if len(p.Outputs) > 0 {
 		request.Reply = filepath.Join(private, "reply.json")
 	}

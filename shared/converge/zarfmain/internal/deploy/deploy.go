@@ -81,8 +81,8 @@ func run(command *cobra.Command, args []string, request *library.Request, more f
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.
 func load(ctx context.Context, archive string, request *library.Request, filter filters.ComponentFilterStrategy) (pkg *layout.PackageLayout, err error) {
-	options := layout.PackageLayoutOptions{VerificationStrategy: layout.VerifyNever, Filter: filter, IsPartial: request.Folder != ""}
-	if options.IsPartial {
+	options := layout.PackageLayoutOptions{VerificationStrategy: layout.VerifyNever, Filter: filter, IsPartial: request.Folder != "" || request.Alterations != nil}
+	if request.Folder != "" {
 		pkg, err = layout.LoadFromDir(ctx, request.Folder, options)
 	} else {
 		pkg, err = layout.LoadFromTar(ctx, archive, options)
@@ -93,6 +93,9 @@ func load(ctx context.Context, archive string, request *library.Request, filter 
 	definition, err := os.ReadFile(filepath.Join(pkg.DirPath(), layout.ZarfYAML))
 	if err == nil && fmt.Sprintf("%x", sha256.Sum256(definition)) != request.Identity {
 		err = errors.New("it changed while the task was running; run the task again once nothing is writing to it")
+	}
+	if request.Alterations != nil {
+		request.Alterations.Apply(&pkg.PackageDefinition)
 	}
 	pkg.SetRegistryDigest(request.Digest)
 	return pkg, err
