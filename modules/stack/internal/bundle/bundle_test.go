@@ -1,0 +1,210 @@
+package bundle
+
+import (
+	"encoding/json"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+var digest = "sha256:" + strings.Repeat("a", 64)
+
+// definitionOf has db and cache, which both export HOST, and then web with these further keys.
+func definitionOf(web string) []byte {
+	return []byte(strings.ReplaceAll(`kind: UDSBundle
+metadata: {name: shop, version: 1.10}
+packages:
+  - {name: db, REF, exports: [{name: HOST}, {name: login}]}
+  - {name: cache, REF, exports: [{name: HOST}]}
+  - {name: web, REF, `+web+"}\n", "REF", "ref: '1@"+digest+"'"))
+}
+
+func chart(overrides string) string { return "overrides: {app: {site: {" + overrides + "}}}" }
+
+func inputsOf(t *testing.T, config string) Inputs {
+	t.Helper()
+	parsed, err := ParseConfig([]byte(config), "/config")
+	assert.NilError(t, err)
+	files := map[string]string{
+		"/config/a": "by the config\r\n", "/bundle/a": "by the bundle", "a": "by the task", "/marked": "\xff\xfeh\x00i\x00", "/binary": "\x89\x80",
+	}
+	return Inputs{
+		Config: parsed, Folder: "/bundle",
+		Earlier: map[string]map[string]stacked.Output{
+			"db": {"HOST": {Value: "db"}, "LOGIN": {Value: "12345", Sensitive: true}}, "cache": {"HOST": {Value: "cache"}},
+		},
+		ReadFile: func(path string) ([]byte, error) {
+			if files[path] == "" {
+				return nil, fs.ErrNotExist
+			}
+			return []byte(files[path]), nil
+		},
+	}
+}
+
+func webOf(t *testing.T, keys string) *Entry {
+	t.Helper()
+	d, err := Parse(definitionOf(keys))
+	assert.NilError(t, err)
+	return d.Packages[2]
+}
+
+func jsonOf(t *testing.T, value any) string {
+	t.Helper()
+	text, err := json.Marshal(value)
+	assert.NilError(t, err)
+	return string(text)
+}
+
+func TestWhichSourceOfAVariableWins(t *testing.T) {
+	const imports = "imports: [{name: host, package: db}]"
+	const config = "shared: {host: shared}\nvariables: {web: {Host: own}, db: {HOST: other}}"
+	for _, c := range []struct {
+		web, config      string
+		forAll, forEntry map[string]any
+		want             string
+	}{
+		{want: "cache"},
+		{web: imports, want: "db"},
+		{web: imports, config: "shared: {host: shared}", want: "shared"},
+		{web: imports, config: "shared: {host: null}", want: "db"},
+		{config: config, want: "own"},
+		{config: config, forAll: map[string]any{"host": "task"}, want: "task"},
+		{config: config, forAll: map[string]any{"host": "task"}, forEntry: map[string]any{"HOST": json.Number("1.10")}, want: "1.10"},
+		{config: "shared: {host: 1.10}", want: "1.1"},
+		{config: "shared: {host: 12345678901234567890123}", want: "12345678901234567890123"},
+		{config: "shared: {host: [a, {b: true}]}", want: "[a map[b:true]]"},
+	} {
+		in := inputsOf(t, c.config)
+		in.ForAll, in.ForEntry = c.forAll, c.forEntry
+		p, err := webOf(t, c.web).Params(in)
+		assert.NilError(t, err)
+		assert.Check(t, cmp.DeepEqual(p.Args["set_variables"], map[string]any{"HOST": c.want, "LOGIN": "12345"}), c)
+		assert.Check(t, cmp.DeepEqual(p.Args["sensitive_variables"], []any{"LOGIN"}))
+	}
+}
+
+func TestOverrides(t *testing.T) {
+	for _, c := range []struct{ overrides, config, want, sensitive string }{
+		{overrides: `values: [{path: a.b, value: "7"}, {path: c, value: "true"}, {path: d, value: "007"}, {path: e, value: 1.5}, {path: f, value: null}]`,
+			want: `{"a":{"b":7},"c":true,"d":"007","e":"1.5","f":null}`},
+		{overrides: `values: [{path: 'a\.b', value: '{x},y=\z'}, {path: 'l[1].n', value: ""}]`, want: `{"a.b":"{x},y=\\z","l":[null,{"n":""}]}`},
+		{overrides: `values: [{path: a.c, value: 2}, {path: a, value: {b: "7", c: 1, l: ["${HOST}"]}}]`, want: `{"a":{"b":"7","c":2,"l":["cache"]}}`},
+		{overrides: `values: [{path: a, value: "${HOST}:${PORT}/${NONE}/${host}"}]`, config: `shared: {port: '"${HOST}'}`, want: `{"a":"cache:\"${HOST}/${NONE}/${host}"}`},
+		{overrides: `values: [{path: a, value: 1}], variables: [{name: n, path: a, default: 2}, {name: unset, path: b}]`, want: `{"a":2}`},
+		{overrides: `values: [{path: a, value: 1}], variables: [{name: n, path: a, default: [2]}]`, want: `{"a":1}`},
+		{overrides: `variables: [{name: n, path: a, default: 2}, {name: off, path: b, default: false}]`, config: "variables: {web: {N: {x: [1]}}}", want: `{"a":{"x":[1]},"b":false}`},
+		{overrides: `variables: [{name: f, path: a, type: file, default: a}], values: [{path: a, value: 1}]`, want: `{"a":"by the bundle"}`},
+		{overrides: `variables: [{name: f, path: a, type: file, default: a}]`, config: "shared: {f: a}", want: `{"a":"by the config\r\n"}`},
+		{overrides: `variables: [{name: mine, path: a, type: file}, {name: g, path: b, type: file, default: /marked}]`, want: `{"a":"by the task","b":"hi"}`},
+		{overrides: `variables: [{name: n, path: 'a[0].b', default: x, sensitive: true}, {name: db_password, path: c, default: y}, {name: token_file, path: d, default: a, type: file}]`,
+			want: `{"a":[{"b":"x"}],"c":"y","d":"by the bundle"}`, sensitive: `["app.site.a.0.b","app.site.c","app.site.d"]`},
+		{overrides: `values: [{path: a, value: "${LOGIN}"}], variables: [{name: login, path: b}]`, want: `{"a":12345,"b":12345}`, sensitive: `["app.site.a","app.site.b"]`},
+	} {
+		in := inputsOf(t, c.config)
+		in.ForAll = map[string]any{"MINE": "a"}
+		web := webOf(t, chart(c.overrides))
+		for range 2 { // The first call must leave the definition as it was.
+			p, err := web.Params(in)
+			assert.NilError(t, err)
+			assert.Check(t, cmp.Equal(jsonOf(t, p.Args["chart_overrides"]), `{"app":{"site":`+c.want+`}}`))
+			assert.Check(t, cmp.Equal(strings.TrimSuffix(jsonOf(t, p.Args["sensitive_values"]), "null"), c.sensitive))
+		}
+	}
+}
+
+func TestWhatTheStackIsTold(t *testing.T) {
+	web := webOf(t, "namespace: blue, timeout: 90s, optionalComponents: [extra], exports: [{name: url}], publicKey: text, "+
+		chart("namespace: green, variables: [{name: n, path: n, sensitive: true}, {name: host, path: h, type: file}]"))
+	assert.Equal(t, jsonOf(t, web.Fixed()), `{"components":["extra"],"namespace":"blue","outputs":["URL"],"timeout":"90s"}`)
+	assert.DeepEqual(t, web.Source(nil), &source.Bundled{Digest: digest, Signer: source.Signer{PublicKey: "text"}, Alterations: source.Alterations{
+		Name: "web", ChartNamespaces: map[string]map[string]string{"app": {"site": "green"}},
+		Annotations: map[string]string{"dev.uds.bundle.name": "shop", "dev.uds.bundle.version": "1.10"},
+	}})
+
+	in := inputsOf(t, "shared: {n: hidden}\nvariables: {web: {typo: 1, url: u}}")
+	in.Earlier["cache"]["HOST"] = stacked.Output{Value: "stand-in", Unknown: true}
+	p, err := web.Params(in)
+	assert.NilError(t, err)
+	assert.DeepEqual(t, p.Shared, []string{"HOST", "LOGIN", "N", "URL"})
+	assert.DeepEqual(t, p.Pending, []string{"HOST"})
+	p, err = web.earlier[0].Params(in)
+	assert.NilError(t, err)
+	assert.DeepEqual(t, p.Args["sensitive_variables"], []any{"N"})
+}
+
+func TestInitSettings(t *testing.T) {
+	in := inputsOf(t, "variables: {web: {init_registry_nodeport: 31000, INIT_GIT_URL: '', init_storage_class: fast}}")
+	for isInit, want := range map[bool][]any{true: {"31000", "fast", nil}, false: {nil, nil, nil}} {
+		in.IsInit = isInit
+		p, err := webOf(t, "").Params(in)
+		assert.NilError(t, err)
+		assert.DeepEqual(t, []any{p.Args["registry_port"], p.Args["storage_class"], p.Args["git_url"]}, want)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for want, text := range map[string][]byte{
+		"only the classic UDSBundle":             []byte("kind: Bundle"),
+		"lacks a name or a version":              nil,
+		"it lists no packages":                   []byte("metadata: {name: a, version: 1}"),
+		`ref "1.0" does not end in @sha256:`:     []byte("metadata: {name: a, version: 1}\npackages: [{name: a, ref: 1.0}]"),
+		"package 1 (../a): its name must be":     []byte("metadata: {name: a, version: 1}\npackages: [{name: ../a}]"),
+		`timeout "0s" is not a positive`:         definitionOf("timeout: 0s"),
+		`imports LOGIN from "cache", and no`:     definitionOf("imports: [{name: LOGIN, package: cache}]"),
+		`imports A from "web", and no`:           definitionOf("imports: [{name: A, package: web}], exports: [{name: A}]"),
+		`app.site: ".a" is not a path`:           definitionOf(chart("values: [{path: .a, value: 1}]")),
+		`"a=b" is not a path`:                    definitionOf(chart("values: [{path: a=b, value: 1}]")),
+		`"a[0][1" is not a path`:                 definitionOf(chart("values: [{path: 'a[0][1', value: 1}]")),
+		`"" is not a path`:                       definitionOf(chart("variables: [{name: a}]")),
+		`"Blue" is not a namespace`:              definitionOf(chart("namespace: Blue")),
+		`"secret", which is neither raw nor fil`: definitionOf(chart("variables: [{name: a, path: a, type: secret}]")),
+	} {
+		_, err := Parse(text)
+		assert.Check(t, cmp.ErrorContains(err, want))
+	}
+	for want, c := range map[string]struct{ web, config string }{
+		"the file of the variable F cannot be used: file does not": {web: chart("variables: [{name: f, path: a, type: file, default: none}]")},
+		"is not UTF-8 text":                     {web: chart("variables: [{name: f, path: a, type: file, default: /binary}]")},
+		"the path a.b leads through another":    {web: chart("values: [{path: a, value: 1}, {path: a.b, value: 1}]")},
+		"which an init package cannot have":     {web: "namespace: blue"},
+		"INIT_ARTIFACT_URL is for an external ": {config: "shared: {init_artifact_url: x}"},
+	} {
+		in := inputsOf(t, c.config)
+		in.IsInit = true
+		_, err := webOf(t, c.web).Params(in)
+		assert.Check(t, cmp.ErrorContains(err, want))
+	}
+	in := inputsOf(t, "")
+	delete(in.Earlier, "cache")
+	_, err := webOf(t, "").Params(in)
+	assert.ErrorContains(t, err, "cache exports HOST to it")
+}
+
+func TestConfig(t *testing.T) {
+	c := inputsOf(t, "retries: 5\noptions: {insecure: true, log_level: debug}\nshared: {tag: 1.20}\nvariables: {wbe: {a: 1}, web: null}").Config
+	assert.Equal(t, jsonOf(t, c.Settings), `{"insecure_skip_tls_verify":true,"plain_http":true,"retries":5}`)
+	assert.DeepEqual(t, c.Warnings, []string{
+		"shared.tag is read as a number, which changes its spelling; put it in quotes if it is text",
+		"options.log_level has no effect; use the task's parameters",
+	})
+	unmatched := c.Unmatched(webOf(t, "").bundle)
+	assert.Assert(t, len(unmatched) == 1 && strings.HasPrefix(unmatched[0], "variables.wbe has no effect"), unmatched)
+
+	for want, text := range map[string]string{
+		"did you mean variables?":        "varaibles: {}",
+		"variables.web is not a mapping": "variables: {web: canary}",
+		"shared has A twice":             "shared: {a: canary, A: canary}",
+		"expected a mapping":             "- canary",
+	} {
+		_, err := ParseConfig([]byte(text), "")
+		assert.ErrorContains(t, err, want)
+		assert.Assert(t, !strings.Contains(err.Error(), "canary"))
+	}
+}

@@ -1,0 +1,170 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+)
+
+// The flags of Helm's that an override acts as, in the order in which Helm applies them.
+const (
+	setJSON = iota
+	set
+	setFile
+)
+
+// assignment is one override of one chart.
+type assignment struct {
+	flag   int
+	path   string
+	value  any
+	secret bool
+}
+
+// overrider makes one package's overrides into Helm values.
+type overrider struct {
+	Inputs
+	variables map[string]variable
+	// used gathers the variables that the overrides read.
+	used map[string]bool
+}
+
+var placeholder = regexp.MustCompile(`\$\{[^${}]+\}`)
+
+// chartValues also returns the dotted paths of the secret ones.
+func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret []string, err error) {
+	var assignments []assignment
+	for _, given := range chart.Values {
+		assignments = append(assignments, o.fromValue(given.Path, given.Value.plain))
+	}
+	for _, declared := range chart.Variables {
+		given, isSet := o.variables[declared.Name]
+		if o.used[declared.Name] = true; !isSet {
+			given = variable{value: declared.Default.plain, text: textOf(declared.Default.plain), folder: o.Folder}
+		}
+		if given.value == nil {
+			continue
+		}
+		next := assignmentOf(declared.Path, given.value, given.text)
+		if declared.isFile() && !given.unknown {
+			if next.value, err = o.content(given); err != nil {
+				return nil, nil, fmt.Errorf("the file of the variable %s cannot be used: %w", declared.Name, err)
+			}
+			next.flag = setFile
+		}
+		next.secret = declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
+		assignments = append(assignments, next)
+	}
+	slices.SortStableFunc(assignments, func(a, b assignment) int { return cmp.Compare(a.flag, b.flag) })
+	values = map[string]any{}
+	for _, next := range assignments {
+		if assign(values, next.path, next.value) != nil {
+			return nil, nil, fmt.Errorf("the path %s leads through another override, which is not the mapping or list that it needs", next.path)
+		}
+		if path, _ := dotted(next.path); next.secret {
+			secret = append(secret, path)
+		}
+	}
+	return values, slices.DeleteFunc(secret, func(path string) bool { return !redact.Has(values, path) }), nil
+}
+
+// fromValue fills in each ${NAME}, once: what a variable holds stays as it is.
+func (o *overrider) fromValue(path string, value any) assignment {
+	hasSecret := false
+	filled := eachScalar(value, func(scalar any) any {
+		text, isText := scalar.(string)
+		if !isText {
+			return scalar
+		}
+		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+			name := match[2 : len(match)-1]
+			given, isSet := o.variables[name]
+			if !isSet {
+				return match
+			}
+			o.used[name], hasSecret = true, hasSecret || given.isSecret(name, false)
+			return given.text
+		})
+	})
+	made := assignmentOf(path, filled, textOf(filled))
+	// In a list or a mapping the secret stays text, and is masked as the variable's value.
+	made.secret = hasSecret && made.flag == set
+	return made
+}
+
+// helmSyntax is what --set would take for something other than text.
+var helmSyntax = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`)
+
+func assignmentOf(path string, value any, text string) assignment {
+	switch value.(type) {
+	case map[string]any, []any:
+		return assignment{flag: setJSON, path: path, value: eachScalar(value, func(scalar any) any { return scalar })}
+	case nil:
+		return assignment{flag: set, path: path}
+	}
+	typed, _ := strvals.Parse("value=" + helmSyntax.Replace(text)) // Escaped, any text parses.
+	if number, isNumber := typed["value"].(int64); isNumber {
+		typed["value"] = json.Number(strconv.FormatInt(number, 10))
+	}
+	return assignment{flag: set, path: path, value: typed["value"]}
+}
+
+// content keeps a file's bytes, unless it has a byte order mark or is UTF-16.
+func (o *overrider) content(given variable) (string, error) {
+	path := given.text
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(given.folder, path)
+	}
+	raw, err := o.ReadFile(path)
+	if err == nil && (!utf8.Valid(raw) || bytes.IndexByte(raw, 0) >= 0 || bytes.HasPrefix(raw, []byte("\ufeff"))) {
+		raw, err = textfile.Decode(raw)
+	}
+	return string(raw), err
+}
+
+// assign has Helm follow the path. The value goes around Helm's parser, as a file's content does.
+func assign(values map[string]any, path string, value any) error {
+	return strvals.ParseIntoFile(path+"=value", values, func(name []rune) (any, error) {
+		if string(name) != "value" {
+			return nil, errors.New("the path has a value in it")
+		}
+		return value, nil
+	})
+}
+
+// dotted checks a path, and spells it as sensitive_values does.
+func dotted(path string) (string, error) {
+	values := map[string]any{}
+	err := assign(values, path, true)
+	var keys []string
+	for at := any(values); err == nil && at != nil; {
+		reached := at
+		at = nil
+		switch typed := reached.(type) {
+		case bool:
+			return strings.Join(keys, "."), nil
+		case []any:
+			if len(typed) > 0 {
+				keys, at = append(keys, strconv.Itoa(len(typed)-1)), typed[len(typed)-1]
+			}
+		case map[string]any:
+			for key, inner := range typed {
+				keys, at = append(keys, key), inner
+			}
+		}
+	}
+	return "", fmt.Errorf("%q is not a path as Helm's --set takes it, such as web.ports[0].name, with no leading dot", path)
+}
