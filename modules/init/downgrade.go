@@ -14,7 +14,7 @@ import (
 // observeDowngrade returns the refusal that any deploy would meet. It reads every record, since the newer init package
 // may have another name. One that cannot be read may be that package's.
 func (r *request) observeDowngrade(ctx context.Context, cluster extension.Cluster) error {
-	if cluster.State == nil || r.given.Force {
+	if cluster.Client == nil || cluster.State == nil || r.given.Force {
 		return nil
 	}
 	records, err := record.List(ctx, cluster.Client.Zarf)

@@ -50,7 +50,7 @@ func (r *request) observeGit(ctx context.Context, cluster extension.Cluster, sel
 		}
 	}
 	unprotected := facts.claim != nil && !kube.HasKeepPolicy(facts.claim)
-	if cluster.State == nil || !cluster.State.GitServer.IsInternal() || (!unprotected && r.given.GitURL+r.given.gitLogin() == "") {
+	if cluster.Client == nil || cluster.State == nil || !cluster.State.GitServer.IsInternal() || (!unprotected && r.given.GitURL+r.given.gitLogin() == "") {
 		return facts, nil
 	}
 	release, err := gitea.LastRelease(ctx, cluster.Client)

@@ -74,5 +74,6 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	p.Show(initialise, pkg.Ref)
 	return runOnItsCluster(ctx, task, converge.Deployment{
 		Params: &p.Params, Package: pkg, Command: initialise, Extension: &request{task: task, given: p, pkg: pkg, certificate: certificate},
+		PlanDigest: p.PlanDigest, Settings: []any{p.settings(), certificate},
 	}, result)
 }

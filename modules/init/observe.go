@@ -77,7 +77,7 @@ func namesOf(components []v1alpha1.ZarfComponent) []string {
 }
 
 func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts registryFacts, err error) {
-	if cluster.State == nil || !cluster.State.RegistryInfo.IsInternal() {
+	if cluster.Client == nil || cluster.State == nil || !cluster.State.RegistryInfo.IsInternal() {
 		return facts, nil
 	}
 	stored, client := cluster.State.RegistryInfo, cluster.Client

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 type parameters struct {
@@ -34,6 +35,15 @@ type parameters struct {
 	InjectorImage       string `param:"injector_image" flag:"injector-image" doc:"An image that every node has, in which the injector runs. Unset, zarf borrows a running pod's."`
 	InjectorPort        int    `param:"injector_port" flag:"injector-port" doc:"The injector's node port, or its host port in proxy mode."`
 	AgentMutationPolicy string `param:"agent_mutation_policy" flag:"agent-mutation-policy" choices:"all,labeled" doc:"Whether the agent rewrites all objects or only labelled ones. Unset, what the cluster has is kept; a first init uses all."`
+
+	PlanDigest stacked.PlanDigest `param:"plan_digest" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+}
+
+// settings keeps only the parameters that go into zarf's state.
+func (p *parameters) settings() parameters {
+	own := *p
+	own.Params, own.Files, own.InitPackage, own.PlanDigest = converge.Params{}, agenttls.Files{}, "", ""
+	return own
 }
 
 // gitLogin is empty if the task gives no part of the git server's logins.

@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -97,8 +98,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: r.observe, Deepen: observeObjects,
-		Plan: func(seen *observed) plan { return decide(seen.inventory, asked) },
-		Lock: r.locker, WaitWhenIdle: true,
+		Plan:   func(seen *observed) plan { return decide(seen.inventory, asked) },
+		Review: func(seen *observed, decided plan) error { return r.review(stacked.From(ctx), seen, decided) },
+		Lock:   r.locker, WaitWhenIdle: true,
 		Report: func(_ context.Context, seen *observed, decided plan) error {
 			r.report(decided)
 			return r.addDiffs(seen, decided.deletions, decided.Reasons)

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -33,6 +34,9 @@ type Deployment struct {
 	Command   *zarfcli.Command
 	Namespace string
 	Connected bool
+	// PlanDigest binds the task to one plan. Settings are the module's own inputs to that plan, as plain data.
+	PlanDigest stacked.PlanDigest
+	Settings   any
 	// Extension is nil for an ordinary package.
 	Extension extension.Observer
 	// Rules is the earlier form of Extension.
@@ -43,10 +47,11 @@ type Deployment struct {
 
 // Run converges the deployment, or in check mode says what that would take.
 func Run(ctx context.Context, task *module.Task, deployment Deployment, result *Result) error {
-	pkg := deployment.Package
+	pkg, stack := deployment.Package, stacked.From(ctx)
 	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
 	want, err := desired.Resolve(ctx, task, desired.Request{
 		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
+		Settings: deployment.Settings, Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared,
 	})
 	if result.Command = deployment.Command.String(); err != nil {
 		return err
@@ -60,18 +65,23 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 		Deepen: func(ctx context.Context, seen *observed.Snapshot, p *plan.Plan) (*observed.Snapshot, error) {
 			return seen, observer.Deepen(ctx, seen, p.Request)
 		},
+		Review: func(seen *observed.Snapshot, p *plan.Plan) error {
+			return result.review(stack, deployment.PlanDigest, want, seen, p)
+		},
 		Lock: func(*observed.Snapshot) flow.Locker {
 			return observer.Store().Locker(task, want.Params.Locking, want.IsInit())
 		},
 		StillCurrent: observer.StillCurrent,
 		Report: func(_ context.Context, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
+			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			return showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns)
 		},
 		Apply: func(lock *lease.Lock, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
+			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
-			if result.describeOutcome(task, want, out); err != nil {
+			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
 				return err
 			}
 			return showOutcome(task, p, out)

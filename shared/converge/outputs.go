@@ -1,26 +1,38 @@
 package converge
 
 import (
+	"slices"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
-// describeOutputs masks them itself, since the task may ask to see them. pending lists the components yet to deploy.
-func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen *observed.Snapshot, pending []string) {
+// describeOutputs masks them itself, since the task may ask to see them, and returns them unmasked.
+// pending lists the components yet to deploy.
+func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen *observed.Snapshot, pending []string) map[string]stacked.Output {
 	known, unknown := plan.Outputs(want, seen, pending)
-	r.Outputs, r.OutputsUnknown = map[string]string{}, unknown
+	outputs := map[string]stacked.Output{}
 	for _, name := range unknown {
-		r.Outputs[name] = render.ActionMarker(name)
+		outputs[name] = stacked.Output{Value: render.ActionMarker(name), Sensitive: want.IsSecretOutput(name, render.ActionMarker(name)), Unknown: true}
 	}
 	for name, output := range known {
 		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) || inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
-		if r.Outputs[name] = output.Value; isSecret && !want.Params.IncludeCredentials {
+		outputs[name] = stacked.Output{Value: output.Value, Sensitive: isSecret, Unknown: slices.Contains(want.Pending, name) && render.HasMarker(output.Value)}
+		if outputs[name].Unknown {
+			unknown = append(unknown, name)
+		}
+	}
+	r.Outputs, r.OutputsUnknown = map[string]string{}, slices.Sorted(slices.Values(unknown))
+	for name, output := range outputs {
+		if r.Outputs[name] = output.Value; output.Sensitive && !output.Unknown && !want.Params.IncludeCredentials {
 			r.Outputs[name] = redact.Placeholder
 		}
 	}
+	return outputs
 }

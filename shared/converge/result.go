@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/outcome"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -20,6 +21,7 @@ type Result struct {
 	Package        PackageResult     `json:"package" doc:"The package, as it stands after the task."`
 	Outputs        map[string]string `json:"outputs" result:"verbatim" doc:"The variables that outputs names, by upper-case name. A sensitive one is masked, unless include_credentials is set."`
 	OutputsUnknown []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set, as in check mode. Each has a stand-in that starts with unknown-."`
+	PlanDigest     string            `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if the task is refused for another cause."`
 }
 
 // PackageResult describes the package of a task.
@@ -49,7 +51,6 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 		r.ChangedSignal = module.SignalPartial
 	}
 	r.describeStored(want, seen)
-	r.describeOutputs(task, want, seen, p.Deploy)
 	name := strings.TrimSpace(want.Subject.Package + " " + want.Version())
 	switch {
 	case !p.Changes():
@@ -63,10 +64,11 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	}
 }
 
-func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome) {
+func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stacked.Summary) {
 	if r.ComponentsRan = out.Started; out.After != nil {
 		r.describeStored(want, out.After)
-		r.describeOutputs(task, want, out.After, nil)
+		summary.Outputs = r.describeOutputs(task, want, out.After, nil)
+		summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(out.After)
 	}
 }
 

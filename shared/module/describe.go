@@ -66,6 +66,10 @@ func Describe(modules []Module) Catalog {
 			option.Common = true
 			description.Options[name] = option
 		}
+		for name, option := range describeOptions(m.borrowed()) {
+			option.Description = "A default for the items that take it. " + option.Description
+			description.Options[name] = option
+		}
 		if !m.ReadOnly {
 			description.Returns = map[string]Return{"zarf": {
 				Description: "What the module found and did.", Type: "dict", Returned: "always", Contains: description.Returns,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"runtime/debug"
@@ -42,14 +43,25 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 	if err != nil {
 		return task.answer(err)
 	}
-	result := reflect.New(chosen.resultType)
+	_, keys, err := chosen.execute(ctx, task, request)
+	if !chosen.ReadOnly {
+		keys = map[string]any{"zarf": keys}
+	}
+	answer := task.answer(err)
+	maps.Copy(answer, keys)
+	return answer
+}
+
+// execute runs the module, releases the task's resources, and returns the result's keys, masked.
+func (m Module) execute(ctx context.Context, task *Task, request request) (*Report, map[string]any, error) {
+	result := reflect.New(m.resultType)
 	report := &Report{}
 	if acting, ok := reflect.TypeAssert[reporter](result); ok {
 		report = acting.report()
 	}
 	report.ChangedSignal = SignalComplete
 
-	err = explain(ctx, task, chosen.invoke(ctx, task, request, result.Interface()))
+	err := explain(ctx, task, m.invoke(ctx, task, request, result.Interface()))
 	task.finishLogins()
 	if statusErr := task.Progress.Finish(err); statusErr != nil {
 		task.Warn("cannot write status_file: %v", statusErr)
@@ -58,21 +70,14 @@ func Execute(ctx context.Context, modules []Module, call Call) map[string]any {
 		task.Warn("cannot remove the temporary folder, which the next run will sweep: %v", closeErr)
 	}
 
-	report.Module, report.Version, report.ModuleVersion = chosen.Name, ZarfVersion, chosen.Version
+	report.Module, report.Version, report.ModuleVersion = m.Name, ZarfVersion, m.Version
 	report.StatusFile = task.Common.StatusFile
 	if report.Directory == "" {
 		report.Directory = task.Env.Dir()
 	}
-	answer := task.answer(err)
 	keys := map[string]any{}
 	encoder{task.Secrets}.members(result.Elem(), false, keys)
-	if !chosen.ReadOnly {
-		keys = map[string]any{"zarf": keys}
-	}
-	for key, value := range keys {
-		answer[key] = value
-	}
-	return answer
+	return report, keys, err
 }
 
 func (m Module) invoke(ctx context.Context, task *Task, request request, result any) (err error) {
@@ -85,13 +90,16 @@ func (m Module) invoke(ctx context.Context, task *Task, request request, result 
 		return err
 	}
 	own := reflect.New(m.paramsType).Interface()
-	err = request.decode(&task.Common, own)
+	err = request.decode(task, own, m.borrowed())
 	task.Secrets.Add(params.Secrets(own)...)
 	if err != nil {
 		return err
 	}
 	if err := task.enter(own); err != nil {
 		return err
+	}
+	if request.prepare != nil {
+		request.prepare(own)
 	}
 	return m.run(ctx, task, own, result)
 }
@@ -107,7 +115,9 @@ func (t *Task) enter(own any) (err error) {
 		}
 		common.Directory = t.Env.Dir()
 	}
-	common.StatusFile = cmp.Or(common.StatusFile, t.Env.Get("ZARF_STATUS_FILE"))
+	if t.parent == nil {
+		common.StatusFile = cmp.Or(common.StatusFile, t.Env.Get("ZARF_STATUS_FILE"))
+	}
 	params.AnchorPaths(t.Env, common)
 	if common.Kubeconfig.Path != "" {
 		common.Kubeconfig.Path = strings.Join(common.Kubeconfig.In(t.Env).Paths(), string(filepath.ListSeparator))
@@ -124,6 +134,8 @@ func (t *Task) enter(own any) (err error) {
 	return nil
 }
 
+const diskFull = "A disk is full."
+
 // explain adds the causes that any module can meet. A child's error is only text, so a full disk is matched as text.
 func explain(ctx context.Context, task *Task, err error) error {
 	switch {
@@ -131,29 +143,43 @@ func explain(ctx context.Context, task *Task, err error) error {
 		return nil
 	case ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)):
 		return fmt.Errorf("%w: %w", context.Cause(ctx), err)
-	case strings.Contains(err.Error(), syscall.ENOSPC.Error()):
-		return fmt.Errorf("%w\nA disk is full. The task's temporary files go to %s: free space there, or set tmpdir to a folder with more",
-			err, task.tempRoot())
+	case strings.Contains(err.Error(), syscall.ENOSPC.Error()) && !strings.Contains(err.Error(), diskFull): // A subtask may have said so.
+		return fmt.Errorf("%w\n%s The task's temporary files go to %s: free space there, or set tmpdir to a folder with more",
+			err, diskFull, task.tempRoot())
 	}
 	return err
 }
 
 func (t *Task) answer(failure error) map[string]any {
-	encode := encoder{t.Secrets}.encode
-	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.Secrets.Mask(t.Msg)}
-	if failure != nil {
-		answer["msg"] = t.Secrets.MaskMessage(failure.Error())
-	} else if t.Skipped {
+	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.message(failure)}
+	if failure == nil && t.Skipped {
 		answer["skipped"] = true
 	}
-	if warnings := t.Warnings(); len(warnings) > 0 {
-		for i, warning := range warnings {
-			warnings[i] = t.Secrets.MaskMessage(warning)
-		}
-		answer["warnings"] = encode(reflect.ValueOf(warnings), false)
+	if warnings := t.maskedWarnings(); len(warnings) > 0 {
+		answer["warnings"] = t.Encode(warnings)
 	}
 	if t.WantDiff && len(t.diffs) > 0 {
-		answer["diff"] = encode(reflect.ValueOf(t.diffs), false)
+		answer["diff"] = t.Encode(t.diffs)
 	}
 	return answer
+}
+
+func (t *Task) message(failure error) string {
+	if failure != nil {
+		return t.Secrets.MaskMessage(failure.Error())
+	}
+	return t.Secrets.Mask(t.Msg)
+}
+
+func (t *Task) maskedWarnings() []string {
+	warnings := t.Warnings()
+	for i, warning := range warnings {
+		warnings[i] = t.Secrets.MaskMessage(warning)
+	}
+	return warnings
+}
+
+// Encode turns a value into plain JSON values, masked as a result would be.
+func (t *Task) Encode(value any) any {
+	return encoder{t.Secrets}.encode(reflect.ValueOf(value), false)
 }

@@ -32,6 +32,10 @@ type Spec struct {
 	// Programs are what the binary becomes when Self starts it under another name, "zarf" or "kubectl".
 	// Each returns its exit status.
 	Programs map[string]func() int
+	// Subtasks are the modules that this one runs. It takes their parameters too, but for those in Withheld,
+	// and finds them in Task.Given.
+	Subtasks []Module
+	Withheld []string
 }
 
 // Module is a module that a binary can run.

@@ -39,6 +39,8 @@ type Diff struct {
 	Before       string `json:"before"`
 	After        string `json:"after"`
 	Prepared     string `json:"prepared,omitempty"`
+	// Position is that of the package concerned, in a stack.
+	Position int `json:"position,omitempty"`
 }
 
 type reporter interface{ report() *Report }

@@ -16,6 +16,7 @@ import (
 type request struct {
 	control map[string]any
 	args    map[string]any
+	prepare func(params any)
 }
 
 func parseRequest(input []byte) (request, error) {
@@ -70,12 +71,14 @@ func (r request) apply(task *Task) (err error) {
 			return fmt.Errorf("_ansible_%s: %w", name, err)
 		}
 	}
-	task.Verbosity, _ = params.Int(r.control["verbosity"])
+	if verbosity, err := params.Int(r.control["verbosity"]); err == nil {
+		task.Verbosity = verbosity
+	}
 	return nil
 }
 
-// decode fills the common parameters and the module's own.
-func (r request) decode(common *Common, own any) error {
+// decode fills the common parameters and the module's own, and keeps the borrowed ones as they are.
+func (r request) decode(task *Task, own any, borrowed []params.Field) error {
 	args := maps.Clone(r.args)
 	var problems params.Problems
 	// A value that is not a mapping is reported with the other parameters below.
@@ -89,17 +92,32 @@ func (r request) decode(common *Common, own any) error {
 	}
 	// Every module in an action group gets every default, also those meant for the others.
 	fields := slices.Concat(params.Fields(reflect.TypeFor[Common]()), params.Fields(reflect.TypeOf(own).Elem()))
-	for _, name := range defaulted {
+	task.Given = Given{Args: maps.Clone(args), GroupDefaults: map[string]any{}, ModuleDefaults: r.moduleDefaults()}
+	for _, entry := range defaulted {
+		name := params.String(entry)
+		if _, isOwn := more[name]; !isOwn {
+			task.Given.GroupDefaults[name] = args[name]
+			delete(task.Given.Args, name)
+		}
 		if !slices.ContainsFunc(fields, func(field params.Field) bool { return field.Name == name }) {
-			delete(args, params.String(name))
+			delete(args, name)
 		}
 	}
 	var others params.Problems
-	if errors.As(params.Read(args, common, own), &others) {
+	if errors.As(params.ReadBeside(borrowed, args, &task.Common, own), &others) {
 		problems = append(problems, others...)
 	}
 	if len(problems) > 0 {
 		return problems
 	}
 	return nil
+}
+
+func (r request) moduleDefaults() map[string]map[string]any {
+	byModule, _ := r.control["zarf_defaults"].(map[string]any)
+	defaults := map[string]map[string]any{}
+	for name, args := range byModule {
+		defaults[name], _ = args.(map[string]any)
+	}
+	return defaults
 }

@@ -26,6 +26,7 @@ type Task struct {
 	CheckMode bool
 	WantDiff  bool
 	Verbosity int
+	Given     Given
 
 	// Changed is kept when the module then fails: set it before the first write.
 	Changed bool
@@ -42,6 +43,8 @@ type Task struct {
 	work     *workdir.Dir
 
 	onTempRoot func(folder string)
+	// parent is set for a subtask.
+	parent *Task
 
 	clusterMutex   sync.Mutex
 	cluster        *credentials.Kubeconfig
@@ -93,7 +96,9 @@ func (t *Task) SetTmpdir(folder string) {
 	if t.onTempRoot != nil {
 		t.onTempRoot(t.tempRoot())
 	}
-	workdir.Sweep(t.tempRoot())
+	if t.parent == nil || t.parent.tempRoot() != t.tempRoot() {
+		workdir.Sweep(t.tempRoot())
+	}
 }
 
 func (t *Task) tempRoot() string {

@@ -42,15 +42,23 @@ func Decode(args map[string]any, groups ...any) error {
 // Read fills the groups, each a pointer to a tagged struct, from args. A null or an empty string leaves a parameter
 // unset. The error, if any, is Problems; good parameters are filled in even then. Paths stay as they were written.
 func Read(args map[string]any, groups ...any) error {
-	if problems := decodeGroups("", args, groups...); len(problems) > 0 {
+	return ReadBeside(nil, args, groups...)
+}
+
+// ReadBeside is Read where args may also hold the other parameters, which it leaves to someone else.
+func ReadBeside(others []Field, args map[string]any, groups ...any) error {
+	if problems := decodeGroups("", others, args, groups...); len(problems) > 0 {
 		return problems
 	}
 	return nil
 }
 
-func decodeGroups(prefix string, args map[string]any, groups ...any) Problems {
+func decodeGroups(prefix string, others []Field, args map[string]any, groups ...any) Problems {
 	var problems Problems
 	var names []string
+	for _, field := range others {
+		names = append(names, field.Name)
+	}
 	for _, group := range groups {
 		for _, field := range Fields(reflect.TypeOf(group).Elem()) {
 			names = append(names, field.Name)
@@ -176,7 +184,7 @@ func (f Field) assignMapping(name string, value any, target reflect.Value) Probl
 		return named(name, err)
 	}
 	if target.Kind() == reflect.Struct {
-		return decodeGroups(name+".", entries, target.Addr().Interface())
+		return decodeGroups(name+".", nil, entries, target.Addr().Interface())
 	}
 	target.Set(reflect.MakeMap(target.Type()))
 	var problems Problems

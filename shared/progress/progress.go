@@ -44,6 +44,8 @@ type Reporter struct {
 	mask    func(string) string
 	started time.Time
 	stop    chan struct{}
+	// forward takes the lines of a Reporter that has no file of its own.
+	forward func(line string)
 
 	mutex    sync.Mutex
 	status   Status
@@ -86,6 +88,10 @@ func (r *Reporter) Step(format string, args ...any) {
 		if status.Total > 0 {
 			line.Text = fmt.Sprintf("component %d/%d %s: %s", status.Index, status.Total, status.Phase, step)
 		}
+		if r.forward != nil {
+			r.forward(line.Text)
+			return
+		}
 		if count := len(status.Steps); count > 0 {
 			line.Seq = status.Steps[count-1].Seq + 1
 		}
@@ -122,7 +128,9 @@ func (r *Reporter) update(change func(*Status)) {
 	r.status.Timestamp = time.Now().UTC().Format(time.RFC3339)
 	r.status.Elapsed = math.Round(time.Since(r.started).Seconds()*10) / 10
 	change(&r.status)
-	r.writeErr = r.write()
+	if r.forward == nil {
+		r.writeErr = r.write()
+	}
 }
 
 func (r *Reporter) write() error {

@@ -11,6 +11,7 @@ from typing import Any
 from . import catalog
 
 _GROUP = "group/airgap.zarf.zarf"
+_ITEM_MODULES = ("zarf_init", "zarf_package_deploy", "zarf_package_remove")
 
 
 class Request:
@@ -31,6 +32,8 @@ class Request:
         # A name that no module takes is not optional, so that a misspelt default is still an error.
         optional = sorted(for_group & catalog.all_options())
         action._update_module_args(self.module.name, arguments, task_vars)
+        if self.module.name == "zarf_stack":
+            arguments["_ansible_zarf_defaults"] = _item_defaults(self._task, action._templar)
         self.payload = encode({**arguments, "_ansible_zarf_optional": optional})
 
     def setting(self, name: str) -> str:
@@ -65,6 +68,16 @@ def _plain(value: object) -> object:
 def module_defaults(task: Any) -> dict[str, Any]:
     """Merge the task's layers of module_defaults as Ansible does. The values may still be templates."""
     return {name: arguments for layer in task.module_defaults or [] for name, arguments in layer.items()}
+
+
+def _item_defaults(task: Any, templar: Any) -> dict[str, Any]:
+    """Return the module_defaults of the modules that a stack runs, without omit as cores before 2.19 spell it."""
+    defaults = module_defaults(task)
+    found = {name: templar.template(defaults.get(f"airgap.zarf.{name}") or {}) for name in _ITEM_MODULES}
+    return {
+        name: {key: value for key, value in arguments.items() if not str(value).startswith("__omit_place_holder__")}
+        for name, arguments in found.items()
+    }
 
 
 def _defaulted(task: Any, module: str, templar: Any) -> tuple[set[str], set[str]]:

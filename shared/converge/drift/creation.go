@@ -31,7 +31,7 @@ func (p *prediction) creation(ctx context.Context, t target, live *unstructured.
 	case t.ref.Name == "" && t.release.ServerSide:
 		report.refuse("a %s of the package has no name, which Helm needs to apply it on the server. "+
 			`Give it one, or set serverSideApply: "false" on its chart or manifest.`, t.ref.Kind)
-	case p.defined.has(t.manifest):
+	case p.defined.has(t.manifest), t.resource == nil && p.isPromised(t.ref):
 		// The server does not have the CRD by which it will be judged.
 	case t.resource == nil:
 		report.judgeUnserved(t, p.defining, p.first && slices.Contains(t.release.Objects, t.manifest))

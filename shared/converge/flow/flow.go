@@ -44,6 +44,9 @@ type Steps[O any, P Plan] struct {
 	// Deepen adds the costly observations that an incomplete plan asks for. Only such plans need it.
 	Deepen func(ctx context.Context, observed O, plan P) (O, error)
 
+	// Review, if set, sees each complete plan, refused or not, and may refuse it. It writes nothing.
+	Review func(observed O, plan P) error
+
 	// Lock names the lock that Apply needs. After a failed Observe it gets whatever that returned.
 	// Without it, or if it returns nil, the first plan is applied.
 	Lock func(observed O) Locker
@@ -91,13 +94,12 @@ type attempt[O any, P Plan] struct {
 	observed O
 	plan     P
 	err      error
+	// refusal is the plan's own, or its review's.
+	refusal error
 }
 
 func (a attempt[O, P]) failure() error {
-	if a.err != nil {
-		return a.err
-	}
-	return a.plan.verdict().Refusal
+	return cmp.Or(a.err, a.refusal)
 }
 
 func (a attempt[O, P]) idle() bool {
@@ -107,6 +109,9 @@ func (a attempt[O, P]) idle() bool {
 func (s Steps[O, P]) attempt(ctx context.Context) (a attempt[O, P]) {
 	for a.observed, a.err = s.Observe(ctx); a.err == nil; a.observed, a.err = s.Deepen(ctx, a.observed, a.plan) {
 		if a.plan = s.Plan(a.observed); !a.plan.verdict().Incomplete {
+			if a.refusal = a.plan.verdict().Refusal; s.Review != nil {
+				a.refusal = cmp.Or(a.refusal, s.Review(a.observed, a.plan))
+			}
 			break
 		}
 	}
@@ -124,8 +129,8 @@ func (s Steps[O, P]) conclude(ctx context.Context, task *module.Task, report *mo
 		task.Warn("%s", warning)
 	}
 	switch {
-	case verdict.Refusal != nil:
-		return verdict.Refusal
+	case a.refusal != nil:
+		return a.refusal
 	case lock == nil || a.idle():
 		err = s.Report(ctx, a.observed, a.plan)
 	default:

@@ -17,8 +17,14 @@ import (
 )
 
 // Unused returns a warning for each of the task's variables and values that no component reads, selected or not.
-// It may unpack the package, so call it only when a deploy is planned.
-func Unused(ctx context.Context, pkg *source.Package, variables Variables, values value.Values) ([]string, error) {
+// It may unpack the package, so call it only when a deploy is planned. The shared variables are meant for other packages too.
+func Unused(ctx context.Context, pkg *source.Package, variables Variables, values value.Values, shared []string) ([]string, error) {
+	variables = maps.Clone(variables)
+	for _, name := range undeclared(pkg.Definition, variables) {
+		if slices.Contains(shared, name) {
+			delete(variables, name)
+		}
+	}
 	if len(undeclared(pkg.Definition, variables))+len(values) == 0 {
 		return nil, nil
 	}

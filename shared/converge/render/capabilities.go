@@ -15,13 +15,13 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// Served reads what a cluster offers a chart.
-func Served(client *kube.Client) (kube.Served, error) {
-	capabilities, err := capabilitiesOf(client)
-	if err != nil {
+// Served reads what a cluster offers a chart, or will once it has these CRDs.
+func Served(client *kube.Client, crds ...*unstructured.Unstructured) (kube.Served, error) {
+	r := Renderer{in: Inputs{Client: client, EarlierCRDs: crds}}
+	if err := r.loadCapabilities(); err != nil {
 		return kube.Served{}, err
 	}
-	return kube.Served{KubeVersion: capabilities.KubeVersion.Version, APIs: capabilities.APIVersions, Down: client.DownAPIs()}, nil
+	return kube.Served{KubeVersion: r.capabilities.KubeVersion.Version, APIs: r.capabilities.APIVersions, Down: r.down}, nil
 }
 
 func capabilitiesOf(client *kube.Client) (*common.Capabilities, error) {
@@ -42,10 +42,13 @@ func (r *Renderer) loadCapabilities() (err error) {
 	if r.capabilities != nil {
 		return nil
 	}
-	if r.capabilities, err = capabilitiesOf(r.in.Client); err == nil && r.in.Client != nil {
+	if r.capabilities, err = capabilitiesOf(r.in.Client); err != nil {
+		return err
+	}
+	if r.serve(r.in.EarlierCRDs); r.in.Client != nil {
 		r.down = r.in.Client.DownAPIs()
 	}
-	return err
+	return nil
 }
 
 // serve lets later charts see the APIs as these objects would have left them by then.

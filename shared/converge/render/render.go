@@ -42,6 +42,11 @@ type Inputs struct {
 	// Outputs holds, by component, the variables that its actions are known to set. The others get markers.
 	Outputs map[string]map[string]string
 
+	// Pending names the variables that hold a marker, as an earlier package's action has yet to set them.
+	Pending []string
+	// EarlierCRDs are those that earlier packages will have applied.
+	EarlierCRDs []*unstructured.Unstructured
+
 	// Client is nil where there is no cluster yet.
 	Client *kube.Client
 	// State is nil where zarf has not been initialised yet.

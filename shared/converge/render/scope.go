@@ -60,7 +60,7 @@ func (r *Renderer) scopeOf(name string) (*scope, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scope{in: r.in, variables: config, values: value.Values{}}
+	s := &scope{in: r.in, variables: config, values: value.Values{}, actionVariables: slices.Clone(r.in.Pending)}
 	s.values.DeepMerge(r.values.DeepCopy())
 	for _, component := range r.in.Package.Components {
 		if component.RequiresCluster() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -40,6 +41,12 @@ type Desired struct {
 	Outputs []string
 	// HasSecrets says that some variable or value is secret by its name, or by the task's word.
 	HasSecrets bool
+	// InputsHash covers all that the task gives which decides what a deploy does.
+	InputsHash string
+
+	// These are as in stacked.Context.
+	Supply          stacked.Supply
+	Pending, Shared []string
 }
 
 // IsInit reports whether the package is an init package.

@@ -5,6 +5,9 @@ import (
 	"strconv"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"k8s.io/utils/ptr"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 // The names of the inputs in a receipt, or how they start. Package reads has those from zarf's state.
@@ -33,6 +36,17 @@ func (d *Desired) Inputs(component Component, onHost bool) map[string]string {
 		given["the folder that its files go to"] = component.FileBases
 	}
 	return given
+}
+
+// hashInputs leaves out what only says how to get there, such as a timeout or the package's path.
+func (d *Desired) hashInputs(settings any) (string, error) {
+	given := map[string]map[string]string{}
+	for _, component := range d.Components {
+		given[component.Name] = d.Inputs(component, true)
+	}
+	p := d.Params
+	switches := []bool{p.Force, ptr.Deref(p.ForceConflicts, false), ptr.Deref(p.TakeOwnership, false), p.UpgradeCRDs, p.RecoverPending}
+	return stacked.Hash(d.Subject, given, switches, settings)
 }
 
 // HasInputs reports whether there is any variable or value, which a deploy by hand could have been given otherwise.

@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -29,6 +30,11 @@ type Request struct {
 	Command   *zarfcli.Command
 	Namespace string
 	Connected bool
+	// Settings are the module's own inputs, as plain data.
+	Settings any
+	// These are as in stacked.Context.
+	Supply          stacked.Supply
+	Pending, Shared []string
 }
 
 // Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.
@@ -40,10 +46,11 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	d := &Desired{
 		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
-		Definition: pkg.Definition, Identity: pkg.Identity, Digest: pkg.Digest,
+		Definition: acceptingStandIns(pkg.Definition, request.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
+		Supply: request.Supply, Pending: request.Pending, Shared: request.Shared,
 	}
 	d.Params.SetVariables.AddTo(request.Command)
-	if d.Variables, err = d.Params.SetVariables.Resolve(task, pkg.Definition); err != nil {
+	if d.Variables, err = d.Params.SetVariables.Resolve(task, d.Definition); err != nil {
 		return nil, err
 	}
 	if d.ChartOverrides, d.ChartOverridesFile, err = d.Params.ChartOverrides.Load(ctx, task, pkg.Definition, d.Params.Sensitive()); err != nil {
@@ -58,7 +65,22 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	if err := d.selectComponents(task.Env, pkg); err != nil {
 		return nil, err
 	}
-	return d, d.resolveOutputs()
+	if err := d.resolveOutputs(); err != nil {
+		return d, err
+	}
+	d.InputsHash, err = d.hashInputs(request.Settings)
+	return d, err
+}
+
+// acceptingStandIns lifts the rules of the variables whose values are not known yet.
+func acceptingStandIns(pkg v1alpha1.ZarfPackage, pending []string) v1alpha1.ZarfPackage {
+	pkg.Variables = slices.Clone(pkg.Variables)
+	for i, variable := range pkg.Variables {
+		if slices.Contains(pending, variable.Name) {
+			pkg.Variables[i].Pattern, pkg.Variables[i].Type = "", v1alpha1.RawVariableType
+		}
+	}
+	return pkg
 }
 
 func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Request) (err error) {

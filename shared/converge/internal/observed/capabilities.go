@@ -36,7 +36,7 @@ func (o *Observer) CapabilityChanges(
 	if len(asked) == 0 || o.Client == nil {
 		return nil, nil
 	}
-	served, err := render.Served(o.Client)
+	served, err := render.Served(o.Client, o.Desired.Supply.CRDObjects()...)
 	if err != nil {
 		return nil, err
 	}

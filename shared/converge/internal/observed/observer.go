@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -46,13 +47,17 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.ClusterID, err = o.clusterID(ctx); err != nil {
+		return nil, err
+	}
 	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
 	s.GitServerMissing = o.gitServerMissing(ctx, s)
 	s.Uninstalled = o.uninstalled(ctx, s)
 	if o.Extension != nil {
-		cluster := extension.Cluster{Client: o.Client, State: s.State, Record: s.Record}
+		cluster := extension.Cluster{Client: o.Client, State: cmp.Or(o.Desired.Supply.State, s.State), Record: s.Record}
 		s.Rules, err = o.Extension.Observe(ctx, cluster, desired.Definitions(o.Desired.Components))
 	}
+	o.assumeSupply(s)
 	s.Shared = o.sharedObjects(o.Desired.Components, s.Stored)
 	if err == nil && o.Desired.Params.VerifyLayers {
 		err = o.verifyLayers(ctx, s)
@@ -133,7 +138,7 @@ func (o *Observer) canDoWithoutCluster(err error) bool {
 	switch {
 	case !absent && !kube.Unreachable(err):
 		return false
-	case !o.Desired.NeedsCluster():
+	case !o.Desired.NeedsCluster(), absent && o.Desired.Supply.NewCluster:
 		return true
 	}
 	// A cluster that is merely down may hold a record and a registry, which a plan made without it would overwrite.

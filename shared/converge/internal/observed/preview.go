@@ -37,7 +37,7 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		return o.Package.Check(ctx, use)
 	})
 	group.Go(func() (err error) {
-		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides)
+		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
 		return err
 	})
 	group.Go(func() error { p.Denied = o.deniedToZarf(ctx, deploying); return nil })
@@ -87,9 +87,10 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 	if err != nil {
 		return err
 	}
-	checker := o.Checker()
+	checker, supply := o.Checker(), o.Desired.Supply
+	checker.Assume(supply.Changes, supply.CRDs)
 	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil, TasksHaveRun: !o.Desired.CheckMode}
-	var rendered []*kube.Release
+	rendered := []*kube.Release{{Objects: supply.Objects("StorageClass", "PersistentVolume")}}
 	for _, component := range deploying {
 		prediction := &Prediction{Rendering: &Rendering{}}
 		if p.Components[component.Name] = prediction; s.Rules.Components[component.Name].SkippedByZarf {

@@ -32,6 +32,7 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 		Namespace: o.Desired.Subject.Namespace, Connected: o.Desired.Connected,
 		UpgradeCRDs: o.Desired.Params.UpgradeCRDs, Outputs: outputs, ChartOverrides: o.Desired.ChartOverrides,
 		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
+		EarlierCRDs: o.Desired.Supply.CRDObjects(), Pending: o.Desired.Pending,
 		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
 	}, err
 }

@@ -26,6 +26,8 @@ import (
 type Snapshot struct {
 	// HasCluster is false if the package needs no cluster, or has yet to create it.
 	HasCluster bool
+	// ClusterID tells this cluster, or this host where there is none, from any other.
+	ClusterID string
 	// Unreachable says why the package's cluster could not be asked, where the task goes on without it.
 	Unreachable error
 	// State is zarf's, or nil.

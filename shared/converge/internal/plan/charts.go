@@ -40,7 +40,7 @@ func revisionsToEdit(seen *observed.Snapshot, deploy []string) Revisions {
 func (p *Plan) checkRenders(want *desired.Desired, component string, rendering *observed.Rendering) (warnings []string) {
 	for _, release := range rendering.Releases {
 		failure := release.Failure
-		if failure == nil {
+		if failure == nil || supplied(want, failure.Missing) {
 			continue
 		}
 		missing := strings.Join(Abridge(failure.Missing, 5), "; ")

@@ -65,6 +65,8 @@ func compareInputs(want *desired.Desired, component string, given, fromState map
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
 		case have.HasInput(name, given[name]):
+		case slices.Contains(want.Pending, strings.TrimPrefix(name, desired.VariablePrefix)):
+			causes = append(causes, because(reasonInput, "%s is imported, and may change when an earlier package deploys", name)...)
 		case name == desired.ValuesInput:
 			causes = append(causes, because(reasonInput, "values changed%s", changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}")))...)
 		case strings.HasPrefix(name, desired.OverridesPrefix):

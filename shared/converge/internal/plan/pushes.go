@@ -52,7 +52,7 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 		p.Pushes = append(p.Pushes, push)
 	}
 	switch {
-	case images.Err == nil:
+	case images.Err == nil, want.Supply.State != nil: // An earlier init of the stack sees to the registry.
 	case !errors.Is(images.Err, artifact.ErrUnreachable) && p.Pushes[0].During == "":
 		p.refuse(images.Err)
 	case want.CheckMode:

@@ -1,0 +1,38 @@
+package remove
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+// review tells the task's stack what the plan is, and refuses one that goes beyond what the stack is bound to.
+func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
+	summary, identity, recorded := &stack.Summary, "", ""
+	if record := seen.main().Record; record != nil {
+		summary.DeployedVersion, recorded = record.Data.Metadata.Version, record.Digest
+	}
+	summary.Deployed = p.Changes() || len(p.remaining) > 0 || recorded != ""
+	if summary.Planned = p.Refusal == nil; !summary.Planned || !stack.IsStacked {
+		return nil
+	}
+	if r.pkg != nil {
+		identity = r.pkg.Identity
+	}
+	var changes []drift.Change
+	for _, going := range p.deletions {
+		changes = append(changes, going.Change)
+	}
+	inputs, err := stacked.Hash(r.subject, r.values, r.params.Force)
+	if err != nil {
+		return err
+	}
+	if summary.Fingerprint.Sum, err = stacked.Hash(identity, recorded, inputs, p.Reasons, stacked.Found(changes)); err != nil {
+		return err
+	}
+	summary.Scope, summary.Supply = stacked.ScopeOf(identity, inputs, p.Reasons, changes), stacked.Supply{Changes: changes}
+	if p.Changes() && len(p.remaining) == 0 {
+		summary.Supply.Removed = []receipt.Subject{r.subject}
+	}
+	return stack.Bound.Allows(summary.Scope)
+}

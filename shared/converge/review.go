@@ -1,0 +1,28 @@
+package converge
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+// review names the plan, and refuses one other than that to which the task or its stack is bound.
+func (r *Result) review(stack *stacked.Context, digest stacked.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) (err error) {
+	summary := &stack.Summary
+	summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(seen)
+	if r.PlanDigest, summary.Planned = "", p.Refusal == nil; !summary.Planned {
+		return nil
+	}
+	summary.Scope, summary.Supply, summary.Bookkeeping = p.Scope(want), p.Supply(want, seen), p.Bookkeeping
+	if summary.Fingerprint, err = p.Fingerprint(want, seen); err != nil {
+		return err
+	}
+	if stack.IsStacked {
+		return stack.Bound.Allows(summary.Scope)
+	}
+	if r.PlanDigest, err = stacked.Digest("", summary.Fingerprint); err != nil || !p.Changes() {
+		return err
+	}
+	return digest.Allows(r.PlanDigest)
+}
