@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -25,6 +26,7 @@ func Modules() []module.Module {
 		mirror.Modules(),
 		updatecreds.Modules(),
 		kubectl.Modules(),
+		stack.Modules(),
 		info.Modules(),
 	)
 }

@@ -1,0 +1,145 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/schedule"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+// answered is the end of a subtask that the schedule asked for.
+type answered struct {
+	at      int
+	action  schedule.Action
+	outcome *outcome
+}
+
+// applyAll runs the items that need it. Only this goroutine writes to the items.
+func (s *stack) applyAll(ctx context.Context) {
+	run := schedule.Schedule{Parallel: s.params.Parallel}
+	for at, it := range s.items {
+		run.Steps = append(run.Steps, schedule.Step{Waits: s.waits[at], After: s.after[at], Skipped: it.skipped, Idle: !it.skipped && it.latest.idle()})
+	}
+	answers := make(chan answered)
+	for announced := ""; ; {
+		if ctx.Err() != nil {
+			run.Stop()
+		}
+		for at, action, isDue := run.Next(); isDue; at, action, isDue = run.Next() {
+			s.start(ctx, at, action, answers)
+		}
+		if run.Over() {
+			return
+		}
+		if running := s.labels(run.Applying()); running != "" && running != announced {
+			announced = running
+			s.task.Progress.Step("running: %s", running)
+		}
+		done := <-answers
+		it, answer := s.items[done.at], done.outcome.answer
+		if it.latest = done.outcome; done.action == schedule.Preview {
+			run.Previewed(done.at, done.outcome.idle())
+			continue
+		}
+		it.status = map[bool]string{true: statusChanged, false: statusOK}[answer.Changed]
+		if answer.Failed {
+			it.status = statusFailed
+		}
+		s.task.Changed = s.task.Changed || answer.Changed
+		s.task.Progress.Step("%s: %s", s.label(it), it.status)
+		run.Applied(done.at, answer.Changed, answer.Failed)
+	}
+}
+
+func (s *stack) start(ctx context.Context, at int, action schedule.Action, answers chan<- answered) {
+	switch it := s.items[at]; action {
+	case schedule.Skip:
+		it.status = statusSkipped
+	case schedule.Accept:
+		it.status = statusOK
+	case schedule.Block:
+		it.block("not started, as " + s.whyStopped())
+	case schedule.Preview:
+		c, err := s.call(at)
+		go func() {
+			var again *outcome
+			if err != nil {
+				again = failure(err)
+			} else {
+				s.read(func() {
+					judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, false)
+					again = s.runModule(ctx, it, c, stacked.Context{}, true).after(judged)
+				})
+			}
+			answers <- answered{at, action, again}
+		}()
+	case schedule.Apply:
+		if it.unread != nil {
+			// An earlier item may have brought the package by now.
+			it.unread = cmp.Or(s.identify(ctx, it), it.unread, it.wrongVersion())
+		}
+		c, err := s.call(at)
+		if err = cmp.Or(it.unread, err); err == nil && len(c.pending) > 0 {
+			err = fmt.Errorf("the import of %s has no value, though its package has run; see that the package's action sets it", strings.Join(c.pending, ", "))
+		}
+		bound := s.bound(at)
+		go func() {
+			if err != nil {
+				answers <- answered{at, action, failure(err)}
+			} else if judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, true); judged.answer.Failed {
+				answers <- answered{at, action, judged}
+			} else {
+				answers <- answered{at, action, s.runModule(ctx, it, c, stacked.Context{Bound: bound}, false).after(judged)}
+			}
+		}()
+	}
+}
+
+// bound is what plan_digest lets an item do, or nil without one.
+func (s *stack) bound(at int) *stacked.Scope {
+	if s.params.PlanDigest == "" {
+		return nil
+	}
+	it := s.items[at]
+	scope := it.planned.summary.Scope
+	// No preview can tell exactly what an earlier phase of the same package leaves, or what other packages add to a shared object.
+	scope.AnyField = s.task.Changed || s.params.Parallel > 1
+	scope.AnyObject = scope.AnyObject || slices.ContainsFunc(graph.Ancestors(s.after, at), func(place int) bool {
+		return s.items[place].status == statusChanged && s.items[place].node.SameDeployment(it.node)
+	})
+	return &scope
+}
+
+func (s *stack) whyStopped() string {
+	var failed []int
+	for at, it := range s.items {
+		if it.status == statusFailed {
+			failed = append(failed, at)
+		}
+	}
+	if len(failed) == 0 {
+		return "the task was stopped"
+	}
+	return s.labels(failed) + " failed"
+}
+
+func (s *stack) labels(places []int) string {
+	var labels []string
+	for _, at := range places {
+		labels = append(labels, s.label(s.items[at]))
+	}
+	return strings.Join(labels, ", ")
+}
+
+// block keeps of an item's preview only what is still true: what is deployed.
+func (it *item) block(why string) {
+	summary := it.latest.summary
+	it.status, it.latest = statusBlocked, &outcome{summary: stacked.Summary{Deployed: summary.Deployed, DeployedVersion: summary.DeployedVersion}}
+	it.latest.answer.Msg = why
+}

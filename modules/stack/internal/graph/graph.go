@@ -1,0 +1,189 @@
+// Package graph works out which items of a stack wait for which. It does no I/O.
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+)
+
+// Node is one item.
+type Node struct {
+	// Name is the item's, which is its package's unless the item gives another.
+	Name, Package, Namespace string
+	// Cluster is the same for items that go to the same one.
+	Cluster string
+	Init    bool
+	// Listed says that it waits for the item before it, unless Needs is set, even to an empty list.
+	Listed         bool
+	Needs, Imports []string
+	Requires       document.Requires
+	Provides       document.Provides
+
+	// Absent says that it is removed, and Partly that only some of its components are.
+	Absent, Partly bool
+	Skipped        bool
+	// Enforced says that Requires must hold, and NeedsInit that it cannot be deployed without an init.
+	Enforced, NeedsInit bool
+}
+
+// Is reports whether a name stands for the node.
+func (n Node) Is(name string) bool { return name != "" && (name == n.Name || name == n.Package) }
+
+// SameDeployment reports whether two nodes are phases of one thing.
+func (n Node) SameDeployment(other Node) bool {
+	return n.Package != "" && n.Package == other.Package && n.Namespace == other.Namespace && n.Cluster == other.Cluster
+}
+
+// Graph is the nodes in an order in which they can run.
+type Graph struct {
+	// Order holds the nodes' indexes.
+	Order []int
+	// Waits holds, for each place in Order, the earlier places that it waits for.
+	Waits [][]int
+}
+
+// Build orders the nodes, as they are listed wherever it can. Reversed, everything waits for what would have waited for it.
+func Build(nodes []Node, reversed bool) (Graph, error) {
+	waits := make([][]int, len(nodes))
+	var problems []error
+	for i := range nodes {
+		var err error
+		waits[i], err = waitsOf(nodes, i)
+		problems = append(problems, err)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return Graph{}, err
+	}
+	order, err := sort(nodes, waits)
+	if err != nil {
+		return Graph{}, err
+	}
+	if reversed {
+		slices.Reverse(order)
+	}
+	g, place := Graph{Order: order, Waits: make([][]int, len(nodes))}, make([]int, len(nodes))
+	for at, index := range order {
+		place[index] = at
+	}
+	for index, others := range waits {
+		for _, other := range others {
+			later, earlier := max(place[index], place[other]), min(place[index], place[other])
+			g.Waits[later] = append(g.Waits[later], earlier)
+		}
+	}
+	for at := range g.Waits {
+		g.Waits[at] = slices.Compact(slices.Sorted(slices.Values(g.Waits[at])))
+	}
+	return g, nil
+}
+
+func waitsOf(nodes []Node, index int) (waits []int, _ error) {
+	node := nodes[index]
+	for i, earlier := range nodes[:index] {
+		inTurn := node.Listed && node.Needs == nil && (i == index-1 || node.Init)
+		if inTurn || node.SameDeployment(earlier) || (earlier.Cluster == node.Cluster && (earlier.Init || node.asksFor(earlier))) {
+			waits = append(waits, i)
+		}
+	}
+	var problems []error
+	for _, name := range slices.Concat(node.Needs, node.Imports) {
+		named := Named(nodes, index, name)
+		if waits = append(waits, named...); len(named) == 0 {
+			problems = append(problems, fmt.Errorf("%s needs or imports from %s, which is no other item of the stack; %s", node.Name, name, Suggest(name, nodes)))
+		}
+	}
+	return waits, errors.Join(problems...)
+}
+
+// asksFor reports whether the node's prerequisites name another, or a CRD that it provides.
+func (n Node) asksFor(other Node) bool {
+	return slices.ContainsFunc(n.Requires.Packages, func(p document.Package) bool { return slices.Contains(p.Aliases(), other.Package) }) ||
+		slices.ContainsFunc(n.Requires.CRDs, func(crd string) bool { return slices.Contains(other.Provides.CRDs, crd) })
+}
+
+// Named lists the nodes that a name stands for in the one at index: those before it, or else those after it.
+func Named(nodes []Node, index int, name string) (named []int) {
+	for i, node := range nodes {
+		if i == index && len(named) > 0 {
+			break
+		} else if i != index && node.Is(name) {
+			named = append(named, i)
+		}
+	}
+	return named
+}
+
+// Suggest names the node nearest to a wrong name.
+func Suggest(wrong string, nodes []Node) string {
+	var names []string
+	for _, node := range nodes {
+		if node.Name != "" && node.Name != wrong && !slices.Contains(names, node.Name) {
+			names = append(names, node.Name)
+		}
+	}
+	return params.Suggest(wrong, names)
+}
+
+func sort(nodes []Node, waits [][]int) (order []int, _ error) {
+	placed := make([]bool, len(nodes))
+	unplaced := func(i int) bool { return !placed[i] }
+	for len(order) < len(nodes) {
+		next := slices.Index(placed, false)
+		for next < len(nodes) && (placed[next] || slices.ContainsFunc(waits[next], unplaced)) {
+			next++
+		}
+		if next == len(nodes) {
+			return nil, cycle(nodes, waits, placed)
+		}
+		placed[next], order = true, append(order, next)
+	}
+	return order, nil
+}
+
+func cycle(nodes []Node, waits [][]int, placed []bool) error {
+	var path []int
+	at := slices.Index(placed, false)
+	for !slices.Contains(path, at) {
+		path = append(path, at)
+		at = waits[at][slices.IndexFunc(waits[at], func(i int) bool { return !placed[i] })]
+	}
+	var names []string
+	for _, i := range append(path[slices.Index(path, at):], at) {
+		names = append(names, nodes[i].Name)
+	}
+	return fmt.Errorf("there is a cycle: %s. An item without needs waits for the one before it, so list each after those that it needs",
+		strings.Join(names, " waits for "))
+}
+
+// After lists, for each place, those that come before it for certain. One at a time, that includes the place just before.
+func (g Graph) After(parallel int) [][]int {
+	after := make([][]int, len(g.Waits))
+	for at, waits := range g.Waits {
+		if after[at] = waits; parallel == 1 && at > 0 && !slices.Contains(waits, at-1) {
+			after[at] = append(slices.Clone(waits), at-1)
+		}
+	}
+	return after
+}
+
+// Ancestors lists, in order, all the places that lead to one.
+func Ancestors(after [][]int, at int) (ancestors []int) {
+	reached := make([]bool, at+1)
+	reached[at] = true
+	for i := at; i >= 0; i-- {
+		for j := 0; reached[i] && j < len(after[i]); j++ {
+			reached[after[i][j]] = true
+		}
+	}
+	for i := range at {
+		if reached[i] {
+			ancestors = append(ancestors, i)
+		}
+	}
+	return ancestors
+}

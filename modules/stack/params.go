@@ -1,0 +1,91 @@
+package stack
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+const present, absent = "present", "absent"
+
+type parameters struct {
+	Name string `param:"name" doc:"The stack's name, for messages and reports."`
+
+	Packages  []any    `param:"packages" doc:"The items, in order: each a path, or a mapping with path and any parameter of zarf_package_deploy, zarf_init or zarf_package_remove. An item may also have name, version, state, needs, imports, package_type, check_prerequisites, prerequisites_wait and log_dest."`
+	Folder    string   `param:"folder,path" doc:"A folder of packages, which are ordered by their prerequisites as zarf_stack_plan orders them."`
+	Patterns  []string `param:"patterns" default:"*.tar.zst,*.tar,*.tar.zst.part000,*.tar.part000" doc:"The names of the files to consider in folder. Subfolders and hidden files are not searched."`
+	Preferred []string `param:"preferred" doc:"Package names, the most preferred first, that decide among the alternatives in folder of which none is deployed."`
+	Bundle    string   `param:"bundle,path,ref" doc:"A UDS bundle: a tarball on the host, or an oci:// reference."`
+	UDSConfig string   `param:"uds_config,path" doc:"The bundle's uds-config.yaml."`
+	Shasum    string   `param:"shasum" doc:"The SHA-256 of the bundle's tarball, or of its manifest for an oci:// reference. Any other package takes its own, in its item."`
+
+	Overrides map[string]map[string]any `param:"overrides" doc:"More keys for items, by name. They win over the item's own, and set_variables, set_values, chart_overrides and imports are merged."`
+	State     string                    `param:"state" choices:"present,absent" default:"present" doc:"absent removes every package whole, in reverse order."`
+	Only      []string                  `param:"only" doc:"The names of the packages to work on. The others are skipped."`
+	Skip      []string                  `param:"skip" doc:"The names of the packages to leave as they are."`
+	Positions []int                     `param:"positions" doc:"The items to work on by their places in packages, from 1. The deploy_packages role sets it for items with delegate_to."`
+	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
+
+	PlanDigest stacked.PlanDigest `param:"plan_digest" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+	PlanFile   string             `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`
+
+	CheckPrerequisites   bool             `param:"check_prerequisites" default:"true" doc:"Judge each package's PackagePrerequisites document before it deploys."`
+	EnforcePrerequisites bool             `param:"enforce_prerequisites" default:"true" doc:"When false, an unmet requirement is a warning."`
+	CheckPackages        bool             `param:"check_packages" default:"true" doc:"When false, requires.packages is reported as skipped."`
+	PrerequisitesWait    time.Duration    `param:"prerequisites_wait" doc:"How long controllers, CRDs and storage classes may take to become ready, in seconds or as a duration such as 5m. Unset, they are looked at once."`
+	EngineNamespaces     judge.Namespaces `param:"engine_namespaces" doc:"Where the GitOps engines are installed, which is also the default namespace of controllers."`
+	CheckHealth          bool             `param:"check_health" default:"false" doc:"Also report which objects of each package are not ready. That alone is no change."`
+
+	ResultDir    string `param:"result_dir,path" doc:"A folder on the host for the result of each item that has no log_dest, as <position>-<file name>.json. Nothing is written in check mode."`
+	ResultPrefix string `param:"result_prefix" doc:"Text with which the names of those files start."`
+}
+
+// Validate implements params.Validator.
+func (p *parameters) Validate() []error {
+	var problems []error
+	refuseIf := func(wrong bool, message string) {
+		if wrong {
+			problems = append(problems, errors.New(message))
+		}
+	}
+	sources := 0
+	for _, isSet := range []bool{p.Packages != nil, p.Folder != "", p.Bundle != ""} {
+		if isSet {
+			sources++
+		}
+	}
+	refuseIf(sources != 1, "set exactly one of packages, folder and bundle")
+	refuseIf(p.Bundle == "" && p.UDSConfig != "", "uds_config is for a bundle; give other packages their variables in set_variables")
+	refuseIf(p.Bundle == "" && p.Shasum != "", "shasum fits one file only; give it in that package's item, or in overrides")
+	refuseIf(p.Parallel < 1, "parallel must be 1 or more")
+	refuseIf(p.State == absent && p.Only != nil && len(p.Only) == 0, "only is an empty list; to remove every package, leave it out")
+	for _, position := range p.Positions {
+		refuseIf(position < 1 || position > len(p.Packages), fmt.Sprintf("positions: packages has no item %d", position))
+	}
+	for _, pattern := range p.Patterns {
+		_, err := filepath.Match(pattern, "")
+		refuseIf(err != nil, fmt.Sprintf("patterns: %q is not a file name pattern, such as *.tar.zst", pattern))
+	}
+	return problems
+}
+
+// itemKeys are those that an item has beside the parameters of its module.
+type itemKeys struct {
+	Path               string            `param:"path"`
+	Package            string            `param:"package"`
+	InitPackage        string            `param:"init_package"`
+	PackageType        string            `param:"package_type" choices:"package,deploy,init"`
+	State              string            `param:"state" choices:"present,absent"`
+	Name               string            `param:"name"`
+	Version            string            `param:"version"`
+	Needs              []string          `param:"needs"`
+	Imports            map[string]string `param:"imports"`
+	CheckPrerequisites *bool             `param:"check_prerequisites"`
+	PrerequisitesWait  *time.Duration    `param:"prerequisites_wait"`
+	LogDest            string            `param:"log_dest"`
+	DelegateTo         string            `param:"delegate_to"`
+}

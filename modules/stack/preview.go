@@ -1,0 +1,118 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+// previewAll previews every item at once, as if it were alone. Then, in order, it looks again at each whose
+// verdict the items before it could change.
+func (s *stack) previewAll(ctx context.Context) {
+	s.task.Progress.Step("checking %s", count(len(s.items), "package"))
+	final := make([]chan struct{}, len(s.items))
+	for at := range final {
+		final[at] = make(chan struct{})
+	}
+	await := func(places []int) {
+		for _, place := range places {
+			<-final[place]
+		}
+	}
+	var group sync.WaitGroup
+	for at, it := range s.items {
+		group.Go(func() {
+			defer close(final[at])
+			// A skipped item is looked at only for its outputs.
+			if it.skipped && len(it.exports) == 0 && (it.Late == nil || it.own["outputs"] == nil) {
+				await(s.after[at])
+				return
+			}
+			await(s.providers(at))
+			c, err := s.call(at)
+			if err == nil && !it.skipped && it.refusal == nil {
+				it.refusal = s.unknownImport(at, c)
+			}
+			var alone, judged *outcome
+			if err = cmp.Or(it.refusal, it.unread, err); err != nil {
+				alone = failure(err)
+			} else {
+				s.read(func() {
+					judged, alone = s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, false), s.runModule(ctx, it, c, stacked.Context{}, true)
+				})
+			}
+			if await(s.after[at]); err == nil {
+				alone = s.reconsider(ctx, at, c, alone, judged)
+			}
+			it.planned, it.latest = alone, alone
+		})
+	}
+	group.Wait()
+}
+
+// reconsider corrects a preview for what the items before it will have done.
+func (s *stack) reconsider(ctx context.Context, at int, c call, alone, judged *outcome) *outcome {
+	it := s.items[at]
+	supply, supplied, changes := s.supplyFor(at)
+	doubtful := func(o *outcome) bool { return o.answer.Failed || len(o.answer.Warnings) > 0 }
+	switch {
+	case changes && (doubtful(judged) || len(supplied.Removed)+len(supplied.Packages) > 0):
+		s.read(func() { judged = s.judgePrerequisites(ctx, it, supplied, false) })
+	case s.task.CheckMode && doubtful(judged) && cmp.Or(it.keys.PrerequisitesWait, &s.params.PrerequisitesWait).Seconds() > 0:
+		judged = s.judgePrerequisites(ctx, it, supplied, true)
+	}
+	if changes && !it.absent && (doubtful(alone) || supply.ChangesPlans()) {
+		s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true) })
+	}
+	return alone.after(judged)
+}
+
+// supplyFor sums up the previews of the items that come before one on its cluster. One that failed is taken to succeed
+// once it is put right, so that its fault is not reported again for each that needs it.
+func (s *stack) supplyFor(at int) (supply stacked.Supply, supplied prerequisite.Supplied, changes bool) {
+	for _, place := range graph.Ancestors(s.after, at) {
+		earlier := s.items[place]
+		if earlier.skipped || earlier.node.Cluster != s.items[at].node.Cluster || earlier.planned.idle() {
+			continue
+		}
+		changes = true
+		own := earlier.planned.summary.Supply
+		if own.Opaque = own.Opaque || !earlier.planned.summary.Planned; !earlier.absent {
+			own.CRDs = earlier.node.Provides.CRDs
+			supplied.Packages = append(supplied.Packages, order.Deployed{Name: earlier.pkg.name, Version: earlier.pkg.version})
+			supplied.Removed = slices.DeleteFunc(supplied.Removed, func(name string) bool { return name == earlier.pkg.name })
+		} else if len(own.Removed) > 0 {
+			supplied.Removed = append(supplied.Removed, earlier.pkg.name)
+			supplied.Packages = slices.DeleteFunc(supplied.Packages, func(d order.Deployed) bool { return d.Name == earlier.pkg.name })
+		}
+		supply.Add(own)
+	}
+	supplied.Objects, supplied.CRDs, supplied.Opaque, supplied.NewCluster = supply.Objects(), supply.CRDs, supply.Opaque, supply.NewCluster
+	return supply, supplied, changes
+}
+
+// endWithPreviews gives each item its status where nothing is applied. Only check mode calls one changed.
+func (s *stack) endWithPreviews() {
+	isPreview := s.task.CheckMode
+	for _, it := range s.items {
+		switch {
+		case it.skipped:
+			it.status = statusSkipped
+		case it.latest.answer.Failed && (isPreview || it.refusal != nil || s.params.PlanDigest != ""):
+			it.status = statusFailed
+		case !it.latest.answer.Failed && !it.latest.answer.Changed:
+			it.status = statusOK
+		case isPreview:
+			it.status = statusChanged
+		default:
+			it.block(fmt.Sprintf("not started, as the stack is refused; its preview says: %s", it.latest.answer.Msg))
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package stack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+)
+
+// The values of an item's status.
+const (
+	statusOK      = "ok"
+	statusChanged = "changed"
+	statusFailed  = "failed"
+	statusBlocked = "blocked"
+	statusSkipped = "skipped"
+)
+
+// report fills in the result, and returns the failures of all the items.
+func (s *stack) report(result *result) error {
+	byStatus := map[string][]string{}
+	var failures []string
+	for _, it := range s.items {
+		described, label := s.describe(it), s.label(it)
+		result.Packages, byStatus[it.status] = append(result.Packages, described), append(byStatus[it.status], label)
+		if it.skipped {
+			continue
+		}
+		answer := it.latest.answer
+		if s.task.Changed = s.task.Changed || described.Changed; it.status == statusFailed {
+			failures = append(failures, label+": "+strings.ReplaceAll(answer.Msg, "\n", "\n  "))
+		}
+		for _, diff := range answer.Diffs {
+			diff.Position = it.position
+			s.task.AddDiff(diff)
+		}
+		addReport(&result.Report, label, answer.Report)
+	}
+	s.warn()
+	var tally []string
+	for _, status := range []string{statusFailed, statusBlocked, statusChanged, statusOK, statusSkipped} {
+		word := status
+		if status == statusChanged && s.task.CheckMode {
+			word = "would change"
+		}
+		switch labels := byStatus[status]; {
+		case len(labels) == 0:
+		case status == statusOK || status == statusSkipped:
+			tally = append(tally, fmt.Sprintf("%d %s", len(labels), word))
+		default:
+			tally = append(tally, fmt.Sprintf("%d %s (%s)", len(labels), word, abridge(labels)))
+		}
+	}
+	s.task.Msg = strings.TrimSpace("stack "+s.params.Name) + ": " + cmp.Or(strings.Join(tally, ", "), "no packages")
+	if len(failures) == 0 {
+		return nil
+	}
+	return errors.New(s.task.Msg + "\n- " + strings.Join(failures, "\n- "))
+}
+
+func abridge(labels []string) string {
+	const shown = 10
+	if len(labels) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(labels[:shown], ", "), len(labels)-shown)
+	}
+	return strings.Join(labels, ", ")
+}
+
+// addReport names each component after its package.
+func addReport(all *module.Report, label string, own module.Report) {
+	qualified := func(component string) string { return strings.TrimSuffix(label+"/"+component, "/") }
+	for _, reason := range own.Reasons {
+		reason.Component = qualified(reason.Component)
+		all.Reasons = append(all.Reasons, reason)
+	}
+	for _, component := range own.ComponentsRan {
+		all.ComponentsRan = append(all.ComponentsRan, qualified(component))
+	}
+	for _, component := range own.ChangedUndeclared {
+		all.ChangedSignal, all.ChangedUndeclared = module.SignalPartial, append(all.ChangedUndeclared, qualified(component))
+	}
+}
+
+// warn gives a warning that many items have only once.
+func (s *stack) warn() {
+	var order []string
+	labels := map[string][]string{}
+	for _, it := range s.items {
+		for i := 0; !it.skipped && i < len(it.latest.answer.Warnings); i++ {
+			warning := it.latest.answer.Warnings[i]
+			if labels[warning] == nil {
+				order = append(order, warning)
+			}
+			labels[warning] = append(labels[warning], s.label(it))
+		}
+	}
+	for _, warning := range order {
+		s.task.Warn("%s: %s", abridge(labels[warning]), warning)
+	}
+}
+
+func (s *stack) describe(it *item) packageResult {
+	described := packageResult{
+		Position: it.position, Name: it.name(), Namespace: it.node.Namespace, Version: cmp.Or(it.keys.Version, it.pkg.version),
+		PackageType: map[bool]string{true: "init", false: "package"}[it.isInit()], State: map[bool]string{true: absent, false: present}[it.absent],
+		Path: it.source(), Status: it.status,
+	}
+	if it.skipped {
+		described.Msg = cmp.Or(it.leftOut, "skipped, as the task leaves it out")
+		return described
+	}
+	answer, summary := it.latest.answer, it.latest.summary
+	described.Changed, described.Msg, described.Reasons, described.Warnings = answer.Changed, answer.Msg, answer.Report.Reasons, answer.Warnings
+	described.DeployedVersion, described.Prerequisites, described.Zarf = summary.DeployedVersion, it.latest.prerequisites, s.ownKeys(it)
+	if it.absent && it.status == statusChanged && !s.task.CheckMode && !it.node.Partly {
+		described.DeployedVersion, summary.Deployed = "", false
+	}
+	outputs, _ := described.Zarf["outputs"].(map[string]any)
+	described.Outputs = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		if described.Outputs[name] = text(outputs[name]); summary.Outputs[name].Unknown {
+			described.OutputsUnknown = append(described.OutputsUnknown, name)
+		}
+	}
+	switch described.Unhealthy = summary.Unhealthy; {
+	case !s.params.CheckHealth || it.status == statusBlocked || (!summary.Planned && !summary.Deployed):
+	case !summary.Deployed:
+		described.Health = "absent"
+	case len(summary.Unhealthy) > 0:
+		described.Health = "unhealthy"
+	default:
+		described.Health = "healthy"
+	}
+	return described
+}
+
+// ownKeys is the result of the item's module, without the outputs that only other items asked for.
+func (s *stack) ownKeys(it *item) map[string]any {
+	keys := maps.Clone(it.latest.answer.Keys)
+	outputs, hasOutputs := keys["outputs"].(map[string]any)
+	if !hasOutputs {
+		return keys
+	}
+	asked, _ := params.List(s.arguments(it, it.own, it.module().Parameters())["outputs"])
+	outputs = maps.Clone(outputs)
+	maps.DeleteFunc(outputs, func(name string, _ any) bool {
+		return !slices.ContainsFunc(asked, func(given any) bool { return strings.EqualFold(strings.TrimSpace(text(given)), name) })
+	})
+	keys["outputs"] = outputs
+	delete(keys, "planDigest")
+	return keys
+}

@@ -1,0 +1,85 @@
+// Package stack is the Ansible module zarf_stack.
+//
+// Each item is a subtask of zarf_init, zarf_package_deploy or zarf_package_remove. All are previewed first, in check mode,
+// and a real run then applies those that need it. See docs/architecture.md.
+package stack
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
+	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
+	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+//go:embed VERSION
+var version string
+
+//go:embed examples.yml
+var examples string
+
+const description = `
+Converges a whole stack of zarf packages in one task: a list, a folder, or a UDS bundle. Each package is handled as zarf_init,
+zarf_package_deploy or zarf_package_remove would handle it, and their parameters on this task are defaults for every item.
+
+All packages are observed at once, and only those that need it are deployed, side by side if parallel allows.
+After a failure, what is running finishes and nothing new starts.
+
+Check mode judges every package, counting on what the earlier ones will supply, and fails at the end with the full list.
+Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or fails before any write.`
+
+var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
+
+// Modules returns the module.
+func Modules() []module.Module {
+	return []module.Module{module.Define(module.Spec{
+		Name: "zarf_stack", Version: version, Short: "Converge a list, a folder or a UDS bundle of zarf packages",
+		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Subtasks: []module.Module{deployModule, initModule, removeModule}, Withheld: []string{"package", "init_package"},
+	}, run)}
+}
+
+// stack is one run.
+type stack struct {
+	task   *module.Task
+	params *parameters
+	// items are in the order in which they run, once they are arranged.
+	items []*item
+	// waits and after are as in package schedule.
+	waits, after [][]int
+	// readers has room for the subtasks that only read.
+	readers chan struct{}
+}
+
+// parallelReaders bounds memory. Each reader checks its objects in parallel too.
+const parallelReaders = 8
+
+func run(ctx context.Context, task *module.Task, p *parameters, result *result) error {
+	result.Name = p.Name
+	s := &stack{task: task, params: p, readers: make(chan struct{}, parallelReaders)}
+	if err := s.gather(ctx); err != nil {
+		return err
+	}
+	if err := s.arrange(ctx); err != nil {
+		return err
+	}
+	s.previewAll(ctx)
+	refusal := s.review(ctx, result)
+	if task.CheckMode || refusal != nil {
+		s.endWithPreviews()
+	} else {
+		s.applyAll(ctx)
+	}
+	return errors.Join(s.report(result), refusal, s.saveLogs(ctx))
+}
+
+// read runs a function when there is room for another reader.
+func (s *stack) read(work func()) {
+	s.readers <- struct{}{}
+	defer func() { <-s.readers }()
+	work()
+}
