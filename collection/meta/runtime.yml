@@ -14,6 +14,7 @@ action_groups:
     - zarf_package_pull
     - zarf_package_remove
     - zarf_prerequisites
+    - zarf_stack
     - zarf_stack_plan
     - zarf_state_info
     - zarf_update_creds
@@ -40,6 +41,8 @@ plugin_routing:
     zarf_package_remove:
       action_plugin: airgap.zarf.zarf
     zarf_prerequisites:
+      action_plugin: airgap.zarf.zarf
+    zarf_stack:
       action_plugin: airgap.zarf.zarf
     zarf_stack_plan:
       action_plugin: airgap.zarf.zarf

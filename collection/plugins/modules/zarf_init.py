@@ -219,6 +219,11 @@ options:
   plain_http:
     description: Allow registries that have no TLS.
     type: bool
+  plan_digest:
+    description: The zarf.planDigest of an earlier run, usually one with --check.
+      The task then applies exactly that plan, or fails before any write. With nothing
+      left to do it is ok.
+    type: str
   public_key:
     description: The public key that must have signed the package, as a path on the
       host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
@@ -496,6 +501,11 @@ zarf:
       description: The package, as it stands after the task.
       returned: always
       type: dict
+    planDigest:
+      description: Names the plan that the task found. Give it as plan_digest to apply
+        exactly that plan. Empty if the task is refused for another cause.
+      returned: always
+      type: str
     reasons:
       contains:
         component:

@@ -1,0 +1,724 @@
+# Generated from the modules' Go schemas by `make generate`. Do not edit.
+# SPDX-License-Identifier: Apache-2.0
+"""The documentation of zarf_stack. The action plugin runs the module's program."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  async:
+    description: Runs under async, which needs Python on the host.
+    support: full
+  check_mode:
+    description: Runs in check mode without changing anything.
+    support: full
+  diff_mode:
+    description: Shows what changed, or would change, in diff mode.
+    support: full
+author:
+- The zarf-ansible authors (@zarf-ansible)
+description:
+- 'Converges a whole stack of zarf packages in one task: a list, a folder, or a UDS
+  bundle. Each package is handled as zarf_init, zarf_package_deploy or zarf_package_remove
+  would handle it, and their parameters on this task are defaults for every item.'
+- All packages are observed at once, and only those that need it are deployed, side
+  by side if parallel allows. After a failure, what is running finishes and nothing
+  new starts.
+- Check mode judges every package, counting on what the earlier ones will supply,
+  and fails at the end with the full list. Every run returns a digest of its plan.
+  Given that as plan_digest, a later run applies exactly that plan, or fails before
+  any write.
+module: zarf_stack
+notes:
+- Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
+  that this module has.
+options:
+  agent_mutation_policy:
+    choices:
+    - all
+    - labeled
+    description: A default for the items that take it. Whether the agent rewrites
+      all objects or only labelled ones. Unset, what the cluster has is kept; a first
+      init uses all.
+    type: str
+  agent_tls_ca:
+    description: A default for the items that take it. The PEM file of the authority
+      that signed agent_tls_cert.
+    type: path
+  agent_tls_cert:
+    description: A default for the items that take it. The PEM file of the agent's
+      certificate, for the name agent-hook.zarf.svc. Unset, zarf generates one.
+    type: path
+  agent_tls_key:
+    description: A default for the items that take it. The PEM file of that certificate's
+      private key.
+    type: path
+  architecture:
+    description: A default for the items that take it. The architecture that the package
+      must be built for, such as amd64 or arm64. It chooses among the packages of
+      an oci:// source or a directory, where the default is the host's.
+    type: str
+  binary_dir:
+    description: The folder on the host in which the module's program is cached. It
+      must allow execution.
+    type: str
+  bundle:
+    description: 'A UDS bundle: a tarball on the host, or an oci:// reference.'
+    type: path
+  ca_file:
+    description: A default for the items that take it. Certificate authorities to
+      trust beside the system's, for registries, git servers and web servers, as a
+      path on the host (PEM or DER) or PEM text.
+    type: path
+  cache:
+    description: A default for the items that take it. zarf's cache folder, which
+      then also holds the modules' cache of package metadata. Unset, ~/.zarf-cache
+      and ~/.cache/zarf-ansible.
+    type: path
+  certificate_identity:
+    description: A default for the items that take it. For a keyless signature, the
+      identity that its certificate must name.
+    type: str
+  certificate_identity_regexp:
+    description: A default for the items that take it. For a keyless signature, a
+      regular expression that the certificate's identity must match.
+    type: str
+  certificate_oidc_issuer:
+    description: A default for the items that take it. For a keyless signature, the
+      OIDC issuer that its certificate must name.
+    type: str
+  certificate_oidc_issuer_regexp:
+    description: A default for the items that take it. For a keyless signature, a
+      regular expression that the certificate's OIDC issuer must match.
+    type: str
+  chart_overrides:
+    description: A default for the items that take it. Helm values by component name
+      and then by chart name, which win over all that the package gives the chart.
+      A null removes a key. zarf's command line has no such option.
+    type: dict
+  check_health:
+    default: false
+    description: Also report which objects of each package are not ready. That alone
+      is no change.
+    type: bool
+  check_packages:
+    default: true
+    description: When false, requires.packages is reported as skipped.
+    type: bool
+  check_prerequisites:
+    default: true
+    description: Judge each package's PackagePrerequisites document before it deploys.
+    type: bool
+  components:
+    description: A default for the items that take it. The optional components to
+      deploy, as a list or with commas. Globs are allowed, and a leading - excludes.
+      Required and default components are deployed too.
+    elements: str
+    type: list
+  connected:
+    description: A default for the items that take it. Push no images or repositories,
+      and have the agent leave the package's objects alone, for a cluster that can
+      reach the originals. It needs no init.
+    type: bool
+  context:
+    description: The kubeconfig context to use, in place of its current one.
+    type: str
+  directory:
+    description: 'The working directory: relative paths, package actions and relative
+      file targets start here.'
+    type: path
+  enforce_prerequisites:
+    default: true
+    description: When false, an unmet requirement is a warning.
+    type: bool
+  engine_namespaces:
+    description: Where the GitOps engines are installed, which is also the default
+      namespace of controllers.
+    suboptions:
+      argocd:
+        description: Argo CD's namespace. Unset, argocd.
+        type: str
+      fluxcd:
+        description: Flux's namespace. Unset, flux-system.
+        type: str
+    type: dict
+  folder:
+    description: A folder of packages, which are ordered by their prerequisites as
+      zarf_stack_plan orders them.
+    type: path
+  force:
+    default: false
+    description: A default for the items that take it. Deploy even when everything
+      is converged, which also runs the package's actions again.
+    type: bool
+  force_conflicts:
+    description: A default for the items that take it. Take back fields that someone
+      else now owns, as after kubectl edit or kubectl scale. Without it, such a field
+      fails the task before anything is written.
+    type: bool
+  git_pull_password:
+    description: A default for the items that take it. That user's password. Unset,
+      one is generated, or the stored one is kept. Masked in all output.
+    type: str
+  git_pull_username:
+    description: A default for the items that take it. The user that pulls repositories.
+    type: str
+  git_push_password:
+    description: A default for the items that take it. That user's password. Unset,
+      one is generated, or the stored one is kept. Masked in all output.
+    type: str
+  git_push_username:
+    description: A default for the items that take it. The user that pushes repositories.
+    type: str
+  git_url:
+    description: A default for the items that take it. An external git server, in
+      place of the git-server component.
+    type: str
+  ignore_drift:
+    description: A default for the items that take it. Objects, or fields of them,
+      whose drift does not call for a deploy.
+    elements: dict
+    suboptions:
+      kind:
+        description: The kind of the objects, such as C(Deployment). Any kind if omitted.
+        type: str
+      name:
+        description: The name of the objects. C(*) matches any run of characters.
+          Any name if omitted.
+        type: str
+      namespace:
+        description: The namespace of the objects. C(*) matches any run of characters.
+          Any namespace if omitted.
+        type: str
+      paths:
+        description: JSON pointers to the fields to ignore, such as C(/spec/replicas).
+          Write a slash inside a key as C(~1). A segment C(*) matches any key or index.
+          If omitted, the whole object is ignored, even when it is missing.
+        elements: str
+        type: list
+    type: list
+  include_credentials:
+    default: false
+    description: A default for the items that take it. Return sensitive outputs unmasked.
+      Set no_log on such a task.
+    type: bool
+  injector_image:
+    description: A default for the items that take it. An image that every node has,
+      in which the injector runs. Unset, zarf borrows a running pod's.
+    type: str
+  injector_port:
+    description: A default for the items that take it. The injector's node port, or
+      its host port in proxy mode.
+    type: int
+  insecure_ignore_tlog:
+    description: A default for the items that take it. Accept a signature that has
+      no transparency log proof. Unset, true for a key and false for a keyless identity.
+    type: bool
+  insecure_skip_tls_verify:
+    description: A default for the items that take it. Accept any TLS certificate
+      from registries and web servers. Prefer ca_file.
+    type: bool
+  kubeconfig:
+    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
+      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
+      then ~/.kube/config.
+    type: raw
+  lock_timeout:
+    default: 15m
+    description: 'A default for the items that take it. How long to wait while another
+      run is changing the same package: seconds, or a duration such as 30m.'
+    type: str
+  log_format:
+    description: Accepted for playbooks that set it, and without effect.
+    type: str
+  log_level:
+    choices:
+    - warn
+    - info
+    - debug
+    - trace
+    description: Accepted for playbooks that set it. zarf's debug log holds secrets,
+      so it is never returned.
+    type: str
+  name:
+    description: The stack's name, for messages and reports.
+    type: str
+  namespace:
+    description: A default for the items that take it. Deploy into this namespace
+      in place of the package's own. Each namespace is a deployment of its own.
+    type: str
+  oci_concurrency:
+    description: A default for the items that take it. How many layers are pulled
+      or pushed at once. Unset, 6.
+    type: int
+  oci_password:
+    description: A default for the items that take it. The password or token of oci_username.
+      Masked in all output.
+    type: str
+  oci_username:
+    description: A default for the items that take it. The login for an oci:// source.
+      Unset, the host's Docker config applies. That config is never written.
+    type: str
+  only:
+    description: The names of the packages to work on. The others are skipped.
+    elements: str
+    type: list
+  outputs:
+    description: A default for the items that take it. The variables to return in
+      zarf.outputs, those that actions set included. What an action sets is stored
+      for later runs, and asking for it the first time is a reason to deploy.
+    elements: str
+    type: list
+  overrides:
+    description: More keys for items, by name. They win over the item's own, and set_variables,
+      set_values, chart_overrides and imports are merged.
+    type: dict
+  packages:
+    description: 'The items, in order: each a path, or a mapping with path and any
+      parameter of zarf_package_deploy, zarf_init or zarf_package_remove. An item
+      may also have name, version, state, needs, imports, package_type, check_prerequisites,
+      prerequisites_wait and log_dest.'
+    elements: raw
+    type: list
+  parallel:
+    default: 1
+    description: How many packages may deploy at once. A listed item waits for the
+      one before it, unless it has needs, which may be empty.
+    type: int
+  parameters:
+    description: More parameters, as a mapping. A parameter given in both places is
+      an error.
+    type: dict
+  patterns:
+    default:
+    - '*.tar.zst'
+    - '*.tar'
+    - '*.tar.zst.part000'
+    - '*.tar.part000'
+    description: The names of the files to consider in folder. Subfolders and hidden
+      files are not searched.
+    elements: str
+    type: list
+  plain_http:
+    description: A default for the items that take it. Allow registries that have
+      no TLS.
+    type: bool
+  plan_digest:
+    description: The zarf.planDigest of an earlier run, usually one with --check.
+      The task then applies exactly that plan, or fails before any write. With nothing
+      left to do it is ok.
+    type: str
+  plan_file:
+    description: A file on the host in which to write the plan and its diff for a
+      reviewer, with secrets masked. It is written in check mode too, and is no change.
+    type: path
+  positions:
+    description: The items to work on by their places in packages, from 1. The deploy_packages
+      role sets it for items with delegate_to.
+    elements: int
+    type: list
+  preferred:
+    description: Package names, the most preferred first, that decide among the alternatives
+      in folder of which none is deployed.
+    elements: str
+    type: list
+  prerequisites_wait:
+    description: How long controllers, CRDs and storage classes may take to become
+      ready, in seconds or as a duration such as 5m. Unset, they are looked at once.
+    type: str
+  public_key:
+    description: A default for the items that take it. The public key that must have
+      signed the package, as a path on the host, PEM text, or a key URI that cosign
+      knows. With a key, an unsigned package is refused.
+    type: path
+  recover_pending:
+    default: false
+    description: A default for the items that take it. Mark a Helm release that a
+      killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled.
+      Be sure that no other Helm or zarf is working on it.
+    type: bool
+  registry_mode:
+    choices:
+    - nodeport
+    - proxy
+    - external
+    description: A default for the items that take it. How nodes reach the registry.
+      Unset, what the cluster has is kept; a first init uses nodeport, or external
+      with registry_url.
+    type: str
+  registry_port:
+    description: A default for the items that take it. The registry's node port, or
+      its host port in proxy mode.
+    type: int
+  registry_pull_password:
+    description: A default for the items that take it. That user's password. Unset,
+      one is generated, or the stored one is kept. Masked in all output.
+    type: str
+  registry_pull_username:
+    description: A default for the items that take it. The user that pulls images.
+    type: str
+  registry_push_password:
+    description: A default for the items that take it. That user's password. Unset,
+      one is generated, or the stored one is kept. Masked in all output.
+    type: str
+  registry_push_username:
+    description: A default for the items that take it. The user that pushes images.
+    type: str
+  registry_secret:
+    description: A default for the items that take it. The secret with which zarf's
+      registry signs its state. Unset, one is generated. Masked in all output.
+    type: str
+  registry_url:
+    description: A default for the items that take it. An external registry, as host:port
+      with an optional path, in place of zarf's own.
+    type: str
+  result_dir:
+    description: A folder on the host for the result of each item that has no log_dest,
+      as <position>-<file name>.json. Nothing is written in check mode.
+    type: path
+  result_prefix:
+    description: Text with which the names of those files start.
+    type: str
+  retries:
+    description: A default for the items that take it. How many times a push of images
+      or repositories is tried. Unset, 3.
+    type: int
+  sensitive_values:
+    description: A default for the items that take it. The values that are secret
+      though their names do not say so, as dotted paths such as db.dsn. A path covers
+      all below it, in chart_overrides too. One that matches nothing gets a warning,
+      or fails the task if it looks misspelt.
+    elements: str
+    type: list
+  sensitive_variables:
+    description: A default for the items that take it. The names of the variables
+      that are secret though neither the package nor the name says so. One that matches
+      nothing gets a warning, or fails the task if it looks misspelt.
+    elements: str
+    type: list
+  set_values:
+    description: 'A default for the items that take it. Values that win over the files,
+      as a nested mapping whose types are kept. A key with a dot, such as app.replicas
+      or .replicas, is a path as in zarf''s --set-values: there, text that reads as
+      a boolean or a 64-bit integer becomes one.'
+    type: dict
+  set_variables:
+    description: A default for the items that take it. The package's variables. Each
+      value reaches zarf byte for byte; booleans are written true and false.
+    type: dict
+  shasum:
+    description: The SHA-256 of the bundle's tarball, or of its manifest for an oci://
+      reference. Any other package takes its own, in its item.
+    type: str
+  skip:
+    description: The names of the packages to leave as they are.
+    elements: str
+    type: list
+  skip_signature_validation:
+    description: A default for the items that take it. zarf's older spelling of verify=never.
+      verify wins when both are set.
+    type: bool
+  skip_values_schema_validation:
+    description: A default for the items that take it. Do not check the values against
+      the package's schema.
+    type: bool
+  skip_version_check:
+    description: A default for the items that take it. Remove a package that asks
+      for a newer zarf than the module's.
+    type: bool
+  state:
+    choices:
+    - present
+    - absent
+    default: present
+    description: absent removes every package whole, in reverse order.
+    type: str
+  status_file:
+    description: A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE,
+      or a temporary file from which the controller prints live progress.
+    type: path
+  storage_class:
+    description: A default for the items that take it. The StorageClass of the registry
+      and the git server. Unset, what the cluster has is kept.
+    type: str
+  take_ownership:
+    description: A default for the items that take it. Adopt objects that exist already
+      and belong to no release of this package.
+    type: bool
+  timeout:
+    description: 'A default for the items that take it. How long each Helm operation
+      and health check may take: seconds, or a duration such as 30m. Unset, 15m.'
+    type: str
+  tmpdir:
+    description: Where the run keeps its private temporary folder. A deploy needs
+      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    type: path
+  trusted_root:
+    description: A default for the items that take it. A Sigstore trusted root (JSON)
+      for keyless signatures, in place of the one built into zarf.
+    type: path
+  uds_config:
+    description: The bundle's uds-config.yaml.
+    type: path
+  upgrade_crds:
+    default: false
+    description: A default for the items that take it. Apply the CRDs in a chart's
+      crds folder whenever the cluster's differ. Helm applies them on the first install
+      only, so without this a stale CRD is a warning. A version in which objects are
+      stored is never dropped.
+    type: bool
+  use_signed_timestamps:
+    description: A default for the items that take it. Verify the signature's RFC
+      3161 timestamps.
+    type: bool
+  values:
+    description: A default for the items that take it. Values files on the host, in
+      YAML or JSON. Later ones win, and all win over the package's own.
+    elements: path
+    type: list
+  verify:
+    choices:
+    - never
+    - if-possible
+    - always
+    description: A default for the items that take it. When to verify the package's
+      signature. Unset, if-possible, which verifies whenever the task gives a key
+      or an identity. The check runs on every run, converged or not.
+    type: str
+  verify_layers:
+    default: false
+    description: A default for the items that take it. Also ask the registry for every
+      layer of every image, and push again those that it has lost. It costs a request
+      for each layer, which is about 50 ms with zarf's own registry.
+    type: bool
+  wrapper_binary:
+    description: A copy of the module's program that is already on the host, to run
+      in place of the collection's. Looked up on PATH unless it holds a slash.
+    type: str
+  zarf_binary:
+    description: Accepted for playbooks that set it, and without effect, as zarf is
+      built in.
+    type: str
+  zarf_config:
+    description: A default for the items that take it. A zarf config file (TOML, YAML
+      or JSON) whose settings stand in for parameters that are unset. No other config
+      file, and no ZARF_* variable, has any effect.
+    type: path
+short_description: Converge a list, a folder or a UDS bundle of zarf packages
+"""
+
+EXAMPLES = r"""
+- name: Converge the platform
+  airgap.zarf.zarf_stack:
+    name: platform
+    directory: /srv/zarf
+    public_key: release.pub
+    packages:
+      - path: zarf-init-amd64-v0.84.0.tar.zst
+      - path: zarf-package-db-amd64-2.1.0.tar.zst
+        outputs: [DB_HOST]
+      - path: zarf-package-shop-amd64-1.4.0.tar.zst
+        needs: [db]
+        imports: {DATABASE: db.DB_HOST}
+    overrides:
+      shop: {set_variables: {MESSAGE: welcome}}
+    parallel: 4
+
+- name: Write the plan of a folder for a reviewer
+  airgap.zarf.zarf_stack:
+    folder: /srv/zarf
+    plan_file: /var/tmp/platform.plan
+  check_mode: true
+  register: plan
+
+- name: Apply exactly that plan
+  airgap.zarf.zarf_stack:
+    folder: /srv/zarf
+    plan_digest: "{{ plan.zarf.planDigest }}"
+
+- name: Remove the stack, last package first
+  airgap.zarf.zarf_stack:
+    folder: /srv/zarf
+    state: absent
+"""
+
+RETURN = r"""
+zarf:
+  contains:
+    changedSignal:
+      description: complete when all effects were observed; partial or unknown when
+        opaque work, such as a package's actions, is involved.
+      returned: always
+      type: str
+    changedUndeclared:
+      description: The components whose actions or data injections have effects that
+        cannot be observed.
+      elements: str
+      returned: always
+      type: list
+    command:
+      description: The command that an operator would type for the same effect, with
+        secrets masked.
+      returned: always
+      type: str
+    componentsRan:
+      description: The components that zarf ran. Empty in check mode.
+      elements: str
+      returned: always
+      type: list
+    directory:
+      description: The working directory.
+      returned: always
+      type: str
+    module:
+      description: The module's name.
+      returned: always
+      type: str
+    moduleVersion:
+      description: The module's own version.
+      returned: always
+      type: str
+    name:
+      description: The stack's name.
+      returned: always
+      type: str
+    packages:
+      contains:
+        changed:
+          description: Whether it changed anything, or would, which a failed one may
+            have too.
+          returned: always
+          type: bool
+        deployedVersion:
+          description: The version that the cluster has after the task, or empty.
+          returned: always
+          type: str
+        health:
+          description: 'With check_health: healthy, unhealthy or absent. Otherwise
+            empty.'
+          returned: always
+          type: str
+        msg:
+          description: What happened to it, or why it failed.
+          returned: always
+          type: str
+        name:
+          description: The package's name.
+          returned: always
+          type: str
+        namespace:
+          description: The namespace that overrides the package's own, or empty.
+          returned: always
+          type: str
+        outputs:
+          description: The variables that its outputs names. A sensitive one is masked,
+            unless include_credentials is set.
+          returned: always
+          type: dict
+        outputsUnknown:
+          description: The outputs that an action has yet to set.
+          elements: str
+          returned: always
+          type: list
+        packageType:
+          description: init or package.
+          returned: always
+          type: str
+        path:
+          description: The package's path or address.
+          returned: always
+          type: str
+        position:
+          description: Its place in the stack, from 1.
+          returned: always
+          type: int
+        prerequisites:
+          description: The verdict on its prerequisites, with the keys that zarf_prerequisites
+            returns. Empty if none were checked.
+          returned: always
+          type: dict
+        reasons:
+          contains:
+            component:
+              description: The component concerned, or empty for the whole task.
+              returned: always
+              type: str
+            detail:
+              description: The cause, naming the thing concerned.
+              returned: always
+              type: str
+            reason:
+              description: A fixed word for the kind of cause.
+              returned: always
+              type: str
+          description: Why it changed, or would change, something.
+          elements: dict
+          returned: always
+          type: list
+        state:
+          description: present or absent.
+          returned: always
+          type: str
+        status:
+          description: ok, changed, failed, blocked by a failure, or skipped.
+          returned: always
+          type: str
+        unhealthy:
+          description: 'With check_health: each of its objects that is not ready,
+            and why.'
+          elements: str
+          returned: always
+          type: list
+        version:
+          description: The version that the stack asks for.
+          returned: always
+          type: str
+        warnings:
+          description: Its warnings.
+          elements: str
+          returned: always
+          type: list
+        zarf:
+          description: What its own module returns under zarf.
+          returned: always
+          type: dict
+      description: Every item, in the order of the stack.
+      elements: dict
+      returned: always
+      type: list
+    planDigest:
+      description: Names the plan that the task found. Give it as plan_digest to apply
+        exactly that plan. Empty if a package cannot be planned.
+      returned: always
+      type: str
+    reasons:
+      contains:
+        component:
+          description: The component concerned, or empty for the whole task.
+          returned: always
+          type: str
+        detail:
+          description: The cause, naming the thing concerned.
+          returned: always
+          type: str
+        reason:
+          description: A fixed word for the kind of cause.
+          returned: always
+          type: str
+      description: Why the task changed, or would change, something. Empty when it
+        is ok.
+      elements: dict
+      returned: always
+      type: list
+    statusFile:
+      description: The progress file, if any.
+      returned: always
+      type: str
+    version:
+      description: The version of zarf that the module is built on.
+      returned: always
+      type: str
+  description: What the module found and did.
+  returned: always
+  type: dict
+"""
