@@ -24,7 +24,7 @@ func stackOf(t *testing.T, task string, given module.Given) *stack {
 	t.Helper()
 	s := &stack{task: moduletest.NewTask(t), params: &parameters{}}
 	given.Args = object(t, task)
-	s.task.Given = given
+	s.task.Given, s.task.Common = given, module.Common{}
 	own, _ := split(given.Args, Modules()[0].Parameters())
 	assert.NilError(t, params.Read(own, &module.Common{}, s.params))
 	var err error
