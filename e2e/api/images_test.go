@@ -155,7 +155,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 	type requests = map[string]int
 
 	app.Deploy(t).Is(t, ansible.Changed)
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 9, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 5, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
 	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, s.recordedImages(t, "costs"), allRecorded)
 	assert.Equal(t, app.Field(t, "configmap/web", ".data.images"), "[registry.test/one:1 registry.test/two:1][registry.test/three:1]")
@@ -167,7 +167,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 
 	app.Args["package"] = imagesPackage(t, "costs", "three:1", "three:2")
 	app.Deploy(t).Is(t, ansible.Changed)
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 3, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 2, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
 	app.IsOK(t)
 
 	t.Run("a registry that refuses mounts", func(t *testing.T) {

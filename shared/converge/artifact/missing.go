@@ -34,6 +34,9 @@ type missingBlob struct {
 	lackedBy   []string
 	// heldBy is a repository from which it can be mounted, if there is one.
 	heldBy string
+	// A config has the layers of its image.
+	isConfig bool
+	layers   []ocispec.Descriptor
 }
 
 type missingManifest struct {
@@ -87,7 +90,15 @@ func (m *Missing) addBelow(path string, root ocispec.Descriptor, from manifests)
 			m.addBlob(path, part)
 		}
 	}
+	for _, parent := range append(from.below(root), root) {
+		parts := from[parent.Digest].below
+		if len(parts) > 0 && slices.Contains(configTypes, parts[0].MediaType) {
+			m.blobs[parts[0].Digest].isConfig, m.blobs[parts[0].Digest].layers = true, parts[1:]
+		}
+	}
 }
+
+var configTypes = []string{ocispec.MediaTypeImageConfig, "application/vnd.docker.container.image.v1+json"}
 
 // taggedImage is one name that an image must have.
 type taggedImage struct {
@@ -185,52 +196,4 @@ func (r *registry) lookUp(ctx context.Context, images []source.Image, roots map[
 		})
 	}
 	return tagged, group.Wait()
-}
-
-// dropPresentBlobs asks only of the blobs that no present image of the same repository vouches for.
-func (r *registry) dropPresentBlobs(ctx context.Context, missing *Missing, held map[digest.Digest][]string) error {
-	group, asking := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	present := map[digest.Digest][]bool{}
-	for name, blob := range missing.blobs {
-		answers := make([]bool, len(blob.lackedBy))
-		present[name] = answers
-		for i, path := range blob.lackedBy {
-			if answers[i] = slices.Contains(held[name], path); !answers[i] {
-				group.Go(func() (err error) { answers[i], err = r.hasBlob(asking, path, blob.descriptor); return err })
-			}
-		}
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for name, blob := range missing.blobs {
-		asked, holders := blob.lackedBy, held[name]
-		blob.lackedBy = nil
-		for i, path := range asked {
-			if present[name][i] {
-				holders = append(holders, path)
-			} else {
-				blob.lackedBy = append(blob.lackedBy, path)
-			}
-		}
-		if len(blob.lackedBy) == 0 {
-			delete(missing.blobs, name)
-		} else if len(holders) > 0 {
-			blob.heldBy = holders[0]
-		}
-	}
-	return nil
-}
-
-func (r *registry) hasBlob(ctx context.Context, path string, blob ocispec.Descriptor) (bool, error) {
-	repository, err := r.at(path)
-	if err != nil {
-		return false, err
-	}
-	exists, err := repository.Blobs().Exists(ctx, blob)
-	if r.lacks(ctx, err) {
-		return false, nil
-	}
-	return exists, r.explain(err)
 }

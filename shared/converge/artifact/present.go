@@ -1,0 +1,97 @@
+package artifact
+
+import (
+	"context"
+	"slices"
+
+	"github.com/opencontainers/go-digest"
+	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+	"golang.org/x/sync/errgroup"
+)
+
+// question is whether one repository has one blob.
+type question struct {
+	path string
+	blob digest.Digest
+}
+
+// dropPresentBlobs spares the requests whose answers it can tell, since zarf's registry spends about 50 ms on each.
+// held names the repositories in which a present image vouches for a blob.
+func (r *registry) dropPresentBlobs(ctx context.Context, missing *Missing, held map[digest.Digest][]string) error {
+	has := map[question]bool{}
+	for name, paths := range held {
+		for _, path := range paths {
+			has[question{path, name}] = true
+		}
+	}
+	for _, worthAsking := range []func(*missingBlob, string) bool{
+		// A layer that neither the first nor the last of its repositories has is taken to be new to all.
+		func(blob *missingBlob, path string) bool {
+			return !blob.isConfig && (path == blob.lackedBy[0] || path == blob.lackedBy[len(blob.lackedBy)-1])
+		},
+		func(blob *missingBlob, _ string) bool {
+			name := blob.descriptor.Digest
+			return !blob.isConfig && (len(held[name]) > 0 || slices.ContainsFunc(blob.lackedBy, func(other string) bool { return has[question{other, name}] }))
+		},
+		// A repository that lacks one of an image's layers is taken to lack its config too, which is small.
+		func(blob *missingBlob, path string) bool {
+			return blob.isConfig && !slices.ContainsFunc(blob.layers, func(layer ocispec.Descriptor) bool { return !has[question{path, layer.Digest}] })
+		},
+	} {
+		if err := r.ask(ctx, missing, has, worthAsking); err != nil {
+			return err
+		}
+	}
+	for name, blob := range missing.blobs {
+		asked, holders := blob.lackedBy, held[name]
+		blob.lackedBy = nil
+		for _, path := range asked {
+			if has[question{path, name}] {
+				holders = append(holders, path)
+			} else {
+				blob.lackedBy = append(blob.lackedBy, path)
+			}
+		}
+		if len(blob.lackedBy) == 0 {
+			delete(missing.blobs, name)
+		} else if len(holders) > 0 {
+			blob.heldBy = holders[0]
+		}
+	}
+	return nil
+}
+
+// ask adds the answers to the open questions that are worth asking.
+func (r *registry) ask(ctx context.Context, missing *Missing, has map[question]bool, worthAsking func(*missingBlob, string) bool) error {
+	var open []question
+	for name, blob := range missing.blobs {
+		for _, path := range blob.lackedBy {
+			if _, isKnown := has[question{path, name}]; !isKnown && worthAsking(blob, path) {
+				open = append(open, question{path, name})
+			}
+		}
+	}
+	answers := make([]bool, len(open))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for i, q := range open {
+		group.Go(func() (err error) { answers[i], err = r.hasBlob(ctx, q.path, missing.blobs[q.blob].descriptor); return err })
+	}
+	err := group.Wait()
+	for i, q := range open {
+		has[q] = answers[i]
+	}
+	return err
+}
+
+func (r *registry) hasBlob(ctx context.Context, path string, blob ocispec.Descriptor) (bool, error) {
+	repository, err := r.at(path)
+	if err != nil {
+		return false, err
+	}
+	exists, err := repository.Blobs().Exists(ctx, blob)
+	if r.lacks(ctx, err) {
+		return false, nil
+	}
+	return exists, r.explain(err)
+}
