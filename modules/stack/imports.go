@@ -67,7 +67,7 @@ func (s *stack) providers(at int) (places []int) {
 	it := s.items[at]
 	for place, other := range s.items[:at] {
 		imports := slices.ContainsFunc(it.imports, func(i imported) bool { return i.from == other })
-		if imports || (it.Late != nil && !it.absent && other.own["outputs"] != nil) {
+		if imports || (it.Late != nil && !it.absent && len(other.exports) > 0) {
 			places = append(places, place)
 		}
 	}
@@ -86,7 +86,11 @@ func (s *stack) call(at int) (c call, _ error) {
 	if it.Late != nil && !it.absent {
 		earlier := map[string]map[string]stacked.Output{}
 		for _, place := range s.providers(at) {
-			earlier[s.items[place].name()] = s.items[place].outputs()
+			// A later phase adds to the outputs of those before it.
+			from, outputs := s.items[place], map[string]stacked.Output{}
+			maps.Copy(outputs, earlier[from.name()])
+			maps.Copy(outputs, from.outputs())
+			earlier[from.name()] = outputs
 		}
 		var err error
 		if late, err = it.Late(earlier); err != nil {

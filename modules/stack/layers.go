@@ -73,7 +73,9 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 			args[name] = path
 		}
 	}
-	inherited := map[string]any{"set_variables": given.Args["set_variables"], "sensitive_variables": args["sensitive_variables"]}
+	inherited := map[string]any{
+		"set_variables": given.Args["set_variables"], "sensitive_variables": args["sensitive_variables"], "sensitive_values": args["sensitive_values"],
+	}
 	maps.Copy(args, own)
 	for name, value := range merge(inherited, own) {
 		if isSet(value) {

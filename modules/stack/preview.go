@@ -31,7 +31,7 @@ func (s *stack) previewAll(ctx context.Context) {
 		group.Go(func() {
 			defer close(final[at])
 			// A skipped item is looked at only for its outputs.
-			if it.skipped && len(it.exports) == 0 && (it.Late == nil || it.own["outputs"] == nil) {
+			if it.skipped && len(it.exports) == 0 {
 				await(s.after[at])
 				return
 			}
