@@ -132,6 +132,9 @@ func (s *stack) findRefusals(nodes []graph.Node, addCluster func(*order.Stack) e
 			it.refusal = it.pkg.invalid
 		default:
 			it.refusal = cmp.Or(it.wrongVersion(), graph.StillRequired(nodes, i, deployed))
+			if it.refusal == nil && it.Check != nil {
+				it.refusal = it.Check()
+			}
 		}
 	}
 	return clusterErr

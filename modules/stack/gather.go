@@ -17,7 +17,7 @@ import (
 func (s *stack) gather(ctx context.Context) (err error) {
 	switch {
 	case s.params.Bundle != "":
-		s.items, err = bundleItems(ctx, s.task, s.params)
+		s.items, err = s.bundleItems(ctx)
 	case s.params.Folder != "":
 		s.items, err = folderItems(s.params)
 	default:

@@ -23,6 +23,8 @@ type item struct {
 	Options func(*source.Options)
 	// Late, if set, gives what depends on the outputs of the items before it, which it gets by their names.
 	Late func(earlier map[string]map[string]stacked.Output) (Late, error)
+	// Check, if set, may refuse the stack once the item's package has been read. Items are checked in order.
+	Check func() error
 
 	// position is its place as it is listed, from 1, and origin names that place in an error.
 	position int

@@ -29,6 +29,8 @@ type surveyed struct {
 	prerequisites *document.Document
 	prose         string
 	invalid       error
+	// selects is kept only for a bundle's package, which may lack some components.
+	selects func(components []string) ([]v1alpha1.ZarfComponent, error)
 }
 
 type surveyParams struct {
@@ -129,6 +131,9 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 		actions := c.Actions.OnDeploy
 		return len(c.Files)+len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
 	})
+	if p.Bundled != nil {
+		found.selects = pkg.Select
+	}
 	found.prerequisites, found.prose, found.invalid = prerequisite.Of(ctx, pkg)
 	return found, nil
 }

@@ -208,3 +208,19 @@ func TestConfig(t *testing.T) {
 		assert.Assert(t, !strings.Contains(err.Error(), "canary"))
 	}
 }
+
+func TestALaterPhaseCanDoWithoutNewExports(t *testing.T) {
+	again := "  - {name: cache, ref: '1@" + digest + "', " + chart(`values: [{path: a, value: ["${URL}"]}], variables: [{name: n, path: n}]`) + "}"
+	d, err := Parse(append(definitionOf("exports: [{name: URL}]"), again...))
+	assert.NilError(t, err)
+	phase := d.Packages[3]
+	assert.DeepEqual(t, phase.ExportedBetween(), []string{"HOST", "URL"})
+	assert.Assert(t, cmp.Len(d.Packages[2].ExportedBetween(), 0))
+	assert.DeepEqual(t, []bool{phase.OverridesRead("URL"), phase.OverridesRead("N"), phase.OverridesRead("HOST")}, []bool{true, true, false})
+
+	in := inputsOf(t, "")
+	in.Withheld = phase.ExportedBetween()
+	p, err := phase.Params(in)
+	assert.NilError(t, err)
+	assert.DeepEqual(t, p.Args["set_variables"], map[string]any{"HOST": "db", "LOGIN": "12345"})
+}

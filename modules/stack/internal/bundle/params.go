@@ -90,7 +90,7 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 		if texts[name] = given.text; given.sensitive {
 			sensitive = append(sensitive, name)
 		}
-		if given.forAll || overrides.used[name] || slices.Contains(e.Exported(), name) || in.IsInit && initParameters[name] != "" {
+		if given.shared || overrides.used[name] || slices.Contains(e.Exported(), name) || in.IsInit && initParameters[name] != "" {
 			p.Shared = append(p.Shared, name)
 		}
 		if given.unknown {

@@ -22,3 +22,17 @@ func (e *Entry) ExportedBetween() (names []string) {
 	}
 	return names
 }
+
+// OverridesRead reports whether any of its overrides takes the variable.
+func (e *Entry) OverridesRead(name string) bool {
+	reader := &overrider{variables: map[string]variable{name: {}}, used: map[string]bool{}}
+	for _, chart := range e.charts() {
+		for _, given := range chart.Values {
+			reader.fromValue(given.Path, given.Value.plain)
+		}
+		for _, declared := range chart.Variables {
+			reader.used[declared.Name] = true
+		}
+	}
+	return reader.used[name]
+}

@@ -20,8 +20,8 @@ type variable struct {
 	// folder is where the value starts if it is a relative path.
 	folder             string
 	sensitive, unknown bool
-	// forAll says that it was not meant for this package in particular.
-	forAll bool
+	// shared says that it may be meant for another entry.
+	shared bool
 }
 
 // variables lays each source over those before it.
@@ -32,7 +32,7 @@ func (e *Entry) variables(in Inputs) (map[string]variable, error) {
 		if !isKnown {
 			return fmt.Errorf("%s exports %s to it, and has not run; leave %[1]s out of skip, or add it to only", from, name)
 		}
-		all[name] = variable{value: output.Value, text: output.Value, folder: in.Folder, sensitive: output.Sensitive, unknown: output.Unknown, forAll: true}
+		all[name] = variable{value: output.Value, text: output.Value, folder: in.Folder, sensitive: output.Sensitive, unknown: output.Unknown, shared: true}
 		return nil
 	}
 	for _, other := range e.earlier {
@@ -50,18 +50,19 @@ func (e *Entry) variables(in Inputs) (map[string]variable, error) {
 			return nil, err
 		}
 	}
-	lay := func(values map[string]any, spell func(any) string, folder string, forAll bool) {
+	lay := func(values map[string]any, spell func(any) string, folder string, shared bool) {
 		for name, value := range values {
 			if value != nil {
-				all[strings.ToUpper(name)] = variable{value: value, text: spell(value), folder: folder, forAll: forAll}
+				all[strings.ToUpper(name)] = variable{value: value, text: spell(value), folder: folder, shared: shared}
 			}
 		}
 	}
 	verbatim := func(value any) string { return fmt.Sprint(value) }
 	lay(in.Config.shared, textOf, in.Config.Folder, true)
-	lay(in.Config.variables[e.Name], textOf, in.Config.Folder, false)
+	hasNamesake := slices.ContainsFunc(e.bundle.Packages, func(other *Entry) bool { return other != e && other.Name == e.Name })
+	lay(in.Config.variables[e.Name], textOf, in.Config.Folder, hasNamesake)
 	lay(in.ForAll, verbatim, "", true)
-	lay(in.ForEntry, verbatim, "", false)
+	lay(in.ForEntry, verbatim, "", hasNamesake)
 	for name, given := range all {
 		given.sensitive = given.sensitive || e.bundle.sensitive[name]
 		all[name] = given

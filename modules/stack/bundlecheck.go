@@ -1,0 +1,88 @@
+package stack
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+)
+
+// check finds what the bundle, the config and the task cannot do together, before any package is deployed.
+func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stacked.Output) error {
+	if b.absent || b.pkg.selects == nil {
+		return nil
+	}
+	var asked struct {
+		Components zarfcli.Components `param:"components"`
+	}
+	if err := params.Read(b.stack.arguments(b.item, b.own, params.Fields(reflect.TypeOf(asked))), &asked); err != nil {
+		return err
+	}
+	selected, err := b.pkg.selects(asked.Components)
+	if err != nil {
+		return err
+	}
+	for _, component := range selected {
+		b.selected = append(b.selected, component.Name)
+	}
+	if slices.ContainsFunc(b.phases, func(phase *bundled) bool { return len(b.sharedWith(phase)) > 0 }) {
+		if err := b.withholdUnread(ctx); err != nil {
+			return err
+		}
+	}
+	late, err := b.late(standIns)
+	if err != nil {
+		return err
+	}
+	b.warnOfRivals(late, standIns)
+	return b.installer().Check(b.stack.arguments(b.item, merge(late.Args, b.own), b.installer().Parameters()), b.stack.task.Secrets)
+}
+
+func (b *bundled) sharedWith(phase *bundled) []string {
+	return slices.DeleteFunc(slices.Clone(b.selected), func(name string) bool { return !slices.Contains(phase.selected, name) })
+}
+
+// withholdUnread keeps from a later phase the new exports that its package never reads. Otherwise a component that
+// both phases deploy would have other inputs in each, and never be converged.
+func (b *bundled) withholdUnread(ctx context.Context) error {
+	between := b.entry.ExportedBetween()
+	if len(between) == 0 {
+		return nil
+	}
+	// The survey has verified it.
+	pkg, err := source.Open(ctx, b.stack.task, b.source.Bundle.Ref, source.Options{Bundled: b.source, Verify: "never"})
+	if err != nil {
+		return err
+	}
+	for _, name := range between {
+		unused, err := inputs.Unused(ctx, pkg, inputs.Variables{name: ""}, nil, nil)
+		if err != nil {
+			return err
+		}
+		if len(unused) > 0 && !b.entry.OverridesRead(name) {
+			b.withheld = append(b.withheld, name)
+		}
+	}
+	return nil
+}
+
+func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stacked.Output) {
+	inputsOf := func(of *bundled, late Late, component string) []any {
+		overrides, _ := late.Args["chart_overrides"].(map[string]any)
+		return []any{of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component]}
+	}
+	for _, phase := range b.phases {
+		theirs, err := phase.late(standIns)
+		for _, component := range b.sharedWith(phase) {
+			if err == nil && !reflect.DeepEqual(inputsOf(b, own, component), inputsOf(phase, theirs, component)) {
+				b.stack.task.Warn("packages %d and %d of the bundle both deploy component %s of %s, from different builds or settings, so each undoes the other "+
+					"and the task will never be ok; build the bundle with different names for them, or the same settings", phase.position, b.position, component, b.name())
+			}
+		}
+	}
+}
