@@ -70,14 +70,25 @@ def module_defaults(task: Any) -> dict[str, Any]:
     return {name: arguments for layer in task.module_defaults or [] for name, arguments in layer.items()}
 
 
+def evaluated_defaults(task: Any, templar: Any, name: str) -> dict[str, Any]:
+    """Return the module_defaults of another module, or of a group, as its own task would get them."""
+    return dict(_without_omit(templar.template(module_defaults(task).get(name) or {})))
+
+
+def _without_omit(value: Any) -> Any:
+    """Drop each key, at any depth, whose value is omit as cores before 2.19 spell it."""
+    if isinstance(value, Mapping):
+        return {key: _without_omit(member) for key, member in value.items() if not _is_omit(member)}
+    return [_without_omit(member) for member in value] if isinstance(value, list) else value
+
+
+def _is_omit(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("__omit_place_holder__")
+
+
 def _item_defaults(task: Any, templar: Any) -> dict[str, Any]:
-    """Return the module_defaults of the modules that a stack runs, without omit as cores before 2.19 spell it."""
-    defaults = module_defaults(task)
-    found = {name: templar.template(defaults.get(f"airgap.zarf.{name}") or {}) for name in _ITEM_MODULES}
-    return {
-        name: {key: value for key, value in arguments.items() if not str(value).startswith("__omit_place_holder__")}
-        for name, arguments in found.items()
-    }
+    """Return the module_defaults of the modules that a stack runs."""
+    return {name: evaluated_defaults(task, templar, f"airgap.zarf.{name}") for name in _ITEM_MODULES}
 
 
 def _defaulted(task: Any, module: str, templar: Any) -> tuple[set[str], set[str]]:
