@@ -30,6 +30,12 @@ func TestStackDocsExamplesRun(t *testing.T) {
 
 	ansible.Playbook(t, strings.ReplaceAll(stackExamples(t, "roles.md", 1)[0], "shop:", name+":"), options...).OK(t)
 	assert.Equal(t, c.ConfigMap(t, name, name)["message"], "welcome")
+	ansible.Playbook(t, `
+- hosts: localhost
+  gather_facts: false
+  vars: {zarf_plan_directory: "{{ package_folder }}", zarf_package_overrides: {`+name+`: {set_variables: {MESSAGE: welcome}}}}
+  roles: [airgap.zarf.plan_packages, airgap.zarf.deploy_packages]
+`, options...).Unchanged(t)
 	ansible.Playbook(t, stackExamples(t, "migrating.md", 1)[0], options...).Unchanged(t)
 	document := stackExamples(t, "prerequisites.md", 1)[0]
 	ansible.Direct(t, "zarf_prerequisites", ansible.Args{"document": document, "enforce": false}, ansible.On(c)).Is(t, ansible.OK, "a provider of disks")

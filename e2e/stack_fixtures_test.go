@@ -89,33 +89,23 @@ func stackFolder(t *testing.T, packages ...string) string {
 	return folder
 }
 
-// stackSteps lists what deploy_packages did on a host, such as "check:ok deploy:changed".
+// stackSteps lists the statuses of deploy_packages's items on a host, such as "ok changed".
 func stackSteps(t *testing.T, run ansible.Run, host string) string {
 	t.Helper()
-	var steps []string
+	var statuses []string
 	for _, task := range run.Tasks {
 		if task.Name != "Converge the packages" || task.Host != host {
 			continue
 		}
-		var results []struct {
-			Step                     struct{ Label string } `json:"_zarf_step"`
-			Changed, Failed, Skipped bool
-		}
-		task.Decode(t, "results", &results)
-		for _, result := range results {
-			status := ansible.OK
-			switch {
-			case result.Failed:
-				status = ansible.Failed
-			case result.Skipped:
-				status = ansible.Skipped
-			case result.Changed:
-				status = ansible.Changed
+		var calls []struct{ Packages []struct{ Status string } }
+		task.Decode(t, "results", &calls)
+		for _, call := range calls {
+			for _, item := range call.Packages {
+				statuses = append(statuses, item.Status)
 			}
-			steps = append(steps, strings.Fields(result.Step.Label)[1]+":"+string(status))
 		}
 	}
-	return strings.Join(steps, " ")
+	return strings.Join(statuses, " ")
 }
 
 func stackOnEachCore(t *testing.T, test func(t *testing.T, core ansible.Option, suffix string)) {

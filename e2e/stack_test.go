@@ -33,17 +33,18 @@ func TestStackFolderConverges(t *testing.T) {
 	}
 
 	preview := converge(ansible.Check(), ansible.Diff())
-	assert.Equal(t, stackSteps(t, preview, "localhost"), "check:ok deploy:changed check:ok deploy:changed")
+	assert.Equal(t, stackSteps(t, preview, "localhost"), "changed changed skipped")
 	assert.Assert(t, cmp.Contains(preview.Output, "+kind: Widget"))
+	assert.Assert(t, !strings.Contains(preview.Output, "WARNING"), preview.Output)
 	assert.Assert(t, cmp.Len(user.Writes(t), 0))
 
-	assert.Equal(t, stackSteps(t, converge(), "localhost"), "check:ok deploy:changed check:ok deploy:changed")
+	assert.Equal(t, stackSteps(t, converge(), "localhost"), "changed changed skipped")
 	c.Kubectl(t, "get", "widgets."+group, "first", "--namespace="+app).OK(t)
 	assert.Assert(t, c.Kubectl(t, "get", "namespace", loser).ExitCode != 0)
 
 	writes := len(user.Writes(t))
 	again := converge(ansible.With(ansible.Core214)).Unchanged(t)
-	assert.Equal(t, stackSteps(t, again, "localhost"), "check:ok deploy:ok check:ok deploy:ok")
+	assert.Equal(t, stackSteps(t, again, "localhost"), "ok ok skipped")
 	assert.Assert(t, cmp.Len(user.Writes(t), writes))
 }
 
@@ -77,15 +78,16 @@ func TestStackRoleStopsAtTheFirstFailureAndKeepsSecrets(t *testing.T) {
 		}
 		const good = `{path: FIRST, set_variables: {MESSAGE: "{{ secret }}"}, timeout: "{{ omit }}"}`
 
-		misspelt := run(`[` + good + `, {path: FIRST, set_variable: {A: "{{ secret }}"}}, {storage_class: a}]`)
-		for _, phrase := range []string{"[1]: set_variable is not a key", "did you mean set_variables?", "[2]: storage_class is only for", "[2]: path is required"} {
+		misspelt := run(`[` + good + `, {path: FIRST, set_variable: {A: "{{ secret }}"}}, {path: FIRST, storage_class: a}, {timeout: 1m}]`)
+		for _, phrase := range []string{"[1]: set_variable is not a key", "did you mean set_variables?", "[2]: storage_class is only for", "[3]: path is required"} {
 			assert.Assert(t, cmp.Contains(misspelt.Output, phrase))
 		}
 		assert.Assert(t, misspelt.ExitCode != 0 && c.Kubectl(t, "get", "namespace", first).ExitCode != 0)
 
 		stopped := run(`[`+good+`, {path: BLOCKED}, {path: FIRST}]`, ansible.Diff())
-		assert.Equal(t, stackSteps(t, stopped, "localhost"), "check:ok deploy:changed check:failed deploy:skipped check:skipped deploy:skipped")
+		assert.Equal(t, stackSteps(t, stopped, "localhost"), "changed failed blocked")
 		assert.Assert(t, cmp.Contains(stopped.Output, "2 unmet requirements"))
+		assert.Assert(t, cmp.Regexp(`changed=1 .* failed=1 .* ignored=0`, stopped.Output))
 		assert.Equal(t, c.ConfigMap(t, first, first)["message"], secret)
 		saved := filepath.Join(logs, "1-"+strings.TrimSuffix(filepath.Base(pkg), ".tar.zst")+".json")
 		file, err := os.Stat(saved)
@@ -94,16 +96,10 @@ func TestStackRoleStopsAtTheFirstFailureAndKeepsSecrets(t *testing.T) {
 		assert.Assert(t, !strings.Contains(tools.ReadFile(t, saved), "hunter2"))
 
 		// Nothing before the blocked package would change, so check mode knows that a real run would fail.
-		run(`[`+good+`, {path: BLOCKED}]`, ansible.Check()).Task(t, "Fail on what no earlier package will supply").Is(t, ansible.Failed, "none.example")
-
-		// A step that the action plugin refuses leaves no result in the register on older cores.
-		// The last package has no document, and so no check.
-		refused := run(`[{path: FIRST, wrapper_binary: /absent}, {path: FIRST}, {path: ` + fixture.Settings(t, "stack-plain") + `}]`)
-		assert.Equal(t, stackSteps(t, refused, "localhost"), "check:ok deploy:failed check:skipped deploy:skipped deploy:skipped")
-		assert.Equal(t, c.ConfigMap(t, first, first)["message"], secret)
+		run(`[`+good+`, {path: BLOCKED}]`, ansible.Check()).Task(t, "Fail if the stack did").Is(t, ansible.Failed, "none.example")
 
 		removed := run(`[{path: FIRST, state: absent, set_variables: {MESSAGE: a}}, {name: ` + first + `, state: absent}]`).OK(t)
-		assert.Equal(t, stackSteps(t, removed, "localhost"), "remove:changed remove:ok")
+		assert.Equal(t, stackSteps(t, removed, "localhost"), "changed ok")
 		facts := removed.Task(t, "facts")
 		assert.Equal(t, facts.Text("msg.changed")+" "+facts.Text("msg.results"), "true zarf_package_remove zarf_package_remove")
 		assert.Assert(t, strings.Contains(facts.Text("msg.deployed"), `"init"`) && !strings.Contains(facts.Text("msg.deployed"), first))
@@ -120,7 +116,7 @@ func TestStackRoleWorksOnceForManyHosts(t *testing.T) {
 			"zarf_packages_to_deploy": []ansible.Args{{"path": fixture.Settings(t, name), "name": name}},
 			"zarf_package_overrides":  ansible.Args{name: ansible.Args{"set_variables": ansible.Args{"MESSAGE": "overridden"}}},
 		})).OK(t)
-		assert.Equal(t, stackSteps(t, run, "a")+stackSteps(t, run, "b")+stackSteps(t, run, "c"), "check:ok deploy:changed")
+		assert.Equal(t, stackSteps(t, run, "a")+stackSteps(t, run, "b")+stackSteps(t, run, "c"), "changed")
 		assert.Equal(t, c.ConfigMap(t, name, name)["message"], "overridden")
 		told := ""
 		for _, task := range run.Tasks {
@@ -156,7 +152,7 @@ func TestStackRoleKeepsEachHostsOutcome(t *testing.T) {
 		}
 
 		lost := run(`  environment: {KUBECONFIG: "{{ config | default(real) }}"}`, "a\nb config=/absent\n")
-		assert.Equal(t, stackSteps(t, lost, "a")+", "+stackSteps(t, lost, "b"), "check:ok deploy:changed, check:ok deploy:failed")
+		assert.Equal(t, stackSteps(t, lost, "a")+", "+stackSteps(t, lost, "b"), "changed, failed")
 		assert.Equal(t, facts(lost), "a:true ")
 
 		split := run(`  module_defaults:
@@ -186,7 +182,7 @@ func TestStackOnANewCluster(t *testing.T) {
 			"init_package": fixture.SlimInit(t, fixture.SeedWithoutClaim), "storage_package": fixture.Provider(t), "zarf_registry_mode": c.RegistryMode(),
 		})}
 		first := ansible.Playbook(t, "airgap.zarf.phased_init", options...).OK(t)
-		assert.Equal(t, stackSteps(t, first, "localhost"), "init:changed"+strings.Repeat(" deploy:changed init:changed", 2))
+		assert.Equal(t, stackSteps(t, first, "localhost"), "changed"+strings.Repeat(" changed", 4))
 		claim := c.Kubectl(t, "get", "pvc", "--namespace=zarf", "--output=jsonpath={.items[*].status.phase}").OK(t)
 		assert.Equal(t, claim, "Bound")
 		revisions := c.Revisions(t, "zarf")
@@ -205,6 +201,6 @@ func TestStackOnANewCluster(t *testing.T) {
 
 		// Delegated to one machine, the hosts still differ in their kubeconfigs.
 		again := ansible.Playbook(t, stackRole, append(options, ansible.With(ansible.Core214))...).Unchanged(t)
-		assert.Equal(t, stackSteps(t, again, "old")+" "+stackSteps(t, again, "new"), "check:ok deploy:ok check:ok deploy:ok")
+		assert.Equal(t, stackSteps(t, again, "old")+" "+stackSteps(t, again, "new"), "ok ok")
 	})
 }

@@ -4,5 +4,8 @@
   hosts: localhost
   gather_facts: false
   roles:
-    - airgap.zarf.plan_packages
-    - airgap.zarf.deploy_packages
+    - role: airgap.zarf.deploy_packages
+      vars:
+        zarf_stack_folder: "{{ zarf_plan_directory | default('') or undef('Set zarf_plan_directory to the folder of packages.') }}"
+        zarf_stack_patterns: "{{ zarf_plan_patterns | default([]) }}"
+        zarf_stack_preferred: "{{ zarf_plan_preferred | default([]) }}"

@@ -10,12 +10,15 @@
         kubeconfig: "{{ 'kind: Config' | b64encode }}"
         node_groups: ""
         remove_on_delete: false
+        parallel: "4"
         theirs: earlier
       configVars: {node_groups: "control, workers", keep_outputs: [theirs], packages: ignored, oci_username: reader}
       extensionInstanceRecordSet: {baseDomain: site.example}
       context: {kubeconfig: inherited, token: passed}
     settings: "{{ extravars | metalsoft_settings }}"
-    made: "{{ settings.packages | metalsoft_items(settings) }}"
+    made: "{{ settings | metalsoft_stack('present') }}"
+    listed: [{path: /a, state: present, set_variables: {domain: own.example, b: 1}}]
+    removal: "{{ settings | combine({'packages': listed}) | metalsoft_stack('absent') }}"
     servers: >-
       {{ {'control': ['a'], 'workers': ['b', 'c', 'd'], 'workers_scale_in': ['x.site', 'y', 'z'], 'workers_scale_out': ['c', 'd']}
          | metalsoft_hosts(settings.node_groups) }}
@@ -36,11 +39,11 @@
           - "settings.kubeconfig == {'kind': 'Config'} and settings.work_on == 'runner'"
           - "settings.carried == {'theirs': 'earlier', 'token': 'passed', 'cluster_kubeconfig': 'inherited'}"
           - >-
-            made | map(attribute='path') | list
+            made.packages | map(attribute='path') | list
             == ['oci://registry.example/stack/init:v0.84.0', 'oci://registry.example/stack/shop:1.4.0', '/srv/local.tar.zst']
-          - made | map(attribute='package_type', default='') | list == ['init', '', '']
-          - "made[1].set_variables == {'VERSION': '1.30', 'DOMAIN': 'site.example'} and made[1].oci_username == 'reader'"
-          - (made + made[:1]) | metalsoft_removals | map(attribute='path') | list == made | map(attribute='path') | reverse | list
+          - "made.set_variables == {'VERSION': '1.30', 'DOMAIN': 'site.example'} and made.oci_username == 'reader'"
+          - made.parallel == 4 and made.prerequisites_wait == 900
+          - "removal.state == 'absent' and removal.packages == [{'path': '/a', 'set_variables': {'DOMAIN': 'site.example', 'B': 1} }]"
           - servers.staying == ['a', 'b']
           - >-
             cluster | metalsoft_nodes(servers, variables)

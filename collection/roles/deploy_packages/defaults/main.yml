@@ -1,6 +1,14 @@
 ---
 zarf_packages_to_deploy: []
 zarf_package_overrides: {}
+zarf_stack_name: ""
+zarf_stack_folder: ""
+zarf_stack_patterns: []
+zarf_stack_preferred: []
+zarf_stack_parallel: ""
+zarf_stack_only: []
+zarf_stack_skip: []
+zarf_stack_plan_file: ""
 zarf_public_key: ""
 zarf_verify: ""
 zarf_timeout: ""
@@ -10,6 +18,7 @@ zarf_force_conflicts: ""
 zarf_registry_mode: ""
 zarf_injector_image: ""
 zarf_connected: ""
+zarf_stack_wrapper: ""
 zarf_init_wrapper: ""
 zarf_deploy_wrapper: ""
 zarf_info_wrapper: ""

@@ -4,10 +4,11 @@ argument_specs:
     short_description: Converge a list of zarf packages, in order
     description:
       - >-
-        Checks each package's prerequisites just before it deploys, and stops at the first failure. The modules decide
-        what needs doing.
+        Calls zarf_stack, which checks each package's prerequisites just before it deploys, and starts nothing after a
+        failure.
       - >-
-        Sets zarf_deploy_packages_changed, zarf_deploy_packages_results (one for each item) and zarf_packages.
+        Sets zarf_deploy_packages_changed, zarf_deploy_packages_results (one for each item),
+        zarf_deploy_packages_plan_digest and zarf_packages, also when a package fails.
     author: The zarf-ansible authors
     options:
       zarf_packages_to_deploy:
@@ -16,13 +17,59 @@ argument_specs:
         default: []
         description: >-
           The items, in order. Each has path, and may have package_type (init or package), state (present or absent),
-          name, version, delegate_to, log_dest, check_prerequisites, prerequisites_wait, and any parameter of
-          zarf_init, zarf_package_deploy or zarf_package_remove. Any other key is an error.
+          name, version, needs, imports, delegate_to, log_dest, check_prerequisites, prerequisites_wait, and any
+          parameter of zarf_init, zarf_package_deploy or zarf_package_remove. Any other key is an error.
       zarf_package_overrides:
         type: dict
         default: {}
         description: >-
-          More item keys, by the item's name, such as set_variables for a package that plan_packages listed.
+          More item keys, by the name of the item or its package, such as set_variables for a package that plan_packages
+          listed.
+      zarf_stack_name:
+        type: str
+        default: ""
+        description: The stack's name, for messages and the plan.
+      zarf_stack_folder:
+        type: str
+        default: ""
+        description: A folder of packages to order by their prerequisites, in place of zarf_packages_to_deploy.
+      zarf_stack_patterns:
+        type: list
+        elements: str
+        default: []
+        description: The names of the files to consider in that folder. Empty, those that zarf gives to packages.
+      zarf_stack_preferred:
+        type: list
+        elements: str
+        default: []
+        description: Package names, the most preferred first, that decide among that folder's alternatives.
+      zarf_stack_parallel:
+        type: raw
+        default: ""
+        description: >-
+          How many packages may deploy side by side. Empty, one. A listed item waits for the one before it, unless it
+          has needs.
+      zarf_stack_only:
+        type: list
+        elements: str
+        default: []
+        description: The names of the packages to converge. The others are skipped.
+      zarf_stack_skip:
+        type: list
+        elements: str
+        default: []
+        description: The names of packages to skip.
+      zarf_stack_plan_digest:
+        type: str
+        description: >-
+          The zarf_deploy_packages_plan_digest of an earlier run, such as a preview. The role applies exactly that plan,
+          or fails before any write. An empty one is an error. All items must have one delegate.
+      zarf_stack_plan_file:
+        type: str
+        default: ""
+        description: >-
+          A file on the delegate for the masked plan and diff, written in check mode too. All items must have one
+          delegate.
       zarf_public_key:
         type: str
         default: ""
@@ -63,18 +110,22 @@ argument_specs:
         type: raw
         default: ""
         description: The default connected of other items.
+      zarf_stack_wrapper:
+        type: str
+        default: ""
+        description: The wrapper_binary of zarf_stack, which is a zarf_stack or zarf_multicall on the delegate.
       zarf_init_wrapper:
         type: str
         default: ""
-        description: The default wrapper_binary of init items.
+        description: Used in place of an empty zarf_stack_wrapper, if the program holds zarf_stack.
       zarf_deploy_wrapper:
         type: str
         default: ""
-        description: The default wrapper_binary of other items that are present.
+        description: Used in place of an empty zarf_stack_wrapper, if the program holds zarf_stack.
       zarf_info_wrapper:
         type: str
         default: ""
-        description: The wrapper_binary with which the role checks prerequisites and lists packages.
+        description: The wrapper_binary with which the role lists the deployed packages.
       zarf_result_dir:
         type: str
         default: ""

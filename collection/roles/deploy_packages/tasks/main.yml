@@ -4,24 +4,13 @@
   vars:
     _zarf_work:
       - "{{ zarf_packages_to_deploy }}"
+      - "{{ zarf_package_overrides }}"
       - "{{ _zarf_settings }}"
+      - "{{ _zarf_wrappers }}"
+      - "{{ zarf_info_wrapper }}"
 
 - name: Converge the packages for this host, or once for all
   ansible.builtin.include_tasks: "{{ 'converge_once.yml' if _zarf_for_all else 'converge.yml' }}"
-
-# Only check mode gets here with something unmet: there, an earlier package that has yet to deploy may supply it.
-- name: Fail on what no earlier package will supply
-  ansible.builtin.fail:
-    msg: "{{ (_zarf_decisive | first).msg }}"
-  when:
-    - zarf_prerequisites_enforce | bool
-    - _zarf_decisive | length > 0
-    - (_zarf_decisive | first) is not changed
-  vars:
-    _zarf_decisive: >-
-      {{ (_zarf_ran | select('changed') | list
-          + _zarf_ran | selectattr('unmet', 'defined') | selectattr('unmet') | list)
-         | sort(attribute='_zarf_step.number') }}
 
 # Packages of files and actions deploy with no cluster to list them.
 - name: List the deployed packages  # noqa: run-once[task]
@@ -30,7 +19,7 @@
       kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
       context: "{{ zarf_context | default(omit, true) }}"
       wrapper_binary: "{{ zarf_info_wrapper | default(omit, true) }}"
-  delegate_to: "{{ zarf_delegate_to | default('localhost', true) }}"
+  delegate_to: "{{ _zarf_delegate }}"
   run_once: "{{ _zarf_for_all }}"
   register: _zarf_listed
   failed_when: false
@@ -42,7 +31,14 @@
 
 - name: Set the stack's facts
   ansible.builtin.set_fact:
-    zarf_deploy_packages_changed: "{{ _zarf_steps is changed }}"
-    zarf_deploy_packages_results: "{{ _zarf_ran | selectattr('zarf', 'defined') | list }}"
+    zarf_deploy_packages_changed: "{{ _zarf_calls is changed }}"
+    zarf_deploy_packages_results: "{{ _zarf_calls.results | map(attribute='packages') | flatten(1) }}"
+    zarf_deploy_packages_plan_digest: "{{ _zarf_calls.results[0].plan_digest | default('') }}"
     zarf_packages: "{{ _zarf_listed.packages | default([]) }}"
-    _zarf_evaluated: {}
+
+- name: Fail if the stack did
+  ansible.builtin.fail:
+    msg: "{{ _zarf_failures | join('\n') }}"
+  when: _zarf_failures | length > 0
+  vars:
+    _zarf_failures: "{{ _zarf_calls.results | selectattr('failure', 'defined') | map(attribute='failure') | list }}"

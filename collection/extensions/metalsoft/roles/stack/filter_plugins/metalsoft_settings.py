@@ -21,6 +21,7 @@ _DEFAULTS: dict[str, Any] = {
     "package_source": "",
     "packages": "",
     "preferred_packages": "",
+    "parallel": 1,
     "package_variables": "",
     "public_key": "",
     "oci_username": "",
@@ -34,7 +35,6 @@ _DEFAULTS: dict[str, Any] = {
 _LISTS = ("node_groups", "kubeconfig_paths", "packages", "preferred_packages", "node_labels", "keep_outputs")
 _TRUTH = {"true": True, "false": False}
 _COMMENT_OR_START = re.compile(r"^[ \t]*(#.*|---\s*)$", re.MULTILINE)
-_INIT = re.compile(r"(^|/)zarf-init-[^/]*$|^oci://.*/init[:@][^/]*$")
 
 
 def _refuse(label: str, rule: str) -> AnsibleFilterError:
@@ -102,9 +102,9 @@ def _kubeconfig(value: Any) -> dict[str, Any]:
 
 
 def _check(values: dict[str, Any]) -> None:
-    for label in ("ready_timeout", "drain_timeout"):
+    for label, unit in (("parallel", "packages"), ("ready_timeout", "seconds"), ("drain_timeout", "seconds")):
         if not re.fullmatch(r"[1-9]\d*", str(values[label]).strip()):
-            raise _refuse(label, "must be a number of seconds")
+            raise _refuse(label, f"must be a number of {unit}")
         values[label] = int(values[label])
     try:
         values["remove_on_delete"] = boolean(values["remove_on_delete"])
@@ -150,33 +150,36 @@ def settings(extravars: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def items(packages: list[Any], values: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Make items for the deploy_packages role."""
-    made = []
-    for package in packages:
-        item = {**values["reading"], **(package if isinstance(package, Mapping) else {"path": package})}
-        path = str(item.get("path") or "")
-        if path and values["package_source"] and "://" not in path and not path.startswith("/"):
-            item["path"] = path = f"{values['package_source'].rstrip('/')}/{path}"
-        if _INIT.search(path.partition("?")[0]):
-            item.setdefault("package_type", "init")
-        # zarf's variable names ignore case.
-        own = _mapping("packages", item.get("set_variables"))
-        variables = {str(name).upper(): value for name, value in (*values["package_variables"].items(), *own.items())}
-        variables.pop("DOMAIN", None)
-        if values["domain"]:
-            variables["DOMAIN"] = values["domain"]
-        made.append({**item, "set_variables": variables})
-    return made
+def stack(values: Mapping[str, Any], state: str) -> dict[str, Any]:
+    """Make the parameters of zarf_stack."""
+    made = {
+        **values["reading"],
+        "state": state,
+        "parallel": values["parallel"],
+        "prerequisites_wait": values["ready_timeout"],
+        "set_variables": _variables(values["package_variables"], values),
+    }
+    if not values["packages"]:
+        return {**made, "folder": values["package_source"], "preferred": values["preferred_packages"]}
+    return {**made, "packages": [_item(package, values, state) for package in values["packages"]]}
 
 
-def removals(deployed: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Remove each package whole, in the reverse order of its first appearance."""
-    first: dict[tuple[Any, ...], dict[str, Any]] = {}
-    for item in deployed:
-        whole = {key: value for key, value in item.items() if key != "components"}
-        first.setdefault((item.get("path"), item.get("name"), item.get("namespace")), {**whole, "state": "absent"})
-    return list(reversed(first.values()))
+def _item(package: Any, values: Mapping[str, Any], state: str) -> dict[str, Any]:
+    item = dict(package) if isinstance(package, Mapping) else {"path": package}
+    path = str(item.get("path") or "")
+    if path and values["package_source"] and "://" not in path and not path.startswith("/"):
+        item["path"] = f"{values['package_source'].rstrip('/')}/{path}"
+    if "set_variables" in item:
+        item["set_variables"] = _variables(_mapping("packages", item["set_variables"]), values)
+    if state == "absent":  # Whatever an item asks for, it is then removed whole.
+        item.pop("state", None)
+    return item
+
+
+def _variables(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Give DOMAIN the platform's value, or none. zarf's variable names ignore case."""
+    variables = {str(name).upper(): value for name, value in given.items() if str(name).upper() != "DOMAIN"}
+    return {**variables, "DOMAIN": values["domain"]} if values["domain"] else variables
 
 
 class FilterModule:
@@ -184,4 +187,4 @@ class FilterModule:
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         """Return the filters by name."""
-        return {"metalsoft_settings": settings, "metalsoft_items": items, "metalsoft_removals": removals}
+        return {"metalsoft_settings": settings, "metalsoft_stack": stack}

@@ -1,14 +1,7 @@
 ---
-- name: List the packages
-  ansible.builtin.import_tasks: plan.yml
-
-- name: Converge them
-  ansible.builtin.include_role:
-    name: airgap.zarf.deploy_packages
-    apply:
-      become: "{{ stack_on_server }}"
-  vars:
-    zarf_packages_to_deploy: "{{ (stack_settings.packages or stack_plan.packages) | metalsoft_items(stack_settings) }}"
-    zarf_kubeconfig: "{{ stack_kubeconfig }}"
-    zarf_delegate_to: "{{ stack_delegate }}"
-    zarf_prerequisites_wait: "{{ stack_settings.ready_timeout }}s"
+- name: Converge the packages
+  airgap.zarf.zarf_stack:
+    kubeconfig: "{{ stack_kubeconfig }}"
+    parameters: "{{ stack_settings | metalsoft_stack(stack_state_wanted | default('present')) }}"
+  delegate_to: "{{ stack_delegate }}"
+  become: "{{ stack_on_server }}"
