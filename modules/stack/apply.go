@@ -82,7 +82,8 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 	case schedule.Apply:
 		if it.unread != nil {
 			// An earlier item may have brought the package by now.
-			it.unread = cmp.Or(s.identify(ctx, it), it.unread, it.wrongVersion())
+			badKeys := s.identify(ctx, it)
+			it.unread = cmp.Or(badKeys, it.unread, it.wrongVersion())
 		}
 		c, err := s.call(at)
 		if err = cmp.Or(it.unread, err); err == nil && len(c.pending) > 0 {

@@ -124,7 +124,10 @@ func (s *stack) call(at int) (c call, _ error) {
 	}
 	forAll, _ := params.Dict(s.task.Given.Args["set_variables"])
 	for name := range forAll {
-		c.shared = append(c.shared, strings.ToUpper(name))
+		// One that no package declares may be misspelt, and keeps its warning.
+		if name = strings.ToUpper(name); slices.ContainsFunc(s.items, func(other *item) bool { return other.pkg.declares(name) }) {
+			c.shared = append(c.shared, name)
+		}
 	}
 	c.shared = append(c.shared, late.Shared...)
 	return c, nil

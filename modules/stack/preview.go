@@ -68,7 +68,7 @@ func (s *stack) reconsider(ctx context.Context, at int, c call, alone, judged *o
 	case s.task.CheckMode && doubtful(judged) && cmp.Or(it.keys.PrerequisitesWait, &s.params.PrerequisitesWait).Seconds() > 0:
 		judged = s.judgePrerequisites(ctx, it, supplied, true)
 	}
-	if changes && !it.absent && (doubtful(alone) || supply.ChangesPlans()) {
+	if changes && !it.absent && (doubtful(alone) || supply.MayAlter(alone.summary.Supply)) {
 		s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true) })
 	}
 	return alone.after(judged)

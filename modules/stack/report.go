@@ -110,6 +110,10 @@ func (s *stack) describe(it *item) packageResult {
 		PackageType: map[bool]string{true: "init", false: "package"}[it.isInit()], State: map[bool]string{true: absent, false: present}[it.absent],
 		Path: it.source(), Status: it.status,
 	}
+	if it.pkg.name == "" && it.unread == nil {
+		// Only opening an address makes a secret of its login.
+		described.Path = it.fileName()
+	}
 	if it.skipped {
 		described.Msg = cmp.Or(it.leftOut, "skipped, as the task leaves it out")
 		return described

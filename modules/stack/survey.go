@@ -23,6 +23,7 @@ import (
 type surveyed struct {
 	name, version, identity string
 	isInit, needsInit       bool
+	variables               []v1alpha1.InteractiveVariable
 	// touchesHost says that it has files or actions, which may bring a later item's package.
 	touchesHost bool
 	// prerequisites is nil if it has none. prose says that it has some for people only, and invalid that they cannot be read.
@@ -31,6 +32,10 @@ type surveyed struct {
 	invalid       error
 	// selects is kept only for a bundle's package, which may lack some components.
 	selects func(components []string) ([]v1alpha1.ZarfComponent, error)
+}
+
+func (p surveyed) declares(variable string) bool {
+	return slices.ContainsFunc(p.variables, func(declared v1alpha1.InteractiveVariable) bool { return declared.Name == variable })
 }
 
 type surveyParams struct {
@@ -126,6 +131,7 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 	}
 	definition := pkg.Definition
 	found := surveyed{name: definition.Metadata.Name, version: definition.Metadata.Version, identity: pkg.Identity, isInit: definition.IsInitConfig()}
+	found.variables = definition.Variables
 	found.needsInit = !found.isInit && !definition.Metadata.YOLO && slices.ContainsFunc(definition.Components, v1alpha1.ZarfComponent.RequiresCluster)
 	found.touchesHost = !found.isInit && slices.ContainsFunc(definition.Components, func(c v1alpha1.ZarfComponent) bool {
 		actions := c.Actions.OnDeploy

@@ -75,7 +75,10 @@ func (r *registry) ask(ctx context.Context, missing *Missing, has map[question]b
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for i, q := range open {
-		group.Go(func() (err error) { answers[i], err = r.hasBlob(ctx, q.path, missing.blobs[q.blob].descriptor); return err })
+		group.Go(func() (err error) {
+			answers[i], err = r.hasBlob(ctx, q.path, missing.blobs[q.blob].descriptor)
+			return err
+		})
 	}
 	err := group.Wait()
 	for i, q := range open {

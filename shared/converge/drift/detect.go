@@ -29,9 +29,9 @@ type Checker struct {
 	// predicted holds the changes of the releases predicted so far, and defined the kinds that their CRDs define or alter.
 	predicted []Change
 	defined   definitions
-	// promised and deleted are from Assume.
+	// promised and assumed are from Assume.
 	promised []string
-	deleted  map[kube.Ref]bool
+	assumed  map[kube.Ref]Change
 }
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.

@@ -60,8 +60,8 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		known[t.ref] = t
 	}
 	err = report.inspect(ctx, targets, func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		if live == nil || c.deleted[t.ref] {
-			return p.creation(ctx, t, live)
+		if live == nil || c.assumed[t.ref].Action == Delete {
+			return p.ownCreation(ctx, t, live)
 		}
 		return p.update(ctx, t, known[t.ref], live)
 	})

@@ -35,6 +35,8 @@ type Change struct {
 	Paths []string
 	// Before is nil for a creation, and After for a deletion.
 	Before, After *unstructured.Unstructured
+	// Owner is the Key of the release that a predicted creation will belong to, if any.
+	Owner string
 }
 
 // String describes the change as drift. It names fields, never values.

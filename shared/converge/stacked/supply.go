@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
 
@@ -53,7 +54,12 @@ func (s *Supply) CRDObjects() []*unstructured.Unstructured {
 	return s.Objects("CustomResourceDefinition")
 }
 
-// ChangesPlans reports whether a later package's plan may differ for it, even one that has no warning and no refusal.
-func (s *Supply) ChangesPlans() bool {
-	return s.State != nil || len(s.Removed)+len(s.CRDObjects()) > 0
+// MayAlter reports whether a later package's plan may differ for it, even one that has no warning and no refusal.
+func (s *Supply) MayAlter(later Supply) bool {
+	owned := map[kube.Ref]bool{}
+	for _, change := range later.Changes {
+		owned[change.Ref] = change.Owner != ""
+	}
+	return s.State != nil || len(s.Removed)+len(s.CRDObjects()) > 0 ||
+		slices.ContainsFunc(s.Changes, func(change drift.Change) bool { return owned[change.Ref] })
 }
