@@ -135,6 +135,7 @@ func (s *stack) describe(it *item) packageResult {
 	case !s.params.CheckHealth || it.status == statusBlocked || (!summary.Planned && !summary.Deployed):
 	case !summary.Deployed:
 		described.Health = "absent"
+	case it.absent: // A removal reads no health.
 	case len(summary.Unhealthy) > 0:
 		described.Health = "unhealthy"
 	default:

@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -34,13 +35,13 @@ Every run returns a digest of its plan. Given that as plan_digest, a later run a
 
 var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
 
-// Modules returns the module.
+// Modules returns zarf_stack, and the module that reports on a fleet of them.
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_stack", Version: version, Short: "Converge a list, a folder or a UDS bundle of zarf packages",
 		Description: description, Examples: examples, Programs: zarfmain.Programs(),
 		Subtasks: []module.Module{deployModule, initModule, removeModule}, Withheld: []string{"package", "init_package"},
-	}, run)}
+	}, run), audit.Module(version)}
 }
 
 // stack is one run.

@@ -4,6 +4,7 @@
 package converge
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
@@ -59,13 +60,15 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	result.Package.Components = desired.Names(desired.Definitions(want.Components))
 
 	observer := &observed.Observer{Task: task, Package: pkg, Desired: want, Extension: deployment.extension()}
-	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed.Snapshot, *plan.Plan]{
+	var latest *observed.Snapshot
+	err = flow.Run(ctx, task, &result.Report, flow.Steps[*observed.Snapshot, *plan.Plan]{
 		Observe: observer.Observe,
 		Plan:    func(seen *observed.Snapshot) *plan.Plan { return plan.For(want, seen) },
 		Deepen: func(ctx context.Context, seen *observed.Snapshot, p *plan.Plan) (*observed.Snapshot, error) {
 			return seen, observer.Deepen(ctx, seen, p.Request)
 		},
 		Review: func(seen *observed.Snapshot, p *plan.Plan) error {
+			latest = seen
 			return result.review(stack, deployment.PlanDigest, want, seen, p)
 		},
 		Lock: func(*observed.Snapshot) flow.Locker {
@@ -81,10 +84,15 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			result.describePlan(task, want, seen, p)
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
+			latest = cmp.Or(out.After, seen)
 			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
 				return err
 			}
 			return showOutcome(task, p, out)
 		},
-	}))
+	})
+	if stack.CheckHealth && latest != nil {
+		stack.Summary.Unhealthy = observer.Unhealthy(ctx, latest)
+	}
+	return kube.Explain(err)
 }
