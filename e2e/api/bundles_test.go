@@ -49,10 +49,12 @@ func (b bundleTask) audited(t *testing.T, options ...ansible.Option) ansible.Tas
 	return task
 }
 
-// converges requires check mode and a real run to give the packages these statuses, and the next run to be ok.
+// converges requires check mode, and a real run that is bound to its plan, to give the packages these statuses, and the next run to be ok.
 func (b bundleTask) converges(t *testing.T, want ...string) ansible.Run {
 	t.Helper()
-	run := ansible.Run{Tasks: []ansible.Task{b.audited(t, ansible.Check()), ansible.Direct(t, "zarf_stack", b.args, ansible.On(b), ansible.Diff())}}
+	check := b.audited(t, ansible.Check()).Is(t, ansible.Changed)
+	bound := b.with(ansible.Args{"plan_digest": check.Text("zarf.planDigest")})
+	run := ansible.Run{Tasks: []ansible.Task{check, ansible.Direct(t, "zarf_stack", bound.args, ansible.On(b), ansible.Diff())}}
 	for _, task := range run.Tasks {
 		var packages []struct{ Name, Status string }
 		task.Is(t, ansible.Changed).Decode(t, "zarf.packages", &packages)
@@ -138,7 +140,10 @@ packages:
 	tuned := task.with(ansible.Args{"overrides": ansible.Args{"front": ansible.Args{"set_variables": ansible.Args{"replicas": 5, "licence": "canary-renewed"}}}})
 	scenario.Hides(t, tuned.converges(t, "db ok", "front changed", "front changed", "admin changed"), "canary-42-login", "canary-licence", "canary-renewed")
 	assert.Equal(t, task.ConfigMap(t, "blue", "site")["replicas"], "5")
-	only := tuned.with(ansible.Args{"only": []string{"admin"}}).audited(t, ansible.Env("UDS_DOMAIN=other")).Is(t, ansible.OK)
+
+	// With no receipt, as after uds-cli, it is adopted. It gets the exports of a package that is skipped.
+	task.Kubectl(t, "delete", "secret/zarf-ansible.admin", "--namespace=zarf").OK(t)
+	only := ansible.Direct(t, "zarf_stack", tuned.with(ansible.Args{"only": "admin"}).args, ansible.On(task), ansible.Env("UDS_DOMAIN=other")).Is(t, ansible.OK)
 	assert.Assert(t, cmp.Contains(only.Text("warnings"), "UDS_DOMAIN is set and has no effect"))
 
 	task.with(ansible.Args{"state": "absent"}).converges(t, "admin changed", "front changed", "front changed", "db changed")
@@ -200,6 +205,15 @@ packages:
 	for _, component := range []string{"zarf-agent", "git-server"} {
 		assert.Assert(t, cmp.Contains(string(task.Secret(t, "zarf", "zarf-package-init")["data"]), `"name":"`+component+`","observedGeneration"`))
 	}
+}
+
+func TestABundleWhosePhasesUndoEachOther(t *testing.T) {
+	t.Parallel()
+	task := newBundleTask(t, cluster.SharedBare(t), fixture.NewBundle(t, fmt.Sprintf(`
+metadata: {name: rivals, version: 0.1.0}
+packages: [{name: rival, path: %[1]s}, {name: rival, path: %[1]s, overrides: {web: {site: {values: [{path: a, value: 1}]}}}}]
+`, bundled(t, "web"))).Tarball(t))
+	assert.Assert(t, cmp.Contains(task.audited(t, ansible.Check()).Text("warnings"), "packages 1 and 2 of the bundle both deploy component web of rival"))
 }
 
 func TestRemovingAPartialPackageThatNeedsNoCluster(t *testing.T) {

@@ -132,20 +132,21 @@ func (l *packageLister) add(files map[string][]byte) {
 }
 
 func (l *packageLister) addFile(ctx context.Context, name string) error {
-	limit, isMetadata := metadataLimits[name]
-	if !isMetadata {
-		present, err := l.blobs.has(ctx, name, l.listed[name])
-		if present {
-			l.add(map[string][]byte{name: nil})
-		}
-		return err
-	}
-	if name == layout.IndexPath { // It may have gone with the last image.
-		if present, err := l.blobs.has(ctx, name, l.listed[name]); !present {
+	blob := l.listed[name]
+	limit, keep := metadataLimits[name]
+	if !keep || name == layout.IndexPath { // The index may have gone with the last image.
+		if present, err := l.blobs.has(ctx, name, blob); !present {
 			return err
 		}
 	}
-	data, err := fetchRequired(ctx, l.blobs, name, l.listed[name], limit)
+	if name == layout.DocumentationTar { // Every run reads the prerequisites.
+		limit, keep = keepBudget, blob.Size <= keepBudget
+	}
+	if !keep {
+		l.add(map[string][]byte{name: nil})
+		return nil
+	}
+	data, err := fetchRequired(ctx, l.blobs, name, blob, limit)
 	l.add(map[string][]byte{name: append([]byte{}, data...)})
 	return err
 }

@@ -41,7 +41,7 @@ func inputsOf(t *testing.T, config string) Inputs {
 		},
 		ReadFile: func(path string) ([]byte, error) {
 			if files[path] == "" {
-				return nil, fs.ErrNotExist
+				return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 			}
 			return []byte(files[path]), nil
 		},
@@ -170,7 +170,8 @@ func TestRefusals(t *testing.T) {
 		assert.Check(t, cmp.ErrorContains(err, want))
 	}
 	for want, c := range map[string]struct{ web, config string }{
-		"the file of the variable F cannot be used: file does not": {web: chart("variables: [{name: f, path: a, type: file, default: none}]")},
+		"F cannot be used: file does not exist; the value must be": {web: chart("variables: [{name: f, path: a, type: file, sensitive: true}]"), config: "shared: {f: x}"},
+		"the variable F cannot be used: open /bundle/none":         {web: chart("variables: [{name: f, path: a, type: file, default: none}]")},
 		"is not UTF-8 text":                     {web: chart("variables: [{name: f, path: a, type: file, default: /binary}]")},
 		"the path a.b leads through another":    {web: chart("values: [{path: a, value: 1}, {path: a.b, value: 1}]")},
 		"which an init package cannot have":     {web: "namespace: blue"},

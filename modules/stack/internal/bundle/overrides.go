@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -59,13 +60,17 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 			continue
 		}
 		next := assignmentOf(declared.Path, given.value, given.text)
+		next.secret = declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
 		if declared.isFile() && !given.unknown {
-			if next.value, err = o.content(given); err != nil {
+			next.value, err = o.content(given)
+			if unopened, hasPath := errors.AsType[*fs.PathError](err); hasPath && (next.secret || strings.Contains(given.text, "\n")) {
+				err = fmt.Errorf("%w; the value must be a path, and is not shown as it may be the content", unopened.Err)
+			}
+			if err != nil {
 				return nil, nil, fmt.Errorf("the file of the variable %s cannot be used: %w", declared.Name, err)
 			}
 			next.flag = setFile
 		}
-		next.secret = declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
 		assignments = append(assignments, next)
 	}
 	slices.SortStableFunc(assignments, func(a, b assignment) int { return cmp.Compare(a.flag, b.flag) })
