@@ -83,8 +83,9 @@ func (s *stack) supplyFor(at int) (supply stacked.Supply, supplied prerequisite.
 			continue
 		}
 		changes = true
-		own := earlier.planned.summary.Supply
-		if own.Opaque = own.Opaque || !earlier.planned.summary.Planned; !earlier.absent {
+		summary := earlier.planned.summary
+		own := summary.Supply
+		if own.Opaque = own.Opaque || (!summary.Planned && !summary.Foreseen); !earlier.absent {
 			own.CRDs = earlier.node.Provides.CRDs
 			supplied.Packages = append(supplied.Packages, order.Deployed{Name: earlier.pkg.name, Version: earlier.pkg.version})
 			supplied.Removed = slices.DeleteFunc(supplied.Removed, func(name string) bool { return name == earlier.pkg.name })

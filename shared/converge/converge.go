@@ -68,7 +68,11 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			return seen, observer.Deepen(ctx, seen, p.Request)
 		},
 		Review: func(seen *observed.Snapshot, p *plan.Plan) error {
-			latest = seen
+			if latest = seen; p.Refusal != nil && stack.IsStacked && task.CheckMode {
+				if err := foresee(task, stack, want, seen, p); err != nil {
+					return err
+				}
+			}
 			return result.review(stack, deployment.PlanDigest, want, seen, p)
 		},
 		Lock: func(*observed.Snapshot) flow.Locker {

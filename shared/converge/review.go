@@ -5,6 +5,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // review names the plan, and refuses one other than that to which the task or its stack is bound.
@@ -25,4 +26,14 @@ func (r *Result) review(stack *stacked.Context, digest stacked.PlanDigest, want 
 		return err
 	}
 	return digest.Allows(r.PlanDigest)
+}
+
+// foresee shows a stack's preview what a refused package would change, so that its fault hides nothing of it or of later ones.
+func foresee(task *module.Task, stack *stacked.Context, want *desired.Desired, seen *observed.Snapshot, refused *plan.Plan) error {
+	p := refused.Unrefused(want, seen)
+	if p == nil {
+		return nil
+	}
+	stack.Summary.Supply, stack.Summary.Foreseen = p.Supply(want, seen), true
+	return showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns)
 }

@@ -26,6 +26,8 @@ type Summary struct {
 	Scope       Scope
 	// Bookkeeping says that a real run has something of its own to store, even if it is ok.
 	Bookkeeping bool
+	// Foreseen says that the plan is refused, and that Supply is known all the same.
+	Foreseen bool
 	// Supply is what the plan would give later packages.
 	Supply  Supply
 	Outputs map[string]Output
