@@ -100,7 +100,7 @@ func (s *stack) warn() {
 		}
 	}
 	for _, warning := range order {
-		s.task.Warn("%s: %s", abridge(labels[warning]), warning)
+		s.task.Warn("%s: %s", abridge(labels[warning]), strings.TrimPrefix(warning, labels[warning][0]+": "))
 	}
 }
 
