@@ -42,7 +42,7 @@ def parameters(
     made = set_only({**settings, "overrides": others or None})
     if settings.get("plan_digest") == "":  # Taken for unset, it would apply a plan that no one has reviewed.
         raise AnsibleActionFail("zarf_stack_plan_digest is empty. Give it a preview's digest, or leave it undefined.")
-    if entries or "folder" not in made:
+    if entries or made.keys().isdisjoint(("folder", "bundle")):
         made["packages"] = [_sent(entry, overrides) for entry in entries]
     if call["whole"]:
         return made

@@ -10,7 +10,7 @@
     before: "{{ _zarf_calls.note | default({}) }}"  # Within a loop, the register holds the latest result.
   vars:
     _zarf_prefix: "{{ inventory_hostname ~ '-' if ansible_play_hosts_all | length > 1 and not _zarf_for_all else '' }}"
-  delegate_to: "{{ _zarf_call.host }}"
+  delegate_to: "{{ _zarf_call.host | default('localhost') }}"  # Or this would hide a fault in the loop.
   loop: "{{ zarf_packages_to_deploy | airgap.zarf.stack_calls(zarf_package_overrides, _zarf_delegate) }}"
   loop_control:
     loop_var: _zarf_call
