@@ -44,7 +44,7 @@ In check mode it writes nothing, so give the task check_mode: false to get a rep
 type parameters struct {
 	Dest          string   `param:"dest,required,path" doc:"The folder for audit.json and audit.html, which only their owner can read. It is made if it is missing."`
 	Hosts         []string `param:"hosts,required" doc:"The clusters' names."`
-	Results       []any    `param:"results,required" doc:"For each of hosts, in the same order, the registered result of its zarf_stack task, or a list of several."`
+	Results       []any    `param:"results,required" doc:"For each of hosts, in the same order, the registered result of its zarf_stack task."`
 	RequireHealth bool     `param:"require_health" default:"true" doc:"Whether a cluster that matches its stack but has an unhealthy package fails the audit."`
 }
 

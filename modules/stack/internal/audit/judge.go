@@ -12,9 +12,6 @@ import (
 // judge turns one host's result into its entry in the report. Whatever it cannot understand is no pass.
 func judge(host string, result any) cluster {
 	c := cluster{Host: host, Status: statusUnchecked, Warnings: []string{}, Packages: []checkedPackage{}}
-	if several, isList := result.([]any); isList {
-		result = map[string]any{"results": several}
-	}
 	var task registered
 	text, err := json.Marshal(result)
 	if err == nil {

@@ -37,13 +37,11 @@ type stackItem struct {
 }
 
 // calls lists a loop's results, or else the task's one.
-func (r registered) calls() (calls []registered) {
+func (r registered) calls() []registered {
 	if len(r.Results) == 0 {
 		return []registered{r}
 	}
-	for _, result := range r.Results {
-		calls = append(calls, result.calls()...)
-	}
+	calls := slices.Clone(r.Results)
 	// Ansible moves the calls' warnings to the loop.
 	calls[0].Warnings = slices.Concat(r.Warnings, calls[0].Warnings)
 	return calls
