@@ -24,7 +24,11 @@ type contender func() (*exec.Cmd, func(tools.Output))
 // race runs the two in alternating pairs, and reports their median times, the ratio, and the peak memory of each.
 func race(b *testing.B, ours, zarfs contender) {
 	b.Helper()
-	contenders, names := []contender{ours, zarfs}, []string{"ours", "zarf"}
+	raceAs(b, [2]string{"ours", "zarf"}, ours, zarfs)
+}
+
+func raceAs(b *testing.B, names [2]string, contenders ...contender) {
+	b.Helper()
 	var seconds, megabytes [2][]float64
 	for pair := 0; b.Loop(); pair++ {
 		for turn := range 2 {

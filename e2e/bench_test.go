@@ -1,14 +1,12 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"testing"
 
 	"gotest.tools/v3/assert"
-	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
@@ -139,26 +137,30 @@ func BenchmarkKubectl(b *testing.B) {
 }
 
 func BenchmarkStack(b *testing.B) {
-	c := cluster.Shared(b)
-	var items []ansible.Args
-	for i := range 20 {
-		items = append(items, ansible.Args{"path": fixture.App(b, cluster.Unique(fmt.Sprintf("bench-stack-%d", i)))})
-	}
-	vars, err := json.Marshal(ansible.Args{"zarf_packages_to_deploy": items, "zarf": tools.ZarfBinary(b)})
-	assert.NilError(b, err)
-	play := func(body, recap string) contender {
-		return func() (*exec.Cmd, func(tools.Output)) {
-			files := map[string]string{"play.yml": "- hosts: localhost\n  gather_facts: false\n" + body, "vars.json": string(vars)}
-			cmd := ansible.Command(b, "ansible-playbook", []string{"play.yml", "--extra-vars=@vars.json"}, ansible.On(c), ansible.Files(files))
-			return cmd, func(output tools.Output) { assert.Assert(b, cmp.Contains(output.OK(b), recap)) }
+	const converged = "changed=0"
+	b.Run("converged-20", func(b *testing.B) {
+		packages := stackOf(b, "bench-stack", 20, func(name string) string { return fixture.App(b, name) })
+		measure(b, stackPlay(b, packages, 8, ""))
+		race(b, stackPlay(b, packages, 1, converged), commandLoop(b, packages))
+	})
+	b.Run("first-deploy-20", func(b *testing.B) {
+		packages := stackOf(b, "bench-first", 20, func(name string) string { return fixture.App(b, name) })
+		first := func(deploy contender) contender {
+			return func() (*exec.Cmd, func(tools.Output)) {
+				cmd, check := deploy()
+				return cmd, func(output tools.Output) { check(output); removeStack(b, packages) }
+			}
 		}
-	}
-	const role = "  roles: [airgap.zarf.deploy_packages]\n"
-	measure(b, play(role, "failed=0"))
-	race(b, play(role, "changed=0"), play(`  tasks:
-    - ansible.builtin.command: "{{ zarf }} package deploy {{ item.path }} --confirm"
-      loop: "{{ zarf_packages_to_deploy }}"
-`, "failed=0"))
+		// Untimed, so that both sides find the images in the registry and on the node.
+		measure(b, first(stackPlay(b, packages, 8, "")))
+		race(b, first(stackPlay(b, packages, 8, "changed=1")), first(commandLoop(b, packages)))
+	})
+	// A node takes 110 pods, so these have none. Their first 20 are the yardstick.
+	b.Run("converged-200", func(b *testing.B) {
+		packages := stackOf(b, "bench-many", 200, func(name string) string { return fixture.Settings(b, name) })
+		measure(b, stackPlay(b, packages, 4, ""))
+		raceAs(b, [2]string{"of-200", "of-20"}, stackPlay(b, packages, 1, converged), stackPlay(b, packages[:20], 1, converged))
+	})
 }
 
 // BenchmarkInit comes last, since zarf's init replaces the registry's pod.

@@ -1,7 +1,7 @@
 # docs/performance.md explains what is measured.
 
 PAIRS ?= 5
-BENCH ?= Package|Images|Objects|Kubectl|Stack|Init
+BENCH ?= Package|Images|Objects|Kubectl|Stack|Audit|Init
 
 .PHONY: bench
 
