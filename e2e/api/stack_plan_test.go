@@ -123,3 +123,14 @@ func TestDeployTakesAPlanDigest(t *testing.T) {
 	reviewed.Deploy(t).Is(t, ansible.Changed)
 	reviewed.IsOK(t)
 }
+
+func TestStackAppliesAPlanSideBySideInOneNewNamespace(t *testing.T) {
+	t.Parallel()
+	var items []ansible.Args
+	for _, name := range []string{"crowd-a", "crowd-b", "crowd-c", "crowd-d"} {
+		items = append(items, ansible.Args{"needs": []string{}, "path": member{name: name}.build(t, fixture.Replace("namespace: PKG", "namespace: crowd"))})
+	}
+	s := newStack(t, cluster.SharedBare(t), items...).with(ansible.Args{"parallel": 4, "retries": 1})
+	hasStatuses(t, s.bound(t).apply(t), "changed changed changed changed")
+	s.audited(t).Is(t, ansible.OK)
+}
