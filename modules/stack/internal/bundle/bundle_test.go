@@ -199,7 +199,7 @@ func TestConfig(t *testing.T) {
 	assert.Assert(t, len(unmatched) == 1 && strings.HasPrefix(unmatched[0], "variables.wbe has no effect"), unmatched)
 
 	for want, text := range map[string]string{
-		"did you mean variables?":        "varaibles: {}",
+		"did you mean variables?":        "variable: {}",
 		"variables.web is not a mapping": "variables: {web: canary}",
 		"shared has A twice":             "shared: {a: canary, A: canary}",
 		"expected a mapping":             "- canary",
