@@ -28,7 +28,7 @@ func TestStackFolderConverges(t *testing.T) {
 		stackPackage(t, loser, "requires: {packages: [{name: absent}]}", ""))
 	user := c.NewUser(t)
 	converge := func(options ...ansible.Option) ansible.Run {
-		options = append(options, ansible.On(user), ansible.Vars(ansible.Args{"zarf_plan_directory": folder, "zarf_prerequisites_wait": "5m"}))
+		options = append(options, ansible.On(user), ansible.Vars(ansible.Args{"zarf_stack_folder": folder, "zarf_prerequisites_wait": "5m"}))
 		return ansible.Playbook(t, "airgap.zarf.converge_folder", options...).OK(t)
 	}
 

@@ -119,6 +119,7 @@ func TestDeployTakesAPlanDigest(t *testing.T) {
 	digest := digestOf(t, app.Play(t, scenario.Check).Task(t, scenario.Check))
 	app.With(ansible.Args{"plan_digest": digest, "set_variables": saying("other")}).IsRefused(t, "plan_digest")
 	app.With(ansible.Args{"plan_digest": strings.Repeat("0", 8)}).Deploy(t).Is(t, ansible.Failed, "plan_digest")
+	app.With(ansible.Args{"plan_digest": ""}).Deploy(t).Is(t, ansible.Failed, "plan_digest is empty")
 	reviewed := app.With(ansible.Args{"plan_digest": digest})
 	reviewed.Deploy(t).Is(t, ansible.Changed)
 	reviewed.IsOK(t)

@@ -206,3 +206,12 @@ provisioner: kubernetes.io/no-provisioner
 	assert.Check(t, cmp.Len(check.Strings("warnings"), 0))
 	assert.Check(t, cmp.Contains(check.Text("diff"), "kind: Part"))
 }
+
+func TestStackPreviewFindsAnObjectThatTwoPackagesHold(t *testing.T) {
+	t.Parallel()
+	const both = "---\napiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: held-twice}\n"
+	s := newStack(t, cluster.SharedBare(t),
+		ansible.Args{"path": member{name: "twice-a", objects: both}.build(t)}, ansible.Args{"path": member{name: "twice-b", objects: both}.build(t)})
+	hasStatuses(t, s.check(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
+	hasStatuses(t, s.apply(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
+}

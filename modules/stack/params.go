@@ -30,7 +30,7 @@ type parameters struct {
 	Positions []int                     `param:"positions" doc:"The items to work on by their places in packages, from 1. The deploy_packages role sets it for items with delegate_to."`
 	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
 
-	PlanDigest stacked.PlanDigest `param:"plan_digest" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 	PlanFile   string             `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`
 
 	CheckPrerequisites   bool             `param:"check_prerequisites" default:"true" doc:"Judge each package's PackagePrerequisites document before it deploys."`

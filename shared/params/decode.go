@@ -123,6 +123,9 @@ func (f Field) SetIn(env environ.Env, group any, name string, value any) error {
 }
 
 func (f Field) decode(name string, value any, target reflect.Value) Problems {
+	if value == "" && f.nonempty {
+		return Problems{fmt.Errorf("%s is empty, as when it comes from a task that failed; give it a value, or leave it out with omit", name)}
+	}
 	if value == nil || value == "" {
 		if f.Required {
 			return Problems{fmt.Errorf("%s is required", name)}

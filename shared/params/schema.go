@@ -1,7 +1,8 @@
 // Package params turns one tagged Go struct into a module's parameter schema, and decodes Ansible's arguments into it.
 //
-// A field is a parameter when it has a `param:"name[,required][,secret][,path[,ref]]"` tag. The tags `doc`, `default` and
+// A field is a parameter when it has a `param:"name[,required][,nonempty][,secret][,path[,ref]]"` tag. The tags `doc`, `default` and
 // `choices` (comma-separated) complete it. Embedded structs are groups of parameters that modules share.
+// Empty text leaves a parameter unset, but is an error for a nonempty one.
 // A module gets a path expanded and absolute. A ref may be a name or an address instead, so it is only expanded.
 package params
 
@@ -36,9 +37,10 @@ type Field struct {
 	// Tag lets other packages attach their own meaning, such as the zarf flag.
 	Tag reflect.StructTag
 
-	goType reflect.Type
-	index  []int
-	ref    bool
+	goType   reflect.Type
+	index    []int
+	ref      bool
+	nonempty bool
 }
 
 var (
@@ -73,6 +75,7 @@ func Fields(structType reflect.Type) []Field {
 			goType:   member.Type,
 			index:    member.Index,
 			ref:      slices.Contains(words[1:], "ref"),
+			nonempty: slices.Contains(words[1:], "nonempty"),
 		}
 		if choices := member.Tag.Get("choices"); choices != "" {
 			field.Choices = strings.Split(choices, ",")
