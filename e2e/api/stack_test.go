@@ -215,3 +215,26 @@ func TestStackPreviewFindsAnObjectThatTwoPackagesHold(t *testing.T) {
 	hasStatuses(t, s.check(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
 	hasStatuses(t, s.apply(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
 }
+
+func TestStackKnowsWhatARemovalTakes(t *testing.T) {
+	t.Parallel()
+	operator := ansible.Args{"path": member{name: "takes-operator", objects: `---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: parts.takes.example}
+spec:
+  group: takes.example
+  scope: Namespaced
+  names: {plural: parts, kind: Part}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+`}.build(t)}
+	app := ansible.Args{"needs": "takes-operator", "path": member{name: "takes-app", objects: "---\napiVersion: takes.example/v1\nkind: Part\nmetadata: {name: first}\n"}.build(t)}
+	s := newStack(t, cluster.SharedBare(t), operator, app)
+	s.apply(t).Is(t, ansible.Changed)
+
+	s.listing(ansible.Args{"name": "takes-operator", "state": "absent", "components": "*"}, app).isRefused(t, "takes-app has it in needs")
+	removal := s.with(ansible.Args{"state": "absent"})
+	check := removal.check(t).Is(t, ansible.Changed)
+	assert.Check(t, cmp.Contains(check.Text("diff"), "CustomResourceDefinition parts.takes.example"))
+	hasStatuses(t, removal.with(ansible.Args{"plan_digest": digestOf(t, check)}).apply(t), "changed changed")
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
@@ -26,6 +27,8 @@ type observed struct {
 	inventory
 	// stores are the host's, and then the cluster's unless the removal does without one.
 	stores []*loadedStore
+	// clusterID is that of the main store. Only a stack needs it.
+	clusterID string
 	// state is zarf's, or nil.
 	state *state.State
 	// receiptsBefore are the main store's, which a removal drops before its diff is masked.
@@ -66,6 +69,11 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 		return nil, err
 	} else if !r.clusterFree() && len(onHost.Receipts.Receipts) == 0 {
 		s.clusterNotAsked = err
+	}
+	if stacked.From(ctx).IsStacked {
+		if s.clusterID, err = s.main().ID(ctx); err != nil {
+			return nil, err
+		}
 	}
 	s.receiptsBefore = slices.Collect(maps.Values(s.main().Receipts.Receipts))
 	r.listComponents(s, packaged)

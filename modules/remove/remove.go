@@ -97,7 +97,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	}
 	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
-		Observe: r.observe, Deepen: observeObjects,
+		Observe: r.observe, Deepen: deepen,
 		Plan:   func(seen *observed) plan { return decide(seen.inventory, asked) },
 		Review: func(seen *observed, decided plan) error { return r.review(stacked.From(ctx), seen, decided) },
 		Lock:   r.locker, WaitWhenIdle: true,

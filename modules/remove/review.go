@@ -1,7 +1,12 @@
 package remove
 
 import (
+	"context"
+	"slices"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
@@ -10,7 +15,7 @@ import (
 func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	summary, identity, recorded := &stack.Summary, "", ""
 	if record := seen.main().Record; record != nil {
-		summary.DeployedVersion, recorded = record.Data.Metadata.Version, record.Digest
+		summary.DeployedVersion, summary.IsInit, recorded = record.Data.Metadata.Version, record.Data.IsInitConfig(), record.Digest
 	}
 	summary.Deployed = p.Changes() || len(p.remaining) > 0 || recorded != ""
 	if summary.Planned = p.Refusal == nil; !summary.Planned || !stack.IsStacked {
@@ -27,7 +32,7 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	if err != nil {
 		return err
 	}
-	if summary.Fingerprint.Sum, err = stacked.Hash(identity, recorded, inputs, p.Reasons, stacked.Found(changes)); err != nil {
+	if summary.Fingerprint.Sum, err = stacked.Hash(seen.clusterID, identity, recorded, inputs, p.Reasons, stacked.Found(changes)); err != nil {
 		return err
 	}
 	summary.Scope, summary.Supply = stacked.ScopeOf(identity, inputs, p.Reasons, changes), stacked.Supply{Changes: changes}
@@ -35,4 +40,23 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 		summary.Supply.Removed = []receipt.Subject{r.subject}
 	}
 	return stack.Bound.Allows(summary.Scope)
+}
+
+// deepen leaves out the objects that earlier items of a stack will have deleted, which then keep no CRD from going.
+func deepen(ctx context.Context, seen *observed, p plan) (*observed, error) {
+	seen, err := observeObjects(ctx, seen, p)
+	if err != nil {
+		return seen, err
+	}
+	gone := map[kube.Ref]bool{}
+	for _, change := range stacked.From(ctx).Supply.Changes {
+		gone[change.Ref] = change.Action == drift.Delete
+	}
+	for ref, object := range seen.objects.Live {
+		object.Dependents = slices.DeleteFunc(object.Dependents, func(d ownership.Dependent) bool { return gone[d.Ref] })
+		if seen.objects.Live[ref] = object; gone[ref] {
+			delete(seen.objects.Live, ref)
+		}
+	}
+	return seen, nil
 }

@@ -24,7 +24,9 @@ type answered struct {
 func (s *stack) applyAll(ctx context.Context) {
 	run := schedule.Schedule{Parallel: s.params.Parallel}
 	for at, it := range s.items {
-		run.Steps = append(run.Steps, schedule.Step{Waits: s.waits[at], After: s.after[at], Skipped: it.skipped, Idle: !it.skipped && it.latest.idle()})
+		run.Steps = append(run.Steps, schedule.Step{
+			Waits: s.waits[at], After: s.after[at], Providers: s.providers(at), Skipped: it.skipped, Idle: !it.skipped && it.latest.idle(),
+		})
 	}
 	answers := make(chan answered)
 	for announced := ""; ; {
@@ -84,6 +86,9 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			// An earlier item may have brought the package by now.
 			badKeys := s.identify(ctx, it)
 			it.unread = cmp.Or(badKeys, it.unread, it.wrongVersion())
+			if it.unread == nil && s.checksPrerequisites(it) {
+				it.unread = it.pkg.invalid
+			}
 		}
 		c, err := s.call(at)
 		if err = cmp.Or(it.unread, err); err == nil && len(c.pending) > 0 {

@@ -59,6 +59,9 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 			Check:   func() error { return b.check(ctx, definition.StandIns()) },
 			exports: entry.Exported(),
 		}
+		for _, imported := range entry.Imports {
+			b.lateImports = append(b.lateImports, imported.Package)
+		}
 		all, items = append(all, b), append(items, b.item)
 	}
 	return items, nil
@@ -117,11 +120,11 @@ func (s *stack) openBundle(ctx context.Context, settings map[string]any) (*sourc
 	return source.OpenBundle(ctx, s.task, s.params.Bundle, p.Options)
 }
 
-func (b *bundled) late(earlier map[string]map[string]stacked.Output) (Late, error) {
+func (b *bundled) late(earlier map[string]map[string]stacked.Output, imported map[string]any) (Late, error) {
 	task := b.stack.task
 	// What is no mapping has been refused with the item's other parameters.
 	forAll, _ := params.Dict(b.stack.arguments(b.item, nil, b.installer().Parameters())["set_variables"])
-	forEntry, _ := params.Dict(b.own["set_variables"])
+	forEntry, _ := params.Dict(mergeVariables(b.own["set_variables"], imported))
 	p, err := b.entry.Params(bundle.Inputs{
 		Config: b.config, ForAll: forAll, ForEntry: forEntry, Earlier: earlier, Withheld: b.withheld, IsInit: b.isInit(), Folder: b.source.Bundle.Folder,
 		ReadFile: func(path string) ([]byte, error) { return textfile.ReadRaw(task.Env.Abs(path)) },

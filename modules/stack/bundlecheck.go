@@ -35,7 +35,7 @@ func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stac
 			return err
 		}
 	}
-	late, err := b.late(standIns)
+	late, err := b.late(standIns, nil)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stacked.
 		return []any{of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component]}
 	}
 	for _, phase := range b.phases {
-		theirs, err := phase.late(standIns)
+		theirs, err := phase.late(standIns, nil)
 		for _, component := range b.sharedWith(phase) {
 			if err == nil && !reflect.DeepEqual(inputsOf(b, own, component), inputsOf(phase, theirs, component)) {
 				b.stack.task.Warn("packages %d and %d of the bundle both deploy component %s of %s, from different builds or settings, so each undoes the other "+

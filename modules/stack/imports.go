@@ -50,8 +50,12 @@ func (s *stack) linkImports(nodes []graph.Node) error {
 				problems = append(problems, fmt.Errorf("%s: imports.%s must be a package's name, a dot and one of its variables, such as db.DB_HOST", it.name(), variable))
 				break
 			}
-			named := graph.Named(nodes, i, names[0])
-			from := s.items[named[len(named)-1]]
+			provider, err := graph.Provider(nodes, i, names[0])
+			if err != nil {
+				problems = append(problems, err)
+				break
+			}
+			from := s.items[provider]
 			// A value in set_variables stands in for the import, as when overrides points a package at another database.
 			isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(other string) bool { return strings.EqualFold(other, variable) && given[other] != nil })
 			if names = names[1:]; !it.absent && !isGiven {
@@ -67,7 +71,7 @@ func (s *stack) providers(at int) (places []int) {
 	it := s.items[at]
 	for place, other := range s.items[:at] {
 		imports := slices.ContainsFunc(it.imports, func(i imported) bool { return i.from == other })
-		if imports || (it.Late != nil && !it.absent && len(other.exports) > 0) {
+		if imports || (it.Late != nil && !it.absent && !other.absent && len(other.exports) > 0) {
 			places = append(places, place)
 		}
 	}
@@ -83,21 +87,6 @@ type call struct {
 // call gives the item what the items before it have returned so far.
 func (s *stack) call(at int) (c call, _ error) {
 	it, late := s.items[at], Late{}
-	if it.Late != nil && !it.absent {
-		earlier := map[string]map[string]stacked.Output{}
-		for _, place := range s.providers(at) {
-			// A later phase adds to the outputs of those before it.
-			from, outputs := s.items[place], map[string]stacked.Output{}
-			maps.Copy(outputs, earlier[from.name()])
-			maps.Copy(outputs, from.outputs())
-			earlier[from.name()] = outputs
-		}
-		var err error
-		if late, err = it.Late(earlier); err != nil {
-			return c, err
-		}
-	}
-	_, own := split(s.overridden(it, late.Args), itemKeyFields)
 	values, sensitive := map[string]any{}, []string{}
 	for _, i := range it.imports {
 		output := i.from.outputs()[i.output]
@@ -108,6 +97,21 @@ func (s *stack) call(at int) (c call, _ error) {
 			sensitive = append(sensitive, i.variable)
 		}
 	}
+	if it.Late != nil && !it.absent {
+		earlier := map[string]map[string]stacked.Output{}
+		for _, place := range s.providers(at) {
+			// A later phase adds to the outputs of those before it.
+			from, outputs := s.items[place], map[string]stacked.Output{}
+			maps.Copy(outputs, earlier[from.name()])
+			maps.Copy(outputs, from.outputs())
+			earlier[from.name()] = outputs
+		}
+		var err error
+		if late, err = it.Late(earlier, values); err != nil {
+			return c, err
+		}
+	}
+	_, own := split(s.overridden(it, late.Args), itemKeyFields)
 	if len(values) > 0 {
 		own = merge(own, map[string]any{"set_variables": values, "sensitive_variables": anyList(sensitive)})
 	}
@@ -118,14 +122,16 @@ func (s *stack) call(at int) (c call, _ error) {
 	variables, _ := params.Dict(c.args["set_variables"])
 	for _, name := range late.Pending {
 		// An override may have taken the stand-in's place.
-		if value, isGiven := variables[name]; !isGiven || render.HasMarker(text(value)) {
+		if value, isGiven := variables[name]; !isGiven || render.HasMarker(text(value)+text(c.args["chart_overrides"])) {
 			c.pending = append(c.pending, name)
 		}
 	}
 	forAll, _ := params.Dict(s.task.Given.Args["set_variables"])
-	for name := range forAll {
+	secrets, _ := params.List(s.arguments(it, nil, it.module().Parameters())["sensitive_variables"])
+	for _, given := range slices.Concat(anyList(slices.Collect(maps.Keys(forAll))), secrets) {
 		// One that no package declares may be misspelt, and keeps its warning.
-		if name = strings.ToUpper(name); slices.ContainsFunc(s.items, func(other *item) bool { return other.pkg.declares(name) }) {
+		name := strings.ToUpper(strings.TrimSpace(text(given)))
+		if slices.ContainsFunc(s.items, func(other *item) bool { return other.pkg.declares(name) }) {
 			c.shared = append(c.shared, name)
 		}
 	}

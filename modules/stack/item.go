@@ -21,8 +21,11 @@ type item struct {
 	Args map[string]any
 	// Options, if set, adds to how its package is opened.
 	Options func(*source.Options)
-	// Late, if set, gives what depends on the outputs of the items before it, which it gets by their names.
-	Late func(earlier map[string]map[string]stacked.Output) (Late, error)
+	// Late, if set, gives what depends on the outputs of the items before it, which it gets by their names,
+	// and on the variables that its own imports give.
+	Late func(earlier map[string]map[string]stacked.Output, imported map[string]any) (Late, error)
+	// lateImports names the items without whose outputs Late fails.
+	lateImports []string
 	// Check, if set, may refuse the stack once the item's package has been read. Items are checked in order.
 	Check func() error
 

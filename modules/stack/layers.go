@@ -96,7 +96,8 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 // isFirstPhase is true of a package's only item too. Removed last, it takes whatever the later phases have left.
 func (s *stack) isFirstPhase(it *item) bool {
 	return !slices.ContainsFunc(s.items, func(other *item) bool {
-		return other.position < it.position && other.pkg.name == it.pkg.name && reflect.DeepEqual(other.own["namespace"], it.own["namespace"])
+		differs := func(key string) bool { return !reflect.DeepEqual(other.own[key], it.own[key]) }
+		return other.position < it.position && other.pkg.name == it.pkg.name && !slices.ContainsFunc([]string{"namespace", "kubeconfig", "context"}, differs)
 	})
 }
 

@@ -73,6 +73,10 @@ func TestArgumentsOfTheLastItem(t *testing.T) {
 			task: `{"packages": [{"path": "a.tar", "name": "north"}], "overrides": {"north": {"retries": 1}, "a": {"retries": 2, "force": true}}}`,
 			want: `{"force":true,"package":"a.tar","retries":1}`,
 		},
+		"an override that is null changes nothing": {
+			task: `{"packages": [{"path": "a.tar", "set_variables": {"A": 1}, "components": "x"}], "overrides": {"a": {"set_variables": null, "components": null}}}`,
+			want: `{"components":"x","package":"a.tar","set_variables":{"A":1}}`,
+		},
 		"an empty key does not turn verification off": {
 			task: `{"public_key": "k.pub", "packages": [{"path": "a.tar", "public_key": ""}]}`,
 			want: `{"package":"a.tar","public_key":"k.pub"}`,

@@ -27,11 +27,14 @@ func isSet(value any) bool {
 	return value != nil && (!isText || (text != "" && !strings.HasPrefix(text, "__omit_place_holder__")))
 }
 
-// merge lays one set of an item's keys over another. The mappings of inputs are merged, and secrets stay secret.
+// merge lays one set of an item's keys over another, but for those that are unset. The mappings of inputs are merged, and secrets stay secret.
 func merge(under, over map[string]any) map[string]any {
 	merged := map[string]any{}
 	maps.Copy(merged, under)
 	for key, value := range over {
+		if !isSet(value) {
+			continue
+		}
 		switch key {
 		case "set_variables", "imports":
 			merged[key] = mergeVariables(merged[key], value)
@@ -76,9 +79,6 @@ func mergeDeep(under, over any) any {
 }
 
 func join(first, second any) any {
-	if !isSet(second) {
-		return first
-	}
 	one, oneErr := params.List(first)
 	other, otherErr := params.List(second)
 	if oneErr != nil || otherErr != nil {

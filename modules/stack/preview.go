@@ -65,10 +65,10 @@ func (s *stack) reconsider(ctx context.Context, at int, c call, alone, judged *o
 	switch {
 	case changes && (doubtful(judged) || len(supplied.Removed)+len(supplied.Packages) > 0):
 		s.read(func() { judged = s.judgePrerequisites(ctx, it, supplied, false) })
-	case s.task.CheckMode && doubtful(judged) && cmp.Or(it.keys.PrerequisitesWait, &s.params.PrerequisitesWait).Seconds() > 0:
+	case (s.task.CheckMode || s.params.PlanDigest != "") && doubtful(judged) && cmp.Or(it.keys.PrerequisitesWait, &s.params.PrerequisitesWait).Seconds() > 0:
 		judged = s.judgePrerequisites(ctx, it, supplied, true)
 	}
-	if changes && !it.absent && (doubtful(alone) || supply.MayAlter(alone.summary.Supply)) {
+	if changes && (doubtful(alone) || supply.MayAlter(alone.summary.Supply)) {
 		s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true) })
 	}
 	return alone.after(judged)

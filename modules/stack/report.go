@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
@@ -110,7 +111,7 @@ func (s *stack) describe(it *item) packageResult {
 		PackageType: map[bool]string{true: "init", false: "package"}[it.isInit()], State: map[bool]string{true: absent, false: present}[it.absent],
 		Path: it.source(), Status: it.status,
 	}
-	if it.pkg.name == "" && it.unread == nil {
+	if it.pkg.name == "" && source.IsRemote(described.Path) {
 		// Only opening an address makes a secret of its login.
 		described.Path = it.fileName()
 	}

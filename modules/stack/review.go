@@ -22,6 +22,10 @@ func (s *stack) review(ctx context.Context, result *result) (refusal error) {
 		if !it.skipped {
 			plan := it.planned.summary.Fingerprint
 			plan.Sum = it.module().Name + ":" + plan.Sum
+			// The stand-in for an output does not say whose it is.
+			for _, i := range it.imports {
+				plan.Sum += fmt.Sprintf(":%s=%d.%s", i.variable, i.from.position, i.output)
+			}
 			plans, changes, failed = append(plans, plan), changes || it.planned.answer.Changed, failed || it.planned.answer.Failed
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
@@ -52,6 +54,8 @@ type stack struct {
 	items []*item
 	// waits and after are as in package schedule.
 	waits, after [][]int
+	// cluster is what the task's cluster has deployed. It is read on first use.
+	cluster func() ([]order.Deployed, error)
 	// readers has room for the subtasks that only read.
 	readers chan struct{}
 }
@@ -69,11 +73,17 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	s.previewAll(ctx)
+	if err := s.guardRemovals(); err != nil {
+		return err
+	}
 	refusal := s.review(ctx, result)
 	if task.CheckMode || refusal != nil {
 		s.endWithPreviews()
 	} else {
 		s.applyAll(ctx)
+		if slices.ContainsFunc(s.items, func(it *item) bool { return it.status == statusBlocked }) {
+			refusal = context.Cause(ctx)
+		}
 	}
 	return errors.Join(s.report(result), refusal, s.saveLogs(ctx))
 }

@@ -40,6 +40,8 @@ func (s *stack) runModule(ctx context.Context, it *item, c call, part stacked.Co
 		sub.Label = it.name()
 	}
 	part.Pending, part.Shared, part.CheckHealth = c.pending, c.shared, s.params.CheckHealth
+	// Under positions, another call of the task may yet deploy a skipped item.
+	part.AsDeployed, part.TasksHaveRun = it.skipped && s.params.Positions == nil, !s.task.CheckMode
 	answer := s.task.Run(stacked.With(ctx, &part), sub)
 	if !preview {
 		part.Summary.Supply = stacked.Supply{}

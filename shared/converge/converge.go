@@ -52,7 +52,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
 	want, err := desired.Resolve(ctx, task, desired.Request{
 		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
-		Settings: deployment.Settings, Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared,
+		Settings: deployment.Settings, Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
 	})
 	if result.Command = deployment.Command.String(); err != nil {
 		return err
@@ -60,6 +60,13 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	result.Package.Components = desired.Names(desired.Definitions(want.Components))
 
 	observer := &observed.Observer{Task: task, Package: pkg, Desired: want, Extension: deployment.extension()}
+	if stack.AsDeployed {
+		seen, err := observer.Observe(ctx)
+		if err == nil {
+			stack.Summary.Outputs = result.describeOutputs(task, want, seen, nil)
+		}
+		return kube.Explain(err)
+	}
 	var latest *observed.Snapshot
 	err = flow.Run(ctx, task, &result.Report, flow.Steps[*observed.Snapshot, *plan.Plan]{
 		Observe: observer.Observe,

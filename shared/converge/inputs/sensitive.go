@@ -19,6 +19,8 @@ import (
 type Sensitive struct {
 	Variables []string
 	Values    []string
+	// Shared names the variables that are meant for other packages too, and so need not match.
+	Shared []string
 }
 
 // Paths are the values' dotted paths, with no dot at either end. The path of all values, a lone dot, is then empty.
@@ -149,7 +151,7 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 		}
 	}
 	for _, listed := range s.Variables {
-		if !slices.ContainsFunc(names, Sensitive{Variables: []string{listed}}.lists) {
+		if !slices.ContainsFunc(slices.Concat(names, s.Shared), Sensitive{Variables: []string{listed}}.lists) {
 			unmatched("sensitive_variables", listed, "variable", slices.DeleteFunc(slices.Clone(names), s.lists))
 		}
 	}

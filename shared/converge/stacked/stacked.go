@@ -11,6 +11,10 @@ type Context struct {
 	Supply Supply
 	// Pending names the variables that hold a stand-in, and Shared those that the package need not know.
 	Pending, Shared []string
+	// AsDeployed asks only for the outputs that the package has now.
+	AsDeployed bool
+	// TasksHaveRun says that a preview is part of a real run, so that only Supply is yet to come.
+	TasksHaveRun bool
 	// Bound, if set, is all that the task may do.
 	Bound       *Scope
 	CheckHealth bool
@@ -34,6 +38,8 @@ type Summary struct {
 	// Deployed says that the package is there, in DeployedVersion.
 	Deployed        bool
 	DeployedVersion string
+	// IsInit says that a removal's package is an init, which its name does not tell.
+	IsInit bool
 	// Unhealthy has a sentence for each object that is not ready, under CheckHealth.
 	Unhealthy []string
 }

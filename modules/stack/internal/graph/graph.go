@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
-	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // Node is one item.
@@ -27,6 +26,8 @@ type Node struct {
 	// Absent says that it is removed, and Partly that only some of its components are.
 	Absent, Partly bool
 	Skipped        bool
+	// Elsewhere says that it has a cluster of its own, of whose packages nothing is known.
+	Elsewhere bool
 	// Enforced says that Requires must hold, and NeedsInit that it cannot be deployed without an init.
 	Enforced, NeedsInit bool
 }
@@ -52,9 +53,11 @@ func Build(nodes []Node, reversed bool) (Graph, error) {
 	waits := make([][]int, len(nodes))
 	var problems []error
 	for i := range nodes {
-		var err error
-		waits[i], err = waitsOf(nodes, i)
-		problems = append(problems, err)
+		before, after, err := edgesOf(nodes, i, reversed)
+		waits[i], problems = append(waits[i], before...), append(problems, err)
+		for _, other := range after {
+			waits[other] = append(waits[other], i)
+		}
 	}
 	if err := errors.Join(problems...); err != nil {
 		return Graph{}, err
@@ -82,51 +85,42 @@ func Build(nodes []Node, reversed bool) (Graph, error) {
 	return g, nil
 }
 
-func waitsOf(nodes []Node, index int) (waits []int, _ error) {
+// edgesOf lists the nodes that come before one, and those that come after it because both are removed and it depends on them.
+func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ error) {
 	node := nodes[index]
-	for i, earlier := range nodes[:index] {
-		inTurn := node.Listed && node.Needs == nil && (i == index-1 || node.Init)
-		if inTurn || node.SameDeployment(earlier) || (earlier.Cluster == node.Cluster && (earlier.Init || node.asksFor(earlier))) {
-			waits = append(waits, i)
-		}
-	}
+	bothGo := func(i int) bool { return !reversed && node.Absent && nodes[i].Absent }
 	var problems []error
 	for _, name := range slices.Concat(node.Needs, node.Imports) {
 		named := Named(nodes, index, name)
-		if waits = append(waits, named...); len(named) == 0 {
+		if len(named) == 0 {
 			problems = append(problems, fmt.Errorf("%s needs or imports from %s, which is no other item of the stack; %s", node.Name, name, Suggest(name, nodes)))
 		}
+		for _, i := range named {
+			if bothGo(i) {
+				after = append(after, i)
+			} else {
+				before = append(before, i)
+			}
+		}
 	}
-	return waits, errors.Join(problems...)
+	inTurn := node.Listed && node.Needs == nil && len(after) == 0
+	for i, other := range nodes {
+		depends := i != index && other.Cluster == node.Cluster && ((other.Init && !node.Init) || node.asksFor(other))
+		switch {
+		case depends && bothGo(i) && !inTurn:
+			after = append(after, i)
+		case i >= index:
+		case depends, node.SameDeployment(other), inTurn && (i == index-1 || node.Init), other.Init && node.Init && other.Cluster == node.Cluster:
+			before = append(before, i)
+		}
+	}
+	return before, after, errors.Join(problems...)
 }
 
 // asksFor reports whether the node's prerequisites name another, or a CRD that it provides.
 func (n Node) asksFor(other Node) bool {
 	return slices.ContainsFunc(n.Requires.Packages, func(p document.Package) bool { return slices.Contains(p.Aliases(), other.Package) }) ||
 		slices.ContainsFunc(n.Requires.CRDs, func(crd string) bool { return slices.Contains(other.Provides.CRDs, crd) })
-}
-
-// Named lists the nodes that a name stands for in the one at index: those before it, or else those after it.
-func Named(nodes []Node, index int, name string) (named []int) {
-	for i, node := range nodes {
-		if i == index && len(named) > 0 {
-			break
-		} else if i != index && node.Is(name) {
-			named = append(named, i)
-		}
-	}
-	return named
-}
-
-// Suggest names the node nearest to a wrong name.
-func Suggest(wrong string, nodes []Node) string {
-	var names []string
-	for _, node := range nodes {
-		if node.Name != "" && node.Name != wrong && !slices.Contains(names, node.Name) {
-			names = append(names, node.Name)
-		}
-	}
-	return params.Suggest(wrong, names)
 }
 
 func sort(nodes []Node, waits [][]int) (order []int, _ error) {

@@ -62,21 +62,24 @@ func TestBuild(t *testing.T) {
 		reversed bool
 		want     string
 	}{
-		"each waits for the one before":  {nodes: []Node{listed("a"), listed("b"), listed("c")}, want: "a[] b[a] c[b]"},
-		"empty needs wait for nothing":   {nodes: []Node{listed("a"), listed("b", needs()), listed("c")}, want: "a[] b[] c[b]"},
-		"needs take the turn's place":    {nodes: []Node{listed("a"), listed("b"), listed("c", needs("a"))}, want: "a[] b[a] c[a]"},
-		"a later item is moved up":       {nodes: []Node{listed("a", needs("b")), listed("b", needs())}, want: "b[] a[b]"},
-		"an import is a need":            {nodes: []Node{listed("a"), listed("b", needs(), imports("a"))}, want: "a[] b[a]"},
-		"so is a prerequisite":           {nodes: []Node{listed("a"), listed("b", needs(), requires("a"))}, want: "a[] b[a]"},
-		"and a CRD":                      {nodes: []Node{listed("a", providesCRD), listed("b", needs(), requiresCRD)}, want: "a[] b[a]"},
-		"all wait for init":              {nodes: []Node{listed("init", isInit), listed("a", needs()), listed("b", needs())}, want: "init[] a[init] b[init]"},
-		"but not for another cluster's":  {nodes: []Node{listed("init", isInit), listed("a", needs(), cluster("b"))}, want: "init[] a[]"},
-		"init waits for all":             {nodes: []Node{listed("a"), listed("b", needs()), listed("init", isInit)}, want: "a[] b[] init[a b]"},
-		"phases go in turn":              {nodes: []Node{listed("a"), listed("a", needs())}, want: "a[] a[a]"},
-		"namespaces do not":              {nodes: []Node{listed("a"), listed("a", needs(), namespace("north"))}, want: "a[] a[]"},
-		"a folder has no turns":          {nodes: []Node{listed("a", inFolder), listed("b", inFolder), listed("c", inFolder, requires("a"))}, want: "a[] b[] c[a]"},
-		"a removal goes the other way":   {nodes: []Node{listed("a"), listed("b"), listed("c", needs("a"))}, reversed: true, want: "c[] b[] a[c b]"},
-		"a name means the earlier phase": {nodes: []Node{listed("a"), listed("b", needs("a")), listed("a")}, want: "a[] b[a] a[a b]"},
+		"each waits for the one before":      {nodes: []Node{listed("a"), listed("b"), listed("c")}, want: "a[] b[a] c[b]"},
+		"empty needs wait for nothing":       {nodes: []Node{listed("a"), listed("b", needs()), listed("c")}, want: "a[] b[] c[b]"},
+		"needs take the turn's place":        {nodes: []Node{listed("a"), listed("b"), listed("c", needs("a"))}, want: "a[] b[a] c[a]"},
+		"a later item is moved up":           {nodes: []Node{listed("a", needs("b")), listed("b", needs())}, want: "b[] a[b]"},
+		"an import is a need":                {nodes: []Node{listed("a"), listed("b", needs(), imports("a"))}, want: "a[] b[a]"},
+		"so is a prerequisite":               {nodes: []Node{listed("a"), listed("b", needs(), requires("a"))}, want: "a[] b[a]"},
+		"and a CRD":                          {nodes: []Node{listed("a", providesCRD), listed("b", needs(), requiresCRD)}, want: "a[] b[a]"},
+		"all wait for init":                  {nodes: []Node{listed("init", isInit), listed("a", needs()), listed("b", needs())}, want: "init[] a[init] b[init]"},
+		"but not for another cluster's":      {nodes: []Node{listed("init", isInit), listed("a", needs(), cluster("b"))}, want: "init[] a[]"},
+		"init waits for all":                 {nodes: []Node{listed("a"), listed("b", needs()), listed("init", isInit)}, want: "a[] b[] init[a b]"},
+		"phases go in turn":                  {nodes: []Node{listed("a"), listed("a", needs())}, want: "a[] a[a]"},
+		"namespaces do not":                  {nodes: []Node{listed("a"), listed("a", needs(), namespace("north"))}, want: "a[] a[]"},
+		"a folder has no turns":              {nodes: []Node{listed("a", inFolder), listed("b", inFolder), listed("c", inFolder, requires("a"))}, want: "a[] b[] c[a]"},
+		"a removal goes the other way":       {nodes: []Node{listed("a"), listed("b"), listed("c", needs("a"))}, reversed: true, want: "c[] b[] a[c b]"},
+		"of two that go, the needed is last": {nodes: []Node{listed("a", absent), listed("b", absent, needs("a"))}, want: "b[] a[b]"},
+		"however they are listed":            {nodes: []Node{listed("b", absent, imports("a")), listed("a", absent)}, want: "b[] a[b]"},
+		"and in a folder":                    {nodes: []Node{listed("a", absent, inFolder), listed("b", absent, inFolder, requires("a"))}, want: "b[] a[b]"},
+		"a name means the earlier phase":     {nodes: []Node{listed("a"), listed("b", needs("a")), listed("a")}, want: "a[] b[a] a[a b]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, err := Build(c.nodes, c.reversed)
@@ -95,6 +98,17 @@ func TestBuildRefuses(t *testing.T) {
 		_, err := Build(nodes, false)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestProvider(t *testing.T) {
+	copyOfDB := listed("db", namespace("test"))
+	_, err := Provider([]Node{listed("db"), copyOfDB, listed("shop")}, 2, "db")
+	assert.ErrorContains(t, err, "db, which is deployed more than once")
+
+	copyOfDB.Name = "testdb"
+	provider, err := Provider([]Node{listed("db"), listed("db"), copyOfDB, listed("shop")}, 3, "db")
+	assert.NilError(t, err)
+	assert.Equal(t, provider, 1)
 }
 
 func TestOneAtATimeEverythingEarlierComesFirst(t *testing.T) {
@@ -118,6 +132,7 @@ func TestStillRequired(t *testing.T) {
 		"as the init":              {nodes: []Node{listed("init", isInit, absent), listed("shop", needsInit)}, want: "shop needs an init"},
 		"by one that partly stays": {nodes: []Node{db, listed("shop", requires("db"), partly)}, want: "shop requires it"},
 		"by a skipped one":         {nodes: []Node{db, listed("shop", requires("db"), absent, skipped)}, deployed: []string{"shop"}, want: "shop requires it"},
+		"from another cluster":     {nodes: []Node{db, listed("shop", imports("db"), cluster("b"))}, want: "shop imports from it"},
 		"both alternatives go":     {nodes: []Node{db, listed("pg", absent), listed("shop", requires("db", "pg"))}, deployed: []string{"pg"}, want: "shop requires it"},
 
 		"by nothing":                 {nodes: []Node{db, listed("shop")}},

@@ -16,26 +16,29 @@ func StillRequired(nodes []Node, index int, deployed func(name string) bool) err
 		return nil
 	}
 	// A package may be removed in order to be deployed afresh, or be deployed in another namespace too.
-	var staying []Node
+	var staying, stayingHere []Node
 	for i, node := range nodes {
 		stays := !node.Absent || node.Partly
 		if node.Skipped {
-			stays = deployed(node.Package)
+			stays = node.Elsewhere || deployed(node.Package)
 		}
 		removedLater := slices.ContainsFunc(nodes[i+1:], func(later Node) bool {
 			return later.Absent && !later.Partly && !later.Skipped && later.SameDeployment(node)
 		})
-		if stays && !removedLater && node.Cluster == going.Cluster {
-			staying = append(staying, node)
+		if !stays || removedLater {
+			continue
+		}
+		if staying = append(staying, node); node.Cluster == going.Cluster {
+			stayingHere = append(stayingHere, node)
 		}
 	}
 	has := func(name string) bool {
 		removed := slices.ContainsFunc(nodes, func(n Node) bool { return n.Package == name && n.Absent && !n.Partly && !n.Skipped })
-		return slices.ContainsFunc(staying, func(n Node) bool { return n.Is(name) }) || (!removed && deployed(name))
+		return slices.ContainsFunc(stayingHere, func(n Node) bool { return n.Is(name) }) || (!removed && deployed(name))
 	}
 	var causes []string
 	for _, node := range staying {
-		if cause := node.requires(going, staying, has); cause != "" {
+		if cause := node.requires(going, stayingHere, has); cause != "" {
 			causes = append(causes, node.Name+" "+cause)
 		}
 	}
@@ -46,7 +49,7 @@ func StillRequired(nodes []Node, index int, deployed func(name string) bool) err
 		going.Name, strings.Join(causes, ", and "))
 }
 
-// requires says how a node depends on one that goes, or nothing if it does not.
+// requires says how a node depends on one that goes, or nothing if it does not. Those that stay are on the latter's cluster.
 func (n Node) requires(going Node, staying []Node, has func(name string) bool) string {
 	lost := func(name string) bool {
 		return going.Is(name) && !slices.ContainsFunc(staying, func(other Node) bool { return other.Is(name) })
@@ -56,6 +59,8 @@ func (n Node) requires(going Node, staying []Node, has func(name string) bool) s
 		return "imports from it"
 	case slices.ContainsFunc(n.Needs, lost):
 		return "has it in needs"
+	case n.Cluster != going.Cluster:
+		return ""
 	case going.Init && n.NeedsInit && !slices.ContainsFunc(staying, func(other Node) bool { return other.Init }):
 		return "needs an init"
 	case !n.Enforced:

@@ -7,6 +7,8 @@ import "slices"
 type Step struct {
 	// Waits must all succeed before it runs. After also holds those that merely come first.
 	Waits, After []int
+	// Providers give it inputs, so it cannot be previewed beside them.
+	Providers []int
 	// Idle says that its preview found nothing to do.
 	Idle    bool
 	Skipped bool
@@ -57,10 +59,11 @@ func (s *Schedule) Next() (index int, action Action, isDue bool) {
 		if step.phase != waiting {
 			continue
 		}
-		ready := !slices.ContainsFunc(step.After, func(j int) bool { return s.Steps[j].phase != done })
+		unfinished := func(j int) bool { return s.Steps[j].phase != done }
+		ready := !slices.ContainsFunc(step.After, unfinished)
 		blocked := slices.ContainsFunc(step.Waits, func(j int) bool { return s.Steps[j].failed })
 		switch {
-		case !step.Skipped && !blocked && step.Idle && step.stale && calmBefore:
+		case !step.Skipped && !blocked && step.Idle && step.stale && calmBefore && !slices.ContainsFunc(step.Providers, unfinished):
 			step.phase, step.stale = previewing, false
 			return i, Preview, true
 		case !ready:

@@ -84,3 +84,18 @@ func TestAnyGraphEndsAndKeepsTheRules(t *testing.T) {
 		})
 	}
 }
+
+func TestAnImporterIsNotPreviewedBesideItsProvider(t *testing.T) {
+	s := &Schedule{Parallel: 1, Steps: []Step{{}, {After: []int{0}, Idle: true}, {After: []int{1}, Providers: []int{1}, Idle: true}}}
+	due := func() (actions []string) {
+		for i, action, isDue := s.Next(); isDue; i, action, isDue = s.Next() {
+			actions = append(actions, fmt.Sprint(action, i))
+		}
+		return actions
+	}
+	assert.DeepEqual(t, due(), []string{"apply0"})
+	s.Applied(0, true, false)
+	assert.DeepEqual(t, due(), []string{"preview1"})
+	s.Previewed(1, true)
+	assert.DeepEqual(t, due(), []string{"accept1", "preview2"})
+}

@@ -47,6 +47,7 @@ type Desired struct {
 	// These are as in stacked.Context.
 	Supply          stacked.Supply
 	Pending, Shared []string
+	TasksHaveRun    bool
 }
 
 // IsInit reports whether the package is an init package.

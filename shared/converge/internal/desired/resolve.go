@@ -35,6 +35,7 @@ type Request struct {
 	// These are as in stacked.Context.
 	Supply          stacked.Supply
 	Pending, Shared []string
+	TasksHaveRun    bool
 }
 
 // Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.
@@ -47,7 +48,7 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
 		Definition: acceptingStandIns(pkg.Definition, request.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
-		Supply: request.Supply, Pending: request.Pending, Shared: request.Shared,
+		Supply: request.Supply, Pending: request.Pending, Shared: request.Shared, TasksHaveRun: request.TasksHaveRun,
 	}
 	d.Params.SetVariables.AddTo(request.Command)
 	if d.Variables, err = d.Params.SetVariables.Resolve(task, d.Definition); err != nil {
@@ -91,7 +92,9 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 		return err
 	}
 	d.Values.DeepMerge(d.Overrides.DeepCopy())
-	if d.HasSecrets, err = d.Params.Sensitive().Mark(task, d.Definition, d.Variables, d.Values, d.ChartOverrides); err != nil {
+	sensitive := d.Params.Sensitive()
+	sensitive.Shared = d.Shared
+	if d.HasSecrets, err = sensitive.Mark(task, d.Definition, d.Variables, d.Values, d.ChartOverrides); err != nil {
 		return err
 	}
 	if schema := request.Package.ValuesSchema(); schema != "" && !ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {

@@ -47,7 +47,7 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.ClusterID, err = o.clusterID(ctx); err != nil {
+	if s.ClusterID, err = o.Store().ID(ctx); err != nil {
 		return nil, err
 	}
 	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil

@@ -64,7 +64,7 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 	p.checkPending(want, seen)
 	p.refuse(checkActionValues(deploying, want.Values))
 	// In check mode, an earlier task that would have put this right has not run.
-	if err := checkState(want, seen, deploying); err != nil && want.CheckMode {
+	if err := checkState(want, seen, deploying); err != nil && want.CheckMode && (!want.TasksHaveRun || want.Supply.Opaque) {
 		p.warn("unless an earlier task sees to it, this task will fail: %v", err)
 	} else {
 		p.refuse(err)
