@@ -56,7 +56,8 @@ func mergeVariables(under, over any) any {
 	if lowerErr != nil || upperErr != nil {
 		return over
 	}
-	merged := maps.Clone(upper)
+	merged := map[string]any{}
+	maps.Copy(merged, upper)
 	for name, value := range lower {
 		if !slices.ContainsFunc(slices.Collect(maps.Keys(upper)), func(other string) bool { return strings.EqualFold(name, other) }) {
 			merged[name] = value
