@@ -83,7 +83,7 @@ clusters:
 		assert.Equal(t, hosts["conflict"].Is(t, "failed").Text("packages.1.status"), "ok")
 		assert.Check(t, cmp.Contains(hosts["conflict"].Text("packages.0.diffs"), markup))
 		assert.Check(t, cmp.Contains(hosts["unready"].Is(t, "unhealthy").Text("packages.0.unhealthy"), "/web is not ready"))
-		for host, cause := range map[string]string{"no-ssh": "refused", "no-api": "cannot be reached", "hangs": "2", "undefined": "misspelt", "no-stack": "zarf_stack"} {
+		for host, cause := range map[string]string{"no-ssh": "refused", "no-api": "cannot be reached", "hangs": "zarf_audit_timeout", "undefined": "misspelt", "no-stack": "zarf_stack"} {
 			hosts[host].Is(t, "unchecked", cause)
 		}
 		page := tools.ReadFile(t, reports, "audit.html")

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,11 +51,18 @@ func (r registered) calls() []registered {
 // packageStatuses translates zarf_stack's words. Any other is no verdict.
 var packageStatuses = map[string]status{"ok": statusOK, "changed": statusDiffers, "failed": statusFailed, "skipped": statusSkipped}
 
+// taskTimeout matches what the releases of Ansible say when a task's timeout ends it.
+var taskTimeout = regexp.MustCompile(`Timed out after \d+ second|failed to execute in the expected time frame`)
+
 func (r registered) message() string {
 	if r.Msg == nil {
 		return ""
 	}
-	return strings.TrimSpace(params.String(r.Msg))
+	message := strings.TrimSpace(params.String(r.Msg))
+	if taskTimeout.MatchString(message) {
+		return "The check did not end in time. See that the host and its cluster answer, or raise zarf_audit_timeout. Ansible says: " + message
+	}
+	return message
 }
 
 func (r registered) packages() []checkedPackage {
