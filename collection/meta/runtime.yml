@@ -3,6 +3,7 @@
 requires_ansible: ">=2.14.0"
 action_groups:
   zarf:
+    - zarf_audit_report
     - zarf_cluster_info
     - zarf_init
     - zarf_kubectl
@@ -20,6 +21,8 @@ action_groups:
     - zarf_update_creds
 plugin_routing:
   modules:
+    zarf_audit_report:
+      action_plugin: airgap.zarf.zarf
     zarf_cluster_info:
       action_plugin: airgap.zarf.zarf
     zarf_init:

@@ -51,7 +51,7 @@ func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stacked.Su
 		acts, prediction := len(component.Commands()) > 0, seen.Preview.Components[component.Name]
 		supply.NewCluster = supply.NewCluster || (acts && !seen.HasCluster)
 		// An init's actions see to zarf's own servers, unless they make the cluster.
-		supply.Opaque = supply.Opaque || (acts && !(want.IsInit() && seen.HasCluster)) || len(prediction.Rendered()) < len(prediction.Releases)
+		supply.Opaque = supply.Opaque || (acts && (!want.IsInit() || !seen.HasCluster)) || len(prediction.Rendered()) < len(prediction.Releases)
 	}
 	return supply
 }
