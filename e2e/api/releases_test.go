@@ -178,3 +178,32 @@ components:
 	assert.DeepEqual(t, app.Edits(t, run.Task(t, scenario.Check)), app.Edits(t, run.Task(t, scenario.Apply)))
 	assert.Equal(t, app.Field(t, "configmap/both", ".data.from"), "last")
 }
+
+func TestAClientSideUpgradeAdoptsACustomResource(t *testing.T) {
+	t.Parallel()
+	app := newApp(t, "adopts", "leftovers").With(ansible.Args{"take_ownership": true})
+	build := func(first, last string) {
+		app.Args["package"] = fixture.FromFiles(t, fixture.Files{
+			"crd.yaml": `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: parts.adopts.example}, spec: {
+  group: adopts.example, scope: Namespaced, names: {plural: parts, kind: Part},
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`,
+			"part.yaml": "apiVersion: adopts.example/v1\nkind: Part\nmetadata: {name: moved}\n",
+			"a.yaml":    "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n", "b.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: b}\n",
+			"zarf.yaml": fmt.Sprintf(`kind: ZarfPackageConfig
+metadata: {name: PKG}
+components:
+  - name: all
+    required: true
+    manifests:
+      - {name: crd, namespace: PKG, files: [crd.yaml]}
+      - {name: first, namespace: PKG, files: [%s]}
+      - {name: last, namespace: PKG, serverSideApply: "false", files: [%s]}
+`, first, last)}, fixture.Replace("PKG", app.Name))
+	}
+	const owner = `.metadata.annotations.meta\.helm\.sh/release-name`
+	build("a.yaml, part.yaml", "b.yaml")
+	app.Deploy(t).Is(t, ansible.Changed)
+	build("a.yaml", "b.yaml, part.yaml")
+	app.Converges(t)
+	assert.Equal(t, app.Field(t, "parts.adopts.example/moved", owner), app.Field(t, "configmap/b", owner))
+}

@@ -214,6 +214,11 @@ func (s *sequence) freshDeploy() freshDeploy {
 		site{s.empty.Cluster, s.Package, map[generate.Kind]bool{generate.CRD: true}}.snapshot(s.t)
 	}
 	output := s.empty.zarf(s.t, append(s.command(s.task()), "--log-level=warn")...)
+	if strings.Contains(output.Stderr, "cannot be imported into the current release") {
+		// Two of the package's releases hold one object, for which the task needed take_ownership too.
+		s.empty.wipe(s.t, s.empty.snapshot(s.t))
+		output = s.empty.zarf(s.t, append(s.command(s.task()), "--log-level=warn", "--take-ownership")...)
+	}
 	made := s.empty.snapshot(s.t)
 	s.empty.wipe(s.t, made)
 	fresh = freshDeploy{objects: made.objects, manifests: made.manifests(s.t)}

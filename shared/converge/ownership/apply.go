@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,6 +45,9 @@ func (p UpgradePlan) Finish(ctx context.Context, client *kube.Client, deployed [
 		if slices.ContainsFunc(protection.Until, func(release string) bool { return !slices.Contains(deployed, release) }) {
 			continue
 		}
+		if protection.Adopts && slices.Contains(deployed, protection.For) {
+			problems = append(problems, protection.handOver(ctx, client))
+		}
 		problems = append(problems, protection.lift(ctx, client))
 		if protection.DroppedBy != "" {
 			if err := unlessGone(protection.deleteUnlessTaken(ctx, client, stored)); err != nil {
@@ -52,6 +56,19 @@ func (p UpgradePlan) Finish(ctx context.Context, client *kube.Client, deployed [
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// handOver finishes an adoption. A client-side upgrade leaves a custom resource with the marks of its old release.
+func (p Protection) handOver(ctx context.Context, client *kube.Client) error {
+	namespace, name, _ := strings.Cut(p.For, "/")
+	marks := map[string]any{}
+	for key, value := range (&kube.Release{Namespace: namespace, Name: name}).Mark(&unstructured.Unstructured{}).GetAnnotations() {
+		marks[key] = value
+	}
+	if err := annotate(ctx, client, p.Ref, marks); err != nil {
+		return fmt.Errorf("marking %s as part of Helm release %s: %w", p.Ref, p.For, err)
+	}
+	return nil
 }
 
 func (p Protection) lift(ctx context.Context, client *kube.Client) error {

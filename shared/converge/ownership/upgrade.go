@@ -27,6 +27,8 @@ type Protection struct {
 	Ref kube.Ref
 	// For is the release that is to have the object, if that is known.
 	For string
+	// Adopts says that For takes it over in this run.
+	Adopts bool
 	// Until lists the releases that must have been deployed before the policy can go.
 	Until []string
 	// KeepPolicy says that a new manifest sets a policy too, which must outlast ours.
@@ -156,6 +158,7 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 	deleters := slices.Concat(u.droppers[ref], u.mayDrop[ref])
 	if holders := u.holders[ref]; len(holders) > 0 {
 		protection.For = holders[len(holders)-1]
+		protection.Adopts = slices.Contains(u.adopters[ref], protection.For)
 		if len(deleters) > 0 {
 			protection.Until = slices.Concat(deleters, holders)
 		}
