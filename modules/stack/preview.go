@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
@@ -27,7 +28,12 @@ func (s *stack) previewAll(ctx context.Context) {
 		}
 	}
 	var group sync.WaitGroup
+	tables := map[string]*memo.Table{}
 	for at, it := range s.items {
+		// A kubeconfig's path may be relative to the item's directory.
+		login := it.node.Cluster + text(it.own["directory"])
+		tables[login] = cmp.Or(tables[login], &memo.Table{})
+		ctx := memo.With(ctx, tables[login])
 		group.Go(func() {
 			defer close(final[at])
 			// A skipped item is looked at only for its outputs.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
 )
 
 const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state, which zarf_update_creds sets"
@@ -104,11 +105,13 @@ func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
-	if r.lacks(ctx, err) {
-		return "", nil
-	}
-	return descriptor.Digest.String(), r.explain(err)
+	return memo.Get(ctx, "image "+r.address+strings.TrimPrefix(name, r.endpoint), func() (string, error) {
+		descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
+		if r.lacks(ctx, err) {
+			return "", nil
+		}
+		return descriptor.Digest.String(), r.explain(err)
+	})
 }
 
 // lacks reports whether an error says that something is not in the registry. Quay, Artifactory and Harbor answer 401 or

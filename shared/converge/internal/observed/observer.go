@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
@@ -110,9 +111,11 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	if !slices.ContainsFunc(o.Desired.Definition.Components, v1alpha1.ZarfComponent.RequiresCluster) {
 		return nil, nil
 	}
+	// Each task loads its kubeconfig, to learn its secrets, but a stack's previews share one connection and its discovery.
 	if err := o.Connect(); err != nil {
 		return nil, err
 	}
+	o.Client, _ = memo.Get(ctx, "client", func() (*kube.Client, error) { return o.Client, nil })
 	s := &Snapshot{HasCluster: true}
 	var group errgroup.Group
 	group.Go(func() (err error) { s.State, err = record.State(ctx, o.Client.Zarf, o.Task.Secrets); return err })
