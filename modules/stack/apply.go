@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/schedule"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
@@ -22,6 +23,7 @@ type answered struct {
 
 // applyAll runs the items that need it. Only this goroutine writes to the items.
 func (s *stack) applyAll(ctx context.Context) {
+	s.orderCreators()
 	run := schedule.Schedule{Parallel: s.params.Parallel}
 	for at, it := range s.items {
 		run.Steps = append(run.Steps, schedule.Step{
@@ -56,6 +58,27 @@ func (s *stack) applyAll(ctx context.Context) {
 		s.task.Changed = s.task.Changed || answer.Changed
 		s.task.Progress.Step("%s: %s", s.label(it), it.status)
 		run.Applied(done.at, answer.Changed, answer.Failed)
+	}
+}
+
+// orderCreators lets the first item that creates an object finish before the others that would, as they may a namespace or a CRD.
+// zarf looks for it and then creates it, and fails if another has done so in between.
+func (s *stack) orderCreators() {
+	first := map[string]int{}
+	for at, it := range s.items {
+		if it.skipped {
+			continue
+		}
+		for _, change := range it.planned.summary.Scope.Objects {
+			key := it.node.Cluster + change.Ref.String()
+			switch creator, isTaken := first[key]; {
+			case change.Action != drift.Create:
+			case !isTaken:
+				first[key] = at
+			case creator != at && !slices.Contains(s.after[at], creator):
+				s.after[at] = append(slices.Clip(s.after[at]), creator)
+			}
+		}
 	}
 }
 

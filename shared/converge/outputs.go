@@ -24,11 +24,8 @@ func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen 
 	for name, output := range known {
 		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) || inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
 		outputs[name] = stacked.Output{Value: output.Value, Sensitive: isSecret, Unknown: slices.Contains(want.Pending, name) && render.HasMarker(output.Value)}
-		if outputs[name].Unknown {
-			unknown = append(unknown, name)
-		}
 	}
-	r.Outputs, r.OutputsUnknown = map[string]string{}, slices.Sorted(slices.Values(unknown))
+	r.Outputs, r.OutputsUnknown = map[string]string{}, slices.DeleteFunc(slices.Clone(want.Outputs), func(name string) bool { return !outputs[name].Unknown })
 	for name, output := range outputs {
 		if r.Outputs[name] = output.Value; output.Sensitive && !output.Unknown && !want.Params.IncludeCredentials {
 			r.Outputs[name] = redact.Placeholder
