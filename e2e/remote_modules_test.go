@@ -55,6 +55,7 @@ components:
 		for _, module := range installModules(t) {
 			assert.Assert(t, task(module).Status != ansible.Skipped, module)
 		}
+		task("zarf_stack").Is(t, ansible.OK)
 		assert.Equal(t, task("zarf_kubectl").Text("zarf.output"), way.name)
 		assert.Assert(t, is.Contains(task("zarf_package_info").Text("packages"), `"remote"`))
 		if i > 0 {
@@ -64,7 +65,7 @@ components:
 		}
 		assert.Assert(t, is.Len(c.ReadyPods(t, "zarf", "app=docker-registry"), 1))
 		for _, line := range []string{
-			`component 3/4 zarf-registry: pushing images`, `downloading the package's layers`, `component 1/1 remote: pushing images`,
+			`component 3/4 zarf-registry: pushing images`, `downloading the package's layers`, `pushing images`,
 			`component 1/1 remote: Helm \w+ of \S+`,
 		} {
 			assert.Check(t, is.Regexp(`(?m)^\[as-root\] `+line+` \(\d+:\d\d\)$`, run.Output))

@@ -50,6 +50,19 @@
       async: "{{ limit }}"
       poll: 1
 
+    - airgap.zarf.zarf_stack:
+        packages: ["{{ pulled }}"]
+        set_variables:
+          MESSAGE: "{{ inventory_hostname }}"
+      register: stack
+      async: "{{ limit }}"
+      poll: 1
+
+    - airgap.zarf.zarf_audit_report:
+        dest: ~/audit
+        hosts: ["{{ inventory_hostname }}"]
+        results: ["{{ stack }}"]
+
     - airgap.zarf.zarf_kubectl:
         args: [get, configmap, remote, --namespace=remote, "--output=jsonpath={.data.message}"]
 
