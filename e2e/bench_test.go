@@ -14,7 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-// These run only through `make bench`. docs/performance.md has the method and the figures.
+// These run only through `make bench`. docs/reference/performance.md has the method and the figures.
 
 func BenchmarkPackage(b *testing.B) {
 	for _, size := range []struct {

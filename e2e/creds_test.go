@@ -69,7 +69,7 @@ func (w walk) rotatesEverything(t *testing.T) {
 	vars := ansible.Vars(ansible.Args{
 		"vault_registry_password": before.Registry.PushPassword, "ecr_token": before.Registry.PushPassword, "vault_git_password": "a-new-pull-password",
 	})
-	documented := ansible.Tasks(t, strings.Join(tools.Examples(t, "credentials.md", 2), ""), ansible.On(w), vars, ansible.Diff(), ansible.Verbosity(3)).OK(t)
+	documented := ansible.Tasks(t, strings.Join(tools.Examples(t, "reference/credentials.md", 2), ""), ansible.On(w), vars, ansible.Diff(), ansible.Verbosity(3)).OK(t)
 	assert.DeepEqual(t, documented.Statuses(), []ansible.Status{ansible.OK, ansible.Changed, ansible.OK, ansible.OK})
 	before.Git.PullPassword = "a-new-pull-password"
 	assert.Equal(t, w.State(t), before)

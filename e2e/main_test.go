@@ -1,4 +1,4 @@
-// Package e2e tests the collection through real ansible-playbook, on real clusters. See docs/testing.md.
+// Package e2e tests the collection through real ansible-playbook, on real clusters. See docs/contributing/testing.md.
 package e2e
 
 import (

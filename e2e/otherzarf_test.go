@@ -65,7 +65,7 @@ func (s sharedWithOthers) addsGitServer(t *testing.T) {
 	s.Apply(t, `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: repositories, namespace: zarf},
   spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}}}`)
 	s.init["components"], s.init["set_variables"] = "git-server", ansible.Args{"GIT_SERVER_EXISTING_PVC": "repositories"}
-	documented := regexp.MustCompile(`/srv/packages/.*`).ReplaceAllLiteralString(tools.Examples(t, "git-server.md", 1)[0], s.init["init_package"].(string))
+	documented := regexp.MustCompile(`/srv/packages/.*`).ReplaceAllLiteralString(tools.Examples(t, "reference/git-server.md", 1)[0], s.init["init_package"].(string))
 	ansible.Tasks(t, documented, ansible.On(s), ansible.Vars(ansible.Args{"vault_git_password": password})).OK(t)
 	assert.Assert(t, credsLogsIn(t, s.Cluster, "127.0.0.1:3000/api/v1/user", "zarf-git-user", password))
 	assert.Assert(t, !strings.Contains(initClaims(t, s.Cluster), "data-zarf-gitea-0"))

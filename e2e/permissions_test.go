@@ -18,7 +18,7 @@ func allow(verbs, resources string) rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{"*"}, Verbs: strings.Fields(verbs), Resources: strings.Fields(resources)}
 }
 
-// The rules are those of docs/security.md, for a package with a ConfigMap, a Deployment and an image.
+// The rules are those of docs/reference/security.md, for a package with a ConfigMap, a Deployment and an image.
 func TestTheDocumentedPermissionsSuffice(t *testing.T) {
 	t.Parallel()
 	c, name := cluster.Shared(t), cluster.Unique("permissions")

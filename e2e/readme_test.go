@@ -25,7 +25,7 @@ func TestTheFirstPlaybookAndTheREADMEsDiffAreReal(t *testing.T) {
 	t.Parallel()
 	c, name := cluster.Shared(t), cluster.Unique("shop")
 	playbook := tools.ReadFile(t, tools.Root("examples/first-playbook.yml"))
-	assert.Equal(t, "---\n"+fencedBlock(t, "docs/first-playbook.md", "yaml"), playbook)
+	assert.Equal(t, "---\n"+fencedBlock(t, "docs/guides/first-cluster.md", "yaml"), playbook)
 	vars := ansible.Vars(ansible.Args{"init_package": fixture.FullInit(t), "app_package": fixture.Settings(t, name)})
 
 	assert.DeepEqual(t, ansible.Playbook(t, playbook, ansible.On(c), vars).OK(t).Statuses(), []ansible.Status{ansible.OK, ansible.Changed})

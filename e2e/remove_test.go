@@ -142,7 +142,7 @@ func TestRemoveOneNamespaceOfTwo(t *testing.T) {
 	s.deploy(t, ansible.Args{"components": "extra,host", "namespace": other}).Is(t, ansible.Changed)
 
 	vars := ansible.Args{"shop": s.name, "staging": other}
-	run := ansible.Tasks(t, tools.Examples(t, "removing.md", 1)[0], ansible.On(s), ansible.Vars(vars), ansible.Diff()).OK(t)
+	run := ansible.Tasks(t, tools.Examples(t, "reference/removing.md", 1)[0], ansible.On(s), ansible.Vars(vars), ansible.Diff()).OK(t)
 	assert.DeepEqual(t, run.Statuses(), []ansible.Status{ansible.Changed, ansible.Changed})
 	assert.Assert(t, cmp.Contains(run.Output, "-kind: ConfigMap"))
 	assert.Equal(t, s.configMaps(t, other), "")

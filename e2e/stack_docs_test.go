@@ -17,7 +17,7 @@ func TestStackDocsExamplesRun(t *testing.T) {
 	pkg := stackPackage(t, name, "requires: {packages: [{name: init}]}", "")
 	options := []ansible.Option{ansible.On(c), ansible.Vars(ansible.Args{"package_folder": stackFolder(t, pkg), "shop_package": pkg})}
 
-	ansible.Playbook(t, strings.ReplaceAll(tools.Examples(t, "roles.md", 1)[0], "shop:", name+":"), options...).OK(t)
+	ansible.Playbook(t, strings.ReplaceAll(tools.Examples(t, "reference/roles.md", 1)[0], "shop:", name+":"), options...).OK(t)
 	assert.Equal(t, c.ConfigMap(t, name, name)["message"], "welcome")
 	ansible.Playbook(t, `
 - import_playbook: airgap.zarf.converge_folder
@@ -26,7 +26,7 @@ func TestStackDocsExamplesRun(t *testing.T) {
   gather_facts: false
   tasks: [{assert: {that: "zarf_plan_candidates | length == 1"}}]
 `, options...).Unchanged(t)
-	ansible.Playbook(t, tools.Examples(t, "migrating.md", 1)[0], options...).Unchanged(t)
-	document := tools.Examples(t, "prerequisites.md", 1)[0]
+	ansible.Playbook(t, tools.Examples(t, "reference/migrating.md", 1)[0], options...).Unchanged(t)
+	document := tools.Examples(t, "reference/prerequisites.md", 1)[0]
 	ansible.Direct(t, "zarf_prerequisites", ansible.Args{"document": document, "enforce": false}, ansible.On(c)).Is(t, ansible.OK, "a provider of disks")
 }

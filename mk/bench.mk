@@ -1,4 +1,4 @@
-# docs/performance.md explains what is measured.
+# docs/reference/performance.md explains what is measured.
 
 PAIRS ?= 5
 BENCH ?= Package|Images|Objects|Kubectl|Stack|Audit|Init

@@ -1,4 +1,4 @@
-# Releases of single modules, and the go.mod files. See docs/releasing.md.
+# Releases of single modules, and the go.mod files. See docs/contributing/releasing.md.
 
 RELEASE_TOOL := go run ./tools/cmd/release
 

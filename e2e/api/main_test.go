@@ -1,4 +1,4 @@
-// Package api tests the modules' programs against a bare API server, which needs no root. See docs/testing.md.
+// Package api tests the modules' programs against a bare API server, which needs no root. See docs/contributing/testing.md.
 package api
 
 import (

@@ -1,7 +1,7 @@
 // Package stack is the Ansible module zarf_stack.
 //
 // Each item is a subtask of zarf_init, zarf_package_deploy or zarf_package_remove. All are previewed first, in check mode,
-// and a real run then applies those that need it. See docs/architecture.md.
+// and a real run then applies those that need it. See docs/contributing/architecture.md.
 package stack
 
 import (

@@ -21,7 +21,7 @@ const (
 )
 
 // journal is stored from before an update's first write until after its last, since zarf saves its state last of all.
-// docs/stored-formats.md defines the format.
+// docs/reference/stored-formats.md defines the format.
 type journal struct {
 	Format int `json:"format"`
 	intent

@@ -1,6 +1,6 @@
 // Package converge brings a package's components into a cluster and onto a host, and does nothing when they are there.
 //
-// It joins four stages, each a package under internal: desired, observed, plan and outcome. See docs/architecture.md.
+// It joins four stages, each a package under internal: desired, observed, plan and outcome. See docs/contributing/architecture.md.
 package converge
 
 import (

@@ -1,5 +1,5 @@
 // Package soak takes a generated package through random edits, and holds the deploy module to its promises after each.
-// It judges by what the cluster holds. See docs/testing.md.
+// It judges by what the cluster holds. See docs/contributing/testing.md.
 package soak
 
 import (

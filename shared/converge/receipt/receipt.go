@@ -1,4 +1,4 @@
-// Package receipt stores what was last deployed, and with which inputs. docs/stored-formats.md defines the format.
+// Package receipt stores what was last deployed, and with which inputs. docs/reference/stored-formats.md defines the format.
 //
 // Receipts are a cache of intent: every claim in them is checked against the cluster or the host on each run.
 package receipt

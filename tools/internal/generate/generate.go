@@ -52,7 +52,7 @@ func For(ctx context.Context, root string, binaries []string) (Files, error) {
 		}
 	}
 	files[filepath.Join(collection.Source, "meta", "runtime.yml")] = routing(slices.Sorted(maps.Keys(entries)))
-	files[filepath.Join("docs", "modules", "README.md")] = index(entries)
+	files[filepath.Join("docs", "reference", "modules", "README.md")] = index(entries)
 	return files, nil
 }
 
@@ -69,7 +69,7 @@ func (f Files) addModule(m module.Description, entry collection.Entry) error {
 	stubText, stubErr := stub(m)
 	f[filepath.Join(collection.Source, collection.ModulesFolder, m.Name+".json")] = entryText
 	f[filepath.Join(collection.Source, "plugins", "modules", m.Name+".py")] = stubText
-	f[filepath.Join("docs", "modules", m.Name+".md")] = page(m)
+	f[filepath.Join("docs", "reference", "modules", m.Name+".md")] = page(m)
 	return errors.Join(entryErr, stubErr, undocumented(m.Options))
 }
 

@@ -25,7 +25,7 @@ func described() module.Description {
 func TestPagesShowTheSchema(t *testing.T) {
 	files := Files{}
 	assert.NilError(t, files.addModule(described(), collection.Entry{}))
-	page := string(files["docs/modules/zarf_a.md"])
+	page := string(files["docs/reference/modules/zarf_a.md"])
 	assert.Check(t, is.Contains(page, "| `password` | str | **required** | A \\| B. Masked in all output. |"))
 	assert.Check(t, is.Contains(page, "| `rules[].kind` | str |"))
 	assert.Check(t, is.Contains(string(files["collection/plugins/modules/zarf_a.py"]),

@@ -38,7 +38,7 @@ func (c Checkout) Check(ctx context.Context, folder string) error {
 	}
 	if breaks := slices.Concat(inGo, inAnsible); len(breaks) > 0 {
 		slices.Sort(breaks)
-		return fmt.Errorf("these changes break what was released:\n  %s\nKeep each as it was; a Go name can stay as a forwarder marked Deprecated. See docs/releasing.md",
+		return fmt.Errorf("these changes break what was released:\n  %s\nKeep each as it was; a Go name can stay as a forwarder marked Deprecated. See docs/contributing/releasing.md",
 			strings.Join(breaks, "\n  "))
 	}
 	return nil

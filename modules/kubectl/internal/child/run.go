@@ -35,7 +35,7 @@ type Outcome struct {
 }
 
 // Process is a child that waits for its orders, so that it initialises while they are worked out.
-// That overlap is what keeps a run under half the time of zarf's own kubectl, as docs/performance.md asks.
+// That overlap is what keeps a run under half the time of zarf's own kubectl, as docs/reference/performance.md asks.
 type Process struct {
 	command        *exec.Cmd
 	stdout, stderr *bounded

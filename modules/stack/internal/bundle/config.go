@@ -63,7 +63,7 @@ func ParseConfig(text []byte, folder string) (*Config, error) {
 func section(place string, given any) (map[string]any, error) {
 	mapping, isMapping := given.(map[string]any)
 	if !isMapping && given != nil {
-		return nil, fmt.Errorf("%s is not a mapping of names to values; see the example in docs/bundles.md", place)
+		return nil, fmt.Errorf("%s is not a mapping of names to values; see the example in the collection's docs/reference/bundles.md", place)
 	}
 	return mapping, nil
 }

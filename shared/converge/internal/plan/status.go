@@ -10,7 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 )
 
-// The words in the reason key of a result's reasons. docs/changed.md explains each.
+// The words in the reason key of a result's reasons. docs/reference/changed.md explains each.
 const (
 	reasonNew        = "new"
 	reasonUnfinished = "unfinished"
