@@ -30,12 +30,21 @@ func TestAnsibleDocRendersEveryModuleAndRole(t *testing.T) {
 			for _, name := range args[1:] {
 				assert.Check(t, is.Regexp(`(?m)^> .*`+name+`\b`, text))
 			}
+			assert.Equal(t, strings.Count(text, "docs/readme.md"), len(names), "each page must say where the manual is")
 			if kind == "module" {
 				assert.Equal(t, strings.Count(text, "\nexamples:"), len(names))
 				assert.Equal(t, strings.Count(text, "\nreturn values:"), len(names))
 			}
 		}
 	})
+}
+
+// hasTheManual holds an installed collection's manual to the repository's.
+func (s installSite) hasTheManual(t *testing.T) {
+	t.Helper()
+	for _, name := range []string{"docs/README.md", "docs/guides", "docs/reference", "examples", "schema"} {
+		tools.Run(t, tools.Command("diff", "--recursive", tools.Root(name), s.file(name))).OK(t)
+	}
 }
 
 // The other checks install their tools from PyPI first, so they cannot run with no network.

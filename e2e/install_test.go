@@ -137,6 +137,7 @@ func TestInstallSeparateBinaries(t *testing.T) {
 	tarball := installMake(t, "collection")
 	site := installInto(t, tarball, ansible.Core220)
 	assert.NilError(t, os.Remove(tarball))
+	site.hasTheManual(t)
 	site.task(t).Is(t, ansible.OK)
 	installAssertEveryModuleAnswers(t, site)
 	assert.Equal(t, site.versions(t)["zarf_kubectl"], "zarf_kubectl "+installKubectlVersion(t))
@@ -163,6 +164,7 @@ func TestInstallMulticallAsForAWX(t *testing.T) {
 	copied := filepath.Join(galaxy.Dir, definition.Files[0].Dest, definition.Files[0].Src)
 	assert.NilError(t, errors.Join(os.Mkdir(filepath.Dir(copied), 0o755), os.Rename(tarball, copied)))
 	tools.Run(t, galaxy).OK(t)
+	site.hasTheManual(t)
 
 	for _, name := range installModules(t) {
 		target, err := os.Readlink(site.file("bin", installPlatform, name))
@@ -215,6 +217,7 @@ func TestInstallThinTarball(t *testing.T) {
 	assert.Assert(t, installSize(t, tarball) < 20_000_000)
 	site := installInto(t, tarball, ansible.Core220)
 	tools.Run(t, ansible.Command(t, "ansible-galaxy", []string{"collection", "verify", "--offline", "airgap.zarf"}, site.options()...)).OK(t)
+	site.hasTheManual(t)
 	site.task(t).Is(t, ansible.Failed, "ansible-playbook "+installPlaybook)
 
 	built, release := ansible.Binary(t, "zarf_kubectl"), t.TempDir()
@@ -260,6 +263,14 @@ func TestInstallFromGit(t *testing.T) {
 		ansible.Flags("-e", "zarf_git_url=file://"+repository, "-e", "zarf_programs=zarf_kubectl"))...).OK(t)
 	site.task(t).Is(t, ansible.OK)
 	assert.DeepEqual(t, site.versions(t), map[string]string{"zarf_kubectl": "zarf_kubectl " + installKubectlVersion(t)})
+	site.hasTheManual(t)
+
+	// With programs that are already built, only the manual comes from git, and there is no Go on PATH.
+	other := installInto(t, "git+file://"+repository+"#/collection", ansible.Core220)
+	assert.Assert(t, is.Contains(tools.ReadFile(t, other.file("docs/README.md")), installPlaybook))
+	ansible.Playbook(t, installPlaybook, other.options(ansible.Vars(ansible.Args{"zarf_git_url": "file://" + repository, "zarf_release_dir": site.file("bin")}))...).OK(t)
+	other.task(t).Is(t, ansible.OK)
+	other.hasTheManual(t)
 }
 
 // With -trimpath, vendored packages have the same keys in Go's build cache, so this compiles almost nothing anew.
@@ -274,5 +285,7 @@ func TestInstallFromSourceArchive(t *testing.T) {
 	tools.Run(t, build).OK(t)
 	built := remoteGlob(t, source+"/dist/airgap-zarf-*.tar.gz")
 	assert.Assert(t, is.Len(built, 1))
-	installInto(t, built[0], ansible.Core220).task(t).Is(t, ansible.OK)
+	site := installInto(t, built[0], ansible.Core220)
+	site.task(t).Is(t, ansible.OK)
+	site.hasTheManual(t)
 }

@@ -6,9 +6,9 @@ sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 # Cached findings hold absolute paths, so one checkout must not read another's.
 export GOLANGCI_LINT_CACHE ?= $(HOME)/.cache/golangci-lint-$(firstword $(shell pwd | cksum))
 
-.PHONY: lint lint-go lint-python lint-ansible lint-scripts
+.PHONY: lint lint-go lint-python lint-ansible lint-scripts lint-manual
 
-lint: lint-scripts lint-python lint-modules lint-go lint-generated lint-released lint-ansible ## Run every linter, and check the generated files
+lint: lint-scripts lint-manual lint-python lint-modules lint-go lint-generated lint-released lint-ansible ## Run every linter, and check the generated files
 
 # One run for the whole workspace, so that zarf's dependencies are analysed once.
 lint-go: tools-lint
@@ -19,6 +19,9 @@ lint-python: tools-lint
 	$(LINT_BIN)/ruff check
 	$(LINT_BIN)/ruff format --check
 	$(ANSIBLE_BIN)/mypy
+
+lint-manual: ## Check the links of the manual, here and as it is shipped, and the length of the guides
+	@go run ./tools/cmd/manual $(call sources)
 
 # ansible-lint finds airgap.zarf's modules in an installed copy.
 lint-ansible: tools-lint

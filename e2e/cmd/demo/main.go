@@ -36,7 +36,7 @@ func main() {
 func demo(t *script) {
 	heading("Fetching the pinned tools")
 	assert.NilError(t, tools.Fetch("tools-e2e"))
-	heading("Building the collection (about ten minutes on two cores, the first time)")
+	heading("Building the collection, which is slow only the first time")
 	ansible.CollectionsPath(t)
 	heading("Building an init package and an app package")
 	vars := ansible.Args{"init_package": fixture.FullInit(t), "app_package": fixture.App(t, app)}

@@ -19,9 +19,9 @@ func repository(t *testing.T) *fs.Dir {
 	return fs.NewDir(t, "repository", fs.WithDir(Source,
 		fs.WithFile("galaxy.yml", "{namespace: a, name: b, version: 1.0.0, build_ignore: [extensions]}"),
 		fs.WithDir("extensions", fs.WithFile("bundle", "")),
-		fs.WithDir("meta", fs.WithDir("modules")),
+		fs.WithDir("meta", fs.WithDir("modules"), fs.WithFile("manual.yml", "zarf_manual: [docs/guides]")),
 		fs.WithDir("plugins", fs.WithFile("one.py", "pass\n"), fs.WithDir("__pycache__", fs.WithFile("one.pyc", ""))),
-	))
+	), fs.WithDir("docs", fs.WithDir("guides", fs.WithFile("a.md", "")), fs.WithDir("contributing", fs.WithFile("b.md", ""))))
 }
 
 func pack(t *testing.T, root string) string {
@@ -33,7 +33,7 @@ func pack(t *testing.T, root string) string {
 	return tarball
 }
 
-func TestTarballLeavesOutWhatIsIgnored(t *testing.T) {
+func TestTarballHasTheManualAndNothingIgnored(t *testing.T) {
 	file, err := os.Open(pack(t, repository(t).Path()))
 	assert.NilError(t, err)
 	defer file.Close()
@@ -48,7 +48,9 @@ func TestTarballLeavesOutWhatIsIgnored(t *testing.T) {
 		assert.NilError(t, err)
 		names = append(names, header.Name)
 	}
-	assert.DeepEqual(t, names, []string{"MANIFEST.json", "FILES.json", "plugins/", "plugins/one.py"})
+	assert.DeepEqual(t, names, []string{
+		"MANIFEST.json", "FILES.json", "docs/", "docs/guides/", "docs/guides/a.md", "meta/", "meta/manual.yml", "plugins/", "plugins/one.py",
+	})
 }
 
 func TestTarballDependsOnlyOnContents(t *testing.T) {

@@ -46,6 +46,9 @@ func Gather(ctx context.Context, root string, binaries []string) (*Contents, err
 	if err := contents.addSource(filepath.Join(root, Source), galaxy.BuildIgnore); err != nil {
 		return nil, err
 	}
+	if err := contents.addManual(root); err != nil {
+		return nil, err
+	}
 	if len(binaries) == 0 {
 		return contents, nil
 	}
@@ -148,6 +151,7 @@ func moduleVersions(ctx context.Context, root, binary, platform string) (map[str
 	return versions, nil
 }
 
-func (c *Contents) names() []string {
+// Names lists the files, by their paths in the collection.
+func (c *Contents) Names() []string {
 	return slices.Sorted(maps.Keys(c.files))
 }

@@ -16,7 +16,7 @@ func (c *Contents) Install(collectionsPath string) (string, error) {
 	if err := os.RemoveAll(folder); err != nil {
 		return "", err
 	}
-	for _, name := range c.names() {
+	for _, name := range c.Names() {
 		if err := c.files[name].write(filepath.Join(folder, name)); err != nil {
 			return "", err
 		}

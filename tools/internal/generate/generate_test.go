@@ -17,7 +17,7 @@ func described() module.Description {
 		Name: "zarf_a", Short: "Do it", Examples: "- name: Do it\n",
 		Options: map[string]module.Option{
 			"password": {Description: "A | B.", Type: "str", Required: true, Secret: true},
-			"rules":    {Description: "Rules.", Type: "list", Elements: "dict", Suboptions: map[string]module.Option{"kind": {Description: "Kind.", Type: "str"}}},
+			"rules":    {Description: "Rules.", Type: "list", Elements: "dict", Suboptions: map[string]module.Option{"kind": {Description: "Kind, or C(*).", Type: "str"}}},
 		},
 	}
 }
@@ -27,7 +27,7 @@ func TestPagesShowTheSchema(t *testing.T) {
 	assert.NilError(t, files.addModule(described(), collection.Entry{}))
 	page := string(files["docs/reference/modules/zarf_a.md"])
 	assert.Check(t, is.Contains(page, "| `password` | str | **required** | A \\| B. Masked in all output. |"))
-	assert.Check(t, is.Contains(page, "| `rules[].kind` | str |"))
+	assert.Check(t, is.Contains(page, "| `rules[].kind` | str |  | Kind, or `*`. |"))
 	assert.Check(t, is.Contains(string(files["collection/plugins/modules/zarf_a.py"]),
 		"  password:\n    description: A | B. Masked in all output.\n    required: true\n    type: str\n"))
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,17 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/collection"
 )
 
-var escape = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace
+// markup matches what ansible-doc shows as code, or else a character that Markdown would not show as it is.
+var markup = regexp.MustCompile(`\bC\(([^)]+)\)|[|<*]`)
+
+func escape(text string) string {
+	return markup.ReplaceAllStringFunc(text, func(match string) string {
+		if len(match) == 1 {
+			return `\` + match
+		}
+		return strings.ReplaceAll(markup.ReplaceAllString(match, "`$1`"), "|", `\|`)
+	})
+}
 
 // page is a module's page in the manual.
 func page(m module.Description) []byte {
@@ -18,6 +29,9 @@ func page(m module.Description) []byte {
 	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.\n", notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")))
 	for _, paragraph := range m.Description {
 		fmt.Fprintf(&text, "\n%s\n", escape(paragraph))
+	}
+	if guide, found := guides[m.Name]; found {
+		fmt.Fprintf(&text, "\nStart with [%s](../../%[1]s).\n", strings.TrimPrefix(guide, "docs/"))
 	}
 	fmt.Fprintf(&text, "\n## Examples\n\n```yaml\n%s```\n", m.Examples)
 	for _, common := range []bool{false, true} {

@@ -43,7 +43,10 @@ func stub(m module.Description) ([]byte, error) {
 			"diff_mode":  attribute("Shows what changed, or would change, in diff mode.", diffSupport),
 			"async":      attribute("Runs under async, which needs Python on the host.", "full"),
 		},
-		"notes": []string{"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters that this module has."},
+		"notes": []string{
+			manualNote(m.Name),
+			"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters that this module has.",
+		},
 	})
 	returns, returnsErr := yaml.Marshal(m.Returns)
 	var tasks []map[string]any

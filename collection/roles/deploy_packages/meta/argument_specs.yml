@@ -9,6 +9,9 @@ argument_specs:
       - >-
         Sets zarf_deploy_packages_changed, zarf_deploy_packages_results (one for each item),
         zarf_deploy_packages_plan_digest and zarf_packages, also when a package fails.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_packages_to_deploy:

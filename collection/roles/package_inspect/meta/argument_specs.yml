@@ -6,6 +6,9 @@ argument_specs:
       - >-
         Sets zarf_package_definition, zarf_package_name, zarf_package_version, zarf_package_flavor,
         zarf_package_documentation and zarf_package_selected_components.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_package:

@@ -4,6 +4,9 @@ argument_specs:
     short_description: List the deployed zarf packages
     description:
       - Sets zarf_packages.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_kubeconfig:

@@ -6,6 +6,9 @@ argument_specs:
       - >-
         Sets zarf_packages_to_deploy for the deploy_packages role, zarf_plan_candidates, zarf_plan_left_out and
         zarf_plan_mermaid, and zarf_packages when the cluster is read.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_plan_directory:

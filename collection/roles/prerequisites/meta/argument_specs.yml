@@ -6,6 +6,9 @@ argument_specs:
       - >-
         Fails once, naming every unmet requirement. Sets zarf_prerequisites_document, zarf_prerequisites_checked,
         zarf_prerequisites_unmet and zarf_prerequisites_skipped, also before it fails.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_package:

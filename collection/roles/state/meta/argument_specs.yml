@@ -4,6 +4,9 @@ argument_specs:
     short_description: Read zarf's state
     description:
       - Sets zarf_state, which is empty on a cluster with no init, and zarf_state_redacted.
+      - >-
+        The manual is docs/README.md in the installed collection, the folder airgap/zarf under the path that
+        "ansible-galaxy collection list airgap.zarf" prints. For this role, start with docs/reference/roles.md.
     author: The zarf-ansible authors
     options:
       zarf_namespace:
