@@ -10,7 +10,7 @@ PACKAGES = $(shell go list -m -f '{{.Dir}}/...')
 UNIT_PACKAGES = $(filter-out %/e2e/...,$(PACKAGES))
 COMMANDS := $(addprefix ./,$(wildcard modules/*/cmd/*))
 
-.PHONY: help build demo test test-unit test-api test-e2e soak clean
+.PHONY: help build demo test test-unit test-api test-e2e soak refresh-guides clean
 
 help: ## List these targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
@@ -38,6 +38,9 @@ soak: ## Take generated packages through random edits; STEPS=500 says how many, 
 
 test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
 	go test -vet=off -count=1 -timeout=90m ./e2e $(ARGS)
+
+refresh-guides: ## Rewrite the playbooks and output that the guides and README.md quote; GUIDES=GuidePlan picks a test
+	E2E_REFRESH=1 E2E_MULTICALL=1 go test -vet=off -count=1 -timeout=30m ./e2e/api ./e2e -run '^Test$(or $(GUIDES),Guide)'
 
 clean: ## Remove build output and cached fixtures, but not the fetched tools
 	rm -rf dist .tools/cache

@@ -1,0 +1,113 @@
+package api
+
+import (
+	"path/filepath"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/guide"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+const firstShop = "shop-1.0.0.tar.zst"
+
+// openGuide gives a guide a server of its own, since they all deploy a package named shop.
+func openGuide(t *testing.T, name string) (*guide.Page, *cluster.Cluster) {
+	t.Helper()
+	t.Parallel()
+	c := initialisedBare(t)
+	return guide.Open(t, "docs/guides/"+name, ansible.On(c)), c
+}
+
+func deployShop(t *testing.T, c *cluster.Cluster, args ansible.Args) {
+	t.Helper()
+	ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed)
+}
+
+func shopsMessage(t *testing.T, c *cluster.Cluster) string {
+	t.Helper()
+	return c.ConfigMap(t, "shop", "shop")["message"]
+}
+
+func TestGuideAcrossTheGap(t *testing.T) {
+	t.Parallel()
+	registry, key := server.NewRegistry(t, server.TLS()), fixture.Key(t, "publisher")
+	registry.Publish(t, fixture.Settings(t, "shop", fixture.Signed(key)), "packages", "--key="+key.Public)
+	page := guide.Open(t, "docs/guides/across-the-gap.md", ansible.Env("SSL_CERT_FILE="+registry.CAFile))
+	page.Show(registry.Address, "registry.example.com")
+	page.Place("publisher.pub", key.Public)
+	page.Next().OK(t)
+	assert.Assert(t, tools.ReadFile(t, page.Folder, "outbound/zarf-package-shop-amd64-1.0.0.tar.zst") != "")
+	page.Again().Unchanged(t)
+}
+
+func TestGuideChange(t *testing.T) {
+	page, c := openGuide(t, "change.md")
+	shop := page.Place(firstShop, fixture.Settings(t, "shop",
+		fixture.Replace("default: hello}\n", "default: hello}\n  - {name: DB_PASSWORD}\n"),
+		fixture.Replace("MESSAGE###\"\n", "MESSAGE###\"\n  password: '###ZARF_VAR_DB_PASSWORD###'\n")))
+	deployShop(t, c, ansible.Args{"package": shop, "set_variables": ansible.Args{"DB_PASSWORD": "the-old-password"}})
+	tools.WriteFiles(t, page.Folder, fixture.Files{"secrets.yml": "db_password: the-new-password"})
+	page.Next().OK(t)
+	assert.Equal(t, shopsMessage(t, c), "hello")
+}
+
+func TestGuideStack(t *testing.T) {
+	page, c := openGuide(t, "stack.md")
+	page.Place("db-1.0.0.tar.zst", member{name: "db", actions: "{onDeploy: {after: [{cmd: echo db.svc, setVariables: [{name: DB_HOST}]}]}}"}.build(t))
+	page.Place(firstShop, fixture.Settings(t, "shop"))
+	page.Next().OK(t)
+	assert.Equal(t, shopsMessage(t, c), "db.svc")
+
+	page.Place("uds-bundle-shop.tar.zst", fixture.NewBundle(t,
+		"{metadata: {name: shop, version: 1.0.0}, packages: [{name: site, path: "+fixture.Settings(t, "site")+"}]}").Tarball(t))
+	tools.WriteFiles(t, page.Folder, fixture.Files{"uds-config.yaml": "variables: {site: {message: welcome}}"})
+	page.Next().OK(t)
+	assert.Equal(t, c.ConfigMap(t, "site", "site")["message"], "welcome")
+}
+
+func TestGuidePlan(t *testing.T) {
+	page, c := openGuide(t, "plan.md")
+	deployShop(t, c, ansible.Args{"package": fixture.Settings(t, "shop")})
+	page.Place("platform/shop-1.1.0.tar.zst", fixture.Settings(t, "shop", fixture.Version("1.1.0"), fixture.Replace("hello", "welcome")))
+	digest := page.Next().OK(t).Task(t, "Deploy the folder").Text("zarf.planDigest")
+	assert.Assert(t, cmp.Contains(tools.ReadFile(t, page.Folder, "platform.plan"), digest))
+	page.Show(digest, "DIGEST")
+	page.Next().OK(t)
+	assert.Equal(t, shopsMessage(t, c), "welcome")
+	page.Again().Unchanged(t)
+}
+
+func TestGuideAudit(t *testing.T) {
+	page, north := openGuide(t, "audit.md")
+	south, shop := initialisedBare(t), page.Place(firstShop, fixture.Settings(t, "shop"))
+	for name, c := range map[string]*cluster.Cluster{"north": north, "south": south} {
+		page.Place(name+".kubeconfig", c.Kubeconfig())
+		deployShop(t, c, ansible.Args{"package": shop})
+	}
+	south.Kubectl(t, "delete", "configmap/shop", "--namespace=shop").OK(t)
+	assert.Equal(t, page.Next().ExitCode, 2)
+	assert.Assert(t, cmp.Contains(tools.ReadFile(t, filepath.Join(page.Folder, "audit/audit.html")), "south"))
+}
+
+func TestGuideWhenItFails(t *testing.T) {
+	page, c := openGuide(t, "when-it-fails.md")
+	deployShop(t, c, ansible.Args{"package": page.Place(firstShop, fixture.Settings(t, "shop"))})
+	c.Kubectl(t, "patch", "configmap/shop", "--namespace=shop", `--patch={"data": {"message": "closed"}}`).OK(t)
+	page.Next().Task(t, "Deploy the shop").Is(t, ansible.Failed)
+	assert.Equal(t, shopsMessage(t, c), "closed")
+	page.Again(ansible.Flags("-e", "take_back=true")).OK(t)
+	assert.Equal(t, shopsMessage(t, c), "hello")
+}
+
+func TestGuideMigrating(t *testing.T) {
+	page, c := openGuide(t, "migrating.md")
+	c.Zarf(t, "package", "deploy", page.Place(firstShop, fixture.Settings(t, "shop")), "--confirm", "--set", "MESSAGE=welcome").OK(t)
+	page.Next().Unchanged(t)
+}
