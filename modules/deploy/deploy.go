@@ -75,6 +75,6 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	}
 	return converge.Run(ctx, task, converge.Deployment{
 		Params: &p.Params, Package: pkg, Command: deploy, Namespace: p.Namespace, Connected: p.Connected != nil && *p.Connected,
-		PlanDigest: p.PlanDigest,
+		Prune: p.Prune, RollbackOnFailure: p.RollbackOnFailure, PlanDigest: p.PlanDigest,
 	}, result)
 }

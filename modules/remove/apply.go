@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
@@ -45,7 +46,7 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 	if !r.task.WantDiff {
 		return nil
 	}
-	deleted, err := happened(ctx, client, p.deletions)
+	deleted, err := removing.Happened(ctx, client, p.deletions)
 	if err != nil && !kube.Unreachable(err) {
 		return err
 	}
@@ -55,6 +56,9 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 func (r *removal) removeOne(ctx context.Context, lock *lease.Lock, s *observed, p plan, index int) error {
 	step, last, client := p.steps[index], index == len(p.steps)-1, s.main().Client
 	if err := r.begin(lock.Context, s, step); err != nil {
+		return err
+	}
+	if err := p.data.ReleaseClaims(lock.Context, client); err != nil {
 		return err
 	}
 	for _, going := range step.releases {
@@ -88,10 +92,10 @@ func (r *removal) removeOne(ctx context.Context, lock *lease.Lock, s *observed, 
 	return errors.Join(failure, err)
 }
 
-func (r *removal) runZarf(ctx context.Context, client *kube.Client, step component, deletions []deletion) error {
+func (r *removal) runZarf(ctx context.Context, client *kube.Client, step component, deletions []removing.Deletion) error {
 	switch {
 	case client != nil:
-		r.command.PassFlag("components", step.Name+","+anchor.Name)
+		r.command.PassFlag("components", step.Name+","+removing.Anchor.Name)
 	case r.pkg != nil && step.runsCommands():
 		r.command.PassFlag("components", step.Name)
 	default:

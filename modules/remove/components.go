@@ -11,6 +11,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
@@ -37,7 +38,7 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 		found.hostKeys = r.hostKeys(found)
 		found.onHost = s.isOnHost(found)
 		for _, key := range keys {
-			if place, isIts := strings.CutPrefix(key, name+"@"); isIts && place != removedMark && !slices.Contains(found.hostKeys, key) {
+			if place, isIts := strings.CutPrefix(key, name+"@"); isIts && place != removing.RemovedMark && !slices.Contains(found.hostKeys, key) {
 				found.otherHostKeys = append(found.otherHostKeys, key)
 			}
 		}
@@ -49,7 +50,7 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 func inOrder(known []string, deployed *state.DeployedPackage, packaged []string) []string {
 	everything := &state.DeployedPackage{}
 	for _, name := range known {
-		if name != anchor.Name && record.Component(everything, name) == nil && record.Component(deployed, name) == nil {
+		if name != removing.Anchor.Name && record.Component(everything, name) == nil && record.Component(deployed, name) == nil {
 			everything.DeployedComponents = append(everything.DeployedComponents, state.DeployedComponent{Name: name})
 		}
 	}

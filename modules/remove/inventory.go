@@ -2,12 +2,12 @@ package remove
 
 import (
 	"runtime"
-	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 )
 
 // seed shares its Helm release with the permanent registry, which takes it over.
@@ -47,12 +47,7 @@ type component struct {
 
 func (c component) present() bool { return c.recorded || c.onHost || len(c.releases) > 0 }
 
-// runsCommands says that its removal has effects that cannot be observed. Waits only read.
-func (c component) runsCommands() bool {
-	actions := c.Actions.OnRemove
-	return slices.ContainsFunc(slices.Concat(actions.Before, actions.After, actions.OnSuccess),
-		func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil })
-}
+func (c component) runsCommands() bool { return removing.RunsCommands(c.ZarfComponent) }
 
 func (c component) runsHere() bool { return c.Only.LocalOS == "" || c.Only.LocalOS == runtime.GOOS }
 

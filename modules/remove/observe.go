@@ -9,13 +9,11 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	"github.com/zarf-dev/zarf/src/pkg/template"
-	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
@@ -79,7 +77,7 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 	r.listComponents(s, packaged)
 	for i := range s.components {
 		c := &s.components[i]
-		c.actionFault = renderActions(ctx, c.ZarfComponent, r.values, s.state)
+		c.actionFault = removing.RenderActions(ctx, c.ZarfComponent, r.values, s.state)
 		if s.main().Client == nil {
 			continue
 		}
@@ -142,21 +140,4 @@ func (r *removal) canDoWithout(s *observed, err error) bool {
 	}
 	selected, err := selection(packaged, r.params.Components, false)
 	return err == nil && !slices.ContainsFunc(packaged.components, func(c component) bool { return selected[c.Name] && c.RequiresCluster() })
-}
-
-// renderActions returns the error on which zarf would stop as it fills in the templates of a component's removal actions.
-func renderActions(ctx context.Context, c v1alpha1.ZarfComponent, values value.Values, zarfState *state.State) error {
-	actions := c.Actions.OnRemove
-	for _, action := range slices.Concat(actions.Before, actions.After, actions.OnSuccess) {
-		objects, err := template.NewObjects(values.DeepCopy()).WithConstants(nil).WithVariables(nil).
-			WithState(template.StateAccess{State: zarfState, AccessKeys: c.StateAccess})
-		if text := reads.ActionTemplate(action); err == nil && text != "" {
-			_, err = template.Apply(ctx, text, objects)
-		}
-		// What an action sets, the later ones may read.
-		if err != nil || len(action.SetValues)+len(action.SetVariables) > 0 {
-			return err
-		}
-	}
-	return nil
 }

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 type request struct {
-	components              []string
-	force, skipVersionCheck bool
+	components                        []string
+	force, skipVersionCheck, keepData bool
 }
 
 // plan is what a run would do.
@@ -25,14 +25,9 @@ type plan struct {
 	// remaining names the components that stay deployed.
 	remaining []string
 	// deletions are the objects that go, and kept those that outlive each release.
-	deletions []deletion
+	deletions []removing.Deletion
 	kept      map[string][]kube.Ref
-}
-
-// deletion is a live object that the uninstall of a release deletes.
-type deletion struct {
-	drift.Change
-	release *kube.Release
+	data      ownership.Data
 }
 
 func (p *plan) warn(format string, args ...any) {
@@ -68,7 +63,7 @@ func decide(have inventory, asked request) (p plan) {
 	}
 	if p.Refusal == nil && len(p.uninstalls()) > 0 {
 		if p.Incomplete = have.objects == nil; !p.Incomplete {
-			p.planObjects(*have.objects)
+			p.planObjects(*have.objects, asked.keepData)
 		}
 	}
 	return p
@@ -103,14 +98,13 @@ func (p *plan) planSteps(have inventory, asked request) error {
 	return errors.Join(problems...)
 }
 
-func (p *plan) planObjects(objects ownership.Observed) {
+func (p *plan) planObjects(objects ownership.Observed, keepData bool) {
 	uninstall := ownership.PlanUninstall(objects)
-	p.kept, p.Warnings, p.Refusal = uninstall.Kept, append(p.Warnings, uninstall.Warnings...), uninstall.Refusal
-	for _, going := range p.uninstalls() {
-		for _, ref := range uninstall.Deleted[going.Key()] {
-			p.deletions = append(p.deletions, deletion{drift.Change{Ref: ref, Action: drift.Delete, Before: objects.Live[ref].Content}, going})
-		}
+	if keepData {
+		uninstall = ownership.PlanUninstallKeepingData(objects)
 	}
+	p.kept, p.Warnings, p.Refusal = uninstall.Kept, append(p.Warnings, uninstall.Warnings...), uninstall.Refusal
+	p.data, p.deletions = uninstall.Data, removing.Deletions(p.uninstalls(), objects, uninstall)
 }
 
 func reasonFor(going component) module.Reason {

@@ -11,14 +11,8 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 )
-
-// removedMark stands in for a host in the key of a void receipt, which tells a removed component from a misspelt one.
-const removedMark = "removed"
-
-// anchor is a definition that needs a cluster and is never deployed. Selected beside a host-side component, it makes zarf
-// work on the real record. Otherwise zarf invents one, and deletes the record of that name with no namespace override.
-var anchor = v1alpha1.ZarfComponent{Name: "zarf-ansible-anchor", Images: []string{"none"}}
 
 // begin voids the component's receipts, and has zarf's record say just what zarf is to do.
 func (r *removal) begin(ctx context.Context, s *observed, step component) error {
@@ -40,7 +34,7 @@ func (r *removal) begin(ctx context.Context, s *observed, step component) error 
 		return nil
 	}
 	anchored := *main.Record
-	anchored.Data.Components = append(slices.Clone(anchored.Data.Components), anchor)
+	anchored.Data.Components = append(slices.Clone(anchored.Data.Components), removing.Anchor)
 	return main.SaveRecord(ctx, &anchored)
 }
 
@@ -62,7 +56,7 @@ func (r *removal) markRemoving(s *loadedStore, step component) {
 		listed.InstalledCharts = append(listed.InstalledCharts, state.InstalledChart{Namespace: going.namespace, ChartName: going.name})
 	}
 	replaced := func(definition v1alpha1.ZarfComponent) bool {
-		return definition.Name == step.Name || definition.Name == anchor.Name
+		return definition.Name == step.Name || definition.Name == removing.Anchor.Name
 	}
 	s.Record.Data.Components = append(slices.DeleteFunc(s.Record.Data.Components, replaced), step.ZarfComponent)
 }
@@ -84,7 +78,7 @@ func (s *observed) forget(step component) {
 			loaded.Receipts.Void(key)
 		}
 	}
-	main.Receipts.Void(receipt.Key(step.Name, removedMark))
+	main.Receipts.Void(receipt.Key(step.Name, removing.RemovedMark))
 }
 
 // forgetPackage drops every receipt, stale ones too, but those of host-side components that remain on other hosts.
@@ -94,7 +88,7 @@ func (s *observed) forgetPackage() {
 		before := maps.Clone(loaded.Receipts.Receipts)
 		maps.DeleteFunc(loaded.Receipts.Receipts, func(key string, have *receipt.Receipt) bool {
 			name, place, _ := strings.Cut(key, "@")
-			return place == "" || place == removedMark || before[name] != nil || have.Recorded
+			return place == "" || place == removing.RemovedMark || before[name] != nil || have.Recorded
 		})
 	}
 }

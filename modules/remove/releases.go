@@ -6,14 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 )
 
@@ -31,7 +28,7 @@ func (r *removal) findReleases(ctx context.Context, s *observed, c *component) e
 		candidates = append(candidates, release{namespace: name.Namespace, name: name.Name})
 	}
 	// The task's package may be another build than the one that is deployed.
-	if deployed := definitionIn(s.main().Record, c.Name); deployed != nil {
+	if deployed := record.Definition(s.main().Record, c.Name); deployed != nil {
 		defined = append(defined, render.Names(r.subject.Package, *deployed)...)
 	}
 	if have := s.main().Receipts.Receipts[c.Name]; have != nil {
@@ -51,7 +48,7 @@ func (r *removal) findReleases(ctx context.Context, s *observed, c *component) e
 		if err != nil {
 			return err
 		}
-		owner := ownerOf(latest)
+		owner := removing.OwnerOf(latest)
 		if i >= recorded && (owner != r.subject || (!c.recorded && s.accountsFor(c.Name, candidate))) {
 			continue
 		}
@@ -77,24 +74,6 @@ func (s *observed) accountsFor(name string, found release) bool {
 	return slices.ContainsFunc(s.main().Record.DeployedComponents, func(other state.DeployedComponent) bool {
 		return slices.ContainsFunc(other.InstalledCharts, isIt) && (other.Name != seed || s.main().Receipts.Receipts[name] == nil)
 	})
-}
-
-// ownerOf reads the labels that zarf puts on a release's objects. It is the zero value if there are none.
-func ownerOf(latest *kube.Release) receipt.Subject {
-	if latest == nil || len(latest.Objects) == 0 {
-		return receipt.Subject{}
-	}
-	labels := latest.Objects[0].GetLabels()
-	return receipt.Subject{Package: labels[cluster.PackageLabel], Namespace: labels[cluster.NamespaceOverrideLabel]}
-}
-
-func definitionIn(deployed *state.DeployedPackage, name string) *v1alpha1.ZarfComponent {
-	for i := 0; deployed != nil && i < len(deployed.Data.Components); i++ {
-		if deployed.Data.Components[i].Name == name {
-			return &deployed.Data.Components[i]
-		}
-	}
-	return nil
 }
 
 // observeObjects reads the objects of the releases that a plan uninstalls.

@@ -95,7 +95,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if err := r.directToK3s(); err != nil {
 		return err
 	}
-	asked := request{components: p.Components, force: p.Force, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
+	asked := request{components: p.Components, force: p.Force, keepData: p.KeepData, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: r.observe, Deepen: deepen,
 		Plan:   func(seen *observed) plan { return decide(seen.inventory, asked) },

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
@@ -152,7 +153,7 @@ func TestRenderActions(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var c v1alpha1.ZarfComponent
 			c.Actions.OnRemove.Before = test.actions
-			if err := renderActions(t.Context(), c, value.Values{"site": "lab"}, nil); test.err == "" {
+			if err := removing.RenderActions(t.Context(), c, value.Values{"site": "lab"}, nil); test.err == "" {
 				assert.NilError(t, err)
 			} else {
 				assert.ErrorContains(t, err, test.err)

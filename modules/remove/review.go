@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
@@ -24,10 +25,7 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	if r.pkg != nil {
 		identity = r.pkg.Identity
 	}
-	var changes []drift.Change
-	for _, going := range p.deletions {
-		changes = append(changes, going.Change)
-	}
+	changes := removing.Changes(p.deletions)
 	inputs, err := stacked.Hash(r.subject, r.values, r.params.Force)
 	if err != nil {
 		return err

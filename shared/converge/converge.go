@@ -6,6 +6,7 @@ package converge
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
@@ -35,6 +36,8 @@ type Deployment struct {
 	Command   *zarfcli.Command
 	Namespace string
 	Connected bool
+	// Prune and RollbackOnFailure are for an ordinary package.
+	Prune, RollbackOnFailure bool
 	// PlanDigest binds the task to one plan. Settings are the module's own inputs to that plan, as plain data.
 	PlanDigest stacked.PlanDigest
 	Settings   any
@@ -52,6 +55,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
 	want, err := desired.Resolve(ctx, task, desired.Request{
 		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
+		Prune: deployment.Prune, RollbackOnFailure: deployment.RollbackOnFailure,
 		Settings: deployment.Settings, Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
 	})
 	if result.Command = deployment.Command.String(); err != nil {
@@ -89,17 +93,19 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 		Report: func(_ context.Context, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
-			return showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns)
+			result.describePrune(task, want, p)
+			return errors.Join(showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns), showPruned(task, p, p.Prune.Deletions))
 		},
 		Apply: func(lock *lease.Lock, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
+			result.describePrune(task, want, p)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
-			latest = cmp.Or(out.After, seen)
+			latest, result.Package.Pruned = cmp.Or(out.After, seen), out.Pruned
 			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
 				return err
 			}
-			return showOutcome(task, p, out)
+			return errors.Join(showOutcome(task, p, out), showPruned(task, p, out.Deletions))
 		},
 	})
 	if stack.CheckHealth && latest != nil {

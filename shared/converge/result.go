@@ -32,7 +32,9 @@ type PackageResult struct {
 	Components     []string                       `json:"components" result:"verbatim" doc:"The components that the task selects."`
 	Releases       []ReleaseResult                `json:"releases" result:"verbatim" doc:"The Helm releases of those components that exist."`
 	ConnectStrings map[string]state.ConnectString `json:"connectStrings" doc:"The names for zarf connect, each with a description and a url."`
-	Leftovers      []string                       `json:"leftovers" result:"verbatim" doc:"Components and releases that an earlier build of the package deployed and this one has dropped. They stay until they are removed."`
+	Leftovers      []string                       `json:"leftovers" result:"verbatim" doc:"Components and releases that an earlier build of the package deployed and this one has dropped. They stay unless prune is set."`
+	Pruned         []string                       `json:"pruned" result:"verbatim" doc:"The components and releases that prune removed, or in check mode would."`
+	Kept           []string                       `json:"kept" result:"verbatim" doc:"The volume claims and CRDs that outlive what is pruned or rolled back."`
 }
 
 // ReleaseResult describes one Helm release.

@@ -32,7 +32,7 @@ type App struct {
 // New builds e2e/testdata/drift/<source>, with PKG standing for the name of its package and namespace.
 func New(t *testing.T, c *cluster.Cluster, name, source string, options ...fixture.Option) *App {
 	t.Helper()
-	app := &App{Cluster: c, Name: cluster.Unique(name), Auditor: c.NewUser(t), Args: ansible.Args{"directory": t.TempDir()}}
+	app := Empty(t, c, name)
 	app.Build(t, source, options...)
 	return app
 }

@@ -58,7 +58,7 @@ func (c ChartOverrides) Load(ctx context.Context, task *module.Task, pkg v1alpha
 		return nil, "", err
 	}
 	warnOfNumbers(task, longIntegers("chart_overrides", tree), nil)
-	if path, err = stage(task, value.Values(tree).DeepCopy()); err != nil {
+	if path, err = Stage(task, value.Values(tree).DeepCopy()); err != nil {
 		return nil, "", fmt.Errorf("chart_overrides: %w", err)
 	}
 	loaded, err := library.ReadOverrides(ctx, path)

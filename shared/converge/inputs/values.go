@@ -85,7 +85,7 @@ func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Co
 	if len(merged) == 0 {
 		return merged, nil
 	}
-	path, err := stage(task, merged)
+	path, err := Stage(task, merged)
 	if err != nil {
 		return nil, fmt.Errorf("values: %w", err)
 	}
@@ -105,7 +105,8 @@ func setValue(values value.Values, key string, entry any) error {
 	return values.Set(value.Path("."+strings.TrimPrefix(key, ".")), entry)
 }
 
-func stage(task *module.Task, values value.Values) (string, error) {
+// Stage writes values to a private file, which zarf reads back with the same types.
+func Stage(task *module.Task, values value.Values) (string, error) {
 	text, err := json.Marshal(spellFractions(map[string]any(values)))
 	if unsupported, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
 		return "", fmt.Errorf("%s is not a number that Kubernetes can hold; put it in quotes", unsupported.Str)

@@ -141,3 +141,29 @@ func Omit(ctx context.Context, client *kube.Client, release *kube.Release, kept 
 	}
 	return client.EditRevision(ctx, release, func(revision *releasev1.Release) { revision.Manifest = manifest })
 }
+
+// PrepareUninstalls omits from the releases what must outlive them as things stand now: their data, what another release
+// owns, and what is listed in kept. All lists every release that the run uninstalls.
+func PrepareUninstalls(ctx context.Context, client *kube.Client, releases, all []*kube.Release, kept map[string][]kube.Ref) error {
+	if len(releases) == 0 {
+		return nil
+	}
+	observed, err := ObserveUninstalls(ctx, client, all)
+	if err != nil {
+		return err
+	}
+	now := PlanUninstallKeepingData(observed.Sparing(func(ref kube.Ref) bool {
+		return slices.ContainsFunc(all, func(release *kube.Release) bool {
+			return release.Key() == observed.Live[ref].Owner && slices.Contains(kept[release.Key()], ref)
+		})
+	}))
+	if now.Refusal != nil {
+		return now.Refusal
+	}
+	for _, release := range releases {
+		if err := Omit(ctx, client, release, slices.Concat(kept[release.Key()], now.Kept[release.Key()])); err != nil {
+			return err
+		}
+	}
+	return now.Data.ReleaseClaims(ctx, client)
+}

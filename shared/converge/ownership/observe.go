@@ -58,6 +58,25 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 	return o.observe(ctx)
 }
 
+// Rollback returns a release to an earlier revision.
+type Rollback struct {
+	// From is the newest revision, with every object that the release may have.
+	From, To *kube.Release
+}
+
+// ObserveRollbacks reads what the rollbacks would meet. Plan them as upgrades.
+func ObserveRollbacks(ctx context.Context, client *kube.Client, rollbacks []Rollback) (Observed, error) {
+	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, rollingBack: true}
+	for _, rollback := range rollbacks {
+		from, to := rollback.From, rollback.To
+		o.Operations = append(o.Operations, Operation{
+			Release: to.Key(), Installed: true, Stored: o.locate(from, from.Objects), Next: o.locate(to, to.Objects),
+			Policies: o.locate(to, withPolicy(to)), Hooks: o.locate(to, hooksOn(to, "rollback")),
+		})
+	}
+	return o.observe(ctx)
+}
+
 // ObserveUninstalls reads what uninstalling the releases would meet. Each is a latest revision.
 func ObserveUninstalls(ctx context.Context, client *kube.Client, releases []*kube.Release) (Observed, error) {
 	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, uninstalling: true}
@@ -86,8 +105,8 @@ func hooksOn(release *kube.Release, operation string) []*unstructured.Unstructur
 
 type observer struct {
 	Observed
-	client       *kube.Client
-	uninstalling bool
+	client                    *kube.Client
+	uninstalling, rollingBack bool
 	// resources holds the objects to read: those with a name, of a kind that the cluster serves.
 	resources map[kube.Ref]dynamic.ResourceInterface
 	// err is the first failure of locate.
@@ -114,6 +133,11 @@ func (o *observer) observe(ctx context.Context) (Observed, error) {
 	}
 	if err := o.readObjects(ctx); err != nil {
 		return Observed{}, err
+	}
+	if o.uninstalling || o.rollingBack {
+		if err := o.readClaims(ctx); err != nil {
+			return Observed{}, err
+		}
 	}
 	return o.Observed, o.askOwners(ctx)
 }
@@ -165,7 +189,7 @@ func (o *observer) readObjects(ctx context.Context) error {
 }
 
 func (o *observer) describe(ctx context.Context, ref kube.Ref, live *unstructured.Unstructured) (object Object, err error) {
-	object = Object{Owner: kube.OwnerOf(live), Keep: kube.HasKeepPolicy(live)}
+	object = Object{Owner: kube.OwnerOf(live), Keep: kube.HasKeepPolicy(live), UID: live.GetUID()}
 	if o.uninstalling {
 		object.Content = live
 	}

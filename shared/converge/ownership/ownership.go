@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
@@ -23,6 +24,16 @@ type Observed struct {
 	Operations []Operation
 	// Live has an entry for each of their objects that exists.
 	Live map[kube.Ref]Object
+	// Claims are the volume claims that those objects own. They are read only where objects may be deleted for good.
+	Claims []Claim
+}
+
+// Of leaves out the operations on other releases.
+func (o Observed) Of(releases []*kube.Release) Observed {
+	o.Operations = slices.DeleteFunc(slices.Clone(o.Operations), func(operation Operation) bool {
+		return !slices.ContainsFunc(releases, func(release *kube.Release) bool { return release.Key() == operation.Release })
+	})
+	return o
 }
 
 // Operation is one install, upgrade or uninstall.
@@ -56,6 +67,9 @@ type Object struct {
 	KeptFor string
 	// Keep says that it has a keep policy of its own.
 	Keep bool
+	// Spared says that this run wants it kept.
+	Spared bool
+	UID    types.UID
 	// Dependents would go with it: the custom resources of a CRD, or the releases in a Namespace, that Helm manages.
 	Dependents []Dependent
 	// DependentsUnknown says that they may not be listed.

@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,7 +15,9 @@ type UninstallPlan struct {
 	// Deleted lists, by release, the live objects that go. Each is listed once.
 	Deleted map[string][]kube.Ref
 	// Kept lists, by release, the objects to Omit before it is uninstalled.
-	Kept     map[string][]kube.Ref
+	Kept map[string][]kube.Ref
+	// Data is set only where it is kept.
+	Data     Data
 	Warnings []string
 	Refusal  error
 }
@@ -48,7 +51,7 @@ func PlanUninstall(observed Observed) UninstallPlan {
 			}
 			goesWithOwner := live.Owner != release && held[live.Owner].Has(ref)
 			switch {
-			case slices.Contains(operation.Policies, ref), live.Keep, goesWithOwner:
+			case slices.Contains(operation.Policies, ref), live.Keep, live.Spared, goesWithOwner:
 				plan.Kept[release] = append(plan.Kept[release], ref)
 			case why != "":
 				plan.Kept[release], plan.Warnings = append(plan.Kept[release], ref), append(plan.Warnings, stays(ref, why))
@@ -59,5 +62,15 @@ func PlanUninstall(observed Observed) UninstallPlan {
 		}
 	}
 	plan.Refusal = errors.Join(problems...)
+	return plan
+}
+
+// PlanUninstallKeepingData is PlanUninstall where volume claims and CRDs stay.
+func PlanUninstallKeepingData(observed Observed) UninstallPlan {
+	plan := PlanUninstall(observed.Sparing(HoldsData))
+	plan.Data = observed.DataAmong(slices.Concat(slices.Collect(maps.Values(PlanUninstall(observed).Deleted))...))
+	if warning := plan.Data.Warning(); warning != "" {
+		plan.Warnings = append(plan.Warnings, warning)
+	}
 	return plan
 }

@@ -167,7 +167,7 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 	for _, release := range deleters {
 		if why := u.reasonToKeep(ref, release); why != "" {
 			protection.For, protection.Until = live.otherOwner(release), deleters
-			if len(u.droppers[ref]) > 0 {
+			if len(u.droppers[ref]) > 0 && !live.Spared {
 				warning = stays(ref, why)
 			}
 			return protection, warning
@@ -187,6 +187,8 @@ func (u upgrades) reasonToKeep(ref kube.Ref, release string) string {
 		return ownedBy(owner)
 	case isNamespace(ref):
 		return namespacesStay
+	case live.Spared:
+		return "it is spared"
 	case u.crds.Has(ref), isCRD(ref) && u.kinds.Has(live.Defines):
 		return "the package still uses it"
 	}

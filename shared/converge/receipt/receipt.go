@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
@@ -62,6 +64,8 @@ type Receipt struct {
 	CRDs         map[string]drift.Fingerprints `json:"crds,omitempty"`
 	// Files are what the deploy left on the host.
 	Files []drift.File `json:"files,omitempty"`
+	// OnRemove holds the removal actions of a host-side component, which zarf's record may lack.
+	OnRemove *v1alpha1.ZarfComponentActionSet `json:"onRemove,omitempty"`
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
 	Sensitive []string `json:"sensitive,omitempty"`
 

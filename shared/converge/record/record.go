@@ -132,3 +132,33 @@ func mergeComponent(before, now *state.DeployedComponent) state.DeployedComponen
 	}
 	return merged
 }
+
+// Definition finds how a component was defined when it was deployed, in a record that may be nil.
+func Definition(deployed *state.DeployedPackage, name string) *v1alpha1.ZarfComponent {
+	for i := 0; deployed != nil && i < len(deployed.Data.Components); i++ {
+		if deployed.Data.Components[i].Name == name {
+			return &deployed.Data.Components[i]
+		}
+	}
+	return nil
+}
+
+// Without returns a copy of the record less some components and charts. It is nil if no component is left.
+func Without(deployed *state.DeployedPackage, component func(name string) bool, chart func(component string, chart state.InstalledChart) bool) *state.DeployedPackage {
+	if deployed == nil {
+		return nil
+	}
+	rest := *deployed
+	rest.DeployedComponents = nil
+	for _, entry := range deployed.DeployedComponents {
+		if !component(entry.Name) {
+			entry.InstalledCharts = slices.DeleteFunc(slices.Clone(entry.InstalledCharts), func(c state.InstalledChart) bool { return chart(entry.Name, c) })
+			rest.DeployedComponents = append(rest.DeployedComponents, entry)
+		}
+	}
+	if len(rest.DeployedComponents) == 0 {
+		return nil
+	}
+	// Merging drops the definitions and the connect strings of what is no longer listed.
+	return Merge(&rest, &rest, nil)
+}

@@ -19,11 +19,9 @@ import (
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
 
+	zarfhelm "github.com/zarf-ansible/zarf-ansible/shared/converge/internal/helm"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
@@ -74,7 +72,7 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 	helm.Releases = storage.Init(memory)
 	helm.Capabilities = r.capabilities
 	if r.in.Client != nil {
-		helm.RESTClientGetter = clientGetter{r.in.Client}
+		helm.RESTClientGetter = zarfhelm.Connection{Client: r.in.Client}
 	}
 	post := newPostRenderer(s, from.Namespace)
 
@@ -192,16 +190,3 @@ func convert(result helmrelease.Releaser) (*kube.Release, error) {
 	}
 	return release, nil
 }
-
-// clientGetter lends Helm the task's connection.
-type clientGetter struct{ client *kube.Client }
-
-func (g clientGetter) ToRESTConfig() (*rest.Config, error) {
-	return rest.CopyConfig(g.client.Config), nil
-}
-
-func (g clientGetter) ToDiscoveryClient() (discovery.CachedDiscoveryInterface, error) {
-	return g.client.Discovery, nil
-}
-
-func (g clientGetter) ToRESTMapper() (meta.RESTMapper, error) { return g.client.Mapper, nil }

@@ -52,12 +52,20 @@ func (c Contents) VoidOutdated() {
 // LocalKey is the key of a component's receipt in the store on this host. It also names the cluster that the
 // actions could reach, or running them for one cluster would count for every other.
 func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
-	place, actions := receipt.Host(), component.Actions.OnDeploy
+	actions := component.Actions.OnDeploy
 	runsCommand := func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil }
 	if slices.ContainsFunc(slices.Concat(actions.Before, actions.After, actions.OnSuccess), runsCommand) {
-		if config, err := task.RESTConfig(); err == nil {
-			place += fmt.Sprintf("+%.6x", sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...)))
-		}
+		places := Places(task)
+		return receipt.Key(component.Name, places[len(places)-1])
 	}
-	return receipt.Key(component.Name, place)
+	return receipt.Key(component.Name, receipt.Host())
+}
+
+// Places lists what stands for this host in a receipt's key: the host alone, and then with the task's cluster, if any.
+func Places(task *module.Task) []string {
+	places := []string{receipt.Host()}
+	if config, err := task.RESTConfig(); err == nil {
+		places = append(places, fmt.Sprintf("%s+%.6x", places[0], sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...))))
+	}
+	return places
 }

@@ -2,6 +2,7 @@
 package desired
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
@@ -19,6 +20,8 @@ type Desired struct {
 	Params    Params
 	CheckMode bool
 	Connected bool
+	// Prune and RollbackOnFailure are never set for an init.
+	Prune, RollbackOnFailure bool
 
 	Subject receipt.Subject
 	// Definition is the whole package. Identity and Digest are as in source.Package.
@@ -68,6 +71,15 @@ func (d *Desired) Named(names ...string) []Component {
 
 // Order names all of the package's components.
 func (d *Desired) Order() []string { return Names(d.Definition.Components) }
+
+// ReleasesOf names the releases of one of the package's components, with the namespace override applied.
+func (d *Desired) ReleasesOf(component v1alpha1.ZarfComponent) []Release {
+	releases := ReleasesOf(d.Subject.Package, component)
+	for i := range releases {
+		releases[i].Namespace = cmp.Or(d.Subject.Namespace, releases[i].Namespace)
+	}
+	return releases
+}
 
 // IsRecordedIn reports whether zarf's record is of this very build.
 // It also accepts another digest with the same content, since zarf's digest of a tarball depends on its version.

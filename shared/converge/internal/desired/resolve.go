@@ -27,9 +27,10 @@ type Request struct {
 	Params  *Params
 	Package *source.Package
 	// Command gets the variables and the values.
-	Command   *zarfcli.Command
-	Namespace string
-	Connected bool
+	Command                  *zarfcli.Command
+	Namespace                string
+	Connected                bool
+	Prune, RollbackOnFailure bool
 	// Settings are the module's own inputs, as plain data.
 	Settings any
 	// These are as in stacked.Context.
@@ -46,6 +47,7 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	}
 	d := &Desired{
 		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
+		Prune: request.Prune, RollbackOnFailure: request.RollbackOnFailure,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
 		Definition: acceptingStandIns(pkg.Definition, request.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
 		Supply: request.Supply, Pending: request.Pending, Shared: request.Shared, TasksHaveRun: request.TasksHaveRun,
@@ -126,14 +128,8 @@ func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
 		d.Components, d.Releases = append(d.Components, component), append(d.Releases, component.Releases...)
 	}
 	for _, definition := range pkg.Definition.Components {
-		if slices.Contains(Names(chosen), definition.Name) {
-			continue
-		}
-		for _, release := range ReleasesOf(d.Subject.Package, definition) {
-			if namespace != "" {
-				release.Namespace = namespace
-			}
-			d.Releases = append(d.Releases, release)
+		if !slices.Contains(Names(chosen), definition.Name) {
+			d.Releases = append(d.Releases, d.ReleasesOf(definition)...)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
@@ -15,7 +16,7 @@ import (
 // RequestVariable gives the child the path of its Request.
 const RequestVariable = "ZARF_ANSIBLE_DEPLOY"
 
-// Request goes beside the flags of zarf's deploy or init command.
+// Request goes beside the flags of zarf's deploy, init or remove command.
 type Request struct {
 	// Folder holds the package without its images' blobs. If it is empty, the command's argument is the whole archive.
 	Folder string
@@ -30,6 +31,19 @@ type Request struct {
 	Await map[string]string
 	// Reply is where the child leaves its Reply. If it is empty, none is wanted.
 	Reply string
+	// Removal is all that goes beside zarf's remove command.
+	Removal *Removal
+}
+
+// Removal removes the components of a definition, with their actions.
+type Removal struct {
+	Definition v1alpha1.ZarfPackage
+	Namespace  string
+	// IsRecorded is false for a package of which no cluster has a record.
+	IsRecorded bool
+	// Values is the path of a values file.
+	Values  string
+	Timeout time.Duration
 }
 
 // Reply is what actions have left at the end of a deploy.

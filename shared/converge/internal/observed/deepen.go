@@ -27,6 +27,11 @@ func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) err
 	if err := o.inspectLive(ctx, s, request.Live); err != nil {
 		return err
 	}
+	if len(request.Pruning) > 0 {
+		if s.Pruning, err = o.observePruning(ctx, s, request.Pruning); err != nil {
+			return err
+		}
+	}
 	if len(request.Preview) > 0 {
 		s.Preview, err = o.preview(ctx, s, o.Desired.Named(request.Preview...))
 	}

@@ -54,6 +54,9 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
 	s.GitServerMissing = o.gitServerMissing(ctx, s)
 	s.Uninstalled = o.uninstalled(ctx, s)
+	if o.Desired.Prune {
+		s.Places = store.Places(o.Task)
+	}
 	if o.Extension != nil {
 		cluster := extension.Cluster{Client: o.Client, State: cmp.Or(o.Desired.Supply.State, s.State), Record: s.Record}
 		s.Rules, err = o.Extension.Observe(ctx, cluster, desired.Definitions(o.Desired.Components))

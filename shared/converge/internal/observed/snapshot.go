@@ -46,6 +46,9 @@ type Snapshot struct {
 
 	// Preview is nil until it is requested.
 	Preview *Preview
+	// Places stand for this host in the keys of receipts. They are read only under prune, and Pruning only if it is requested.
+	Places  []string
+	Pruning *Pruning
 
 	// fingerprint changes whenever any run has written to the state, the record or the receipts.
 	fingerprint [sha256.Size]byte
@@ -210,11 +213,12 @@ type Request struct {
 	Live              []Expectation
 	// Preview lists the components that would deploy.
 	Preview []string
+	Pruning []Dropped
 }
 
 // Empty reports whether nothing is asked for.
 func (r Request) Empty() bool {
-	return len(r.Reads)+len(r.Candidates)+len(r.Live)+len(r.Preview) == 0
+	return len(r.Reads)+len(r.Candidates)+len(r.Live)+len(r.Preview)+len(r.Pruning) == 0
 }
 
 // Expectation is what a converged component has beside the objects that Helm stores.

@@ -20,6 +20,14 @@ const recordTime = 2 * time.Minute
 
 // Apply carries out a plan that was made from seen, and stores the receipts.
 func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
+	out, err := deploy(lock, o, command, seen, p)
+	if err == nil && len(p.Prune.Steps) > 0 {
+		err = out.prune(lock, o, p.Prune)
+	}
+	return out, err
+}
+
+func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
 	ctx, out := lock.Context, &Outcome{}
 	if err := restoreLayers(ctx, o, seen, p); err != nil {
 		return out, err

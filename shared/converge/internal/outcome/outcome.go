@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
@@ -37,4 +38,7 @@ type Outcome struct {
 	After *observed.Snapshot
 	// Changes are what happened to objects, if the task wants a diff. They are not masked.
 	Changes []drift.Change
+	// Pruned names what has been pruned. Deletions are the objects that went with it, if the task wants a diff.
+	Pruned    []string
+	Deletions []removing.Deletion
 }

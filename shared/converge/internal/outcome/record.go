@@ -188,7 +188,9 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		made.SetInput(name, a.state[name])
 	}
 	if key.OnHost {
-		made.Files = a.files
+		if made.Files = a.files; !component.RequiresCluster() {
+			made.OnRemove = &component.Actions.OnRemove
+		}
 		return made
 	}
 	made.Releases, made.Namespaces, made.NamespaceLabels, made.Sensitive = map[string]string{}, a.namespaces, a.labels, a.sensitive

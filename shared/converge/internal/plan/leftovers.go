@@ -12,7 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 )
 
-// findLeftovers names what is deployed and the task no longer describes. zarf removes none of it.
+// findLeftovers names what is deployed and the task no longer describes. Only prune removes it.
 func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 	if seen.Record == nil {
 		return
@@ -20,28 +20,43 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 	var releases []string
 	for _, deployed := range seen.Record.DeployedComponents {
 		switch {
+		case p.Prune.Takes(deployed.Name):
 		case !slices.Contains(want.Order(), deployed.Name):
 			if !allUninstalled(seen, deployed) {
 				p.Leftovers = append(p.Leftovers, "component "+deployed.Name)
-				p.warn("component %s is deployed, but this build of %s no longer has it; to remove it, name it in the components of zarf_package_remove. %s",
-					deployed.Name, want.Subject.Package, drift.RemovalCaution)
 			}
 		case seen.Components[deployed.Name] == nil:
-			if excluded(want, deployed.Name) {
-				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; to remove it, name it in the components of zarf_package_remove. %s",
-					deployed.Name, drift.RemovalCaution)
+			if excluded(want, deployed.Name) && (!want.Prune || !excludedByName(want, deployed.Name)) {
+				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; %s", deployed.Name, howToRemove(want, deployed.Name))
 			}
 		case !seen.Rules.Components[deployed.Name].SkippedByZarf:
 			for _, release := range recordedReleases(deployed) {
-				if !slices.Contains(want.Releases, release) && !seen.Uninstalled[release] {
+				if !slices.Contains(want.Releases, release) && !seen.Uninstalled[release] && !p.Prune.drops(release) {
 					releases = append(releases, "release "+release.String())
-					p.warn("Helm release %s is deployed, but this build of %s no longer has it; it goes when component %s is removed",
-						release, want.Subject.Package, deployed.Name)
 				}
 			}
 		}
 	}
-	p.Leftovers = append(p.Leftovers, releases...)
+	// Under prune, each one that stays has had a warning that says why.
+	if p.Leftovers = append(p.Leftovers, releases...); len(p.Leftovers) > 0 && !want.Prune {
+		is, it := "is", "it"
+		if len(p.Leftovers) > 1 {
+			is, it = "are", "them"
+		}
+		names := strings.ReplaceAll(strings.Join(Abridge(p.Leftovers, 10), ", "), "release ", "Helm release ")
+		p.warn("%s %s deployed, but this build of %s no longer has %s; %s", names, is, want.Subject.Package, it, howToRemove(want, ""))
+	}
+}
+
+// howToRemove is the cure for what the package has dropped, or else for the excluded component.
+func howToRemove(want *desired.Desired, excluded string) string {
+	switch {
+	case want.IsInit():
+		return "to remove a component with its releases, name it in the components of zarf_package_remove. " + drift.RemovalCaution
+	case excluded != "" && !excludedByName(want, excluded):
+		return "prune takes no glob, so to remove it, add -" + excluded + " to components and set prune: true"
+	}
+	return "set prune: true to uninstall what is not wanted, which keeps volume claims and CRDs"
 }
 
 func recordedReleases(deployed state.DeployedComponent) []desired.Release {

@@ -45,9 +45,10 @@ type Plan struct {
 	Adopt map[string]*observed.Rendering
 	// NewAnswers holds, by component, the changes in the cluster's capabilities that only its receipt needs to know.
 	NewAnswers map[string][]observed.CapabilityChange
+	Prune      Prune
 
 	Diff Diff
-	// Leftovers are deployed, and no longer in the package.
+	// Leftovers are deployed, and no longer in the package. What Prune takes is not among them.
 	Leftovers []string
 	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
 	Opaque []string
@@ -56,7 +57,7 @@ type Plan struct {
 // For makes the plan. If it is Incomplete, add its Request to the snapshot and call For again.
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
-	for _, stage := range []func(*desired.Desired, *observed.Snapshot){p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.describe} {
+	for _, stage := range []func(*desired.Desired, *observed.Snapshot){p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.describe} {
 		if stage(want, seen); p.Refusal != nil {
 			p.Request = observed.Request{}
 			break

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
@@ -18,7 +20,7 @@ func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fing
 		key = string(seen.State.AgentTLS.Key) + seen.State.RegistryInfo.Secret
 	}
 	var found []string
-	for _, change := range stacked.Found(p.Diff.Changes) {
+	for _, change := range stacked.Found(p.objectChanges()) {
 		sum, err := stacked.Hash(change)
 		if err != nil {
 			return fingerprint, err
@@ -32,9 +34,13 @@ func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fing
 	return fingerprint, err
 }
 
+func (p *Plan) objectChanges() []drift.Change {
+	return slices.Concat(p.Diff.Changes, removing.Changes(p.Prune.Deletions))
+}
+
 // Scope is what the plan touches.
 func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
-	scope := stacked.ScopeOf(want.Identity, want.InputsHash, p.Reasons, p.Diff.Changes)
+	scope := stacked.ScopeOf(want.Identity, want.InputsHash, p.Reasons, p.objectChanges())
 	if scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0; len(want.Pending) > 0 {
 		scope.Inputs = ""
 	}
@@ -43,7 +49,7 @@ func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
 
 // Supply is what the plan gives the later packages of a stack.
 func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stacked.Supply {
-	supply := stacked.Supply{Changes: p.Diff.Changes}
+	supply := stacked.Supply{Changes: p.objectChanges()}
 	if want.IsInit() && len(p.Deploy) > 0 {
 		supply.State, supply.Provisional, supply.GitServer = seen.Rules.Next, seen.Rules.Provisional, slices.Contains(p.Deploy, "git-server")
 	}

@@ -32,6 +32,7 @@ type world struct {
 	reads    map[string]*reads.Set
 	rendered map[string]*observed.Prediction
 	preview  observed.Preview
+	pruning  observed.Pruning
 	// candidateErr fails the renders for adoption, and not the preview.
 	candidateErr error
 	// asked lists what the plan has asked for.
@@ -149,6 +150,9 @@ func (w *world) plan(t *testing.T) *Plan {
 		w.expected = append(w.expected, p.Request.Live...)
 		for _, expected := range p.Request.Live {
 			w.seen.Components[expected.Component].Live, w.asked = w.live[expected.Component], append(w.asked, "live "+expected.Component)
+		}
+		if len(p.Request.Pruning) > 0 {
+			w.seen.Pruning = &w.pruning
 		}
 		if len(p.Request.Preview) > 0 {
 			w.preview.Components, w.seen.Preview = w.rendered, &w.preview

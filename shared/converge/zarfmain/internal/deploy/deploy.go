@@ -1,4 +1,4 @@
-// Package deploy runs zarf's deploy and init commands with a body of ours, which calls the library.
+// Package deploy runs zarf's deploy, init and remove commands with a body of ours, which calls the library.
 // The flags, their checks and the root command's set-up stay zarf's. A test holds the body to zarf's own.
 package deploy
 
@@ -37,9 +37,11 @@ func Execute(ctx context.Context, request *library.Request) error {
 func useLibrary(root *cobra.Command, request *library.Request) error {
 	deploy, _, deployErr := root.Find([]string{"package", "deploy"})
 	initialise, _, initErr := root.Find([]string{"init"})
-	if err := errors.Join(deployErr, initErr); err != nil {
+	removal, _, removeErr := root.Find([]string{"package", "remove"})
+	if err := errors.Join(deployErr, initErr, removeErr); err != nil {
 		return err
 	}
+	removal.RunE = func(command *cobra.Command, _ []string) error { return remove(command.Context(), request.Removal) }
 	deploy.RunE = func(command *cobra.Command, args []string) error { return run(command, args, request, nil) }
 	initialise.RunE = initBody(initialise.RunE, request)
 	return nil

@@ -1,0 +1,39 @@
+package converge
+
+import (
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// describePrune adds what goes to the result and to the message.
+func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan.Plan) {
+	r.Package.Pruned, r.Package.Kept = nil, p.Prune.Objects.Data.Names()
+	for _, step := range p.Prune.Steps {
+		if r.Package.Pruned = append(r.Package.Pruned, step.Names()...); removing.RunsCommands(step.Component) {
+			r.ChangedSignal, r.ChangedUndeclared = module.SignalPartial, append(r.ChangedUndeclared, step.Component.Name)
+		}
+	}
+	if len(r.Package.Pruned) == 0 {
+		return
+	}
+	verb := "pruned "
+	if task.CheckMode {
+		verb = "would prune "
+	}
+	if pruned := verb + strings.Join(plan.Abridge(r.Package.Pruned, 3), ", "); len(p.Deploy) > 0 {
+		task.Msg += "; " + pruned
+	} else {
+		task.Msg = pruned + " of " + strings.TrimSpace(want.Subject.Package+" "+want.Version())
+	}
+}
+
+func showPruned(task *module.Task, p *plan.Plan, deletions []removing.Deletion) error {
+	if !task.WantDiff {
+		return nil
+	}
+	return removing.AddDiffs(task, p.Prune.Receipts, deletions)
+}
