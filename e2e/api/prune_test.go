@@ -62,14 +62,14 @@ spec: {group: %[1]s.test, scope: Namespaced, names: {kind: Span, plural: spans},
 	assert.Assert(t, cmp.Len(edits, 4), "the claim, the CRD and the object that moves do not go")
 
 	assert.NilError(t, os.WriteFile(app.Path("stuck"), nil, 0o600))
-	next.Deploy(t).Is(t, ansible.Failed, "the package is deployed, but component tracing could not be pruned")
+	failed := next.Deploy(t).Is(t, ansible.Failed, "the package is deployed, but component tracing could not be pruned")
+	assert.DeepEqual(t, failed.Strings("zarf.package.kept"), []string{"CustomResourceDefinition spans." + app.Name + ".test", "PersistentVolumeClaim " + app.Name + "/data"})
 	assert.NilError(t, os.Remove(app.Path("stuck")))
 
 	run := next.Converges(t, "component tracing is no longer in the package")
 	scenario.Hides(t, run, "hunter2-of-old")
 	applied := run.Task(t, scenario.Apply)
 	assert.DeepEqual(t, app.Edits(t, applied), app.Edits(t, run.Task(t, scenario.Check)))
-	assert.DeepEqual(t, applied.Strings("zarf.package.kept"), []string{"CustomResourceDefinition spans." + app.Name + ".test", "PersistentVolumeClaim " + app.Name + "/data"})
 	assert.Assert(t, cmp.Contains(applied.Text("warnings"), "volume claims and CRDs are kept"))
 	assert.Equal(t, fileText(t, app.Path("removed")), "before\nafter\n")
 	assert.Equal(t, app.Texts(t), "moves=2 web=2")

@@ -143,27 +143,23 @@ func Omit(ctx context.Context, client *kube.Client, release *kube.Release, kept 
 }
 
 // PrepareUninstalls omits from the releases what must outlive them as things stand now: their data, what another release
-// owns, and what is listed in kept. All lists every release that the run uninstalls.
-func PrepareUninstalls(ctx context.Context, client *kube.Client, releases, all []*kube.Release, kept map[string][]kube.Ref) error {
+// owns, and what spares matches. All lists every release that the run uninstalls.
+func PrepareUninstalls(ctx context.Context, client *kube.Client, releases, all []*kube.Release, spares func(kube.Ref) bool) (Data, error) {
 	if len(releases) == 0 {
-		return nil
+		return Data{}, nil
 	}
 	observed, err := ObserveUninstalls(ctx, client, all)
 	if err != nil {
-		return err
+		return Data{}, err
 	}
-	now := PlanUninstallKeepingData(observed.Sparing(func(ref kube.Ref) bool {
-		return slices.ContainsFunc(all, func(release *kube.Release) bool {
-			return release.Key() == observed.Live[ref].Owner && slices.Contains(kept[release.Key()], ref)
-		})
-	}))
+	now := PlanUninstallKeepingData(observed.Sparing(spares))
 	if now.Refusal != nil {
-		return now.Refusal
+		return Data{}, now.Refusal
 	}
 	for _, release := range releases {
-		if err := Omit(ctx, client, release, slices.Concat(kept[release.Key()], now.Kept[release.Key()])); err != nil {
-			return err
+		if err := Omit(ctx, client, release, now.Kept[release.Key()]); err != nil {
+			return Data{}, err
 		}
 	}
-	return now.Data.ReleaseClaims(ctx, client)
+	return now.Data, now.Data.ReleaseClaims(ctx, client)
 }

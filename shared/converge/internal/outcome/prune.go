@@ -81,8 +81,11 @@ func pruneOne(lock *lease.Lock, o *observed.Observer, p plan.Prune, step plan.Pr
 }
 
 func uninstall(ctx context.Context, o *observed.Observer, contents store.Contents, p plan.Prune, step plan.PruneStep) error {
-	// The deploy may have taken over more than its preview showed, so the objects' owners are read again.
-	if err := ownership.PrepareUninstalls(ctx, o.Client, step.Uninstalls, p.Uninstalls(), p.Objects.Kept); err != nil {
+	// The deploy may have taken over more than its preview showed, so the objects' owners are read again. Nothing goes that the plan kept.
+	unplanned := func(ref kube.Ref) bool {
+		return !slices.ContainsFunc(p.Deletions, func(planned removing.Deletion) bool { return planned.Ref == ref })
+	}
+	if _, err := ownership.PrepareUninstalls(ctx, o.Client, step.Uninstalls, p.Uninstalls(), unplanned); err != nil {
 		return err
 	}
 	if actions := step.Component.Actions.OnRemove; len(removing.Actions(step.Component))+len(actions.OnFailure) > 0 {

@@ -18,7 +18,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
 
-func objectOf(pkg, kind, name string) *unstructured.Unstructured {
+func deployedBy(pkg, kind, name string) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": kind, "metadata": map[string]any{"name": name}}}
 	if pkg != "" {
 		object.SetLabels(map[string]string{cluster.PackageLabel: pkg})
@@ -28,7 +28,7 @@ func objectOf(pkg, kind, name string) *unstructured.Unstructured {
 
 // installed gives Helm a release with a ConfigMap of its name, and any other objects.
 func (w *world) installed(name, pkg string, more ...*unstructured.Unstructured) {
-	release := &kube.Release{Namespace: "ns", Name: name, Objects: append(more, objectOf(pkg, "ConfigMap", name))}
+	release := &kube.Release{Namespace: "ns", Name: name, Objects: append(more, deployedBy(pkg, "ConfigMap", name))}
 	operation := ownership.Operation{Release: release.Key()}
 	for _, object := range release.Objects {
 		ref := kube.GuessRef(object, "ns")
@@ -88,11 +88,11 @@ func TestPrune(t *testing.T) {
 			pruned: "release ns/old", warning: "now belongs to Helm release ns/other"},
 		"a release that stays holds it too": {edit: func(w *world) {
 			dropChart(w)
-			w.release("a").Latest.Objects = []*unstructured.Unstructured{objectOf("shop", "ConfigMap", "old")}
+			w.release("a").Latest.Objects = []*unstructured.Unstructured{deployedBy("shop", "ConfigMap", "old")}
 		}, pruned: "release ns/old"},
 		"a volume claim": {edit: func(w *world) {
 			w.lists("b", "old")
-			w.installed("old", "shop", objectOf("shop", "PersistentVolumeClaim", "data"))
+			w.installed("old", "shop", deployedBy("shop", "PersistentVolumeClaim", "data"))
 		},
 			pruned: "release ns/old", deleted: "old", warning: "kept, so that no data is lost: PersistentVolumeClaim ns/data"},
 		"a claim that would go with its owner": {edit: func(w *world) {
