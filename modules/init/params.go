@@ -22,15 +22,15 @@ type parameters struct {
 	RegistryPort         int    `param:"registry_port" flag:"registry-port" doc:"The registry's node port, or its host port in proxy mode."`
 	RegistrySecret       string `param:"registry_secret,secret" flag:"registry-secret" config:"init.registry.secret" doc:"The secret with which zarf's registry signs its state. Unset, one is generated."`
 	RegistryPushUsername string `param:"registry_push_username" flag:"registry-push-username" doc:"The user that pushes images."`
-	RegistryPushPassword string `param:"registry_push_password,secret" flag:"registry-push-password" config:"init.registry.push_password" doc:"That user's password. Unset, one is generated, or the stored one is kept."`
+	RegistryPushPassword string `param:"registry_push_password,secret" flag:"registry-push-password" config:"init.registry.push_password" doc:"The password of the user that pushes images. Unset, one is generated, or the stored one is kept."`
 	RegistryPullUsername string `param:"registry_pull_username" flag:"registry-pull-username" doc:"The user that pulls images."`
-	RegistryPullPassword string `param:"registry_pull_password,secret" flag:"registry-pull-password" config:"init.registry.pull_password" doc:"That user's password. Unset, one is generated, or the stored one is kept."`
+	RegistryPullPassword string `param:"registry_pull_password,secret" flag:"registry-pull-password" config:"init.registry.pull_password" doc:"The password of the user that pulls images. Unset, one is generated, or the stored one is kept."`
 
 	GitURL          string `param:"git_url" flag:"git-url" doc:"An external git server, in place of the git-server component."`
 	GitPushUsername string `param:"git_push_username" flag:"git-push-username" doc:"The user that pushes repositories."`
-	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"That user's password. Unset, one is generated, or the stored one is kept."`
+	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"The password of the user that pushes repositories. Unset, one is generated, or the stored one is kept."`
 	GitPullUsername string `param:"git_pull_username" flag:"git-pull-username" doc:"The user that pulls repositories."`
-	GitPullPassword string `param:"git_pull_password,secret" flag:"git-pull-password" config:"init.git.pull_password" doc:"That user's password. Unset, one is generated, or the stored one is kept."`
+	GitPullPassword string `param:"git_pull_password,secret" flag:"git-pull-password" config:"init.git.pull_password" doc:"The password of the user that pulls repositories. Unset, one is generated, or the stored one is kept."`
 
 	InjectorImage       string `param:"injector_image" flag:"injector-image" doc:"An image that every node has, in which the injector runs. Unset, zarf borrows a running pod's."`
 	InjectorPort        int    `param:"injector_port" flag:"injector-port" doc:"The injector's node port, or its host port in proxy mode."`

@@ -42,17 +42,17 @@ type parameters struct {
 type registryParameters struct {
 	RegistryURL          string `param:"registry_url" flag:"registry-url" doc:"The registry's address, as host:port with an optional path. No image is copied to a new one."`
 	RegistryPushUsername string `param:"registry_push_username" flag:"registry-push-username" doc:"The user that pushes images."`
-	RegistryPushPassword string `param:"registry_push_password,secret" flag:"registry-push-password" config:"init.registry.push_password" doc:"That user's password. Unset, the stored one is kept."`
+	RegistryPushPassword string `param:"registry_push_password,secret" flag:"registry-push-password" config:"init.registry.push_password" doc:"The password of the user that pushes images. Unset, the stored one is kept."`
 	RegistryPullUsername string `param:"registry_pull_username" flag:"registry-pull-username" doc:"The user that pulls images."`
-	RegistryPullPassword string `param:"registry_pull_password,secret" flag:"registry-pull-password" config:"init.registry.pull_password" doc:"That user's password. Unset, the stored one is kept, unless one user both pushes and pulls."`
+	RegistryPullPassword string `param:"registry_pull_password,secret" flag:"registry-pull-password" config:"init.registry.pull_password" doc:"The password of the user that pulls images. Unset, the stored one is kept, unless one user both pushes and pulls."`
 }
 
 type gitParameters struct {
 	GitURL          string `param:"git_url" flag:"git-url" doc:"The address of an external git server. No repository is copied to a new one."`
 	GitPushUsername string `param:"git_push_username" flag:"git-push-username" doc:"The user that pushes repositories. The users of zarf's own server cannot be renamed."`
-	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"That user's password. Unset, the stored one is kept."`
+	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"The password of the user that pushes repositories. Unset, the stored one is kept."`
 	GitPullUsername string `param:"git_pull_username" flag:"git-pull-username" doc:"The user that pulls repositories."`
-	GitPullPassword string `param:"git_pull_password,secret" flag:"git-pull-password" config:"init.git.pull_password" doc:"That user's password. Unset, the stored one is kept, unless one user both pushes and pulls."`
+	GitPullPassword string `param:"git_pull_password,secret" flag:"git-pull-password" config:"init.git.pull_password" doc:"The password of the user that pulls repositories. Unset, the stored one is kept, unless one user both pushes and pulls."`
 }
 
 func fits(parameter, service string) bool {

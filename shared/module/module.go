@@ -74,7 +74,7 @@ type Common struct {
 	Kubeconfig    kubeconfig.Source `param:"kubeconfig" doc:"The path of a kubeconfig on the host, or a kubeconfig as a mapping. Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list), then ~/.kube/config."`
 	Context       string            `param:"context" doc:"The kubeconfig context to use, in place of its current one."`
 	Directory     string            `param:"directory,path" doc:"The working directory: relative paths, package actions and relative file targets start here."`
-	Tmpdir        string            `param:"tmpdir,path" doc:"Where the run keeps its private temporary folder. A deploy needs room there for the unpacked package. Unset, TMPDIR or /tmp."`
+	Tmpdir        string            `param:"tmpdir,path" doc:"Where the run keeps its private temporary folder. An init needs room there for the whole package, and a deploy for about three times its components without their images. Unset, TMPDIR or /tmp."`
 	StatusFile    string            `param:"status_file,path" doc:"A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE, or a temporary file from which the controller prints live progress."`
 	LogLevel      string            `param:"log_level" choices:"warn,info,debug,trace" doc:"Accepted for playbooks that set it. zarf's debug log holds secrets, so it is never returned."`
 	LogFormat     string            `param:"log_format" doc:"Accepted for playbooks that set it, and without effect."`

@@ -58,6 +58,8 @@ func optionRows(text *strings.Builder, prefix string, options map[string]module.
 		byDefault := ""
 		if option.Required {
 			byDefault = "**required**"
+		} else if list, isList := option.Default.([]any); isList {
+			byDefault = "`" + strings.ReplaceAll(fmt.Sprint(list), " ", ", ") + "`"
 		} else if option.Default != nil {
 			byDefault = fmt.Sprintf("`%v`", option.Default)
 		}
