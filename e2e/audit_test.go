@@ -92,7 +92,7 @@ clusters:
 
 		audit(ansible.Check(), ansible.Flags("--limit=listed,unready"), ansible.Vars(ansible.Args{"zarf_audit_require_health": false})).Unchanged(t)
 		assert.Check(t, cmp.Len(auditIn(t, reports), 2))
-		audit(ansible.Flags("--limit=bystander")).Task(t, "Fail if no host is chosen").Is(t, ansible.Failed, "nothing was audited")
+		audit(ansible.Flags("--limit=bystander")).Task(t, "Check that there is a cluster to audit").Is(t, ansible.Failed, "nothing was audited")
 		assert.Check(t, cmp.Len(user.Writes(t), 0))
 	})
 }

@@ -96,7 +96,7 @@ func TestStackRoleStopsAtTheFirstFailureAndKeepsSecrets(t *testing.T) {
 		assert.Assert(t, !strings.Contains(tools.ReadFile(t, saved), "hunter2"))
 
 		// Nothing before the blocked package would change, so check mode knows that a real run would fail.
-		run(`[`+good+`, {path: BLOCKED}]`, ansible.Check()).Task(t, "Fail if the stack did").Is(t, ansible.Failed, "none.example")
+		run(`[`+good+`, {path: BLOCKED}]`, ansible.Check()).Task(t, "Report why the stack failed").Is(t, ansible.Failed, "none.example")
 
 		removed := run(`[{path: FIRST, state: absent, set_variables: {MESSAGE: a}}, {name: ` + first + `, state: absent}]`).OK(t)
 		assert.Equal(t, stackSteps(t, removed, "localhost"), "changed ok")

@@ -9,8 +9,8 @@
   gather_facts: false
   strategy: ansible.builtin.linear
   tasks:
-    - name: Fail if no host is chosen  # noqa: run-once[task]
-      ansible.builtin.fail:
+    - name: Check that there is a cluster to audit  # noqa: run-once[task]
+      airgap.zarf.stop:
         msg: >-
           No host of the inventory, within any --limit, matches "{{ _zarf_pattern }}", so nothing was audited.
           Put the clusters' hosts in the group clusters, or name them with -e zarf_audit_hosts=PATTERN.
@@ -51,7 +51,7 @@
         msg: "{{ zarf_audit.msg }}. See {{ zarf_audit.html_file }}"
       run_once: true
 
-    - name: Fail each cluster that did not pass
-      ansible.builtin.fail:
+    - name: Report each cluster that did not pass
+      airgap.zarf.stop:
         msg: "{{ zarf_audit.findings[inventory_hostname] }}"
       when: inventory_hostname in zarf_audit.findings

@@ -64,11 +64,11 @@ func TestRoleAppliesAReviewedPlan(t *testing.T) {
 		assert.Assert(t, cmp.Contains(tools.ReadFile(t, file), "platform"))
 
 		vars["zarf_stack_plan_digest"] = ""
-		run("", vars).Task(t, "Fail if the stack did").Is(t, ansible.Failed, "zarf_stack_plan_digest is empty")
+		run("", vars).Task(t, "Report why the stack failed").Is(t, ansible.Failed, "zarf_stack_plan_digest is empty")
 
 		vars["zarf_stack_plan_digest"], vars["zarf_stack_skip"] = digest, []string{}
 		refused := run("", vars)
-		refused.Task(t, "Fail if the stack did").Is(t, ansible.Failed, "plan_digest")
+		refused.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "plan_digest")
 		assert.Equal(t, refused.Recap.Changed, 0)
 
 		vars["zarf_stack_only"] = []string{a}
@@ -92,7 +92,7 @@ func TestRoleCallsEachDelegateInTurn(t *testing.T) {
 		first, last := roleItem(t, name+"-first", nil), roleItem(t, name+"-last", nil)
 
 		stopped := run("", ansible.Args{"zarf_packages_to_deploy": []ansible.Args{first, {"path": needy, "delegate_to": "other"}, last}}, inventory)
-		stopped.Task(t, "Fail if the stack did").Is(t, ansible.Failed, "none.example")
+		stopped.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "none.example")
 		facts := stopped.Task(t, "facts")
 		assert.Equal(t, facts.Text("msg.changed")+" "+facts.Text("msg.statuses"), "true changed failed blocked")
 		assert.Assert(t, cmp.Contains(facts.Text("msg.results.1.warnings"), "ReadWriteMany"))
@@ -127,10 +127,10 @@ func TestRoleKeepsWrappersAndModuleDefaults(t *testing.T) {
 
 		pinned := run("  module_defaults: {airgap.zarf.zarf_package_deploy: {shasum: "+strings.Repeat("a", 64)+"}}",
 			ansible.Args{"zarf_packages_to_deploy": items, "zarf_deploy_wrapper": single, "zarf_init_wrapper": whole})
-		pinned.Task(t, "Fail if the stack did").Is(t, ansible.Failed, "shasum")
+		pinned.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "shasum")
 		_, err := os.Stat(whole + ".ran")
 		assert.NilError(t, err)
 
-		run("", ansible.Args{"zarf_stack_wrapper": "/absent"}).Task(t, "Fail if the stack did").Is(t, ansible.Failed, "wrapper_binary: /absent")
+		run("", ansible.Args{"zarf_stack_wrapper": "/absent"}).Task(t, "Report why the stack failed").Is(t, ansible.Failed, "wrapper_binary: /absent")
 	})
 }

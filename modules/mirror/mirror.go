@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 var (
@@ -123,10 +123,13 @@ func (r *run) check(ctx context.Context, decided plan) error {
 	return r.pkg.Check(ctx, source.Use{Components: r.named(decided.components)})
 }
 
+// namesWidth is what a message shows of the images and repositories, in characters.
+const namesWidth = 250
+
 func (r *run) describe(verb string, pushes []artifact.Finding) {
 	r.task.AddDiff(diffs(pushes)...)
 	r.task.Msg = verb + " everything again"
 	if pushed := slices.Concat(names(pushes, artifact.KindImage), names(pushes, artifact.KindRepo)); len(pushed) > 0 {
-		r.task.Msg = verb + " " + strings.Join(pushed, ", ")
+		r.task.Msg = verb + " " + phrase.Fit(pushed, ", ", namesWidth)
 	}
 }

@@ -62,6 +62,7 @@ func decide(observations []observation, force bool) plan {
 			decided.withRepos = append(decided.withRepos, seen.component)
 		}
 	}
+	decided.Warnings = artifact.GroupWarnings(decided.Warnings)
 	return decided
 }
 

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // selection reads the patterns as zarf does. If strict, each must match a component: zarf would ignore a misspelt one.
@@ -43,6 +45,9 @@ func unknownComponent(have inventory, pattern string, names []string) error {
 	cure := "Correct it"
 	if !have.fromSource {
 		cure += ", or if it is a component that was never deployed, set package to the package's file or address"
+	}
+	if question := params.DidYouMean(strings.TrimPrefix(pattern, "-"), names); question != "" {
+		cure += "; " + question
 	}
 	return fmt.Errorf("components: %q matches no component of %s, which has: %s. Nothing was removed. %s",
 		pattern, have.name, strings.Join(names, ", "), cure)

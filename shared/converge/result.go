@@ -13,6 +13,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Result holds the result keys of init and deploy.
@@ -46,6 +47,12 @@ type ReleaseResult struct {
 	Status    string `json:"status" doc:"Helm's status of that revision."`
 }
 
+// What a message shows of the components and of the reasons, in characters. The result lists them all.
+const (
+	componentsWidth = 70
+	reasonsWidth    = 140
+)
+
 // describePlan says why the task changes something, and how far that can be known.
 func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) {
 	r.Package.Leftovers, r.ChangedUndeclared, r.ChangedSignal = p.Leftovers, p.Opaque, module.SignalComplete
@@ -54,15 +61,16 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	}
 	r.describeStored(want, seen)
 	name := strings.TrimSpace(want.Subject.Package + " " + want.Version())
+	components := phrase.Fit(p.Deploy, ", ", componentsWidth)
 	switch {
 	case !p.Changes():
 		task.Msg = name + " is converged"
 	case len(p.Deploy) == 0:
 		task.Msg = fmt.Sprintf("%s needs no deploy, only a repair: %s", name, summarise(p.Reasons))
 	case task.CheckMode:
-		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, strings.Join(p.Deploy, ", "), summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, components, summarise(p.Reasons))
 	default:
-		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, strings.Join(p.Deploy, ", "), summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, components, summarise(p.Reasons))
 	}
 }
 
@@ -93,5 +101,5 @@ func summarise(reasons []module.Reason) string {
 			details = append(details, reason.Detail)
 		}
 	}
-	return strings.Join(plan.Abridge(details, 3), "; ")
+	return phrase.Fit(details, "; ", reasonsWidth)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
@@ -92,7 +93,9 @@ func (m Module) invoke(ctx context.Context, task *Task, request request, result 
 	own := reflect.New(m.paramsType).Interface()
 	err = request.decode(task, own, m.borrowed())
 	task.Secrets.Add(params.Secrets(own)...)
-	if err != nil {
+	if errors.Is(err, params.ErrUnknown) {
+		return fmt.Errorf("%w\nTo list the parameters, run: ansible-doc airgap.zarf.%s", err, m.Name)
+	} else if err != nil {
 		return err
 	}
 	if err := task.enter(own); err != nil {
@@ -164,9 +167,15 @@ func (t *Task) answer(failure error) map[string]any {
 	return answer
 }
 
+// messageWidth bounds each line in which a changed task says what it did. Its reasons hold the rest.
+const messageWidth = 300
+
 func (t *Task) message(failure error) string {
 	if failure != nil {
 		return t.Secrets.MaskMessage(failure.Error())
+	}
+	if t.Changed {
+		return phrase.Clip(t.Secrets.Mask(t.Msg), messageWidth)
 	}
 	return t.Secrets.Mask(t.Msg)
 }
@@ -176,7 +185,7 @@ func (t *Task) maskedWarnings() []string {
 	for i, warning := range warnings {
 		warnings[i] = t.Secrets.MaskMessage(warning)
 	}
-	return warnings
+	return phrase.GroupSubjects(warnings)
 }
 
 // Encode turns a value into plain JSON values, masked as a result would be.

@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
+
+// ErrUnknown marks a name that is no parameter.
+var ErrUnknown = errors.New("is not a parameter")
 
 // Problems holds everything that is wrong with a task's parameters.
 type Problems []error
@@ -29,6 +30,9 @@ func (p Problems) Error() string {
 	}
 	return fmt.Sprintf("%d bad parameters:\n- %s", len(lines), strings.Join(lines, "\n- "))
 }
+
+// Unwrap returns the problems.
+func (p Problems) Unwrap() []error { return p }
 
 // Decode is Read, and then expands paths in the process's environment.
 func Decode(args map[string]any, groups ...any) error {
@@ -67,7 +71,7 @@ func decodeGroups(prefix string, others []Field, args map[string]any, groups ...
 	}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if !slices.Contains(names, name) {
-			problems = append(problems, fmt.Errorf("%s%s is not a parameter; %s", prefix, name, Suggest(name, names)))
+			problems = append(problems, fmt.Errorf("%s%s %w; %s", prefix, name, ErrUnknown, Suggest(name, names)))
 		}
 	}
 	for _, group := range groups {
@@ -76,21 +80,6 @@ func decodeGroups(prefix string, others []Field, args map[string]any, groups ...
 		}
 	}
 	return problems
-}
-
-// Suggest names the valid word nearest to a wrong one, and lists them all when none is near.
-func Suggest(wrong string, valid []string) string {
-	if len(valid) == 0 {
-		return "there are none"
-	}
-	distance := func(word string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(word))
-	}
-	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= max(2, len(wrong)/3) {
-		return fmt.Sprintf("did you mean %s?", nearest)
-	}
-	return fmt.Sprintf("the nearest is %s, of: %s", nearest, strings.Join(slices.Sorted(slices.Values(valid)), ", "))
 }
 
 // validate runs the rules of a struct and of each group in it, which the struct's own method would hide.
@@ -221,7 +210,11 @@ func (f Field) assignScalar(value any, target reflect.Value) error {
 		return errors.New("a path cannot hold a NUL character")
 	}
 	if len(f.Choices) > 0 && !slices.Contains(f.Choices, text) {
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(f.Choices, ", "))
+		problem := fmt.Sprintf("%q is not one of %s", text, strings.Join(f.Choices, ", "))
+		if question := DidYouMean(text, f.Choices); question != "" {
+			problem += "; " + question
+		}
+		return errors.New(problem)
 	}
 	target.SetString(text)
 	return nil

@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
-from ..plugin_utils import items, request
+from ..plugin_utils import compat, items, request, summary
 from . import zarf
 
 _STACK = "airgap.zarf.zarf_stack"
@@ -19,6 +19,15 @@ class ActionModule(zarf.ActionModule):
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         """Return a result for each item of the call. A failure is left in `failure`, for a later task to raise."""
+        own = self._task
+        try:
+            result = self._converge(tmp, task_vars or {})
+        finally:
+            compat.hide_own_source(own)
+        summary.shorten(result)
+        return result
+
+    def _converge(self, tmp: str | None, task_vars: dict[str, Any]) -> dict[str, Any]:
         given, check_mode = self._task.args, self._task.check_mode
         call = given["call"]
         before = given["before"] if call["first"] > 1 else {"last": 0, "changed": False, "failed": False}
@@ -32,6 +41,8 @@ class ActionModule(zarf.ActionModule):
             answer = self._call(*self._with_defaults(parameters, given["wrappers"]), tmp, task_vars)
         except AnsibleActionFail as error:
             answer = {"failed": True, "msg": error.message}
+        if not answer.get("failed"):
+            summary.present(answer, zarf.label(task_vars), quiet=bool(self._task.no_log))
         stack, changed, failed = answer.pop("zarf", {}), bool(answer.get("changed")), bool(answer.get("failed"))
         return {
             **answer,
@@ -73,7 +84,7 @@ class ActionModule(zarf.ActionModule):
         return {**group, **own, "parameters": {**carried, **parameters}}, list(dict.fromkeys(filter(None, wrappers)))
 
     def _call(
-        self, arguments: dict[str, Any], wrappers: list[str], tmp: str | None, task_vars: dict[str, Any] | None
+        self, arguments: dict[str, Any], wrappers: list[str], tmp: str | None, task_vars: dict[str, Any]
     ) -> dict[str, Any]:
         """Run the first wrapper that holds the module, or else the program that the arguments lead to."""
         self._task = self._task.copy(exclude_tasks=True)
@@ -81,7 +92,7 @@ class ActionModule(zarf.ActionModule):
         for wrapper in wrappers:
             self._task.args = {**arguments, "parameters": {**arguments["parameters"], "wrapper_binary": wrapper}}
             try:
-                answer = super().run(tmp, task_vars)
+                answer = self._run_program(tmp, task_vars)
             except AnsibleActionFail as error:
                 if not error.message.startswith("wrapper_binary:"):
                     raise
@@ -92,7 +103,7 @@ class ActionModule(zarf.ActionModule):
         tried = " or ".join(wrappers)
         cure = f"zarf_stack is not in {tried}. Set zarf_stack_wrapper to a zarf_stack or zarf_multicall."
         try:
-            answer = super().run(tmp, task_vars)
+            answer = self._run_program(tmp, task_vars)
         except AnsibleActionFail as error:
             raise AnsibleActionFail(f"{error.message}\n{cure}" if wrappers else error.message) from None
         if wrappers:

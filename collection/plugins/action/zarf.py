@@ -6,11 +6,16 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils import answer, compat, script
+from ..plugin_utils import answer, compat, script, summary
 from ..plugin_utils.delivery import Delivery
 from ..plugin_utils.host import Host
 from ..plugin_utils.progress import Progress
 from ..plugin_utils.request import Request
+
+
+def label(task_vars: dict[str, Any]) -> str:
+    """Return what starts each line that a task prints."""
+    return str(task_vars.get("inventory_hostname", "zarf"))
 
 
 class ActionModule(ActionBase):
@@ -19,6 +24,15 @@ class ActionModule(ActionBase):
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         """Run the task, and return the program's answer."""
         task_vars = task_vars or {}
+        try:
+            result = self._run_program(tmp, task_vars)
+        finally:
+            compat.hide_own_source(self._task)
+        if not self._task.async_val:
+            summary.present(result, label(task_vars), quiet=bool(self._task.no_log))
+        return result
+
+    def _run_program(self, tmp: str | None, task_vars: dict[str, Any]) -> dict[str, Any]:
         self._supports_async = True  # Older cores reset a class attribute in their constructor.
         super().run(tmp, task_vars)
         compat.require_known_core(self)
@@ -27,7 +41,7 @@ class ActionModule(ActionBase):
         try:
             if self._task.async_val:
                 return self._start_in_background(host, request, task_vars)
-            progress = Progress(host, request, task_vars.get("inventory_hostname", "zarf"))
+            progress = Progress(host, request, label(task_vars))
             reply = Delivery(host, request, progress.watching).run(script.run(request, progress.token))
             progress.finish(reply)
             return answer.read(reply, request.module.program)

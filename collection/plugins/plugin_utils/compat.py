@@ -64,6 +64,13 @@ def untrusted(value: Any) -> Any:
     return wrap_var(value)
 
 
+def hide_own_source(task: Any) -> None:
+    """Keep cores from 2.19 on from quoting a task of this collection's in its error. A user's own task is quoted."""
+    path = Path(str(task.get_path() or "").rpartition(":")[0])
+    if path.resolve().is_relative_to(Path(__file__).resolve().parents[2]):
+        task._ds = None
+
+
 def run_folder() -> Path:
     """Return the controller's private folder for this run, which all forks share and Ansible removes."""
     return Path(vars(constants)["DEFAULT_LOCAL_TMP"])

@@ -25,6 +25,12 @@ _PAUSE_SECONDS = 1.0
 _JOIN_SECONDS = 5.0
 
 
+def say(label: str, text: str) -> None:
+    """Print a line. Package text must not drive the terminal, and stdout may belong to a callback that prints JSON."""
+    line = "".join(char if char.isprintable() else " " for char in text)
+    Display().display(f"[{label}] {line}", stderr=True)
+
+
 class Progress:
     """Follows one task. Each step is printed once and in order, however short it was."""
 
@@ -79,6 +85,4 @@ class Progress:
             for number, step, seconds in steps:
                 if number > self._printed:
                     self._printed = number
-                    # Package text must not drive the terminal, and stdout may belong to a callback that prints JSON.
-                    line = "".join(char if char.isprintable() else " " for char in step)
-                    Display().display(f"[{self._label}] {line} ({seconds // 60}:{seconds % 60:02})", stderr=True)
+                    say(self._label, f"{step} ({seconds // 60}:{seconds % 60:02})")

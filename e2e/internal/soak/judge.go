@@ -87,7 +87,7 @@ type freshDeploy struct {
 // warnedOf does not count the warnings that name an object but say that the package's fields are in order.
 func warnedOf(warnings []string, name string) bool {
 	return slices.ContainsFunc(warnings, func(warning string) bool {
-		return strings.Contains(warning, name) && !strings.Contains(warning, "is not healthy") && !strings.Contains(warning, "another client added")
+		return strings.Contains(warning, name) && !strings.Contains(warning, "not healthy") && !strings.Contains(warning, "another client added")
 	})
 }
 

@@ -41,8 +41,8 @@ func Check(ctx context.Context, task *module.Task, doc *document.Document, setti
 		return verdict, "", err
 	}
 	name := doc.Metadata.Package
-	for _, sentence := range verdict.Unjudgeable {
-		task.Warn("%s: %s", name, sentence)
+	if len(verdict.Unjudgeable) > 0 {
+		task.Warn("%s: %s", name, strings.Join(verdict.Unjudgeable, "; "))
 	}
 	if len(verdict.Unmet) == 0 {
 		return verdict, fmt.Sprintf("%s: %s met, %d skipped", name, wording.Count(len(verdict.Checked), "requirement"), len(verdict.Skipped)), nil
@@ -55,9 +55,7 @@ func Check(ctx context.Context, task *module.Task, doc *document.Document, setti
 	if settings.Enforce {
 		return verdict, msg, errors.New(msg)
 	}
-	for _, sentence := range verdict.Unmet {
-		task.Warn("%s has an unmet requirement: %s", name, sentence)
-	}
+	task.Warn("%s has %s: %s", name, wording.Count(len(verdict.Unmet), "unmet requirement"), strings.Join(verdict.Unmet, "; "))
 	return verdict, msg, nil
 }
 

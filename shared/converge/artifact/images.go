@@ -116,8 +116,7 @@ func (r *registry) compare(ctx context.Context, p *source.Package, wanted placem
 	if shared {
 		// A push would only take the tag from the other image, whose next run would take it back.
 		finding.Repairable = false
-		finding.Detail = fmt.Sprintf("%s holds another image with the same path and tag as %s; refer to each by its digest or its -zarf- tag",
-			finding.Ref, finding.Name)
+		finding.Detail = fmt.Sprintf("%s%s %s. %s", finding.Ref, sharedTag.Says, finding.Name, sharedTag.Cure)
 	}
 	return []Finding{finding}, nil
 }

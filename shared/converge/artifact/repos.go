@@ -133,8 +133,8 @@ func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, rep
 	case ref.Have == "":
 		return subject + " is missing from the git server", true, nil
 	case plumbing.ReferenceName(ref.Ref).IsTag():
-		return fmt.Sprintf("%s is %.12s on the git server and %.12s in the package, and zarf never moves a tag; delete it there to have it pushed",
-			subject, ref.Have, ref.Want), false, nil
+		return fmt.Sprintf("%s is %.12s on the git server and %.12s in the package%s. %s",
+			subject, ref.Have, ref.Want, movedTag.Says, movedTag.Cure), false, nil
 	}
 	want, have := plumbing.NewHash(ref.Want), plumbing.NewHash(ref.Have)
 	if ahead, err := c.serverIsAhead(ctx, want, have); err != nil || ahead {
@@ -143,6 +143,6 @@ func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, rep
 	if behind, err := c.serverIsBehind(want, have); err != nil || behind {
 		return fmt.Sprintf("%s is behind on the git server: %.12s, and the package has %.12s", subject, ref.Have, ref.Want), true, err
 	}
-	return fmt.Sprintf("%s has diverged: %.12s on the git server does not contain the package's %.12s, and zarf never forces a push; "+
-		"merge the two, or delete the branch there", subject, ref.Have, ref.Want), false, nil
+	return fmt.Sprintf("%s has diverged: %.12s on the git server does not contain the package's %.12s%s. %s",
+		subject, ref.Have, ref.Want, diverged.Says, diverged.Cure), false, nil
 }

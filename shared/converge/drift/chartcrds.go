@@ -58,11 +58,11 @@ func (c *Checker) judgeCRD(t target, packaged Fingerprint, live *unstructured.Un
 	switch owner := otherOwner(t, live); {
 	case c.Ignore.ignoreObject(t.ref), live != nil && len(change.Paths) == 0:
 	case owner != "":
-		report.warn("%s. The chart has it in its crds folder, but it belongs to Helm release %s and is left alone: upgrade that release, or list the CRD in ignore_drift.", change, owner)
+		report.warn("%s%s, but it belongs to Helm release %s and is left alone. %s", change, othersCRD.Says, owner, othersCRD.Cure)
 	case c.UpgradeCRDs:
 		report.Changes = []Change{change}
 	default:
-		report.warn("%s, and Helm applies a chart's crds folder on the first install only. Set upgrade_crds: true to apply the package's CRD.", change)
+		report.warn("%s%s. %s", change, outdatedCRD.Says, outdatedCRD.Cure)
 	}
 	return report
 }

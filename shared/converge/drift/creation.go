@@ -65,7 +65,7 @@ func (r *Report) judgeUnserved(t target, defining definitions, lookedUpFirst boo
 	case lookedUpFirst:
 		r.refuse("%s. Deploy the package that brings its CRD first, and if an operator installs that, wait for it.", missing)
 	default:
-		r.warn("%s. Unless an earlier task, action or operator installs its CRD, the deploy will fail.", missing)
+		r.warn("%s%s", missing, unknownKind.Says)
 	}
 }
 

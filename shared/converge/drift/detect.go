@@ -59,7 +59,6 @@ func (c *Checker) finish(report *Report) *Report {
 	if c.ForceConflicts {
 		report.Conflicts = nil
 	}
-	report.Warnings = abridge(report.Warnings)
 	return report
 }
 
@@ -70,8 +69,7 @@ func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstr
 		case live == nil:
 			return t.creation(), nil
 		default:
-			report.warn("%s is being deleted, and a deploy cannot restore it until it is gone. Run the task again then; if it stays, see to its finalizers %v.",
-				t.ref, live.GetFinalizers())
+			report.warn("%s%s (finalizers: %v). %s", t.ref, terminating.Says, live.GetFinalizers(), terminating.Cure)
 		}
 		return report, nil
 	}
@@ -109,24 +107,24 @@ func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (repo
 	case len(paths) == 0:
 		report.warnIfUnhealthy(t.ref, result.before)
 	case result.refusal != nil && expansion(t.ref, result) != "":
-		report.warn("%s, and a deploy cannot repair that: %s", change, expansion(t.ref, result))
+		report.warn("%s%s: %s", change, beyondRepair.Says, expansion(t.ref, result))
 	case isInvalid:
-		report.warn("%s, and a deploy cannot repair that: %s. %s", change, why(t.ref, result.refusal), howToReplace(t.ref))
+		report.warn("%s%s: %s. %s", change, beyondRepair.Says, why(t.ref, result.refusal), howToReplace(t.ref))
 	case !t.release.ServerSide && !t.builtIn():
-		report.warn("%s, and a deploy cannot repair that: Helm patches this release on the client side, which overlooks edits to custom resources. "+
-			"Undo the edit by hand.", change)
+		report.warn("%s%s: Helm patches this release on the client side, which overlooks edits to custom resources. "+
+			"Undo the edit by hand.", change, beyondRepair.Says)
 	default:
 		report.Changes = []Change{change}
 		forced := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict Conflict) bool { return !c.ForceConflicts || !slices.Contains(paths, conflict.Pointer) })
 		if cure := howToSettle(forced); cure != "" {
-			report.warn("The deploy takes back what another wrote: %s. %s.", sentences(forced), cure)
+			report.warn("%s%s. %s.", takenBack.Says, sentences(forced), cure)
 		}
 	}
 	if result.refusal == nil {
 		report.warnOfAdditions(t.ref, result.after, c.Ignore)
 		report.Warnings = append(report.Warnings, t.staleFields(result.after, c.Ignore)...)
 	} else if !isInvalid && expansion(t.ref, result) == "" {
-		report.warn("%s was compared without the server's help, as it refused a dry run: %s", t.ref, why(t.ref, result.refusal))
+		report.warn("%s%s: %s", t.ref, noDryRun.Says, why(t.ref, result.refusal))
 	}
 	return report
 }
@@ -146,8 +144,7 @@ func (r *Report) warnOfAdditions(ref kube.Ref, object *unstructured.Unstructured
 		}
 	}
 	if len(added) > 0 {
-		r.warn("%s has fields that kubectl or another client added and a deploy cannot remove: %s. Remove them by hand, or list them in ignore_drift.",
-			ref, strings.Join(abridge(added), ", "))
+		r.warn("%s%s: %s. %s", ref, addedFields.Says, strings.Join(abridge(added), ", "), addedFields.Cure)
 	}
 }
 
@@ -157,6 +154,6 @@ func (r *Report) warnIfUnhealthy(ref kube.Ref, live *unstructured.Unstructured) 
 		return
 	}
 	if health, err := status.Compute(live); err == nil && health.Status != status.CurrentStatus {
-		r.warn("%s matches the package but is not healthy (%s). A deploy would not help: look at its pods and their events.", ref, health.Message)
+		r.warn("%s%s (%s). %s", ref, unhealthy.Says, health.Message, unhealthy.Cure)
 	}
 }

@@ -111,8 +111,8 @@ func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (
 			}
 		}
 		if len(lacking) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s does not have the %s that the package gives it, and zarf does not %s a namespace that exists. "+
-				"Run `kubectl %[3]s namespace %s --overwrite %s`.", t.ref, part.name, part.verb, t.ref.Name, strings.Join(lacking, " ")))
+			warnings = append(warnings, fmt.Sprintf("%s%s. Run `kubectl %s namespace %s --overwrite %s`.",
+				t.ref, lackingPart(part.name, part.verb).Says, part.verb, t.ref.Name, strings.Join(lacking, " ")))
 		}
 	}
 	return warnings

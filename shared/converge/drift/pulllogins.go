@@ -158,8 +158,8 @@ func (l *PullLogins) replacement(ctx context.Context, registry state.RegistryInf
 		l.Task.Warn("pull Secret %s/%s has another login than zarf's state, and stays as it is, because the registry could not say whether it works (%v). "+
 			"If it is wrong, delete it and run its package's task", secret.Namespace, secret.Name, known.err)
 	case known.access == artifact.AccessRefused:
-		l.Task.Warn("the registry %s refuses the login in pull Secret %s/%s, and the one in zarf's state too; give a new one to zarf_update_creds",
-			registry.Address, secret.Namespace, secret.Name)
+		l.Task.Warn("pull Secret %s/%s has a login that the registry %s refuses, as it does the one in zarf's state; give a new one to zarf_update_creds",
+			secret.Namespace, secret.Name, registry.Address)
 	}
 	return login{}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Action is what a deploy does to an object.
@@ -137,8 +138,5 @@ func sentences[T fmt.Stringer](items []T) string {
 // abridge keeps a message readable when thousands of things have the same fault.
 func abridge(texts []string) []string {
 	const limit = 20
-	if len(texts) <= limit {
-		return texts
-	}
-	return append(texts[:limit:limit], fmt.Sprintf("and %d more", len(texts)-limit))
+	return phrase.Abridge(texts, limit)
 }

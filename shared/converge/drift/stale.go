@@ -23,13 +23,12 @@ func (t target) staleFields(applied *unstructured.Unstructured, ignore Rules) []
 	case t.ref.IsSecret():
 		keys := slices.DeleteFunc(unclaimedKeys(t.manifest, applied), func(key string) bool { return ignore.ignoreField(t.ref, below("/data", key)) })
 		if len(keys) > 0 {
-			r.warn("%s still has keys that the package does not, and a deploy cannot remove one that came from stringData: %s. "+
-				"Run `kubectl patch secret %s --namespace %s --patch '%s'`, or list them in ignore_drift.",
-				t.ref, strings.Join(abridge(keys), ", "), t.ref.Name, t.ref.Namespace, removalPatch(keys))
+			r.warn("%s%s: %s. Run `kubectl patch secret %s --namespace %s --patch '%s'`, or list them in ignore_drift.",
+				t.ref, staleKeys.Says, strings.Join(abridge(keys), ", "), t.ref.Name, t.ref.Namespace, removalPatch(keys))
 		}
 	case groupKind(t.ref) == "Service" && valueAt(applied.Object, clusterIP) == corev1.ClusterIPNone && !ignore.ignoreField(t.ref, clusterIP) &&
 		isBlank(valueAt(t.manifest.Object, clusterIP)) && isBlank(valueAt(t.manifest.Object, "/spec/clusterIPs")):
-		r.warn("%s is headless, and the package's is not. A deploy cannot give it a cluster IP. %s", t.ref, howToReplace(t.ref))
+		r.warn("%s%s. %s", t.ref, headless.Says, howToReplace(t.ref))
 	}
 	return r.Warnings
 }

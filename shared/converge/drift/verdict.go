@@ -54,14 +54,14 @@ func (r *Report) judge(rejected rejection, before circumstances) {
 	others := slices.DeleteFunc(slices.Clone(before.changes), func(change Change) bool { return change.Ref == rejected.ref })
 	switch {
 	case ground == unanswered:
-		r.warn("%s could not be validated, and the deploy will fail if this lasts: %s.", rejected.ref, cause)
+		r.warn("%s%s: %s.", rejected.ref, notValidated.Says, cause)
 		return
 	case ground == dependent && slices.ContainsFunc(others, func(change Change) bool { return supplies(change, rejected.refusal) }):
 		return
 	}
 	message := fmt.Sprintf("the cluster would refuse %s: %s", rejected.ref, rejected.explain(cause))
 	if doubt := rejected.doubt(before, others); doubt != "" {
-		r.warn("Unless %s, %s", doubt, message)
+		r.warn("Unless %s%s %s: %s", doubt, doubtful.Says, rejected.ref, rejected.explain(cause))
 		return
 	}
 	r.Refusals = append(r.Refusals, message)

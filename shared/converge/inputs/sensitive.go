@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -144,8 +145,8 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 	}
 	var problems []error
 	unmatched := func(parameter, entry, kind string, candidates []string) {
-		if meant, isNear := nearest(entry, candidates); isNear {
-			problems = append(problems, fmt.Errorf("%s: %q matches no %s; did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant))
+		if meant := params.Misspelt(entry, candidates); len(meant) > 0 {
+			problems = append(problems, fmt.Errorf("%s: %q matches no %s; did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant[0]))
 		} else {
 			task.Warn("%s: %q matches no %s of the task or the package, so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
 		}

@@ -3,7 +3,6 @@ package inputs
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -14,9 +13,11 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
-// Unused returns a warning for each of the task's variables and values that no component reads, selected or not.
+// Unused returns a warning for the task's variables, and one for its values, that no component reads, selected or not.
 // It may unpack the package, so call it only when a deploy is planned. The shared variables are meant for other packages too.
 func Unused(ctx context.Context, pkg *source.Package, variables Variables, values value.Values, shared []string) ([]string, error) {
 	variables = maps.Clone(variables)
@@ -74,11 +75,16 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 		return nil, err
 	}
 	var warnings []string
+	variable := phrase.Kind{
+		Says: "package " + pkg.Metadata.Name + " neither declares nor names the variable ", Heading: "variables are neither declared nor named in package " + pkg.Metadata.Name,
+	}
+	setting := phrase.Kind{
+		Says: " reaches no chart and no template of package " + pkg.Metadata.Name, Heading: "values reach no chart and no template of package " + pkg.Metadata.Name,
+	}
 	terraform := terraformCommand.Match(definition)
 	for _, name := range undeclared(pkg, variables) {
 		if !terraform && !slices.ContainsFunc(sets, func(set *reads.Set) bool { return set.Variable(name) }) {
-			warnings = append(warnings, fmt.Sprintf("package %s neither declares nor names the variable %s; %s",
-				pkg.Metadata.Name, name, advice(name, names)))
+			warnings = append(warnings, variable.Says+name+"; "+advice(name, names))
 		}
 	}
 	isRead := func(path []string) bool {
@@ -86,14 +92,9 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !isRead(strings.Split(path, ".")) })
 	for _, path := range unread(nil, values, isRead) {
-		warnings = append(warnings, fmt.Sprintf("the value %s reaches no chart and no template of package %s; %s",
-			path, pkg.Metadata.Name, advice(path, withSections(paths))))
+		warnings = append(warnings, "the value "+path+setting.Says+"; "+advice(path, withSections(paths)))
 	}
-	const most = 20
-	if len(warnings) > most {
-		warnings = append(warnings[:most], fmt.Sprintf("%d more variables and values are not used", len(warnings)-most))
-	}
-	return warnings, nil
+	return phrase.Group(warnings, variable, setting), nil
 }
 
 // unread lists the outermost paths below which nothing is read.
@@ -121,11 +122,8 @@ func withSections(paths []string) []string {
 }
 
 func advice(wrong string, known []string) string {
-	switch meant, isNear := nearest(wrong, known); {
-	case isNear:
-		return "did you mean " + meant + "?"
-	case meant != "":
-		return "delete it from the task, or correct it: the nearest name is " + meant
+	if question := params.DidYouMean(wrong, known); question != "" {
+		return question
 	}
-	return "delete it from the task"
+	return "delete it from the task, or correct it"
 }

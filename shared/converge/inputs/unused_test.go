@@ -20,7 +20,8 @@ func TestUnused(t *testing.T) {
 	}{
 		"declared":            {variables: Variables{"DB_HOST": "a"}},
 		"misspelt":            {variables: Variables{"DB_HOTS": "a"}, want: "variable DB_HOTS; did you mean DB_HOST?"},
-		"unlike any":          {variables: Variables{"COLOUR": "a"}, want: "the nearest name is DB_HOST"},
+		"unlike any":          {variables: Variables{"COLOUR": "a"}, want: "variable COLOUR; delete it from the task, or correct it"},
+		"several":             {variables: Variables{"COLOUR": "a", "DB_HOTS": "a"}, want: "2 variables are neither declared nor named in package shop: COLOUR; delete it from the task, or correct it | DB_HOTS; did you mean DB_HOST?"},
 		"in a script":         {variables: Variables{"LEVEL": "a"}, command: "echo $ZARF_VAR_LEVEL"},
 		"near a script's":     {variables: Variables{"LEVEI": "a"}, command: "echo $ZARF_VAR_LEVEL", want: "did you mean LEVEL?"},
 		"in a value":          {variables: Variables{"LEVEL": "a"}, values: value.Values{"web": section{"a": "###ZARF_VAR_LEVEL###"}}},

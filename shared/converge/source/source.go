@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // Package is a package whose metadata has been read and verified. Its methods are safe for concurrent use.
@@ -211,6 +213,13 @@ func (p *Package) Filter(filter filters.ComponentFilterStrategy) ([]v1alpha1.Zar
 		// The outer layer only names zarf's filter type.
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
+		}
+		// zarf's own suggestions include names that are nothing like the one asked for.
+		if asked, isUnknown := strings.CutPrefix(err.Error(), filters.ErrNotFound.Error()+": "); isUnknown {
+			asked, _, _ = strings.Cut(asked, ", suggestions")
+			question := params.DidYouMean(strings.TrimPrefix(asked, "-"), names)
+			return nil, fmt.Errorf("components: %w: %s; %s", filters.ErrNotFound, asked,
+				cmp.Or(question, "the package "+p.Definition.Metadata.Name+" has: "+strings.Join(names, ", ")))
 		}
 		return nil, fmt.Errorf("components: %w; the package %s has: %s", err, p.Definition.Metadata.Name, strings.Join(names, ", "))
 	}

@@ -231,7 +231,7 @@ func TestSelectNamesTheComponents(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Equal(t, len(selected), 2)
 	_, err = p.Select([]string{"exrta"})
-	assert.ErrorContains(t, err, "exrta, suggestions (web, extra); the package demo has: web, extra")
+	assert.ErrorContains(t, err, "exrta; did you mean extra?")
 }
 
 func TestAFileReplacedMidRunIsNoticed(t *testing.T) {

@@ -1,7 +1,8 @@
 # Runs $program through launch, and reports what $status holds at its end.
 
 # The program gets these signals too. Waiting for it to stop leaves nothing behind.
-trap : HUP INT TERM
+# With the connection gone, the last report must not end this script before it has tidied up.
+trap : HUP INT TERM PIPE
 take_arguments
 launch
 code=$?

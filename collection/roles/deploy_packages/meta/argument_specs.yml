@@ -88,6 +88,10 @@ argument_specs:
         type: str
         default: ""
         description: The default timeout of the items.
+      zarf_log_file:
+        type: str
+        default: ""
+        description: A file on the delegate to which the items add a masked log of zarf's runs.
       zarf_log_level:
         type: str
         default: ""

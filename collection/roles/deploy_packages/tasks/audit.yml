@@ -1,6 +1,6 @@
 ---
 # Part of the audit playbook. It is here so that it reads the role's variables exactly as a converge does.
-- name: Gather the preview, or why there is none  # noqa: ignore-errors
+- name: Compare the cluster with its stack  # noqa: ignore-errors
   airgap.zarf.call_stack:
     packages: "{{ _zarf_items }}"
     overrides: "{{ _zarf_overrides }}"

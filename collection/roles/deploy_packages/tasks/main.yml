@@ -9,7 +9,7 @@
       - "{{ _zarf_wrappers }}"
       - "{{ zarf_info_wrapper }}"
 
-- name: Converge the packages for this host, or once for all
+- name: Start on the packages
   ansible.builtin.include_tasks: "{{ 'converge_once.yml' if _zarf_for_all else 'converge.yml' }}"
 
 # Packages of files and actions deploy with no cluster to list them.
@@ -24,20 +24,21 @@
   register: _zarf_listed
   failed_when: false
 
-- name: Say why zarf_packages is empty
+- name: Say why no package is listed
   ansible.builtin.debug:
     msg: "{{ _zarf_listed.msg }}"
   when: _zarf_listed.packages | default([]) | length == 0
 
-- name: Set the stack's facts
+- name: Keep the results for later tasks
   ansible.builtin.set_fact:
     zarf_deploy_packages_changed: "{{ _zarf_calls is changed }}"
     zarf_deploy_packages_results: "{{ _zarf_calls.results | map(attribute='packages') | flatten(1) }}"
     zarf_deploy_packages_plan_digest: "{{ _zarf_calls.results[0].plan_digest | default('') }}"
     zarf_packages: "{{ _zarf_listed.packages | default([]) }}"
+  no_log: true  # At -v, Ansible would print them all as one line.
 
-- name: Fail if the stack did
-  ansible.builtin.fail:
+- name: Report why the stack failed
+  airgap.zarf.stop:
     msg: "{{ _zarf_failures | join('\n') }}"
   when: _zarf_failures | length > 0
   vars:

@@ -17,6 +17,7 @@ _zarf_settings:
   public_key: "{{ zarf_public_key }}"
   verify: "{{ zarf_verify }}"
   timeout: "{{ zarf_timeout }}"
+  log_file: "{{ zarf_log_file }}"
   log_level: "{{ zarf_log_level }}"
   take_ownership: "{{ zarf_take_ownership }}"
   force_conflicts: "{{ zarf_force_conflicts }}"

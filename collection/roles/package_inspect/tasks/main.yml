@@ -7,8 +7,8 @@
       - "{{ zarf_public_key }}"
       - "{{ zarf_verify }}"
 
-- name: Insist on the input
-  ansible.builtin.fail:
+- name: Check that a package is named
+  airgap.zarf.stop:
     msg: Set zarf_package to a package's path or address, or to the name of a deployed package.
   when: not zarf_package
 
@@ -24,7 +24,7 @@
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_inspected
 
-- name: Set the package's facts
+- name: Keep the package's details for later tasks
   ansible.builtin.set_fact:
     zarf_package_definition: "{{ _zarf_inspected.definition }}"
     zarf_package_name: "{{ _zarf_inspected.package_name }}"
@@ -32,8 +32,9 @@
     zarf_package_flavor: "{{ _zarf_inspected.package_flavor }}"
     zarf_package_documentation: "{{ _zarf_inspected.package_documentation }}"
     zarf_package_selected_components: "{{ _zarf_inspected.selected_components }}"
+  no_log: true  # At -v, Ansible would print them all as one line.
 
-- name: Print a summary
+- name: Describe the package
   ansible.builtin.debug:
     msg: "{{ _zarf_inspected.msg }}"
   when: not zarf_quiet | bool

@@ -13,6 +13,7 @@
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_listed
 
-- name: Set zarf_packages
+- name: Keep the list for later tasks
   ansible.builtin.set_fact:
     zarf_packages: "{{ _zarf_listed.packages }}"
+  no_log: true  # At -v, Ansible would print them all as one line.

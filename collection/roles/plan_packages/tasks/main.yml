@@ -10,8 +10,8 @@
       - "{{ zarf_public_key }}"
       - "{{ zarf_verify }}"
 
-- name: Insist on the input
-  ansible.builtin.fail:
+- name: Check that a folder is named
+  airgap.zarf.stop:
     msg: Set zarf_plan_directory to the folder of packages.
   when: not zarf_plan_directory
 
@@ -30,12 +30,13 @@
   run_once: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) }}"
   register: _zarf_plan
 
-- name: Set the plan's facts
+- name: Keep the order for later tasks
   ansible.builtin.set_fact:
     zarf_packages_to_deploy: "{{ _zarf_plan.packages }}"
     zarf_plan_candidates: "{{ _zarf_plan.candidates }}"
     zarf_plan_left_out: "{{ _zarf_plan.left_out }}"
     zarf_plan_mermaid: "{{ _zarf_plan.mermaid }}"
+  no_log: true  # At -v, Ansible would print them all as one line.
 
 - name: List the deployed packages  # noqa: run-once[task]
   airgap.zarf.zarf_package_info:
@@ -47,7 +48,8 @@
   register: _zarf_listed
   when: zarf_plan_use_cluster | bool
 
-- name: Set zarf_packages
+- name: Keep the list for later tasks
   ansible.builtin.set_fact:
     zarf_packages: "{{ _zarf_listed.packages }}"
+  no_log: true  # At -v, Ansible would print them all as one line.
   when: zarf_plan_use_cluster | bool

@@ -12,12 +12,12 @@
       - "{{ zarf_prerequisites_wait }}"
       - "{{ zarf_engine_namespaces }}"
 
-- name: Insist on the input
-  ansible.builtin.fail:
+- name: Check that a package or a document is named
+  airgap.zarf.stop:
     msg: Set zarf_package to a package, or zarf_prerequisites to a document.
   when: not zarf_package and not zarf_prerequisites
 
-- name: Judge the prerequisites  # noqa: run-once[task]
+- name: Check the prerequisites  # noqa: run-once[task]
   airgap.zarf.zarf_prerequisites:
     package: "{{ zarf_package }}"
     document: "{{ zarf_prerequisites }}"
@@ -36,19 +36,20 @@
   # Unmet requirements fail the role below, once its facts are set.
   failed_when: _zarf_verdict is failed and not _zarf_verdict.unmet | default([])
 
-- name: Set the verdict's facts
+- name: Keep the findings for later tasks
   ansible.builtin.set_fact:
     zarf_prerequisites_document: "{{ _zarf_verdict.document or {} }}"
     zarf_prerequisites_checked: "{{ _zarf_verdict.checked }}"
     zarf_prerequisites_unmet: "{{ _zarf_verdict.unmet }}"
     zarf_prerequisites_skipped: "{{ _zarf_verdict.skipped_checks }}"
+  no_log: true  # At -v, Ansible would print them all as one line.
 
-- name: Print a summary
+- name: List what was checked
   ansible.builtin.debug:
     msg: "{{ [_zarf_verdict.msg] + _zarf_verdict.checked + _zarf_verdict.skipped_checks }}"
   when: not zarf_quiet | bool
 
-- name: Fail on unmet requirements
-  ansible.builtin.fail:
+- name: Report the unmet requirements
+  airgap.zarf.stop:
     msg: "{{ _zarf_verdict.msg }}"
   when: zarf_prerequisites_enforce | bool and _zarf_verdict.unmet | length > 0

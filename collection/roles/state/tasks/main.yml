@@ -18,8 +18,8 @@
   register: _zarf_state
   no_log: "{{ zarf_no_log | bool and zarf_include_credentials | bool }}"
 
-- name: Set zarf_state
+- name: Keep the state for later tasks
   ansible.builtin.set_fact:
     zarf_state: "{{ _zarf_state.state }}"
     zarf_state_redacted: "{{ _zarf_state.redacted }}"
-  no_log: "{{ zarf_no_log | bool and zarf_include_credentials | bool }}"
+  no_log: "{{ zarf_no_log | bool }}"  # Even without credentials: at -v, Ansible would print the state as one line.

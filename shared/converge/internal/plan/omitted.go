@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // checkOmittedSecrets refuses a deploy that would empty a secret because the task no longer gives it.
@@ -67,7 +67,7 @@ func omitted(want *desired.Desired, component desired.Component, name string) er
 	hint := ""
 	for _, given := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
 		declared := slices.ContainsFunc(want.Definition.Variables, func(v v1alpha1.InteractiveVariable) bool { return v.Name == given })
-		if !declared && levenshtein.ComputeDistance(given, name) <= max(2, len(name)/4) {
+		if !declared && params.DidYouMean(given, []string{name}) != "" {
 			hint = fmt.Sprintf(" The task sets %s, which the package does not declare: is that a misspelling?", given)
 		}
 	}

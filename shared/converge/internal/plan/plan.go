@@ -66,6 +66,7 @@ func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 			break
 		}
 	}
+	p.Warnings = artifact.GroupWarnings(drift.GroupWarnings(p.Warnings))
 	return p
 }
 

@@ -13,8 +13,8 @@
       changed_when: false
       check_mode: false
 
-    - name: Fail without one
-      ansible.builtin.fail:
+    - name: Report that the server has no kubeconfig
+      airgap.zarf.stop:
         msg: >-
           {{ stack_server }} has none of {{ stack_settings.kubeconfig_paths | join(', ') }}.
           Install Kubernetes in an earlier task, or set the input kubeconfig or kubeconfig_paths.

@@ -1,6 +1,6 @@
 ---
 # It is postDeploy once a joining server answers, or nothing is left to wait for, or preDeploy left its mark in context.
-- name: Tell the stage
+- name: Find out whether the new servers are up yet
   ansible.builtin.set_fact:
     stack_stage: >-
       {{ 'postDeploy' if stack_hosts.joining | intersect(stack_answering)
@@ -51,7 +51,7 @@
           delay: 5
       rescue:
         - name: Name the servers that did not join
-          ansible.builtin.fail:
+          airgap.zarf.stop:
             msg: >-
               {{ stack_listing.msg if stack_listing.zarf.data | default(none) is not mapping else
                  'No Ready node for ' ~ stack_nodes.awaited | join(', ') ~ ' after ' ~ stack_settings.ready_timeout
