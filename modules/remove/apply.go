@@ -102,6 +102,7 @@ func (r *removal) runZarf(ctx context.Context, client *kube.Client, step compone
 		return nil
 	}
 	r.result.ComponentsRan = append(r.result.ComponentsRan, step.Name)
+	r.guardSecrets(ctx, client, step)
 	limited := ctx
 	if r.params.Timeout > 0 {
 		var stop context.CancelFunc

@@ -68,7 +68,7 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 		}
 	}
 	// These are relative to the task's directory, which the item's need not be.
-	for name, path := range map[string]string{"directory": s.task.Common.Directory, "tmpdir": s.task.Common.Tmpdir, "kubeconfig": s.task.Common.Kubeconfig.Path} {
+	for name, path := range map[string]string{"directory": s.task.Common.Directory, "tmpdir": s.task.Common.Tmpdir, "log_file": s.task.Common.LogFile, "kubeconfig": s.task.Common.Kubeconfig.Path} {
 		if path != "" && (isSet(given.Args[name]) || !isSet(given.ModuleDefaults[it.module().Name][name])) {
 			args[name] = path
 		}

@@ -19,7 +19,7 @@ func showOutcome(task *module.Task, p *plan.Plan, out *outcome.Outcome) error {
 	return showDiff(task, p, out.Changes, nil, sensitive...)
 }
 
-// showDiff shows the changes to objects, then those that have no before and after, and then what is unknown.
+// showDiff shows the changes to objects and host files, then those that have no before and after, and then what is unknown.
 func showDiff(task *module.Task, p *plan.Plan, changes []drift.Change, unknowns []module.Diff, sensitive ...string) error {
 	if !task.WantDiff || !p.Changes() {
 		return nil
@@ -30,7 +30,7 @@ func showDiff(task *module.Task, p *plan.Plan, changes []drift.Change, unknowns 
 	if err != nil {
 		return err
 	}
-	task.AddDiff(diffs...)
+	task.AddDiff(slices.Concat(diffs, masker.FileDiffs(p.Diff.Files), preview.Lines(p.Diff.Pushes))...)
 	if notes := p.Notes(len(diffs) > 0); notes != "" {
 		task.AddDiff(module.Diff{Prepared: notes})
 	}

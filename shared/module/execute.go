@@ -67,6 +67,7 @@ func (m Module) execute(ctx context.Context, task *Task, request request) (*Repo
 	if statusErr := task.Progress.Finish(err); statusErr != nil {
 		task.Warn("cannot write status_file: %v", statusErr)
 	}
+	task.closeLog(err)
 	if closeErr := task.Close(); closeErr != nil {
 		task.Warn("cannot remove the temporary folder, which the next run will sweep: %v", closeErr)
 	}
@@ -99,6 +100,9 @@ func (m Module) invoke(ctx context.Context, task *Task, request request, result 
 		return err
 	}
 	if err := task.enter(own); err != nil {
+		return err
+	}
+	if err := task.openLog(cmp.Or(task.label, m.Name)); err != nil {
 		return err
 	}
 	if request.prepare != nil {

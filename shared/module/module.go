@@ -76,7 +76,8 @@ type Common struct {
 	Directory     string            `param:"directory,path" doc:"The working directory: relative paths, package actions and relative file targets start here."`
 	Tmpdir        string            `param:"tmpdir,path" doc:"Where the run keeps its private temporary folder. An init needs room there for the whole package, and a deploy for about three times its components without their images. Unset, TMPDIR or /tmp."`
 	StatusFile    string            `param:"status_file,path" doc:"A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE, or a temporary file from which the controller prints live progress."`
-	LogLevel      string            `param:"log_level" choices:"warn,info,debug,trace" doc:"Accepted for playbooks that set it. zarf's debug log holds secrets, so it is never returned."`
+	LogLevel      string            `param:"log_level" choices:"warn,info,debug,trace" doc:"How much goes to log_file. Unset, info. trace is the same as debug."`
+	LogFile       string            `param:"log_file,path" doc:"A file on the host to which a task that changes something, or fails, adds a masked log: its steps, zarf's records and the output of actions. The file gets mode 0600, and its folder must exist. Nothing is written in check mode."`
 	LogFormat     string            `param:"log_format" doc:"Accepted for playbooks that set it, and without effect."`
 	ZarfBinary    string            `param:"zarf_binary" doc:"Accepted for playbooks that set it, and without effect, as zarf is built in."`
 	WrapperBinary string            `param:"wrapper_binary" doc:"A copy of the module's program that is already on the host, to run in place of the collection's. Looked up on PATH unless it holds a slash."`

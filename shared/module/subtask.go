@@ -43,7 +43,7 @@ type Answer struct {
 func (t *Task) Run(ctx context.Context, sub Subtask) Answer {
 	task := &Task{
 		Env: t.Env, CheckMode: sub.CheckMode, WantDiff: sub.WantDiff, Verbosity: t.Verbosity,
-		Secrets: &redact.Set{OnAdd: func(secret string) { t.Secrets.Add(secret) }}, parent: t,
+		Secrets: &redact.Set{OnAdd: func(secret string) { t.Secrets.Add(secret) }}, parent: t, label: sub.Label,
 	}
 	if sub.Label != "" {
 		task.Progress = t.Progress.Labelled(sub.Label)

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/runlog"
 )
 
 // Task is one run of a module: what Ansible asked for, the run's resources, and the common part of its answer.
@@ -36,6 +37,8 @@ type Task struct {
 	// Secrets are masked in everything that the module returns.
 	Secrets  *redact.Set
 	Progress *progress.Reporter
+	// Log is nil in check mode, and without a log_file.
+	Log *runlog.Log
 
 	mutex    sync.Mutex
 	warnings []string
@@ -45,6 +48,7 @@ type Task struct {
 	onTempRoot func(folder string)
 	// parent is set for a subtask.
 	parent *Task
+	label  string
 
 	clusterMutex   sync.Mutex
 	cluster        *credentials.Kubeconfig

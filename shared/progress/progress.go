@@ -46,6 +46,7 @@ type Reporter struct {
 	stop    chan struct{}
 	// forward takes the lines of a Reporter that has no file of its own.
 	forward func(line string)
+	also    func(line string)
 
 	mutex    sync.Mutex
 	status   Status
@@ -78,8 +79,13 @@ func (r *Reporter) Component(index, total int, name string) {
 
 // Step reports what the module is doing now. A repeat of the current step adds no line.
 func (r *Reporter) Step(format string, args ...any) {
+	r.step(fmt.Sprintf(format, args...), true)
+}
+
+// step keeps another Reporter's line from the function of Tee, as that one has its own.
+func (r *Reporter) step(text string, isOwn bool) {
 	r.update(func(status *Status) {
-		step := r.mask(fmt.Sprintf(format, args...))
+		step := r.mask(text)
 		if step == status.Step {
 			return
 		}
@@ -87,6 +93,9 @@ func (r *Reporter) Step(format string, args ...any) {
 		line := Line{Seq: 1, Text: step, Elapsed: status.Elapsed}
 		if status.Total > 0 {
 			line.Text = fmt.Sprintf("component %d/%d %s: %s", status.Index, status.Total, status.Phase, step)
+		}
+		if r.also != nil && isOwn {
+			r.also(line.Text)
 		}
 		if r.forward != nil {
 			r.forward(line.Text)

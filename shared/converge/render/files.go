@@ -25,7 +25,24 @@ func (r *Renderer) Files(ctx context.Context, component string) ([]drift.File, e
 	if err != nil {
 		return nil, err
 	}
-	found := map[string]drift.File{}
+	found, err := r.files(ctx, s)
+	var files []drift.File
+	for _, file := range found {
+		files = append(files, file.File)
+	}
+	return files, err
+}
+
+// hostFile is a file with its place in the unpacked package.
+type hostFile struct {
+	drift.File
+	source     string
+	isTemplate bool
+	size       int64
+}
+
+func (r *Renderer) files(ctx context.Context, s *scope) ([]hostFile, error) {
+	found, component := map[string]hostFile{}, s.component.Name
 	for i, entry := range s.component.Files {
 		if strings.Contains(entry.Target, "###ZARF_TEMP###") {
 			continue
@@ -39,10 +56,10 @@ func (r *Renderer) Files(ctx context.Context, component string) ([]drift.File, e
 			return nil, fmt.Errorf("rendering file %s of component %s: %w", entry.Target, component, err)
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b drift.File) int { return strings.Compare(a.Path, b.Path) }), nil
+	return slices.SortedFunc(maps.Values(found), func(a, b hostFile) int { return strings.Compare(a.Path, b.Path) }), nil
 }
 
-func (s *scope) addFiles(ctx context.Context, found map[string]drift.File, source string, entry v1alpha1.ZarfFile) error {
+func (s *scope) addFiles(ctx context.Context, found map[string]hostFile, source string, entry v1alpha1.ZarfFile) error {
 	target := entry.Target
 	if rest, inHome := strings.CutPrefix(target, "~"); inHome {
 		home, err := s.in.Env.UsableHome()
@@ -51,7 +68,7 @@ func (s *scope) addFiles(ctx context.Context, found map[string]drift.File, sourc
 		}
 		target = home + rest
 	}
-	add := func(path string, file drift.File) {
+	add := func(path string, file hostFile) {
 		file.Path = filepath.Clean(s.in.Env.Abs(path))
 		found[file.Path] = file
 	}
@@ -70,36 +87,50 @@ func (s *scope) addFiles(ctx context.Context, found map[string]drift.File, sourc
 		return err
 	}
 	for _, link := range entry.Symlinks {
-		add(link, drift.File{Mode: fs.ModeSymlink, Link: target})
+		add(link, hostFile{File: drift.File{Mode: fs.ModeSymlink, Link: target}})
 	}
 	return nil
 }
 
-func (s *scope) describe(ctx context.Context, path string, isTemplate bool) (drift.File, error) {
-	file, err := drift.ReadFile(path)
-	if err != nil || !file.Mode.IsRegular() {
+func (s *scope) describe(ctx context.Context, path string, isTemplate bool) (file hostFile, err error) {
+	file.source, file.isTemplate = path, isTemplate
+	if file.File, err = drift.ReadFile(path); err != nil || !file.Mode.IsRegular() {
 		return file, err
 	}
+	text, isRendered, err := s.fileText(ctx, path, isTemplate)
+	switch file.size = int64(len(text)); {
+	case len(s.incomplete) > 0:
+		file.SHA256 = ""
+		return file, nil
+	case err != nil:
+		return file, err
+	case isRendered:
+		file.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+		return file, nil
+	}
+	info, err := os.Stat(path)
+	if err == nil {
+		file.size = info.Size()
+	}
+	return file, err
+}
+
+// fileText renders a file, unless zarf copies it as it is.
+func (s *scope) fileText(ctx context.Context, path string, isTemplate bool) (text string, isRendered bool, _ error) {
+	s.incomplete = nil
 	isText, err := helpers.IsTextFile(path)
 	if err != nil || (!isText && !isTemplate) {
-		return file, err
+		return "", false, err
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return file, err
+		return "", false, err
 	}
-	s.incomplete = nil
-	text := string(content)
-	if isText {
+	if text = string(content); isText {
 		text, err = s.substitute(text)
 	}
 	if err == nil && isTemplate {
 		text, err = s.execute(ctx, text)
 	}
-	if len(s.incomplete) > 0 {
-		file.SHA256 = ""
-		return file, nil
-	}
-	file.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
-	return file, err
+	return text, true, err
 }

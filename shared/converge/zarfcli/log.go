@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 )
 
@@ -23,8 +25,9 @@ const (
 // logReader follows the child's output: it turns log records into progress, and keeps what would explain a failure.
 // All else is dropped, such as the first characters of each variable, which zarf prints before it deploys.
 type logReader struct {
-	command  *Command
-	progress *progress.Reporter
+	command    *Command
+	progress   *progress.Reporter
+	transcript transcript
 
 	partial   []byte
 	oversized bool
@@ -34,6 +37,20 @@ type logReader struct {
 	// inAction holds from an action's start until it succeeds. If another starts first, the first has failed.
 	inAction, actionFailed, crashed bool
 	output                          []string
+}
+
+// newLogReader also begins the task's log, as zarf is about to act.
+func newLogReader(task *module.Task, command *Command) *logReader {
+	if level := task.Common.LogLevel; task.Common.LogFile == "" && (level == "debug" || level == "trace") {
+		task.Warn("log_level has no effect without log_file; set that to a file on the host to get zarf's log")
+	}
+	task.Log.Begin()
+	task.Log.Print(slog.LevelInfo, "running "+command.String())
+	l := &logReader{command: command, progress: task.Progress, transcript: transcript{log: task.Log, generatesSecrets: slices.Contains(command.words, "init")}}
+	if command.SecretiveFromStart != "" {
+		l.transcript.withholdFrom(command.SecretiveFromStart)
+	}
+	return l
 }
 
 type record struct {
@@ -60,6 +77,9 @@ func (l *logReader) Write(data []byte) (int, error) {
 func (l *logReader) line(line string) {
 	text, logged, isRecord := strings.Cut(line, LogMarker)
 	l.keep(text)
+	if l.inAction || l.crashed {
+		l.transcript.output(text, !isRecord)
+	}
 	if !isRecord {
 		return
 	}
@@ -69,11 +89,17 @@ func (l *logReader) line(line string) {
 		// Before zarf has read its flags, it logs only errors, and as plain text.
 		entry = record{Level: "ERROR", Msg: colours.ReplaceAllString(logged, "")}
 	}
-	if entry.Level == "ERROR" {
-		l.lastError = entry.Msg
-		return
+	if entry.Msg == actionDone {
+		l.transcript.output("", true)
 	}
-	l.follow(entry)
+	l.transcript.record(entry, logged)
+	switch entry.Level {
+	case "ERROR":
+		l.lastError = entry.Msg
+	case "DEBUG": // It repeats some of the messages that mark a step.
+	default:
+		l.follow(entry)
+	}
 }
 
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
@@ -91,6 +117,13 @@ func (l *logReader) keep(text string) {
 	}
 }
 
+// The messages, or the start of one, that mark zarf's progress beside those in steps.
+const (
+	componentStep = "deploying component"
+	helmStep      = "performing Helm "
+	actionDone    = "action succeeded"
+)
+
 // steps maps zarf's log messages to the steps that we report.
 var steps = map[string]string{
 	"waiting for cluster connection":   "waiting for the cluster",
@@ -104,19 +137,22 @@ var steps = map[string]string{
 }
 
 func (l *logReader) follow(entry record) {
-	switch verb, isHelm := strings.CutPrefix(entry.Msg, "performing Helm "); {
+	switch verb, isHelm := strings.CutPrefix(entry.Msg, helmStep); {
 	case isHelm:
 		l.progress.Step("Helm %s of %s", verb, entry.Chart)
-	case entry.Msg == "deploying component", strings.HasPrefix(entry.Msg, "skipping init package component"):
+	case entry.Msg == componentStep, strings.HasPrefix(entry.Msg, "skipping init package component"):
 		name := cmp.Or(entry.Name, entry.Component)
 		l.started = append(l.started, name)
+		if slices.Contains(l.command.Secretive, name) {
+			l.transcript.withholdFrom(name)
+		}
 		l.enter(name)
 		l.progress.Step("starting")
 	case entry.Msg == "creating Zarf injector resources":
 		l.enter("zarf-seed-registry") // zarf announces the component only after this.
 	case entry.Msg == "running command":
 		l.actionFailed, l.inAction = l.actionFailed || l.inAction, true
-	case entry.Msg == "action succeeded" && !l.actionFailed:
+	case entry.Msg == actionDone && !l.actionFailed:
 		l.inAction, l.output = false, nil
 	}
 	if step := steps[entry.Msg]; step != "" {
@@ -140,17 +176,17 @@ func (l *logReader) failure(exit error) error {
 	if len(l.partial) > 0 {
 		l.line(string(l.partial))
 	}
+	l.transcript.output("", true)
 	message := l.lastError
 	if message == "" {
 		message = fmt.Sprintf("it ended with no message (%v); if it was killed, check the host's free memory", exit)
 	}
-	secretive := slices.IndexFunc(l.started, func(name string) bool { return slices.Contains(l.command.Secretive, name) })
-	switch {
-	case secretive >= 0 && l.lastError != "":
+	switch secretive := l.transcript.secretive; {
+	case secretive != "" && l.lastError != "":
 		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, because component %s sets a sensitive "+
 			"variable or value from an action. To see them, run the result's zarf.command by hand",
-			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), l.started[secretive])
-	case secretive < 0 && len(l.output) > 0:
+			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), secretive)
+	case secretive == "" && len(l.output) > 0:
 		return fmt.Errorf("zarf failed: %s\nIts last output:\n%s", message, strings.Join(l.output, "\n"))
 	}
 	return fmt.Errorf("zarf failed: %s", message)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,7 +53,7 @@ func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, err
 	}
 	defer func() { _, _ = lifeline.Close(), held.Close() }()
 
-	log := &logReader{command: command, progress: task.Progress}
+	log := newLogReader(task, command)
 	child.Stdout, child.Stderr, child.ExtraFiles = log, log, []*os.File{lifeline}
 	child.WaitDelay = rollbackGrace + time.Second
 	child.Cancel = func() error {
@@ -77,7 +78,11 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 		return nil, err
 	}
 	programs, scratch, config := filepath.Join(folder, "bin"), filepath.Join(folder, "tmp"), filepath.Join(folder, "config.json")
-	args := slices.Concat([]string{"--log-format=json", "--log-level=info", "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
+	level := "info" // Progress needs these records, whatever the log takes.
+	if task.Log.Wants(slog.LevelDebug) {
+		level = "debug"
+	}
+	args := slices.Concat([]string{"--log-format=json", "--log-level=" + level, "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
 	child, err := task.Child(ctx, "zarf", args...)
 	if err != nil {
 		return nil, err

@@ -75,6 +75,12 @@ func (s *supervisor) run() ([]byte, error) {
 		_, _ = io.Copy(&s.stderr, worker.Stderr)
 		close(heard)
 	}()
+	// A hang-up may come with a signal, or before one, and so does not count as the first.
+	go func() {
+		if awaitHangup(guard.Stdout) {
+			_, _ = fmt.Fprintln(worker.Control, syscall.SIGHUP)
+		}
+	}()
 	go func() {
 		first := <-signals
 		_, _ = fmt.Fprintln(worker.Control, first)

@@ -34,7 +34,11 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		if p.Images, err = o.observeImages(ctx, s, deploying, &use); err != nil {
 			return err
 		}
-		return o.Package.Check(ctx, use)
+		if err := o.Package.Check(ctx, use); err != nil {
+			return err
+		}
+		p.Pushes, err = o.pushes(ctx, s, deploying, p.Images.Err)
+		return err
 	})
 	group.Go(func() (err error) {
 		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
@@ -97,6 +101,9 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 			continue
 		}
 		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Err != nil {
+			return inComponent(component.Name, err)
+		}
+		if prediction.FileChanges, err = o.fileChanges(ctx, renderer, component); err != nil {
 			return inComponent(component.Name, err)
 		}
 		unknowns.Actions = unknowns.Actions || len(component.CommandsBefore()) > 0

@@ -192,6 +192,8 @@ type Preview struct {
 	// Denied holds the refusals of the requests that zarf makes before any deploy.
 	Denied error
 	Images Images
+	// Pushes, like a Prediction's FileChanges, is filled in only for a diff.
+	Pushes []artifact.Finding
 	// Tmpdir is nil where the room is not known.
 	Tmpdir *Room
 }
@@ -204,6 +206,7 @@ type Prediction struct {
 	// StoredReports holds, for the others, the dry run of what Helm has stored, which is the best guess at their conflicts.
 	StoredReports map[desired.Release]*drift.Report
 	Unpackaged    []artifact.Unpackaged
+	FileChanges   []preview.FileChange
 }
 
 // Request names the costly observations that a plan lacks.

@@ -21,6 +21,9 @@ import (
 type Diff struct {
 	// Changes are in the order in which their releases deploy. They are not masked.
 	Changes []drift.Change
+	// Files are the host's, which are not masked either. Pushes has a line for each image and git ref.
+	Files  []preview.FileChange
+	Pushes []string
 	// Masker says what may not be shown, in these changes or in those that are read after the deploy. It has no Secrets.
 	Masker preview.Masker
 	// Unknowns say what the preview could not know.
@@ -63,7 +66,57 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
 		}
 	}
 	d.Masker = maskerFor(want, seen, want.Named(p.Deploy...))
+	d.Files, d.Pushes = fileChanges(want, seen, want.Named(p.Deploy...)), describePushes(seen.Preview.Pushes)
 	return d
+}
+
+func fileChanges(want *desired.Desired, seen *observed.Snapshot, deploying []desired.Component) (changes []preview.FileChange) {
+	old := preview.SameSecrets
+	if hasSecrets(want, seen, want.Components) {
+		old = preview.OtherSecrets
+	}
+	if seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, func(earlier v1alpha1.InteractiveVariable) bool {
+		return earlier.Sensitive && !slices.ContainsFunc(want.Definition.Variables, func(now v1alpha1.InteractiveVariable) bool { return now.Name == earlier.Name && now.Sensitive })
+	}) {
+		old = preview.AnySecrets
+	}
+	for _, component := range deploying {
+		have := seen.Receipts.Receipts[seen.Components[component.Name].HostKey]
+		for _, change := range seen.Preview.Components[component.Name].FileChanges {
+			switch change.Old = old; {
+			case have != nil && slices.Contains(have.Files, change.After.File): // The last deploy wrote the very same.
+				change.Old = preview.SameSecrets
+			case change.After.Text != change.After.Blind:
+				change.Old = max(old, preview.OtherSecrets)
+			}
+			changes = append(slices.DeleteFunc(changes, func(earlier preview.FileChange) bool { return earlier.After.Path == change.After.Path }), change)
+		}
+	}
+	return changes
+}
+
+func describePushes(findings []artifact.Finding) (lines []string) {
+	for _, push := range findings {
+		line := fmt.Sprintf("image %s (pushed): %s", push.Name, push.Want)
+		if push.Kind == artifact.KindRepo {
+			line = fmt.Sprintf("repo %s %s (pushed): %s", push.Name, push.Ref, push.Want)
+		}
+		if push.Have != "" {
+			line += ", in place of " + push.Have
+		}
+		// A repository that only lacks its reader has no ref to push.
+		if (push.Kind == artifact.KindImage || strings.HasPrefix(push.Ref, "refs/")) && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// hasSecrets says that the package has, or had, a sensitive input.
+func hasSecrets(want *desired.Desired, seen *observed.Snapshot, components []desired.Component) bool {
+	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
+	return slices.ContainsFunc(components, want.SetsSecrets) || want.HasSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
+		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
 }
 
 func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desired.Component) (masker preview.Masker) {
@@ -71,10 +124,7 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 	for _, have := range seen.Receipts.Receipts {
 		masker.Fields = append(masker.Fields, have.Sensitive...)
 	}
-	actionSecrets := slices.ContainsFunc(deploying, want.SetsSecrets)
-	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
-	sensitive := actionSecrets || want.HasSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
-		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
+	actionSecrets, sensitive := slices.ContainsFunc(deploying, want.SetsSecrets), hasSecrets(want, seen, deploying)
 	for _, component := range deploying {
 		prediction, releases := seen.Preview.Components[component.Name], seen.Releases(component.Name)
 		have := seen.Receipts.Receipts[receipt.Key(component.Name, "")]

@@ -1,0 +1,28 @@
+package remove
+
+import (
+	"context"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+)
+
+// guardSecrets keeps out of the log and of an error what a component's removal actions may print: zarf's passwords,
+// and the secrets that they set.
+func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step component) {
+	r.command.SecretiveFromStart = ""
+	if !step.runsCommands() {
+		return
+	}
+	if client != nil {
+		// Actions run with the same rights, so a state that cannot be read here cannot be printed either.
+		_, _ = record.State(ctx, client.Zarf, r.task.Secrets)
+	}
+	asDeploy := v1alpha1.ZarfComponent{Actions: v1alpha1.ZarfComponentActions{OnDeploy: step.Actions.OnRemove}}
+	if (inputs.Sensitive{}).SetBy(v1alpha1.ZarfPackage{}, asDeploy) {
+		r.command.SecretiveFromStart = step.Name
+	}
+}
