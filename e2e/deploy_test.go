@@ -23,7 +23,7 @@ func TestDeployRepeatWritesNothing(t *testing.T) {
 	watched := c.NewUser(t)
 
 	ansible.Module(t, deployModule, args, ansible.On(watched), ansible.Check()).Is(t, ansible.Changed, "would deploy")
-	first := ansible.Module(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed, "it is not deployed")
+	first := ansible.Module(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed, "it was not deployed before")
 	assert.DeepEqual(t, first.Strings("zarf.componentsRan"), []string{name})
 	image := c.ReadyPods(t, name, "app="+name)[0].Spec.Containers[0].Image
 	assert.Assert(t, strings.HasPrefix(image, c.State(t).Registry.Address+"/"), image)

@@ -53,6 +53,9 @@ const (
 	reasonsWidth    = 140
 )
 
+// inThePast rewords the reasons that would contradict "deployed".
+var inThePast = strings.NewReplacer("it is not deployed", "it was not deployed before", "it has not been deployed", "it had not been deployed")
+
 // describePlan says why the task changes something, and how far that can be known.
 func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) {
 	r.Package.Leftovers, r.ChangedUndeclared, r.ChangedSignal = p.Leftovers, p.Opaque, module.SignalComplete
@@ -70,7 +73,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	case task.CheckMode:
 		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, components, summarise(p.Reasons))
 	default:
-		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, components, summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, components, inThePast.Replace(summarise(p.Reasons)))
 	}
 }
 

@@ -41,9 +41,10 @@ class ActionModule(zarf.ActionModule):
             answer = self._call(*self._with_defaults(parameters, given["wrappers"]), tmp, task_vars)
         except AnsibleActionFail as error:
             answer = {"failed": True, "msg": error.message}
-        if not answer.get("failed"):
-            summary.present(answer, zarf.label(task_vars), quiet=bool(self._task.no_log))
         stack, changed, failed = answer.pop("zarf", {}), bool(answer.get("changed")), bool(answer.get("failed"))
+        if not self._task.no_log:  # A later task gives the rest of a failure.
+            told = {"changed": True, "msg": answer["msg"].partition("\n")[0]} if failed else {**answer, "zarf": stack}
+            summary.tell(told, zarf.label(task_vars))
         return {
             **answer,
             **({"failure": answer["msg"]} if failed else {}),

@@ -16,15 +16,20 @@ _LONGEST_RESULT = 1000
 
 def present(result: dict[str, Any], label: str, *, quiet: bool) -> None:
     """Print the result's summary, and tell the callback how to show the result. Its keys stay as they are."""
-    verbosity = Display().verbosity
     if result.get("failed"):  # Ansible prints a failure whole, whatever it is told.
-        if verbosity > 0 and len(json.dumps(result)) > _LONGEST_RESULT:
+        if Display().verbosity > 0 and len(json.dumps(result)) > _LONGEST_RESULT:
             result["_ansible_verbose_always"] = True
         return
-    if not quiet and (verbosity > 0 or result.get("changed")):
+    if not quiet:
+        tell(result, label)
+    shorten(result)
+
+
+def tell(result: dict[str, Any], label: str) -> None:
+    """Print the message of a changed task, and from -v on that of any."""
+    if (verbosity := Display().verbosity) > 0 or result.get("changed"):
         for line in str(result.get("msg") or "").splitlines() + (_reasons(result) if verbosity == 1 else []):
             progress.say(label, line if len(line) <= _WIDTH + len(" ...") else line[:_WIDTH] + " ...")
-    shorten(result)
 
 
 def shorten(result: dict[str, Any]) -> None:

@@ -27,11 +27,14 @@ func Diffs(t *testing.T, task ansible.Task) []Diff {
 	return diffs
 }
 
-// Edits reduces a task's diff to the lines that differ, by header, with the app's name written as PKG.
+// Edits reduces the objects and files in a task's diff to the lines that differ, by header, with the app's name written as PKG.
 func (a *App) Edits(t *testing.T, task ansible.Task) map[string][]string {
 	t.Helper()
 	edits := map[string][]string{}
 	for _, diff := range Diffs(t, task) {
+		if diff.Prepared != "" {
+			continue
+		}
 		lines := []string{}
 		if diff.Before != "" && diff.After != "" {
 			lines = append(linesOnlyIn("-", diff.Before, diff.After), linesOnlyIn("+", diff.After, diff.Before)...)

@@ -74,12 +74,12 @@ func linesOf(text string) []string {
 func (m Masker) maskLines(lines []string, isSecretFile bool, first func(string) string) []string {
 	masked := make([]string, len(lines))
 	holdsSecretObject := slices.ContainsFunc(lines, secretObject.MatchString)
-	// Lines that are indented more than section are below a secret's name.
-	section, inKey, inEntry := -1, false, false
+	// Lines that are indented more than section are below a secret's name. So is a list at that very depth, if the name has no value.
+	section, takesList, inKey, inEntry := -1, false, false, false
 	for i, line := range lines {
 		content := strings.TrimLeft(line, " \t")
 		indent := len(line) - len(content)
-		if content != "" && indent <= section && !strings.HasPrefix(content, "- ") {
+		if content != "" && indent <= section && (indent < section || !takesList || !strings.HasPrefix(content, "- ")) {
 			section = -1
 		}
 		inKey = inKey || strings.Contains(line, "PRIVATE KEY-----")
@@ -95,7 +95,7 @@ func (m Masker) maskLines(lines []string, isSecretFile bool, first func(string) 
 			if section = indent; strings.HasPrefix(content, "- ") {
 				section += len("- ")
 			}
-			if strings.TrimSpace(line[valueAt:]) != "" && strings.HasPrefix(masked[i], line[:valueAt]) {
+			if takesList = strings.TrimSpace(line[valueAt:]) == ""; !takesList && strings.HasPrefix(masked[i], line[:valueAt]) {
 				masked[i] = line[:valueAt] + redact.Placeholder
 			}
 		}
