@@ -77,7 +77,6 @@ func TestLogFileHoldsAMaskedLog(t *testing.T) {
 
 	ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": app.Name, "log_file": path, "log_level": "debug"}, ansible.On(app)).Is(t, ansible.Changed)
 	log := assertLog(t, path, "[zarf_package_remove] | going\n", "] removed "+app.Name)
-	t.Log(log)
 	for _, secret := range []string{"-canary", "-CANARY", "Z2l2ZW4tY2FuYXJ5", "LWNhbmFy"} {
 		assert.Check(t, !strings.Contains(log, secret), secret)
 	}

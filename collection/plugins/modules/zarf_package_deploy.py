@@ -139,6 +139,12 @@ options:
     description: 'How long to wait while another run is changing the same package:
       seconds, or a duration such as 30m.'
     type: str
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
   log_format:
     description: Accepted for playbooks that set it, and without effect.
     type: str
@@ -148,8 +154,7 @@ options:
     - info
     - debug
     - trace
-    description: Accepted for playbooks that set it. zarf's debug log holds secrets,
-      so it is never returned.
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   namespace:
     description: Deploy into this namespace in place of the package's own. Each namespace

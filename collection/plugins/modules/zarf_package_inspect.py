@@ -87,6 +87,12 @@ options:
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
       then ~/.kube/config.
     type: raw
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
   log_format:
     description: Accepted for playbooks that set it, and without effect.
     type: str
@@ -96,8 +102,7 @@ options:
     - info
     - debug
     - trace
-    description: Accepted for playbooks that set it. zarf's debug log holds secrets,
-      so it is never returned.
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   namespace:
     description: For a deployed package, the namespace override that it was deployed

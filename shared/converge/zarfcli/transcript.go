@@ -64,6 +64,8 @@ func (t *transcript) record(entry record, logged string) {
 	}
 	message := entry.Msg
 	switch {
+	case strings.HasPrefix(message, "configuration file types other than"): // It is about the module's own file.
+		return
 	case level >= slog.LevelError && (t.secretive != "" || t.generatesSecrets):
 		message = strings.TrimSpace(zarfsOwnWords.FindString(message) + omitted)
 	case t.secretive != "" && (level != slog.LevelInfo || !isStep(message)):
