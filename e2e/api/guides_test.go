@@ -2,6 +2,7 @@ package api
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -56,6 +57,7 @@ func TestGuideChange(t *testing.T) {
 	tools.WriteFiles(t, page.Folder, fixture.Files{"secrets.yml": "db_password: the-new-password"})
 	page.Next().OK(t)
 	assert.Equal(t, shopsMessage(t, c), "hello")
+	page.Next().Unchanged(t)
 }
 
 func TestGuideStack(t *testing.T) {
@@ -94,6 +96,11 @@ func TestGuideAudit(t *testing.T) {
 	south.Kubectl(t, "delete", "configmap/shop", "--namespace=shop").OK(t)
 	assert.Equal(t, page.Next().ExitCode, 2)
 	assert.Assert(t, cmp.Contains(tools.ReadFile(t, filepath.Join(page.Folder, "audit/audit.html")), "south"))
+
+	// The guide's cure for a cluster that differs.
+	inventory := strings.ReplaceAll(tools.ReadFile(t, tools.Root("examples/inventory/fleet.yml")), "/srv/zarf", page.Folder)
+	ansible.Playbook(t, "airgap.zarf.converge_fleet", ansible.Inventory(inventory)).OK(t)
+	page.Again().OK(t)
 }
 
 func TestGuideWhenItFails(t *testing.T) {
