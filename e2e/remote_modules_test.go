@@ -33,7 +33,7 @@ components:
 `,
 		"README.md":     "Read me.\n",
 		"manifest.yaml": `{apiVersion: v1, kind: ConfigMap, metadata: {name: remote}, data: {message: "###ZARF_VAR_MESSAGE###"}}`,
-	}), "packages")
+	}, fixture.WithSBOMs()), "packages")
 	initPackage := host.Share(t, fixture.FullInit(t))
 	c := cluster.Fresh(t)
 

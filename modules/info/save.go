@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -47,7 +46,7 @@ func save(task *module.Task, folder string, files []source.Document) error {
 func outdatedIn(folder string, files []source.Document) (outdated []source.Document, err error) {
 	root, err := os.OpenRoot(folder)
 	if errors.Is(err, fs.ErrNotExist) {
-		return files, writable(folder)
+		return files, draft.CheckWritable(folder)
 	} else if err != nil {
 		return nil, err
 	}
@@ -58,7 +57,7 @@ func outdatedIn(folder string, files []source.Document) (outdated []source.Docum
 			continue
 		}
 		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = writable(filepath.Join(folder, file.FileName))
+			err = draft.CheckWritable(filepath.Join(folder, file.FileName))
 		}
 		if err != nil {
 			return nil, err
@@ -66,14 +65,4 @@ func outdatedIn(folder string, files []source.Document) (outdated []source.Docum
 		outdated = append(outdated, file)
 	}
 	return outdated, nil
-}
-
-// writable asks about the path, or about the nearest folder above it that exists.
-func writable(path string) error {
-	if err := unix.Access(path, unix.W_OK); errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
-		return writable(filepath.Dir(path))
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }

@@ -10,6 +10,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/mirror v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/pull v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/sbom v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
@@ -636,6 +637,8 @@ replace github.com/zarf-ansible/zarf-ansible/modules/deploy => ../deploy
 replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
 
 replace github.com/zarf-ansible/zarf-ansible/modules/pull => ../pull
+
+replace github.com/zarf-ansible/zarf-ansible/modules/sbom => ../sbom
 
 replace github.com/zarf-ansible/zarf-ansible/modules/mirror => ../mirror
 

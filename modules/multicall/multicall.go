@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/modules/sbom"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -23,6 +24,7 @@ func Modules() []module.Module {
 		deploy.Modules(),
 		remove.Modules(),
 		pull.Modules(),
+		sbom.Modules(),
 		mirror.Modules(),
 		updatecreds.Modules(),
 		kubectl.Modules(),

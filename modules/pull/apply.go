@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -47,7 +46,7 @@ func (r *run) apply(lock *lease.Lock, _ observed, decided plan) error {
 		return err
 	}
 	r.task.Progress.Step("writing %s", r.result.Path)
-	if err := r.install(pulled, r.draft); err != nil {
+	if err := r.draft.CommitCopy(pulled); err != nil {
 		return cannotWrite(r.result.Path, err)
 	}
 	r.task.AddDiff(decided.diff)
@@ -83,22 +82,4 @@ func (r *run) download(ctx context.Context) (string, error) {
 		err = errors.New("zarf pulled another package than the one that was verified; check the registry, and run the task again")
 	}
 	return path, err
-}
-
-// install keeps the permissions of a file that it replaces.
-func (r *run) install(pulled string, next *draft.File) error {
-	content, err := os.Open(pulled)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(next.File, content)
-	if err = errors.Join(err, content.Close(), next.Sync()); err != nil {
-		return err
-	}
-	if old, err := os.Stat(r.result.Path); err == nil {
-		if err := next.Chmod(old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return next.Commit()
 }

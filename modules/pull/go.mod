@@ -5,7 +5,6 @@ go 1.26.6
 require (
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
-	golang.org/x/sys v0.47.0
 	gotest.tools/v3 v3.5.2
 )
 
@@ -559,6 +558,7 @@ require (
 	golang.org/x/net v0.57.0 // indirect
 	golang.org/x/oauth2 v0.36.0 // indirect
 	golang.org/x/sync v0.22.0 // indirect
+	golang.org/x/sys v0.47.0 // indirect
 	golang.org/x/term v0.45.0 // indirect
 	golang.org/x/text v0.41.0 // indirect
 	golang.org/x/time v0.15.0 // indirect

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 )
 
@@ -47,16 +46,7 @@ func (r *run) openSource(ctx context.Context, folder string) (*source.Package, e
 
 func (r *run) observe(ctx context.Context) (observed, error) {
 	found, err := r.observeFile(ctx)
-	return observed{path: r.result.Path, wanted: describe(r.wanted), found: found, unwritable: whyUnwritable(r.result.Directory)}, err
-}
-
-// whyUnwritable asks about the folder, or about the nearest one above it that exists.
-func whyUnwritable(folder string) error {
-	err := unix.Access(folder, unix.W_OK)
-	if errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder) {
-		return whyUnwritable(filepath.Dir(folder))
-	}
-	return err
+	return observed{path: r.result.Path, wanted: describe(r.wanted), found: found, unwritable: draft.CheckWritable(r.result.Directory)}, err
 }
 
 // observeFile judges the file at the package's path. Its signature needs no check of its own:

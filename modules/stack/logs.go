@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 )
 
 var (
@@ -52,5 +54,5 @@ func (s *stack) saveLog(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	return writePrivate(ctx, path, string(content)+"\n")
+	return draft.Write(ctx, path, append(content, '\n'))
 }

@@ -3,7 +3,6 @@ package stack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -48,7 +47,7 @@ func (s *stack) writePlan(ctx context.Context, digest string) error {
 		}
 	}
 	head := fmt.Sprintf("Plan of the %s\nDigest: %s\n\n", strings.TrimSpace("stack "+s.params.Name), cmp.Or(digest, "none, as a package would fail"))
-	return writePrivate(ctx, s.params.PlanFile, head+s.task.Secrets.Mask(list.String()+details.String()))
+	return draft.Write(ctx, s.params.PlanFile, []byte(head+s.task.Secrets.Mask(list.String()+details.String())))
 }
 
 func plannedAction(it *item) string {
@@ -78,16 +77,4 @@ func linesOf(text string) []string {
 		return nil
 	}
 	return difflib.SplitLines(strings.TrimSuffix(text, "\n"))
-}
-
-// writePrivate replaces a file in one step, with one that only this user can read.
-func writePrivate(ctx context.Context, path, content string) error {
-	file, err := draft.Lock(ctx, path, 0o600)
-	if err != nil {
-		return err
-	}
-	if _, err = file.WriteString(content); err == nil {
-		err = file.Commit()
-	}
-	return errors.Join(err, file.Close())
 }

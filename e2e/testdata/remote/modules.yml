@@ -37,6 +37,10 @@
     - airgap.zarf.zarf_package_documentation:
         package: "{{ pulled }}"
 
+    - airgap.zarf.zarf_package_sbom:
+        package: "{{ pulled }}"
+        dest: ~/sboms
+
     - airgap.zarf.zarf_prerequisites:
         package: "{{ pulled }}"
 

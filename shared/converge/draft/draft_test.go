@@ -35,3 +35,14 @@ func TestOneRunAtATimeAndNothingLeft(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Equal(t, len(left), 0)
 }
+
+func TestWriteIsPrivateAndACopyKeepsThePermissions(t *testing.T) {
+	shared := fs.WithMode(0o664)
+	folder := fs.NewDir(t, "draft", fs.WithFile("written", "old", shared), fs.WithFile("copied", "old", shared))
+	assert.NilError(t, Write(t.Context(), folder.Join("written"), []byte("new")))
+	file, err := Lock(t.Context(), folder.Join("copied"), 0o600)
+	assert.NilError(t, err)
+	assert.NilError(t, file.CommitCopy(folder.Join("written")))
+	assert.NilError(t, file.Close())
+	assert.Assert(t, fs.Equal(folder.Path(), fs.Expected(t, fs.WithFile("written", "new", fs.WithMode(0o600)), fs.WithFile("copied", "new", shared))))
+}

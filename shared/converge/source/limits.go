@@ -19,6 +19,10 @@ const (
 	maxWindow      = 128 * mebibyte
 	maxEntries     = 200_000
 	maxName        = 1024
+	maxSBOMs       = 8192 * mebibyte
+	maxSBOMCount   = 20_000
+	// maxSBOMName leaves room, in the 255 bytes of a file's name, for the name of its draft.
+	maxSBOMName = 248
 
 	// keepBudget bounds the small components and documents that are kept beside the metadata.
 	keepBudget = 4 * mebibyte

@@ -172,12 +172,5 @@ func replaceFile(ctx context.Context, path string, text []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	next, err := draft.Lock(ctx, path, 0o600)
-	if err != nil {
-		return err
-	}
-	if _, err = next.Write(text); err == nil {
-		err = next.Commit()
-	}
-	return errors.Join(err, next.Close())
+	return draft.Write(ctx, path, text)
 }

@@ -96,12 +96,12 @@ func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
 	if err := errors.Join(dataErr, pageErr, os.MkdirAll(filepath.Dir(jsonPath), 0o700)); err != nil {
 		return err
 	}
-	dataDraft, err := write(ctx, jsonPath, append(data, '\n'))
+	dataDraft, err := draft.Stage(ctx, jsonPath, append(data, '\n'))
 	if err != nil {
 		return err
 	}
 	defer dataDraft.Close()
-	pageDraft, err := write(ctx, htmlPath, page)
+	pageDraft, err := draft.Stage(ctx, htmlPath, page)
 	if err != nil {
 		return err
 	}
@@ -110,16 +110,4 @@ func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
 		return err
 	}
 	return dataDraft.Commit()
-}
-
-func write(ctx context.Context, path string, content []byte) (*draft.File, error) {
-	file, err := draft.Lock(ctx, path, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }

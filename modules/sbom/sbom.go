@@ -1,0 +1,86 @@
+// Package sbom is the module zarf_package_sbom, which keeps the files in a folder equal to a package's SBOMs.
+package sbom
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"path/filepath"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+var (
+	//go:embed VERSION
+	version string
+	//go:embed examples.yml
+	examples string
+)
+
+const description = `Writes the software bills of materials (SBOMs) that a package was built with to a folder on the host:
+a JSON file in Syft's format for each image and for each component with files, and a page that shows it in a browser.
+It needs no cluster, and unpacks no image.
+
+The package's signature and the SBOMs' checksum are verified before anything is written. A file that is current is left alone,
+any other is replaced atomically, and nothing else in the folder is touched. The task is changed only when it writes a file.
+
+A package that was built with --skip-sbom is an error. One with no images and no files has nothing to describe, and is ok with a warning.`
+
+// Modules returns zarf_package_sbom.
+func Modules() []module.Module {
+	return []module.Module{module.Define(module.Spec{
+		Name: "zarf_package_sbom", Version: version, Short: "Write a zarf package's SBOMs to a folder",
+		Description: description, Examples: examples, ReadOnly: true,
+	}, run)}
+}
+
+func run(ctx context.Context, task *module.Task, p *parameters, out *result) error {
+	if err := p.Resolve(task, zarfcli.New("package", "inspect", "sbom"), p); err != nil {
+		return err
+	}
+	// Keeping a download spares a second one.
+	p.RequestRetries, p.Spool = p.Retries, source.IsRemote(p.Package)
+	pkg, err := source.Open(ctx, task, p.Package, p.Options)
+	if err != nil {
+		return err
+	}
+	sboms, err := pkg.SBOMs(ctx)
+	name, folder := pkg.Definition.Metadata.Name, filepath.Clean(p.Dest)
+	switch {
+	case err != nil:
+		return err
+	case len(sboms) == 0 && pkg.Definition.IsSBOMAble():
+		return fmt.Errorf("the package %s has no SBOMs, as it was built with --skip-sbom; ask its publisher for a build without that flag", name)
+	case len(sboms) == 0:
+		task.Msg = fmt.Sprintf("the package %s has no SBOMs, as it holds no image and no file for one to describe", name)
+		task.Warn("%s", task.Msg)
+		return nil
+	}
+	outdated, err := outdatedIn(folder, sboms)
+	if err != nil {
+		return cannotWrite(folder, err)
+	}
+	for _, sbom := range sboms {
+		out.Files = append(out.Files, filepath.Join(folder, sbom.Name))
+	}
+	for _, file := range outdated {
+		if !task.CheckMode {
+			if err := file.write(ctx); err != nil {
+				return cannotWrite(folder, err)
+			}
+		}
+		task.Changed, out.Written = true, append(out.Written, file.target)
+		task.AddDiff(file.diff())
+	}
+	verb := map[bool]string{true: "would write", false: "wrote"}[task.CheckMode]
+	if task.Msg = fmt.Sprintf("%s %d of the %d SBOM files of %s to %s", verb, len(outdated), len(sboms), name, folder); !task.Changed {
+		task.Msg = fmt.Sprintf("the SBOM files of %s in %s are current", name, folder)
+	}
+	return nil
+}
+
+func cannotWrite(folder string, err error) error {
+	return fmt.Errorf("cannot write the SBOMs to %s: %w; set dest to a folder with room that this user can write", folder, err)
+}
