@@ -58,7 +58,7 @@ func TestRoleAppliesAReviewedPlan(t *testing.T) {
 		a, b, file := name+"-plan-a", name+"-plan-b", filepath.Join(t.TempDir(), "plan")
 		vars := ansible.Args{
 			"zarf_packages_to_deploy": []ansible.Args{roleItem(t, a, nil), roleItem(t, b, nil)},
-			"zarf_stack_skip":         []string{b}, "zarf_stack_plan_file": file, "zarf_stack_name": "platform", "zarf_stack_parallel": 2,
+			"zarf_stack_skip":         []string{b}, "zarf_stack_plan_file": file, "zarf_stack_name": "platform-" + name, "zarf_stack_parallel": 2,
 		}
 		digest := run("", vars, ansible.Check()).OK(t).Task(t, "facts").Text("msg.digest")
 		assert.Assert(t, cmp.Contains(tools.ReadFile(t, file), "platform"))

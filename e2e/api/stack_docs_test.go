@@ -15,7 +15,7 @@ import (
 
 func TestTheExamplesOfStacksRun(t *testing.T) {
 	t.Parallel()
-	examples, task := tools.Examples(t, "reference/stacks.md", 2), newInit(t, "")
+	examples, task := tools.Examples(t, "reference/stacks.md", 3), newInit(t, "")
 	db := member{name: "db", actions: "{onDeploy: {after: [{cmd: echo db.svc, setVariables: [{name: DB_HOST}]}]}}"}.build(t)
 	shop := member{name: "shop"}.build(t, fixture.Replace("LOGIN", "DATABASE"))
 	s := newStack(t, task.Cluster)

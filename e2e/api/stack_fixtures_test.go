@@ -70,7 +70,9 @@ type stackTask struct {
 
 func newStack(t *testing.T, c *cluster.Cluster, items ...ansible.Args) stackTask {
 	t.Helper()
-	s := stackTask{c, c.NewUser(t), ansible.Args{"name": "platform", "directory": t.TempDir()}}
+	// Stacks of one name on a shared cluster would be one stack.
+	directory := t.TempDir()
+	s := stackTask{c, c.NewUser(t), ansible.Args{"name": t.Name() + filepath.Base(directory), "directory": directory}}
 	// A stack may be refused before its first request, and the audit log must still show that it records this user.
 	c.Kubectl(t, "--kubeconfig="+s.auditor.Kubeconfig(), "get", "--raw=/version").OK(t)
 	if len(items) > 0 {

@@ -117,6 +117,12 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 		if err = cmp.Or(it.unread, err); err == nil && len(c.pending) > 0 {
 			err = fmt.Errorf("the import of %s has no value, though its package has run; see that the package's action sets it", strings.Join(c.pending, ", "))
 		}
+		if err == nil && it.dropped != nil {
+			err = s.confirmPrune(ctx, it)
+		}
+		if err == nil {
+			err = s.claim(ctx, it)
+		}
 		bound := s.bound(at)
 		go func() {
 			if err != nil {

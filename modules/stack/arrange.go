@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -64,7 +65,7 @@ func (s *stack) nodes() []graph.Node {
 		connected, _ := params.Bool(args["connected"])
 		components, _ := params.List(args["components"])
 		nodes[i] = graph.Node{
-			Name: it.name(), Package: it.pkg.name, Namespace: text(args["namespace"]), Cluster: text(args["kubeconfig"]) + "\x00" + text(args["context"]),
+			Name: it.name(), Package: it.pkg.name, Namespace: text(args["namespace"]), Cluster: clusterKey(args),
 			Init: it.isInit(), Listed: s.params.Folder == "", Needs: it.keys.Needs, Imports: slices.Concat(it.importedFrom(), it.lateImports),
 			Absent: it.absent, Partly: it.absent && len(components) > 0, Skipped: it.skipped, Elsewhere: it.own["kubeconfig"] != nil || it.own["context"] != nil,
 			Enforced: s.checksPrerequisites(it) && s.params.EnforcePrerequisites && s.params.CheckPackages, NeedsInit: it.pkg.needsInit && !connected,
@@ -86,6 +87,10 @@ func text(value any) string {
 
 func (s *stack) checksPrerequisites(it *item) bool {
 	return ptr.Deref(it.keys.CheckPrerequisites, s.params.CheckPrerequisites)
+}
+
+func (s *stack) prerequisitesWait(it *item) time.Duration {
+	return ptr.Deref(it.keys.PrerequisitesWait, s.params.PrerequisitesWait)
 }
 
 // hasUnnamed says that some item's package could not be read, so that any name may be meant for it.

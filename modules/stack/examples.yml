@@ -14,6 +14,12 @@
       shop: {set_variables: {MESSAGE: welcome}}
     parallel: 4
 
+- name: Converge a folder, and remove the packages that have been taken out of it
+  airgap.zarf.zarf_stack:
+    name: apps
+    folder: /srv/zarf/apps
+    prune: true
+
 - name: Write the plan of a folder for a reviewer
   airgap.zarf.zarf_stack:
     folder: /srv/zarf

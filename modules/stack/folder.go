@@ -19,6 +19,7 @@ func (s *stack) chooseFiles() error {
 	s.items = slices.DeleteFunc(s.items, func(it *item) bool {
 		if source.IsNoPackage(it.unread) {
 			s.task.Warn("%s is not a zarf package, and is left out", it.source())
+			s.strays = append(s.strays, it.fileName())
 			return true
 		}
 		byName[it.pkg.name] = append(byName[it.pkg.name], it)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
@@ -43,7 +44,7 @@ func (s *stack) gather(ctx context.Context) (err error) {
 		}
 		return nil
 	})
-	return errors.Join(err, s.choose())
+	return errors.Join(err, s.choose(ctx))
 }
 
 func listedItems(entries []any) (items []*item, _ error) {
@@ -114,7 +115,7 @@ func (s *stack) identifyAll(ctx context.Context) error {
 }
 
 // choose applies only and skip, and refuses a name there or in overrides that stands for no item.
-func (s *stack) choose() error {
+func (s *stack) choose(ctx context.Context) error {
 	p, nodes := s.params, s.nodes()
 	for i, it := range s.items {
 		it.skipped = it.skipped || slices.ContainsFunc(p.Skip, nodes[i].Is) || (len(p.Only) > 0 && !slices.ContainsFunc(p.Only, nodes[i].Is))
@@ -128,7 +129,8 @@ func (s *stack) choose() error {
 		names     []string
 	}{{"overrides", slices.Sorted(maps.Keys(p.Overrides))}, {"only", p.Only}, {"skip", p.Skip}} {
 		for _, name := range given.names {
-			if !slices.ContainsFunc(nodes, func(node graph.Node) bool { return node.Is(name) }) {
+			isItem := slices.ContainsFunc(nodes, func(node graph.Node) bool { return node.Is(name) })
+			if !isItem && (given.parameter != "skip" || !s.wasListed(ctx, name)) {
 				problems = append(problems, fmt.Errorf("%s names %s, which is no package of the stack; %s", given.parameter, name, graph.Suggest(name, nodes)))
 			}
 		}
@@ -137,6 +139,15 @@ func (s *stack) choose() error {
 		return problems
 	}
 	return nil
+}
+
+// wasListed says that a name is that of a package which the stack once listed, and which skip may keep from a prune.
+func (s *stack) wasListed(ctx context.Context, name string) bool {
+	if s.params.Name == "" {
+		return false
+	}
+	seen, _ := s.observeMembers(ctx)
+	return slices.ContainsFunc(seen.Own.Members, func(member membership.Member) bool { return member.Is(name) })
 }
 
 func count(number int, noun string) string {

@@ -87,6 +87,9 @@ type call struct {
 // call gives the item what the items before it have returned so far.
 func (s *stack) call(at int) (c call, _ error) {
 	it, late := s.items[at], Late{}
+	if it.dropped != nil {
+		return call{args: s.pruneArguments(it)}, nil
+	}
 	values, sensitive := map[string]any{}, []string{}
 	for _, i := range it.imports {
 		output := i.from.outputs()[i.output]

@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -39,6 +40,8 @@ type item struct {
 	// absent says that it is removed, and whole that the stack's state removes all of it.
 	absent, whole bool
 	skipped       bool
+	// dropped is set if the item is not listed, and prunes a package that once was.
+	dropped *membership.Dropped
 	// leftOut says why a folder's package is skipped, if it lost to an alternative.
 	leftOut string
 	pkg     surveyed
@@ -51,7 +54,9 @@ type item struct {
 	unread, refusal error
 	// planned is its first preview, which the digest covers, and latest is what is known of it now.
 	planned, latest *outcome
-	status          string
+	// started says that a real run has set out to apply it.
+	started bool
+	status  string
 }
 
 // Late is the part of an item that depends on earlier ones.
@@ -111,8 +116,11 @@ func (it *item) fileName() string {
 
 // label names the item in a message, with its position if its name alone is not enough.
 func (s *stack) label(it *item) string {
+	if it.dropped != nil {
+		return it.dropped.String()
+	}
 	for _, other := range s.items {
-		if other != it && other.name() == it.name() {
+		if other != it && other.dropped == nil && other.name() == it.name() {
 			return fmt.Sprintf("%s (item %d)", it.name(), it.position)
 		}
 	}

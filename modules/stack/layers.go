@@ -62,7 +62,7 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 	given, args := s.task.Given, map[string]any{}
 	for _, layer := range []map[string]any{given.GroupDefaults, flatten(given.ModuleDefaults[it.module().Name]), given.Args} {
 		for name, value := range layer {
-			if isSet(value) && !slices.Contains(notPassedOn, name) && (name != "components" || !it.absent) {
+			if isSet(value) && !slices.Contains(notPassedOn, name) && (name != "components" || !it.absent) && (name != "prune" || !it.isInit()) {
 				args[name] = value
 			}
 		}

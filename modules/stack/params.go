@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
@@ -13,7 +14,7 @@ import (
 const present, absent = "present", "absent"
 
 type parameters struct {
-	Name string `param:"name" doc:"The stack's name, for messages and reports."`
+	Name string `param:"name" doc:"The stack's name, under which the cluster remembers the packages that it has deployed. No other stack on that cluster may have it."`
 
 	Packages  []any    `param:"packages" doc:"The items, in order: each a path, or a mapping with path and any parameter of zarf_package_deploy, zarf_init or zarf_package_remove. An item may also have name, version, state, needs, imports, package_type, check_prerequisites, prerequisites_wait and log_dest."`
 	Folder    string   `param:"folder,path" doc:"A folder of packages, which are ordered by their prerequisites as zarf_stack_plan orders them."`
@@ -29,6 +30,8 @@ type parameters struct {
 	Skip      []string                  `param:"skip" doc:"The names of the packages to leave as they are."`
 	Positions []int                     `param:"positions" doc:"The items to work on by their places in packages, from 1. The deploy_packages role sets it for items with delegate_to."`
 	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
+
+	Prune bool `param:"prune" default:"false" doc:"Once every item has succeeded, remove the packages that the stack of this name deployed and no longer lists, last first. Their volume claims and CRDs stay. So does an init package, another stack's package, one that is still required, and one that only or skip leaves out. It is also the default for each item's own prune, but for an init package's."`
 
 	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 	PlanFile   string             `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`
@@ -63,6 +66,13 @@ func (p *parameters) Validate() []error {
 	refuseIf(p.Bundle == "" && p.Shasum != "", "shasum fits one file only; give it in that package's item, or in overrides")
 	refuseIf(p.Parallel < 1, "parallel must be 1 or more")
 	refuseIf(p.State == absent && p.Only != nil && len(p.Only) == 0, "only is an empty list; to remove every package, leave it out")
+	refuseIf(p.Prune && strings.TrimSpace(p.Name) == "", "prune needs name, by which the cluster remembers what this stack has deployed; "+
+		"give the stack a name that no other has there (zarf_stack_name in the role)")
+	refuseIf(p.Prune && p.Packages != nil && len(p.Packages) == 0, "packages is empty, and prune would remove the whole stack; "+
+		"to do that, list its packages and set state: absent")
+	refuseIf(p.Prune && p.Only != nil && len(p.Only) == 0, "only is an empty list; to prune, leave it out")
+	refuseIf(p.Prune && p.Positions != nil, "prune must see every package, and these items have several delegates; "+
+		"drop delegate_to from the items, or make a stack with its own name for each delegate")
 	for _, position := range p.Positions {
 		refuseIf(position < 1 || position > len(p.Packages), fmt.Sprintf("positions: packages has no item %d", position))
 	}

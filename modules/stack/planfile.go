@@ -56,6 +56,8 @@ func plannedAction(it *item) string {
 		return "fails"
 	case !answer.Changed:
 		return statusOK
+	case it.dropped != nil:
+		return "prune"
 	case it.absent:
 		return "remove"
 	}

@@ -71,7 +71,7 @@ func (s *stack) reconsider(ctx context.Context, at int, c call, alone, judged *o
 	switch {
 	case changes && (doubtful(judged) || len(supplied.Removed)+len(supplied.Packages) > 0):
 		s.read(func() { judged = s.judgePrerequisites(ctx, it, supplied, false) })
-	case (s.task.CheckMode || s.params.PlanDigest != "") && doubtful(judged) && cmp.Or(it.keys.PrerequisitesWait, &s.params.PrerequisitesWait).Seconds() > 0:
+	case (s.task.CheckMode || s.params.PlanDigest != "") && doubtful(judged) && s.prerequisitesWait(it) > 0:
 		judged = s.judgePrerequisites(ctx, it, supplied, true)
 	}
 	if changes && (doubtful(alone) || supply.MayAlter(alone.summary.Supply)) {

@@ -93,7 +93,7 @@ func (s *stack) guardRemovals() (clusterErr error) {
 		}
 	}
 	for i, it := range s.items {
-		if err := graph.StillRequired(nodes, i, s.isDeployed(&clusterErr)); err != nil && it.refusal == nil {
+		if err := graph.StillRequired(nodes, i, s.isDeployed(&clusterErr)); err != nil && it.refusal == nil && it.dropped == nil {
 			it.refusal, it.planned, it.latest = err, failure(err), failure(err)
 		}
 		it.node.Partly = nodes[i].Partly

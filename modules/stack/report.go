@@ -22,13 +22,20 @@ const (
 	statusSkipped = "skipped"
 )
 
+// pruned sets apart, in the task's message, the changed items that remove a dropped package.
+const pruned = "pruned"
+
 // report fills in the result, and returns the failures of all the items.
 func (s *stack) report(result *result) error {
 	byStatus := map[string][]string{}
 	var failures []string
 	for _, it := range s.items {
 		described, label := s.describe(it), s.label(it)
-		result.Packages, byStatus[it.status] = append(result.Packages, described), append(byStatus[it.status], label)
+		group := it.status
+		if it.dropped != nil && it.status == statusChanged {
+			group = pruned
+		}
+		result.Packages, byStatus[group] = append(result.Packages, described), append(byStatus[group], label)
 		if it.skipped {
 			continue
 		}
@@ -43,11 +50,12 @@ func (s *stack) report(result *result) error {
 		addReport(&result.Report, label, answer.Report)
 	}
 	s.warn()
+	s.reportDropped(result)
 	var tally []string
-	for _, status := range []string{statusFailed, statusBlocked, statusChanged, statusOK, statusSkipped} {
+	for _, status := range []string{statusFailed, statusBlocked, statusChanged, pruned, statusOK, statusSkipped} {
 		word := status
-		if status == statusChanged && s.task.CheckMode {
-			word = "would change"
+		if s.task.CheckMode {
+			word = cmp.Or(map[string]string{statusChanged: "would change", pruned: "would be pruned"}[status], status)
 		}
 		switch labels := byStatus[status]; {
 		case len(labels) == 0:
@@ -58,6 +66,9 @@ func (s *stack) report(result *result) error {
 		}
 	}
 	s.task.Msg = strings.TrimSpace("stack "+s.params.Name) + ": " + cmp.Or(strings.Join(tally, ", "), "no packages")
+	if len(byStatus[pruned]) > 0 {
+		s.task.Msg += "; pruning keeps volume claims and CRDs"
+	}
 	if len(failures) == 0 {
 		return nil
 	}

@@ -6,7 +6,15 @@ type result struct {
 	module.Report
 	Name       string          `json:"name" result:"verbatim" doc:"The stack's name."`
 	PlanDigest string          `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if a package cannot be planned."`
-	Packages   []packageResult `json:"packages" doc:"Every item, in the order of the stack."`
+	Packages   []packageResult `json:"packages" doc:"Every item, in the order of the stack, with the removal of each package that is pruned."`
+	Dropped    []droppedResult `json:"dropped" doc:"The packages that the stack had deployed and no longer lists."`
+}
+
+type droppedResult struct {
+	Name      string `json:"name" result:"verbatim" doc:"The package's name."`
+	Namespace string `json:"namespace" result:"verbatim" doc:"The namespace that overrides the package's own, or empty."`
+	Pruned    bool   `json:"pruned" doc:"Whether the task removed it, or would, but for its volume claims and CRDs."`
+	Reason    string `json:"reason" doc:"Why it stays deployed, or empty if it is pruned."`
 }
 
 // packageResult is made of what the item's own task has already masked.

@@ -9,12 +9,15 @@ import (
 	_ "embed"
 	"errors"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -33,7 +36,9 @@ All packages are observed at once, and only those that need it are deployed, sid
 After a failure, what is running finishes and nothing new starts.
 
 Check mode judges every package, counting on what the earlier ones will supply, and fails at the end with the full list.
-Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or fails before any write.`
+Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or fails before any write.
+
+A stack with a name notes in the cluster which packages it has deployed. With prune, it removes those that it no longer lists.`
 
 var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
 
@@ -56,6 +61,12 @@ type stack struct {
 	waits, after [][]int
 	// cluster is what the task's cluster has deployed. It is read on first use.
 	cluster func() ([]order.Deployed, error)
+	// members is what that cluster said of its stacks before the run. It too is read on first use.
+	members func() (membership.Snapshot, error)
+	// dropped are the packages that the stack deployed and no longer lists.
+	dropped []membership.Dropped
+	// strays names the folder's files that are no packages.
+	strays []string
 	// readers has room for the subtasks that only read.
 	readers chan struct{}
 }
@@ -64,16 +75,21 @@ type stack struct {
 const parallelReaders = 8
 
 func run(ctx context.Context, task *module.Task, p *parameters, result *result) error {
+	p.Name = strings.TrimSpace(p.Name)
 	result.Name = p.Name
 	s := &stack{task: task, params: p, readers: make(chan struct{}, parallelReaders)}
+	s.members = sync.OnceValues(func() (membership.Snapshot, error) { return s.observeMembers(ctx) })
 	if err := s.gather(ctx); err != nil {
 		return err
 	}
 	if err := s.arrange(ctx); err != nil {
 		return err
 	}
+	if err := s.planPrune(); err != nil {
+		return err
+	}
 	s.previewAll(ctx)
-	if err := s.guardRemovals(); err != nil {
+	if err := errors.Join(s.guardRemovals(), s.guardPrune()); err != nil {
 		return err
 	}
 	refusal := s.review(ctx, result)
@@ -81,6 +97,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		s.endWithPreviews()
 	} else {
 		s.applyAll(ctx)
+		s.settleMembers(ctx)
 		if slices.ContainsFunc(s.items, func(it *item) bool { return it.status == statusBlocked }) {
 			refusal = context.Cause(ctx)
 		}

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
@@ -43,6 +41,9 @@ func (s *stack) runModule(ctx context.Context, it *item, c call, part stacked.Co
 	// Under positions, another call of the task may yet deploy a skipped item.
 	part.AsDeployed, part.TasksHaveRun = it.skipped && s.params.Positions == nil, !s.task.CheckMode
 	answer := s.task.Run(stacked.With(ctx, &part), sub)
+	if it.dropped != nil && answer.Changed {
+		answer.Report.Reasons = slices.Insert(answer.Report.Reasons, 0, droppedReason())
+	}
 	if !preview {
 		part.Summary.Supply = stacked.Supply{}
 	}
@@ -67,7 +68,7 @@ func (s *stack) judgePrerequisites(ctx context.Context, it *item, supplied prere
 	settings := prerequisite.Settings{Enforce: p.EnforcePrerequisites, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces}
 	sub := module.Subtask{Args: s.arguments(it, it.own, commonFields), CheckMode: s.task.CheckMode}
 	if delete(sub.Args, "status_file"); wait {
-		settings.Wait, sub.Label = ptr.Deref(it.keys.PrerequisitesWait, p.PrerequisitesWait), it.name()
+		settings.Wait, sub.Label = s.prerequisitesWait(it), it.name()
 	}
 	sub.Module = module.Define(module.Spec{Name: "zarf_stack"}, func(ctx context.Context, task *module.Task, _ *struct{}, result *verdict) (err error) {
 		result.Document = doc

@@ -22,8 +22,10 @@ import (
 // surveyed is what a package says of itself.
 type surveyed struct {
 	name, version, identity string
-	isInit, needsInit       bool
-	variables               []v1alpha1.InteractiveVariable
+	// namespace is the override that a deploy would use.
+	namespace                       string
+	isInit, needsInit, needsCluster bool
+	variables                       []v1alpha1.InteractiveVariable
 	// touchesHost says that it has files or actions, which may bring a later item's package.
 	touchesHost bool
 	// prerequisites is nil if it has none. prose says that it has some for people only, and invalid that they cannot be read.
@@ -42,7 +44,8 @@ type surveyParams struct {
 	source.Options
 	zarfcli.Config
 
-	Package string `param:"package,path,ref"`
+	Package   string `param:"package,path,ref"`
+	Namespace string `param:"namespace"`
 }
 
 var surveyFields = slices.Concat(commonFields, params.Fields(reflect.TypeFor[surveyParams]()))
@@ -122,7 +125,7 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 	if asInit {
 		open, command = source.OpenInit, zarfcli.New("init")
 	}
-	if err := p.Resolve(task, command, &p.Options); err != nil {
+	if err := p.Resolve(task, command, p); err != nil {
 		return surveyed{}, err
 	}
 	pkg, err := open(ctx, task, p.Package, p.Options)
@@ -132,7 +135,10 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 	definition := pkg.Definition
 	found := surveyed{name: definition.Metadata.Name, version: definition.Metadata.Version, identity: pkg.Identity, isInit: definition.IsInitConfig()}
 	found.variables = definition.Variables
-	found.needsInit = !found.isInit && !definition.Metadata.YOLO && slices.ContainsFunc(definition.Components, v1alpha1.ZarfComponent.RequiresCluster)
+	found.needsCluster = slices.ContainsFunc(definition.Components, v1alpha1.ZarfComponent.RequiresCluster)
+	if !found.isInit {
+		found.namespace, found.needsInit = p.Namespace, found.needsCluster && !definition.Metadata.YOLO
+	}
 	found.touchesHost = !found.isInit && slices.ContainsFunc(definition.Components, func(c v1alpha1.ZarfComponent) bool {
 		actions := c.Actions.OnDeploy
 		return len(c.Files)+len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0

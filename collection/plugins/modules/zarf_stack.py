@@ -28,6 +28,8 @@ description:
   and fails at the end with the full list. Every run returns a digest of its plan.
   Given that as plan_digest, a later run applies exactly that plan, or fails before
   any write.
+- A stack with a name notes in the cluster which packages it has deployed. With prune,
+  it removes those that it no longer lists.
 module: zarf_stack
 notes:
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
@@ -246,7 +248,8 @@ options:
     description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   name:
-    description: The stack's name, for messages and reports.
+    description: The stack's name, under which the cluster remembers the packages
+      that it has deployed. No other stack on that cluster may have it.
     type: str
   namespace:
     description: A default for the items that take it. Deploy into this namespace
@@ -331,6 +334,14 @@ options:
     description: How long controllers, CRDs and storage classes may take to become
       ready, in seconds or as a duration such as 5m. Unset, they are looked at once.
     type: str
+  prune:
+    default: false
+    description: Once every item has succeeded, remove the packages that the stack
+      of this name deployed and no longer lists, last first. Their volume claims and
+      CRDs stay. So does an init package, another stack's package, one that is still
+      required, and one that only or skip leaves out. It is also the default for each
+      item's own prune, but for an init package's.
+    type: bool
   public_key:
     description: A default for the items that take it. The public key that must have
       signed the package, as a path on the host, PEM text, or a key URI that cosign
@@ -529,6 +540,12 @@ EXAMPLES = r"""
       shop: {set_variables: {MESSAGE: welcome}}
     parallel: 4
 
+- name: Converge a folder, and remove the packages that have been taken out of it
+  airgap.zarf.zarf_stack:
+    name: apps
+    folder: /srv/zarf/apps
+    prune: true
+
 - name: Write the plan of a folder for a reviewer
   airgap.zarf.zarf_stack:
     folder: /srv/zarf
@@ -575,6 +592,29 @@ zarf:
       description: The working directory.
       returned: always
       type: str
+    dropped:
+      contains:
+        name:
+          description: The package's name.
+          returned: always
+          type: str
+        namespace:
+          description: The namespace that overrides the package's own, or empty.
+          returned: always
+          type: str
+        pruned:
+          description: Whether the task removed it, or would, but for its volume claims
+            and CRDs.
+          returned: always
+          type: bool
+        reason:
+          description: Why it stays deployed, or empty if it is pruned.
+          returned: always
+          type: str
+      description: The packages that the stack had deployed and no longer lists.
+      elements: dict
+      returned: always
+      type: list
     module:
       description: The module's name.
       returned: always
@@ -687,7 +727,8 @@ zarf:
           description: What its own module returns under zarf.
           returned: always
           type: dict
-      description: Every item, in the order of the stack.
+      description: Every item, in the order of the stack, with the removal of each
+        package that is pruned.
       elements: dict
       returned: always
       type: list

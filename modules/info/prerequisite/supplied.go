@@ -47,6 +47,11 @@ func (s Supplied) judge(requires document.Requires, facts judge.Facts, options j
 	return verdict
 }
 
+// FactsOf finds the CRDs, StorageClasses and workloads among some objects. A workload needs its namespace.
+func FactsOf(objects []*unstructured.Unstructured) judge.Facts {
+	return Supplied{Objects: objects}.addTo(judge.Facts{})
+}
+
 // addTo returns the facts as they will be, and leaves its argument as it was.
 func (s Supplied) addTo(facts judge.Facts) judge.Facts {
 	facts.Packages = without(facts.Packages, func(record judge.Package) bool { return slices.Contains(s.Removed, record.Name) })

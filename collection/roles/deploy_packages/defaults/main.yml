@@ -9,6 +9,7 @@ zarf_stack_parallel: ""
 zarf_stack_only: []
 zarf_stack_skip: []
 zarf_stack_plan_file: ""
+zarf_stack_prune: ""
 zarf_public_key: ""
 zarf_verify: ""
 zarf_timeout: ""

@@ -31,7 +31,7 @@ argument_specs:
       zarf_stack_name:
         type: str
         default: ""
-        description: The stack's name, for messages and the plan.
+        description: The stack's name, under which the cluster remembers the packages that it has deployed.
       zarf_stack_folder:
         type: str
         default: ""
@@ -62,6 +62,12 @@ argument_specs:
         elements: str
         default: []
         description: The names of packages to skip.
+      zarf_stack_prune:
+        type: raw
+        default: ""
+        description: >-
+          When true, remove the packages that the stack named by zarf_stack_name deployed and no longer lists, and what
+          each listed package has dropped. Volume claims and CRDs stay. All items must have one delegate.
       zarf_stack_plan_digest:
         type: str
         description: >-

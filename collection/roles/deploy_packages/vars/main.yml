@@ -8,6 +8,7 @@ _zarf_settings:
   parallel: "{{ zarf_stack_parallel }}"
   only: "{{ zarf_stack_only or '' }}"
   skip: "{{ zarf_stack_skip or '' }}"
+  prune: "{{ zarf_stack_prune }}"
   plan_digest: "{{ zarf_stack_plan_digest | default(omit) }}"
   plan_file: "{{ zarf_stack_plan_file }}"
   wrapper_binary: "{{ zarf_stack_wrapper }}"

@@ -113,3 +113,9 @@ func (v *Verdict) engineVersion(title string, wanted versions.Range, own []Workl
 		v.cannotJudge("%s's version cannot be judged on %s, for want of the %s label", title, strings.Join(unlabelled, ", "), VersionLabel)
 	}
 }
+
+// IsRequiredEngine reports whether a workload, wherever it is, is part of a GitOps engine that is required.
+func IsRequiredEngine(requires document.Requires, workload Workload) bool {
+	required, section := Namespaces{}.engine(requires)
+	return section != nil && required.owns(workload)
+}

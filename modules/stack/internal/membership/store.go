@@ -1,0 +1,93 @@
+package membership
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+)
+
+const (
+	format    = 1
+	namespace = state.ZarfNamespaceName
+	label     = "zarf-ansible/stack"
+	key       = "stack.json"
+)
+
+var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// SecretName names the Secret of a stack, whose own name is free text.
+func SecretName(stack string) string {
+	readable := strings.Trim(fmt.Sprintf("%.40s", unfitForName.ReplaceAllString(strings.ToLower(stack), "-")), "-")
+	return "zarf-ansible-stack." + strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(stack))), "-")
+}
+
+func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, error) {
+	secrets, err := client.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: label})
+	if err != nil {
+		return nil, err
+	}
+	stacks := make([]Stack, len(secrets.Items))
+	for i, secret := range secrets.Items {
+		if stacks[i], err = parse(secret.Data[key], secret.Name); err != nil {
+			return nil, err
+		}
+		stacks[i].resourceVersion = secret.ResourceVersion
+	}
+	return stacks, nil
+}
+
+func parse(text []byte, secret string) (stack Stack, _ error) {
+	switch err := json.Unmarshal(text, &stack); {
+	case stack.Format > format:
+		return stack, fmt.Errorf("the Secret %s/%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+			namespace, secret, stack.Format, format)
+	case err != nil, stack.Format != format, SecretName(stack.Name) != secret:
+		return stack, fmt.Errorf("the Secret %s/%s is damaged; delete it, and run its stack again before any other prunes", namespace, secret)
+	}
+	return stack, nil
+}
+
+// Save stores a stack in one request, or deletes one that has no members. If another run has written since the stack
+// was read, it stores nothing, and the error satisfies IsOvertaken.
+func Save(ctx context.Context, client kubernetes.Interface, stack Stack) error {
+	secrets, name := client.CoreV1().Secrets(namespace), SecretName(stack.Name)
+	if len(stack.Members) == 0 {
+		return secrets.Delete(ctx, name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{ResourceVersion: &stack.resourceVersion}})
+	}
+	stack.Format = format
+	text, err := json.Marshal(stack)
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{label: "true"}, ResourceVersion: stack.resourceVersion},
+		Data:       map[string][]byte{key: text},
+	}
+	if stack.resourceVersion != "" {
+		_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+		return err
+	}
+	if _, err = secrets.Create(ctx, secret, metav1.CreateOptions{}); !apierrors.IsNotFound(err) {
+		return err
+	}
+	// A connected package may come before any init. zarf adopts a bare namespace.
+	bare := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	if _, err = client.CoreV1().Namespaces().Create(ctx, bare, metav1.CreateOptions{}); err == nil {
+		_, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
+	}
+	return err
+}
+
+// IsOvertaken says that a Save is worth repeating from a new snapshot.
+func IsOvertaken(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+}

@@ -1,0 +1,153 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// passedToPrune are the task's parameters that a pruned package's removal takes, beside the common ones.
+// Any other, such as namespace or components, could turn it on something else.
+var passedToPrune = []string{"timeout", "lock_timeout", "skip_version_check", "values", "set_values", "sensitive_values"}
+
+// planPrune finds the packages that the stack has dropped. Under prune, each that may go becomes an item.
+func (s *stack) planPrune() error {
+	if !s.hasMembers() || s.params.Positions != nil {
+		return nil
+	}
+	seen, err := s.members()
+	switch {
+	case err == nil, isClusterAway(err): // An item may yet make the cluster.
+	case s.params.Prune:
+		return err
+	default:
+		s.task.Warn("%v", err)
+	}
+	s.dropped = membership.Judge(seen, s.listing(), s.spare)
+	var removals []*item
+	for i, dropped := range s.dropped {
+		if s.params.Prune && dropped.Stays == "" {
+			removals = append(removals, s.removalOf(&s.dropped[i], len(s.items)+len(removals)+1, seen.Deployed[dropped.ID].Version))
+		}
+	}
+	s.schedule(removals)
+	return nil
+}
+
+// guardPrune fails a prune that found no cluster, unless an item is to make one or has a fault of its own to report.
+func (s *stack) guardPrune() error {
+	if !s.params.Prune || slices.ContainsFunc(s.items, func(it *item) bool {
+		return !it.skipped && (it.planned.answer.Failed || it.planned.summary.Supply.NewCluster)
+	}) {
+		return nil
+	}
+	_, err := s.members()
+	return err
+}
+
+// spare gives the task's own reason to keep a dropped package.
+func (s *stack) spare(member membership.Member) string {
+	stray := slices.IndexFunc(s.strays, func(file string) bool { return strings.Contains(file, member.Package) })
+	switch {
+	case len(s.params.Only) > 0:
+		return "only leaves it out"
+	case slices.ContainsFunc(s.params.Skip, member.Is):
+		return "skip leaves it out"
+	case stray >= 0:
+		return fmt.Sprintf("the folder's %s, which is no zarf package, may be meant for it", s.strays[stray])
+	}
+	return ""
+}
+
+func (s *stack) removalOf(dropped *membership.Dropped, position int, version string) *item {
+	return &item{
+		dropped: dropped, position: position, absent: true, keys: itemKeys{Name: dropped.Package}, pkg: surveyed{name: dropped.Package, version: version},
+		node: graph.Node{Name: dropped.Package, Package: dropped.Package, Namespace: dropped.Namespace, Cluster: clusterKey(s.homeArguments()), Absent: true},
+	}
+}
+
+func (s *stack) pruneArguments(it *item) map[string]any {
+	args := s.arguments(it, nil, removeModule.Parameters())
+	maps.DeleteFunc(args, func(name string, _ any) bool { return !slices.Contains(passedToPrune, name) })
+	return merge(merge(args, s.homeArguments()), map[string]any{"package": it.dropped.Package, "namespace": it.dropped.Namespace, "keep_data": true})
+}
+
+// schedule has the removals run one by one once every other item has succeeded.
+// When the whole stack goes they come first, since they may need what it removes.
+func (s *stack) schedule(removals []*item) {
+	listed, first := len(s.items), s.params.State == absent
+	if first && len(removals) > 0 {
+		for _, edges := range [][][]int{s.waits, s.after} {
+			for at, places := range edges {
+				edges[at] = []int{len(removals) - 1}
+				for _, place := range places {
+					edges[at] = append(edges[at], place+len(removals))
+				}
+			}
+		}
+		listed = 0
+	}
+	for i, removal := range removals {
+		at := listed + i
+		earlier := make([]int, at)
+		for place := range earlier {
+			earlier[place] = place
+		}
+		s.items, s.waits, s.after = slices.Insert(s.items, at, removal), slices.Insert(s.waits, at, earlier), slices.Insert(s.after, at, earlier)
+	}
+}
+
+// confirmPrune judges a package again just before it goes, since the deploys took time and other stacks may have run.
+func (s *stack) confirmPrune(ctx context.Context, it *item) error {
+	seen, err := s.observeMembers(ctx)
+	if err != nil {
+		return err
+	}
+	now := membership.Judge(seen, s.listing(), s.spare)
+	at := slices.IndexFunc(now, func(dropped membership.Dropped) bool { return dropped.ID == it.dropped.ID })
+	_, isDeployed := seen.Deployed[it.dropped.ID]
+	switch {
+	case at >= 0 && now[at].Stays != "":
+		return fmt.Errorf("it was not pruned, as the cluster has changed since the stack was planned: %s; run the task again", now[at].Stays)
+	case at < 0 && isDeployed:
+		return fmt.Errorf("it was not pruned, as another run has changed the stack %s since this one was planned; run the task again", s.params.Name)
+	}
+	return nil
+}
+
+// reportDropped gives one warning for all the packages that stay.
+func (s *stack) reportDropped(result *result) {
+	var prunable, kept []string
+	for _, dropped := range s.dropped {
+		described := droppedResult{Name: dropped.Package, Namespace: dropped.Namespace, Reason: dropped.Stays}
+		switch at := slices.IndexFunc(s.items, func(it *item) bool { return it.dropped != nil && it.dropped.ID == dropped.ID }); {
+		case at >= 0:
+			if described.Pruned = s.items[at].status == statusChanged || s.items[at].status == statusOK; !described.Pruned {
+				described.Reason = s.items[at].latest.answer.Msg
+			}
+		case dropped.Unrecorded:
+			continue
+		case dropped.Stays == "":
+			described.Reason, prunable = "prune is not set", append(prunable, dropped.String())
+		default:
+			kept = append(kept, fmt.Sprintf("%s stays deployed, as %s", dropped.ID, dropped.Stays))
+		}
+		result.Dropped = append(result.Dropped, described)
+	}
+	if len(prunable) > 0 {
+		kept = slices.Insert(kept, 0, fmt.Sprintf("set prune: true to remove %s", abridge(prunable)))
+	}
+	if len(kept) > 0 && (s.params.Prune || !s.listing().Partial) {
+		s.task.Warn("the stack %s no longer lists %s that it deployed: %s", s.params.Name, count(len(kept)+max(len(prunable)-1, 0), "package"), strings.Join(kept, "; "))
+	}
+}
+
+func droppedReason() module.Reason {
+	return module.Reason{Reason: "dropped", Detail: "the stack deployed it and no longer lists it; its volume claims and CRDs stay"}
+}
