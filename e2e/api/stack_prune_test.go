@@ -12,10 +12,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-var pruning = ansible.Args{"prune": true}
+var withPrune = ansible.Args{"prune": true}
 
 // prunes is converges for a run whose second has fewer items.
 func (s stackTask) prunes(t *testing.T, statuses string) (check, apply ansible.Task) {
@@ -46,7 +47,7 @@ func TestStackPrunesWhatItNoLongerLists(t *testing.T) {
 
 	fewer := s.listing(shop)
 	warnsOnce(t, fewer.apply(t).Is(t, ansible.OK), "prune-blog, prune-db", "prune: true")
-	fewer = fewer.with(pruning)
+	fewer = fewer.with(withPrune)
 	warnsOnce(t, fewer.with(ansible.Args{"only": []string{"prune-shop"}}).audited(t).Is(t, ansible.OK), "only leaves it out")
 	warnsOnce(t, fewer.with(ansible.Args{"skip": []string{"prune-blog"}}).audited(t).Is(t, ansible.OK), "skip leaves it out", "prune-blog requires it")
 	fewer.with(ansible.Args{"name": " "}).isRefused(t, "prune needs name")
@@ -62,7 +63,7 @@ func TestStackPrunesWhatItNoLongerLists(t *testing.T) {
 	assert.Equal(t, s.message(t, "prune-blog"), "hello")
 
 	// A plan that was reviewed without the removals does not allow them.
-	s.listing(shop).bound(t).with(pruning).isRefused(t, "plan_digest")
+	s.listing(shop).bound(t).with(withPrune).isRefused(t, "plan_digest")
 	check, apply := fewer.bound(t).with(ansible.Args{"plan_file": s.path("plan")}).prunes(t, "changed changed changed")
 	assert.Equal(t, s.log(t), "prune-db prune-blog prune-shop prune-shop -prune-blog -prune-db")
 	assert.Equal(t, s.message(t, "prune-db")+s.message(t, "prune-blog"), "")
@@ -86,9 +87,9 @@ func TestStackPrunesOnlyWhatIsItsOwn(t *testing.T) {
 		ansible.Direct(t, module, ansible.Args{"package": pkg, "namespace": "own-" + namespace}, ansible.On(c)).Is(t, ansible.Changed)
 	}
 	byHand("zarf_package_deploy", "adopted")
-	s := newStack(t, c, in("kept"), in("moved"), in("replaced"), in("adopted")).with(pruning)
+	s := newStack(t, c, in("kept"), in("moved"), in("replaced"), in("adopted")).with(withPrune)
 	hasStatuses(t, s.apply(t), "changed changed changed ok")
-	other := newStack(t, c, in("moved")).with(pruning)
+	other := newStack(t, c, in("moved")).with(withPrune)
 	other.apply(t).Is(t, ansible.OK)
 	byHand("zarf_package_remove", "replaced")
 	byHand("zarf_package_deploy", "replaced")
@@ -104,12 +105,47 @@ func TestStackPrunesOnlyWhatIsItsOwn(t *testing.T) {
 	}
 }
 
+func TestStackPrunesWithinItsItems(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "within")
+	part := func(name string) scenario.Component {
+		return scenario.Component{Name: name, Charts: map[string]string{name: scenario.ConfigMap(name, name)}}
+	}
+	older, newer := app.Assembled(t, "1.0.0", part("a"), part("b"), part("c")).Args["package"], app.Assembled(t, "2.0.0", part("a"), part("b")).Args["package"]
+	s := newStack(t, app.Cluster, ansible.Args{"path": older}).with(withPrune).with(ansible.Args{"rollback_on_failure": true})
+	s.apply(t).Is(t, ansible.Changed)
+	s.listing(ansible.Args{"path": newer, "prune": false}).apply(t).Is(t, ansible.Changed)
+	assert.Equal(t, app.Releases(t), "a b c")
+	s.listing(ansible.Args{"path": newer, "components": "a,-b"}, ansible.Args{"path": newer, "components": "b"}).converges(t, "ok changed")
+	assert.Equal(t, app.Releases(t), "a b")
+
+	// Under another name, the package takes over one release.
+	renamed := fixture.FromFiles(t, fixture.Files{
+		"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: renamed}\ncomponents:\n" +
+			"  - {name: a, required: true, charts: [{name: a, version: 0.1.0, localPath: a, namespace: " + app.Name + "}]}\n",
+		"a/Chart.yaml": "{apiVersion: v2, name: a, version: 0.1.0}", "a/templates/objects.yaml": scenario.ConfigMap("a", "renamed"),
+	})
+	check, apply := s.listing(ansible.Args{"path": renamed, "take_ownership": true}).prunes(t, "changed changed")
+	assert.Equal(t, app.Texts(t), "a=renamed")
+	assert.Equal(t, check.Text("diff"), apply.Text("diff"))
+}
+
+func TestStackWarnsOfASensitiveValueThatNoPackageHas(t *testing.T) {
+	t.Parallel()
+	in := func(namespace string, values ansible.Args) ansible.Args {
+		return ansible.Args{"path": fixture.Settings(t, "role"), "namespace": namespace, "set_values": values}
+	}
+	s := newStack(t, cluster.SharedBare(t), in("listed-a", ansible.Args{"dsn": "db.shop.svc"}), in("listed-b", nil))
+	warnings := s.with(ansible.Args{"sensitive_values": []string{"dsn", "licence.file"}}).check(t).Is(t, ansible.Changed).Text("warnings")
+	assert.Check(t, strings.Count(warnings, "hides nothing") == 1 && strings.Contains(warnings, "licence.file"), warnings)
+}
+
 func TestStackPrunesAPackageWhoseDeployWasKilled(t *testing.T) {
 	t.Parallel()
 	// The action kills the module's worker, which is the parent of the zarf that runs it.
 	killed := ansible.Args{"path": member{name: "killed-new", actions: "{onDeploy: {after: [{cmd: 'kill -KILL $(cut -d\" \" -f4 /proc/$PPID/stat)'}]}}"}.build(t)}
 	staying := ansible.Args{"path": fixture.Settings(t, "role"), "namespace": "killed-staying"}
-	s := newStack(t, cluster.SharedBare(t), staying, killed).with(pruning)
+	s := newStack(t, cluster.SharedBare(t), staying, killed).with(withPrune)
 	s.apply(t).Is(t, ansible.Failed, "killed")
 	assert.Equal(t, s.message(t, "killed-new"), "hello")
 	// It would lapse by itself in half a minute.
@@ -133,7 +169,7 @@ func TestRolePrunesAFolderButNotItsInit(t *testing.T) {
 	assert.Equal(t, run.Task(t, "facts").Text("msg.statuses"), "ok changed")
 	assert.Check(t, cmp.Contains(strings.Join(strings.Fields(run.Output), " "), "an init package is never pruned"))
 	assert.Equal(t, s.message(t, "db")+","+s.message(t, "shop"), ",hello")
-	task.inZarf(t, "get", "secret/zarf-state", "secret/zarf-package-init")
+	assert.Check(t, cmp.Contains(task.inZarf(t, "get", "secrets", "--selector=package-deploy-info", "--output=name"), "init"))
 
 	example := strings.ReplaceAll(tools.Examples(t, "reference/stacks.md", 3)[2], "/srv/zarf", folder)
 	ansible.Tasks(t, example, ansible.On(s)).OK(t).Tasks[0].Is(t, ansible.OK)

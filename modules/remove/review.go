@@ -40,19 +40,20 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	return stack.Bound.Allows(summary.Scope)
 }
 
-// deepen leaves out the objects that earlier items of a stack will have deleted, which then keep no CRD from going.
+// deepen leaves out the objects that earlier items of a stack will have deleted, which then keep no CRD from going,
+// and those that they will have taken over.
 func deepen(ctx context.Context, seen *observed, p plan) (*observed, error) {
 	seen, err := observeObjects(ctx, seen, p)
 	if err != nil {
 		return seen, err
 	}
-	gone := map[kube.Ref]bool{}
+	gone, taken := map[kube.Ref]bool{}, map[kube.Ref]bool{}
 	for _, change := range stacked.From(ctx).Supply.Changes {
-		gone[change.Ref] = change.Action == drift.Delete
+		gone[change.Ref], taken[change.Ref] = change.Action == drift.Delete, change.Action == drift.Update
 	}
 	for ref, object := range seen.objects.Live {
 		object.Dependents = slices.DeleteFunc(object.Dependents, func(d ownership.Dependent) bool { return gone[d.Ref] })
-		if seen.objects.Live[ref] = object; gone[ref] {
+		if seen.objects.Live[ref] = object; gone[ref] || taken[ref] {
 			delete(seen.objects.Live, ref)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
@@ -62,7 +63,7 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 	given, args := s.task.Given, map[string]any{}
 	for _, layer := range []map[string]any{given.GroupDefaults, flatten(given.ModuleDefaults[it.module().Name]), given.Args} {
 		for name, value := range layer {
-			if isSet(value) && !slices.Contains(notPassedOn, name) && (name != "components" || !it.absent) && (name != "prune" || !it.isInit()) {
+			if isSet(value) && !slices.Contains(notPassedOn, name) && (name != "components" || !it.absent) {
 				args[name] = value
 			}
 		}
@@ -85,6 +86,10 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 	if it.whole && s.isFirstPhase(it) {
 		delete(args, "components")
 	}
+	if own["prune"] == nil && excludes(args["components"]) && slices.ContainsFunc(s.items, it.isPhaseWith) {
+		// What one phase excludes another may deploy, and a prune would remove it on every run.
+		delete(args, "prune")
+	}
 	args["package"], args["init_package"] = it.source(), it.source()
 	args, _ = split(args, fields)
 	if it.pkg.isInit && !it.declaresInit() && args["directory"] == nil {
@@ -95,10 +100,19 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 
 // isFirstPhase is true of a package's only item too. Removed last, it takes whatever the later phases have left.
 func (s *stack) isFirstPhase(it *item) bool {
-	return !slices.ContainsFunc(s.items, func(other *item) bool {
-		differs := func(key string) bool { return !reflect.DeepEqual(other.own[key], it.own[key]) }
-		return other.position < it.position && other.pkg.name == it.pkg.name && !slices.ContainsFunc([]string{"namespace", "kubeconfig", "context"}, differs)
-	})
+	return !slices.ContainsFunc(s.items, func(other *item) bool { return other.position < it.position && it.isPhaseWith(other) })
+}
+
+func (it *item) isPhaseWith(other *item) bool {
+	differs := func(key string) bool { return !reflect.DeepEqual(other.own[key], it.own[key]) }
+	return other.position != it.position && other.dropped == nil && other.pkg.name == it.pkg.name &&
+		!slices.ContainsFunc([]string{"namespace", "kubeconfig", "context"}, differs)
+}
+
+func excludes(components any) bool {
+	var selection zarfcli.Components
+	return components != nil && selection.UnmarshalParam(components) == nil &&
+		slices.ContainsFunc(selection, func(pattern string) bool { return strings.HasPrefix(pattern, "-") })
 }
 
 // anchor keeps paths relative to the task's directory, as for every other item, though zarf_init works in its package's folder.

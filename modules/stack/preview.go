@@ -15,7 +15,7 @@ import (
 )
 
 // previewAll previews every item at once, as if it were alone. Then, in order, it looks again at each whose
-// verdict the items before it could change.
+// verdict the items before it could change. Last, it judges the prerequisites of all.
 func (s *stack) previewAll(ctx context.Context) {
 	s.task.Progress.Step("checking %s", count(len(s.items), "package"))
 	final := make([]chan struct{}, len(s.items))
@@ -28,7 +28,7 @@ func (s *stack) previewAll(ctx context.Context) {
 		}
 	}
 	var group sync.WaitGroup
-	tables := map[string]*memo.Table{}
+	tables, previewed := map[string]*memo.Table{}, make([]bool, len(s.items))
 	for at, it := range s.items {
 		// A kubeconfig's path may be relative to the item's directory.
 		login := it.node.Cluster + text(it.own["directory"])
@@ -46,38 +46,52 @@ func (s *stack) previewAll(ctx context.Context) {
 			if err == nil && !it.skipped && it.refusal == nil {
 				it.refusal = s.unknownImport(at, c)
 			}
-			var alone, judged *outcome
+			var alone *outcome
 			if err = cmp.Or(it.refusal, it.unread, err); err != nil {
 				alone = failure(err)
 			} else {
-				s.read(func() {
-					judged, alone = s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, false), s.runModule(ctx, it, c, stacked.Context{}, true)
-				})
+				s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{}, true) })
 			}
 			if await(s.after[at]); err == nil {
-				alone = s.reconsider(ctx, at, c, alone, judged)
+				alone, previewed[at] = s.reconsider(ctx, at, c, alone), true
 			}
 			it.planned, it.latest = alone, alone
 		})
 	}
 	group.Wait()
+	s.judgeAll(ctx, previewed)
+	s.dropWarningsOfSharedValues()
 }
 
 // reconsider corrects a preview for what the items before it will have done.
-func (s *stack) reconsider(ctx context.Context, at int, c call, alone, judged *outcome) *outcome {
-	it := s.items[at]
-	supply, supplied, changes := s.supplyFor(at)
-	doubtful := func(o *outcome) bool { return o.answer.Failed || len(o.answer.Warnings) > 0 }
-	switch {
-	case changes && (doubtful(judged) || len(supplied.Removed)+len(supplied.Packages) > 0):
-		s.read(func() { judged = s.judgePrerequisites(ctx, it, supplied, false) })
-	case (s.task.CheckMode || s.params.PlanDigest != "") && doubtful(judged) && s.prerequisitesWait(it) > 0:
-		judged = s.judgePrerequisites(ctx, it, supplied, true)
+func (s *stack) reconsider(ctx context.Context, at int, c call, alone *outcome) *outcome {
+	supply, _, changes := s.supplyFor(at)
+	if changes && (alone.answer.Failed || len(alone.answer.Warnings) > 0 || supply.MayAlter(alone.summary.Supply)) {
+		s.read(func() { alone = s.runModule(ctx, s.items[at], c, stacked.Context{Supply: supply}, true) })
 	}
-	if changes && (doubtful(alone) || supply.MayAlter(alone.summary.Supply)) {
-		s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true) })
+	return alone
+}
+
+// judgeAll adds to each preview the verdict on its prerequisites, given what the items before it will supply.
+func (s *stack) judgeAll(ctx context.Context, previewed []bool) {
+	verdicts := make([]*outcome, len(s.items))
+	var group sync.WaitGroup
+	for at, it := range s.items {
+		_, supplied, changes := s.supplyFor(at)
+		switch isFinal := s.task.CheckMode || s.params.PlanDigest != ""; {
+		case !previewed[at]:
+		case isFinal && !changes && s.prerequisitesWait(it) > 0: // Any other run waits when the item's turn comes.
+			group.Go(func() { verdicts[at] = s.judgePrerequisites(ctx, it, supplied, true) })
+		default:
+			group.Go(func() { s.read(func() { verdicts[at] = s.judgePrerequisites(ctx, it, supplied, false) }) })
+		}
 	}
-	return alone.after(judged)
+	group.Wait()
+	for at, verdict := range verdicts {
+		if verdict != nil {
+			s.items[at].planned.after(verdict)
+		}
+	}
 }
 
 // supplyFor sums up the previews of the items that come before one on its cluster. One that failed is taken to succeed

@@ -28,7 +28,8 @@ const pruned = "pruned"
 // report fills in the result, and returns the failures of all the items.
 func (s *stack) report(result *result) error {
 	byStatus := map[string][]string{}
-	var failures []string
+	var failures, warnings grouped
+	s.dropWarningsOfSharedValues()
 	for _, it := range s.items {
 		described, label := s.describe(it), s.label(it)
 		group := it.status
@@ -41,7 +42,10 @@ func (s *stack) report(result *result) error {
 		}
 		answer := it.latest.answer
 		if s.task.Changed = s.task.Changed || described.Changed; it.status == statusFailed {
-			failures = append(failures, label+": "+strings.ReplaceAll(answer.Msg, "\n", "\n  "))
+			failures.add(label, strings.ReplaceAll(answer.Msg, "\n", "\n  "))
+		}
+		for _, warning := range answer.Warnings {
+			warnings.add(label, strings.TrimPrefix(warning, label+": "))
 		}
 		for _, diff := range answer.Diffs {
 			diff.Position = it.position
@@ -49,7 +53,9 @@ func (s *stack) report(result *result) error {
 		}
 		addReport(&result.Report, label, answer.Report)
 	}
-	s.warn()
+	for _, warning := range warnings.lines() {
+		s.task.Warn("%s", warning)
+	}
 	s.reportDropped(result)
 	var tally []string
 	for _, status := range []string{statusFailed, statusBlocked, statusChanged, pruned, statusOK, statusSkipped} {
@@ -69,10 +75,10 @@ func (s *stack) report(result *result) error {
 	if len(byStatus[pruned]) > 0 {
 		s.task.Msg += "; pruning keeps volume claims and CRDs"
 	}
-	if len(failures) == 0 {
+	if len(failures.texts) == 0 {
 		return nil
 	}
-	return errors.New(s.task.Msg + "\n- " + strings.Join(failures, "\n- "))
+	return errors.New(s.task.Msg + "\n- " + strings.Join(failures.lines(), "\n- "))
 }
 
 func abridge(labels []string) string {
@@ -95,24 +101,6 @@ func addReport(all *module.Report, label string, own module.Report) {
 	}
 	for _, component := range own.ChangedUndeclared {
 		all.ChangedSignal, all.ChangedUndeclared = module.SignalPartial, append(all.ChangedUndeclared, qualified(component))
-	}
-}
-
-// warn gives a warning that many items have only once.
-func (s *stack) warn() {
-	var order []string
-	labels := map[string][]string{}
-	for _, it := range s.items {
-		for i := 0; !it.skipped && i < len(it.latest.answer.Warnings); i++ {
-			warning := it.latest.answer.Warnings[i]
-			if labels[warning] == nil {
-				order = append(order, warning)
-			}
-			labels[warning] = append(labels[warning], s.label(it))
-		}
-	}
-	for _, warning := range order {
-		s.task.Warn("%s: %s", abridge(labels[warning]), strings.TrimPrefix(warning, labels[warning][0]+": "))
 	}
 }
 

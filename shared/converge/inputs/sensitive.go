@@ -148,7 +148,7 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 		if meant := params.Misspelt(entry, candidates); len(meant) > 0 {
 			problems = append(problems, fmt.Errorf("%s: %q matches no %s; did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant[0]))
 		} else {
-			task.Warn("%s: %q matches no %s of the task or the package, so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
+			task.Warn("%s", unmatchedWarning(parameter, entry, kind))
 		}
 	}
 	for _, listed := range s.Variables {
@@ -172,6 +172,15 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func unmatchedWarning(parameter, entry, kind string) string {
+	return fmt.Sprintf("%s: %q matches no %s of the task or the package, so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
+}
+
+// UnmatchedValueWarning is what a package says of one of Paths that it lacks. A stack may know that another package has it.
+func UnmatchedValueWarning(path string) string {
+	return unmatchedWarning("sensitive_values", path, "value")
 }
 
 var addressPassword = regexp.MustCompile(`\w://[^/:@\s]*:([^/\s]+)@`)

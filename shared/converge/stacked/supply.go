@@ -58,7 +58,7 @@ func (s *Supply) CRDObjects() []*unstructured.Unstructured {
 func (s *Supply) MayAlter(later Supply) bool {
 	owned := map[kube.Ref]bool{}
 	for _, change := range later.Changes {
-		owned[change.Ref] = change.Owner != ""
+		owned[change.Ref] = change.Owner != "" || change.Action == drift.Delete
 	}
 	return s.State != nil || len(s.Removed)+len(s.CRDObjects()) > 0 ||
 		slices.ContainsFunc(s.Changes, func(change drift.Change) bool { return owned[change.Ref] })
