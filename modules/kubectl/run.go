@@ -14,6 +14,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
+	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/stall"
@@ -56,6 +57,11 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 		return err
 	}
 	outcome, err := kubectl.Run(orders)
+	defer func() {
+		if orders.Kubeconfig != os.DevNull && planned.usesTasksCluster() && recoverRegistry(ctx, task) {
+			maintenance.Report(task, &r.Report)
+		}
+	}()
 	for _, write := range outcome.Writes {
 		contents.Add(secretValues(write)...)
 	}

@@ -24,6 +24,9 @@ func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
 	if err := r.check(lock.Context, decided); err != nil {
 		return err
 	}
+	if err := r.noteImages(lock.Context); err != nil {
+		return err
+	}
 	if len(decided.withRepos) > 0 {
 		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
 			return err

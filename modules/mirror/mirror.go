@@ -109,7 +109,7 @@ func (r *run) open(ctx context.Context) (err error) {
 func (r *run) report(ctx context.Context, _ []observation, decided plan) error {
 	if !decided.Changes() {
 		r.task.Msg = "everything is mirrored"
-		return nil
+		return r.noteImages(ctx)
 	}
 	if err := r.check(ctx, decided); err != nil {
 		return err

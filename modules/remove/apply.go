@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
@@ -29,6 +30,9 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
 			return err
 		}
+	}
+	if err := ledger.Learn(lock.Context, s.main().Store, s.main().Contents); err != nil {
+		return err
 	}
 	r.task.Changed = true
 	if len(p.steps) == 0 {

@@ -10,7 +10,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -64,11 +66,24 @@ type Steps[O any, P Plan] struct {
 
 // Run takes one task through the flow. It reports the final plan's reasons and warnings, and whether the task changed.
 func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.Report, steps Steps[O, P]) error {
-	first := steps.attempt(ctx)
+	observed, err := steps.Observe(ctx)
 	var locker Locker = unlocked{}
 	if steps.Lock != nil {
-		locker = cmp.Or(steps.Lock(first.observed), locker)
+		locker = cmp.Or(steps.Lock(observed), locker)
 	}
+	if inCluster, is := locker.(*leaseLocker); is && !kube.Unreachable(err) {
+		defer func() {
+			if inCluster.recovered {
+				maintenance.Report(task, report)
+			}
+		}()
+		if outdated, waitErr := inCluster.outlastPrune(ctx); waitErr != nil {
+			return waitErr
+		} else if outdated {
+			observed, err = steps.Observe(ctx)
+		}
+	}
+	first := steps.attempt(ctx, observed, err)
 	// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
 	contended := (steps.WaitWhenIdle || !first.idle()) && locker.Contended(ctx) && !task.CheckMode
 	if !contended && (first.failure() != nil || first.idle() || task.CheckMode) {
@@ -83,7 +98,8 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 	current := first
 	if _, isUnlocked := locker.(unlocked); !isUnlocked {
 		if contended || lock.Waited || steps.StillCurrent == nil || !steps.StillCurrent(lock.Context, first.observed) {
-			current = steps.attempt(lock.Context)
+			observed, err = steps.Observe(lock.Context)
+			current = steps.attempt(lock.Context, observed, err)
 		}
 	}
 	return steps.conclude(lock.Context, task, report, current, lock)
@@ -106,8 +122,9 @@ func (a attempt[O, P]) idle() bool {
 	return a.failure() == nil && !a.plan.verdict().Changes() && !a.plan.verdict().Bookkeeping
 }
 
-func (s Steps[O, P]) attempt(ctx context.Context) (a attempt[O, P]) {
-	for a.observed, a.err = s.Observe(ctx); a.err == nil; a.observed, a.err = s.Deepen(ctx, a.observed, a.plan) {
+// attempt takes what Observe has returned as far as a complete plan.
+func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) (a attempt[O, P]) {
+	for a.observed, a.err = observed, err; a.err == nil; a.observed, a.err = s.Deepen(ctx, a.observed, a.plan) {
 		if a.plan = s.Plan(a.observed); !a.plan.verdict().Incomplete {
 			if a.refusal = a.plan.verdict().Refusal; s.Review != nil {
 				a.refusal = cmp.Or(a.refusal, s.Review(a.observed, a.plan))

@@ -6,6 +6,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -16,9 +17,9 @@ type Locker interface {
 	Acquire(ctx context.Context) (*lease.Lock, error)
 }
 
-// OnLease locks with a Lease in the cluster.
+// OnLease locks with a Lease in the cluster. A task that does so also waits for a registry prune, and finishes for one that was killed.
 func OnLease(task *module.Task, locking lease.Locking, client kubernetes.Interface, name string) Locker {
-	return &leaseLocker{task, locking, client, name}
+	return &leaseLocker{task: task, locking: locking, client: client, name: name}
 }
 
 type leaseLocker struct {
@@ -26,14 +27,23 @@ type leaseLocker struct {
 	locking lease.Locking
 	client  kubernetes.Interface
 	name    string
+
+	// mark is from before the registry was observed.
+	mark maintenance.Mark
+	// recovered says that the task has made the registry writable again, and gaveUp that it could not.
+	recovered, gaveUp bool
 }
 
 func (l *leaseLocker) Contended(ctx context.Context) bool {
-	return lease.Contended(ctx, l.task, l.client, l.name)
+	return lease.Contended(ctx, l.task, l.client, l.name) || (l.name != lease.Prune && lease.Contended(ctx, l.task, l.client, lease.Prune))
 }
 
 func (l *leaseLocker) Acquire(ctx context.Context) (*lease.Lock, error) {
-	return l.locking.Acquire(ctx, l.task, l.client, l.name)
+	lock, err := l.locking.Acquire(ctx, l.task, l.client, l.name)
+	if err == nil && l.recoverRegistry(lock.Context) != l.mark {
+		lock.Waited = true // A prune has come and gone.
+	}
+	return lock, err
 }
 
 // OnHost locks with a function that takes a lock on this host, whose holder cannot be asked for beforehand.

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/utils/ptr"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/leasewatch"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -24,15 +25,12 @@ const (
 	// Init is the one Lease of all init packages and of credential updates, which share zarf's state.
 	Init = "zarf-ansible.init"
 
-	duration   = 25 * time.Second
+	duration   = leasewatch.Term
 	renewEvery = 3 * time.Second
 	// giveUpAfter is shorter than duration, so that a holder has stopped before another can start.
 	giveUpAfter = 20 * time.Second
 	// longestOutage takes its place when the run restarts the API itself.
 	longestOutage = 10 * time.Minute
-	// staleWatch is how long we watch a Lease that our own clock calls lapsed, since hosts' clocks differ.
-	staleWatch = 8 * time.Second
-	pollEvery  = 500 * time.Millisecond
 )
 
 // Locking is the parameter group of a module that locks.
@@ -80,8 +78,15 @@ func holderOf(lease *coordinationv1.Lease) string {
 	return ptr.Deref(lease.Spec.HolderIdentity, "")
 }
 
-// Acquire takes the named Lease, and creates the zarf namespace for it if need be.
+// Acquire takes the named Lease, and creates the zarf namespace for it if need be. No other is held beside Prune.
 func (o Locking) Acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+	if name == Prune {
+		return o.acquireForPrune(ctx, task, client)
+	}
+	return o.acquireBesidePrune(ctx, task, client, name)
+}
+
+func (o Locking) acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
 	host, _ := os.Hostname()
 	c := &contender{client: client, name: name, identity: fmt.Sprintf("%s (pid %d, run %.6s)", host, os.Getpid(), rand.Text())}
 	waited, err := o.await(ctx, task, "the Lease "+namespace+"/"+name, func() (string, error) { return c.try(ctx) })
@@ -110,7 +115,7 @@ func (o Locking) await(ctx context.Context, task *module.Task, what string, try 
 		select {
 		case <-ctx.Done():
 			return waited, context.Cause(ctx)
-		case <-time.After(pollEvery):
+		case <-time.After(leasewatch.Interval):
 		}
 	}
 }
@@ -118,10 +123,7 @@ func (o Locking) await(ctx context.Context, task *module.Task, what string, try 
 type contender struct {
 	client         kubernetes.Interface
 	name, identity string
-
-	// seen is the last version of another run's Lease, unchanged since seenAt.
-	seen   string
-	seenAt time.Time
+	watch          leasewatch.Watch
 }
 
 // try takes the Lease, or names who has it.
@@ -137,7 +139,7 @@ func (c *contender) try(ctx context.Context) (holder string, err error) {
 		err = c.create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: c.name}, Spec: ours})
 	case err != nil:
 		return "", err
-	case holderOf(current) != "" && !c.lapsed(current):
+	case holderOf(current) != "" && !c.watch.Lapsed(current):
 		return holderOf(current), nil
 	default:
 		current.Spec = ours
@@ -161,14 +163,4 @@ func (c *contender) create(ctx context.Context, lease *coordinationv1.Lease) err
 	}
 	_, err := leases.Create(ctx, lease, metav1.CreateOptions{})
 	return err
-}
-
-func (c *contender) lapsed(lease *coordinationv1.Lease) bool {
-	if lease.ResourceVersion != c.seen {
-		c.seen, c.seenAt = lease.ResourceVersion, time.Now()
-	}
-	term := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, int32(duration/time.Second))) * time.Second
-	looksStale := lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term
-	unchanged := time.Since(c.seenAt)
-	return unchanged > term || (looksStale && unchanged > staleWatch)
 }

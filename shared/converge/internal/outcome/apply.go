@@ -85,6 +85,7 @@ func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, se
 		}
 		return out, errors.Join(failure, fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err)))
 	}
+	confirmImages(ctx, o, seen, failure)
 	if failure != nil {
 		failure = errors.Join(failure, drift.RepairPods(ctx, o.Client, touchedReleases(seen, p)...))
 	}

@@ -14,6 +14,9 @@ import (
 
 // pushFirst takes the pushes that come before zarf, and returns those that components wait for.
 func pushFirst(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) (later []plan.Push, _ error) {
+	if err := noteImages(ctx, o, seen); err != nil {
+		return nil, err
+	}
 	for _, step := range p.Pushes {
 		if step.During != "" {
 			later = append(later, step)

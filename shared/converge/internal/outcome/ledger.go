@@ -1,0 +1,48 @@
+package outcome
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+)
+
+// noteImages comes before any push, so that a prune also knows the images of a deploy that failed or was killed.
+func noteImages(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) error {
+	return updateLedger(ctx, o, seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Learn(seen.Contents)
+		l.Add(o.Desired.Definition, images)
+	})
+}
+
+// confirmImages lets a version count among those that a prune keeps, if its deploy has succeeded.
+// It adds the images again, for a run that has made its own cluster.
+func confirmImages(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, failure error) {
+	if failure != nil {
+		return
+	}
+	err := updateLedger(ctx, o, seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Add(o.Desired.Definition, images)
+		l.Confirm(o.Desired.Definition)
+	})
+	if err != nil {
+		o.Task.Warn("the deploy could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
+	}
+}
+
+func updateLedger(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, edit func(*ledger.Ledger, []ledger.Image)) error {
+	if o.Client == nil {
+		return nil
+	}
+	pushing := slices.DeleteFunc(slices.Clone(o.Desired.Components), func(c desired.Component) bool {
+		constraint := seen.Rules.Components[c.Name]
+		return o.Desired.Connected || constraint.PushesNoImages || constraint.SkippedByZarf
+	})
+	images, err := ledger.Packaged(o.Package, desired.Definitions(pushing))
+	if err != nil {
+		return err
+	}
+	return ledger.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *ledger.Ledger) { edit(l, images) })
+}

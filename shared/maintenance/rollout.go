@@ -1,0 +1,108 @@
+package maintenance
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
+)
+
+const pollInterval = 500 * time.Millisecond
+
+// Registry is zarf's own, as it runs.
+type Registry struct {
+	Deployment *appsv1.Deployment
+	// Pods are those that have not ended.
+	Pods []corev1.Pod
+}
+
+// Observe reads the registry's Deployment and its pods.
+func Observe(ctx context.Context, client kubernetes.Interface) (Registry, error) {
+	deployment, err := client.AppsV1().Deployments(Namespace).Get(ctx, Deployment, metav1.GetOptions{})
+	if err != nil {
+		return Registry{}, err
+	}
+	pods, err := client.CoreV1().Pods(Namespace).List(ctx, metav1.ListOptions{
+		LabelSelector: metav1.FormatLabelSelector(deployment.Spec.Selector), FieldSelector: "status.phase!=Succeeded,status.phase!=Failed",
+	})
+	if err != nil {
+		return Registry{}, err
+	}
+	return Registry{deployment, pods.Items}, nil
+}
+
+// Container is the one that serves images.
+func (r Registry) Container() corev1.Container { return r.Deployment.Spec.Template.Spec.Containers[0] }
+
+// Serving lists the pods that take requests.
+func (r Registry) Serving() []corev1.Pod {
+	return slices.DeleteFunc(slices.Clone(r.Pods), func(pod corev1.Pod) bool {
+		return pod.DeletionTimestamp != nil || !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+		})
+	})
+}
+
+// Settled says that the registry serves in one mode, with no pod of the other left and none about to start.
+func (r Registry) Settled(readOnly bool) bool {
+	status := r.Deployment.Status
+	return status.ObservedGeneration >= r.Deployment.Generation && status.UpdatedReplicas == status.Replicas &&
+		isReadOnly(r.Deployment.Spec.Template.Spec) == readOnly &&
+		!slices.ContainsFunc(r.Pods, func(pod corev1.Pod) bool { return isReadOnly(pod.Spec) != readOnly }) &&
+		(len(r.Serving()) > 0 || ptr.Deref(r.Deployment.Spec.Replicas, 1) == 0)
+}
+
+func isReadOnly(pod corev1.PodSpec) bool {
+	return slices.ContainsFunc(pod.Containers, func(container corev1.Container) bool {
+		return slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == Variable })
+	})
+}
+
+// Rehearse is a dry run of the change that Begin makes to the Deployment.
+func (r Registry) Rehearse(ctx context.Context, client kubernetes.Interface) error {
+	return r.patch(ctx, client, true, metav1.DryRunAll)
+}
+
+// patch touches the one variable alone, so Helm keeps every field that it owns, and finds the Deployment as it left it.
+func (r Registry) patch(ctx context.Context, client kubernetes.Interface, readOnly bool, dryRun ...string) error {
+	type object = map[string]any
+	variable := object{"name": Variable, "$patch": "delete"}
+	if readOnly {
+		variable = object{"name": Variable, "value": `{"enabled":true}`}
+	}
+	containers := []object{{"name": r.Container().Name, "env": []object{variable}}}
+	patch, err := json.Marshal(object{"spec": object{"template": object{"spec": object{"containers": containers}}}})
+	if err == nil {
+		_, err = client.AppsV1().Deployments(Namespace).Patch(ctx, Deployment, types.StrategicMergePatchType, patch,
+			metav1.PatchOptions{FieldManager: fieldManager, DryRun: dryRun})
+	}
+	return err
+}
+
+// restart is a rolling update, so an old pod serves pulls, the registry's own image among them, until a new one is ready.
+func restart(ctx context.Context, client kubernetes.Interface, readOnly bool, timeout time.Duration) error {
+	registry, err := Observe(ctx, client)
+	if err == nil && isReadOnly(registry.Deployment.Spec.Template.Spec) != readOnly {
+		err = registry.patch(ctx, client, readOnly)
+	}
+	if err != nil {
+		return err
+	}
+	err = wait.PollUntilContextTimeout(ctx, pollInterval, timeout, true, func(ctx context.Context) (bool, error) {
+		registry, err := Observe(ctx, client)
+		return err == nil && registry.Settled(readOnly), nil
+	})
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the pods of the Deployment %s/%s were not replaced within %s", Namespace, Deployment, timeout)
+	}
+	return context.Cause(ctx)
+}
