@@ -12,10 +12,13 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
-// locker takes a Lease only in a cluster that is zarf's: a task with its own targets writes to no cluster.
+// locker takes a Lease only in a cluster that is zarf's: a task with its own targets stores nothing in one.
 func (r *run) locker([]observation) flow.Locker {
-	if r.fromState == (kinds{}) {
+	if r.target.Cluster == nil {
 		return nil
+	}
+	if r.fromState == (kinds{}) {
+		return flow.Unleased(r.task, r.params.Locking, r.target.Cluster.Clientset)
 	}
 	return flow.OnLease(r.task, r.params.Locking, r.target.Cluster.Clientset, "zarf-ansible.mirror."+r.pkg.Definition.Metadata.Name)
 }

@@ -9,6 +9,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/kubectl v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/mirror v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/pull v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/registryprune v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/sbom v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
@@ -639,6 +640,8 @@ replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
 replace github.com/zarf-ansible/zarf-ansible/modules/pull => ../pull
 
 replace github.com/zarf-ansible/zarf-ansible/modules/sbom => ../sbom
+
+replace github.com/zarf-ansible/zarf-ansible/modules/registryprune => ../registryprune
 
 replace github.com/zarf-ansible/zarf-ansible/modules/mirror => ../mirror
 

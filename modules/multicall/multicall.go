@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/sbom"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
@@ -26,6 +27,7 @@ func Modules() []module.Module {
 		pull.Modules(),
 		sbom.Modules(),
 		mirror.Modules(),
+		registryprune.Modules(),
 		updatecreds.Modules(),
 		kubectl.Modules(),
 		stack.Modules(),

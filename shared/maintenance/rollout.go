@@ -52,13 +52,19 @@ func (r Registry) Serving() []corev1.Pod {
 	})
 }
 
-// Settled says that the registry serves in one mode, with no pod of the other left and none about to start.
-func (r Registry) Settled(readOnly bool) bool {
+// settled says that the registry serves in one mode, with no pod of the other left and none about to start.
+func (r Registry) settled(readOnly bool) bool {
 	status := r.Deployment.Status
 	return status.ObservedGeneration >= r.Deployment.Generation && status.UpdatedReplicas == status.Replicas &&
-		isReadOnly(r.Deployment.Spec.Template.Spec) == readOnly &&
-		!slices.ContainsFunc(r.Pods, func(pod corev1.Pod) bool { return isReadOnly(pod.Spec) != readOnly }) &&
-		(len(r.Serving()) > 0 || ptr.Deref(r.Deployment.Spec.Replicas, 1) == 0)
+		r.isAll(readOnly) && (len(r.Serving()) > 0 || ptr.Deref(r.Deployment.Spec.Replicas, 1) == 0)
+}
+
+// IsReadOnly says that no pod takes writes, and that no new one would.
+func (r Registry) IsReadOnly() bool { return r.isAll(true) }
+
+func (r Registry) isAll(readOnly bool) bool {
+	return isReadOnly(r.Deployment.Spec.Template.Spec) == readOnly &&
+		!slices.ContainsFunc(r.Pods, func(pod corev1.Pod) bool { return isReadOnly(pod.Spec) != readOnly })
 }
 
 func isReadOnly(pod corev1.PodSpec) bool {
@@ -99,7 +105,7 @@ func restart(ctx context.Context, client kubernetes.Interface, readOnly bool, ti
 	}
 	err = wait.PollUntilContextTimeout(ctx, pollInterval, timeout, true, func(ctx context.Context) (bool, error) {
 		registry, err := Observe(ctx, client)
-		return err == nil && registry.Settled(readOnly), nil
+		return err == nil && registry.settled(readOnly), nil
 	})
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the pods of the Deployment %s/%s were not replaced within %s", Namespace, Deployment, timeout)

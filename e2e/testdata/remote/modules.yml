@@ -76,6 +76,10 @@
 
     - airgap.zarf.zarf_package_info:
 
+    - airgap.zarf.zarf_registry_prune:
+      async: "{{ limit }}"
+      poll: 1
+
     - airgap.zarf.zarf_package_remove:
         package: remote
       async: "{{ limit }}"

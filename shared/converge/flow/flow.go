@@ -71,13 +71,13 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 	if steps.Lock != nil {
 		locker = cmp.Or(steps.Lock(observed), locker)
 	}
-	if inCluster, is := locker.(*leaseLocker); is && !kube.Unreachable(err) {
+	if inCluster, is := locker.(guarded); is && !kube.Unreachable(err) {
 		defer func() {
-			if inCluster.recovered {
+			if inCluster.guard().recovered {
 				maintenance.Report(task, report)
 			}
 		}()
-		if outdated, waitErr := inCluster.outlastPrune(ctx); waitErr != nil {
+		if outdated, waitErr := inCluster.guard().outlastPrune(ctx); waitErr != nil {
 			return waitErr
 		} else if outdated {
 			observed, err = steps.Observe(ctx)

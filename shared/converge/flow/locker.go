@@ -6,7 +6,6 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -19,19 +18,12 @@ type Locker interface {
 
 // OnLease locks with a Lease in the cluster. A task that does so also waits for a registry prune, and finishes for one that was killed.
 func OnLease(task *module.Task, locking lease.Locking, client kubernetes.Interface, name string) Locker {
-	return &leaseLocker{task: task, locking: locking, client: client, name: name}
+	return &leaseLocker{pruneGuard{task: task, locking: locking, client: client}, name}
 }
 
 type leaseLocker struct {
-	task    *module.Task
-	locking lease.Locking
-	client  kubernetes.Interface
-	name    string
-
-	// mark is from before the registry was observed.
-	mark maintenance.Mark
-	// recovered says that the task has made the registry writable again, and gaveUp that it could not.
-	recovered, gaveUp bool
+	pruneGuard
+	name string
 }
 
 func (l *leaseLocker) Contended(ctx context.Context) bool {

@@ -133,6 +133,24 @@ func (l *Ledger) Learn(contents store.Contents) {
 	}
 }
 
+// Forget removes images, and the versions that are left with none.
+func (l *Ledger) Forget(gone []Image) {
+	type build struct{ reference, digest string }
+	isGone := map[build]bool{}
+	for _, image := range gone {
+		isGone[build{image.Reference, image.Digest}] = true
+	}
+	var left []Version
+	for _, version := range l.Versions {
+		hadImages := len(version.Images) > 0
+		version.Images = slices.DeleteFunc(version.Images, func(image Image) bool { return isGone[build{image.Reference, image.Digest}] })
+		if !hadImages || len(version.Images) > 0 {
+			left = append(left, version)
+		}
+	}
+	l.Versions = left
+}
+
 // succeeded asks the receipts too, since zarf records success before a component's last actions run.
 func succeeded(contents store.Contents) bool {
 	return !contents.Unfinished() && !slices.ContainsFunc(contents.Record.DeployedComponents, func(component state.DeployedComponent) bool {

@@ -1,0 +1,174 @@
+// Package plan decides which of a registry's manifests go. It is pure.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Rules are the task's.
+type Rules struct {
+	KeepVersions int
+	Keep         []string
+	CheckMode    bool
+}
+
+// Facts is what was observed.
+type Facts struct {
+	// State is zarf's, or nil.
+	State *state.State
+	// Server is nil for an external registry.
+	Server     *server.Server
+	Packages   []Package
+	Unfinished ledger.Unfinished
+	// Workloads lists images as pods and their templates name them.
+	Workloads []string
+
+	// Repositories is nil until a plan asks for some. Whole says that it has all of the registry's.
+	Repositories map[string]artifact.Repository
+	Whole        bool
+}
+
+// IsZarfs says that the registry is zarf's own.
+func (f *Facts) IsZarfs() bool { return f.State.RegistryInfo.IsInternal() }
+
+// Package is a ledger that has learnt its package's record. A package that is not deployed has no record.
+type Package struct {
+	Ledger *ledger.Ledger
+	store.Contents
+}
+
+// Plan is what a prune does.
+type Plan struct {
+	flow.Verdict
+
+	// An incomplete plan asks for the repositories in Survey, or for all. KnownDigests has what each may hold with no tag.
+	Survey       []string
+	SurveyAll    bool
+	KnownDigests map[string][]string
+
+	// Deletions are by repository. An index comes before its manifests, so that no tag ever names an incomplete image.
+	Deletions []Deletion
+	// Gone are the ledgers' images that the registry will then not have.
+	Gone []ledger.Image
+	// Collect says that garbage is collected, and Garbage has the sizes of the blobs that this frees, by digest.
+	Collect bool
+	Garbage map[string]int64
+}
+
+// Deletion is of one manifest, with all its tags.
+type Deletion struct {
+	Repository, Digest string
+	Tags               []string
+	// Names are those of the images that it is. One platform's manifest has none.
+	Names []string
+	// Heirs has, for a plain tag that an image which stays has too, the digest of that image. The tag moves there first.
+	Heirs map[string]string
+}
+
+// Names lists the images that the deletions remove, once each.
+func Names(deletions []Deletion) (names []string) {
+	for _, deletion := range deletions {
+		names = append(names, deletion.Names...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+var errNoState = errors.New("zarf has not initialised the cluster, so it has no registry to prune")
+
+// For makes the plan.
+func For(rules Rules, seen *Facts) *Plan {
+	p := &Plan{}
+	switch {
+	case seen.State == nil && rules.CheckMode: // An earlier task of the play may initialise it.
+		p.Warnings = []string{errNoState.Error() + " yet; a real run needs zarf_init first"}
+	case seen.State == nil:
+		p.Refusal = fmt.Errorf("%w; check kubeconfig and context, or run zarf_init first", errNoState)
+	case seen.Server != nil && seen.Server.CheckStorage() != nil:
+		p.Refusal = seen.Server.CheckStorage()
+	case seen.State.RegistryInfo.IsConfigured():
+		p.decide(rules, seen)
+	}
+	return p
+}
+
+func (p *Plan) decide(rules Rules, seen *Facts) {
+	c := gatherClaims(rules, seen)
+	if p.KnownDigests = c.knownDigests(); seen.Repositories == nil {
+		p.Incomplete, p.Survey = true, c.prunable()
+		return
+	}
+	for _, path := range c.prunable() {
+		deletions := judge(path, seen.Repositories[path], c)
+		p.Deletions = append(p.Deletions, deletions...)
+		for _, image := range c.dropped[path] {
+			digest := digestOf(image, seen.Repositories[path])
+			if digest == "" || slices.ContainsFunc(deletions, func(d Deletion) bool { return d.Digest == digest }) {
+				p.Gone = append(p.Gone, image)
+			}
+		}
+	}
+	// Only the whole registry tells which layers other images share.
+	if p.Collect = seen.IsZarfs() && (len(p.Deletions) > 0 || seen.Unfinished.Collect); p.Collect && !seen.Whole {
+		p.Incomplete, p.SurveyAll = true, true
+		return
+	}
+	if p.Collect {
+		p.Garbage, p.Refusal = garbage(seen, p.Deletions), seen.Server.CheckSettings()
+	}
+	p.explain(seen, c)
+}
+
+func (p *Plan) explain(seen *Facts, c *claims) {
+	for _, name := range Names(p.Deletions) {
+		p.Reasons = append(p.Reasons, module.Reason{Reason: "unused", Detail: "image " + name + " is no longer needed"})
+	}
+	if len(p.Reasons) == 0 && (p.Collect || len(p.Deletions) > 0) {
+		p.Reasons = []module.Reason{{Reason: "unfinished", Detail: "an earlier prune did not finish"}}
+	}
+	if len(p.Deletions) == 0 {
+		return
+	}
+	for _, pattern := range c.unmatched() {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("keep: %s matches no image that was pushed for a package; a pattern reads like nginx, nginx:1.* or ghcr.io/acme/*", pattern))
+	}
+	if !seen.IsZarfs() {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is an external registry, so this task collects no garbage there and frees no space; "+
+			"run that registry's own garbage collection. Only this cluster's use of its images is known", seen.State.RegistryInfo.Address))
+	}
+}
+
+// garbage is what only the deleted manifests refer to, with what an unfinished prune left.
+func garbage(seen *Facts, deletions []Deletion) map[string]int64 {
+	going := map[[2]string]bool{}
+	for _, deletion := range deletions {
+		going[[2]string{deletion.Repository, deletion.Digest}] = true
+	}
+	freed, needed := map[string]int64{}, map[string]int64{}
+	maps.Copy(freed, seen.Unfinished.Blobs)
+	for path, repository := range seen.Repositories {
+		for digest, manifest := range repository.Manifests {
+			into := needed
+			if going[[2]string{path, digest}] {
+				into = freed
+			}
+			into[digest] = manifest.Size
+			maps.Copy(into, manifest.Blobs)
+		}
+	}
+	for digest := range needed {
+		delete(freed, digest)
+	}
+	return freed
+}

@@ -1,0 +1,136 @@
+package server
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/streaming/pkg/httpstream"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
+)
+
+const (
+	// attempts allows for the autoscaler, which may remove the very pod that is collecting.
+	attempts   = 3
+	retryPause = 2 * time.Second
+)
+
+// collector is the registry's own command line, collecting in place of serving. It has no --delete-untagged, which
+// would destroy the images that are pinned by digest.
+func (s *Server) collector() []string {
+	command := slices.Concat(s.Container().Command, s.Container().Args)
+	if len(command) != 3 || command[1] != "serve" {
+		return nil
+	}
+	return []string{command[0], "garbage-collect", command[2]}
+}
+
+// Rehearse tries the rights that a collection takes, and changes nothing.
+func (s *Server) Rehearse(ctx context.Context, client *kube.Client) error {
+	if err := s.Registry.Rehearse(ctx, client.Typed); err != nil {
+		return err
+	}
+	return s.run(ctx, client, []string{s.collector()[0], "--version"}, func(string) {})
+}
+
+// Collect runs a collection in a registry that is read-only. It returns the digests of the blobs that went, after a failure too.
+func Collect(ctx context.Context, client *kube.Client) (removed map[string]bool, err error) {
+	removed = map[string]bool{}
+	for attempt := 1; ; attempt++ {
+		if err = collect(ctx, client, removed); err == nil || attempt == attempts {
+			return removed, err
+		}
+		select {
+		case <-ctx.Done():
+			return removed, context.Cause(ctx)
+		case <-time.After(retryPause):
+		}
+	}
+}
+
+func collect(ctx context.Context, client *kube.Client, removed map[string]bool) error {
+	registry, err := maintenance.Observe(ctx, client.Typed)
+	if err != nil {
+		return err
+	}
+	if !registry.IsReadOnly() {
+		return errors.New("something has made the registry writable again, and a collection could then take a push's layers; let that work finish")
+	}
+	s := &Server{Registry: registry}
+	return s.run(ctx, client, s.collector(), func(line string) {
+		if digest, found := strings.CutPrefix(line, "blob eligible for deletion: "); found {
+			removed[digest] = true
+		}
+	})
+}
+
+// run runs a command in one of the registry's pods, and passes on each line that it prints.
+func (s *Server) run(ctx context.Context, client *kube.Client, command []string, printed func(line string)) error {
+	serving := s.Serving()
+	if len(serving) == 0 {
+		return errors.New("no pod of the Deployment " + name + " is ready; see why in its events")
+	}
+	executor, err := newExecutor(client, serving[0].Name, &corev1.PodExecOptions{Container: s.Container().Name, Command: command, Stdout: true, Stderr: true})
+	if err != nil {
+		return err
+	}
+	output, stdout := io.Pipe()
+	stderr, ended := &lastLine{}, make(chan error, 1)
+	go func() {
+		ended <- executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr})
+		_ = stdout.Close()
+	}()
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		printed(lines.Text())
+	}
+	_, _ = io.Copy(io.Discard, output)
+	if err := <-ended; err != nil {
+		if strings.Contains(err.Error(), "exit code 137") {
+			err = fmt.Errorf("%w, as when it runs out of memory; raise REGISTRY_MEM_LIMIT in zarf_init's set_variables", err)
+		}
+		return fmt.Errorf("running %s in the pod %s/%s: %w%s", strings.Join(command, " "), maintenance.Namespace, serving[0].Name, kube.Explain(err), stderr)
+	}
+	return nil
+}
+
+// newExecutor falls back to SPDY for an API server from before Kubernetes 1.30.
+func newExecutor(client *kube.Client, pod string, options *corev1.PodExecOptions) (remotecommand.Executor, error) {
+	address := client.Typed.CoreV1().RESTClient().Post().Namespace(maintenance.Namespace).Resource("pods").Name(pod).SubResource("exec").
+		VersionedParams(options, scheme.ParameterCodec).URL()
+	webSocket, err := remotecommand.NewWebSocketExecutor(client.Config, http.MethodGet, address.String())
+	if err != nil {
+		return nil, err
+	}
+	spdy, err := remotecommand.NewSPDYExecutor(client.Config, http.MethodPost, address)
+	if err != nil {
+		return nil, err
+	}
+	return remotecommand.NewFallbackExecutor(webSocket, spdy, func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
+}
+
+// lastLine keeps the end of a log, where the registry puts its error.
+type lastLine struct{ text string }
+
+func (l *lastLine) Write(data []byte) (int, error) {
+	l.text += string(data)
+	l.text = l.text[strings.LastIndex(strings.TrimSpace(l.text), "\n")+1:]
+	return len(data), nil
+}
+
+func (l *lastLine) String() string {
+	if text := strings.TrimSpace(l.text); text != "" {
+		return ": " + text
+	}
+	return ""
+}

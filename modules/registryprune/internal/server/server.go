@@ -1,0 +1,134 @@
+// Package server knows zarf's own registry as a workload: whether it can be restarted, and how its garbage is collected.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
+)
+
+const (
+	name        = maintenance.Namespace + "/" + maintenance.Deployment
+	defaultRoot = "/var/lib/registry"
+)
+
+// Server is plain data.
+type Server struct {
+	maintenance.Registry
+	// Claim is the one that holds the images, if one does.
+	Claim *corev1.PersistentVolumeClaim
+	// LeftReadOnly says that it was a prune that made the registry read-only.
+	LeftReadOnly bool
+}
+
+// Observe reads the registry's Deployment, pods and claim.
+func Observe(ctx context.Context, client *kube.Client) (s *Server, err error) {
+	s = &Server{}
+	if s.Registry, err = maintenance.Observe(ctx, client.Typed); apierrors.IsNotFound(err) {
+		return nil, errors.New("zarf's state names its own registry, and there is no Deployment " + name + "; run zarf_init")
+	} else if err != nil {
+		return nil, err
+	}
+	if volume := s.volume(); volume != nil && volume.PersistentVolumeClaim != nil {
+		if s.Claim, err = client.Typed.CoreV1().PersistentVolumeClaims(maintenance.Namespace).Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{}); err != nil {
+			return nil, fmt.Errorf("reading the registry's volume claim: %w", err)
+		}
+	}
+	mark, err := maintenance.Find(ctx, client.Typed)
+	s.LeftReadOnly = mark.ReadOnly
+	return s, err
+}
+
+// setting returns the last value of a variable, as a container gets it.
+func (s *Server) setting(variable string) (value string, isSet bool) {
+	for _, v := range s.Container().Env {
+		if v.Name == variable {
+			value, isSet = v.Value, true
+		}
+	}
+	return value, isSet
+}
+
+// usesObjectStore is for a registry that zarf's chart gives an emptyDir, which it does not use.
+func (s *Server) usesObjectStore() bool {
+	driver, _ := s.setting("REGISTRY_STORAGE")
+	return slices.ContainsFunc([]string{"s3", "azure", "gcs"}, func(store string) bool {
+		return driver == store || slices.ContainsFunc(s.Container().Env, func(v corev1.EnvVar) bool {
+			return strings.HasPrefix(v.Name, "REGISTRY_STORAGE_"+strings.ToUpper(store))
+		})
+	})
+}
+
+// volume is the one that holds the images, or nil.
+func (s *Server) volume() *corev1.Volume {
+	root, isSet := s.setting("REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY")
+	if driver, _ := s.setting("REGISTRY_STORAGE"); driver == "inmemory" || (!isSet && s.usesObjectStore()) {
+		return nil
+	} else if !isSet {
+		root = defaultRoot
+	}
+	var nearest corev1.VolumeMount
+	for _, mount := range s.Container().VolumeMounts {
+		if strings.HasPrefix(path.Clean(root)+"/", path.Clean(mount.MountPath)+"/") && len(mount.MountPath) > len(nearest.MountPath) {
+			nearest = mount
+		}
+	}
+	volumes := s.Deployment.Spec.Template.Spec.Volumes
+	if at := slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == nearest.Name }); at >= 0 {
+		return &volumes[at]
+	}
+	return nil
+}
+
+// CheckStorage refuses a registry that a restart would empty.
+func (s *Server) CheckStorage() error {
+	volume := s.volume()
+	if (volume == nil && s.usesObjectStore()) || (volume != nil && volume.EmptyDir == nil && volume.Ephemeral == nil) {
+		return nil
+	}
+	return errors.New("zarf's registry keeps its images in an emptyDir or other storage that goes with its pod, and a prune restarts that pod, which would lose them all; " +
+		"give the registry a volume claim (REGISTRY_PVC_ENABLED in zarf_init's set_variables) or an object store first")
+}
+
+// CheckSettings refuses a registry that could not delete, restart or collect.
+func (s *Server) CheckSettings() error {
+	_, isReadOnly := s.setting(maintenance.Variable)
+	deletes, isSet := s.setting("REGISTRY_STORAGE_DELETE_ENABLED")
+	mayDelete, _ := strconv.ParseBool(deletes)
+	switch spec := s.Deployment.Spec; {
+	case isReadOnly && !s.LeftReadOnly:
+		return fmt.Errorf("the Deployment %s sets %s, which no prune put there; remove that variable, from REGISTRY_EXTRA_ENVS too if it is there", name, maintenance.Variable)
+	case isSet && !mayDelete:
+		return fmt.Errorf("the Deployment %s forbids deleting images; set its variable REGISTRY_STORAGE_DELETE_ENABLED to true", name)
+	case spec.Paused:
+		return fmt.Errorf("the Deployment %s is paused, and a prune must restart it; resume its rollout", name)
+	case s.Claim != nil && slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteOncePod) && spec.Strategy.Type != appsv1.RecreateDeploymentStrategyType:
+		return fmt.Errorf("the registry's claim %s is ReadWriteOncePod, so no new pod could start beside the old one; use a ReadWriteOnce or ReadWriteMany claim", s.Claim.Name)
+	case s.collector() == nil:
+		return fmt.Errorf("the Deployment %s does not run `registry serve <configuration>`, so a prune cannot tell how to collect its garbage; use the registry of zarf's init package", name)
+	}
+	return nil
+}
+
+// ExplainRestart adds why the registry's pods do not start.
+func ExplainRestart(ctx context.Context, client *kube.Client, err error) error {
+	if explained := kube.Explain(err); ctx.Err() != nil || apierrors.ReasonForError(err) != metav1.StatusReasonUnknown || kube.Unreachable(err) {
+		return explained
+	}
+	faults, _ := diagnose.Pods(ctx, client.Typed, maintenance.Namespace)
+	return fmt.Errorf("%w. %s", err, strings.Join(append(faults,
+		"A new pod must start beside the old one, which takes room on the same node if the volume is ReadWriteOnce; make room, or raise timeout"), "\n"))
+}
