@@ -16,6 +16,7 @@ action_groups:
     - zarf_package_remove
     - zarf_package_sbom
     - zarf_prerequisites
+    - zarf_registry_prune
     - zarf_stack
     - zarf_stack_plan
     - zarf_state_info
@@ -47,6 +48,8 @@ plugin_routing:
     zarf_package_sbom:
       action_plugin: airgap.zarf.zarf
     zarf_prerequisites:
+      action_plugin: airgap.zarf.zarf
+    zarf_registry_prune:
       action_plugin: airgap.zarf.zarf
     zarf_stack:
       action_plugin: airgap.zarf.zarf
