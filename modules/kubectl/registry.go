@@ -13,10 +13,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/leasewatch"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
 
-// lookTime keeps a cluster that does not answer from holding up a task that has done its own work.
-const lookTime = 2 * time.Second
+// briefLook is for a cluster that may be why kubectl failed.
+const briefLook = 2 * time.Second
 
 // usesTasksCluster is false for a command that needs no cluster, chooses its own way there, or is asked to change nothing.
 func (p plan) usesTasksCluster() bool {
@@ -27,7 +28,7 @@ func (p plan) usesTasksCluster() bool {
 }
 
 // recoverRegistry finishes for a registry prune that was killed. It leaves a running one alone, and does not wait for it.
-func recoverRegistry(ctx context.Context, task *module.Task) (recovered bool) {
+func recoverRegistry(ctx context.Context, task *module.Task, kubectlFailed bool) (recovered bool) {
 	config, err := task.RESTConfig()
 	if err != nil {
 		return false
@@ -37,6 +38,10 @@ func recoverRegistry(ctx context.Context, task *module.Task) (recovered bool) {
 	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return false
+	}
+	lookTime := stall.Limit
+	if kubectlFailed {
+		lookTime = briefLook
 	}
 	isReadOnly := func() bool {
 		ctx, stop := context.WithTimeout(ctx, lookTime)

@@ -58,7 +58,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	}
 	outcome, err := kubectl.Run(orders)
 	defer func() {
-		if orders.Kubeconfig != os.DevNull && planned.usesTasksCluster() && recoverRegistry(ctx, task) {
+		if orders.Kubeconfig != os.DevNull && planned.usesTasksCluster() && recoverRegistry(ctx, task, outcome.ExitCode != 0) {
 			maintenance.Report(task, &r.Report)
 		}
 	}()

@@ -68,6 +68,6 @@ func (p *Plan) checkRoom(seen *observed.Snapshot) {
 	}
 	if room := seen.Preview.Images.Room; room != nil && room.Need > room.Free {
 		p.refuse(fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
-			"enlarge the claim by running zarf_init with a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
+			"free some with zarf_registry_prune, or enlarge the claim by running zarf_init with a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
 	}
 }
