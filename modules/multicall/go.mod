@@ -11,6 +11,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/pull v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/registryprune v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/rollback v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/sbom v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
@@ -636,6 +637,7 @@ replace github.com/zarf-ansible/zarf-ansible/modules/init => ../init
 replace github.com/zarf-ansible/zarf-ansible/modules/deploy => ../deploy
 
 replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
+replace github.com/zarf-ansible/zarf-ansible/modules/rollback => ../rollback
 
 replace github.com/zarf-ansible/zarf-ansible/modules/pull => ../pull
 

@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/modules/rollback"
 	"github.com/zarf-ansible/zarf-ansible/modules/sbom"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
@@ -24,6 +25,7 @@ func Modules() []module.Module {
 		zarfinit.Modules(),
 		deploy.Modules(),
 		remove.Modules(),
+		rollback.Modules(),
 		pull.Modules(),
 		sbom.Modules(),
 		mirror.Modules(),

@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
@@ -93,11 +94,22 @@ func (s *observed) forgetPackage() {
 	}
 }
 
+// deletePackage deletes the history first: without the record, no later run would.
+func (s *loadedStore) deletePackage(ctx context.Context) error {
+	if s.Client == nil {
+		return nil
+	}
+	if err := history.Delete(ctx, s.Client, s.Subject); err != nil {
+		return err
+	}
+	return s.DeleteRecord(ctx)
+}
+
 // commit stores the record and the receipts as they now stand. The host's come first, as the cluster may be gone.
 func (s *observed) commit(ctx context.Context) error {
 	for _, loaded := range s.stores {
 		if loaded.Record == nil {
-			if err := loaded.DeleteRecord(ctx); err != nil {
+			if err := loaded.deletePackage(ctx); err != nil {
 				return err
 			}
 		}

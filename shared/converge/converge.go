@@ -102,6 +102,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			result.describePrune(task, want, p)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
 			latest, result.Package.Pruned = cmp.Or(out.After, seen), out.Pruned
+			result.describeUndo(out.Undone)
 			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
 				return err
 			}

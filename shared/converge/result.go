@@ -21,6 +21,7 @@ type Result struct {
 	module.Report
 	Package        PackageResult     `json:"package" doc:"The package, as it stands after the task."`
 	Outputs        map[string]string `json:"outputs" result:"verbatim" doc:"The variables that outputs names, by upper-case name. A sensitive one is masked, unless include_credentials is set."`
+	Rollback       *RollbackResult   `json:"rollback" doc:"What rollback_on_failure did. Null unless the deploy failed with it set."`
 	OutputsUnknown []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set, as in check mode. Each has a stand-in that starts with unknown-."`
 	PlanDigest     string            `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if the task is refused for another cause."`
 }

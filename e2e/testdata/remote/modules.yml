@@ -76,6 +76,10 @@
 
     - airgap.zarf.zarf_package_info:
 
+    - airgap.zarf.zarf_package_rollback:
+        package: remote
+        to_number: 1
+
     - airgap.zarf.zarf_registry_prune:
       async: "{{ limit }}"
       poll: 1

@@ -25,6 +25,15 @@ type Contents struct {
 // Unfinished says that a run has begun and not committed.
 func (c Contents) Unfinished() bool { return len(c.Receipts.EarlierRecord) > 0 }
 
+// IsWhole says that the package is deployed, and that no deploy or removal of any component has failed or is under way.
+func (c Contents) IsWhole() bool {
+	return c.Record != nil && !c.Unfinished() && !slices.ContainsFunc(c.Record.DeployedComponents, func(component state.DeployedComponent) bool {
+		have := c.Receipts.Receipts[component.Name]
+		// Older releases of zarf record no status.
+		return (component.Status != "" && component.Status != state.ComponentStatusSucceeded) || (have != nil && have.Void && !c.Outdated())
+	})
+}
+
 // Outdated says that someone has deployed another build of the package by hand since the receipts were written.
 func (c Contents) Outdated() bool {
 	return c.Record != nil && c.Receipts.RecordDigest != "" && c.Record.Digest != c.Receipts.RecordDigest && !c.Unfinished()

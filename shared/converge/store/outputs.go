@@ -12,11 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
-	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/zarfsecret"
@@ -64,6 +62,13 @@ func (c *Contents) PutOutput(key, name string, output Output) {
 		c.Outputs[key] = map[string]Output{}
 	}
 	c.Outputs[key][name], c.newOutputs = output, true
+}
+
+// RestoreOutputs puts back those that were stored before a deploy, for receipts that return to that time.
+func (c *Contents) RestoreOutputs(earlier Outputs) {
+	if len(earlier) > 0 {
+		c.Outputs, c.newOutputs = earlier, true
+	}
 }
 
 func mentionsOutputs(receipts *receipt.Set) bool {
@@ -143,16 +148,8 @@ func (s Store) applyOutputs(ctx context.Context, text []byte) error {
 	if !zarfsecret.Fits(text) {
 		return errors.New("the outputs exceed the 1 MiB that a Secret holds; ask for fewer, or have the action write a file")
 	}
-	secret := applycorev1.Secret(s.outputsSecret(), "zarf").WithType(corev1.SecretTypeOpaque).
-		WithLabels(map[string]string{outputsLabel: "true"}).WithData(map[string][]byte{outputsKey: text})
-	owner, err := getSecret(ctx, s.Client.Zarf, record.SecretName(s.Subject))
-	if owner != nil {
-		secret.WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(owner.Name).WithUID(owner.UID))
-	}
-	if err == nil {
-		_, err = zarfsecret.In(s.Client.Zarf).Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
-	}
-	return err
+	secret := applycorev1.Secret(s.outputsSecret(), "zarf").WithLabels(map[string]string{outputsLabel: "true"}).WithData(map[string][]byte{outputsKey: text})
+	return zarfsecret.ApplyOwned(ctx, s.Client.Zarf, secret, record.SecretName(s.Subject))
 }
 
 func (s Store) deleteOutputs(ctx context.Context) error {

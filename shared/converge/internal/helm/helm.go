@@ -21,8 +21,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// maxRevisions is as many as zarf's upgrades keep.
-const maxRevisions = 10
+// MaxRevisions is as many as zarf's upgrades keep.
+const MaxRevisions = 10
 
 // Under any other manager, a rollback would own fields on which zarf's next upgrade then conflicts.
 func init() { helmkube.ManagedFieldsManager = cluster.FieldManagerName }
@@ -62,7 +62,7 @@ type Options struct {
 func Rollback(ctx context.Context, client *kube.Client, target *kube.Release, options Options) error {
 	return run(ctx, client, target.Namespace, func(helm *action.Configuration) error {
 		rollback := action.NewRollback(helm)
-		rollback.Version, rollback.MaxHistory, rollback.ForceConflicts = target.Revision, maxRevisions, options.ForceConflicts && target.ServerSide
+		rollback.Version, rollback.MaxHistory, rollback.ForceConflicts = target.Revision, MaxRevisions, options.ForceConflicts && target.ServerSide
 		rollback.Timeout, rollback.WaitStrategy = cmp.Or(options.Timeout, config.ZarfDefaultTimeout), helmkube.LegacyStrategy
 		if options.NoWait {
 			rollback.WaitStrategy = helmkube.HookOnlyStrategy

@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
@@ -20,14 +22,44 @@ const recordTime = 2 * time.Minute
 
 // Apply carries out a plan that was made from seen, and stores the receipts.
 func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
-	out, err := deploy(lock, o, command, seen, p)
-	if err == nil && len(p.Prune.Steps) > 0 {
-		err = out.prune(lock, o, p.Prune)
+	ctx := lock.Context
+	if len(p.Deploy)+len(p.Prune.Steps) == 0 {
+		return deploy(lock, o, command, seen, p, nil)
+	}
+	j := openJournal(ctx, o, seen, p)
+	var back *restore.Request
+	if o.Desired.RollbackOnFailure && len(p.Deploy) > 0 {
+		var err error
+		if back, err = wayBack(ctx, o, seen, p, j.past); err != nil {
+			return &Outcome{}, fmt.Errorf("nothing was deployed, since rollback_on_failure could not read what it would return to: %w", err)
+		}
+	}
+	out, err := deploy(lock, o, command, seen, p, j)
+	result := history.Failed
+	switch {
+	case err == nil:
+		if result = history.Succeeded; len(p.Prune.Steps) > 0 {
+			err = out.prune(lock, o, p.Prune)
+		}
+		if err != nil && len(p.Deploy) == 0 {
+			result = history.Failed
+		}
+	case !o.Task.Changed, ctx.Err() != nil:
+		// Whoever stops a run wants it to end, so it is not rolled back either.
+		return out, err
+	case back != nil:
+		if err = out.undo(lock, o, seen, *back, err); out.Undone.IsComplete {
+			result = history.RolledBack
+		}
+	}
+	if lock.Lost() == nil {
+		j.close(ctx, result, out.After, p)
 	}
 	return out, err
 }
 
-func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
+// deploy needs a journal only if the plan runs zarf.
+func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan, j *journal) (*Outcome, error) {
 	ctx, out := lock.Context, &Outcome{}
 	if err := restoreLayers(ctx, o, seen, p); err != nil {
 		return out, err
@@ -47,6 +79,7 @@ func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, se
 	if err != nil {
 		return out, err
 	}
+	j.save(ctx)
 	if o.Desired.IsInit() && slices.Contains(p.Deploy, "k3s") {
 		lock.ExpectOutage()
 	}

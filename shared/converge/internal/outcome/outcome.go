@@ -41,4 +41,6 @@ type Outcome struct {
 	// Pruned names what has been pruned. Deletions are the objects that went with it, if the task wants a diff.
 	Pruned    []string
 	Deletions []removing.Deletion
+	// Undone is set if the deploy failed under rollback_on_failure.
+	Undone *Undone
 }

@@ -89,9 +89,21 @@ func compareInputs(want *desired.Desired, component string, given, fromState map
 
 // changedKeys names the keys after a colon, if the receipt can tell them.
 func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string {
+	changed := keysThatChanged(keys, have, hadNone)
+	if len(changed) == 0 {
+		return ""
+	}
+	for i, name := range changed {
+		changed[i] = strings.TrimPrefix(name, keys.Prefix)
+	}
+	slices.Sort(changed)
+	return ": " + strings.Join(Abridge(changed, 10), ", ")
+}
+
+func keysThatChanged(keys desired.Keys, have *receipt.Receipt, hadNone bool) []string {
 	known := slices.DeleteFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool { return !strings.HasPrefix(name, keys.Prefix) })
 	if len(known) == 0 && !hadNone {
-		return ""
+		return nil
 	}
 	changed := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return have.HasInput(name, keys.Text(name)) })
 	for name := range keys.Inputs() {
@@ -102,14 +114,7 @@ func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string 
 			changed = append(changed, name)
 		}
 	}
-	if len(changed) == 0 {
-		return ""
-	}
-	for i, name := range changed {
-		changed[i] = strings.TrimPrefix(name, keys.Prefix)
-	}
-	slices.Sort(changed)
-	return ": " + strings.Join(Abridge(changed, 10), ", ")
+	return changed
 }
 
 // Abridge keeps the first few of a list, and counts the rest.
