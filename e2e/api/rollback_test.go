@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -124,10 +125,10 @@ func TestARollbackNeedsNoPackageAndLeavesTheOldTaskOK(t *testing.T) {
 
 func TestARollbackReturnsToADeployByHand(t *testing.T) {
 	t.Parallel()
-	app := scenario.Empty(t, cluster.SharedBare(t), "by-hand")
+	app := scenario.Empty(t, cluster.SharedBare(t), "by-hand").With(ansible.Args{"set_variables": ansible.Args{"PASSWORD": ""}})
 	first := app.Assembled(t, "1.0.0", single("web", "1"), single("db", "1"))
 	first.ByHand(t)
-	app.Assembled(t, "2.0.0", single("web", "2"), failing(single("db", "2"))).Deploy(t).Is(t, ansible.Failed)
+	app.Assembled(t, "2.0.0", single("web", "2"), failing(single("db", "2"))).Deploy(t).Is(t, ansible.Failed, "the migration broke")
 	assert.Equal(t, pastDeploys(t, app), "2 deploy 2.0.0 failed, 1 found 1.0.0 succeeded")
 
 	app.InNamespace(t, "patch", "configmap/web", "--patch", `{"data":{"text":"mine"}}`)
@@ -156,7 +157,11 @@ func TestRollbackOnFailureMakesADeployAllOrNothing(t *testing.T) {
 
 	first := app.Assembled(t, "1.0.0", single("web", "1"), doing(single("jobs", "1"), "{onDeploy: {before: [{cmd: 'true'}]}}"), single("db", "1"))
 	first.Deploy(t).Is(t, ansible.Changed)
-	record := app.Secret(t, "zarf", "zarf-package-"+app.Name)
+	zarfRecord := func() (parsed map[string]any) {
+		assert.NilError(t, json.Unmarshal(app.Secret(t, "zarf", "zarf-package-"+app.Name)["data"], &parsed))
+		return parsed
+	}
+	record := zarfRecord()
 	app.InNamespace(t, "create", "configmap", "adopted", "--from-literal=mine=yes")
 	web := scenario.Component{Name: "web", Charts: charts{
 		"web": scenario.ConfigMap("web", "2") + scenario.ConfigMap("added", "2"),
@@ -168,7 +173,7 @@ func TestRollbackOnFailureMakesADeployAllOrNothing(t *testing.T) {
 	assert.DeepEqual(t, failed.Strings("zarf.package.kept"), []string{"PersistentVolumeClaim " + app.Name + "/data"})
 	assert.Equal(t, app.Texts(t), "adopted=2 db=1 jobs=1 web=1")
 	assert.Equal(t, app.Releases(t), "db jobs web")
-	assert.Equal(t, string(app.Secret(t, "zarf", "zarf-package-"+app.Name)["data"]), string(record["data"]))
+	assert.DeepEqual(t, zarfRecord(), record)
 	assert.Equal(t, pastDeploys(t, app), "3 deploy 2.0.0 rolled-back, 2 deploy 1.0.0 succeeded, 1 deploy 0.1.0 rolled-back")
 	first.IsOK(t)
 }
