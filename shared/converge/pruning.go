@@ -25,7 +25,7 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 		verb = "would prune "
 	}
 	if pruned := verb + strings.Join(plan.Abridge(r.Package.Pruned, 3), ", "); len(p.Deploy) > 0 {
-		task.Msg += "; " + pruned
+		task.Msg += "\n" + pruned
 	} else {
 		task.Msg = pruned + " of " + strings.TrimSpace(want.Subject.Package+" "+want.Version())
 	}

@@ -124,7 +124,9 @@ func removeWithActions(ctx context.Context, o *observed.Observer, deployed *stat
 		return err
 	}
 	command := zarfcli.New("package", "remove")
-	command.Arg(want.Subject.Package)
+	if command.Arg(want.Subject.Package); removing.SetsSecrets(step.Component) {
+		command.SecretiveFromStart = step.Component.Name
+	}
 	if err := (&library.Request{Removal: request}).Send(command, private); err != nil {
 		return err
 	}
