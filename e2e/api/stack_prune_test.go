@@ -161,7 +161,7 @@ func TestRolePrunesAFolderButNotItsInit(t *testing.T) {
 	initPackage, db, shop := task.args["init_package"].(string), member{name: "db"}.build(t), member{name: "shop"}.build(t)
 	folder := folderOf(t, initPackage, db, shop)
 	s := newStack(t, task.Cluster).with(ansible.Args{"name": "platform", "folder": folder})
-	s.apply(t).Is(t, ansible.Changed)
+	s.with(ansible.Args{"overrides": ansible.Args{"init": ansible.Args{"components": "git-server"}}}).apply(t).Is(t, ansible.Changed)
 	assert.NilError(t, os.Remove(filepath.Join(folder, filepath.Base(initPackage))))
 	assert.NilError(t, os.Remove(filepath.Join(folder, filepath.Base(db))))
 
