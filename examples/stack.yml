@@ -10,8 +10,3 @@
           - path: /srv/zarf/db-1.0.0.tar.zst
           - path: /srv/zarf/shop-1.0.0.tar.zst
             imports: {MESSAGE: db.DB_HOST}
-      register: stack
-
-    - name: Show each status
-      ansible.builtin.debug:
-        msg: "{{ stack.zarf.packages | items2dict(key_name='name', value_name='status') }}"

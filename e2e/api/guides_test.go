@@ -94,7 +94,7 @@ func TestGuideAudit(t *testing.T) {
 		deployShop(t, c, ansible.Args{"package": shop})
 	}
 	south.Kubectl(t, "delete", "configmap/shop", "--namespace=shop").OK(t)
-	assert.Equal(t, page.Next().ExitCode, 2)
+	assert.Equal(t, page.Next(ansible.Flags("--forks=1")).ExitCode, 2) // One at a time, the hosts answer in order.
 	assert.Assert(t, cmp.Contains(tools.ReadFile(t, filepath.Join(page.Folder, "audit/audit.html")), "south"))
 
 	// The guide's cure for a cluster that differs.
