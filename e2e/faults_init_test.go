@@ -43,6 +43,7 @@ func TestFaultsDuringInit(t *testing.T) {
 	g.args = ansible.Args{
 		"init_package": fixture.SlimInit(t, fixture.SeedWithClaim), "directory": g.folder, "tmpdir": g.tmpdir,
 		"components": "zarf-injector,zarf-seed-registry", "registry_mode": c.RegistryMode(), "recover_pending": true,
+		"log_file": filepath.Join(t.TempDir(), "zarf.log"), "log_level": "debug",
 		"registry_push_password": planted["registry password"], "registry_secret": planted["registry secret"],
 	}
 
@@ -65,6 +66,9 @@ func TestFaultsDuringInit(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Assert(t, strings.Contains(seed.Output, "zarf-docker-registry-secret") && strings.Contains(string(diff), "htpasswd"))
 	planted.absentFrom(t, "an init's output", seed.Output+registry.Output)
+	log := tools.ReadFile(t, g.args["log_file"].(string))
+	assert.Assert(t, strings.Contains(log, "DEBUG [zarf_init] zarf: "), log)
+	planted.absentFrom(t, "an init's log", log)
 
 	// zarf itself refuses a certificate that the first phase did not bring.
 	certificate, chain := ownAgentCertificate(t)

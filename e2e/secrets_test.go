@@ -85,6 +85,7 @@ func TestSecretsStayHiddenWithoutNoLog(t *testing.T) {
       tmpdir: "{{ home }}/tmp"
       status_file: "{{ home }}/status.json"
       log_level: debug
+      log_file: "{{ home }}/zarf.log"
       oci_username: nobody
       oci_password: "{{ planted['OCI login'] }}"
       set_values: {db: {password: "{{ planted.value }}"}}
@@ -120,6 +121,7 @@ func TestSecretsStayHiddenWithoutNoLog(t *testing.T) {
 	assert.Equal(t, c.ConfigMap(t, name, "given")["hush"], planted["variable"])
 	assert.Equal(t, c.ConfigMap(t, name, "made")["made"], planted["action"])
 	planted.absentFrom(t, "Ansible's output", run.Output)
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, home, "zarf.log"), "| ******** ******** ******** visible"), "the log must be among the files searched")
 	planted.absentFromFiles(t, home)
 	jobs, err := os.ReadDir(filepath.Join(home, "async"))
 	assert.Assert(t, err == nil && len(jobs) > 0, "the async file must be among those searched")

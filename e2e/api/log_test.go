@@ -82,6 +82,15 @@ func TestLogFileHoldsAMaskedLog(t *testing.T) {
 	}
 }
 
+func TestTheDocumentedLogIsWritten(t *testing.T) {
+	t.Parallel()
+	name, folder := cluster.Unique("log-docs"), t.TempDir()
+	task := strings.ReplaceAll(tools.Examples(t, "reference/output.md", 1)[0], "zarf.log", filepath.Join(folder, "zarf.log"))
+	run := ansible.Tasks(t, task, ansible.On(cluster.SharedBare(t)), ansible.Vars(ansible.Args{"package": fixture.Settings(t, name)})).OK(t)
+	assertLog(t, filepath.Join(folder, "zarf.log"), "DEBUG [zarf_package_deploy] zarf: ")
+	assert.Check(t, cmp.Contains(run.Output, "[localhost] deployed "+name+" 1.0.0 ("+name+"): it was not deployed before\nchanged: [localhost]"))
+}
+
 func TestAStacksItemsShareTheLogOrHaveTheirOwn(t *testing.T) {
 	t.Parallel()
 	name, own := cluster.Unique("log-stack"), filepath.Join(t.TempDir(), "own.log")

@@ -31,6 +31,8 @@ const everyKindOfTask = `
     - name: stack
       airgap.zarf.zarf_stack: {packages: "{{ stacked }}"}
       register: stack
+    - name: kubectl
+      airgap.zarf.zarf_kubectl: {args: [get, configmap/role, --namespace=alone, --output=name]}
     - name: hidden
       airgap.zarf.zarf_package_remove: {package: role, namespace: alone}
       no_log: true
@@ -62,6 +64,7 @@ func TestEveryLineOfVerboseOutputIsReadable(t *testing.T) {
 			assert.Equal(t, run.Task(t, "registered").Text("msg"), "role new 1")
 			assert.Check(t, cmp.Contains(run.Output, "[localhost] "+run.Task(t, "deploy").Is(t, ansible.Changed).Text("msg")+"\n"))
 			assert.Check(t, cmp.Contains(run.Output, "[localhost] stack: 3 ok\n"))
+			assert.Check(t, cmp.Contains(run.Output, "[localhost]   configmap/role\n"))
 			assert.Check(t, !strings.Contains(run.Output, "removed role"))
 		})
 	}
@@ -72,12 +75,15 @@ func TestNoRoleQuotesItsSource(t *testing.T) {
 	run := ansible.Tasks(t, `
 - ansible.builtin.include_role: {name: "airgap.zarf.{{ item }}", apply: {ignore_errors: true}}
   loop: [deploy_packages, package_inspect, packages, plan_packages, prerequisites, state]
+- ansible.builtin.include_role: {name: airgap.zarf.package_inspect, apply: {ignore_errors: true}}
+  vars: {zarf_package: shop, zarf_verify: alway}
 - name: own
   airgap.zarf.zarf_package_inspect: {}
 `, ansible.With(ansible.Core220), ansible.Vars(ansible.Args{"zarf_kubeconfig": "/absent", "zarf_packages_to_deploy": []string{"absent.tar.zst"}, "zarf_plan_use_cluster": false}))
 	run.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "absent.tar.zst")
 	run.Task(t, "Check that a folder is named").Is(t, ansible.Failed, "Set zarf_plan_directory")
 	run.Task(t, "Read zarf's state").Is(t, ansible.Failed, "no kubeconfig found")
+	assert.Check(t, cmp.Contains(run.Output, "did you mean always?"))
 	roles, own, _ := strings.Cut(run.Output, "TASK [own]")
 	assert.Check(t, !strings.Contains(roles, "Origin:"), roles)
 	assert.Check(t, cmp.Contains(own, "Origin:"), "a user's own task is still pointed out")

@@ -3,9 +3,9 @@ package remove
 import (
 	"context"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 )
 
 // guardSecrets keeps out of the log and of an error what a component's removal actions may print: zarf's passwords,
@@ -19,7 +19,7 @@ func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step co
 		// Actions run with the same rights, so a state that cannot be read here cannot be printed either.
 		_, _ = record.State(ctx, client.Zarf, r.task.Secrets)
 	}
-	if removing.SetsSecrets(step.ZarfComponent) {
+	if (inputs.Sensitive{Values: r.params.SensitiveValues}).SetByRemoval(step.ZarfComponent) {
 		r.command.SecretiveFromStart = step.Name
 	}
 }

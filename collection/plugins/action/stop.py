@@ -17,5 +17,5 @@ class ActionModule(ActionBase):
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         """Return the failure."""
         super().run(tmp, task_vars)
-        compat.hide_own_source(self._task)
+        compat.hide_source(self._task)
         return {"changed": False, "failed": True, "msg": self._task.args["msg"]}

@@ -65,10 +65,15 @@ def untrusted(value: Any) -> Any:
 
 
 def hide_own_source(task: Any) -> None:
-    """Keep cores from 2.19 on from quoting a task of this collection's in its error. A user's own task is quoted."""
+    """Hide the source of a task that is this collection's. A user's own task stays quoted."""
     path = Path(str(task.get_path() or "").rpartition(":")[0])
     if path.resolve().is_relative_to(Path(__file__).resolve().parents[2]):
-        task._ds = None
+        hide_source(task)
+
+
+def hide_source(task: Any) -> None:
+    """Keep cores from 2.19 on from quoting a task in its error. Only this worker's copy of the task changes."""
+    task._ds = None
 
 
 def run_folder() -> Path:

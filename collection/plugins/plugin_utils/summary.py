@@ -9,9 +9,10 @@ from ansible.utils.display import Display
 
 from . import progress
 
-_MOST_REASONS = 10
+_MOST_DETAILS = 10
 _WIDTH = 300
 _LONGEST_RESULT = 1000
+_SCREEN_LINES = 50
 
 
 def present(result: dict[str, Any], label: str, *, quiet: bool) -> None:
@@ -23,12 +24,14 @@ def present(result: dict[str, Any], label: str, *, quiet: bool) -> None:
     if not quiet:
         tell(result, label)
     shorten(result)
+    if "zarf" not in result and Display().verbosity == 1 and _fits_on_a_screen(result):  # It is what the task is for.
+        result.update(_ansible_verbose_override=False, _ansible_verbose_always=True)
 
 
 def tell(result: dict[str, Any], label: str) -> None:
     """Print the message of a changed task, and from -v on that of any."""
     if (verbosity := Display().verbosity) > 0 or result.get("changed"):
-        for line in str(result.get("msg") or "").splitlines() + (_reasons(result) if verbosity == 1 else []):
+        for line in str(result.get("msg") or "").splitlines() + (_details(result) if verbosity == 1 else []):
             progress.say(label, line if len(line) <= _WIDTH + len(" ...") else line[:_WIDTH] + " ...")
 
 
@@ -38,15 +41,21 @@ def shorten(result: dict[str, Any]) -> None:
         result["_ansible_verbose_override" if verbosity == 1 else "_ansible_verbose_always"] = True
 
 
-def _reasons(result: dict[str, Any]) -> list[str]:
-    """List a stack's packages that have something to say, or else the reasons that the message leaves out."""
+def _fits_on_a_screen(result: dict[str, Any]) -> bool:
+    lines = json.dumps(result, indent=4).splitlines()
+    return len(lines) <= _SCREEN_LINES and max(map(len, lines)) <= _WIDTH
+
+
+def _details(result: dict[str, Any]) -> list[str]:
+    """List a stack's changed packages, or what kubectl printed, or else the reasons that the message leaves out."""
     report = result.get("zarf") or {}
     if packages := report.get("packages"):
         return [f"  {line}" for one in packages if one.get("changed") for line in one["msg"].splitlines()]
-    lines = [
-        "  " + ": ".join(filter(None, [reason["component"], reason["detail"]]))
+    lines = str(report.get("output") or "").splitlines() or [
+        ": ".join(filter(None, [reason["component"], reason["detail"]]))
         for reason in report.get("reasons") or []
         if reason["detail"] not in result.get("msg", "")
     ]
-    more = len(lines) - _MOST_REASONS
-    return lines[:_MOST_REASONS] + ([f"  and {more} more, which -vv shows"] if more > 0 else [])
+    if (more := len(lines) - _MOST_DETAILS) > 0:
+        lines[_MOST_DETAILS:] = [f"and {more} more, which -vv shows"]
+    return [f"  {line}" for line in lines]

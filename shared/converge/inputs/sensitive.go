@@ -83,6 +83,11 @@ func (s Sensitive) SetBy(pkg v1alpha1.ZarfPackage, component v1alpha1.ZarfCompon
 	return false
 }
 
+// SetByRemoval is SetBy for a component's removal actions.
+func (s Sensitive) SetByRemoval(component v1alpha1.ZarfComponent) bool {
+	return s.SetBy(v1alpha1.ZarfPackage{}, v1alpha1.ZarfComponent{Actions: v1alpha1.ZarfComponentActions{OnDeploy: component.Actions.OnRemove}})
+}
+
 func deployActions(component v1alpha1.ZarfComponent) []v1alpha1.ZarfComponentAction {
 	actions := component.Actions.OnDeploy
 	return slices.Concat(actions.Before, actions.After, actions.OnSuccess, actions.OnFailure)

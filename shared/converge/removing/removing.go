@@ -11,7 +11,6 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/template"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
@@ -33,12 +32,6 @@ func Actions(c v1alpha1.ZarfComponent) []v1alpha1.ZarfComponentAction {
 // RunsCommands says that a removal of the component has effects that cannot be observed. Waits only read.
 func RunsCommands(c v1alpha1.ZarfComponent) bool {
 	return slices.ContainsFunc(Actions(c), func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil })
-}
-
-// SetsSecrets says that the component's removal actions set a secret, which zarf's output could then quote.
-func SetsSecrets(c v1alpha1.ZarfComponent) bool {
-	asDeploy := v1alpha1.ZarfComponent{Actions: v1alpha1.ZarfComponentActions{OnDeploy: c.Actions.OnRemove}}
-	return inputs.Sensitive{}.SetBy(v1alpha1.ZarfPackage{}, asDeploy)
 }
 
 // RenderActions returns the error on which zarf would stop as it fills in the templates of a component's removal actions.

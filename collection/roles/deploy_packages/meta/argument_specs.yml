@@ -87,9 +87,8 @@ argument_specs:
           refused.
       zarf_verify:
         type: str
-        choices: ["", never, if-possible, always]
         default: ""
-        description: When to verify signatures.
+        description: When to verify signatures, which is never, if-possible or always.
       zarf_timeout:
         type: str
         default: ""
@@ -112,9 +111,8 @@ argument_specs:
         description: The default force_conflicts of the items.
       zarf_registry_mode:
         type: str
-        choices: ["", nodeport, proxy, external]
         default: ""
-        description: The default registry_mode of init items.
+        description: The default registry_mode of init items, which is nodeport, proxy or external.
       zarf_injector_image:
         type: str
         default: ""

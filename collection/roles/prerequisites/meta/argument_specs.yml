@@ -28,9 +28,8 @@ argument_specs:
           refused.
       zarf_verify:
         type: str
-        choices: ["", never, if-possible, always]
         default: ""
-        description: When to verify signatures.
+        description: When to verify signatures, which is never, if-possible or always.
       zarf_check_packages:
         type: bool
         default: true

@@ -20,7 +20,7 @@ argument_specs:
       zarf_no_log:
         type: bool
         default: true
-        description: Hide the tasks' output when credentials are included.
+        description: Keep the state off the screen, whatever the verbosity, when credentials are included.
       zarf_kubeconfig:
         type: raw
         default: ""

@@ -124,7 +124,8 @@ func removeWithActions(ctx context.Context, o *observed.Observer, deployed *stat
 		return err
 	}
 	command := zarfcli.New("package", "remove")
-	if command.Arg(want.Subject.Package); removing.SetsSecrets(step.Component) {
+	command.Arg(want.Subject.Package)
+	if want.Params.Sensitive().SetByRemoval(step.Component) {
 		command.SecretiveFromStart = step.Component.Name
 	}
 	if err := (&library.Request{Removal: request}).Send(command, private); err != nil {
