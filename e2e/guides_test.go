@@ -39,4 +39,23 @@ func TestGuidesOnAFreshCluster(t *testing.T) {
 	assert.Equal(t, c.State(t).Registry, before)
 	credentials.Again().Unchanged(t)
 	first.Again().Unchanged(t)
+
+	followUpgradeGuide(t, c)
+	first.Again().Unchanged(t)
+}
+
+// followUpgradeGuide starts from shop 1.0.0, and ends there.
+func followUpgradeGuide(t *testing.T, c *cluster.Cluster) {
+	t.Helper()
+	page, welcome := guide.Open(t, "docs/guides/upgrade.md", ansible.On(c)), fixture.Replace("hello", "welcome")
+	page.Place("shop-1.1.0.tar.zst", fixture.App(t, "shop", fixture.Version("1.1.0"), fixture.Replace("shop:1", "shop:1.1"), welcome))
+	page.Place("shop-2.0.0.tar.zst", fixture.App(t, "shop", fixture.Version("2.0.0"), fixture.Replace("shop:1", "shop:2"),
+		fixture.Replace("    required: true\n", "    required: true\n    actions: {onDeploy: {after: [{cmd: 'echo no such table; exit 1', description: migrate}]}}\n")))
+	page.Next().OK(t)
+	page.Next().Task(t, "Deploy all or nothing").Is(t, ansible.Failed)
+	assert.Equal(t, c.ConfigMap(t, "shop", "shop")["message"], "welcome")
+	page.Next().Unchanged(t)
+	page.Next().OK(t)
+	assert.Equal(t, c.ConfigMap(t, "shop", "shop")["message"], "hello")
+	assert.DeepEqual(t, page.Next().OK(t).Task(t, "Delete old images").Strings("zarf.deleted"), []string{"registry.test/apps/shop:2"})
 }

@@ -44,6 +44,7 @@ func TestEveryActingModuleRecoversFromAKilledRegistryPrune(t *testing.T) {
 		"zarf_init":                     initArgs,
 		"zarf_package_mirror_resources": app.Args,
 		"zarf_package_remove":           {"package": "absent"},
+		"zarf_package_rollback":         {"package": app.Name, "to_version": "1", "plain_http": true},
 		"zarf_update_creds":             {"service": "registry"},
 		"zarf_stack":                    {"packages": []any{app.Args["package"]}, "plain_http": true, "directory": app.Args["directory"]},
 		"zarf_kubectl":                  get,

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
 )
 
@@ -28,6 +29,10 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 		if before, err = (&drift.Checker{Client: client}).Snapshot(ctx, p.Targets()...); err != nil {
 			return err
 		}
+	}
+	// The record that is about to be replaced may be all that names the images of a deploy by hand.
+	if err := ledger.Learn(ctx, r.store, seen.Contents); err != nil {
+		return err
 	}
 	run := &restore.Run{Task: r.task, Lock: lock, Store: r.store, Registry: r.registry(seen), Request: seen.request, Seen: &seen.Observed, Plan: p}
 	if run.Registry != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // describePrune adds what goes to the result and to the message.
@@ -24,7 +25,7 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 	if task.CheckMode {
 		verb = "would prune "
 	}
-	if pruned := verb + strings.Join(plan.Abridge(r.Package.Pruned, 3), ", "); len(p.Deploy) > 0 {
+	if pruned := verb + strings.Join(phrase.Abridge(r.Package.Pruned, 3), ", "); len(p.Deploy) > 0 {
 		task.Msg += "\n" + pruned
 	} else {
 		task.Msg = pruned + " of " + strings.TrimSpace(want.Subject.Package+" "+want.Version())

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 func editRevisions(ctx context.Context, client *kube.Client, edits plan.Revisions) error {
@@ -47,7 +48,7 @@ func (out *Outcome) learnCapabilities(ctx context.Context, o *observed.Observer,
 		for _, change := range changes {
 			if change.Matters {
 				o.Task.Warn("the next run will deploy component %s again: %s, which the chart of Helm release %s asks about",
-					component.Name, strings.Join(plan.Abridge(change.Details, 5), ", "), change.Release)
+					component.Name, strings.Join(phrase.Abridge(change.Details, 5), ", "), change.Release)
 			}
 		}
 		out.Capabilities[component.Name] = withNewAnswers(asked, changes)

@@ -18,6 +18,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Undone is what rollback_on_failure did, and what it could not.
@@ -129,7 +130,7 @@ func (u *Undone) describe(point *history.Point, err error) string {
 	var lines []string
 	say := func(format string, names []string) {
 		if len(names) > 0 {
-			lines = append(lines, fmt.Sprintf(format, strings.Join(plan.Abridge(names, 10), ", ")))
+			lines = append(lines, fmt.Sprintf(format, strings.Join(phrase.Abridge(names, 10), ", ")))
 		}
 	}
 	switch {

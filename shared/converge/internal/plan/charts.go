@@ -7,6 +7,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Revisions lists the edits to Helm's stored revisions without which its upgrades would go wrong.
@@ -43,7 +44,7 @@ func (p *Plan) checkRenders(want *desired.Desired, component string, rendering *
 		if failure == nil || supplied(want, failure.Missing) {
 			continue
 		}
-		missing := strings.Join(Abridge(failure.Missing, 5), "; ")
+		missing := strings.Join(phrase.Abridge(failure.Missing, 5), "; ")
 		if failure.EarlierStep || (failure.EarlierTask && want.CheckMode) {
 			warnings = append(warnings, fmt.Sprintf("unless an earlier task or step supplies what %s lacks (%s), this task will fail: %v", release, missing, failure.Err))
 		} else {
@@ -58,7 +59,7 @@ func (s *status) addCapabilities(changes []observed.CapabilityChange) {
 	for _, change := range changes {
 		if change.Matters {
 			s.causes = append(s.causes, because(reasonInput, "%s, which the chart of Helm release %s asks about",
-				strings.Join(Abridge(change.Details, 5), ", "), change.Release)...)
+				strings.Join(phrase.Abridge(change.Details, 5), ", "), change.Release)...)
 		} else {
 			s.newAnswers = append(s.newAnswers, change)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // compareWithReceipts holds a component's receipts against the task, zarf's record and Helm's releases.
@@ -97,7 +98,7 @@ func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string 
 		changed[i] = strings.TrimPrefix(name, keys.Prefix)
 	}
 	slices.Sort(changed)
-	return ": " + strings.Join(Abridge(changed, 10), ", ")
+	return ": " + strings.Join(phrase.Abridge(changed, 10), ", ")
 }
 
 func keysThatChanged(keys desired.Keys, have *receipt.Receipt, hadNone bool) []string {
@@ -115,14 +116,6 @@ func keysThatChanged(keys desired.Keys, have *receipt.Receipt, hadNone bool) []s
 		}
 	}
 	return changed
-}
-
-// Abridge keeps the first few of a list, and counts the rest.
-func Abridge(texts []string, shown int) []string {
-	if len(texts) <= shown {
-		return texts
-	}
-	return append(texts[:shown:shown], "and "+strconv.Itoa(len(texts)-shown)+" more")
 }
 
 func compareRecord(recorded *state.DeployedComponent) []cause {

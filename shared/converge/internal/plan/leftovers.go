@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // findLeftovers names what is deployed and the task no longer describes. Only prune removes it.
@@ -43,7 +44,7 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 		if len(p.Leftovers) > 1 {
 			is, it = "are", "them"
 		}
-		names := strings.ReplaceAll(strings.Join(Abridge(p.Leftovers, 10), ", "), "release ", "Helm release ")
+		names := strings.ReplaceAll(strings.Join(phrase.Abridge(p.Leftovers, 10), ", "), "release ", "Helm release ")
 		p.warn("%s %s deployed, but this build of %s no longer has %s; %s", names, is, want.Subject.Package, it, howToRemove(want, ""))
 	}
 }
