@@ -6,19 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/secretlines"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 var (
 	// lineKey is how a setting starts in most formats, up to its value.
-	lineKey = regexp.MustCompile(`^[ \t]*(?:(?:-|export) +)?["']?[A-Za-z_][\w.-]*["']?(?:[ \t]*[:=][ \t]*|[ \t]+)`)
-	// namedValue finds a name before a value anywhere in a line: as a key, an element, a flag or the first word.
-	namedValue = regexp.MustCompile(`([A-Za-z_][\w.-]*)["']?[ \t]*[:=>][ \t]*|(?:--|^[ \t]*)([A-Za-z_][\w.-]*)[ \t]+`)
-	// secretEntry starts {name: DB_PASSWORD, value: ...}, whose value is on the next line.
-	secretEntry     = regexp.MustCompile(`\bname["']?: *["']?([\w.-]+)`)
-	addressPassword = regexp.MustCompile(`(://[^/:@\s]*:)[^/\s]*@`)
-	secretObject    = regexp.MustCompile(`\bkind["']?: *["']?Secret\b`)
+	lineKey      = regexp.MustCompile(`^[ \t]*(?:(?:-|export) +)?["']?[A-Za-z_][\w.-]*["']?(?:[ \t]*[:=][ \t]*|[ \t]+)`)
+	secretObject = regexp.MustCompile(`\bkind["']?: *["']?Secret\b`)
+	// loginFiles hold a login, though the rule for names does not say so.
+	loginFiles = []string{".key", ".pgpass", ".netrc"}
 )
 
 // maskFile masks both texts by the line. A line of the new one is public if it does not depend on a secret.
@@ -33,6 +31,10 @@ func (m Masker) maskFile(path, before string, after render.FileText, old OldSecr
 		key := lineKey.FindString(line)
 		soFar, isKnown := keyIsPublic[key]
 		public[line], keyIsPublic[key] = blind[line], blind[line] && (soFar || !isKnown)
+		// Someone has put another secret there, of which any line of the old file may be a part.
+		if old == SameSecrets && !blind[line] && !slices.Contains(oldLines, line) {
+			old = OtherSecrets
+		}
 	}
 	// What looks like a key may be a part of a secret, unless the file has it with other secrets too.
 	hide := func(line string) string {
@@ -42,7 +44,7 @@ func (m Masker) maskFile(path, before string, after render.FileText, old OldSecr
 		return redact.Placeholder
 	}
 	name := filepath.Base(path)
-	isSecretFile := redact.IsSecretName(strings.TrimSuffix(name, filepath.Ext(name))) || slices.Contains([]string{".key", ".htpasswd", ".pgpass"}, filepath.Ext(name))
+	isSecretFile := redact.IsSecretName(strings.TrimSuffix(name, filepath.Ext(name))) || redact.IsSecretName(filepath.Ext(name)) || slices.Contains(loginFiles, filepath.Ext(name))
 	maskedBefore := m.maskLines(oldLines, isSecretFile, func(line string) string {
 		isPublic, isKept := public[line]
 		key := lineKey.FindString(line)
@@ -73,53 +75,13 @@ func linesOf(text string) []string {
 // maskLines applies first, and then masks what looks like a secret, whoever wrote it.
 func (m Masker) maskLines(lines []string, isSecretFile bool, first func(string) string) []string {
 	masked := make([]string, len(lines))
-	holdsSecretObject := slices.ContainsFunc(lines, secretObject.MatchString)
-	// Lines that are indented more than section are below a secret's name. So is a list at that very depth, if the name has no value.
-	section, takesList, inKey, inEntry := -1, false, false, false
+	byLooks := secretlines.Masker{HasSecretObject: slices.ContainsFunc(lines, secretObject.MatchString)}
 	for i, line := range lines {
-		content := strings.TrimLeft(line, " \t")
-		indent := len(line) - len(content)
-		if content != "" && indent <= section && (indent < section || !takesList || !strings.HasPrefix(content, "- ")) {
-			section = -1
-		}
-		inKey = inKey || strings.Contains(line, "PRIVATE KEY-----")
-		valueAt := secretValueAt(line, holdsSecretObject, inEntry)
-		switch masked[i] = first(line); {
-		case strings.TrimSpace(line) == "":
-			masked[i] = line
-		case isSecretFile, inKey:
+		if masked[i] = m.Secrets.Mask(byLooks.Mask(line, first(line))); isSecretFile && strings.TrimSpace(line) != "" {
 			masked[i] = redact.Placeholder
-		case section >= 0:
-			masked[i] = line[:indent] + redact.Placeholder
-		case valueAt >= 0:
-			if section = indent; strings.HasPrefix(content, "- ") {
-				section += len("- ")
-			}
-			if takesList = strings.TrimSpace(line[valueAt:]) == ""; !takesList && strings.HasPrefix(masked[i], line[:valueAt]) {
-				masked[i] = line[:valueAt] + redact.Placeholder
-			}
 		}
-		masked[i] = m.Secrets.Mask(addressPassword.ReplaceAllString(masked[i], "${1}"+redact.Placeholder+"@"))
-		entry := secretEntry.FindStringSubmatch(line)
-		inKey, inEntry = inKey && !strings.Contains(line, "-----END"), entry != nil && redact.IsSecretName(entry[1])
 	}
 	return masked
-}
-
-// secretValueAt returns where the line's first value with a secret's name starts, or -1.
-func secretValueAt(line string, inSecretObject, inEntry bool) int {
-	if entry := secretEntry.FindStringSubmatch(line); entry != nil && redact.IsSecretName(entry[1]) {
-		inEntry = true
-	}
-	for _, at := range namedValue.FindAllStringSubmatchIndex(line, -1) {
-		name := line[max(at[2], at[4]):max(at[3], at[5])]
-		isSecret := redact.IsSecretName(name) || strings.HasSuffix(name, "-key-data") || name == "auth" ||
-			(inSecretObject && (name == "data" || name == "stringData")) || (inEntry && name == "value")
-		if isSecret && !redact.IsSwitch(strings.Trim(line[at[1]:], "\"', \r")) {
-			return at[1]
-		}
-	}
-	return -1
 }
 
 // joinMarked marks each masked line that the other side lacks, or a changed secret would look unchanged.

@@ -70,31 +70,6 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
 	return d
 }
 
-func fileChanges(want *desired.Desired, seen *observed.Snapshot, deploying []desired.Component) (changes []preview.FileChange) {
-	old := preview.SameSecrets
-	if hasSecrets(want, seen, want.Components) {
-		old = preview.OtherSecrets
-	}
-	if seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, func(earlier v1alpha1.InteractiveVariable) bool {
-		return earlier.Sensitive && !slices.ContainsFunc(want.Definition.Variables, func(now v1alpha1.InteractiveVariable) bool { return now.Name == earlier.Name && now.Sensitive })
-	}) {
-		old = preview.AnySecrets
-	}
-	for _, component := range deploying {
-		have := seen.Receipts.Receipts[seen.Components[component.Name].HostKey]
-		for _, change := range seen.Preview.Components[component.Name].FileChanges {
-			switch change.Old = old; {
-			case have != nil && slices.Contains(have.Files, change.After.File): // The last deploy wrote the very same.
-				change.Old = preview.SameSecrets
-			case change.After.Text != change.After.Blind:
-				change.Old = max(old, preview.OtherSecrets)
-			}
-			changes = append(slices.DeleteFunc(changes, func(earlier preview.FileChange) bool { return earlier.After.Path == change.After.Path }), change)
-		}
-	}
-	return changes
-}
-
 func describePushes(findings []artifact.Finding) (lines []string) {
 	for _, push := range findings {
 		line := fmt.Sprintf("image %s (pushed): %s", push.Name, push.Want)
