@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -102,7 +104,44 @@ func TestAStacksItemsShareTheLogOrHaveTheirOwn(t *testing.T) {
 	refused.audited(t).Is(t, ansible.Failed, "its folder does not exist")
 
 	s.apply(t).Is(t, ansible.Changed)
-	log := assertLog(t, filepath.Join(s.args["directory"].(string), "stack.log"), "INFO  ["+name+"-a] zarf: deploying component", "[zarf_stack] stack platform: 3 changed")
+	log := assertLog(t, filepath.Join(s.args["directory"].(string), "stack.log"), "[zarf_stack] checking 3 packages", "INFO  ["+name+"-a] zarf: deploying component", ": 3 changed (")
+	assert.Check(t, strings.Index(log, "[zarf_stack] checking 3 packages") < strings.Index(log, "zarf: deploying component"), log)
 	assert.Check(t, !strings.Contains(log, "DEBUG") && !strings.Contains(log, "["+name+"-b]") && !strings.Contains(log, "INFO  ["+name+"-c]"), log)
 	assertLog(t, own, "["+name+"-b] deployed role")
+}
+
+func TestUndoingAndPruningAreLogged(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "log-undo").With(ansible.Args{"set_variables": ansible.Args{"PASSWORD": "given-canary"}})
+	path := app.Path("zarf.log")
+	app.Args["log_file"] = path
+	old := doing(single("old", "1"), "{onRemove: {before: [{cmd: echo going}]}}")
+	app.Assembled(t, "1.0.0", single("web", "1"), old).Deploy(t).Is(t, ansible.Changed)
+	app.Assembled(t, "2.0.0", single("web", "2"), doing(single("db", "2"), `{onDeploy: {after: [{cmd: 'echo "$ZARF_VAR_PASSWORD"; exit 1'}]}}`)).
+		With(allOrNothing).Deploy(t).Is(t, ansible.Failed)
+	assertLog(t, path, "] | ********\n", "web: rolling back\n", "The deploy was rolled back to "+app.Name+" 1.0.0.")
+	app.Assembled(t, "2.0.0", single("web", "2")).With(pruning).Deploy(t).Is(t, ansible.Changed)
+	log := assertLog(t, path, "old: pruning\n", "] | going\n", "\n    pruned component old")
+	assert.Check(t, !strings.Contains(log, "canary"), log)
+}
+
+func TestAModuleThatRunsNoZarfLogsAsItGoes(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "log-rollback")
+	// With no controller, the hook's Job holds the rollback for good.
+	const hook = `---
+{apiVersion: batch/v1, kind: Job, metadata: {name: hook, annotations: {helm.sh/hook: pre-rollback}},
+  spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: none}]}}}}
+`
+	app.Assembled(t, "1.0.0", scenario.Component{Name: "web", Charts: charts{"web": scenario.ConfigMap("web", "1") + hook}}).Deploy(t).Is(t, ansible.Changed)
+	app.Assembled(t, "2.0.0", single("web", "2")).Deploy(t).Is(t, ansible.Changed)
+	path := app.Path("zarf.log")
+	killWhen(t, app, rollbackModule, ansible.Args{"package": app.Name, "to_version": "1.0.0", "log_file": path}, func() error {
+		_, err := os.Stat(path)
+		if err == nil && !strings.Contains(tools.ReadFile(t, path), "rolling back") {
+			err = errors.New("the log lacks the step")
+		}
+		return err
+	})
+	assertLog(t, path, "[zarf_package_rollback] component 1/1 web: rolling back\n")
 }

@@ -28,10 +28,19 @@ func (t *Task) openLog(label string) error {
 		return fmt.Errorf("log_file: cannot write %s: %w; name a file of the task's user, in a folder that exists on the host", path, err)
 	case !t.CheckMode:
 		// The root knows the secrets of all its subtasks.
-		t.Log = runlog.New(path, t.Common.LogLevel, label, func(text string) string { return root.Secrets.MaskMessage(t.Secrets.MaskMessage(text)) })
-		t.Progress = t.Progress.Tee(func(line string) { t.Log.Print(slog.LevelInfo, line) })
+		mask := func(text string) string { return root.Secrets.MaskMessage(t.Secrets.MaskMessage(text)) }
+		t.Log = runlog.New(path, t.Common.LogLevel, label, mask).Within(root.Log) // For the root itself, that is still nil.
+		t.Progress = t.Progress.Tee(t.logStep)
 	}
 	return nil
+}
+
+// logStep begins the log once the task has begun to act, as not every module runs zarf, and a killed one has no end.
+func (t *Task) logStep(line string) {
+	if t.Changed {
+		t.Log.Begin()
+	}
+	t.Log.Print(slog.LevelInfo, line)
 }
 
 // closeLog ends the log with the task's own words, if it has acted or failed.

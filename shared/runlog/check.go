@@ -27,6 +27,15 @@ func Check(path string) error {
 		return err
 	case err != nil:
 		return errors.Unwrap(err)
+	}
+	if err := checkOwnFile(info); err != nil {
+		return err
+	}
+	return unix.Access(path, unix.W_OK)
+}
+
+func checkOwnFile(info fs.FileInfo) error {
+	switch {
 	case info.IsDir():
 		return errors.New("it is a folder")
 	case !info.Mode().IsRegular():
@@ -35,7 +44,19 @@ func Check(path string) error {
 	if stat, isUnix := info.Sys().(*syscall.Stat_t); isUnix && int(stat.Uid) != os.Geteuid() {
 		return errors.New("it belongs to another user, who could read the log")
 	}
-	return unix.Access(path, unix.W_OK)
+	return nil
+}
+
+// makePrivate looks again, since in a shared folder another user may have made the file after Check.
+func makePrivate(file *os.File) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if err := checkOwnFile(info); err != nil {
+		return err
+	}
+	return file.Chmod(0o600)
 }
 
 // Try is Check for a real run. It also makes and removes a file in the folder, which may allow that and yet not do it.

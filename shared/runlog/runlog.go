@@ -21,6 +21,7 @@ type Log struct {
 	path, label string
 	least       slog.Level
 	mask        func(string) string
+	outer       *Log
 
 	mutex   sync.Mutex
 	waiting []entry
@@ -41,6 +42,12 @@ func New(path, level, label string, mask func(string) string) *Log {
 	return &Log{path: path, label: label, least: least, mask: mask}
 }
 
+// Within makes the log part of another task's, which then begins when this one does, so that their entries stay in order.
+func (l *Log) Within(outer *Log) *Log {
+	l.outer = outer
+	return l
+}
+
 // Wants reports whether entries of a level are written.
 func (l *Log) Wants(level slog.Level) bool { return l != nil && level >= l.least }
 
@@ -49,13 +56,14 @@ func (l *Log) Begin() {
 	if l == nil {
 		return
 	}
+	l.outer.Begin()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.file != nil || l.err != nil || l.closed {
 		return
 	}
 	if l.file, l.err = os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); l.err == nil {
-		l.err = l.file.Chmod(0o600)
+		l.err = makePrivate(l.file)
 	}
 	for _, waiting := range l.waiting {
 		l.write(waiting)

@@ -46,7 +46,7 @@ func newLogReader(task *module.Task, command *Command) *logReader {
 	}
 	task.Log.Begin()
 	task.Log.Print(slog.LevelInfo, "running "+command.String())
-	l := &logReader{command: command, progress: task.Progress, transcript: transcript{log: task.Log, generatesSecrets: slices.Contains(command.words, "init")}}
+	l := &logReader{command: command, progress: task.Progress, transcript: transcript{log: task.Log, secrets: task.Secrets, generatesSecrets: slices.Contains(command.words, "init")}}
 	if command.SecretiveFromStart != "" {
 		l.transcript.withholdFrom(command.SecretiveFromStart)
 	}
@@ -102,7 +102,8 @@ func (l *logReader) line(line string) {
 	}
 }
 
-var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+// colours also matches the other sequences that come with one, as grep's do.
+var colours = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 func (l *logReader) keep(text string) {
 	if !l.inAction && !l.crashed && (strings.HasPrefix(text, "panic: ") || strings.HasPrefix(text, "fatal error: ")) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/secretlines"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/runlog"
 )
@@ -15,13 +16,16 @@ import (
 // transcript copies zarf's records and its actions' output to the task's log, which masks the secrets that the task
 // knows. It leaves out whatever could hold one that the task does not know.
 type transcript struct {
-	log *runlog.Log
+	log     *runlog.Log
+	secrets *redact.Set
 	// generatesSecrets is true of an init, whose new passwords the task learns only afterwards.
 	generatesSecrets bool
 	// secretive names the component from which on an action may have set a secret.
 	secretive string
 	// interrupted is the start of a line of output into which a record fell.
 	interrupted string
+	// byLooks is for what an action fetches or makes itself, such as the password of a first login.
+	byLooks secretlines.Masker
 }
 
 const omitted = "(omitted)"
@@ -52,7 +56,8 @@ func (t *transcript) output(text string, endsLine bool) {
 	}
 	// Colours go first: a tool may have put one within a secret.
 	if line := colours.ReplaceAllString(t.interrupted, ""); strings.TrimSpace(line) != "" {
-		t.log.Print(slog.LevelInfo, "| "+line)
+		line = t.secrets.Mask(line) // A known secret is found only while it is whole.
+		t.log.Print(slog.LevelInfo, "| "+t.byLooks.Mask(line, line))
 	}
 	t.interrupted = ""
 }

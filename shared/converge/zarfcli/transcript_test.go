@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -23,8 +24,12 @@ func TestTheLogHoldsNoSecret(t *testing.T) {
 	}{
 		"outside an action":   {output: "currently set to 'known-ca'\n"},
 		"split by a record":   {output: action + "a known-" + logged("WARN", "slow", "") + "canary b\n", want: started + "WARN zarf: slow\nINFO | a ******** b\n"},
-		"split by a colour":   {output: action + "known-\x1b[1mcanary\n", want: started + "INFO | ********\n"},
+		"split by a colour":   {output: action + "known-\x1b[1m\x1b[Kcanary\n", want: started + "INFO | ********\n"},
 		"with no end of line": {output: action + "known-canary" + logged("INFO", "action succeeded", ""), want: started + "INFO | ********\nINFO zarf: action succeeded\n"},
+		"that only looks like one": {
+			output: action + "admin password: other\n-----BEGIN PRIVATE KEY-----\nother\n-----END PRIVATE KEY-----\nsee https://me:other@host\n",
+			want:   started + "INFO | admin password: ********\n" + strings.Repeat("INFO | ********\n", 3) + "INFO | see https://me:********@host\n",
+		},
 		"in a record": {
 			level: "debug", output: logged("DEBUG", "loaded", `,"a":"known-canary","cmd":"KNOWN","n":12345678,"token":"other","values":{"a":"other"}`),
 			want: "DEBUG zarf: loaded a=******** cmd=(omitted) n=12345678 token=******** values=(omitted)\n",
