@@ -33,6 +33,10 @@ const everyKindOfTask = `
       register: stack
     - name: kubectl
       airgap.zarf.zarf_kubectl: {args: [get, configmap/role, --namespace=alone, --output=name]}
+    - name: looped
+      airgap.zarf.zarf_kubectl: {args: [create, configmap, "{{ item.name }}", --namespace=alone]}
+      loop: [{name: shown}, {name: unseen, hide: true}]
+      no_log: "{{ item.hide | default(false) }}"
     - name: hidden
       airgap.zarf.zarf_package_remove: {package: role, namespace: alone}
       no_log: true
@@ -65,7 +69,9 @@ func TestEveryLineOfVerboseOutputIsReadable(t *testing.T) {
 			assert.Check(t, cmp.Contains(run.Output, "[localhost] "+run.Task(t, "deploy").Is(t, ansible.Changed).Text("msg")+"\n"))
 			assert.Check(t, cmp.Contains(run.Output, "[localhost] stack: 3 ok\n"))
 			assert.Check(t, cmp.Contains(run.Output, "[localhost]   configmap/role\n"))
-			assert.Check(t, !strings.Contains(run.Output, "removed role"))
+			assert.Check(t, cmp.Contains(run.Output, "[localhost]   configmap/shown created\n"))
+			assert.Check(t, cmp.Contains(run.Output, "[localhost]   The result is too long for -v, and -vv shows it\n"))
+			assert.Check(t, !strings.Contains(run.Output, "removed role") && !strings.Contains(run.Output, "unseen"))
 		})
 	}
 }
@@ -150,11 +156,14 @@ func TestTheDiffShowsHostFiles(t *testing.T) {
 			app.Path("blob"), app.Path("large.txt"), app.Path("link.conf"))},
 	})
 	key := strings.ReplaceAll(conf, app.Name, "PKG") + " (updated)"
+	assert.DeepEqual(t, app.Edits(t, converge("welcome", "first-canary")), map[string][]string{key: {"-greeting = hello", "+greeting = welcome"}})
 	assert.DeepEqual(t, app.Edits(t, converge("welcome", "second-canary")), map[string][]string{key: {
-		"-greeting = hello", "-login = ******** (before)", "-shouted = ******** (before)", "+greeting = welcome", "+login = ******** (after)", "+shouted = ******** (after)",
+		"-login = ******** (before)", "-shouted = ******** (before)", "+login = ******** (after)", "+shouted = ******** (after)",
 	}})
 	assert.NilError(t, os.WriteFile(app.Path("app.conf"), []byte(tools.ReadFile(t, app.Path("app.conf"))+"by hand\n"), 0o600))
 	assert.DeepEqual(t, app.Edits(t, converge("welcome", "second-canary")), map[string][]string{key: {"-by hand"}})
+	// A task that has lost its secret cannot search for it.
+	assert.Check(t, cmp.Contains(app.Edits(t, converge("welcome", ""))[key], "-login = ******** (before)"))
 }
 
 func TestTheDiffListsImagesAndRefsWithTheirDigests(t *testing.T) {

@@ -24,8 +24,12 @@ def present(result: dict[str, Any], label: str, *, quiet: bool) -> None:
     if not quiet:
         tell(result, label)
     shorten(result)
-    if "zarf" not in result and Display().verbosity == 1 and _fits_on_a_screen(result):  # It is what the task is for.
+    if "zarf" in result or Display().verbosity != 1:
+        return
+    if _fits_on_a_screen(result):  # It is what the task is for.
         result.update(_ansible_verbose_override=False, _ansible_verbose_always=True)
+    elif not quiet:
+        progress.say(label, "  The result is too long for -v, and -vv shows it")
 
 
 def tell(result: dict[str, Any], label: str) -> None:
