@@ -37,10 +37,16 @@ const registryPruneModule = "zarf_registry_prune"
 // versioned is a task that deploys some images. Its last action fails while a file `fail` exists, and waits while `hold` does.
 func (s *site) versioned(t *testing.T, name, version string, images ...string) *scenario.App {
 	t.Helper()
+	return s.rebuilt(t, name, version, "", images...)
+}
+
+// rebuilt is versioned, with other images under the same names for each build.
+func (s *site) rebuilt(t *testing.T, name, version, build string, images ...string) *scenario.App {
+	t.Helper()
 	definition := fmt.Sprintf(`{kind: ZarfPackageConfig, metadata: {name: %s, version: "%s"}, components: [{name: images, required: true, images: %s,
   actions: {onDeploy: {after: [{cmd: 'touch started; while [ -e hold ]; do sleep 0.1; done; [ ! -e fail ]'}]}}}]}`, name, version, scenario.JSON(t, images))
 	return &scenario.App{Cluster: s.Cluster, Name: name, Args: ansible.Args{
-		"directory": t.TempDir(), "plain_http": true, "package": fixture.FromFiles(t, fixture.Files{"zarf.yaml": definition}),
+		"directory": t.TempDir(), "plain_http": true, "package": fixture.FromFiles(t, fixture.Files{"zarf.yaml": definition}, fixture.Rebuild(build)),
 	}}
 }
 
@@ -118,6 +124,68 @@ func TestARegistryPruneKeepsTheLastVersionsAndWhatIsInUse(t *testing.T) {
 	ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": "shop"}, ansible.On(s)).Is(t, ansible.Changed)
 	s.prunes(t, nil, "registry.test/db:1", "registry.test/tool:1", "registry.test/web:1")
 	s.holds(t, "job:1", "lib:1", "web:3", "web:hand")
+}
+
+func TestARegistryPruneLeavesWhatARollbackNeeds(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	const image = "registry.test/web:latest"
+	latest := func() string { return tags(t, s.registry)["mirror/web:latest"] }
+	deploy := func(version, build string, fails bool, args ansible.Args) (digest string) {
+		t.Helper()
+		app := s.rebuilt(t, "shop", version, build, image).With(args)
+		if fails {
+			assert.NilError(t, os.WriteFile(app.Path("fail"), nil, 0o600))
+			app.Deploy(t).Is(t, ansible.Failed)
+		} else {
+			app.Deploy(t).Is(t, ansible.Changed)
+		}
+		return latest()
+	}
+	rollBack := func(version string) ansible.Task {
+		t.Helper()
+		return ansible.Direct(t, rollbackModule, ansible.Args{"package": "shop", "to_version": version, "plain_http": true}, ansible.On(s))
+	}
+	first, second := deploy("1", "a", false, nil), deploy("2", "b", false, nil)
+
+	t.Log("A rebuild of 2 fails, and so 2 still means its first build.")
+	broken := deploy("2", "c", true, nil)
+	s.prunes(t, ansible.Args{"keep_versions": 1}, image+"@"+first)
+	rollBack("1").Is(t, ansible.Failed, "cannot be restored")
+	rollBack("2").Is(t, ansible.Changed)
+	assert.Equal(t, latest(), second)
+
+	t.Log("An upgrade that was undone does not count, and the next one moves the tag.")
+	assert.Equal(t, deploy("3", "c", true, allOrNothing), second)
+	fourth := deploy("4", "d", false, nil)
+	s.prunes(t, nil, image+"@"+broken)
+	rollBack("2").Is(t, ansible.Changed)
+	assert.Equal(t, latest(), second)
+
+	t.Log("The version to which the package has returned is its last.")
+	s.prunes(t, ansible.Args{"keep_versions": 1}, image+"@"+fourth)
+	assert.Equal(t, latest(), second)
+	s.holds(t, "web:latest")
+}
+
+func TestARegistryPruneFollowsDeploysByZarfsCommandLine(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	byHand := func(version string) {
+		t.Helper()
+		pkg := fixture.FromFiles(t, fixture.Files{"zarf.yaml": fmt.Sprintf(`{kind: ZarfPackageConfig, metadata: {name: shop, version: "%[1]s"},
+  components: [{name: images, required: true, images: ["registry.test/web:%[1]s"]}]}`, version)})
+		s.Zarf(t, "package", "deploy", pkg, "--confirm", "--plain-http").OK(t)
+	}
+	byHand("1")
+	auditor := s.NewUser(t)
+	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(auditor), ansible.Check()).Is(t, ansible.OK)
+	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(s)).Is(t, ansible.OK, "nothing to prune")
+	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(auditor)).Is(t, ansible.OK)
+	assert.Assert(t, cmp.Len(auditor.Writes(t), 0))
+	byHand("2")
+	s.prunes(t, ansible.Args{"keep_versions": 1}, "registry.test/web:1")
+	s.holds(t, "web:2")
 }
 
 func (s *site) hasManifest(digest v1.Hash) bool {

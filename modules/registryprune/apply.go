@@ -23,6 +23,10 @@ const parallelRepositories = 8
 // apply stores what it sets out to do before it does it, so that the next prune can carry on from any point.
 func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err error) {
 	ctx := lock.Context
+	if !p.Changes() {
+		r.describe(seen, nil, false, 0)
+		return r.updateLedgers(ctx, seen, nil)
+	}
 	if p.Collect {
 		if err := seen.Server.Rehearse(ctx, r.client); err != nil {
 			return fmt.Errorf("nothing was deleted, as the garbage could not be collected afterwards: %w", err)
@@ -44,7 +48,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	if deleted, err = r.delete(ctx, seen, p.Deletions); err != nil {
 		return err
 	}
-	if err := r.forget(ctx, seen, p); err != nil {
+	if err := r.updateLedgers(ctx, seen, p.Gone); err != nil {
 		return err
 	}
 	if work.Manifests = nil; !p.Collect {
@@ -112,15 +116,16 @@ func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.De
 	return registry.Delete(ctx, deletion.Repository, deletion.Digest)
 }
 
-// forget takes the images that are gone out of the ledgers, so that what someone else pushes under those names is not taken for a package's.
-func (r *prune) forget(ctx context.Context, seen *plan.Facts, p *plan.Plan) error {
+// updateLedgers stores what the records say. It takes out the images that are gone, so that what someone else pushes
+// under those names is not taken for a package's.
+func (r *prune) updateLedgers(ctx context.Context, seen *plan.Facts, gone []ledger.Image) error {
 	for _, known := range seen.Packages {
 		if known.Ledger.Mirrored {
 			continue
 		}
 		err := ledger.Of(known.Ledger.Subject()).Update(ctx, r.client.Typed, func(l *ledger.Ledger) {
+			l.Forget(gone)
 			l.Learn(known.Contents)
-			l.Forget(p.Gone)
 		})
 		if err != nil {
 			return err

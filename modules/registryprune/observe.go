@@ -3,10 +3,12 @@ package registryprune
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -46,25 +48,41 @@ func (r *prune) packages(ctx context.Context) (all []plan.Package, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	places := map[receipt.Subject]int{}
-	for at, stored := range ledgers {
-		if all = append(all, plan.Package{Ledger: stored}); !stored.Mirrored {
-			places[stored.Subject()] = at
-		}
-	}
 	for _, deployed := range records {
 		subject := receipt.Subject{Package: deployed.Name, Namespace: deployed.NamespaceOverride}
-		at, isKnown := places[subject]
-		if !isKnown {
-			at, all = len(all), append(all, plan.Package{Ledger: ledger.Of(subject)})
+		if !slices.ContainsFunc(ledgers, func(stored *ledger.Ledger) bool { return !stored.Mirrored && stored.Subject() == subject }) {
+			ledgers = append(ledgers, ledger.Of(subject))
 		}
-		// After a killed deploy, the receipts hold the components that the record has lost.
-		if all[at].Contents, err = (store.Store{Client: r.client, Subject: subject}).Load(ctx, nil); err != nil {
+	}
+	for _, stored := range ledgers {
+		known, err := r.join(ctx, stored)
+		if err != nil {
 			return nil, err
 		}
-		all[at].Ledger.Learn(all[at].Contents)
+		all = append(all, known)
 	}
 	return all, nil
+}
+
+func (r *prune) join(ctx context.Context, stored *ledger.Ledger) (known plan.Package, err error) {
+	if known.Ledger = stored; stored.Mirrored {
+		return known, nil
+	}
+	// After a killed run, the receipts hold the components that the record has lost.
+	if known.Contents, err = (store.Store{Client: r.client, Subject: stored.Subject()}).Load(ctx, nil); err != nil || known.Record == nil {
+		return known, err
+	}
+	known.IsNews = stored.Learn(known.Contents)
+	past, err := history.Load(ctx, r.client, stored.Subject())
+	if err != nil {
+		return known, err
+	}
+	for _, entry := range past.Entries {
+		if entry.Point != nil && entry.Point.Record != nil {
+			known.Points = append(known.Points, entry.Point)
+		}
+	}
+	return known, nil
 }
 
 // survey reads the repositories that the plan asks for.

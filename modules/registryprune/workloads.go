@@ -52,8 +52,8 @@ func imagesOf(object runtime.Object) []string {
 		}
 		return images
 	case *appsv1.ReplicaSet:
-		// A Deployment's revision history would otherwise keep ten versions.
-		if metav1.GetControllerOf(workload) != nil && ptr.Deref(workload.Spec.Replicas, 1) == 0 {
+		// A Deployment's revision history would otherwise keep ten versions. Another owner's template is not read, so this may be its only copy.
+		if owner := metav1.GetControllerOf(workload); owner != nil && owner.Kind == "Deployment" && ptr.Deref(workload.Spec.Replicas, 1) == 0 {
 			return nil
 		}
 		return imagesIn(workload.Spec.Template.Spec)

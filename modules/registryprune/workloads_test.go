@@ -11,20 +11,22 @@ import (
 func TestImagesOf(t *testing.T) {
 	const (
 		template = `template: {spec: {containers: [{image: web}]}}`
-		owned    = `metadata: {ownerReferences: [{controller: true}]}`
+		owned    = `metadata: {ownerReferences: [{controller: true, kind: Deployment}]}`
+		custom   = `metadata: {ownerReferences: [{controller: true, kind: Rollout}]}`
 	)
 	web := []string{"web"}
 	for manifest, want := range map[string][]string{
-		`apiVersion: apps/v1, kind: Deployment, spec: {replicas: 0, ` + template + `}`:                web,
-		`apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: 0, ` + template + `}`:               web,
-		`apiVersion: apps/v1, kind: DaemonSet, spec: {` + template + `}`:                              web,
-		`apiVersion: apps/v1, kind: ReplicaSet, spec: {replicas: 0, ` + template + `}`:                web,
-		`apiVersion: apps/v1, kind: ReplicaSet, ` + owned + `, spec: {replicas: 1, ` + template + `}`: web,
-		`apiVersion: apps/v1, kind: ReplicaSet, ` + owned + `, spec: {replicas: 0, ` + template + `}`: nil,
-		`apiVersion: batch/v1, kind: Job, spec: {` + template + `}`:                                   web,
-		`apiVersion: batch/v1, kind: CronJob, spec: {jobTemplate: {spec: {` + template + `}}}`:        web,
-		`apiVersion: v1, kind: ReplicationController, spec: {` + template + `}`:                       web,
-		`apiVersion: v1, kind: PodTemplate, ` + template:                                              web,
+		`apiVersion: apps/v1, kind: Deployment, spec: {replicas: 0, ` + template + `}`:                 web,
+		`apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: 0, ` + template + `}`:                web,
+		`apiVersion: apps/v1, kind: DaemonSet, spec: {` + template + `}`:                               web,
+		`apiVersion: apps/v1, kind: ReplicaSet, spec: {replicas: 0, ` + template + `}`:                 web,
+		`apiVersion: apps/v1, kind: ReplicaSet, ` + owned + `, spec: {replicas: 1, ` + template + `}`:  web,
+		`apiVersion: apps/v1, kind: ReplicaSet, ` + owned + `, spec: {replicas: 0, ` + template + `}`:  nil,
+		`apiVersion: apps/v1, kind: ReplicaSet, ` + custom + `, spec: {replicas: 0, ` + template + `}`: web,
+		`apiVersion: batch/v1, kind: Job, spec: {` + template + `}`:                                    web,
+		`apiVersion: batch/v1, kind: CronJob, spec: {jobTemplate: {spec: {` + template + `}}}`:         web,
+		`apiVersion: v1, kind: ReplicationController, spec: {` + template + `}`:                        web,
+		`apiVersion: v1, kind: PodTemplate, ` + template:                                               web,
 		`apiVersion: v1, kind: Pod, status: {containerStatuses: [{imageID: running}]}, spec: {initContainers: [{image: init}], containers: [{image: web}], ` +
 			`ephemeralContainers: [{image: debug}], volumes: [{image: {reference: data}}]}`: {"init", "web", "debug", "data", "running"},
 	} {

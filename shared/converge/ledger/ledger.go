@@ -113,11 +113,13 @@ func (l *Ledger) Confirm(definition v1alpha1.ZarfPackage) {
 }
 
 // Learn adds what zarf's record says, which may be of a deploy by hand, by an earlier release, or of a rollback.
-func (l *Ledger) Learn(contents store.Contents) {
+// It reports whether that is a whole deploy which the ledger did not have as its last.
+func (l *Ledger) Learn(contents store.Contents) (isNews bool) {
 	record := contents.Record
 	if record == nil {
-		return
+		return false
 	}
+	wasLast := l.ranLast(record.Data)
 	version, images := l.version(record.Data), Recorded(record)
 	if record.PackageConnectivity == state.PackageConnectivityConnected {
 		images = nil
@@ -128,9 +130,19 @@ func (l *Ledger) Learn(contents store.Contents) {
 			return slices.ContainsFunc(version.Images, func(known Image) bool { return known.Reference == image.Reference })
 		})
 	}
-	if l.Add(record.Data, images); succeeded(contents) {
+	if l.Add(record.Data, images); contents.IsWhole() {
 		l.Confirm(record.Data)
 	}
+	return contents.IsWhole() && !wasLast && !l.Empty()
+}
+
+func (l *Ledger) ranLast(definition v1alpha1.ZarfPackage) bool {
+	for _, version := range slices.Backward(l.Versions) {
+		if version.Deployed {
+			return version.Is(definition) && version.Build == definition.Metadata.AggregateChecksum
+		}
+	}
+	return false
 }
 
 // Forget removes images, and the versions that are left with none.
@@ -149,14 +161,6 @@ func (l *Ledger) Forget(gone []Image) {
 		}
 	}
 	l.Versions = left
-}
-
-// succeeded asks the receipts too, since zarf records success before a component's last actions run.
-func succeeded(contents store.Contents) bool {
-	return !contents.Unfinished() && !slices.ContainsFunc(contents.Record.DeployedComponents, func(component state.DeployedComponent) bool {
-		receipt := contents.Receipts.Receipts[component.Name]
-		return component.Status != state.ComponentStatusSucceeded || (receipt != nil && receipt.Void && !contents.Outdated())
-	})
 }
 
 // version adds one that the ledger lacks.

@@ -32,6 +32,9 @@ func gatherClaims(rules Rules, seen *Facts) *claims {
 		}
 		keptVersions := known.keptVersions(rules.KeepVersions)
 		for at, version := range known.Ledger.Versions {
+			if keptVersions[at] {
+				c.keep(known.restorable(version, rules.KeepVersions)...)
+			}
 			for _, image := range version.Images {
 				if isPinned := len(image.Tags) == 0; isPinned || known.Ledger.Mirrored || (keptVersions[at] && !image.Replaced) || c.matches(image) {
 					c.keep(image)
@@ -48,31 +51,6 @@ func gatherClaims(rules Rules, seen *Facts) *claims {
 		c.unfinished[manifest.Repository] = append(c.unfinished[manifest.Repository], manifest)
 	}
 	return c
-}
-
-// keptVersions has the places, in the ledger, of the versions whose images stay. A removed package has none.
-func (p Package) keptVersions(count int) map[int]bool {
-	kept, versions := map[int]bool{}, p.Ledger.Versions
-	if p.Record == nil {
-		return kept
-	}
-	var keep func(at int)
-	keep = func(at int) {
-		if at >= 0 && !kept[at] {
-			if kept[at] = true; versions[at].Base != "" {
-				keep(slices.IndexFunc(versions, func(v ledger.Version) bool { return v.Version == versions[at].Base }))
-			}
-		}
-	}
-	for at, version := range slices.Backward(versions) {
-		if version.Deployed {
-			count--
-		}
-		if version.Is(p.Record.Data) || (version.Deployed && count >= 0) {
-			keep(at)
-		}
-	}
-	return kept
 }
 
 func (c *claims) keep(images ...ledger.Image) {

@@ -46,7 +46,11 @@ func (c *claims) fits(pattern string, image ledger.Image) bool {
 		}
 	}
 	host, _, _ := strings.Cut(image.Reference, "/")
-	for _, name := range []string{host + "/" + image.Repository, c.address + "/" + image.Repository} {
+	names := []string{host + "/" + image.Repository, c.address + "/" + image.Repository}
+	if official, is := strings.CutPrefix(names[0], "docker.io/library/"); is {
+		names = append(names, "docker.io/"+official)
+	}
+	for _, name := range names {
 		for more := true; more; _, name, more = strings.Cut(name, "/") {
 			if slices.ContainsFunc(endings, func(ending string) bool { return glob(pattern, name+ending) }) {
 				return true

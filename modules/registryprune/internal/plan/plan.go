@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -47,6 +48,10 @@ func (f *Facts) IsZarfs() bool { return f.State.RegistryInfo.IsInternal() }
 type Package struct {
 	Ledger *ledger.Ledger
 	store.Contents
+	// IsNews says that the stored ledger lacks the deploy that the record tells of.
+	IsNews bool
+	// Points are those to which a rollback can return, newest first.
+	Points []*history.Point
 }
 
 // Plan is what a prune does.
@@ -127,6 +132,8 @@ func (p *Plan) decide(rules Rules, seen *Facts) {
 	if p.Collect {
 		p.Garbage, p.Refusal = garbage(seen, p.Deletions), seen.Server.CheckSettings()
 	}
+	// The next deploy by hand overwrites the record, and nothing else says that this one pushed its images.
+	p.Bookkeeping = slices.ContainsFunc(seen.Packages, func(known Package) bool { return known.IsNews })
 	p.explain(seen, c)
 }
 

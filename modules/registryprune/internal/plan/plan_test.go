@@ -47,7 +47,23 @@ func TestWhatGoes(t *testing.T) {
 		"and goes in its turn":      {func(w *world) { w.KeepVersions = 1; w.byHand("shop", "4", "a.io/web:4"); w.deploy("shop", "3", three) }, []string{one, two, "a.io/web:4"}},
 		"one that nobody saw stays": {func(w *world) { w.byHand("shop", "4", "a.io/web:4"); w.byHand("shop", "3", three) }, []string{one}},
 		"a version with no images":  {func(w *world) { w.deploy("shop", "4") }, []string{one, two}},
-		"a rebuild's earlier image": {func(w *world) { w.deploy("shop", "3", three+"=rebuilt") }, []string{one, three}},
+		"a rebuild's earlier image": {func(w *world) { w.deploy("shop", "3", three+"=rebuilt") }, []string{one}},
+		"a third build":             {func(w *world) { w.deploy("shop", "3", three+"=second"); w.deploy("shop", "3", three+"=third") }, []string{one, three}},
+		"a rebuild that failed":     {func(w *world) { w.KeepVersions = 1; w.fail("shop", "3", three+"=rebuilt") }, []string{one, two}},
+		"a rebuild that was undone, and then a moving tag": {func(w *world) {
+			w.fail("shop", "3", three+"=rebuilt")
+			w.byHand("shop", "3", three)
+			w.deploy("shop", "4", three+"=moved")
+		}, []string{one, two, "rebuilt"}},
+		"a deploy by hand, and then a moving tag": {func(w *world) {
+			w.byHand("shop", "4", three)
+			w.deploy("shop", "5", three+"=moved")
+		}, []string{one, two}},
+		"a zarf that records no status": {func(w *world) {
+			w.byHand("shop", "4", "a.io/web:4")
+			w.named("shop").Record.DeployedComponents[0].Status = ""
+			w.deploy("shop", "5", "a.io/web:5")
+		}, []string{one, two, three}},
 		"a rebuild that was not pushed": {func(w *world) {
 			w.fail("shop", "3", three+"=rebuilt")
 			w.push("3", []string{three})
@@ -63,6 +79,7 @@ func TestWhatGoes(t *testing.T) {
 			}
 		}, []string{one, "a.io/db:x"}},
 		"the base of a differential package": {func(w *world) { w.named("shop").Record.Data.Build.DifferentialPackageVersion = "1" }, nil},
+		"a base that the cluster skipped":    {func(w *world) { w.named("shop").Record.Data.Build.DifferentialPackageVersion = "1.5" }, nil},
 
 		"another package's":           {func(w *world) { w.deploy("blog", "1", one) }, nil},
 		"another's, deployed by hand": {func(w *world) { w.byHand("blog", "1", one) }, nil},
@@ -82,11 +99,15 @@ func TestWhatGoes(t *testing.T) {
 		"another repository's tag":      {workload("a.io/db:1"), []string{one}},
 		"a name that is none":           {workload("###NOT A NAME"), []string{one}},
 
-		"keep, by its name":         {keep(one), nil},
-		"keep, with no tag":         {keep("web"), nil},
-		"keep, across slashes":      {keep("a.*:[01]"), nil},
-		"keep, as in the registry":  {keep("registry.example:5000/site/web:1-zarf-*"), nil},
-		"keep, by its digest":       {keep(hash(one)), nil},
+		"keep, by its name":        {keep(one), nil},
+		"keep, with no tag":        {keep("web"), nil},
+		"keep, across slashes":     {keep("a.*:[01]"), nil},
+		"keep, as in the registry": {keep("registry.example:5000/site/web:1-zarf-*"), nil},
+		"keep, by its digest":      {keep(hash(one)), nil},
+		"keep, without library": {func(w *world) {
+			w.deploy("blog", "1", "nginx:1")
+			w.named("blog").Record, w.Keep = nil, []string{"docker.io/nginx:1"}
+		}, []string{one}},
 		"keep, of another image":    {keep("b.io/web"), []string{one}},
 		"keep, of a part of a word": {keep("eb:1"), []string{one}},
 
@@ -165,6 +186,20 @@ func TestOnlyAPlanThatCollectsReadsTheWholeRegistry(t *testing.T) {
 	assert.Assert(t, w.plan().SurveyAll)
 	w.KeepVersions, w.Repositories = 2, nil
 	assert.DeepEqual(t, w.plan().Survey, []string{"web"})
+}
+
+func TestADeployByHandIsNotedThoughNothingGoes(t *testing.T) {
+	w := newWorld()
+	w.byHand("bare", "1")
+	w.deploy("blog", "1", "a.io/db:1")
+	w.fail("blog", "2", "a.io/db:2")
+	assert.Assert(t, !w.plan().Bookkeeping)
+	for _, version := range []string{"1", "2"} {
+		w.byHand("shop", version, "a.io/web:"+version)
+		p := w.plan()
+		assert.Assert(t, p.Bookkeeping && !p.Changes())
+		assert.Assert(t, !w.plan().Bookkeeping)
+	}
 }
 
 func TestWithNoState(t *testing.T) {

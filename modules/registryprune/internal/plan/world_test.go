@@ -3,12 +3,14 @@ package plan
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
@@ -75,7 +77,7 @@ func (w *world) named(name string) *Package {
 			return &w.Packages[i]
 		}
 	}
-	w.Packages = append(w.Packages, Package{ledger.Of(receipt.Subject{Package: name}), store.Contents{Receipts: &receipt.Set{}}})
+	w.Packages = append(w.Packages, Package{Ledger: ledger.Of(receipt.Subject{Package: name}), Contents: store.Contents{Receipts: &receipt.Set{}}})
 	return w.named(name)
 }
 
@@ -86,6 +88,7 @@ func (w *world) record(name string, definition v1alpha1.ZarfPackage, status stat
 func (w *world) fail(name, version string, images ...string) v1alpha1.ZarfPackage {
 	known := w.named(name)
 	known.Ledger.Learn(known.Contents)
+	w.remember(name)
 	definition, pushed := w.push(version, images)
 	known.Ledger.Add(definition, pushed)
 	w.record(name, definition, state.ComponentStatusFailed)
@@ -96,6 +99,20 @@ func (w *world) deploy(name, version string, images ...string) {
 	definition := w.fail(name, version, images...)
 	w.record(name, definition, state.ComponentStatusSucceeded)
 	w.named(name).Ledger.Confirm(definition)
+	w.remember(name)
+}
+
+// remember puts a deploy that has succeeded in the package's history, with the digests that its tags hold.
+func (w *world) remember(name string) {
+	known := w.named(name)
+	if !known.IsWhole() || (len(known.Points) > 0 && known.Points[0].Record == known.Record) {
+		return
+	}
+	point := &history.Point{Record: known.Record, Images: map[string]string{}}
+	for _, image := range ledger.Recorded(known.Record) {
+		point.Images[image.Reference] = digestOf(image, w.Repositories[image.Repository])
+	}
+	known.Points = slices.Insert(known.Points, 0, point)
 }
 
 // byHand changes only the registry and zarf's record, as zarf's command line or a rollback does.
@@ -111,8 +128,8 @@ func (w *world) mirror(images ...string) {
 }
 
 func (w *world) plan() *Plan {
-	for _, known := range w.Packages {
-		known.Ledger.Learn(known.Contents)
+	for i, known := range w.Packages {
+		w.Packages[i].IsNews = known.Ledger.Learn(known.Contents)
 	}
 	return For(w.Rules, &w.Facts)
 }

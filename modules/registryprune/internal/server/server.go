@@ -115,8 +115,10 @@ func (s *Server) CheckSettings() error {
 		return fmt.Errorf("the Deployment %s forbids deleting images; set its variable REGISTRY_STORAGE_DELETE_ENABLED to true", name)
 	case spec.Paused:
 		return fmt.Errorf("the Deployment %s is paused, and a prune must restart it; resume its rollout", name)
-	case s.Claim != nil && slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteOncePod) && spec.Strategy.Type != appsv1.RecreateDeploymentStrategyType:
+	case s.Claim != nil && slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteOncePod):
 		return fmt.Errorf("the registry's claim %s is ReadWriteOncePod, so no new pod could start beside the old one; use a ReadWriteOnce or ReadWriteMany claim", s.Claim.Name)
+	case spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
+		return fmt.Errorf("the Deployment %s has the strategy Recreate, so a restart would stop all pulls, that of the registry's own image too; set its strategy to RollingUpdate", name)
 	case s.collector() == nil:
 		return fmt.Errorf("the Deployment %s does not run `registry serve <configuration>`, so a prune cannot tell how to collect its garbage; use the registry of zarf's init package", name)
 	}

@@ -35,6 +35,7 @@ func TestRefusals(t *testing.T) {
 		"read-only by a prune":      {env: maintenance.Variable + "={}", edit: func(s *Server) { s.LeftReadOnly = true }},
 		"paused":                    {edit: func(s *Server) { s.Deployment.Spec.Paused = true }, want: "is paused"},
 		"a volume for a single pod": {edit: func(s *Server) { s.Claim.Spec.AccessModes = append(s.Claim.Spec.AccessModes, corev1.ReadWriteOncePod) }, want: "ReadWriteOncePod"},
+		"no rolling update":         {edit: func(s *Server) { s.Deployment.Spec.Strategy.Type = appsv1.RecreateDeploymentStrategyType }, want: "Recreate"},
 		"another program":           {edit: func(s *Server) { s.Deployment.Spec.Template.Spec.Containers[0].Command = nil }, want: "cannot tell how to collect"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+)
+
+// keptVersions has the places, in the ledger, of the versions whose images stay. A removed package has none.
+func (p Package) keptVersions(count int) map[int]bool {
+	kept := map[int]bool{}
+	if p.Record == nil {
+		return kept
+	}
+	for at, version := range slices.Backward(p.Ledger.Versions) {
+		if version.Deployed {
+			count--
+		}
+		if version.Is(p.Record.Data) || (version.Deployed && count >= 0) {
+			p.keepWithBase(kept, at)
+		}
+	}
+	return kept
+}
+
+func (p Package) keepWithBase(kept map[int]bool, at int) {
+	base, wasKept := p.Ledger.Versions[at].Base, kept[at]
+	if kept[at] = true; wasKept || base == "" {
+		return
+	}
+	if place := slices.IndexFunc(p.Ledger.Versions, func(v ledger.Version) bool { return v.Version == base }); place >= 0 {
+		p.keepWithBase(kept, place)
+		return
+	}
+	// The images that it leaves to its base may have come with any other version.
+	for other := range p.Ledger.Versions {
+		kept[other] = true
+	}
+}
+
+// restorable lists what a rollback to one of a version's last builds needs. The ledger cannot say: it has no digests
+// for a deploy that it has learnt from zarf's record, and does not know which builds succeeded.
+func (p Package) restorable(version ledger.Version, count int) (images []ledger.Image) {
+	var builds []string
+	for _, point := range p.Points {
+		if !version.Is(point.Record.Data) {
+			continue
+		}
+		if build := point.Record.Data.Metadata.AggregateChecksum; !slices.Contains(builds, build) {
+			if len(builds) == count {
+				continue
+			}
+			builds = append(builds, build)
+		}
+		for _, reference := range slices.Sorted(maps.Keys(point.Images)) {
+			if image, err := ledger.Locate(reference, point.Images[reference]); err == nil {
+				images = append(images, image)
+			}
+		}
+	}
+	return images
+}
