@@ -14,6 +14,7 @@ action_groups:
     - zarf_package_mirror_resources
     - zarf_package_pull
     - zarf_package_remove
+    - zarf_package_rollback
     - zarf_package_sbom
     - zarf_prerequisites
     - zarf_registry_prune
@@ -44,6 +45,8 @@ plugin_routing:
     zarf_package_pull:
       action_plugin: airgap.zarf.zarf
     zarf_package_remove:
+      action_plugin: airgap.zarf.zarf
+    zarf_package_rollback:
       action_plugin: airgap.zarf.zarf
     zarf_package_sbom:
       action_plugin: airgap.zarf.zarf

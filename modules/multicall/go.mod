@@ -637,6 +637,7 @@ replace github.com/zarf-ansible/zarf-ansible/modules/init => ../init
 replace github.com/zarf-ansible/zarf-ansible/modules/deploy => ../deploy
 
 replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
+
 replace github.com/zarf-ansible/zarf-ansible/modules/rollback => ../rollback
 
 replace github.com/zarf-ansible/zarf-ansible/modules/pull => ../pull

@@ -22,6 +22,8 @@ description:
   and needs no init.
 module: zarf_cluster_info
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints.
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -67,8 +69,9 @@ options:
       or a temporary file from which the controller prints live progress.
     type: path
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run

@@ -30,6 +30,9 @@ description:
   would change, with secrets masked.
 module: zarf_init
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/first-cluster.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -111,15 +114,15 @@ options:
       written.
     type: bool
   git_pull_password:
-    description: That user's password. Unset, one is generated, or the stored one
-      is kept. Masked in all output.
+    description: The password of the user that pulls repositories. Unset, one is generated,
+      or the stored one is kept. Masked in all output.
     type: str
   git_pull_username:
     description: The user that pulls repositories.
     type: str
   git_push_password:
-    description: That user's password. Unset, one is generated, or the stored one
-      is kept. Masked in all output.
+    description: The password of the user that pushes repositories. Unset, one is
+      generated, or the stored one is kept. Masked in all output.
     type: str
   git_push_username:
     description: The user that pushes repositories.
@@ -129,6 +132,7 @@ options:
     type: str
   ignore_drift:
     description: Objects, or fields of them, whose drift does not call for a deploy.
+      A deploy for another reason still applies every field, so this resolves no conflict.
     elements: dict
     suboptions:
       kind:
@@ -252,15 +256,15 @@ options:
     description: The registry's node port, or its host port in proxy mode.
     type: int
   registry_pull_password:
-    description: That user's password. Unset, one is generated, or the stored one
-      is kept. Masked in all output.
+    description: The password of the user that pulls images. Unset, one is generated,
+      or the stored one is kept. Masked in all output.
     type: str
   registry_pull_username:
     description: The user that pulls images.
     type: str
   registry_push_password:
-    description: That user's password. Unset, one is generated, or the stored one
-      is kept. Masked in all output.
+    description: The password of the user that pushes images. Unset, one is generated,
+      or the stored one is kept. Masked in all output.
     type: str
   registry_push_username:
     description: The user that pushes images.
@@ -328,8 +332,9 @@ options:
       or a duration such as 30m. Unset, 15m.'
     type: str
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of
@@ -463,9 +468,15 @@ zarf:
             package's content.
           returned: always
           type: str
+        kept:
+          description: The volume claims and CRDs that outlive what is pruned or rolled
+            back.
+          elements: str
+          returned: always
+          type: list
         leftovers:
           description: Components and releases that an earlier build of the package
-            deployed and this one has dropped. They stay until they are removed.
+            deployed and this one has dropped. They stay unless prune is set.
           elements: str
           returned: always
           type: list
@@ -473,6 +484,12 @@ zarf:
           description: The package's name.
           returned: always
           type: str
+        pruned:
+          description: The components and releases that prune removed, or in check
+            mode would.
+          elements: str
+          returned: always
+          type: list
         releases:
           contains:
             component:
@@ -530,6 +547,41 @@ zarf:
       elements: dict
       returned: always
       type: list
+    rollback:
+      contains:
+        actionsRan:
+          description: The components whose actions or data injections were started.
+            What they did is not undone.
+          elements: str
+          returned: always
+          type: list
+        complete:
+          description: The Helm releases, zarf's record and the receipts are all as
+            they were before.
+          returned: always
+          type: bool
+        filesWritten:
+          description: The components whose files may be on the host as the failed
+            build has them.
+          elements: str
+          returned: always
+          type: list
+        restored:
+          description: The Helm releases that are back at their earlier revisions,
+            as namespace/name.
+          elements: str
+          returned: always
+          type: list
+        uninstalled:
+          description: The Helm releases that the deploy had installed, and that are
+            gone again.
+          elements: str
+          returned: always
+          type: list
+      description: What rollback_on_failure did. Null unless the deploy failed with
+        it set.
+      returned: always
+      type: dict
     statusFile:
       description: The progress file, if any.
       returned: always

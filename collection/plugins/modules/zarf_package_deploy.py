@@ -28,6 +28,9 @@ description:
   would change, with secrets masked.
 module: zarf_package_deploy
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/change.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -97,6 +100,7 @@ options:
     type: bool
   ignore_drift:
     description: Objects, or fields of them, whose drift does not call for a deploy.
+      A deploy for another reason still applies every field, so this resolves no conflict.
     elements: dict
     suboptions:
       kind:
@@ -193,6 +197,13 @@ options:
       The task then applies exactly that plan, or fails before any write. With nothing
       left to do it is ok.
     type: str
+  prune:
+    default: false
+    description: Once the deploy has succeeded, uninstall the Helm releases and components
+      that this build no longer has, and the components that the task excludes by
+      name, with their removal actions. Volume claims and CRDs stay, and so does a
+      component that is merely not selected.
+    type: bool
   public_key:
     description: The public key that must have signed the package, as a path on the
       host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
@@ -208,6 +219,12 @@ options:
     description: How many times a push of images or repositories is tried. Unset,
       3.
     type: int
+  rollback_on_failure:
+    default: false
+    description: If any component fails, return every Helm release to its earlier
+      revision and uninstall the new ones, so that the deploy is all or nothing. The
+      task still fails. What actions did, and files on the host, are not undone.
+    type: bool
   sensitive_values:
     description: The values that are secret though their names do not say so, as dotted
       paths such as db.dsn. A path covers all below it, in chart_overrides too. One
@@ -255,8 +272,9 @@ options:
       or a duration such as 30m. Unset, 15m.'
     type: str
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of
@@ -398,9 +416,15 @@ zarf:
             package's content.
           returned: always
           type: str
+        kept:
+          description: The volume claims and CRDs that outlive what is pruned or rolled
+            back.
+          elements: str
+          returned: always
+          type: list
         leftovers:
           description: Components and releases that an earlier build of the package
-            deployed and this one has dropped. They stay until they are removed.
+            deployed and this one has dropped. They stay unless prune is set.
           elements: str
           returned: always
           type: list
@@ -408,6 +432,12 @@ zarf:
           description: The package's name.
           returned: always
           type: str
+        pruned:
+          description: The components and releases that prune removed, or in check
+            mode would.
+          elements: str
+          returned: always
+          type: list
         releases:
           contains:
             component:
@@ -465,6 +495,41 @@ zarf:
       elements: dict
       returned: always
       type: list
+    rollback:
+      contains:
+        actionsRan:
+          description: The components whose actions or data injections were started.
+            What they did is not undone.
+          elements: str
+          returned: always
+          type: list
+        complete:
+          description: The Helm releases, zarf's record and the receipts are all as
+            they were before.
+          returned: always
+          type: bool
+        filesWritten:
+          description: The components whose files may be on the host as the failed
+            build has them.
+          elements: str
+          returned: always
+          type: list
+        restored:
+          description: The Helm releases that are back at their earlier revisions,
+            as namespace/name.
+          elements: str
+          returned: always
+          type: list
+        uninstalled:
+          description: The Helm releases that the deploy had installed, and that are
+            gone again.
+          elements: str
+          returned: always
+          type: list
+      description: What rollback_on_failure did. Null unless the deploy failed with
+        it set.
+      returned: always
+      type: dict
     statusFile:
       description: The progress file, if any.
       returned: always

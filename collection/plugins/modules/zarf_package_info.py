@@ -20,10 +20,14 @@ author:
 description:
 - Lists what zarf package list would. It changes nothing, runs in check mode, and
   needs no init.
-- zarf records a package before it has deployed it, so look at each entry's unfinished
-  too.
+- zarf records a package before it has deployed it, so after a failed upgrade its
+  version is the one that was tried. Each entry's running_version says what really
+  runs, and its history lists the last ten deploys.
 module: zarf_package_info
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/upgrade.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -60,6 +64,13 @@ options:
     - trace
     description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
+  namespace:
+    description: With package, the namespace override that it was deployed with.
+    type: str
+  package:
+    description: List only the package of this name, and also return its history and
+      running_version at the top level.
+    type: str
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
       an error.
@@ -69,8 +80,9 @@ options:
       or a temporary file from which the controller prints live progress.
     type: path
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run
@@ -94,8 +106,67 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+history:
+  contains:
+    action:
+      description: deploy, prune or rollback; or found, for a deploy that was made
+        without these modules or before they kept a history.
+      returned: always
+      type: str
+    changed_inputs:
+      description: The names of the variables, values and overrides that differed
+        from the deploy before.
+      elements: str
+      returned: always
+      type: list
+    components:
+      description: The components that it ran, or set out to.
+      elements: str
+      returned: always
+      type: list
+    identity:
+      description: The SHA-256 of the built zarf.yaml. Empty for a deploy with the
+        zarf command line.
+      returned: always
+      type: str
+    number:
+      description: Counts the package's deploys from 1.
+      returned: always
+      type: int
+    outcome:
+      description: succeeded, failed, rolled-back, or unfinished for a run that was
+        stopped or is still going.
+      returned: always
+      type: str
+    revisions:
+      description: The revision that it left each Helm release at, by namespace/name.
+      returned: always
+      type: dict
+    source:
+      description: The package's path or address, with no password or query.
+      returned: always
+      type: str
+    time:
+      description: When it began, or was found, in UTC by the clock of the task's
+        host.
+      returned: always
+      type: str
+    version:
+      description: The package's own version.
+      returned: always
+      type: str
+  description: With package, that package's history, even if its first deploy was
+    rolled back. Otherwise empty.
+  elements: dict
+  returned: always
+  type: list
 packages:
   contains:
+    component_versions:
+      description: The version that each component runs, which is empty for one that
+        is between two.
+      returned: always
+      type: dict
     components:
       description: The names of its recorded components.
       elements: str
@@ -105,6 +176,59 @@ packages:
       description: airgap or connected.
       returned: always
       type: str
+    history:
+      contains:
+        action:
+          description: deploy, prune or rollback; or found, for a deploy that was
+            made without these modules or before they kept a history.
+          returned: always
+          type: str
+        changed_inputs:
+          description: The names of the variables, values and overrides that differed
+            from the deploy before.
+          elements: str
+          returned: always
+          type: list
+        components:
+          description: The components that it ran, or set out to.
+          elements: str
+          returned: always
+          type: list
+        identity:
+          description: The SHA-256 of the built zarf.yaml. Empty for a deploy with
+            the zarf command line.
+          returned: always
+          type: str
+        number:
+          description: Counts the package's deploys from 1.
+          returned: always
+          type: int
+        outcome:
+          description: succeeded, failed, rolled-back, or unfinished for a run that
+            was stopped or is still going.
+          returned: always
+          type: str
+        revisions:
+          description: The revision that it left each Helm release at, by namespace/name.
+          returned: always
+          type: dict
+        source:
+          description: The package's path or address, with no password or query.
+          returned: always
+          type: str
+        time:
+          description: When it began, or was found, in UTC by the clock of the task's
+            host.
+          returned: always
+          type: str
+        version:
+          description: The package's own version.
+          returned: always
+          type: str
+      description: Its last ten deploys, newest first.
+      elements: dict
+      returned: always
+      type: list
     namespaceOverride:
       description: The namespace that it was deployed into in place of its own, or
         empty.
@@ -112,6 +236,12 @@ packages:
       type: str
     package:
       description: The package's name.
+      returned: always
+      type: str
+    running_version:
+      description: The version that really runs. It differs from version after a failed
+        upgrade. While the components disagree, it is the last version that was deployed
+        whole, or empty if there is none.
       returned: always
       type: str
     unfinished:
@@ -128,4 +258,8 @@ packages:
   elements: dict
   returned: always
   type: list
+running_version:
+  description: With package, that package's running_version. Otherwise empty.
+  returned: always
+  type: str
 """

@@ -26,6 +26,9 @@ description:
   run leaves the old one as it was.
 module: zarf_package_pull
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/across-the-gap.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -156,8 +159,9 @@ options:
       or a temporary file from which the controller prints live progress.
     type: path
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of

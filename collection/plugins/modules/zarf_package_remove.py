@@ -28,6 +28,9 @@ description:
   would go, with secrets masked.
 module: zarf_package_remove
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/reference/removing.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -88,6 +91,11 @@ options:
   insecure_skip_tls_verify:
     description: Accept any TLS certificate from registries and web servers. Prefer
       ca_file.
+    type: bool
+  keep_data:
+    default: false
+    description: Keep the volume claims, volumes and CRDs of the releases that go,
+      as pruning does.
     type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
@@ -184,8 +192,9 @@ options:
       each release.'
     type: str
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of
@@ -281,6 +290,11 @@ zarf:
       contains:
         components:
           description: The components that go, in the order of their removal.
+          elements: str
+          returned: always
+          type: list
+        kept:
+          description: The volume claims and CRDs that keep_data spares.
           elements: str
           returned: always
           type: list

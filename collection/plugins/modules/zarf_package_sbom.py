@@ -30,6 +30,9 @@ description:
   files has nothing to describe, and is ok with a warning.
 module: zarf_package_sbom
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/across-the-gap.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -90,6 +93,12 @@ options:
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
       then ~/.kube/config.
     type: raw
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
   log_format:
     description: Accepted for playbooks that set it, and without effect.
     type: str
@@ -99,8 +108,7 @@ options:
     - info
     - debug
     - trace
-    description: Accepted for playbooks that set it. zarf's debug log holds secrets,
-      so it is never returned.
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   oci_concurrency:
     description: How many layers are pulled or pushed at once. Unset, 6.
@@ -147,8 +155,9 @@ options:
       or a temporary file from which the controller prints live progress.
     type: path
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A Sigstore trusted root (JSON) for keyless signatures, in place of

@@ -31,6 +31,9 @@ description:
   has the rules.
 module: zarf_registry_prune
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/upgrade.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -73,6 +76,12 @@ options:
     description: 'How long to wait while another run is changing the same package:
       seconds, or a duration such as 30m.'
     type: str
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
   log_format:
     description: Accepted for playbooks that set it, and without effect.
     type: str
@@ -82,8 +91,7 @@ options:
     - info
     - debug
     - trace
-    description: Accepted for playbooks that set it. zarf's debug log holds secrets,
-      so it is never returned.
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
@@ -102,8 +110,9 @@ options:
       seconds, or a duration such as 10m.'
     type: str
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run

@@ -32,6 +32,9 @@ description:
   it removes those that it no longer lists.
 module: zarf_stack
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/stack.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -159,15 +162,17 @@ options:
       fails the task before anything is written.
     type: bool
   git_pull_password:
-    description: A default for the items that take it. That user's password. Unset,
-      one is generated, or the stored one is kept. Masked in all output.
+    description: A default for the items that take it. The password of the user that
+      pulls repositories. Unset, one is generated, or the stored one is kept. Masked
+      in all output.
     type: str
   git_pull_username:
     description: A default for the items that take it. The user that pulls repositories.
     type: str
   git_push_password:
-    description: A default for the items that take it. That user's password. Unset,
-      one is generated, or the stored one is kept. Masked in all output.
+    description: A default for the items that take it. The password of the user that
+      pushes repositories. Unset, one is generated, or the stored one is kept. Masked
+      in all output.
     type: str
   git_push_username:
     description: A default for the items that take it. The user that pushes repositories.
@@ -178,7 +183,8 @@ options:
     type: str
   ignore_drift:
     description: A default for the items that take it. Objects, or fields of them,
-      whose drift does not call for a deploy.
+      whose drift does not call for a deploy. A deploy for another reason still applies
+      every field, so this resolves no conflict.
     elements: dict
     suboptions:
       kind:
@@ -219,6 +225,11 @@ options:
   insecure_skip_tls_verify:
     description: A default for the items that take it. Accept any TLS certificate
       from registries and web servers. Prefer ca_file.
+    type: bool
+  keep_data:
+    default: false
+    description: A default for the items that take it. Keep the volume claims, volumes
+      and CRDs of the releases that go, as pruning does.
     type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
@@ -340,7 +351,7 @@ options:
       of this name deployed and no longer lists, last first. Their volume claims and
       CRDs stay. So does an init package, another stack's package, one that is still
       required, and one that only or skip leaves out. It is also the default for each
-      item's own prune, but for an init package's.
+      item's own prune, which removes what its new build has dropped.
     type: bool
   public_key:
     description: A default for the items that take it. The public key that must have
@@ -367,15 +378,17 @@ options:
       its host port in proxy mode.
     type: int
   registry_pull_password:
-    description: A default for the items that take it. That user's password. Unset,
-      one is generated, or the stored one is kept. Masked in all output.
+    description: A default for the items that take it. The password of the user that
+      pulls images. Unset, one is generated, or the stored one is kept. Masked in
+      all output.
     type: str
   registry_pull_username:
     description: A default for the items that take it. The user that pulls images.
     type: str
   registry_push_password:
-    description: A default for the items that take it. That user's password. Unset,
-      one is generated, or the stored one is kept. Masked in all output.
+    description: A default for the items that take it. The password of the user that
+      pushes images. Unset, one is generated, or the stored one is kept. Masked in
+      all output.
     type: str
   registry_push_username:
     description: A default for the items that take it. The user that pushes images.
@@ -399,6 +412,13 @@ options:
     description: A default for the items that take it. How many times a push of images
       or repositories is tried. Unset, 3.
     type: int
+  rollback_on_failure:
+    default: false
+    description: A default for the items that take it. If any component fails, return
+      every Helm release to its earlier revision and uninstall the new ones, so that
+      the deploy is all or nothing. The task still fails. What actions did, and files
+      on the host, are not undone.
+    type: bool
   sensitive_values:
     description: A default for the items that take it. The values that are secret
       though their names do not say so, as dotted paths such as db.dsn. A path covers
@@ -466,8 +486,9 @@ options:
       and health check may take: seconds, or a duration such as 30m. Unset, 15m.'
     type: str
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   trusted_root:
     description: A default for the items that take it. A Sigstore trusted root (JSON)

@@ -29,6 +29,9 @@ description:
   passwords masked.
 module: zarf_update_creds
 notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/credentials.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -63,15 +66,15 @@ options:
       that someone else now owns, as after kubectl edit.'
     type: bool
   git_pull_password:
-    description: That user's password. Unset, the stored one is kept, unless one user
-      both pushes and pulls. Masked in all output.
+    description: The password of the user that pulls repositories. Unset, the stored
+      one is kept, unless one user both pushes and pulls. Masked in all output.
     type: str
   git_pull_username:
     description: The user that pulls repositories.
     type: str
   git_push_password:
-    description: That user's password. Unset, the stored one is kept. Masked in all
-      output.
+    description: The password of the user that pushes repositories. Unset, the stored
+      one is kept. Masked in all output.
     type: str
   git_push_username:
     description: The user that pushes repositories. The users of zarf's own server
@@ -119,15 +122,15 @@ options:
       it.
     type: bool
   registry_pull_password:
-    description: That user's password. Unset, the stored one is kept, unless one user
-      both pushes and pulls. Masked in all output.
+    description: The password of the user that pulls images. Unset, the stored one
+      is kept, unless one user both pushes and pulls. Masked in all output.
     type: str
   registry_pull_username:
     description: The user that pulls images.
     type: str
   registry_push_password:
-    description: That user's password. Unset, the stored one is kept. Masked in all
-      output.
+    description: The password of the user that pushes images. Unset, the stored one
+      is kept. Masked in all output.
     type: str
   registry_push_username:
     description: The user that pushes images.
@@ -159,8 +162,9 @@ options:
       or a temporary file from which the controller prints live progress.
     type: path
   tmpdir:
-    description: Where the run keeps its private temporary folder. A deploy needs
-      room there for the unpacked package. Unset, TMPDIR or /tmp.
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
     type: path
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run
