@@ -70,7 +70,8 @@ func TestEveryLineOfVerboseOutputIsReadable(t *testing.T) {
 			assert.Check(t, cmp.Contains(run.Output, "[localhost] stack: 3 ok\n"))
 			assert.Check(t, cmp.Contains(run.Output, "[localhost]   configmap/role\n"))
 			assert.Check(t, cmp.Contains(run.Output, "[localhost]   configmap/shown created\n"))
-			assert.Check(t, cmp.Contains(run.Output, "[localhost]   The result is too long for -v, and -vv shows it\n"))
+			assert.Check(t, cmp.Contains(run.Output, "[localhost]   role 1.0.0 two\n[localhost]   The result is too long for -v, and -vv shows it\n"))
+			assert.Check(t, !strings.Contains(run.Output, "it is not deployed"))
 			assert.Check(t, !strings.Contains(run.Output, "removed role") && !strings.Contains(run.Output, "unseen"))
 		})
 	}

@@ -29,7 +29,8 @@ def present(result: dict[str, Any], label: str, *, quiet: bool) -> None:
     if _fits_on_a_screen(result):  # It is what the task is for.
         result.update(_ansible_verbose_override=False, _ansible_verbose_always=True)
     elif not quiet:
-        progress.say(label, "  The result is too long for -v, and -vv shows it")
+        for line in [*_deployed(result), "The result is too long for -v, and -vv shows it"]:
+            progress.say(label, f"  {line}")
 
 
 def tell(result: dict[str, Any], label: str) -> None:
@@ -50,6 +51,15 @@ def _fits_on_a_screen(result: dict[str, Any]) -> bool:
     return len(lines) <= _SCREEN_LINES and max(map(len, lines)) <= _WIDTH
 
 
+def _deployed(result: dict[str, Any]) -> list[str]:
+    """List the packages that zarf_package_info has found, which their histories keep from fitting on a screen."""
+    return [
+        " ".join(filter(None, [one["package"], one["version"], one["namespaceOverride"]]))
+        for one in result.get("packages") or []
+        if "namespaceOverride" in one
+    ]
+
+
 def _details(result: dict[str, Any]) -> list[str]:
     """List a stack's changed packages, or what kubectl printed, or else the reasons that the message leaves out."""
     report = result.get("zarf") or {}
@@ -58,7 +68,8 @@ def _details(result: dict[str, Any]) -> list[str]:
     lines = str(report.get("output") or "").splitlines() or [
         ": ".join(filter(None, [reason["component"], reason["detail"]]))
         for reason in report.get("reasons") or []
-        if reason["detail"] not in result.get("msg", "")
+        # The message has a first deploy's reason in other words.
+        if reason["reason"] != "new" and reason["detail"] not in result.get("msg", "")
     ]
     if (more := len(lines) - _MOST_DETAILS) > 0:
         lines[_MOST_DETAILS:] = [f"and {more} more, which -vv shows"]
