@@ -63,7 +63,8 @@ spec: {group: %[1]s.test, scope: Namespaced, names: {kind: Span, plural: spans},
 
 	assert.NilError(t, os.WriteFile(app.Path("stuck"), nil, 0o600))
 	failed := next.Deploy(t).Is(t, ansible.Failed, "the package is deployed, but component tracing could not be pruned")
-	assert.DeepEqual(t, failed.Strings("zarf.package.kept"), []string{"CustomResourceDefinition spans." + app.Name + ".test", "PersistentVolumeClaim " + app.Name + "/data"})
+	kept := []string{"CustomResourceDefinition spans." + app.Name + ".test", "PersistentVolumeClaim " + app.Name + "/data"}
+	assert.DeepEqual(t, failed.Strings("zarf.package.kept"), kept)
 	assert.NilError(t, os.Remove(app.Path("stuck")))
 
 	run := next.Converges(t, "component tracing is no longer in the package")
@@ -71,6 +72,7 @@ spec: {group: %[1]s.test, scope: Namespaced, names: {kind: Span, plural: spans},
 	applied := run.Task(t, scenario.Apply)
 	assert.DeepEqual(t, app.Edits(t, applied), app.Edits(t, run.Task(t, scenario.Check)))
 	assert.Assert(t, cmp.Contains(applied.Text("warnings"), "volume claims and CRDs are kept"))
+	assert.DeepEqual(t, applied.Strings("zarf.package.kept"), kept)
 	assert.Equal(t, fileText(t, app.Path("removed")), "before\nafter\n")
 	assert.Equal(t, app.Texts(t), "moves=2 web=2")
 	assert.Equal(t, app.Releases(t), "web")
@@ -116,8 +118,11 @@ func TestPruneRunsTheRemovalActionsOfAPackageWithNoCluster(t *testing.T) {
 func TestARemovalCanKeepTheData(t *testing.T) {
 	t.Parallel()
 	app := scenario.Empty(t, cluster.SharedBare(t), "keep-data")
-	app.Assembled(t, "1.0.0", scenario.Component{Name: "db", Charts: charts{"db": scenario.ConfigMap("db", "1") + scenario.Claim("data")}}).Deploy(t).Is(t, ansible.Changed)
-	removed := ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": app.Name, "keep_data": true}, ansible.On(app)).Is(t, ansible.Changed)
+	db := scenario.Component{Name: "db", Charts: charts{"db": scenario.ConfigMap("db", "1") + scenario.Claim("data")}}
+	app.Assembled(t, "1.0.0", doing(db, "{onRemove: {before: [{cmd: 'test -e tried || { touch tried; exit 1; }'}]}}")).Deploy(t).Is(t, ansible.Changed)
+	args := ansible.Args{"package": app.Name, "keep_data": true, "directory": app.Args["directory"]}
+	ansible.Direct(t, "zarf_package_remove", args, ansible.On(app)).Is(t, ansible.Failed)
+	removed := ansible.Direct(t, "zarf_package_remove", args, ansible.On(app)).Is(t, ansible.Changed)
 	assert.DeepEqual(t, removed.Strings("zarf.package.kept"), []string{"PersistentVolumeClaim " + app.Name + "/data"})
 	assert.Equal(t, app.Texts(t)+app.Releases(t)+app.Field(t, "pvc/data", ".metadata.deletionTimestamp"), "")
 }

@@ -183,12 +183,41 @@ func TestAKilledAllOrNothingDeployIsUndoneByTheNextThatFails(t *testing.T) {
 	app := scenario.Empty(t, cluster.SharedBare(t), "atomic-kill").With(allOrNothing)
 	first := app.Assembled(t, "1.0.0", single("web", "1"), single("db", "1"))
 	first.Deploy(t).Is(t, ansible.Changed)
-	second := app.Assembled(t, "2.0.0", single("web", "2"), doing(single("db", "2"), "{onDeploy: {before: [{cmd: 'test ! -e reached && touch reached && sleep 600'}]}}"))
+	web := scenario.Component{Name: "web", Charts: charts{"web": scenario.ConfigMap("web", "2") + scenario.ConfigMap("added", "2")}}
+	second := app.Assembled(t, "2.0.0", web, single("new", "2"), doing(single("db", "2"), "{onDeploy: {before: [{cmd: 'test ! -e reached && touch reached && sleep 600'}]}}"))
 	killWhen(t, app, deployModule, second.Args, func() error { _, err := os.Stat(app.Path("reached")); return err })
 	assert.Equal(t, pastDeploys(t, app), "2 deploy 2.0.0 unfinished, 1 deploy 1.0.0 succeeded")
 	second.Deploy(t).Is(t, ansible.Failed, "rolled back to "+app.Name+" 1.0.0")
 	assert.Equal(t, app.Texts(t), "db=1 web=1")
+	assert.Equal(t, app.Releases(t), "db web")
 	first.IsOK(t)
+}
+
+func TestAnAllOrNothingDeployDeletesADroppedClaimOnlyOnceItHasSucceeded(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "atomic-claim").With(allOrNothing)
+	checked := doing(single("check", "1"), "{onDeploy: {after: [{cmd: 'test ! -e broken'}]}}")
+	first := app.Assembled(t, "1.0.0", scenario.Component{Name: "db", Charts: charts{"db": scenario.ConfigMap("db", "1") + scenario.ConfigMap("moves", "1") + scenario.Claim("data")}}, checked)
+	first.Deploy(t).Is(t, ansible.Changed)
+	identities := func() string {
+		return app.Field(t, "pvc/data", ".metadata['uid','deletionTimestamp','annotations']") + app.Field(t, "configmap/moves", ".metadata['uid','annotations']")
+	}
+	before := identities()
+
+	assert.NilError(t, os.WriteFile(app.Path("broken"), nil, 0o600))
+	second := app.Assembled(t, "2.0.0", single("db", "2"), single("moves", "2"), checked).With(ansible.Args{"take_ownership": true})
+	second.Deploy(t).Is(t, ansible.Failed, "rolled back to "+app.Name+" 1.0.0")
+	assert.Equal(t, identities(), before)
+	assert.Equal(t, app.Texts(t), "check=1 db=1 moves=1")
+
+	// Undoing a repair leaves everything in place, which must not pass for its success.
+	app.InNamespace(t, "delete", "configmap/check")
+	first.Deploy(t).Is(t, ansible.Failed, "deploys these components again: check")
+	first.Deploy(t).Is(t, ansible.Failed, "rolled back")
+
+	assert.NilError(t, os.Remove(app.Path("broken")))
+	second.Deploy(t).Is(t, ansible.Changed)
+	assert.Assert(t, app.InNamespace(t, "get", "pvc/data", "--ignore-not-found", "--output=jsonpath={.metadata.deletionTimestamp}") != "" || app.InNamespace(t, "get", "pvc", "--output=name") == "")
 }
 
 func TestAKilledRollbackIsFinishedByTheNext(t *testing.T) {

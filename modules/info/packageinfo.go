@@ -92,7 +92,7 @@ func packageInfo(ctx context.Context, task *module.Task, p *packageInfoParams, r
 	}
 	task.Msg = wording.Count(len(packages), "package") + " deployed"
 	for _, listed := range result.Packages {
-		if listed.RunningVersion != listed.Version {
+		if listed.ComponentVersions != nil && listed.RunningVersion != listed.Version {
 			task.Msg += fmt.Sprintf("; %s runs %s, since its deploy of %s has not succeeded", listed.Name, cmp.Or(listed.RunningVersion, "no version whole"), listed.Version)
 		}
 	}

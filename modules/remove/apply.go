@@ -88,6 +88,9 @@ func (r *removal) removeOne(ctx context.Context, lock *lease.Lock, s *observed, 
 		committing, stop := context.WithTimeout(context.WithoutCancel(ctx), commitTime)
 		defer stop()
 		err = s.commit(committing)
+		if failure != nil && r.params.KeepData {
+			err = errors.Join(err, ownership.Readmit(committing, client, (&plan{steps: []component{step}}).uninstalls()...))
+		}
 	}
 	if failure == nil && mayEndCluster && kube.Unreachable(err) {
 		r.task.Warn("the cluster no longer answers now that %s is removed; if it comes back, run the task again", step.Name)

@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -105,7 +106,7 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 	if registry != nil {
 		defer registry.Close()
 	}
-	if err := restore.CatchUp(ctx, client, registry, seen.past, seen.Contents); err != nil {
+	if err := restore.CatchUp(ctx, client, registry, seen.past, seen.Contents, inputs.Sensitive{}); err != nil {
 		return nil, err
 	}
 	if seen.entry, seen.unknown = target(p, seen.past, seen.Contents); seen.unknown != nil {

@@ -48,10 +48,19 @@ type Deploy struct {
 // Entry is a Deploy as it is stored.
 type Entry struct {
 	Deploy
-	// AllOrNothing says that the run was to be rolled back if it failed.
-	AllOrNothing bool `json:"allOrNothing,omitempty"`
+	// Origin is set while the newest run, under rollback_on_failure, has neither succeeded nor been undone.
+	Origin *Origin `json:"origin,omitempty"`
 	// Point is set for a run that succeeded, unless it is an init's or there was no room for it.
 	Point *Point `json:"point,omitempty"`
+}
+
+// Origin is what a deploy started from, and what it set out to add.
+type Origin struct {
+	Point Point `json:"point"`
+	// Components are those that it deploys, Installed the releases that are new, by their Key, and Created the objects that are.
+	Components []string `json:"components"`
+	Installed  []string `json:"installed,omitempty"`
+	Created    []string `json:"created,omitempty"`
 }
 
 // Point is a package as it once stood.
@@ -106,7 +115,7 @@ func (h *History) Spare(entry *Entry) { h.spared = entry }
 func (h *History) Add(entry *Entry, now time.Time) {
 	entry.Number, entry.Time = 1, now.UTC().Format(time.RFC3339)
 	if len(h.Entries) > 0 {
-		entry.Number = h.Entries[0].Number + 1
+		entry.Number, h.Entries[0].Origin = h.Entries[0].Number+1, nil
 	}
 	h.Entries = slices.Insert(h.Entries, 0, entry)
 }

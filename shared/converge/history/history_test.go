@@ -39,7 +39,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 		Number: 2, Time: "2026-12-26T10:05:00Z", Action: ActionDeploy, Version: "2.0.0", Identity: "bb", Source: "oci://registry.example.com/shop:2.0.0",
 		Outcome: Unfinished, Components: []string{"web"}, ChangedInputs: []string{"value db.host", "variable DOMAIN"},
 	})
-	assert.Assert(t, h.Entries[0].AllOrNothing && h.Namespace == "staging")
+	assert.Equal(t, h.Namespace, "staging")
+	assert.DeepEqual(t, h.Entries[0].Origin, &Origin{Components: []string{"web"}, Installed: []string{"staging/cache"}, Created: []string{"ConfigMap staging/cache"}})
 	good := h.LastGood()
 	assert.DeepEqual(t, good.Revisions, good.Point.Revisions())
 	assert.DeepEqual(t, good.Point.Releases, []Release{{Component: "web", Namespace: "staging", Name: "web", Revision: 1, Hash: "cc", NoWait: true}})

@@ -79,7 +79,7 @@ func (h *History) pack() (data []byte, err error) {
 		if err != nil || zarfsecret.Fits(data) || i == 0 {
 			return data, err
 		}
-		h.Entries[i-1].Point = nil
+		h.Entries[i-1].Point, h.Entries[i-1].Origin = nil, nil
 	}
 }
 

@@ -19,6 +19,15 @@ func (c *Client) EditRevision(ctx context.Context, release *Release, edit func(*
 	return c.storeRevision(ctx, release, edit, (*storage.Storage).Update)
 }
 
+// SetManifest replaces the objects that a stored revision lists.
+func (c *Client) SetManifest(ctx context.Context, release *Release, objects []*unstructured.Unstructured) error {
+	manifest, err := Manifest(objects)
+	if err != nil {
+		return err
+	}
+	return c.EditRevision(ctx, release, func(revision *releasev1.Release) { revision.Manifest = manifest })
+}
+
 // CopyRevision stores an edited copy of a revision as the next one.
 func (c *Client) CopyRevision(ctx context.Context, release *Release, edit func(*releasev1.Release)) error {
 	return c.storeRevision(ctx, release, func(next *releasev1.Release) { next.Version++; edit(next) }, (*storage.Storage).Create)

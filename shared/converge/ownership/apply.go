@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -56,6 +55,16 @@ func (p UpgradePlan) Finish(ctx context.Context, client *kube.Client, deployed [
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// Reprieve lifts the protections of the objects that a deploy was to delete. Call it once that has been undone.
+func (p UpgradePlan) Reprieve(ctx context.Context, client *kube.Client) (err error) {
+	for _, protection := range p.Protections {
+		if protection.DroppedBy != "" {
+			err = errors.Join(err, protection.lift(ctx, client))
+		}
+	}
+	return err
 }
 
 // handOver finishes an adoption. A client-side upgrade leaves a custom resource with the marks of its old release.
@@ -133,13 +142,26 @@ func Omit(ctx context.Context, client *kube.Client, release *kube.Release, kept 
 	if len(kept) == 0 {
 		return nil
 	}
-	manifest, err := kube.Manifest(slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
+	return client.SetManifest(ctx, release, slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
 		return slices.ContainsFunc(kept, func(ref kube.Ref) bool { return names(release, object, ref) })
 	}))
-	if err != nil {
-		return err
+}
+
+// Readmit undoes Omit for the releases that an uninstall has failed to take, so that the next run finds and names what it keeps.
+func Readmit(ctx context.Context, client *kube.Client, releases ...*kube.Release) error {
+	for _, release := range releases {
+		latest, err := client.LastRelease(ctx, release.Namespace, release.Name)
+		if err != nil {
+			return err
+		}
+		if latest == nil || latest.Revision != release.Revision || len(latest.Objects) == len(release.Objects) {
+			continue
+		}
+		if err := client.SetManifest(ctx, release, release.Objects); err != nil {
+			return err
+		}
 	}
-	return client.EditRevision(ctx, release, func(revision *releasev1.Release) { revision.Manifest = manifest })
+	return nil
 }
 
 // PrepareUninstalls omits from the releases what must outlive them as things stand now: their data, what another release

@@ -26,6 +26,8 @@ type Observed struct {
 	Live map[kube.Ref]Object
 	// Claims are the volume claims that those objects own. They are read only where objects may be deleted for good.
 	Claims []Claim
+	// Reversible says that the run is undone if it fails, so the data that its upgrades drop must last until it has succeeded.
+	Reversible bool
 }
 
 // Of leaves out the operations on other releases.

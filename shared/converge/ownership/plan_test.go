@@ -53,45 +53,47 @@ func TestPlanUpgrade(t *testing.T) {
 	for name, c := range map[string]struct {
 		operations             []Operation
 		live                   live
-		take                   bool
+		take, reversible       bool
 		want, warning, refusal string
 	}{
-		"its own is deleted":        {operations: []Operation{drops("a", claim)}, live: ofA},
-		"so is one with no marks":   {operations: []Operation{drops("a", claim)}, live: live{claim: {}}},
-		"one that it retains":       {operations: retains, live: ofA},
-		"retained, but another's":   {operations: retains, live: elsewhere, refusal: "ns/data, now of b"},
-		"and taken back":            {operations: retains, live: elsewhere, take: true},
-		"which has let it go":       {operations: retains, live: ofB},
-		"taken in an earlier run":   {operations: []Operation{drops("a", claim)}, live: ofB, want: "data for b until [a]", warning: "belongs to Helm release b"},
-		"dropped by its taker too":  {operations: []Operation{drops("a", claim), drops("b", claim)}, live: ofB},
-		"taken back by a rollback":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", KeptFor: "b"}}, want: "data for b until [a]", warning: "release b"},
-		"moved to an earlier one":   {operations: []Operation{adds("b", claim), drops("a", claim)}, live: ofA, take: true, want: "data for b until [a b]"},
-		"moved to a later one":      {operations: []Operation{drops("a", claim), adds("b", claim)}, live: ofA, take: true, want: "data for b until [a b]"},
-		"moved without leave":       {operations: []Operation{drops("a", claim), adds("b", claim)}, live: ofA, want: "data for b until [a b]", refusal: "ns/data from a to b"},
-		"a move that is half done":  {operations: []Operation{adds("b", claim), drops("a", claim)}, live: ofB, want: "data for b until [a b]"},
-		"adopted by an upgrade":     {operations: []Operation{adds("b", claim)}, live: live{claim: {}}, take: true, want: "data for b until [b]"},
-		"adopted by an install":     {operations: []Operation{{Release: "b", Next: refs{claim}}}, live: ofA, take: true},
-		"in a failed revision":      {operations: []Operation{{Release: "a", Installed: true, Failed: refs{claim}}}, live: ofB, want: "data for b until [a]"},
-		"with a policy of its own":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "b", Keep: true}}},
-		"left protected by a kill":  {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", Protected: true}}, want: "data is stale"},
-		"the taker is unrendered":   {operations: []Operation{drops("a", claim), unrendered}, live: ofA, want: "data for  until [a b], else deleted for a"},
-		"or rendered in part":       {operations: []Operation{drops("a", claim), {Release: "b", Incomplete: true}}, live: ofA, want: "data for  until [a b], else deleted for a"},
-		"the giver is unrendered":   {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofB, want: "data for b until [a]"},
-		"unrendered, and alone":     {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofA},
-		"a namespace":               {operations: []Operation{drops("a", namespace)}, live: live{namespace: {Owner: "a"}}, want: "ns for  until [a]", warning: "never deleted"},
-		"a CRD that another uses":   {operations: []Operation{drops("a", crd)}, live: live{crd: crdWithWidgetOf("b")}, want: "widgets for  until [a]", warning: "Widget ns/one of Helm release b"},
-		"a CRD with its resources":  {operations: []Operation{drops("a", crd, widget)}, live: live{crd: crdWithWidgetOf("a"), widget: {Owner: "a"}}},
-		"a CRD about to be used":    {operations: []Operation{drops("a", crd), adds("b", widget)}, live: live{crd: {Defines: "Widget.lab.test"}}, want: "widgets for  until [a]", warning: "still uses it"},
-		"a CRD moved to crds":       {operations: []Operation{{Release: "a", Stored: refs{crd}, CRDs: refs{crd}}}, live: live{crd: {}}, want: "widgets for  until [a]", warning: "still uses it"},
-		"a CRD of unknown use":      {operations: []Operation{drops("a", crd)}, live: live{crd: {DependentsUnknown: true}}, want: "widgets for  until [a]", warning: "may not list"},
-		"a hook over another's":     {operations: []Operation{{Release: "a", Hooks: refs{claim}}}, live: ofB, refusal: "would delete and replace"},
-		"a hook over a dropped one": {operations: []Operation{drops("b", claim), {Release: "a", Hooks: refs{claim}}}, live: ofB},
+		"its own is deleted":            {operations: []Operation{drops("a", claim)}, live: ofA},
+		"but last, if it may be undone": {operations: []Operation{drops("a", claim, widget)}, live: live{claim: {Owner: "a"}, widget: {Owner: "a"}}, reversible: true, want: "data for  until [*], else deleted for a"},
+		"and only where Helm would":     {operations: []Operation{{Release: "a", Installed: true, Failed: refs{claim}}}, live: ofA, reversible: true},
+		"so is one with no marks":       {operations: []Operation{drops("a", claim)}, live: live{claim: {}}},
+		"one that it retains":           {operations: retains, live: ofA},
+		"retained, but another's":       {operations: retains, live: elsewhere, refusal: "ns/data, now of b"},
+		"and taken back":                {operations: retains, live: elsewhere, take: true},
+		"which has let it go":           {operations: retains, live: ofB},
+		"taken in an earlier run":       {operations: []Operation{drops("a", claim)}, live: ofB, want: "data for b until [a]", warning: "belongs to Helm release b"},
+		"dropped by its taker too":      {operations: []Operation{drops("a", claim), drops("b", claim)}, live: ofB},
+		"taken back by a rollback":      {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", KeptFor: "b"}}, want: "data for b until [a]", warning: "release b"},
+		"moved to an earlier one":       {operations: []Operation{adds("b", claim), drops("a", claim)}, live: ofA, take: true, want: "data for b until [a b]"},
+		"moved to a later one":          {operations: []Operation{drops("a", claim), adds("b", claim)}, live: ofA, take: true, want: "data for b until [a b]"},
+		"moved without leave":           {operations: []Operation{drops("a", claim), adds("b", claim)}, live: ofA, want: "data for b until [a b]", refusal: "ns/data from a to b"},
+		"a move that is half done":      {operations: []Operation{adds("b", claim), drops("a", claim)}, live: ofB, want: "data for b until [a b]"},
+		"adopted by an upgrade":         {operations: []Operation{adds("b", claim)}, live: live{claim: {}}, take: true, want: "data for b until [b]"},
+		"adopted by an install":         {operations: []Operation{{Release: "b", Next: refs{claim}}}, live: ofA, take: true},
+		"in a failed revision":          {operations: []Operation{{Release: "a", Installed: true, Failed: refs{claim}}}, live: ofB, want: "data for b until [a]"},
+		"with a policy of its own":      {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "b", Keep: true}}},
+		"left protected by a kill":      {operations: []Operation{drops("a", claim)}, live: live{claim: {Owner: "a", Protected: true}}, want: "data is stale"},
+		"the taker is unrendered":       {operations: []Operation{drops("a", claim), unrendered}, live: ofA, want: "data for  until [a b], else deleted for a"},
+		"or rendered in part":           {operations: []Operation{drops("a", claim), {Release: "b", Incomplete: true}}, live: ofA, want: "data for  until [a b], else deleted for a"},
+		"the giver is unrendered":       {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofB, want: "data for b until [a]"},
+		"unrendered, and alone":         {operations: []Operation{{Release: "a", Stored: refs{claim}, Unrendered: true}}, live: ofA},
+		"a namespace":                   {operations: []Operation{drops("a", namespace)}, live: live{namespace: {Owner: "a"}}, want: "ns for  until [a]", warning: "never deleted"},
+		"a CRD that another uses":       {operations: []Operation{drops("a", crd)}, live: live{crd: crdWithWidgetOf("b")}, want: "widgets for  until [a]", warning: "Widget ns/one of Helm release b"},
+		"a CRD with its resources":      {operations: []Operation{drops("a", crd, widget)}, live: live{crd: crdWithWidgetOf("a"), widget: {Owner: "a"}}},
+		"a CRD about to be used":        {operations: []Operation{drops("a", crd), adds("b", widget)}, live: live{crd: {Defines: "Widget.lab.test"}}, want: "widgets for  until [a]", warning: "still uses it"},
+		"a CRD moved to crds":           {operations: []Operation{{Release: "a", Stored: refs{crd}, CRDs: refs{crd}}}, live: live{crd: {}}, want: "widgets for  until [a]", warning: "still uses it"},
+		"a CRD of unknown use":          {operations: []Operation{drops("a", crd)}, live: live{crd: {DependentsUnknown: true}}, want: "widgets for  until [a]", warning: "may not list"},
+		"a hook over another's":         {operations: []Operation{{Release: "a", Hooks: refs{claim}}}, live: ofB, refusal: "would delete and replace"},
+		"a hook over a dropped one":     {operations: []Operation{drops("b", claim), {Release: "a", Hooks: refs{claim}}}, live: ofB},
 		"a namespace as a hook": {
 			operations: []Operation{{Release: "a", Hooks: refs{namespace}}}, live: live{namespace: {Dependents: []Dependent{{widget, "b"}}}}, refusal: "release b would go with it",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan := PlanUpgrade(Observed{Operations: c.operations, Live: c.live}, c.take)
+			plan := PlanUpgrade(Observed{Operations: c.operations, Live: c.live, Reversible: c.reversible}, c.take)
 			var got string
 			for _, p := range plan.Protections {
 				if got += fmt.Sprintf("%s for %s until %v", p.Ref.Name, p.For, p.Until); !plan.Keeps(p.Ref) {

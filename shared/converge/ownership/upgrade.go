@@ -22,6 +22,9 @@ type UpgradePlan struct {
 	Refusal  error
 }
 
+// Everything is among a protection's Until if the whole deploy must have succeeded, its last actions included.
+const Everything = "*"
+
 // Protection is the temporary keep policy on one object.
 type Protection struct {
 	Ref kube.Ref
@@ -33,8 +36,8 @@ type Protection struct {
 	Until []string
 	// KeepPolicy says that a new manifest sets a policy too, which must outlast ours.
 	KeepPolicy bool
-	// DroppedBy is set if the object is protected only because a release that could not be fully rendered may take it.
-	// If none does, it is deleted in this release's stead.
+	// DroppedBy is set if the object is protected only because a release that could not be fully rendered may take it,
+	// or because the run may be undone. If neither happens, it is deleted in this release's stead.
 	DroppedBy string
 }
 
@@ -174,6 +177,12 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 		}
 		if slices.ContainsFunc(u.unrendered, func(other string) bool { return other != release }) {
 			protection.DroppedBy, protection.Until = release, slices.Concat(deleters, u.unrendered)
+		}
+		stores := func(operation Operation) bool {
+			return operation.Release == release && slices.Contains(operation.Stored, ref)
+		}
+		if u.Reversible && HoldsData(ref) && slices.ContainsFunc(u.Operations, stores) {
+			protection.DroppedBy, protection.Until = release, []string{Everything}
 		}
 	}
 	return protection, ""

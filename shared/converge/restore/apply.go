@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	releasev1 "helm.sh/helm/v4/pkg/release/v1"
-
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
@@ -140,11 +138,7 @@ func (r *Run) rollBack(ctx context.Context, release Release) error {
 		return err
 	}
 	if len(release.From.Objects) > len(release.Latest.Objects) && release.Target.Revision != release.Latest.Revision {
-		manifest, err := kube.Manifest(release.From.Objects)
-		if err == nil {
-			err = client.EditRevision(ctx, release.Latest, func(revision *releasev1.Release) { revision.Manifest = manifest })
-		}
-		if err != nil {
+		if err := client.SetManifest(ctx, release.Latest, release.From.Objects); err != nil {
 			return err
 		}
 	}

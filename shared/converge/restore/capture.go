@@ -10,17 +10,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // Capture describes the package as it stands, with no digests for its images. known holds the latest revisions that
@@ -78,9 +79,13 @@ func skipsWait(deployed *state.DeployedPackage, release string) bool {
 	return true
 }
 
+func usesRegistry(deployed *state.DeployedPackage) bool {
+	return deployed.GetPackageConnectivity() != state.PackageConnectivityConnected && !deployed.Data.Metadata.YOLO
+}
+
 func imagesOf(deployed *state.DeployedPackage) map[string]string {
 	images := map[string]string{}
-	if deployed.GetPackageConnectivity() == state.PackageConnectivityConnected || deployed.Data.Metadata.YOLO {
+	if !usesRegistry(deployed) {
 		return images
 	}
 	for _, component := range deployed.Data.Components {
@@ -94,19 +99,30 @@ func imagesOf(deployed *state.DeployedPackage) map[string]string {
 	return images
 }
 
-// WithoutSecrets blanks the one place where zarf's record may hold any, before a point is stored.
-func WithoutSecrets(point *history.Point, isSecret func(v1alpha1.InteractiveVariable) bool) *history.Point {
-	for i := 0; point.Record != nil && i < len(point.Record.Data.Variables); i++ {
-		if variable := &point.Record.Data.Variables[i]; isSecret(*variable) {
-			variable.Default = ""
+// WithoutSecrets returns a copy that is fit to be stored: zarf's record holds the variables' defaults and the constants.
+func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Point {
+	if point.Record == nil {
+		return &point
+	}
+	point.Record = new(*point.Record)
+	definition := &point.Record.Data
+	definition.Variables, definition.Constants = slices.Clone(definition.Variables), slices.Clone(definition.Constants)
+	for i, variable := range definition.Variables {
+		if sensitive.MayBeSecret(variable.Variable) {
+			definition.Variables[i].Default = ""
 		}
 	}
-	return point
+	for i, constant := range definition.Constants {
+		if redact.IsSecret(constant.Name, constant.Value) {
+			definition.Constants[i].Value = ""
+		}
+	}
+	return &point
 }
 
 // CatchUp adds to the history a whole deploy that it does not know of, so that a rollback can return to it.
 // The registry may be nil. If it cannot be asked, the images' digests stay unknown.
-func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checker, past *history.History, contents store.Contents) error {
+func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checker, past *history.History, contents store.Contents, sensitive inputs.Sensitive) error {
 	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() || isAt(past.LastGood(), contents) {
 		return nil
 	}
@@ -125,7 +141,7 @@ func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checke
 			found.Identity = have.Identity
 		}
 	}
-	past.Add(&history.Entry{Deploy: found, Point: WithoutSecrets(point, func(v v1alpha1.InteractiveVariable) bool { return v.Sensitive })}, time.Now())
+	past.Add(&history.Entry{Deploy: found, Point: WithoutSecrets(*point, sensitive)}, time.Now())
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/helm"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
@@ -34,6 +35,8 @@ type Request struct {
 type Undo struct {
 	// Components are those that it set out to deploy, and Installed the releases that were new, by their Key.
 	Components, Installed []string
+	// Unfinished are the keys of the receipts that stay void.
+	Unfinished []string
 	// Existed matches the objects that may have been there before it. None of them is deleted.
 	Existed func(kube.Ref) bool
 }
@@ -49,6 +52,10 @@ type Observed struct {
 	Installed []*kube.Release
 	Owners    ownership.Observed
 	Images    []artifact.Finding
+	// Unpackaged are the images that a differential package left to its base, and that the registry lacks.
+	Unpackaged []artifact.Unpackaged
+	// RegistryErr is set only in an undo, which goes on without the registry.
+	RegistryErr error
 }
 
 // Release is one of a point's, with what Helm has of it now.
@@ -101,9 +108,21 @@ func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checke
 	if len(rollbacks) > 0 {
 		seen.Owners, err = ownership.ObserveRollbacks(ctx, client, rollbacks)
 	}
-	if err == nil && registry != nil {
-		seen.Images, err = registry.Displaced(ctx, request.Point.Images)
+	if err != nil || registry == nil {
+		return err
 	}
+	seen.Images, err = registry.Displaced(ctx, request.Point.Images)
+	if request.Undo != nil {
+		seen.RegistryErr = err
+		return nil
+	} else if err != nil || !usesRegistry(request.Point.Record) {
+		return err
+	}
+	var targets []*kube.Release
+	for _, rollback := range rollbacks {
+		targets = append(targets, rollback.To)
+	}
+	seen.Unpackaged, err = registry.BaseImages(ctx, &source.Package{Definition: request.Point.Record.Data}, targets...)
 	return err
 }
 

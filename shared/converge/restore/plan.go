@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -54,6 +55,16 @@ func For(request Request, seen *Observed) *Plan {
 			gone = append(gone, image.Detail)
 		}
 	}
+	if seen.RegistryErr != nil {
+		p.warn("the images' tags were not put back, which the earlier deploy's task does when it runs again: %v", seen.RegistryErr)
+	}
+	for _, need := range seen.Unpackaged {
+		if text := need.Describe(request.Point.Record.Data.Build.DifferentialPackageVersion); need.Idle {
+			p.warn("%s", text)
+		} else {
+			p.refuse(errors.New(text))
+		}
+	}
 	if len(gone) > 0 {
 		p.Refusal = fmt.Errorf("that deploy cannot be restored: %s. Deploy its package again with zarf_package_deploy", strings.Join(gone, "; "))
 		return p
@@ -65,6 +76,10 @@ func For(request Request, seen *Observed) *Plan {
 
 func (p *Plan) because(component, reason, format string, args ...any) {
 	p.Reasons = append(p.Reasons, module.Reason{Component: component, Reason: reason, Detail: fmt.Sprintf(format, args...)})
+}
+
+func (p *Plan) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }
 
 func (p *Plan) refuse(problem error) { p.Refusal = errors.Join(p.Refusal, problem) }
@@ -80,6 +95,9 @@ func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 	if isOurs := latest.Status == "pending-rollback" && seen.Unfinished(); latest.Pending() && !isOurs && !request.RecoverPending {
 		p.refuse(fmt.Errorf("the Helm %s is %s (revision %d): a run was killed midway, or another Helm or zarf is working on it. If none is, set recover_pending: true",
 			latest, latest.Status, latest.Revision))
+	}
+	if owner := removing.OwnerOf(latest); owner.Package != "" && !request.TakeOwnership && owner.Package != request.Point.Record.Name {
+		p.refuse(fmt.Errorf("the Helm %s now belongs to the package %s. Set take_ownership: true to take it back", latest, owner.Package))
 	}
 	if release.Report != nil {
 		p.refuse(release.Report.Err())
@@ -99,7 +117,7 @@ func (p *Plan) planOwnership(request Request, seen *Observed) {
 	ours, unprotected := releasesOnRecord(seen.Record), ownership.PlanUpgrade(spared, true)
 	maps.Copy(ours, releasesOnRecord(request.Point.Record))
 	var dropped []kube.Ref
-	var foreign []string
+	var foreign, emptied []string
 	for _, operation := range seen.Owners.Operations {
 		for _, ref := range operation.Stored {
 			if live, exists := seen.Owners.Live[ref]; exists && !live.Keep && !slices.Contains(operation.Next, ref) && !unprotected.Keeps(ref) {
@@ -108,6 +126,9 @@ func (p *Plan) planOwnership(request Request, seen *Observed) {
 		}
 		for _, ref := range operation.Next {
 			live, exists := seen.Owners.Live[ref]
+			if !exists && ownership.HoldsData(ref) {
+				emptied = append(emptied, ref.String())
+			}
 			if exists && live.Owner != operation.Release && !ours[live.Owner] && (live.HeldElsewhere || !slices.Contains(operation.Stored, ref)) {
 				foreign = append(foreign, ref.String())
 			}
@@ -115,6 +136,9 @@ func (p *Plan) planOwnership(request Request, seen *Observed) {
 	}
 	if len(foreign) > 0 && !request.TakeOwnership {
 		p.refuse(fmt.Errorf("that deploy had objects that no longer belong to this package: %s. Set take_ownership: true to take them back", strings.Join(foreign, "; ")))
+	}
+	if len(emptied) > 0 {
+		p.warn("these have been deleted since, and come back without the data that they held: %s", strings.Join(emptied, "; "))
 	}
 	p.Data = seen.Owners.DataAmong(dropped)
 	p.Warnings = append(p.Warnings, p.Ownership.Warnings...)

@@ -1,12 +1,15 @@
 package restore
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
@@ -63,6 +66,12 @@ func TestThePlan(t *testing.T) {
 		"an image is gone":      {edit: func(_ *Request, s *Observed) { s.Images = []artifact.Finding{{Detail: "image x is missing"}} }, refusal: "image x is missing"},
 		"an image lost its tag": {edit: func(_ *Request, s *Observed) { s.Images = []artifact.Finding{{Repairable: true}} }, reasons: "image"},
 
+		"a base image is gone": {edit: func(_ *Request, s *Observed) { s.Unpackaged = []artifact.Unpackaged{{Image: "base:1"}} }, refusal: "needs the image base:1"},
+		"an undo with no registry": {edit: func(r *Request, s *Observed) {
+			upgraded(s, kube.StatusDeployed)
+			r.Undo, s.RegistryErr = &Undo{}, errors.New("it is down")
+		}, reasons: "release", warning: "tags were not put back"},
+
 		"a pending upgrade":          {edit: func(_ *Request, s *Observed) { upgraded(s, "pending-upgrade") }, refusal: "recover_pending"},
 		"with recover_pending":       {edit: func(r *Request, s *Observed) { upgraded(s, "pending-upgrade"); r.RecoverPending = true }, reasons: "release"},
 		"someone's pending rollback": {edit: func(_ *Request, s *Observed) { upgraded(s, "pending-rollback") }, refusal: "recover_pending"},
@@ -73,6 +82,15 @@ func TestThePlan(t *testing.T) {
 
 		"another package's object": {edit: takenOver, refusal: "take_ownership"},
 		"with take_ownership":      {edit: func(r *Request, s *Observed) { takenOver(r, s); r.TakeOwnership = true }, reasons: "release"},
+		"another package's release": {edit: func(_ *Request, s *Observed) {
+			upgraded(s, kube.StatusDeployed)
+			object := &unstructured.Unstructured{}
+			object.SetLabels(map[string]string{cluster.PackageLabel: "blog"})
+			s.Releases[0].Latest.Objects = []*unstructured.Unstructured{object}
+		}, refusal: "now belongs to the package blog"},
+		"a claim that has gone": {edit: func(_ *Request, s *Observed) {
+			meets(s, ownership.Operation{Next: []kube.Ref{claim}}, settings, ownership.Object{})
+		}, reasons: "release", warning: "without the data that they held: " + claim.String()},
 		"a claim that came later": {edit: func(_ *Request, s *Observed) {
 			meets(s, ownership.Operation{Stored: []kube.Ref{claim}}, claim, ownership.Object{Owner: "ns/web"})
 		}, reasons: "release", kept: claim.String()},

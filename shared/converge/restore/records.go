@@ -1,7 +1,6 @@
 package restore
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -43,7 +42,7 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 		if hasRelease || record.Component(seen.Record, name) != nil {
 			p.Components = append(p.Components, name)
 		} else {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("component %s has been removed since, and has no Helm release to restore; deploy it again if it is needed", name))
+			p.warn("component %s has been removed since, and has no Helm release to restore; deploy it again if it is needed", name)
 		}
 	}
 	if request.Undo != nil {
@@ -71,8 +70,8 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 			had := point.Receipts[release.Component]
 			return had != nil && had.Inputs[name] != "" && !had.HasInput(name, now[name])
 		}) {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("the %s in zarf's state has changed since that deploy, whose objects hold the old one; run its deploy task to bring them up to date",
-				strings.TrimPrefix(name, reads.StatePrefix)))
+			p.warn("the %s in zarf's state has changed since that deploy, whose objects hold the old one; run its deploy task to bring them up to date",
+				strings.TrimPrefix(name, reads.StatePrefix))
 		}
 	}
 }
@@ -115,6 +114,9 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 		if slices.Contains(p.Components, componentOf(key)) {
 			contents.Receipts.Put(key, *had)
 		}
+	}
+	for i := 0; undo != nil && i < len(undo.Unfinished); i++ {
+		contents.Receipts.Void(undo.Unfinished[i])
 	}
 	return contents
 }

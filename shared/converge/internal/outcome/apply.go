@@ -13,7 +13,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
@@ -27,28 +27,31 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 		return deploy(lock, o, command, seen, p, nil)
 	}
 	j := openJournal(ctx, o, seen, p)
-	var back *restore.Request
+	var origin *history.Origin
 	if o.Desired.RollbackOnFailure && len(p.Deploy) > 0 {
 		var err error
-		if back, err = wayBack(ctx, o, seen, p, j.past); err != nil {
+		if origin, err = originOf(ctx, o, seen, p, j.past); err != nil {
 			return &Outcome{}, fmt.Errorf("nothing was deployed, since rollback_on_failure could not read what it would return to: %w", err)
 		}
+		j.noteOrigin(*origin)
 	}
 	out, err := deploy(lock, o, command, seen, p, j)
+	if err == nil && len(p.Deploy) > 0 {
+		// The deploy stands, whatever becomes of the prune.
+		j.close(ctx, history.Succeeded, out.After, p)
+		return out, out.prune(lock, o, p.Prune)
+	}
 	result := history.Failed
 	switch {
 	case err == nil:
-		if result = history.Succeeded; len(p.Prune.Steps) > 0 {
-			err = out.prune(lock, o, p.Prune)
-		}
-		if err != nil && len(p.Deploy) == 0 {
-			result = history.Failed
+		if err = out.prune(lock, o, p.Prune); err == nil {
+			result = history.Succeeded
 		}
 	case !o.Task.Changed, ctx.Err() != nil:
 		// Whoever stops a run wants it to end, so it is not rolled back either.
 		return out, err
-	case back != nil:
-		if err = out.undo(lock, o, seen, *back, err); out.Undone.IsComplete {
+	case origin != nil:
+		if err = out.undo(lock, o, seen, p, origin, err); out.Undone.IsComplete {
 			result = history.RolledBack
 		}
 	}
@@ -108,7 +111,11 @@ func deploy(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, se
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
-	tidying := errors.Join(restoreValues(ctx, o.Client, seen, p), p.Ownership.Finish(ctx, o.Client, releasesOf(seen, out.Finished)))
+	deployed := releasesOf(seen, out.Finished)
+	if failure == nil {
+		deployed = append(deployed, ownership.Everything)
+	}
+	tidying := errors.Join(restoreValues(ctx, o.Client, seen, p), p.Ownership.Finish(ctx, o.Client, deployed))
 	if err := errors.Join(o.Package.Unchanged(), tidying); err != nil {
 		out.Finished, failure = nil, errors.Join(failure, err)
 	}

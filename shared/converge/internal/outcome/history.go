@@ -33,7 +33,7 @@ type journal struct {
 // openJournal only reads. Call it before the first write, while the receipts and the registry are as the last deploy left them.
 func openJournal(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) *journal {
 	want := o.Desired
-	j := &journal{o: o, began: time.Now(), entry: &history.Entry{AllOrNothing: want.RollbackOnFailure, Deploy: history.Deploy{
+	j := &journal{o: o, began: time.Now(), entry: &history.Entry{Deploy: history.Deploy{
 		Action: history.ActionDeploy, Version: want.Version(), Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
 		Outcome: history.Unfinished, Components: p.Deploy, ChangedInputs: plan.ChangedInputs(want, seen, p.Deploy),
 	}}}
@@ -45,7 +45,7 @@ func openJournal(ctx context.Context, o *observed.Observer, seen *observed.Snaps
 		if registry != nil {
 			defer registry.Close()
 		}
-		j.check(restore.CatchUp(ctx, o.Client, registry, j.past, seen.Contents))
+		j.check(restore.CatchUp(ctx, o.Client, registry, j.past, seen.Contents, want.Params.Sensitive()))
 	}
 	return j
 }
@@ -75,6 +75,12 @@ func (j *journal) check(err error) {
 	}
 }
 
+// noteOrigin lets a later run undo this one, should it be stopped.
+func (j *journal) noteOrigin(origin history.Origin) {
+	origin.Point = *restore.WithoutSecrets(origin.Point, j.o.Desired.Params.Sensitive())
+	j.entry.Origin = &origin
+}
+
 // save stores the entry as it stands.
 func (j *journal) save(ctx context.Context) {
 	if !j.load(ctx) {
@@ -90,13 +96,16 @@ func (j *journal) save(ctx context.Context) {
 func (j *journal) close(ctx context.Context, outcome string, after *observed.Snapshot, p *plan.Plan) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
-	if j.entry.Outcome = outcome; after != nil && j.load(ctx) {
+	if j.entry.Outcome = outcome; outcome != history.Failed {
+		j.entry.Origin = nil
+	}
+	if after != nil && j.load(ctx) {
 		point, err := j.capture(ctx, after, p)
 		if j.check(err); err != nil {
 			return
 		}
 		if j.entry.Revisions = point.Revisions(); outcome == history.Succeeded && !j.o.Desired.IsInit() && point.Record != nil {
-			j.entry.Point = restore.WithoutSecrets(point, j.o.Desired.IsSensitive)
+			j.entry.Point = restore.WithoutSecrets(*point, j.o.Desired.Params.Sensitive())
 		}
 	}
 	j.save(ctx)

@@ -28,7 +28,10 @@ import (
 )
 
 // prune takes the plan's last steps. Each stays in zarf's record until it is done, so a later run finds it again.
-func (out *Outcome) prune(lock *lease.Lock, o *observed.Observer, p plan.Prune) (err error) {
+func (out *Outcome) prune(lock *lease.Lock, o *observed.Observer, p plan.Prune) error {
+	if len(p.Steps) == 0 {
+		return nil
+	}
 	ctx := lock.Context
 	for i, step := range p.Steps {
 		o.Task.Changed = true
@@ -40,7 +43,11 @@ func (out *Outcome) prune(lock *lease.Lock, o *observed.Observer, p plan.Prune) 
 		}
 		out.Pruned = append(out.Pruned, step.Names()...)
 	}
-	if out.After, err = o.ObserveStored(ctx); err == nil && o.Task.WantDiff {
+	after, err := o.ObserveStored(ctx)
+	if err != nil {
+		return err
+	}
+	if out.After = after; o.Task.WantDiff {
 		out.Deletions, err = removing.Happened(ctx, o.Client, p.Deletions)
 	}
 	return err
@@ -74,6 +81,9 @@ func pruneOne(lock *lease.Lock, o *observed.Observer, p plan.Prune, step plan.Pr
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
+	if failure != nil {
+		failure = errors.Join(failure, ownership.Readmit(ctx, o.Client, step.Uninstalls...))
+	}
 	if contents.Record == nil {
 		failure = errors.Join(failure, stored.DeleteRecord(ctx))
 	}

@@ -2,9 +2,7 @@ package outcome
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,7 +14,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
@@ -28,63 +25,39 @@ type Undone struct {
 	// ActionsRan lists the components whose actions were started, and FilesWritten those that may have written to the host.
 	ActionsRan, FilesWritten []string
 	IsComplete               bool
-}
 
-// wayBack describes the package before the run's first write. past may be nil.
-func wayBack(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, past *history.History) (_ *restore.Request, err error) {
-	params := o.Desired.Params
-	request := &restore.Request{
-		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true, Timeout: params.Timeout,
-		Undo: &restore.Undo{Components: p.Deploy, Existed: existedBefore(seen, ptr.Deref(params.TakeOwnership, false))},
-	}
-	if request.Point, err = restore.Capture(ctx, o.Client, seen.Contents, latestRevisions(seen)); err != nil {
-		return nil, err
-	}
-	point := request.Point
-	point.Releases = slices.DeleteFunc(point.Releases, func(release history.Release) bool { return !slices.Contains(releasesOf(seen, p.Deploy), release.Key()) })
-	for _, name := range p.Deploy {
-		for _, release := range seen.Releases(name) {
-			if release.Latest == nil && !slices.Contains(request.Undo.Installed, release.String()) {
-				request.Undo.Installed = append(request.Undo.Installed, release.String())
-			} else if release.Latest != nil {
-				err = errors.Join(err, restore.AddRelease(ctx, o.Client, point, name, release.Namespace, release.Name, release.Latest))
-			}
-		}
-	}
-	// Only the tags that this run pushes can move.
-	pushed := packagedImages(o, o.Desired.Named(p.Deploy...))
-	maps.DeleteFunc(point.Images, func(reference, _ string) bool { return pushed[reference] == "" })
-	if registry := o.Artifacts(seen); registry != nil && err == nil {
-		defer registry.Close()
-		point.Images, err = registry.Digests(ctx, slices.Sorted(maps.Keys(point.Images)))
-	}
-	// A run that was to be all or nothing, and was stopped, has left no state worth returning to.
-	if past != nil && len(past.Entries) > 0 && past.Entries[0].AllOrNothing && past.Entries[0].Outcome == history.Unfinished {
-		if good := past.LastGood(); good != nil && good.Point != nil {
-			request.Point = good.Point
-		}
-	}
-	return request, err
-}
-
-// existedBefore counts every object that the preview did not foresee, if the deploy may have adopted it.
-func existedBefore(seen *observed.Snapshot, takesOwnership bool) func(kube.Ref) bool {
-	owners := seen.Preview.Owners
-	return func(ref kube.Ref) bool {
-		_, existed := owners.Live[ref]
-		foresaw := func(operation ownership.Operation) bool { return slices.Contains(operation.Next, ref) }
-		return existed || (takesOwnership && !slices.ContainsFunc(owners.Operations, foresaw))
-	}
+	// stranded are the releases with no revision to return to, and unfinished the components that the next run deploys again.
+	stranded, unfinished []string
 }
 
 // undo returns the deploy's failure, with what has been restored and what has not.
-func (out *Outcome) undo(lock *lease.Lock, o *observed.Observer, seen *observed.Snapshot, request restore.Request, failure error) error {
+func (out *Outcome) undo(lock *lease.Lock, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, origin *history.Origin, failure error) error {
+	params, point := o.Desired.Params, origin.Point
+	request := restore.Request{
+		Point: &point, ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true, Timeout: params.Timeout,
+		Undo: &restore.Undo{Components: origin.Components, Installed: origin.Installed, Existed: existedBefore(seen, origin, ptr.Deref(params.TakeOwnership, false))},
+	}
+	// Where the task only repaired or repeated what was there, the earlier receipts would make its next run ok.
+	var unfinished []string
+	if plan.Repeats(o.Desired, seen, p.Deploy, &point) {
+		unfinished = slices.DeleteFunc(slices.Clone(out.Started), func(name string) bool { return slices.Contains(out.Finished, name) })
+	}
+	for _, component := range o.Desired.Named(unfinished...) {
+		for _, key := range seen.ReceiptKeys(component) {
+			request.Undo.Unfinished = append(request.Undo.Unfinished, key.Key)
+		}
+	}
 	run := &restore.Run{Task: o.Task, Lock: lock, Store: o.Store(), Registry: o.Artifacts(seen), Request: request, Seen: &restore.Observed{}}
 	if run.Registry != nil {
 		defer run.Registry.Close()
 	}
 	err := applyUndo(lock.Context, o, seen, run)
-	out.Undone = &Undone{Uninstalled: run.Uninstalled, Kept: run.Data.Names(), IsComplete: err == nil}
+	if err == nil {
+		err = p.Ownership.Reprieve(lock.Context, o.Client)
+	}
+	out.Undone = &Undone{Uninstalled: run.Uninstalled, Kept: run.Data.Names(), unfinished: unfinished}
+	out.Undone.stranded = slices.DeleteFunc(releasesOf(seen, out.Started), func(key string) bool { return accountsFor(origin, key) })
+	out.Undone.IsComplete = err == nil && len(out.Undone.stranded) == 0
 	for _, release := range run.Seen.Releases {
 		// zarf rolls back the release that failed by itself.
 		if slices.Contains(run.RolledBack, release.Key()) || (release.IsCurrent && release.Latest.Revision != release.Revision && slices.Contains(out.Started, release.Component)) {
@@ -122,6 +95,9 @@ func applyUndo(ctx context.Context, o *observed.Observer, seen *observed.Snapsho
 	if run.Plan = restore.For(run.Request, run.Seen); run.Plan.Refusal != nil {
 		return run.Plan.Refusal
 	}
+	for _, warning := range run.Plan.Warnings {
+		o.Task.Warn("%s", warning)
+	}
 	run.Seen.RestoreOutputs(seen.Outputs)
 	return run.Apply()
 }
@@ -136,6 +112,10 @@ func (u *Undone) describe(point *history.Point, err error) string {
 	switch {
 	case err != nil:
 		lines = append(lines, fmt.Sprintf("The rollback failed too: %v\nPut that right, and then run this task again, or zarf_package_rollback.", kube.Explain(err)))
+	case len(u.stranded) > 0:
+		lines = append(lines, "The deploy was rolled back in part.")
+	case point.Record == nil && len(point.Receipts) > 0:
+		lines = append(lines, "The package has no Helm release to roll back, and is on record as it was before.")
 	case point.Record == nil:
 		lines = append(lines, "The deploy was rolled back, and the package is not deployed.")
 	default:
@@ -143,8 +123,10 @@ func (u *Undone) describe(point *history.Point, err error) string {
 	}
 	say("These Helm releases were restored to their earlier revisions: %s.", u.Restored)
 	say("These were new, and were uninstalled: %s.", u.Uninstalled)
+	say("These had no earlier revision that succeeded, and stay as this deploy left them: %s.", u.stranded)
 	say("These are kept, so that no data is lost: %s.", u.Kept)
 	say("Actions cannot be undone, and those of these components ran: %s.", u.ActionsRan)
 	say("The files of these components stay on the host until the earlier deploy's task runs again: %s.", u.FilesWritten)
+	say("The next run deploys these components again: %s.", u.unfinished)
 	return strings.Join(lines, "\n")
 }

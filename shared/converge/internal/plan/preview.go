@@ -20,7 +20,9 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	// An emptied variable is often why a render or a dry run fails, so it is named first.
 	p.refuse(checkOmittedSecrets(want, seen, p.Deploy))
 	// A move makes its objects look foreign to the release that takes them, so it is named in their place.
-	p.Ownership = ownership.PlanUpgrade(seen.Preview.Owners, want.Params.TakeOwnership != nil && *want.Params.TakeOwnership)
+	owners := seen.Preview.Owners
+	owners.Reversible = want.RollbackOnFailure
+	p.Ownership = ownership.PlanUpgrade(owners, want.Params.TakeOwnership != nil && *want.Params.TakeOwnership)
 	if p.warnAll(p.Ownership.Warnings); p.Ownership.Refusal != nil {
 		p.refuse(p.Ownership.Refusal)
 		return

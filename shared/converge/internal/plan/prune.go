@@ -96,7 +96,7 @@ func (p *Plan) pruneStep(want *desired.Desired, seen *observed.Snapshot, candida
 		switch owner := removing.OwnerOf(latest); {
 		case latest == nil, isHeldByAnother(want, seen, release, dropped):
 		case owner.Package == "" && len(latest.Objects) > 0:
-			p.warn("Helm release %s is not pruned, because something other than zarf has deployed it since; if it should go, remove component %s with zarf_package_remove",
+			p.warn("Helm release %s is not pruned, because its objects lack zarf's label for the package, as after an upgrade with plain Helm; if it should go, remove component %s with zarf_package_remove",
 				release, candidate.Component.Name)
 			if candidate.Whole {
 				return step, false

@@ -82,7 +82,7 @@ func TestPrune(t *testing.T) {
 			w.want.Definition.Components = append(w.want.Definition.Components, v1alpha1.ZarfComponent{Name: "e", Charts: []v1alpha1.ZarfChart{{Name: "old", Namespace: "ns"}}})
 		}, warning: "component d is not pruned yet"},
 		"another package has the release": {edit: func(w *world) { w.lists("b", "old"); w.installed("old", "blog") }, pruned: "release ns/old", warning: "of package blog"},
-		"plain Helm has the release":      {edit: func(w *world) { w.lists("d", "old"); w.installed("old", "") }, warning: "something other than zarf"},
+		"plain Helm has the release":      {edit: func(w *world) { w.lists("d", "old"); w.installed("old", "") }, warning: "lack zarf's label"},
 
 		"another release owns the object": {edit: func(w *world) { dropChart(w); w.pruning.Objects.Live[oldMap] = ownership.Object{Owner: "ns/other"} },
 			pruned: "release ns/old", warning: "now belongs to Helm release ns/other"},
