@@ -84,6 +84,18 @@ func TestLogFileHoldsAMaskedLog(t *testing.T) {
 	}
 }
 
+func TestAPackageWithNoClusterLogsNoneOfZarfsPasswords(t *testing.T) {
+	t.Parallel()
+	c, path := initialisedBare(t), filepath.Join(t.TempDir(), "zarf.log")
+	args := ansible.Args{"log_file": path, "package": fixture.FromFiles(t, fixture.Files{"zarf.yaml": `{kind: ZarfPackageConfig, metadata: {name: logins}, components: [{name: print, required: true,
+  actions: {onDeploy: {after: [&print {cmd: 'echo "got $(./zarf tools get-creds registry)"'}]}, onRemove: {before: [*print]}}}]}`})}
+	home := ansible.Env("XDG_STATE_HOME=" + t.TempDir())
+	for _, module := range []string{deployModule, "zarf_package_remove"} {
+		ansible.Direct(t, module, args, ansible.On(c), home).Is(t, ansible.Changed)
+		assertLog(t, path, "["+module+"] | got ********\n")
+	}
+}
+
 func TestTheDocumentedLogIsWritten(t *testing.T) {
 	t.Parallel()
 	name, folder := cluster.Unique("log-docs"), t.TempDir()

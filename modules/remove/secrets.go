@@ -18,6 +18,8 @@ func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step co
 	if client != nil {
 		// Actions run with the same rights, so a state that cannot be read here cannot be printed either.
 		_, _ = record.State(ctx, client.Zarf, r.task.Secrets)
+	} else {
+		record.LearnCredentials(ctx, r.task)
 	}
 	if (inputs.Sensitive{Values: r.params.SensitiveValues}).SetByRemoval(step.ZarfComponent) {
 		r.command.SecretiveFromStart = step.Name

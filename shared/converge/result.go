@@ -101,7 +101,8 @@ func (r *Result) describeStored(want *desired.Desired, s *observed.Snapshot) {
 func summarise(reasons []module.Reason) string {
 	var details []string
 	for _, reason := range reasons {
-		if !slices.Contains(details, reason.Detail) {
+		// The message lists the companions, and their reasons would bury the cause.
+		if reason.Reason != plan.ReasonCompanion && !slices.Contains(details, reason.Detail) {
 			details = append(details, reason.Detail)
 		}
 	}

@@ -3,12 +3,15 @@ package record
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -27,6 +30,23 @@ func State(ctx context.Context, zarf *cluster.Cluster, secrets *redact.Set) (*st
 	}
 	secrets.Add(Credentials(loaded)...)
 	return loaded, nil
+}
+
+// learnTime bounds the wait for a cluster that the task does not need.
+const learnTime = 5 * time.Second
+
+// LearnCredentials is for a task that has not read the state, and is about to run actions, which can print it.
+// They run with the same rights, so a state that cannot be read here is no error.
+func LearnCredentials(ctx context.Context, task *module.Task) {
+	config, err := task.RESTConfig()
+	if err != nil {
+		return
+	}
+	if client, err := kube.New(config); err == nil {
+		ctx, cancel := context.WithTimeout(ctx, learnTime)
+		defer cancel()
+		_, _ = State(ctx, client.Zarf, task.Secrets)
+	}
 }
 
 // Credentials lists the secrets in a state.

@@ -133,6 +133,9 @@ func removeWithActions(ctx context.Context, o *observed.Observer, deployed *stat
 	if err != nil {
 		return err
 	}
+	if o.Client == nil {
+		record.LearnCredentials(ctx, o.Task)
+	}
 	command := zarfcli.New("package", "remove")
 	command.Arg(want.Subject.Package)
 	if want.Params.Sensitive().SetByRemoval(step.Component) {

@@ -3,6 +3,7 @@ package outcome
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -20,6 +21,9 @@ const pollInterval = 100 * time.Millisecond
 // zarf reads its state once, so that is the one from before the run, whatever is stored afterwards. Only where an init
 // generates credentials is it the first that zarf stores. If that was missed, the function returns nil.
 func followState(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) (_ func() *state.State, err error) {
+	if o.Client == nil && seen.Unreachable == nil && slices.ContainsFunc(o.Desired.Components, hasRunCommands) {
+		record.LearnCredentials(ctx, o.Task)
+	}
 	before := seen.State
 	if seen.Rules.Next != nil && o.Client != nil {
 		// The step before zarf may have stored a part of it.

@@ -9,6 +9,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
+// ReasonCompanion is that of a converged component that must run beside one that is not.
+const ReasonCompanion = "companion"
+
 // choose decides which components deploy: those with a cause, and those that cannot be left out beside them.
 func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	statuses := map[string]status{}
@@ -31,7 +34,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	for _, component := range want.Components {
 		name, found := component.Name, statuses[component.Name]
 		for _, cause := range causes[name] {
-			if reason := (module.Reason{Component: name, Reason: cause.Reason, Detail: cause.Detail}); cause.Reason == reasonCompanion {
+			if reason := (module.Reason{Component: name, Reason: cause.Reason, Detail: cause.Detail}); cause.Reason == ReasonCompanion {
 				companions = append(companions, reason)
 			} else {
 				p.Reasons = append(p.Reasons, reason)
@@ -104,7 +107,7 @@ func addCompanions(want *desired.Desired, seen *observed.Snapshot, needs map[str
 			}
 			onlyWhenNeeded := seen.Rules.Components[candidate.Name].OnlyWhenNeeded
 			if why := whyAlongside(want.Components, i, onlyWhenNeeded, needs, causes); why != "" {
-				causes[candidate.Name], grown = because(reasonCompanion, "%s", why), true
+				causes[candidate.Name], grown = because(ReasonCompanion, "%s", why), true
 			}
 		}
 	}

@@ -24,7 +24,6 @@ const (
 	reasonPullSecret = "pull-secret"
 	reasonUnverified = "unverified"
 	reasonForced     = "forced"
-	reasonCompanion  = "companion"
 )
 
 type cause = extension.Cause
