@@ -55,9 +55,17 @@ func (c prunedCluster) pulls(t *testing.T, version string) {
 	c.Kubectl(t, "delete", "pod/puller", "--namespace=shop", "--force").OK(t)
 }
 
-func (c prunedCluster) isReadOnly(t *testing.T) bool {
+// readOnly names the registry's Deployment and pods if they are. A pod that has ended may be listed for a moment longer, and does not count.
+func (c prunedCluster) readOnly(t *testing.T) (found []string) {
 	t.Helper()
-	return strings.Contains(c.Kubectl(t, "get", "deployments,pods", "--namespace=zarf", "--selector=app=docker-registry", "--output=json").OK(t), "MAINTENANCE_READONLY")
+	lines := c.Kubectl(t, "get", "deployments,pods", "--namespace=zarf", "--selector=app=docker-registry",
+		`--output=jsonpath={range .items[*]}{.metadata.name} {.status.phase} {.spec.containers[0].env[*].name} {.spec.template.spec.containers[0].env[*].name}{"\n"}{end}`).OK(t)
+	for line := range strings.Lines(lines) {
+		if strings.Contains(line, "MAINTENANCE_READONLY") && !strings.Contains(line, " Succeeded ") && !strings.Contains(line, " Failed ") {
+			found = append(found, line)
+		}
+	}
+	return found
 }
 
 func awaitStep(t *testing.T, statusFile, step string, running *tools.Process) {
@@ -80,7 +88,7 @@ func (c prunedCluster) killAt(t *testing.T, step string) {
 	killed := tools.Start(t, ansible.DirectCommand(t, "zarf_registry_prune", ansible.Args{"status_file": status}, ansible.On(c)))
 	awaitStep(t, status, step, killed)
 	suite.Eventually(t, "a read-only registry", func() error {
-		if !c.isReadOnly(t) {
+		if len(c.readOnly(t)) == 0 {
 			return errors.New("it is writable")
 		}
 		return nil
@@ -91,8 +99,9 @@ func (c prunedCluster) killAt(t *testing.T, step string) {
 
 func (c prunedCluster) recovers(t *testing.T, module string, args ansible.Args) {
 	t.Helper()
-	ansible.Direct(t, module, args, ansible.On(c)).Is(t, ansible.Changed, "made zarf's registry writable again")
-	assert.Assert(t, !c.isReadOnly(t))
+	recovered := ansible.Direct(t, module, args, ansible.On(c)).Is(t, ansible.Changed)
+	assert.Assert(t, cmp.Contains(recovered.Text("zarf.reasons"), "registry-read-only"))
+	assert.Assert(t, cmp.Len(c.readOnly(t), 0))
 }
 
 func TestAPruneShrinksTheRegistry(t *testing.T) {
