@@ -18,6 +18,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/otherzarf"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
@@ -138,14 +139,33 @@ func TestARollbackReturnsToADeployByHand(t *testing.T) {
 	first.Deploy(t).Is(t, ansible.OK)
 }
 
+func TestWhatAnOlderZarfDeployedIsRolledBackToAndPruned(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, initialisedBare(t), "older").With(ansible.Args{"set_variables": ansible.Args{"PASSWORD": ""}})
+	first := app.Assembled(t, "1.0.0", single("web", "1"), single("old", "1"))
+	first.ByHand(t)
+	otherzarf.Older(64).Age(t, app.Cluster)
+	app.Assembled(t, "2.0.0", failing(single("web", "2"))).With(allOrNothing).Deploy(t).Is(t, ansible.Failed, "rolled back to "+app.Name+" 1.0.0")
+	third := app.Assembled(t, "3.0.0", single("web", "3"))
+	third.Deploy(t).Is(t, ansible.Changed)
+	rollsBack(t, app, ansible.Args{"to_version": "1.0.0"})
+	assert.Equal(t, pastDeploys(t, app), "4 rollback 1.0.0 succeeded, 3 deploy 3.0.0 succeeded, 2 deploy 2.0.0 rolled-back, 1 found 1.0.0 succeeded")
+	first.Deploy(t).Is(t, ansible.OK)
+	third.With(pruning).Deploy(t).Is(t, ansible.Changed, "pruned component old")
+	assert.Equal(t, app.Texts(t), "web=3")
+}
+
 func TestInfoSaysWhichVersionRunsAfterAFailedUpgrade(t *testing.T) {
 	t.Parallel()
 	app := scenario.Empty(t, cluster.SharedBare(t), "running")
-	app.Assembled(t, "1.0.0", single("web", "1"), single("db", "1")).Deploy(t).Is(t, ansible.Changed)
+	identity := app.Assembled(t, "1.0.0", single("web", "1"), single("db", "1")).Deploy(t).Is(t, ansible.Changed).Text("zarf.package.identity")
+	// A release of the collection that kept no history left only the receipts.
+	app.Kubectl(t, "delete", "secret", "zarf-ansible-history."+app.Name, "--namespace=zarf").OK(t)
 	app.Assembled(t, "2.0.0", single("web", "2"), doing(single("db", "2"), "{onDeploy: {before: [{cmd: 'exit 1'}]}}")).Deploy(t).Is(t, ansible.Failed)
 	info := packageInfo(t, app)
 	assert.Equal(t, info.Text("packages.0.version")+" "+info.Text("packages.0.running_version"), "2.0.0 1.0.0")
 	assert.DeepEqual(t, info.Get("packages.0.component_versions"), map[string]any{"web": "2.0.0", "db": "1.0.0"})
+	assert.Equal(t, info.Text("history.1.action")+" "+info.Text("history.1.identity"), "found "+identity)
 }
 
 func TestRollbackOnFailureMakesADeployAllOrNothing(t *testing.T) {

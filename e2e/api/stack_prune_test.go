@@ -130,6 +130,23 @@ func TestStackPrunesWithinItsItems(t *testing.T) {
 	assert.Equal(t, check.Text("diff"), apply.Text("diff"))
 }
 
+func TestARolesItemIsRolledBackOrPrunedByItsOwnKeys(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "role-item")
+	app.Assembled(t, "1.0.0", single("web", "1"), single("old", "1")).Deploy(t).Is(t, ansible.Changed)
+	next := app.Assembled(t, "2.0.0", doing(single("web", "2"), "{onDeploy: {after: [{cmd: 'test -e tried || { touch tried; exit 1; }'}]}}"))
+	item := ansible.Args{"path": next.Args["package"], "directory": next.Args["directory"], "prune": true, "rollback_on_failure": true}
+	play := func() ansible.Task {
+		return ansible.Playbook(t, rolePlay, ansible.On(app), ansible.Vars(ansible.Args{"zarf_packages_to_deploy": []ansible.Args{item}})).Task(t, "facts")
+	}
+	failed := play()
+	assert.Equal(t, failed.Text("msg.statuses"), "failed")
+	assert.Check(t, cmp.Contains(failed.Text("msg.results.0.msg"), "rolled back to "+app.Name+" 1.0.0"))
+	assert.Equal(t, app.Texts(t), "old=1 web=1")
+	assert.Equal(t, play().Text("msg.statuses"), "changed")
+	assert.Equal(t, app.Texts(t), "web=2")
+}
+
 func TestStackWarnsOfASensitiveValueThatNoPackageHas(t *testing.T) {
 	t.Parallel()
 	in := func(namespace string, values ansible.Args) ansible.Args {

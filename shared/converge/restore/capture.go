@@ -155,7 +155,12 @@ func isAt(entry *history.Entry, contents store.Contents) bool {
 			return false
 		}
 	}
-	return entry.Point.Record.Digest == contents.Record.Digest
+	return isSameBuild(entry.Point.Record, contents.Record)
+}
+
+// isSameBuild allows for zarf before v0.80, which records no digest.
+func isSameBuild(a, b *state.DeployedPackage) bool {
+	return a.Digest == b.Digest && a.Data.Metadata.Version == b.Data.Metadata.Version && a.Data.Build.Timestamp == b.Data.Build.Timestamp
 }
 
 func componentOf(key string) string {

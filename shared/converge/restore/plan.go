@@ -45,8 +45,12 @@ func For(request Request, seen *Observed) *Plan {
 			gone = append(gone, fmt.Sprintf("Helm no longer has revision %d of release %s", release.Revision, release.Key()))
 		case release.needsRollback():
 			p.planRollback(request, seen, release)
+		case release.Report != nil:
+			// What differs and cannot be put back, or is unhealthy, must not hide behind ok.
+			p.Warnings = append(p.Warnings, release.Report.Warnings...)
 		}
 	}
+	p.Warnings = drift.GroupWarnings(p.Warnings)
 	for _, image := range seen.Images {
 		if image.Repairable {
 			p.Retags = append(p.Retags, image)

@@ -54,10 +54,14 @@ func TestThePlan(t *testing.T) {
 		edit                            func(*Request, *Observed)
 		reasons, kept, warning, refusal string
 	}{
-		"it is there":              {edit: func(*Request, *Observed) {}},
-		"a later revision":         {edit: func(_ *Request, s *Observed) { upgraded(s, kube.StatusDeployed) }, reasons: "release"},
-		"drift":                    {edit: func(_ *Request, s *Observed) { s.Releases[0].Report.Changes = []drift.Change{{Ref: settings}} }, reasons: "drift"},
-		"another build's record":   {edit: func(_ *Request, s *Observed) { s.Record.Digest = "sha256:b" }, reasons: "record"},
+		"it is there":            {edit: func(*Request, *Observed) {}},
+		"a later revision":       {edit: func(_ *Request, s *Observed) { upgraded(s, kube.StatusDeployed) }, reasons: "release"},
+		"drift":                  {edit: func(_ *Request, s *Observed) { s.Releases[0].Report.Changes = []drift.Change{{Ref: settings}} }, reasons: "drift"},
+		"another build's record": {edit: func(_ *Request, s *Observed) { s.Record.Digest = "sha256:b" }, reasons: "record"},
+		"an older zarf's, with no digest": {edit: func(r *Request, s *Observed) {
+			r.Point.Record.Digest, s.Record.Digest, s.Record.Data.Metadata.Version = "", "", "2.0.0"
+		}, reasons: "record"},
+		"drift beyond repair":      {edit: func(_ *Request, s *Observed) { s.Releases[0].Report.Warnings = []string{"it is immutable"} }, warning: "it is immutable"},
 		"another deploy's receipt": {edit: func(_ *Request, s *Observed) { s.Receipts.Receipts["web"].Salt = "second" }, reasons: "record"},
 		"a killed run":             {edit: func(_ *Request, s *Observed) { s.Receipts.EarlierRecord = []byte("{}") }, reasons: "record"},
 		"a component was removed":  {edit: func(_ *Request, s *Observed) { s.Record = recordOf("web") }, warning: "component setup has been removed since"},

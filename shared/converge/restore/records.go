@@ -79,7 +79,7 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 // differs goes by the receipts' salts, which every deploy replaces.
 func differs(point *history.Point, now store.Contents, component string) bool {
 	entry := record.Component(now.Record, component)
-	if entry == nil || now.Unfinished() || now.Record.Digest != point.Record.Digest || entry.Status != record.Component(point.Record, component).Status {
+	if entry == nil || now.Unfinished() || !isSameBuild(now.Record, point.Record) || entry.Status != record.Component(point.Record, component).Status {
 		return true
 	}
 	for key, had := range point.Receipts {
