@@ -168,24 +168,19 @@ func TestARegistryPruneLeavesWhatARollbackNeeds(t *testing.T) {
 	s.holds(t, "web:latest")
 }
 
-func TestARegistryPruneFollowsDeploysByZarfsCommandLine(t *testing.T) {
+func TestARegistryPruneKnowsADeployByHandOnlyOnceATaskHasReplacedIt(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	byHand := func(version string) {
-		t.Helper()
-		pkg := fixture.FromFiles(t, fixture.Files{"zarf.yaml": fmt.Sprintf(`{kind: ZarfPackageConfig, metadata: {name: shop, version: "%[1]s"},
-  components: [{name: images, required: true, images: ["registry.test/web:%[1]s"]}]}`, version)})
-		s.Zarf(t, "package", "deploy", pkg, "--confirm", "--plain-http").OK(t)
+	for _, version := range []string{"1", "2"} {
+		app := s.versioned(t, "shop", version, "registry.test/web:"+version)
+		s.Zarf(t, "package", "deploy", app.Args["package"].(string), "--confirm", "--plain-http").OK(t)
 	}
-	byHand("1")
 	auditor := s.NewUser(t)
-	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(auditor), ansible.Check()).Is(t, ansible.OK)
-	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(s)).Is(t, ansible.OK, "nothing to prune")
-	ansible.Direct(t, registryPruneModule, pruneArgs(nil), ansible.On(auditor)).Is(t, ansible.OK)
+	ansible.Direct(t, registryPruneModule, pruneArgs(ansible.Args{"keep_versions": 1}), ansible.On(auditor)).Is(t, ansible.OK, "nothing to prune")
 	assert.Assert(t, cmp.Len(auditor.Writes(t), 0))
-	byHand("2")
-	s.prunes(t, ansible.Args{"keep_versions": 1}, "registry.test/web:1")
-	s.holds(t, "web:2")
+	s.deployImages(t, "shop", "3", "registry.test/web:3")
+	s.prunes(t, ansible.Args{"keep_versions": 1}, "registry.test/web:2")
+	s.holds(t, "web:1", "web:3")
 }
 
 func (s *site) hasManifest(digest v1.Hash) bool {

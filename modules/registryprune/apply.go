@@ -23,10 +23,6 @@ const parallelRepositories = 8
 // apply stores what it sets out to do before it does it, so that the next prune can carry on from any point.
 func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err error) {
 	ctx := lock.Context
-	if !p.Changes() {
-		r.describe(seen, nil, false, 0)
-		return r.updateLedgers(ctx, seen, nil)
-	}
 	if p.Collect {
 		if err := seen.Server.Rehearse(ctx, r.client); err != nil {
 			return fmt.Errorf("nothing was deleted, as the garbage could not be collected afterwards: %w", err)

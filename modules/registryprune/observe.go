@@ -72,7 +72,7 @@ func (r *prune) join(ctx context.Context, stored *ledger.Ledger) (known plan.Pac
 	if known.Contents, err = (store.Store{Client: r.client, Subject: stored.Subject()}).Load(ctx, nil); err != nil || known.Record == nil {
 		return known, err
 	}
-	known.IsNews = stored.Learn(known.Contents)
+	stored.Learn(known.Contents)
 	past, err := history.Load(ctx, r.client, stored.Subject())
 	if err != nil {
 		return known, err

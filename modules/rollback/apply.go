@@ -11,7 +11,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
 // historyTime bounds the last write, which goes on after an interrupt.
@@ -40,6 +42,10 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 	}
 	if err := r.applyWithHistory(ctx, seen, run); err != nil {
 		return fmt.Errorf("%w\nOnce the cause is put right, run the task again, and it carries on from here", err)
+	}
+	// It is now the version that ran last, even if a deploy by hand comes before any task has seen that.
+	if err := ledger.Learn(ctx, r.store, store.Contents{Record: run.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
+		r.task.Warn("the rollback could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
 	}
 	for i, release := range r.result.Package.Releases {
 		r.result.Package.Releases[i].Revision = run.Revisions[release.Namespace+"/"+release.Name]

@@ -2,7 +2,6 @@ package converge
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -48,15 +47,6 @@ type ReleaseResult struct {
 	Status    string `json:"status" doc:"Helm's status of that revision."`
 }
 
-// What a message shows of the components and of the reasons, in characters. The result lists them all.
-const (
-	componentsWidth = 70
-	reasonsWidth    = 140
-)
-
-// inThePast rewords the reasons that would contradict "deployed".
-var inThePast = strings.NewReplacer("it is not deployed", "it was not deployed before", "it has not been deployed", "it had not been deployed")
-
 // describePlan says why the task changes something, and how far that can be known.
 func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) {
 	r.Package.Leftovers, r.ChangedUndeclared, r.ChangedSignal = p.Leftovers, p.Opaque, module.SignalComplete
@@ -70,11 +60,11 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	case !p.Changes():
 		task.Msg = name + " is converged"
 	case len(p.Deploy) == 0:
-		task.Msg = fmt.Sprintf("%s needs no deploy, only a repair: %s", name, summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("%s needs no deploy, only a repair: %s", name, summarise(p))
 	case task.CheckMode:
-		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, components, summarise(p.Reasons))
+		task.Msg = fmt.Sprintf("would deploy %s (%s): %s", name, components, summarise(p))
 	default:
-		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, components, inThePast.Replace(summarise(p.Reasons)))
+		task.Msg = fmt.Sprintf("deployed %s (%s): %s", name, components, inThePast.Replace(summarise(p)))
 	}
 }
 
@@ -96,15 +86,4 @@ func (r *Result) describeStored(want *desired.Desired, s *observed.Snapshot) {
 	if s.Record != nil {
 		r.Package.ConnectStrings = s.Record.ConnectStrings
 	}
-}
-
-func summarise(reasons []module.Reason) string {
-	var details []string
-	for _, reason := range reasons {
-		// The message lists the companions, and their reasons would bury the cause.
-		if reason.Reason != plan.ReasonCompanion && !slices.Contains(details, reason.Detail) {
-			details = append(details, reason.Detail)
-		}
-	}
-	return phrase.Fit(details, "; ", reasonsWidth)
 }

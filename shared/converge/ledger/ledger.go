@@ -113,13 +113,11 @@ func (l *Ledger) Confirm(definition v1alpha1.ZarfPackage) {
 }
 
 // Learn adds what zarf's record says, which may be of a deploy by hand, by an earlier release, or of a rollback.
-// It reports whether that is a whole deploy which the ledger did not have as its last.
-func (l *Ledger) Learn(contents store.Contents) (isNews bool) {
+func (l *Ledger) Learn(contents store.Contents) {
 	record := contents.Record
 	if record == nil {
-		return false
+		return
 	}
-	wasLast := l.ranLast(record.Data)
 	version, images := l.version(record.Data), Recorded(record)
 	if record.PackageConnectivity == state.PackageConnectivityConnected {
 		images = nil
@@ -133,16 +131,6 @@ func (l *Ledger) Learn(contents store.Contents) (isNews bool) {
 	if l.Add(record.Data, images); contents.IsWhole() {
 		l.Confirm(record.Data)
 	}
-	return contents.IsWhole() && !wasLast && !l.Empty()
-}
-
-func (l *Ledger) ranLast(definition v1alpha1.ZarfPackage) bool {
-	for _, version := range slices.Backward(l.Versions) {
-		if version.Deployed {
-			return version.Is(definition) && version.Build == definition.Metadata.AggregateChecksum
-		}
-	}
-	return false
 }
 
 // Forget removes images, and the versions that are left with none.

@@ -48,8 +48,6 @@ func (f *Facts) IsZarfs() bool { return f.State.RegistryInfo.IsInternal() }
 type Package struct {
 	Ledger *ledger.Ledger
 	store.Contents
-	// IsNews says that the stored ledger lacks the deploy that the record tells of.
-	IsNews bool
 	// Points are those to which a rollback can return, newest first.
 	Points []*history.Point
 }
@@ -132,8 +130,6 @@ func (p *Plan) decide(rules Rules, seen *Facts) {
 	if p.Collect {
 		p.Garbage, p.Refusal = garbage(seen, p.Deletions), seen.Server.CheckSettings()
 	}
-	// The next deploy by hand overwrites the record, and nothing else says that this one pushed its images.
-	p.Bookkeeping = slices.ContainsFunc(seen.Packages, func(known Package) bool { return known.IsNews })
 	p.explain(seen, c)
 }
 

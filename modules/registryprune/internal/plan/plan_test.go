@@ -188,20 +188,6 @@ func TestOnlyAPlanThatCollectsReadsTheWholeRegistry(t *testing.T) {
 	assert.DeepEqual(t, w.plan().Survey, []string{"web"})
 }
 
-func TestADeployByHandIsNotedThoughNothingGoes(t *testing.T) {
-	w := newWorld()
-	w.byHand("bare", "1")
-	w.deploy("blog", "1", "a.io/db:1")
-	w.fail("blog", "2", "a.io/db:2")
-	assert.Assert(t, !w.plan().Bookkeeping)
-	for _, version := range []string{"1", "2"} {
-		w.byHand("shop", version, "a.io/web:"+version)
-		p := w.plan()
-		assert.Assert(t, p.Bookkeeping && !p.Changes())
-		assert.Assert(t, !w.plan().Bookkeeping)
-	}
-}
-
 func TestWithNoState(t *testing.T) {
 	assert.ErrorContains(t, For(Rules{}, &Facts{}).Refusal, "run zarf_init first")
 	checked := For(Rules{CheckMode: true}, &Facts{})

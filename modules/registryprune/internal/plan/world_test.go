@@ -128,8 +128,8 @@ func (w *world) mirror(images ...string) {
 }
 
 func (w *world) plan() *Plan {
-	for i, known := range w.Packages {
-		w.Packages[i].IsNews = known.Ledger.Learn(known.Contents)
+	for _, known := range w.Packages {
+		known.Ledger.Learn(known.Contents)
 	}
 	return For(w.Rules, &w.Facts)
 }
