@@ -81,14 +81,14 @@ func (r *prune) delete(ctx context.Context, seen *plan.Facts, deletions []plan.D
 		group.Go(func() error {
 			for _, deletion := range byRepository[path] {
 				if failures[i] = deleteOne(ctx, registry, deletion); failures[i] != nil {
-					break
+					return failures[i]
 				}
 				done[i] = append(done[i], deletion)
 			}
 			return nil
 		})
 	}
-	_ = group.Wait()
+	_ = group.Wait() // It has only the first of the failures.
 	deleted := slices.Concat(done...)
 	failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 	// After any other failure, a request may have been carried out though it was not answered.

@@ -110,7 +110,7 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 		return nil, err
 	}
 	if seen.entry, seen.unknown = target(p, seen.past, seen.Contents); seen.unknown != nil {
-		return seen, nil //nolint:nilerr // The plan refuses it.
+		return seen, nil // The plan refuses it.
 	}
 	seen.request = restore.Request{
 		Point: seen.entry.Point, Timeout: p.Timeout, IgnoreDrift: p.IgnoreDrift,

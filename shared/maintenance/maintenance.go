@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// Namespace holds the registry, and Deployment runs it.
-	Namespace, Deployment = "zarf", "zarf-docker-registry"
+	// Namespace holds the registry.
+	Namespace = "zarf"
+	// Deployment runs it.
+	Deployment = "zarf-docker-registry"
 	// Prune names both the Lease of a prune and the Secret in which it notes what it has yet to finish.
 	Prune = "zarf-ansible-registry-prune"
 	// Variable makes a registry read-only.
