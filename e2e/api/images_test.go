@@ -153,8 +153,12 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 	s := newSite(t)
 	app := s.app(t, "costs")
 	type requests = map[string]int
+	deploy := func(options ...ansible.Option) {
+		t.Helper()
+		ansible.Direct(t, deployModule, app.Args, append(options, ansible.On(app))...).Is(t, ansible.Changed)
+	}
 
-	app.Deploy(t).Is(t, ansible.Changed)
+	deploy()
 	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 5, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
 	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, s.recordedImages(t, "costs"), allRecorded)
@@ -162,12 +166,12 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 
 	// This is more than a process may be given in its environment, so it also shows that no action was added.
 	app = app.With(ansible.Args{"set_variables": ansible.Args{"MESSAGE": strings.Repeat("long", 40_000)}})
-	app.Deploy(t).Is(t, ansible.Changed)
+	deploy()
 	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6})
 
 	app.Args["package"] = imagesPackage(t, "costs", "three:1", "three:2")
-	app.Deploy(t).Is(t, ansible.Changed)
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 2, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
+	deploy(ansible.Diff()) // It asks once more about each image, to list those that it pushes.
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 9, "HEAD blobs": 2, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
 	app.IsOK(t)
 
 	t.Run("a registry that refuses mounts", func(t *testing.T) {

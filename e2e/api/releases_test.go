@@ -123,7 +123,7 @@ func TestDriftLeftoversStayRemovable(t *testing.T) {
 	for _, task := range run.Tasks {
 		assert.DeepEqual(t, task.Strings("zarf.package.leftovers"), []string{"component extra", "release " + app.Name + "/dropped"})
 	}
-	assert.Assert(t, cmp.Contains(run.Output, "component extra is deployed, but"))
+	assert.Assert(t, cmp.Contains(run.Output, "component extra, Helm release "+app.Name+"/dropped are deployed, but"))
 
 	app.Zarf(t, "package", "remove", app.Name, "--components=extra", "--confirm").OK(t)
 	assert.DeepEqual(t, slices.Sorted(maps.Keys(app.Revisions(t, app.Name))), []string{app.Name + "/dropped", app.Name + "/kept"})
