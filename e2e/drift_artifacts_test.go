@@ -93,8 +93,12 @@ func TestDriftOnAHostWithNoCluster(t *testing.T) {
   airgap.zarf.zarf_package_deploy: &task {package: "{{ pkg }}", directory: "{{ dir }}", set_variables: {MESSAGE: "{{ message }}"}}
 - {name: apply, airgap.zarf.zarf_package_deploy: *task}
 - {name: again, airgap.zarf.zarf_package_deploy: *task}`, ansible.Vars(vars), ansible.Diff())
-		run.Task(t, "check").Is(t, ansible.Changed, phrases...)
-		run.Task(t, "apply").Is(t, ansible.Changed, phrases...)
+		for _, name := range []string{"check", "apply"} {
+			reasons := run.Task(t, name).Is(t, ansible.Changed).Text("zarf.reasons")
+			for _, phrase := range phrases {
+				assert.Check(t, cmp.Contains(reasons, phrase))
+			}
+		}
 		run.Task(t, "again").Is(t, ansible.OK)
 		assert.Equal(t, tools.ReadFile(t, dir, "link"), vars["message"].(string)+"\n")
 		assert.Equal(t, tools.ReadFile(t, dir, "out/conf.d/log.conf"), "level = info\n")
