@@ -34,13 +34,13 @@ test-api: ## Run the tests on a bare API server, with no root; ARGS='-run Name' 
 STEPS ?= 500
 SEED ?= 1
 soak: ## Take generated packages through random edits; STEPS=500 says how many, and SEED=1 which
-	E2E_MULTICALL=1 go test -vet=off -count=1 -timeout=0 ./e2e/api -v -run '^TestSoak$$' -parallel=2 -soak.seed=$(SEED) -soak.steps=$(STEPS)
+	go test -vet=off -count=1 -timeout=0 ./e2e/api -v -run '^TestSoak$$' -parallel=2 -soak.seed=$(SEED) -soak.steps=$(STEPS)
 
 test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
 	go test -vet=off -count=1 -timeout=90m ./e2e $(ARGS)
 
 refresh-guides: ## Rewrite the playbooks and output that the guides and README.md quote; GUIDES=GuidePlan picks a test
-	E2E_REFRESH=1 E2E_MULTICALL=1 go test -vet=off -count=1 -timeout=30m ./e2e/api ./e2e -run '^Test$(or $(GUIDES),Guide)'
+	E2E_REFRESH=1 go test -vet=off -count=1 -timeout=30m ./e2e/api ./e2e -run '^Test$(or $(GUIDES),Guide)'
 
 clean: ## Remove build output and cached fixtures, but not the fetched tools
 	rm -rf dist .tools/cache

@@ -6,4 +6,4 @@ BENCH ?= Package|Images|Objects|Kubectl|Stack|Audit|Init
 .PHONY: bench
 
 bench: ## Time the modules beside the plain zarf; BENCH=Package/1GB picks cases, PAIRS=5 the rounds
-	go test -vet=off -timeout=180m -run='^$$' -bench='$(BENCH)' -benchtime=$(PAIRS)x ./e2e
+	E2E_SEPARATE=1 go test -vet=off -timeout=180m -run='^$$' -bench='$(BENCH)' -benchtime=$(PAIRS)x ./e2e

@@ -3,6 +3,7 @@ package ansible
 import (
 	"os"
 	"path/filepath"
+	"sync"
 
 	"gotest.tools/v3/assert"
 
@@ -12,34 +13,28 @@ import (
 
 const multicall = "zarf_multicall"
 
-var binaries, collections suite.Once[string]
+var (
+	binaries    sync.Map // A *suite.Once[string] for each program.
+	collections suite.Once[string]
+)
 
-// Binary returns the path of a built program, such as "zarf_init" or "zarf_info". With E2E_MULTICALL=1 only the multicall
-// binary is linked, and it stands in for all.
+// Binary returns the path of a program, such as "zarf_init" or "zarf_multicall", which it links if that is not current.
 func Binary(t suite.T, program string) string {
 	t.Helper()
-	if onlyMulticall() {
-		program = multicall
-	}
-	return filepath.Join(binaries.Get(func() string { return build(t) }), program)
+	once, _ := binaries.LoadOrStore(program, &suite.Once[string]{})
+	return once.(*suite.Once[string]).Get(func() string {
+		commands, err := filepath.Glob(tools.Root("modules/*/cmd", program))
+		assert.NilError(t, err)
+		assert.Assert(t, len(commands) == 1, "no module has the program %s", program)
+		path := tools.Root("dist/bin", program)
+		defer tools.Lock(t, filepath.Dir(path))()
+		tools.Go(t, "build", "-ldflags=-s -w", "-o", path, commands[0])
+		return path
+	})
 }
 
-func onlyMulticall() bool { return os.Getenv("E2E_MULTICALL") == "1" }
-
-// build relies on the go command to link only what has changed.
-func build(t suite.T) string {
-	t.Helper()
-	pattern := "modules/*/cmd/*"
-	if onlyMulticall() {
-		pattern = "modules/multicall/cmd/" + multicall
-	}
-	commands, err := filepath.Glob(tools.Root(pattern))
-	assert.NilError(t, err)
-	dir := tools.Root("dist/bin")
-	defer tools.Lock(t, dir)()
-	tools.Go(t, append([]string{"build", "-ldflags=-s -w", "-o", dir + "/"}, commands...)...)
-	return dir
-}
+// onlyMulticall says whether that program runs every module, which saves a link for each.
+func onlyMulticall() bool { return os.Getenv("E2E_SEPARATE") != "1" }
 
 // CollectionsPath returns the ANSIBLE_COLLECTIONS_PATH under which this checkout's collection is installed for the run.
 func CollectionsPath(t suite.T) string {
