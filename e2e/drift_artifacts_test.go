@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/base64"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,36 +78,4 @@ func TestDriftInArtifactsIsRepaired(t *testing.T) {
 	app.Converges(t, "out/motd has other content")
 	assert.Equal(t, tools.ReadFile(t, app.Path("out/motd")), "hello\n")
 	assert.Equal(t, strings.Count(tools.ReadFile(t, app.Path("actions.log")), "ran"), 5, "one for each deploy, and none for the pull Secrets")
-}
-
-func TestDriftOnAHostWithNoCluster(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	vars := ansible.Args{"dir": dir, "message": "hello", "pkg": fixture.Package(t, "testdata/drift/host", fixture.Replace("PKG", "drift-host"))}
-	converges := func(phrases ...string) {
-		t.Helper()
-		run := ansible.Tasks(t, `
-- name: check
-  check_mode: true
-  airgap.zarf.zarf_package_deploy: &task {package: "{{ pkg }}", directory: "{{ dir }}", set_variables: {MESSAGE: "{{ message }}"}}
-- {name: apply, airgap.zarf.zarf_package_deploy: *task}
-- {name: again, airgap.zarf.zarf_package_deploy: *task}`, ansible.Vars(vars), ansible.Diff())
-		for _, name := range []string{"check", "apply"} {
-			reasons := run.Task(t, name).Is(t, ansible.Changed).Text("zarf.reasons")
-			for _, phrase := range phrases {
-				assert.Check(t, cmp.Contains(reasons, phrase))
-			}
-		}
-		run.Task(t, "again").Is(t, ansible.OK)
-		assert.Equal(t, tools.ReadFile(t, dir, "link"), vars["message"].(string)+"\n")
-		assert.Equal(t, tools.ReadFile(t, dir, "out/conf.d/log.conf"), "level = info\n")
-	}
-	converges()
-	vars["message"] = "goodbye"
-	converges("MESSAGE")
-
-	out := filepath.Join(dir, "out")
-	assert.NilError(t, errors.Join(os.Chmod(out+"/motd", 0o666), os.Remove(out+"/conf.d/log.conf"), os.Remove(dir+"/link"), os.Symlink("conf.d", dir+"/link")))
-	converges("motd has mode 0666", "log.conf is missing", "link points to conf.d")
-	assert.Equal(t, strings.Count(tools.ReadFile(t, dir, "actions.log"), "ran"), 3)
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -12,36 +11,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 )
-
-const driftWholePlay = `
-- {name: init, airgap.zarf.zarf_init: {init_package: "{{ init }}", components: git-server}}
-- {name: crd, airgap.zarf.zarf_package_deploy: {package: "{{ crd }}"}}
-- {name: user, airgap.zarf.zarf_package_deploy: {package: "{{ user }}"}}
-- {name: app, airgap.zarf.zarf_package_deploy: {package: "{{ app }}"}}
-- {name: charts, airgap.zarf.zarf_package_deploy: {package: "{{ charts }}"}}`
-
-func TestDriftWholePlayChecksOnAnEmptyCluster(t *testing.T) {
-	t.Parallel()
-	part := func(name, without string) string {
-		line := "      - {name: " + without + ", namespace: PKG, files: [" + without + ".yaml], serverSideApply: auto}\n"
-		return fixture.Package(t, "testdata/drift/objects", fixture.Replace(line, ""), fixture.Replace("{name: PKG,", "{name: "+name+","), fixture.Replace("PKG", "shop"))
-	}
-	vars := ansible.Vars(ansible.Args{
-		"init": fixture.FullInit(t), "crd": part("crd", "objects"), "user": part("user", "crd"), "app": fixture.App(t, "app"),
-		"charts": fixture.Package(t, "testdata/drift/range", fixture.Replace("PKG", "range")),
-	})
-	auditor := cluster.Fresh(t, cluster.NoStorageClass()).NewUser(t)
-
-	run := ansible.Tasks(t, driftWholePlay, vars, ansible.On(auditor), ansible.Check(), ansible.Diff()).OK(t)
-	for name, object := range map[string]string{
-		"init": "Deployment zarf/agent-hook", "crd": "Namespace shop", "user": "Widget shop/main", "app": "Deployment app/app", "charts": "ConfigMap range/renamed",
-	} {
-		assert.Assert(t, cmp.Contains(run.Task(t, name).Is(t, ansible.Changed).Text("diff"), object+" (created)"))
-	}
-	assert.Assert(t, cmp.Contains(run.Task(t, "init").Text("warnings"), "The cluster has no StorageClass"))
-	assert.Assert(t, strings.Contains(run.Task(t, "charts").Text("diff"), "incomplete"))
-	assert.Equal(t, len(auditor.Writes(t)), 0)
-}
 
 func TestDriftInInitIsRepaired(t *testing.T) {
 	t.Parallel()

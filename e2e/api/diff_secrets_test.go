@@ -1,4 +1,4 @@
-package e2e
+package api
 
 import (
 	"regexp"
@@ -18,16 +18,16 @@ func TestDriftDiffMasksSecrets(t *testing.T) {
 	// The receipt says where the old secret went. After a deploy by hand nothing does, so more is masked.
 	for how, oldMessage := range map[string]string{"receipt": "-message: hello", "by-hand": "-message: '******** (before)'"} {
 		t.Run(how, func(t *testing.T) {
-			app := newDriftApp(t, "drift-diff-"+how, "secrets")
+			app := newApp(t, "drift-diff-"+how, "secrets")
 			app.InAnsible = true
 			if how == "receipt" {
-				scenario.Hides(t, app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": old}}).Converges(t), old, "packaged-token")
+				scenario.Hides(t, app.With(ansible.Args{"set_variables": ansible.Args{"PASSWORD": old}}).Converges(t), old, "packaged-token")
 			} else {
 				app.ByHand(t, "--set-variables=PASSWORD="+old)
 			}
 
 			app.Build(t, "secrets", fixture.Replace("first.yaml", "second.yaml"))
-			run := app.with(ansible.Args{"set_variables": ansible.Args{"PASSWORD": current, "MESSAGE": "goodbye"}}).Converges(t)
+			run := app.With(ansible.Args{"set_variables": ansible.Args{"PASSWORD": current, "MESSAGE": "goodbye"}}).Converges(t)
 			scenario.Hides(t, run, old, current, "packaged-token")
 			for _, name := range []string{scenario.Check, scenario.Apply} {
 				assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{

@@ -1,4 +1,4 @@
-package e2e
+package api
 
 import (
 	"strings"
@@ -16,7 +16,7 @@ func coreDouble(t *testing.T, name string) []ansible.Option {
 	t.Helper()
 	return []ansible.Option{
 		ansible.With(ansible.Core220), ansible.Env("E2E_DOUBLE=" + name),
-		ansible.Files(map[string]string{"callback/double.py": tools.ReadFile(t, "testdata/cores/double.py")}),
+		ansible.Files(map[string]string{"callback/double.py": tools.ReadFile(t, tools.Root("e2e/testdata/cores/double.py"))}),
 	}
 }
 
@@ -32,7 +32,8 @@ func TestCoresGiveTheSameResults(t *testing.T) {
 		"default": nil, "2.14": {ansible.With(ansible.Core214)}, "double of 2.21": coreDouble(t, "2.21"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			run := ansible.Playbook(t, "testdata/cores/results.yml", append(core, ansible.Vars(ansible.Args{"programs": programs}))...).OK(t)
+			options := append(core, ansible.Vars(ansible.Args{"programs": programs}))
+			run := ansible.Playbook(t, tools.Root("e2e/testdata/cores/results.yml"), options...).OK(t)
 			run.Task(t, "ok").Is(t, ansible.OK)
 			assert.Equal(t, run.Task(t, "templates stay text").Text("msg"), "{{ 6 * 7 }}")
 			run.Task(t, "failed").Is(t, ansible.Failed, "argz")
