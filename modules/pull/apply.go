@@ -46,7 +46,8 @@ func (r *run) apply(lock *lease.Lock, _ observed, decided plan) error {
 		return err
 	}
 	r.task.Progress.Step("writing %s", r.result.Path)
-	if err := r.draft.CommitCopy(pulled); err != nil {
+	file := source.Copy{From: pulled, To: r.result.Path, Sum: r.wanted.Identity, KeepAs: decided.keepAs}
+	if err := file.Commit(r.draft); err != nil {
 		return cannotWrite(r.result.Path, err)
 	}
 	r.task.AddDiff(decided.diff)

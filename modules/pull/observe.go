@@ -46,7 +46,11 @@ func (r *run) openSource(ctx context.Context, folder string) (*source.Package, e
 
 func (r *run) observe(ctx context.Context) (observed, error) {
 	found, err := r.observeFile(ctx)
-	return observed{path: r.result.Path, wanted: describe(r.wanted), found: found, unwritable: draft.CheckWritable(r.result.Directory)}, err
+	return observed{
+		path: r.result.Path, wanted: describe(r.wanted), found: found,
+		unwritable: draft.CheckWritable(r.result.Directory),
+		pulledAs:   source.CopiedAs(r.result.Path), spareName: source.KeptName(r.result.Path),
+	}, err
 }
 
 // observeFile judges the file at the package's path. Its signature needs no check of its own:

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -28,6 +29,8 @@ type observed struct {
 	path   string
 	wanted build
 	found  present
+	// pulledAs is the identity with which a pull wrote the file, if one did, and spareName a free name beside it.
+	pulledAs, spareName string
 	// unwritable says why this user cannot write to the path's folder.
 	unwritable error
 }
@@ -36,6 +39,16 @@ type plan struct {
 	flow.Verdict
 
 	diff module.Diff
+	// keepAs is the name under which someone else's file stays.
+	keepAs string
+}
+
+// isSomeoneElses says that replacing the file would lose something that no pull put there.
+func (o observed) isSomeoneElses() bool {
+	if o.found.build == nil {
+		return o.found.damage != "" && o.pulledAs == ""
+	}
+	return !o.found.current && o.found.build.identity != o.pulledAs
 }
 
 func cannotWrite(path string, err error) error {
@@ -47,6 +60,10 @@ func decide(seen observed, force bool) plan {
 	decided := plan{diff: module.Diff{BeforeHeader: path, AfterHeader: path, After: wanted.String()}}
 	if seen.unwritable != nil {
 		decided.Refusal = cannotWrite(path, seen.unwritable)
+	}
+	if seen.isSomeoneElses() {
+		decided.keepAs = seen.spareName
+		decided.Warnings = []string{source.KeptWarning(path, decided.keepAs)}
 	}
 	because := func(reason, format string, args ...any) plan {
 		decided.Reasons = []module.Reason{{Reason: reason, Detail: fmt.Sprintf(format, args...)}}

@@ -26,7 +26,8 @@ const description = `Makes a file on the host equal to a package in an OCI regis
 
 A current file is ok, and none of the package's content is downloaded. A missing or damaged file, or a tag that has moved, is changed.
 
-The signature is verified on every run. The file is replaced atomically, so a failed run leaves the old one as it was.`
+The signature is verified on every run. The file is replaced atomically, so a failed run leaves the old one as it was.
+A file that no pull wrote is kept beside the new one, with .kept after its name.`
 
 // Modules returns zarf_package_pull.
 func Modules() []module.Module {

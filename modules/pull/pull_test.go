@@ -31,7 +31,11 @@ func TestDecide(t *testing.T) {
 		"init name clash": {wanted: slim, found: present{build: &full}, reason: "different", warn: "init-slim (d) replaces another, init (c)"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			decided := decide(observed{path: "file", wanted: test.wanted, found: test.found}, test.force)
+			seen := observed{path: "file", wanted: test.wanted, found: test.found, pulledAs: "any"}
+			if test.found.build != nil {
+				seen.pulledAs = test.found.build.identity
+			}
+			decided := decide(seen, test.force)
 			assert.NilError(t, decided.Refusal)
 			readOnly := decide(observed{path: "file", wanted: test.wanted, found: test.found, unwritable: fs.ErrPermission}, test.force)
 			assert.Equal(t, errors.Is(readOnly.Refusal, fs.ErrPermission), test.reason != "", "only a pull needs a folder that can be written")
@@ -45,6 +49,30 @@ func TestDecide(t *testing.T) {
 			assert.Equal(t, decided.Reasons[0].Reason, test.reason)
 			assert.Equal(t, decided.diff.Before == decided.diff.After, test.force)
 		})
+	}
+}
+
+func TestOnlyAPulledFileIsOverwritten(t *testing.T) {
+	app, rebuilt := build{identity: "a"}, build{identity: "b"}
+	for name, test := range map[string]struct {
+		found            present
+		pulledAs, keepAs string
+	}{
+		"no file":                   {},
+		"the very same package":     {found: present{build: &app, current: true}},
+		"an earlier pull":           {found: present{build: &rebuilt}, pulledAs: "b"},
+		"a pull that was damaged":   {found: present{damage: "truncated"}, pulledAs: "b"},
+		"the user's own build":      {found: present{build: &rebuilt}, keepAs: "spare"},
+		"copied over a pulled file": {found: present{build: &rebuilt}, pulledAs: "a", keepAs: "spare"},
+		"signed by the user":        {found: present{build: &app}, keepAs: "spare"},
+		"no package":                {found: present{damage: "no archive"}, keepAs: "spare"},
+	} {
+		for _, force := range []bool{false, true} {
+			seen := observed{wanted: app, found: test.found, pulledAs: test.pulledAs, spareName: "spare"}
+			decided := decide(seen, force)
+			assert.Equal(t, decided.keepAs, test.keepAs, name)
+			assert.Equal(t, len(decided.Warnings) > 0, test.keepAs != "", name)
+		}
 	}
 }
 

@@ -78,6 +78,14 @@ func (f outdatedFile) diff() module.Diff {
 	return module.Diff{BeforeHeader: f.target, AfterHeader: f.target, Before: f.found, After: summary(f.Size, f.Sum)}
 }
 
+// keepAs is the name under which the file that is there must stay, or empty if it is an SBOM that a task wrote.
+func (f outdatedFile) keepAs() string {
+	if f.found == "" || source.CopiedAs(f.target) != "" {
+		return ""
+	}
+	return source.KeptName(f.target)
+}
+
 func (f outdatedFile) write(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(f.target), folderMode); err != nil {
 		return err
@@ -86,5 +94,6 @@ func (f outdatedFile) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(next.CommitCopy(f.Path), next.Close())
+	file := source.Copy{From: f.Path, To: f.target, Sum: f.Sum, KeepAs: f.keepAs()}
+	return errors.Join(file.Commit(next), next.Close())
 }

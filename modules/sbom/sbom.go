@@ -25,6 +25,7 @@ It needs no cluster, and unpacks no image.
 
 The package's signature and the SBOMs' checksum are verified before anything is written. A file that is current is left alone,
 any other is replaced atomically, and nothing else in the folder is touched. The task is changed only when it writes a file.
+A file in the way that this module did not write is kept, with .kept after its name.
 
 A package that was built with --skip-sbom is an error. One with no images and no files has nothing to describe, and is ok with a warning.`
 
@@ -66,6 +67,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 		out.Files = append(out.Files, filepath.Join(folder, sbom.Name))
 	}
 	for _, file := range outdated {
+		if keptAs := file.keepAs(); keptAs != "" {
+			task.Warn("%s", source.KeptWarning(file.target, keptAs))
+		}
 		if !task.CheckMode {
 			if err := file.write(ctx); err != nil {
 				return cannotWrite(folder, err)
