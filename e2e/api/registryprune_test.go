@@ -56,7 +56,7 @@ func (s *site) deployImages(t *testing.T, name, version string, images ...string
 }
 
 func pruneArgs(more ansible.Args) ansible.Args {
-	args := ansible.Args{"plain_http": true}
+	args := ansible.Args{"plain_http": true, "other_clusters": []any{}}
 	maps.Copy(args, more)
 	return args
 }

@@ -115,7 +115,22 @@ func (r *run) report(ctx context.Context, _ []observation, decided plan) error {
 		return err
 	}
 	r.describe("would push", decided.pushes)
-	return nil
+	return r.warnOfKeptImages(ctx, decided)
+}
+
+// warnOfKeptImages tells in check mode of the tags that the push adds to others' images.
+func (r *run) warnOfKeptImages(ctx context.Context, decided plan) error {
+	if r.target.Registry.Address == "" {
+		return nil
+	}
+	checker := artifact.NewChecker(r.task, r.target)
+	defer checker.Close()
+	images := artifact.Images{Components: r.named(decided.withImages), Tags: r.tags()}
+	warnings, err := checker.KeptWarnings(ctx, r.pkg, images)
+	for _, warning := range warnings {
+		r.task.Warn("%s", warning)
+	}
+	return err
 }
 
 // check proves the part of the package that is about to be read.

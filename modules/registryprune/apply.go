@@ -28,7 +28,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 			return fmt.Errorf("nothing was deleted, as the garbage could not be collected afterwards: %w", err)
 		}
 	}
-	work := ledger.Unfinished{Collect: p.Collect, Blobs: p.Garbage}
+	work := ledger.Unfinished{Collect: p.Collect, Blobs: p.Garbage, Manifests: slices.Clone(p.Postponed)}
 	for _, deletion := range p.Deletions {
 		work.Manifests = append(work.Manifests, ledger.Image{Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags})
 	}
@@ -39,7 +39,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	var freed int64
 	defer func() {
 		r.describe(seen, deleted, p.Collect && !work.Collect, freed)
-		err = errors.Join(lock.Lost(), err)
+		err = errors.Join(lock.Lost(), err, p.Shortfall)
 	}()
 	if deleted, err = r.delete(ctx, seen, p.Deletions); err != nil {
 		return err
@@ -47,19 +47,20 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	if err := r.updateLedgers(ctx, seen, p.Gone); err != nil {
 		return err
 	}
-	if work.Manifests = nil; !p.Collect {
+	work.Manifests = p.Postponed
+	if !p.Collect {
 		return work.Save(ctx, r.client.Typed)
 	}
 	return r.whileReadOnly(lock, func() error {
 		r.task.Progress.Step("collecting garbage")
 		removed, err := server.Collect(ctx, r.client)
-		for blob := range removed {
-			freed += p.Garbage[blob]
-		}
 		if err != nil {
 			return err
 		}
-		work = ledger.Unfinished{}
+		for blob := range removed {
+			freed += p.Garbage[blob]
+		}
+		work = ledger.Unfinished{Manifests: p.Postponed}
 		return work.Save(ctx, r.client.Typed)
 	})
 }
@@ -109,7 +110,7 @@ func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.De
 			return err
 		}
 	}
-	return registry.Delete(ctx, deletion.Repository, deletion.Digest)
+	return registry.Delete(ctx, deletion.Repository, deletion.Digest, deletion.Tags)
 }
 
 // updateLedgers stores what the records say. It takes out the images that are gone, so that what someone else pushes

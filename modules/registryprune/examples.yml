@@ -7,3 +7,13 @@
     keep:
       - ghcr.io/acme/jobs/*
       - postgres:15.*
+
+- name: Prune an external registry that no other cluster uses
+  airgap.zarf.zarf_registry_prune:
+    other_clusters: []
+
+- name: Prune one that two more clusters use
+  airgap.zarf.zarf_registry_prune:
+    other_clusters:
+      - kubeconfig: /etc/zarf/south.yaml
+      - context: west

@@ -9,6 +9,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -31,20 +32,31 @@ func (r *prune) observe(ctx context.Context) (seen *plan.Facts, err error) {
 	if seen.Unfinished, err = ledger.LoadUnfinished(ctx, r.client.Typed); err != nil {
 		return nil, err
 	}
-	if seen.Packages, err = r.packages(ctx); err != nil {
+	if err := readUses(ctx, r.client, &seen.Cluster); err != nil {
 		return nil, err
 	}
-	seen.Workloads, err = workloadImages(ctx, r.client.Typed)
+	seen.Others, err = r.observeOthers(ctx)
 	return seen, err
 }
 
+// readUses adds a cluster's workloads and, if zarf has initialised it, its packages.
+func readUses(ctx context.Context, client *kube.Client, into *plan.Cluster) (err error) {
+	if into.State != nil {
+		if into.Packages, err = packages(ctx, client); err != nil {
+			return err
+		}
+	}
+	into.Workloads, err = workloadImages(ctx, client.Typed)
+	return err
+}
+
 // packages joins each ledger to its package's record, either of which may be missing.
-func (r *prune) packages(ctx context.Context) (all []plan.Package, _ error) {
-	ledgers, err := ledger.List(ctx, r.client.Typed)
+func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ error) {
+	ledgers, err := ledger.List(ctx, client.Typed)
 	if err != nil {
 		return nil, err
 	}
-	records, err := record.List(ctx, r.client.Zarf)
+	records, err := record.List(ctx, client.Zarf)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +67,7 @@ func (r *prune) packages(ctx context.Context) (all []plan.Package, _ error) {
 		}
 	}
 	for _, stored := range ledgers {
-		known, err := r.join(ctx, stored)
+		known, err := join(ctx, client, stored)
 		if err != nil {
 			return nil, err
 		}
@@ -64,16 +76,17 @@ func (r *prune) packages(ctx context.Context) (all []plan.Package, _ error) {
 	return all, nil
 }
 
-func (r *prune) join(ctx context.Context, stored *ledger.Ledger) (known plan.Package, err error) {
+func join(ctx context.Context, client *kube.Client, stored *ledger.Ledger) (known plan.Package, err error) {
 	if known.Ledger = stored; stored.Mirrored {
 		return known, nil
 	}
 	// After a killed run, the receipts hold the components that the record has lost.
-	if known.Contents, err = (store.Store{Client: r.client, Subject: stored.Subject()}).Load(ctx, nil); err != nil || known.Record == nil {
+	known.Contents, err = store.Store{Client: client, Subject: stored.Subject()}.Load(ctx, nil)
+	if err != nil || known.Record == nil {
 		return known, err
 	}
 	stored.Learn(known.Contents)
-	past, err := history.Load(ctx, r.client, stored.Subject())
+	past, err := history.Load(ctx, client, stored.Subject())
 	if err != nil {
 		return known, err
 	}
@@ -92,15 +105,19 @@ func (r *prune) survey(ctx context.Context, seen *plan.Facts, asking *plan.Plan)
 	defer registry.Close()
 	paths := asking.Survey
 	if seen.Whole = asking.SurveyAll; seen.Whole {
-		var err error
+		// Only a plan that restarts the registry asks for it all.
+		err := seen.Server.ObserveNodes(ctx, r.client)
+		if err != nil {
+			return nil, err
+		}
 		if paths, err = registry.Catalog(ctx); err != nil {
 			return nil, err
 		}
 	}
-	wanted := map[string][]string{}
+	wanted := map[string]artifact.Known{}
 	for _, path := range paths {
 		if _, isRead := seen.Repositories[path]; !isRead {
-			wanted[path] = asking.KnownDigests[path]
+			wanted[path] = asking.Known[path]
 		}
 	}
 	found, err := registry.Survey(ctx, wanted)

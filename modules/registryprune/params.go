@@ -14,6 +14,9 @@ type parameters struct {
 	Keep         []string      `param:"keep" doc:"Patterns of more images to keep, such as nginx, nginx:1.* or ghcr.io/acme/*. A * matches any text, slashes too. A pattern may leave out the tag, and the leading parts of a name."`
 	Timeout      time.Duration `param:"timeout" default:"5m" doc:"How long each of the two restarts of zarf's registry may take: seconds, or a duration such as 10m."`
 
+	// OtherClusters is nil if the task does not say, and empty if it says that there is none.
+	OtherClusters []otherCluster `param:"other_clusters" doc:"Every other cluster that uses the registry. What they run or keep for a rollback stays too, and one that cannot be read fails the task. An external registry is not pruned without this parameter: give [] if no other cluster uses it."`
+
 	PlainHTTP             *bool  `param:"plain_http" doc:"Allow an external registry that has no TLS."`
 	InsecureSkipTLSVerify *bool  `param:"insecure_skip_tls_verify" doc:"Accept any TLS certificate from an external registry. Prefer ca_file."`
 	CAFile                string `param:"ca_file,path" doc:"Certificate authorities to trust for an external registry beside the system's, as a path on the host (PEM or DER) or PEM text."`

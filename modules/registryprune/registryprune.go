@@ -21,9 +21,11 @@ var (
 
 const description = `Deletes the images that were pushed for old versions of packages and for removed packages, and then collects garbage in zarf's own registry, so that its disk shrinks.
 
-An image stays if a deployed package or a workload names it, if it belongs to one of a package's last keep_versions versions, if it matches keep, or if it is pinned by digest. So does every image that is not known to have been pushed for a package, such as a mirrored one.
+An image stays if a deployed package or a workload names it, if it belongs to one of a package's last keep_versions versions, if it matches keep, or if it is pinned by digest. So does every image that is not known to have been pushed for a package, such as a mirrored one, and every image that zarf does not rename.
 
-zarf's registry restarts twice, and serves pulls meanwhile. Deploys wait for the prune, and it waits for them. In an external registry the task deletes the images and collects no garbage.
+zarf's registry restarts twice, and serves pulls meanwhile. Deploys wait for the prune, and it waits for them.
+
+An external registry is pruned only if other_clusters names the other clusters that use it, or is an empty list. The task collects no garbage there.
 
 Check mode lists what would go, with the bytes that it would free. docs/reference/registry-prune.md has the rules.`
 
@@ -53,13 +55,14 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	rules := plan.Rules{KeepVersions: p.KeepVersions, Keep: p.Keep, CheckMode: task.CheckMode}
+	rules.KnowsOthers = p.OtherClusters != nil
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*plan.Facts, *plan.Plan]{
 		Observe: r.observe, Deepen: r.survey,
 		Plan: func(seen *plan.Facts) *plan.Plan { return plan.For(rules, seen) },
 		Lock: func(*plan.Facts) flow.Locker { return flow.OnLease(task, p.Locking, r.client.Typed, lease.Prune) },
 		Report: func(_ context.Context, seen *plan.Facts, decided *plan.Plan) error {
 			r.describe(seen, decided.Deletions, decided.Collect, sum(decided.Garbage))
-			return nil
+			return decided.Shortfall
 		},
 		Apply: r.apply,
 	}))

@@ -1,14 +1,13 @@
 package artifact
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
+	"sync"
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"golang.org/x/sync/errgroup"
@@ -17,8 +16,6 @@ import (
 	orasregistry "oras.land/oras-go/v2/registry"
 	orasremote "oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/errcode"
-
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/remote"
 )
 
 // Repository is what one of a registry's repositories holds.
@@ -27,7 +24,21 @@ type Repository struct {
 	Tags map[string]string
 	// Manifests are by digest.
 	Manifests map[string]Manifest
+	// Access says why the two may lack something.
+	Access Listing
 }
+
+// Listing is how much of a repository the login may see.
+type Listing int
+
+const (
+	// Listed is a repository of which all is known, even that it does not exist.
+	Listed Listing = iota
+	// Unlisted holds images, and the login may not list its tags.
+	Unlisted
+	// Hidden refuses every read, which some registries also do for a repository that does not exist.
+	Hidden
+)
 
 // Manifest is an image's, or an index.
 type Manifest struct {
@@ -50,11 +61,13 @@ func (c *Checker) Catalog(ctx context.Context) ([]string, error) {
 	return paths, r.explain(err)
 }
 
-// Survey reads repositories, by their paths. A registry lists only tags, so each comes with the digests that it may hold untagged.
-// One that the login may not list is returned empty.
-func (c *Checker) Survey(ctx context.Context, digests map[string][]string) (map[string]Repository, error) {
+// Known is what a repository may hold. A registry lists no digests, and may refuse to list its tags.
+type Known struct{ Tags, Digests []string }
+
+// Survey reads repositories, by their paths.
+func (c *Checker) Survey(ctx context.Context, wanted map[string]Known) (map[string]Repository, error) {
 	found := map[string]Repository{}
-	if len(digests) == 0 {
+	if len(wanted) == 0 {
 		return found, nil
 	}
 	r, err := c.connectRegistry(ctx)
@@ -63,26 +76,50 @@ func (c *Checker) Survey(ctx context.Context, digests map[string][]string) (map[
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
-	for path, untagged := range digests {
-		held := Repository{Tags: map[string]string{}, Manifests: map[string]Manifest{}}
-		found[path] = held
-		group.Go(func() error { return r.explain(r.survey(ctx, path, untagged, held)) })
+	var mutex sync.Mutex
+	for path, known := range wanted {
+		group.Go(func() error {
+			held := Repository{Tags: map[string]string{}, Manifests: map[string]Manifest{}}
+			err := r.survey(ctx, path, known, &held)
+			mutex.Lock()
+			defer mutex.Unlock()
+			found[path] = held
+			return r.explain(err)
+		})
 	}
 	return found, group.Wait()
 }
 
-func (r *registry) survey(ctx context.Context, path string, untagged []string, into Repository) error {
+// probe tells an empty repository from one whose tags the login may not list.
+func probe(ctx context.Context, repository *orasremote.Repository, known Known) (Listing, error) {
+	access := Listed
+	for _, reference := range slices.Concat(known.Tags, known.Digests) {
+		_, err := repository.Resolve(ctx, reference)
+		switch {
+		case err == nil:
+			return Unlisted, nil
+		case isDenied(err):
+			access = Hidden
+		case !errors.Is(err, errdef.ErrNotFound):
+			return Hidden, err
+		}
+	}
+	return access, nil
+}
+
+func (r *registry) survey(ctx context.Context, path string, known Known, into *Repository) error {
 	repository, err := r.at(path)
 	if err != nil {
 		return err
 	}
 	tags, err := orasregistry.Tags(ctx, repository)
 	if answered, _ := errors.AsType[*errcode.ErrorResponse](err); isDenied(err) && r.acceptsLogin(ctx) {
-		return nil
+		into.Access, err = probe(ctx, repository, known)
+		return err
 	} else if err != nil && (answered == nil || answered.StatusCode != http.StatusNotFound) {
 		return err
 	}
-	for queue, asked := slices.Concat(tags, untagged), 0; asked < len(queue); asked++ {
+	for queue, asked := slices.Concat(tags, known.Digests), 0; asked < len(queue); asked++ {
 		if _, isRead := into.Manifests[queue[asked]]; isRead {
 			continue
 		}
@@ -134,52 +171,4 @@ func parseManifest(text []byte) (Manifest, error) {
 		}
 	}
 	return manifest, err
-}
-
-// Tag points a tag at a manifest that the repository has.
-func (c *Checker) Tag(ctx context.Context, path, digest, tag string) error {
-	r, repository, err := c.edit(ctx, path)
-	if err != nil {
-		return err
-	}
-	descriptor, text, err := fetchManifest(ctx, repository, digest)
-	if err != nil {
-		return r.explain(err)
-	}
-	return r.explainPush(ctx, path, repository.PushReference(ctx, descriptor, bytes.NewReader(text), tag))
-}
-
-// ErrNoDeletes marks a registry that does not allow the login to delete a manifest.
-var ErrNoDeletes = errors.New("does not allow deleting")
-
-// Delete removes a manifest with all its tags. One that is gone already is no error.
-func (c *Checker) Delete(ctx context.Context, path, digest string) error {
-	r, repository, err := c.edit(ctx, path)
-	if err != nil {
-		return err
-	}
-	descriptor, err := repository.Resolve(ctx, digest)
-	if err == nil {
-		err = repository.Manifests().Delete(ctx, descriptor)
-	}
-	switch answered, _ := errors.AsType[*errcode.ErrorResponse](err); {
-	case errors.Is(err, errdef.ErrNotFound):
-		return nil
-	case answered != nil && answered.Method == http.MethodDelete && !remote.Busy(answered.StatusCode):
-		return fmt.Errorf("the registry %s %w from %s: it answered %d %s", r.address, ErrNoDeletes, path, answered.StatusCode, strings.ToLower(http.StatusText(answered.StatusCode)))
-	}
-	return r.explain(err)
-}
-
-// edit returns a repository in which oras-go writes no index of referrers on its own account.
-func (c *Checker) edit(ctx context.Context, path string) (*registry, *orasremote.Repository, error) {
-	r, err := c.connectRegistry(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	repository, err := r.at(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return r, repository, repository.SetReferrersCapability(true)
 }

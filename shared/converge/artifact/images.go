@@ -39,6 +39,9 @@ type placement struct {
 	twin string
 }
 
+// isOriginal says that zarf does not rename the image, whose name in the registry is therefore its owner's.
+func (p placement) isOriginal() bool { return p.name == p.image.Reference }
+
 // Images compares a component's images with the registry, by digest.
 func (c *Checker) Images(ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, tags Tags) ([]Finding, error) {
 	images, err := p.Images(component)
@@ -79,7 +82,7 @@ func place(endpoint string, images []source.Image, tags Tags) ([]placement, erro
 		if err != nil {
 			return nil, err
 		}
-		// An image that is named by digest has one name only.
+		// An image that is named by digest has one name only, and so has one that zarf does not rename.
 		if tags&ChecksumTag != 0 || plain == unique {
 			placements = append(placements, placement{image: image, name: unique})
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/opencontainers/go-digest"
@@ -25,7 +24,7 @@ import (
 // Layer is a part of an image that the registry has lost, though it has the image's manifest.
 // A push would see the manifest and look no further, so RepairLayers is the only cure.
 type Layer struct {
-	// Image is as the package names it, and Repository its path below the registry's address.
+	// Image is as the package names it, and Repository is the path of its repository.
 	Image, Repository string
 	// Descriptor is that of a layer, a config, or one platform's manifest.
 	Descriptor ocispec.Descriptor
@@ -107,11 +106,9 @@ func isForeign(part ocispec.Descriptor) bool { return len(part.URLs) > 0 }
 
 // readFirstByte does not settle for a HEAD, which a registry answers from its cache when the file is gone.
 func (r *registry) readFirstByte(ctx context.Context, repository *orasremote.Repository, blob ocispec.Descriptor) error {
-	address := url.URL{Scheme: "https", Host: repository.Reference.Host(), Path: "/v2/" + repository.Reference.Repository + "/blobs/" + blob.Digest.String()}
-	if r.plainHTTP {
-		address.Scheme = "http"
-	}
-	request, err := http.NewRequestWithContext(auth.AppendRepositoryScope(ctx, repository.Reference, auth.ActionPull), http.MethodGet, address.String(), nil)
+	ctx = auth.AppendRepositoryScope(ctx, repository.Reference, auth.ActionPull)
+	address := r.urlOf(repository, "blobs/"+blob.Digest.String())
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
 	}

@@ -32,11 +32,17 @@ func (c *Checker) TryLogin(ctx context.Context, username, password, image string
 	if err != nil {
 		return AccessRefused, err
 	}
+	repository, err := r.toTry(image)
+	if err != nil {
+		return AccessRefused, err
+	}
 	var asked atomic.Bool
-	client := &auth.Client{Client: r.client.Client, Credential: func(context.Context, string) (auth.Credential, error) {
+	login := auth.StaticCredential(r.host(), auth.Credential{Username: username, Password: password})
+	client := &auth.Client{Client: r.client.Client}
+	client.Credential = func(ctx context.Context, host string) (auth.Credential, error) {
 		asked.Store(true)
-		return auth.Credential{Username: username, Password: password}, nil
-	}}
+		return login(ctx, host)
+	}
 	refused := func(err error) bool {
 		answer, answered := errors.AsType[*errcode.ErrorResponse](err)
 		return errors.Is(err, auth.ErrBasicCredentialNotFound) || (answered && remote.Refused(answer.StatusCode))
@@ -50,20 +56,12 @@ func (c *Checker) TryLogin(ctx context.Context, username, password, image string
 		return AccessRefused, nil
 	case err != nil:
 		return AccessRefused, r.explain(err)
-	case image == "" && !asked.Load():
+	case repository == nil && !asked.Load():
 		return AccessRefused, errors.New("it asks for a login only with an image, and this task has none")
-	case image == "":
+	case repository == nil:
 		return AccessPull, nil
 	}
 
-	name, err := transform.ImageTransformHost(r.endpoint, image)
-	if err != nil {
-		return AccessRefused, err
-	}
-	repository, err := r.repository(name)
-	if err != nil {
-		return AccessRefused, err
-	}
 	repository.Client = client
 	switch _, err := repository.Resolve(ctx, repository.Reference.Reference); {
 	case refused(err):
@@ -73,4 +71,20 @@ func (c *Checker) TryLogin(ctx context.Context, username, password, image string
 	default:
 		return AccessPull, r.explain(err)
 	}
+}
+
+// toTry finds an image in the registry. It returns nil for no image, and for one that zarf leaves on another host.
+func (r *registry) toTry(image string) (*orasremote.Repository, error) {
+	if image == "" {
+		return nil, nil
+	}
+	name, err := transform.ImageTransformHost(r.endpoint, image)
+	if err != nil {
+		return nil, err
+	}
+	repository, err := r.repository(name)
+	if err != nil || repository.Reference.Host() != r.host() {
+		return nil, err
+	}
+	return repository, nil
 }

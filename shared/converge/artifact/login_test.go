@@ -3,10 +3,12 @@ package artifact
 import (
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
+	"oras.land/oras-go/v2/registry/remote/auth"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -58,5 +60,30 @@ func TestTryLogin(t *testing.T) {
 			assert.NilError(t, err)
 			assert.Equal(t, got, test.want)
 		})
+	}
+}
+
+func TestAnImageThatZarfLeavesOnAnotherPortGetsNoLogin(t *testing.T) {
+	r := &registry{address: "reg.example:5000/site", endpoint: "reg.example:5000/site"}
+	for image, want := range map[string]string{
+		"a.io/team/app:1":                  "reg.example:5000/site/team/app",
+		"reg.example:5000/site/team/app:1": "reg.example:5000/site/team/app",
+		"reg.example:5000/team/app:1":      "reg.example:5000/team/app",
+		"reg.example:500/team/app:1":       "reg.example:500/team/app",
+		"reg.example/team/app:1":           "reg.example/team/app",
+	} {
+		placements, err := place(r.endpoint, []source.Image{{Reference: image}}, ChecksumTag)
+		assert.NilError(t, err)
+		named, err := r.repository(placements[0].name)
+		assert.NilError(t, err)
+		pushedTo, err := r.at(r.path(named))
+		assert.NilError(t, err)
+		assert.Equal(t, pushedTo.Reference.String(), want)
+
+		isOwn := strings.HasPrefix(want, "reg.example:5000/")
+		tried, err := r.toTry(image)
+		assert.NilError(t, err)
+		assert.Equal(t, tried != nil, isOwn, image)
+		assert.Equal(t, r.explainStranger(pushedTo, auth.ErrBasicCredentialNotFound) == nil, isOwn, image)
 	}
 }

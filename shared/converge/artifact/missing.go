@@ -26,6 +26,8 @@ type Missing struct {
 	blobs map[digest.Digest]*missingBlob
 	// manifests holds, by a repository's path, what it lacks in the order in which it can take it.
 	manifests map[string][]missingManifest
+	// warnings name the tags that are taken from others' images.
+	warnings []string
 }
 
 // missingBlob is a layer or a config. Repositories are named by their paths.
@@ -52,6 +54,9 @@ func newMissing() *Missing {
 
 // Empty reports whether the registry has it all.
 func (m *Missing) Empty() bool { return len(m.blobs)+len(m.manifests) == 0 }
+
+// Warnings tell of the images that zarf did not push, and that get a tag of their own before a push takes theirs.
+func (m *Missing) Warnings() []string { return GroupWarnings(m.warnings) }
 
 // Blobs lists the layers and configs that a push may read from the package.
 func (m *Missing) Blobs() []digest.Digest { return slices.Sorted(maps.Keys(m.blobs)) }
@@ -102,9 +107,12 @@ var configTypes = []string{ocispec.MediaTypeImageConfig, "application/vnd.docker
 
 // taggedImage is one name that an image must have.
 type taggedImage struct {
-	name, path, reference string
-	root                  ocispec.Descriptor
-	present               bool
+	placement
+	path, reference string
+	root            ocispec.Descriptor
+	// have is the digest that the name holds now, if any.
+	have    string
+	present bool
 }
 
 // Missing asks the registry for each tag, and for the blobs of those images that it lacks.
@@ -126,6 +134,9 @@ func (c *Checker) Missing(ctx context.Context, p *source.Package, wanted Images)
 		return nil, err
 	}
 	missing, held := newMissing(), map[digest.Digest][]string{}
+	if err := r.keepOthers(ctx, tagged, missing); err != nil {
+		return nil, err
+	}
 	for _, image := range tagged {
 		if image.present && !wanted.Again {
 			for _, part := range all.below(image.root) {
@@ -184,13 +195,17 @@ func (r *registry) lookUp(ctx context.Context, images []source.Image, roots map[
 		if err != nil {
 			return nil, err
 		}
-		tagged = append(tagged, taggedImage{name: placements[i].name, path: r.path(repository), reference: repository.Reference.Reference, root: roots[placements[i].image.Reference]})
+		tagged = append(tagged, taggedImage{
+			placement: placements[i], path: r.path(repository), reference: repository.Reference.Reference,
+			root: roots[placements[i].image.Reference],
+		})
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for i := range tagged {
 		group.Go(func() error {
 			have, err := r.digestOf(ctx, tagged[i].name)
+			tagged[i].have = have
 			tagged[i].present = have == tagged[i].root.Digest.String()
 			return err
 		})

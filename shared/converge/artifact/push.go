@@ -33,6 +33,9 @@ func (c *Checker) Push(ctx context.Context, p *source.Package, wanted Images, mi
 		}
 		if err == nil && !missing.Empty() {
 			writing()
+			for _, warning := range missing.Warnings() {
+				c.task.Warn("%s", warning)
+			}
 			c.task.Progress.Step("pushing images")
 			err = c.send(ctx, p, missing)
 		}
@@ -119,6 +122,9 @@ func (r *registry) mountIn(ctx context.Context, path string, blob missingBlob) e
 	to, err := r.at(path)
 	if err != nil {
 		return err
+	}
+	if from.Reference.Registry != to.Reference.Registry {
+		return errNotMounted
 	}
 	return to.Mount(ctx, blob.descriptor, from.Reference.Repository, func() (io.ReadCloser, error) { return nil, errNotMounted })
 }

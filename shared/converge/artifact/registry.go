@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -66,8 +67,7 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	host, _, _ := strings.Cut(r.endpoint, "/")
-	host = orasregistry.Reference{Registry: host}.Host()
+	host := r.host()
 	r.plainHTTP, err = info.ResolvePlainHTTP(ctx, host, isTrue(c.target.Options.PlainHTTP), ocischeme.ProbeOptions{Transport: transport})
 	r.client = &auth.Client{
 		Client:     remote.Client(transport, c.target.Options.RequestRetries),
@@ -91,12 +91,28 @@ func (c *Checker) registryTransport(ctx context.Context) (http.RoundTripper, err
 	return pki.TransportWithKey(certificates)
 }
 
+// host is the one host and port that may get the login.
+func (r *registry) host() string {
+	host, _, _ := strings.Cut(r.endpoint, "/")
+	return orasregistry.Reference{Registry: host}.Host()
+}
+
 func (r *registry) repository(name string) (*orasremote.Repository, error) {
 	reference, err := orasregistry.ParseReference(name)
 	if err != nil {
 		return nil, fmt.Errorf("%w; a registry's address reads host:port or host:port/path", err)
 	}
 	return &orasremote.Repository{Client: r.client, Reference: reference, PlainHTTP: r.plainHTTP}, nil
+}
+
+// urlOf is for the requests that oras-go does not make.
+func (r *registry) urlOf(repository *orasremote.Repository, resource string) string {
+	name := repository.Reference
+	address := url.URL{Scheme: "https", Host: name.Host(), Path: "/v2/" + name.Repository + "/" + resource}
+	if r.plainHTTP {
+		address.Scheme = "http"
+	}
+	return address.String()
 }
 
 // digestOf returns "" for a name that the registry lacks.
@@ -107,6 +123,9 @@ func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
 	}
 	return memo.Get(ctx, "image "+r.address+strings.TrimPrefix(name, r.endpoint), func() (string, error) {
 		descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
+		if stranger := r.explainStranger(repository, err); stranger != nil {
+			return "", stranger
+		}
 		if r.lacks(ctx, err) {
 			return "", nil
 		}
@@ -135,14 +154,36 @@ func (r *registry) acceptsLogin(ctx context.Context) bool {
 	return r.loginErr == nil
 }
 
-// path is a repository's name below the registry's address.
+// outside starts the path of a repository that is not below the registry's address, and its whole name follows.
+// zarf pushes an image to its own name if the address starts with the image's host.
+const outside = "//"
+
+// path is a repository's name below the registry's address. It holds for any tunnel to that registry.
 func (r *registry) path(repository *orasremote.Repository) string {
-	return strings.TrimPrefix(repository.Reference.Registry+"/"+repository.Reference.Repository, r.endpoint+"/")
+	name := repository.Reference.Registry + "/" + repository.Reference.Repository
+	if below, isBelow := strings.CutPrefix(name, r.endpoint+"/"); isBelow {
+		return below
+	}
+	return outside + name
 }
 
 // at is the repository with that path.
 func (r *registry) at(path string) (*orasremote.Repository, error) {
+	if name, isOutside := strings.CutPrefix(path, outside); isOutside {
+		return r.repository(name)
+	}
 	return r.repository(r.endpoint + "/" + path)
+}
+
+// explainStranger is nil unless another host or port than the registry's has asked for a login.
+func (r *registry) explainStranger(repository *orasremote.Repository, err error) error {
+	name := repository.Reference
+	if name.Host() == r.host() || (!isDenied(err) && !errors.Is(err, auth.ErrBasicCredentialNotFound)) {
+		return nil
+	}
+	return fmt.Errorf("%s wants a login for %s (%w). zarf leaves that image there, since the address of its registry, "+
+		"%s, starts with the image's host, and the login goes to no other host or port than the registry's; "+
+		"build the package with the image under another host name", name.Registry, name.Repository, err, r.address)
 }
 
 // isSharedTag reports whether a plain tag holds another image that zarf pushed under the same path and tag.

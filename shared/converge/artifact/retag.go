@@ -66,9 +66,17 @@ func (c *Checker) Retag(ctx context.Context, displaced Finding) error {
 		if err != nil {
 			return err
 		}
+		tag := wanted.name[strings.LastIndex(wanted.name, ":")+1:]
+		if wanted.isOriginal() && displaced.Have != "" {
+			kept := keptTag(tag, displaced.Have)
+			if err := c.Tag(ctx, r.path(repository), displaced.Have, kept); err != nil {
+				return err
+			}
+			c.task.Warn("%s", r.describeKept(wanted.name, kept))
+		}
 		manifest, err := repository.Resolve(ctx, displaced.Want)
 		if err == nil {
-			err = repository.Tag(ctx, manifest, wanted.name[strings.LastIndex(wanted.name, ":")+1:])
+			err = repository.Tag(ctx, manifest, tag)
 		}
 		if err != nil {
 			return r.explainPush(ctx, r.path(repository), err)

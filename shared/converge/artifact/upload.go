@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -76,6 +77,12 @@ func (r *registry) putBlob(ctx context.Context, path string, blob ocispec.Descri
 }
 
 func (r *registry) explainPush(ctx context.Context, path string, err error) error {
+	if repository, invalid := r.at(path); invalid == nil {
+		if stranger := r.explainStranger(repository, err); stranger != nil {
+			return stranger
+		}
+	}
+	path = strings.TrimPrefix(path, outside)
 	answered, _ := errors.AsType[*errcode.ErrorResponse](err)
 	switch {
 	case answered == nil:

@@ -12,7 +12,13 @@ var (
 	diverged = phrase.Kind{Says: ", and zarf never forces a push", Heading: "git branches differ, and zarf never forces a push", Cure: "Merge the two, or delete the branch there."}
 )
 
+var takenTag = phrase.Kind{
+	Says:    " holds an image that zarf is not known to have pushed, and that is kept under the tag",
+	Heading: "tags hold images that zarf is not known to have pushed, and each image is kept under a tag of its own",
+	Cure:    "No prune deletes such an image: delete it yourself when nothing needs it.",
+}
+
 // GroupWarnings makes one warning of the details of all findings of one kind.
 func GroupWarnings(warnings []string) []string {
-	return phrase.Group(warnings, sharedTag, movedTag, diverged)
+	return phrase.Group(warnings, sharedTag, movedTag, diverged, takenTag)
 }

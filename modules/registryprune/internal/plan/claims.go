@@ -1,14 +1,18 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/zarf-dev/zarf/src/pkg/transform"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 )
 
-// claims is all that the cluster says of the registry's images. Images are by the path of their repository.
+// claims is all that the clusters say of the registry's images. Images are by the path of their repository.
 type claims struct {
 	// kept must stay, and dropped were pushed for a package that no longer needs them. An image can be both.
 	kept, dropped map[string][]ledger.Image
@@ -27,25 +31,21 @@ func gatherClaims(rules Rules, seen *Facts) *claims {
 		address: seen.State.RegistryInfo.Address, patterns: rules.Keep,
 	}
 	for _, known := range seen.Packages {
-		if known.Record != nil {
-			c.keep(ledger.Recorded(known.Record)...)
-		}
-		keptVersions := known.keptVersions(rules.KeepVersions)
-		for at, version := range known.Ledger.Versions {
-			if keptVersions[at] {
-				c.keep(known.restorable(version, rules.KeepVersions)...)
-			}
-			for _, image := range version.Images {
-				if isPinned := len(image.Tags) == 0; isPinned || known.Ledger.Mirrored || (keptVersions[at] && !image.Replaced) || c.matches(image) {
-					c.keep(image)
-				} else {
-					c.dropped[image.Repository] = append(c.dropped[image.Repository], image)
-				}
+		needed, spare := known.sort(rules.KeepVersions)
+		c.keepPushed(c.address, needed...)
+		for _, image := range spare {
+			if isOriginal(c.address, image) || c.matches(image) {
+				c.keepPushed(c.address, image)
+			} else {
+				c.dropped[image.Repository] = append(c.dropped[image.Repository], image)
 			}
 		}
 	}
 	for _, named := range seen.Workloads {
-		c.keepNamed(named)
+		c.keepNamed(c.address, named)
+	}
+	for _, other := range seen.Others {
+		c.keepFor(other, rules.KeepVersions)
 	}
 	for _, manifest := range seen.Unfinished.Manifests {
 		c.unfinished[manifest.Repository] = append(c.unfinished[manifest.Repository], manifest)
@@ -53,16 +53,73 @@ func gatherClaims(rules Rules, seen *Facts) *claims {
 	return c
 }
 
-func (c *claims) keep(images ...ledger.Image) {
+// keepFor keeps what another cluster needs. What that has no more use for is for its own prune to delete.
+func (c *claims) keepFor(other Cluster, versions int) {
+	address := c.address
+	if other.State != nil {
+		address = cmp.Or(other.State.RegistryInfo.Address, address)
+	}
+	for _, known := range other.Packages {
+		needed, spare := known.sort(versions)
+		c.keepPushed(address, needed...)
+		c.keepPushed(address, known.beingDeployed()...)
+		for _, image := range spare {
+			if isOriginal(address, image) {
+				c.keepPushed(address, image)
+			}
+		}
+	}
+	for _, named := range other.Workloads {
+		c.keepNamed(address, named)
+	}
+}
+
+func (c *claims) keep(image ledger.Image) {
+	c.kept[image.Repository] = append(c.kept[image.Repository], image)
+	if len(image.Tags) == 0 {
+		c.digests[image.Digest] = true
+	}
+}
+
+// keepPushed keeps the images of a cluster that knows the registry by that address.
+func (c *claims) keepPushed(address string, images ...ledger.Image) {
 	for _, image := range images {
-		if c.kept[image.Repository] = append(c.kept[image.Repository], image); len(image.Tags) == 0 {
-			c.digests[image.Digest] = true
+		if isOriginal(address, image) {
+			// Its repository is a whole path, and it has no checksum tag.
+			image.Tags = image.Tags[max(0, len(image.Tags)-1):]
+			c.keepAt(image.Repository, image)
+			continue
+		}
+		c.keep(image)
+		if pathOf(address) != pathOf(c.address) {
+			c.keepAt(pathOf(address)+image.Repository, image)
 		}
 	}
 }
 
+// keepAt takes a repository's whole path. The host does not count, since a registry may have several names and ports.
+func (c *claims) keepAt(whole string, image ledger.Image) {
+	if below, isBelow := strings.CutPrefix(whole, pathOf(c.address)); isBelow {
+		image.Repository = below
+		c.keep(image)
+	}
+}
+
+// pathOf is what follows the host in a registry's address, with a slash after it unless it is empty.
+func pathOf(address string) string {
+	_, path, _ := strings.Cut(address+"/", "/")
+	return path
+}
+
+// isOriginal says that zarf does not rename an image for that registry, and so has made no copy of it.
+// A ledger lists such an image like any other.
+func isOriginal(address string, image ledger.Image) bool {
+	renamed, err := transform.ImageTransformHost(address, image.Reference)
+	return err == nil && renamed == image.Reference
+}
+
 // keepNamed keeps whatever a pod may get that names an image so, before or after zarf's agent has rewritten it.
-func (c *claims) keepNamed(named string) {
+func (c *claims) keepNamed(address, named string) {
 	if at := strings.LastIndex(named, "sha256:"); at == 0 || (at > 0 && strings.ContainsAny(named[at-1:at], "@/")) {
 		c.digests[named[at:]] = true
 	}
@@ -70,16 +127,10 @@ func (c *claims) keepNamed(named string) {
 	if err != nil {
 		return
 	}
-	if strings.HasPrefix(named, c.address+"/") && len(image.Tags) > 0 {
-		image.Tags = image.Tags[1:] // The agent leaves it as it is.
-	} else {
-		c.keep(image)
+	c.keepPushed(address, image)
+	if !isOriginal(address, image) {
+		c.keepAt(image.Repository, image) // Its host may be another name of the registry.
 	}
-	// The registry may have more names than its address, and that may end in a path.
-	if _, path, hasPath := strings.Cut(c.address, "/"); hasPath {
-		image.Repository = strings.TrimPrefix(image.Repository, path+"/")
-	}
-	c.keep(image)
 }
 
 // prunable lists the repositories from which anything may go.
@@ -89,16 +140,26 @@ func (c *claims) prunable() []string {
 	return slices.Compact(paths)
 }
 
-func (c *claims) knownDigests() map[string][]string {
-	known := map[string][]string{}
+func (c *claims) known() map[string]artifact.Known {
+	known := map[string]artifact.Known{}
 	for _, group := range []map[string][]ledger.Image{c.kept, c.dropped, c.unfinished} {
 		for path, images := range group {
+			held := known[path]
 			for _, image := range images {
-				if image.Digest != "" && !slices.Contains(known[path], image.Digest) {
-					known[path] = append(known[path], image.Digest)
-				}
+				held.Tags = addNew(held.Tags, image.Tags...)
+				held.Digests = addNew(held.Digests, image.Digest)
 			}
+			known[path] = held
 		}
 	}
 	return known
+}
+
+func addNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if item != "" && !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

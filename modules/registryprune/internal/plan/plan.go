@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,25 +17,34 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Rules are the task's.
 type Rules struct {
 	KeepVersions int
 	Keep         []string
-	CheckMode    bool
+	// KnowsOthers says that the task names the other clusters that use the registry, or says that there is none.
+	KnowsOthers bool
+	CheckMode   bool
+}
+
+// Cluster is what one cluster says of the images that it uses.
+type Cluster struct {
+	// State is zarf's, or nil.
+	State    *state.State
+	Packages []Package
+	// Workloads lists images as pods and their templates name them.
+	Workloads []string
 }
 
 // Facts is what was observed.
 type Facts struct {
-	// State is zarf's, or nil.
-	State *state.State
+	Cluster
+	Others []Cluster
 	// Server is nil for an external registry.
 	Server     *server.Server
-	Packages   []Package
 	Unfinished ledger.Unfinished
-	// Workloads lists images as pods and their templates name them.
-	Workloads []string
 
 	// Repositories is nil until a plan asks for some. Whole says that it has all of the registry's.
 	Repositories map[string]artifact.Repository
@@ -56,15 +66,19 @@ type Package struct {
 type Plan struct {
 	flow.Verdict
 
-	// An incomplete plan asks for the repositories in Survey, or for all. KnownDigests has what each may hold with no tag.
-	Survey       []string
-	SurveyAll    bool
-	KnownDigests map[string][]string
+	// An incomplete plan asks for the repositories in Survey, or for all. Known has what each may hold.
+	Survey    []string
+	SurveyAll bool
+	Known     map[string]artifact.Known
 
 	// Deletions are by repository. An index comes before its manifests, so that no tag ever names an incomplete image.
 	Deletions []Deletion
 	// Gone are the ledgers' images that the registry will then not have.
 	Gone []ledger.Image
+	// Postponed is an earlier prune's work in repositories that cannot be read.
+	Postponed []ledger.Image
+	// Shortfall fails the task after it has done the rest, and check mode with it.
+	Shortfall error
 	// Collect says that garbage is collected, and Garbage has the sizes of the blobs that this frees, by digest.
 	Collect bool
 	Garbage map[string]int64
@@ -88,6 +102,9 @@ func Names(deletions []Deletion) (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
+// namesWidth is what a message shows of a list of repositories, in characters.
+const namesWidth = 250
+
 var errNoState = errors.New("zarf has not initialised the cluster, so it has no registry to prune")
 
 // For makes the plan.
@@ -98,9 +115,15 @@ func For(rules Rules, seen *Facts) *Plan {
 		p.Warnings = []string{errNoState.Error() + " yet; a real run needs zarf_init first"}
 	case seen.State == nil:
 		p.Refusal = fmt.Errorf("%w; check kubeconfig and context, or run zarf_init first", errNoState)
+	case !seen.State.RegistryInfo.IsConfigured():
+	case !seen.IsZarfs() && !rules.KnowsOthers:
+		p.Refusal = fmt.Errorf("%s is an external registry, and a prune could delete images there that other clusters "+
+			"run, so nothing was deleted. If no other cluster uses that address, set other_clusters: []. Otherwise "+
+			"list them all, as in other_clusters: [{kubeconfig: /etc/south.yaml}, {context: west}]",
+			seen.State.RegistryInfo.Address)
 	case seen.Server != nil && seen.Server.CheckStorage() != nil:
 		p.Refusal = seen.Server.CheckStorage()
-	case seen.State.RegistryInfo.IsConfigured():
+	default:
 		p.decide(rules, seen)
 	}
 	return p
@@ -108,11 +131,16 @@ func For(rules Rules, seen *Facts) *Plan {
 
 func (p *Plan) decide(rules Rules, seen *Facts) {
 	c := gatherClaims(rules, seen)
-	if p.KnownDigests = c.knownDigests(); seen.Repositories == nil {
+	p.Known = c.known()
+	if seen.Repositories == nil {
 		p.Incomplete, p.Survey = true, c.prunable()
 		return
 	}
 	for _, path := range c.prunable() {
+		if seen.Repositories[path].Access != artifact.Listed {
+			p.Postponed = append(p.Postponed, c.unfinished[path]...)
+			continue
+		}
 		deletions := judge(path, seen.Repositories[path], c)
 		p.Deletions = append(p.Deletions, deletions...)
 		for _, image := range c.dropped[path] {
@@ -129,8 +157,40 @@ func (p *Plan) decide(rules Rules, seen *Facts) {
 	}
 	if p.Collect {
 		p.Garbage, p.Refusal = garbage(seen, p.Deletions), seen.Server.CheckSettings()
+		p.checkRoom(seen.Server)
 	}
 	p.explain(seen, c)
+	p.explainUnread(seen, c)
+}
+
+func (p *Plan) checkRoom(registry *server.Server) {
+	warning, refusal := registry.CheckRoom()
+	p.Refusal = cmp.Or(p.Refusal, refusal)
+	if warning != "" {
+		p.Warnings = append(p.Warnings, warning)
+	}
+}
+
+// explainUnread names the repositories in which nothing could be judged. Their images stay in the ledgers.
+func (p *Plan) explainUnread(seen *Facts, c *claims) {
+	byAccess := map[artifact.Listing][]string{}
+	for _, path := range c.prunable() {
+		access := seen.Repositories[path].Access
+		byAccess[access] = append(byAccess[access], path)
+	}
+	if hidden := byAccess[artifact.Hidden]; len(hidden) > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the registry %s refuses every read of %s, so nothing is deleted "+
+			"there. Some registries say that of a repository that does not exist; if it does, let the push user "+
+			"read it and list its tags", c.address, phrase.Fit(hidden, ", ", namesWidth)))
+	}
+	if unlisted := byAccess[artifact.Unlisted]; len(unlisted) > 0 {
+		p.Shortfall = fmt.Errorf("the registry %s does not let the push user list the tags of %s, so nothing is "+
+			"deleted there: a tag that must stay would not be seen. Grant that right, which in ECR is "+
+			"ecr:ListImages, or name those images in keep", c.address, phrase.Fit(unlisted, ", ", namesWidth))
+	}
+	if !p.Changes() {
+		p.Refusal = cmp.Or(p.Refusal, p.Shortfall)
+	}
 }
 
 func (p *Plan) explain(seen *Facts, c *claims) {
@@ -148,7 +208,7 @@ func (p *Plan) explain(seen *Facts, c *claims) {
 	}
 	if !seen.IsZarfs() {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is an external registry, so this task collects no garbage there and frees no space; "+
-			"run that registry's own garbage collection. Only this cluster's use of its images is known", seen.State.RegistryInfo.Address))
+			"run that registry's own garbage collection", seen.State.RegistryInfo.Address))
 	}
 }
 

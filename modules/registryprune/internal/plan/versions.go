@@ -7,6 +7,39 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 )
 
+// sort splits a package's images into those that it needs with that many versions kept, and the rest.
+func (p Package) sort(count int) (needed, spare []ledger.Image) {
+	if p.Record != nil {
+		needed = ledger.Recorded(p.Record)
+	}
+	keptVersions := p.keptVersions(count)
+	for at, version := range p.Ledger.Versions {
+		if keptVersions[at] {
+			needed = append(needed, p.restorable(version, count)...)
+		}
+		for _, image := range version.Images {
+			isPinned := len(image.Tags) == 0
+			if isPinned || p.Ledger.Mirrored || (keptVersions[at] && !image.Replaced) {
+				needed = append(needed, image)
+			} else {
+				spare = append(spare, image)
+			}
+		}
+	}
+	return needed, spare
+}
+
+// beingDeployed lists what a run that is under way may need, for a cluster whose runs do not wait for this prune.
+func (p Package) beingDeployed() (images []ledger.Image) {
+	isUnfinished := p.Receipts != nil && p.Unfinished()
+	for _, version := range p.Ledger.Versions {
+		if isUnfinished || (p.Record == nil && !version.Deployed) {
+			images = append(images, version.Images...)
+		}
+	}
+	return images
+}
+
 // keptVersions has the places, in the ledger, of the versions whose images stay. A removed package has none.
 func (p Package) keptVersions(count int) map[int]bool {
 	kept := map[int]bool{}

@@ -23,10 +23,11 @@ type world struct {
 }
 
 func newWorld() *world {
-	return &world{Rules{KeepVersions: 2}, Facts{
-		State:        &state.State{RegistryInfo: state.RegistryInfo{Address: "registry.example:5000/site", RegistryMode: state.RegistryModeExternal}},
-		Repositories: map[string]artifact.Repository{},
+	w := &world{Rules{KeepVersions: 2, KnowsOthers: true}, Facts{Repositories: map[string]artifact.Repository{}}}
+	w.State = &state.State{RegistryInfo: state.RegistryInfo{
+		Address: "registry.example:5000/site", RegistryMode: state.RegistryModeExternal,
 	}}
+	return w
 }
 
 func hash(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }

@@ -2,11 +2,13 @@ package server
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +23,8 @@ import (
 )
 
 const (
-	// attempts allows for the autoscaler, which may remove the very pod that is collecting.
-	attempts   = 3
+	// maxPasses has one to sweep and one to prove it, and allows for the autoscaler, which may remove the pod.
+	maxPasses  = 4
 	retryPause = 2 * time.Second
 )
 
@@ -44,22 +46,49 @@ func (s *Server) Rehearse(ctx context.Context, client *kube.Client) error {
 	return s.run(ctx, client, []string{s.collector()[0], "--version"}, func(string) {})
 }
 
-// Collect runs a collection in a registry that is read-only. It returns the digests of the blobs that went, after a failure too.
+// Collect runs a collection in a registry that is read-only. It returns the digests of the blobs that went.
 func Collect(ctx context.Context, client *kube.Client) (removed map[string]bool, err error) {
-	removed = map[string]bool{}
-	for attempt := 1; ; attempt++ {
-		if err = collect(ctx, client, removed); err == nil || attempt == attempts {
-			return removed, err
+	return untilClean(ctx, retryPause, func(printed func(string)) error { return collect(ctx, client, printed) })
+}
+
+// noneLeft is the count that a pass prints before it sweeps, when it has nothing to sweep.
+var noneLeft = regexp.MustCompile(`^\d+ blobs marked, 0 blobs `)
+
+var errUnproven = errors.New("no pass of the registry's collection reported that no garbage is left, " +
+	"as when its output is cut off; check for a proxy or load balancer that closes connections to the API server")
+
+// onePass runs the collector, and passes on each line that it prints.
+type onePass func(printed func(line string)) error
+
+// untilClean repeats a pass until one counts no garbage. Nothing else proves a collection: a pass prints no last line,
+// and client-go takes some dropped connections for a command that has succeeded.
+func untilClean(ctx context.Context, pause time.Duration, pass onePass) (map[string]bool, error) {
+	removed := map[string]bool{}
+	for count := 1; ; count++ {
+		isClean := false
+		err := pass(func(line string) {
+			isClean = isClean || noneLeft.MatchString(line)
+			if digest, found := strings.CutPrefix(line, "blob eligible for deletion: "); found {
+				removed[digest] = true
+			}
+		})
+		switch {
+		case err == nil && isClean:
+			return removed, nil
+		case count == maxPasses:
+			return nil, cmp.Or(err, errUnproven)
+		case err == nil:
+			continue
 		}
 		select {
 		case <-ctx.Done():
-			return removed, context.Cause(ctx)
-		case <-time.After(retryPause):
+			return nil, context.Cause(ctx)
+		case <-time.After(pause):
 		}
 	}
 }
 
-func collect(ctx context.Context, client *kube.Client, removed map[string]bool) error {
+func collect(ctx context.Context, client *kube.Client, printed func(line string)) error {
 	registry, err := maintenance.Observe(ctx, client.Typed)
 	if err != nil {
 		return err
@@ -68,11 +97,7 @@ func collect(ctx context.Context, client *kube.Client, removed map[string]bool) 
 		return errors.New("something has made the registry writable again, and a collection could then take a push's layers; let that work finish")
 	}
 	s := &Server{Registry: registry}
-	return s.run(ctx, client, s.collector(), func(line string) {
-		if digest, found := strings.CutPrefix(line, "blob eligible for deletion: "); found {
-			removed[digest] = true
-		}
-	})
+	return s.run(ctx, client, s.collector(), printed)
 }
 
 // run runs a command in one of the registry's pods, and passes on each line that it prints.

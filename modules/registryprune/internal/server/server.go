@@ -32,6 +32,8 @@ type Server struct {
 	Claim *corev1.PersistentVolumeClaim
 	// LeftReadOnly says that it was a prune that made the registry read-only.
 	LeftReadOnly bool
+	// Nodes is empty until ObserveNodes, and after it if the user may not list them.
+	Nodes []Node
 }
 
 // Observe reads the registry's Deployment, pods and claim.
