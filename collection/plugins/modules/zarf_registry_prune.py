@@ -23,10 +23,11 @@ description:
 - An image stays if a deployed package or a workload names it, if it belongs to one
   of a package's last keep_versions versions, if it matches keep, or if it is pinned
   by digest. So does every image that is not known to have been pushed for a package,
-  such as a mirrored one.
+  such as a mirrored one, and every image that zarf does not rename.
 - zarf's registry restarts twice, and serves pulls meanwhile. Deploys wait for the
-  prune, and it waits for them. In an external registry the task deletes the images
-  and collects no garbage.
+  prune, and it waits for them.
+- An external registry is pruned only if other_clusters names the other clusters that
+  use it, or is an empty list. The task collects no garbage there.
 - Check mode lists what would go, with the bytes that it would free. docs/reference/registry-prune.md
   has the rules.
 module: zarf_registry_prune
@@ -93,6 +94,21 @@ options:
     - trace
     description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
+  other_clusters:
+    description: 'Every other cluster that uses the registry. What they run or keep
+      for a rollback stays too, and one that cannot be read fails the task. An external
+      registry is not pruned without this parameter: give [] if no other cluster uses
+      it.'
+    elements: dict
+    suboptions:
+      context:
+        description: Its context in that kubeconfig. Unset, the current one.
+        type: str
+      kubeconfig:
+        description: The path of its kubeconfig on the host, or a kubeconfig as a
+          mapping. Unset, the task's own.
+        type: raw
+    type: list
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
       an error.
@@ -135,6 +151,16 @@ EXAMPLES = r"""
     keep:
       - ghcr.io/acme/jobs/*
       - postgres:15.*
+
+- name: Prune an external registry that no other cluster uses
+  airgap.zarf.zarf_registry_prune:
+    other_clusters: []
+
+- name: Prune one that two more clusters use
+  airgap.zarf.zarf_registry_prune:
+    other_clusters:
+      - kubeconfig: /etc/zarf/south.yaml
+      - context: west
 """
 
 RETURN = r"""
