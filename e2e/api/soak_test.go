@@ -3,10 +3,8 @@ package api
 import (
 	"flag"
 	"fmt"
-	"sync"
 	"testing"
 
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/soak"
 )
@@ -22,22 +20,13 @@ func TestSoak(t *testing.T) {
 	t.Parallel()
 	live, empty := cluster.SharedBare(t), cluster.FreshBare(t)
 	empty.AddState(t)
-	var mu sync.Mutex
-	verdicts := map[ansible.Status]int{}
-	count := func(verdict ansible.Status) {
-		mu.Lock()
-		defer mu.Unlock()
-		verdicts[verdict]++
-	}
-	t.Cleanup(func() {
-		ok, changed, failed := verdicts[ansible.OK], verdicts[ansible.Changed], verdicts[ansible.Failed]
-		t.Logf("%d steps: %d ok, %d changed, %d failed", ok+changed+failed, ok, changed, failed)
-	})
+	tally := &soak.Tally{}
+	t.Cleanup(func() { t.Log(tally) })
 	for seed, left := *soakSeed, *soakSteps; left > 0; seed, left = seed+1, left-stepsOfASeed {
 		steps := min(left, stepsOfASeed)
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
 			t.Parallel()
-			soak.Run(t, live, empty, seed, steps, count)
+			soak.Run(t, live, empty, seed, steps, tally)
 		})
 	}
 }

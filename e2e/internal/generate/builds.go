@@ -12,6 +12,14 @@ type place struct {
 	release   *Release
 }
 
+func (at place) add(object Object) string {
+	if at.inDefinitions() {
+		return ""
+	}
+	at.release.Objects = append(at.release.Objects, object)
+	return fmt.Sprintf("adds %s to %s", object, at.release.Name)
+}
+
 func (at place) drop() {
 	name := at.Name
 	at.release.Objects = slices.DeleteFunc(at.release.Objects, func(o Object) bool { return o.Name == name })
@@ -26,12 +34,12 @@ var buildEdits = []buildEdit{
 	addObject, addObject, dropObject, dropObject, moveObject, moveObject, copyObject,
 	addRelease, dropRelease, moveRelease, switchFormat, switchNamespace, switchApply, changeValuesFile,
 	addComponent, dropComponent, changeAction, changeDefaults, changeCRD, rebuild,
+	toggleHook, toggleHook,
 }
 
 // NewBuild makes one edit to the package, and says what it was. The result may be one that no cluster takes.
 func (g *Generator) NewBuild() string {
-	g.Package = g.Package.Clone()
-	g.Package.Build++
+	g.nextBuild()
 	for {
 		if done := Pick(g.random, buildEdits...)(g, g.place()); done != "" {
 			return done
@@ -39,10 +47,61 @@ func (g *Generator) NewBuild() string {
 	}
 }
 
+// nextBuild gives a version that no build has had, even if an earlier package was put back in between.
+func (g *Generator) nextBuild() {
+	g.builds++
+	g.Package = g.Package.Clone()
+	g.Package.Build = g.builds
+}
+
+// buildWith makes a build with one of the edits, in a component that is deployed if it can.
+// If no edit applies anywhere, it says nothing.
+func (g *Generator) buildWith(edits ...buildEdit) string {
+	last := g.Package
+	g.nextBuild()
+	deployed := slices.DeleteFunc(g.places(), func(at place) bool { return !g.Inputs.surelySelect(*at.component) })
+	done := g.editOneOf(deployed, edits)
+	if done == "" {
+		done = g.editOneOf(g.places(), edits)
+	}
+	if done == "" {
+		g.Package = last
+	}
+	return done
+}
+
+func (g *Generator) editOneOf(places []place, edits []buildEdit) string {
+	for _, e := range g.random.Perm(len(edits)) {
+		for _, p := range g.random.Perm(len(places)) {
+			if done := edits[e](g, places[p]); done != "" {
+				return done
+			}
+		}
+	}
+	return ""
+}
+
+// DropPart makes a build that leaves something to prune, if the package has a release or a component to spare.
+func (g *Generator) DropPart() string {
+	return g.buildWith(dropRelease, dropComponent, dropDefinitions)
+}
+
+// Break makes a build that fails in the last component that the task is sure to deploy.
+func (g *Generator) Break() string {
+	g.nextBuild()
+	var last *Component
+	for i, component := range g.Package.Components {
+		if g.Inputs.surelySelect(component) {
+			last = &g.Package.Components[i]
+		}
+	}
+	last.Fails = true
+	return "fails after " + last.Name
+}
+
 // AddObject makes a build with one more object, and returns it with its namespace filled in.
 func (g *Generator) AddObject() Object {
-	g.Package = g.Package.Clone()
-	g.Package.Build++
+	g.nextBuild()
 	release := g.placeOutsideDefinitions().release
 	object := g.object(release.Namespace)
 	release.Objects = append(release.Objects, object)
@@ -99,7 +158,8 @@ func changeSource(g *Generator, at place) string {
 }
 
 func changeFixed(g *Generator, at place) string {
-	if !slices.Contains([]string{"Secret", "Service", "RoleBinding", "Deployment", "StatefulSet"}, at.Kind.Name) {
+	kinds := []string{"Secret", "Service", "RoleBinding", "Deployment", "StatefulSet", Claim.Name, Volume.Name}
+	if !slices.Contains(kinds, at.Kind.Name) {
 		return ""
 	}
 	at.Fixed = other(g, at.Fixed, "a", "b")
@@ -116,14 +176,19 @@ func toggleKeep(_ *Generator, at place) string {
 	return fmt.Sprintf("sets the keep policy of %s to %t", at, at.Keep)
 }
 
-func addObject(g *Generator, at place) string {
-	if at.inDefinitions() {
+func toggleHook(g *Generator, at place) string {
+	if at.Kind != ConfigMap && at.Kind != Secret && at.Kind != Claim {
 		return ""
 	}
-	object := g.object(at.release.Namespace)
-	at.release.Objects = append(at.release.Objects, object)
-	return fmt.Sprintf("adds %s to %s", object, at.release.Name)
+	if at.Hook != "" {
+		at.Hook = ""
+		return fmt.Sprintf("makes the hook %s an ordinary object", at)
+	}
+	at.Hook = Pick(g.random, "pre", "post")
+	return fmt.Sprintf("makes %s a %s hook", at, at.Hook)
 }
+
+func addObject(g *Generator, at place) string { return at.add(g.object(at.release.Namespace)) }
 
 func dropObject(_ *Generator, at place) string {
 	if len(at.release.Objects) == 1 {
@@ -136,7 +201,11 @@ func dropObject(_ *Generator, at place) string {
 
 // copyObject puts an object in a second release, under the same name and namespace.
 func copyObject(g *Generator, at place) string {
-	to, object := g.placeOutsideDefinitions().release, *at.Object
+	return at.copyTo(g.placeOutsideDefinitions().release)
+}
+
+func (at place) copyTo(to *Release) string {
+	object := *at.Object
 	if at.inDefinitions() || to.has(func(o Object) bool { return o.Name == object.Name }) {
 		return ""
 	}

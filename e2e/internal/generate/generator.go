@@ -7,29 +7,50 @@ import (
 	"strings"
 )
 
-// Generator holds a package and the inputs of its task. The same seed and the same calls give the same ones.
-type Generator struct {
+// Task is all that decides what a deploy or a stack makes of an empty cluster.
+type Task struct {
 	Package Package
 	Inputs  Inputs
-
-	random *rand.Rand
-	named  int
+	// Peer is a second package in the same namespaces. It takes no inputs, and no object is in both.
+	Peer  Package
+	Order Order
 }
 
-// New makes a valid package of two or three components, and a task with no inputs.
+// Generator holds a task and edits it. The same seed and the same calls give the same task.
+type Generator struct {
+	Task
+
+	random        *rand.Rand
+	named, builds int
+}
+
+// New makes a valid package of two or three components, which holds data, and a task with no inputs.
 func New(name string, seed uint64) *Generator {
-	g := &Generator{Package: Package{Name: name}, random: rand.New(rand.NewPCG(seed, 0))}
+	g := &Generator{random: rand.New(rand.NewPCG(seed, 0))}
+	g.Package = Package{Name: name, Message: g.word(), Region: g.word(), Word: g.word()}
 	p := &g.Package
-	p.Message, p.Region, p.Word = g.word(), g.word(), g.word()
-	if g.oneIn(2) {
-		crd := Object{Kind: CRD, Name: "widgets." + p.group(), Source: Literal, Word: g.word(), Number: 1, Extra: true}
-		release := Release{Name: definitions, Namespace: p.Namespaces()[0], Chart: !g.oneIn(3), CRDFolder: !g.oneIn(3), Objects: []Object{crd}}
-		p.Components = []Component{{Name: definitions, Required: true, Releases: []Release{release}}}
+	if !g.oneIn(3) {
+		p.Components = []Component{g.definitions()}
 	}
 	first := g.component()
 	first.Required = true
-	p.Components = append(p.Components, first, g.component())
+	release := &first.Releases[0]
+	release.Objects = append(release.Objects, g.objectOf(Claim, release.Namespace))
+	release.Objects = append(release.Objects, g.objectOf(StatefulSet, release.Namespace))
+	second := g.component()
+	second.Default = true
+	p.Components = append(p.Components, first, second)
+	g.addPeer()
 	return g
+}
+
+func (g *Generator) definitions() Component {
+	p := g.Package
+	crd := Object{Kind: CRD, Name: "widgets." + p.group(), Source: Literal, Word: g.word(), Number: 1, Extra: true}
+	release := Release{Name: definitions, Namespace: p.Namespaces()[0], Objects: []Object{crd}}
+	release.Chart = !g.oneIn(3)
+	release.CRDFolder = g.oneIn(2)
+	return Component{Name: definitions, Required: true, Releases: []Release{release}}
 }
 
 // definitions names the component and the release that hold the CRD, ahead of its custom resources.
@@ -50,6 +71,13 @@ func other[T comparable](g *Generator, current T, choices ...T) T {
 func (g *Generator) name(prefix string) string {
 	g.named++
 	return fmt.Sprintf("%s-%02d", strings.ToLower(prefix), g.named)
+}
+
+func (g *Generator) objectName(kind Kind) string {
+	if kind.ClusterScoped {
+		return g.Package.home() + "-" + g.name(kind.Name)
+	}
+	return g.name(kind.Name)
 }
 
 func (g *Generator) component() Component {
@@ -75,15 +103,22 @@ func (g *Generator) release() Release {
 }
 
 func (g *Generator) object(namespace string) Object {
-	kinds := slices.DeleteFunc(slices.Concat(Kinds, []Kind{ConfigMap, ConfigMap, ConfigMap, Secret, Widget, Widget}), func(kind Kind) bool {
+	common := []Kind{ConfigMap, ConfigMap, ConfigMap, Secret, Widget, Widget, Claim, StatefulSet}
+	kinds := slices.DeleteFunc(slices.Concat(Kinds, common), func(kind Kind) bool {
 		return kind == CRD || (kind == Widget && !g.Package.Has(CRD))
 	})
-	o := Object{Kind: Pick(g.random, kinds...), Word: g.word(), Number: 1 + g.random.IntN(3), Extra: g.oneIn(2), Fixed: Pick(g.random, "a", "b")}
-	o.Name, o.Source, o.Gated, o.Keep = g.name(o.Kind.Name), g.source(o.Kind), g.oneIn(10), g.oneIn(15)
-	if o.Kind.ClusterScoped {
-		o.Name = g.Package.Name + "-" + o.Name
-	} else if g.oneIn(4) {
+	return g.objectOf(Pick(g.random, kinds...), namespace)
+}
+
+func (g *Generator) objectOf(kind Kind, namespace string) Object {
+	o := Object{Kind: kind, Word: g.word(), Number: 1 + g.random.IntN(3), Extra: g.oneIn(2)}
+	o.Fixed = Pick(g.random, "a", "b")
+	o.Name, o.Source, o.Gated, o.Keep = g.objectName(kind), g.source(o.Kind), g.oneIn(10), g.oneIn(15)
+	if !kind.ClusterScoped && g.oneIn(4) {
 		o.Namespace = namespace
+	}
+	if kind == StatefulSet {
+		o.WhenDeleted, o.WhenScaled = !g.oneIn(3), g.oneIn(2)
 	}
 	if o.Kind == ConfigMap || o.Kind == Secret {
 		o.Immutable, o.Hook = g.oneIn(8), Pick(g.random, "pre", "post", "", "", "", "")

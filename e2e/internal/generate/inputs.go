@@ -37,6 +37,10 @@ func (g *Generator) NewInput() string {
 	return fmt.Sprintf("%+v", *in)
 }
 
+func (in Inputs) surelySelect(c Component) bool {
+	return c.Required || in.Components == "*" || in.Components == c.Name || (in.Components == "" && c.Default)
+}
+
 // Args returns the inputs as the deploy module takes them. It writes the values file into dir.
 func (in Inputs) Args(dir string) (map[string]any, error) {
 	args, values := mapping{}, mapping{}

@@ -27,11 +27,16 @@ var (
 	Widget    = Kind{Name: "Widget", Plural: "widgets"}
 	Namespace = Kind{Name: "Namespace", Plural: "namespaces", APIVersion: "v1", ClusterScoped: true}
 	CRD       = Kind{Name: "CustomResourceDefinition", Plural: "customresourcedefinitions", APIVersion: "apiextensions.k8s.io/v1", ClusterScoped: true}
+
+	Claim  = Kind{Name: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", APIVersion: "v1", NeedsController: true}
+	Volume = Kind{Name: "PersistentVolume", Plural: "persistentvolumes", APIVersion: "v1", ClusterScoped: true}
+
+	StatefulSet = Kind{Name: "StatefulSet", Plural: "statefulsets", APIVersion: "apps/v1", NeedsController: true}
 )
 
 // Kinds are all the kinds. Each has a body in objects.tmpl.
 var Kinds = []Kind{
-	ConfigMap, Secret, Widget, Namespace, CRD,
+	ConfigMap, Secret, Widget, Namespace, CRD, Claim, Volume, StatefulSet,
 	{Name: "ServiceAccount", Plural: "serviceaccounts", APIVersion: "v1"},
 	{Name: "Service", Plural: "services", APIVersion: "v1"},
 	{Name: "LimitRange", Plural: "limitranges", APIVersion: "v1"},
@@ -42,11 +47,23 @@ var Kinds = []Kind{
 	{Name: "Ingress", Plural: "ingresses", APIVersion: "networking.k8s.io/v1"},
 	{Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets", APIVersion: "policy/v1", NeedsController: true},
 	{Name: "Deployment", Plural: "deployments", APIVersion: "apps/v1", NeedsController: true},
-	{Name: "StatefulSet", Plural: "statefulsets", APIVersion: "apps/v1", NeedsController: true},
 	{Name: "DaemonSet", Plural: "daemonsets", APIVersion: "apps/v1", NeedsController: true},
 	{Name: "Job", Plural: "jobs", APIVersion: "batch/v1", NeedsController: true},
 	{Name: "CronJob", Plural: "cronjobs", APIVersion: "batch/v1"},
 }
+
+// KindNamed returns the zero Kind for a name that is not among Kinds.
+func KindNamed(name string) Kind {
+	for _, kind := range Kinds {
+		if kind.Name == name {
+			return kind
+		}
+	}
+	return Kind{}
+}
+
+// HoldsData says that no deploy can bring back what goes with such an object.
+func (k Kind) HoldsData() bool { return k == Claim || k == Volume || k == CRD }
 
 // Resource says where the API server keeps the package's objects of a kind.
 func (p Package) Resource(kind Kind) schema.GroupVersionResource {
@@ -56,7 +73,7 @@ func (p Package) Resource(kind Kind) schema.GroupVersionResource {
 	return schema.FromAPIVersionAndKind(kind.APIVersion, kind.Name).GroupVersion().WithResource(kind.Plural)
 }
 
-func (p Package) group() string { return p.Name + "-api.example.test" }
+func (p Package) group() string { return p.home() + "-api.example.test" }
 
 // Source is where an object's text comes from.
 type Source string
@@ -100,6 +117,8 @@ type Object struct {
 	Keep bool
 	// Hook is "pre" or "post" for a hook, which runs on installs and upgrades alike.
 	Hook string
+	// WhenDeleted and WhenScaled have Kubernetes delete a StatefulSet's claims.
+	WhenDeleted, WhenScaled bool
 }
 
 func (o Object) String() string { return o.Kind.Name + " " + o.Name }

@@ -3,6 +3,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,9 @@ var Words = []string{"red", "green", "blue"}
 // Package is the source of one build.
 type Package struct {
 	// Name, and a hyphen, is in the name of every namespace and cluster-scoped object too.
-	Name  string
+	Name string
+	// Home, unless empty, takes the place of Name there, so that two packages can share their namespaces.
+	Home  string
 	Build int
 	// Message, Region and Word are the variable's default, the constant and the value's default.
 	Message, Region, Word string
@@ -28,7 +31,9 @@ type Component struct {
 	Name              string
 	Required, Default bool
 	// Output, unless empty, is what an action sets the variable OUTPUT to.
-	Output   string
+	Output string
+	// Fails adds an action that prints Failure and fails, once the releases are deployed.
+	Fails    bool
 	Releases []Release
 }
 
@@ -43,14 +48,30 @@ type Release struct {
 	Objects   []Object
 }
 
+// Failure is what the action of a component that fails prints.
+const Failure = "the migration broke"
+
 type mapping = map[string]any
 
 // Namespaces are the two that releases and their objects use.
-func (p Package) Namespaces() []string { return []string{p.Name + "-a", p.Name + "-b"} }
+func (p Package) Namespaces() []string { return []string{p.home() + "-a", p.home() + "-b"} }
+
+func (p Package) home() string { return cmp.Or(p.Home, p.Name) }
+
+// Version is the build's metadata.version.
+func (p Package) Version() string { return fmt.Sprintf("1.0.%d", p.Build) }
+
+// Objects returns those of all the releases.
+func (p Package) Objects() (objects []Object) {
+	for _, release := range p.releases() {
+		objects = append(objects, release.Objects...)
+	}
+	return objects
+}
 
 // Has says whether any release holds an object of the kind.
 func (p Package) Has(kind Kind) bool {
-	return slices.ContainsFunc(p.releases(), func(r *Release) bool { return r.has(func(o Object) bool { return o.Kind == kind }) })
+	return slices.ContainsFunc(p.Objects(), func(o Object) bool { return o.Kind == kind })
 }
 
 // Clone returns a copy that later edits leave alone.
@@ -85,7 +106,7 @@ func (p Package) Files() map[string]string {
 	}
 	files["zarf.yaml"] = encode(mapping{
 		"kind":       "ZarfPackageConfig",
-		"metadata":   mapping{"name": p.Name, "version": fmt.Sprintf("1.0.%d", p.Build)},
+		"metadata":   mapping{"name": p.Name, "version": p.Version()},
 		"constants":  []mapping{{"name": "REGION", "value": p.Region}},
 		"variables":  []mapping{{"name": "MESSAGE", "default": p.Message}},
 		"values":     mapping{"files": []string{"values.yaml"}},
@@ -96,9 +117,15 @@ func (p Package) Files() map[string]string {
 
 func (p Package) addComponent(files map[string]string, c Component) mapping {
 	component := mapping{"name": c.Name, "required": c.Required, "default": c.Default && !c.Required}
+	actions := mapping{}
 	if c.Output != "" {
-		action := mapping{"cmd": "echo " + c.Output, "setVariables": []mapping{{"name": "OUTPUT"}}}
-		component["actions"] = mapping{"onDeploy": mapping{"before": []mapping{action}}}
+		actions["before"] = []mapping{{"cmd": "echo " + c.Output, "setVariables": []mapping{{"name": "OUTPUT"}}}}
+	}
+	if c.Fails {
+		actions["after"] = []mapping{{"cmd": "echo " + Failure + "; exit 1"}}
+	}
+	if len(actions) > 0 {
+		component["actions"] = mapping{"onDeploy": actions}
 	}
 	lists := map[string][]mapping{}
 	for _, release := range c.Releases {

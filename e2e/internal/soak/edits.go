@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gotest.tools/v3/assert"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -23,7 +24,7 @@ type edit func(*sequence) string
 // An edit that is listed twice is chosen twice as often.
 var edits = []edit{
 	newBuild, newBuild, newBuild, newBuild, newBuild, newBuild, newBuild, newBuild,
-	newInput, newInput, newInput, newInput,
+	newInput, newInput, newInput, newInput, newDataBuild, newPeerBuild, moveBetweenPackages, earlierTask, earlierTask,
 	editField, editField, editField, editField, addField, deleteObject, deleteObject, deleteSecret, createAhead,
 	deployByHand, removeByHand, helmByHand,
 }
@@ -33,13 +34,54 @@ var managers = []string{"kubectl-edit", "kubectl-patch", "OpenAPI-Generator"}
 
 func newBuild(s *sequence) string { return "a new build " + s.NewBuild() }
 
+func newDataBuild(s *sequence) string { return "a new build " + s.NewDataBuild() }
+
+func newPeerBuild(s *sequence) string {
+	if !s.ListsPeer() {
+		return ""
+	}
+	return "a new build of the peer " + s.NewPeerBuild()
+}
+
+func moveBetweenPackages(s *sequence) string {
+	if !s.ListsPeer() {
+		return ""
+	}
+	moved := s.MoveBetweenPackages()
+	if moved == "" {
+		return ""
+	}
+	return "a pair of new builds " + moved
+}
+
+// earlierTask brings back what later builds have dropped.
+func earlierTask(s *sequence) string {
+	earlier, found := s.otherBuild(s.succeeded)
+	if !found {
+		return ""
+	}
+	s.Task = earlier
+	return fmt.Sprintf("the task of %s comes back, with the inputs %+v", s.Package.Version(), s.Inputs)
+}
+
+// otherBuild picks one of the last few tasks, with another build than the present one.
+func (s *sequence) otherBuild(tasks []generate.Task) (generate.Task, bool) {
+	others := slices.DeleteFunc(slices.Clone(tasks), func(task generate.Task) bool {
+		return task.Package.Build == s.Package.Build
+	})
+	if len(others) == 0 {
+		return generate.Task{}, false
+	}
+	return generate.Pick(s.random, others[max(0, len(others)-3):]...), true
+}
+
 func newInput(s *sequence) string { return "the inputs become " + s.NewInput() }
 
 // target picks an object that a release keeps. A hook has done its work, and a namespace cannot go without controllers.
 func (s *sequence) target() *unstructured.Unstructured {
 	live := s.live.snapshot(s.t).objects
 	maps.DeleteFunc(live, func(_ string, object *unstructured.Unstructured) bool {
-		return object.GetKind() == generate.Namespace.Name || object.GetAnnotations()["helm.sh/hook"] != ""
+		return object.GetKind() == generate.Namespace.Name || isHook(object)
 	})
 	return s.pick(live)
 }
@@ -126,7 +168,7 @@ func (s *sequence) delete(object *unstructured.Unstructured) string {
 
 func deleteObject(s *sequence) string { return s.delete(s.target()) }
 
-// deleteSecret takes a pull Secret, one of Helm's revisions, zarf's record or the receipts.
+// deleteSecret takes a pull Secret, one of Helm's revisions, zarf's record or something that the modules store.
 func deleteSecret(s *sequence) string {
 	now := s.live.snapshot(s.t)
 	return s.delete(s.pick(generate.Pick(s.random, now.pullSecrets, now.revisions, now.records, now.records)))
@@ -135,7 +177,7 @@ func deleteSecret(s *sequence) string {
 // createAhead makes an object by hand, which the next build then has too.
 func createAhead(s *sequence) string {
 	added := s.AddObject()
-	s.watchKindsOf(s.Package)
+	s.note(s.Package)
 	done := fmt.Sprintf("a new build adds %s", added)
 	added.Source, added.Gated, added.Hook, added.Number = generate.Literal, false, "", generate.Pick(s.random, 1, 2, 3)
 	object := &unstructured.Unstructured{}
@@ -148,8 +190,25 @@ func createAhead(s *sequence) string {
 	return done + ", which someone has created already"
 }
 
+// createUsersResource makes a custom resource that no package has. It does nothing if there is one, or no CRD.
+func createUsersResource(s *sequence) string {
+	widget := generate.Object{Kind: generate.Widget, Name: usersResources + "widget", Source: generate.Literal}
+	widget.Namespace, widget.Word, widget.Extra = s.Package.Namespaces()[0], "precious", s.random.IntN(4) > 0
+	object := &unstructured.Unstructured{}
+	assert.NilError(s.t, yaml.Unmarshal([]byte(s.Package.Manifest(widget, false)), object))
+	options := metav1.CreateOptions{FieldManager: "kubectl-create", FieldValidation: metav1.FieldValidationIgnore}
+	created, err := s.live.client(object).Create(context.Background(), object, options)
+	if apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err) {
+		return ""
+	}
+	assert.NilError(s.t, err)
+	return fmt.Sprintf("a user creates %s with %v", keyOf(created), created.Object["spec"])
+}
+
 // zarf runs the command line, which may fail and leave its work half done.
 func (s *sequence) zarf(args ...string) string {
+	// It may give a kept object to a release.
+	clear(s.kept)
 	done, output := "zarf "+strings.Join(args, " "), s.live.zarf(s.t, args...)
 	if output.ExitCode == 0 {
 		return done
@@ -160,7 +219,7 @@ func (s *sequence) zarf(args ...string) string {
 
 // deployByHand deploys the task, or an earlier one, with zarf's command line.
 func deployByHand(s *sequence) string {
-	tasks := append(slices.Clone(s.succeeded), s.task(), s.task())
+	tasks := append(slices.Clone(s.succeeded), s.Task, s.Task)
 	args := s.command(generate.Pick(s.random, tasks[max(0, len(tasks)-5):]...))
 	if s.random.IntN(2) == 0 {
 		args = append(args, "--force-conflicts")

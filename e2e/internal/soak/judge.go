@@ -16,7 +16,10 @@ import (
 // Each function here returns the ways in which a step broke one promise.
 
 func (s snapshot) writesUntil(after snapshot) []string {
-	return slices.Concat(written(s.objects, after.objects), written(s.revisions, after.revisions), written(s.pullSecrets, after.pullSecrets))
+	return slices.Concat(
+		written(s.contents(), after.contents()), written(s.revisions, after.revisions),
+		written(s.pullSecrets, after.pullSecrets),
+	)
 }
 
 func judgeCheckMode(before, after snapshot) (faults []string) {
@@ -27,12 +30,43 @@ func judgeCheckMode(before, after snapshot) (faults []string) {
 }
 
 // judgeVerdict holds the two verdicts to each other, and to what was written.
-func judgeVerdict(check, run ansible.Task, before, after snapshot) (faults []string) {
-	if check.Status != run.Status {
-		faults = append(faults, fmt.Sprintf("check mode was %s, and the run was %s", check.Status, run.Status))
+func (tr trial) judgeVerdict() (faults []string) {
+	if tr.check.Status != tr.run.Status {
+		faults = append(faults, fmt.Sprintf("check mode was %s, and the run was %s", tr.check.Status, tr.run.Status))
 	}
-	if writes := before.writesUntil(after); (len(writes) > 0) != (run.Status == ansible.Changed) {
-		faults = append(faults, fmt.Sprintf("the run was %s, and wrote to %q", run.Status, writes))
+	changed, writes := tr.run.Status == ansible.Changed, tr.before.writesUntil(tr.after)
+	// What is removed or restored may be only an entry of zarf's record.
+	if changed && (!tr.converges() || tr.options["prune"] == true) {
+		writes = append(writes, written(tr.before.records, tr.after.records)...)
+	}
+	if (len(writes) > 0) != changed {
+		faults = append(faults, fmt.Sprintf("the run was %s, and wrote to %q", tr.run.Status, writes))
+	}
+	return faults
+}
+
+// judgeUndone holds a package's objects to what they were before a deploy that says it was rolled back completely.
+func (tr trial) judgeUndone(name string, edited map[types.UID]bool) (faults []string) {
+	if !slices.Contains(reported(tr.run, "rollback.complete"), "true") {
+		return nil
+	}
+	for _, key := range tr.before.objects.keys() {
+		was, is := tr.before.objects[key], tr.after.objects[key]
+		if packageOf(was) != name || releaseOf(was) == "" || edited[was.GetUID()] || isHook(was) {
+			continue
+		}
+		if is == nil {
+			faults = append(faults, fmt.Sprintf("the deploy was rolled back completely, but %s is gone", key))
+			continue
+		}
+		// docs/reference/history.md lists what stays. The API server keeps a Secret's keys, and zarf a Namespace's labels.
+		stays := []generate.Kind{generate.CRD, generate.Secret, generate.Namespace}
+		if releaseOf(is) != releaseOf(was) || slices.Contains(stays, kindOf(was)) {
+			continue
+		}
+		if differences := fieldDifferences(is, was); len(differences) > 0 {
+			faults = append(faults, fmt.Sprintf("the deploy was rolled back completely, but in %s %q", key, differences))
+		}
 	}
 	return faults
 }
@@ -45,8 +79,9 @@ func dependsOnAction(diffs []scenario.Diff, key string) bool {
 	})
 }
 
-// judgeDiff holds the objects in a diff to those that the run changed.
-func judgeDiff(whose string, diffs []scenario.Diff, before, after objects) (faults []string) {
+// judgeDiff holds the objects in a diff to those that the run changed. One that it kept need not be there.
+func (tr trial) judgeDiff(whose string, diffs []scenario.Diff) (faults []string) {
+	before, after := tr.before.objects, tr.after.objects
 	changed, shown := altered(before, after), map[string]bool{}
 	for _, diff := range diffs {
 		key, _, isObject := strings.Cut(diff.Header, " (")
@@ -59,7 +94,7 @@ func judgeDiff(whose string, diffs []scenario.Diff, before, after objects) (faul
 		}
 	}
 	for _, key := range changed {
-		if !shown[key] {
+		if !shown[key] && !slices.Contains(kept(tr.run), key) {
 			faults = append(faults, fmt.Sprintf("%s diff lacks %s, which the run %s", whose, key, describe(before[key], after[key])))
 		}
 	}
@@ -77,17 +112,15 @@ func describe(before, after *unstructured.Unstructured) string {
 	}
 }
 
-// freshDeploy is what zarf's command line makes of a task on a cluster that has never seen the package.
-type freshDeploy struct {
-	objects, manifests objects
-	// failure is zarf's output, if it failed.
-	failure string
+// isAboutHealth matches the warnings that any workload or claim gets on a bare API server.
+func isAboutHealth(warning string) bool {
+	return strings.Contains(warning, "not healthy") || strings.Contains(warning, "cannot get a volume")
 }
 
 // warnedOf does not count the warnings that name an object but say that the package's fields are in order.
 func warnedOf(warnings []string, name string) bool {
 	return slices.ContainsFunc(warnings, func(warning string) bool {
-		return strings.Contains(warning, name) && !strings.Contains(warning, "not healthy") && !strings.Contains(warning, "another client added")
+		return strings.Contains(warning, name) && !isAboutHealth(warning) && !strings.Contains(warning, "another client added")
 	})
 }
 
@@ -121,12 +154,24 @@ func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited m
 	delete(releases, "")
 	for _, key := range live.keys() {
 		got := live[key]
-		kept := got.GetAnnotations()["helm.sh/resource-policy"] == "keep"
-		if fresh.objects[key] == nil && releases[releaseOf(got)] && !kept && !warnedOf(warnings, got.GetName()) {
+		stays := hasKeepPolicy(got) || kindOf(got).HoldsData()
+		if fresh.objects[key] == nil && releases[releaseOf(got)] && !stays && !warnedOf(warnings, got.GetName()) {
 			faults = append(faults, fmt.Sprintf("the task is ok, but release %s still has %s, which a fresh deploy lacks", releaseOf(got), key))
 		}
 	}
 	return faults
+}
+
+func isHook(object *unstructured.Unstructured) bool {
+	return object.GetAnnotations()["helm.sh/hook"] != ""
+}
+
+func hasKeepPolicy(object *unstructured.Unstructured) bool {
+	return object != nil && object.GetAnnotations()["helm.sh/resource-policy"] != ""
+}
+
+func packageOf(object *unstructured.Unstructured) string {
+	return object.GetLabels()["zarf.dev/package"]
 }
 
 func releaseOf(object *unstructured.Unstructured) string {

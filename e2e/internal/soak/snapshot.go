@@ -1,13 +1,11 @@
 package soak
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/base64"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +14,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
-	"sigs.k8s.io/yaml"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/generate"
@@ -33,19 +30,41 @@ func keyOf(object *unstructured.Unstructured) string {
 	return object.GetKind() + " " + strings.TrimPrefix(object.GetNamespace()+"/"+object.GetName(), "/")
 }
 
-// snapshot is all that a cluster holds of one package.
+func kindOf(object *unstructured.Unstructured) generate.Kind {
+	return generate.KindNamed(object.GetKind())
+}
+
+// snapshot is all that a cluster holds of one package and its peer.
 type snapshot struct {
 	objects objects
-	// The rest are Secrets that no diff shows: Helm's revisions, the pull Secrets, and zarf's record with the receipts.
+	// unpackaged are in no package: the claims that StatefulSets made, and users' custom resources.
+	unpackaged objects
+	// The rest are Secrets that no diff shows: Helm's revisions, the pull Secrets, and what is in zarf's namespace.
 	revisions, pullSecrets, records objects
 }
 
-// site is one package's part of a cluster.
+// contents returns the objects, whether packaged or not.
+func (s snapshot) contents() objects {
+	all := maps.Clone(s.objects)
+	maps.Copy(all, s.unpackaged)
+	return all
+}
+
+// site is one seed's part of a cluster.
 type site struct {
 	*cluster.Cluster
 	pkg generate.Package
 	// kinds are those that any build has had. Listing the others would only cost time.
 	kinds map[generate.Kind]bool
+	// statefulSets is nil where they make no claims.
+	statefulSets *statefulSets
+}
+
+func (s site) has(object metav1.Object) bool {
+	if object.GetNamespace() == "" {
+		return strings.Contains(object.GetName(), s.pkg.Name+"-")
+	}
+	return slices.Contains(s.pkg.Namespaces(), object.GetNamespace())
 }
 
 // rareCollections saves the programs, which live for a moment, much of their CPU time.
@@ -59,16 +78,18 @@ func (s site) zarf(t suite.T, args ...string) tools.Output {
 }
 
 func (s site) client(object *unstructured.Unstructured) dynamic.ResourceInterface {
-	kind := slices.IndexFunc(generate.Kinds, func(kind generate.Kind) bool { return kind.Name == object.GetKind() })
-	return s.Dynamic.Resource(s.pkg.Resource(generate.Kinds[kind])).Namespace(object.GetNamespace())
+	return s.Dynamic.Resource(s.pkg.Resource(kindOf(object))).Namespace(object.GetNamespace())
 }
 
-// snapshot waits only for a CRD that is being deleted.
+// snapshot waits for the controllers, and for what is being deleted.
 func (s site) snapshot(t suite.T) (now snapshot) {
 	t.Helper()
-	suite.Eventually(t, "deletions to finish", func() error {
+	suite.Eventually(t, "the cluster to settle", func() error {
+		if s.statefulSets != nil && s.statefulSets.isBehind(t) {
+			return errors.New("a change to a StatefulSet has not been acted on")
+		}
 		now = s.read(t)
-		for key, object := range now.objects {
+		for key, object := range now.contents() {
 			if object.GetDeletionTimestamp() != nil {
 				return fmt.Errorf("%s is being deleted", key)
 			}
@@ -78,9 +99,15 @@ func (s site) snapshot(t suite.T) (now snapshot) {
 	return now
 }
 
+// The names of the unpackaged objects start with these.
+const (
+	templateClaims = "data-"
+	usersResources = "users-"
+)
+
 func (s site) read(t suite.T) snapshot {
 	t.Helper()
-	now := snapshot{objects{}, objects{}, objects{}, objects{}}
+	now := snapshot{objects{}, objects{}, objects{}, objects{}, objects{}}
 	// Backwards, the CRD is read first, so its deletion cannot end unseen after its custom resources were read.
 	for _, kind := range slices.Backward(generate.Kinds) {
 		if !s.kinds[kind] {
@@ -91,31 +118,33 @@ func (s site) read(t suite.T) snapshot {
 			namespaces = []string{""}
 		}
 		for _, namespace := range namespaces {
-			for _, object := range s.list(t, kind, namespace, "") {
+			for _, object := range s.list(t, kind, namespace) {
 				switch name := object.GetName(); {
 				case strings.HasPrefix(name, "sh.helm.release."):
 					now.revisions[keyOf(&object)] = &object
 				case strings.HasPrefix(name, "private-"):
 					now.pullSecrets[keyOf(&object)] = &object
-				case !kind.ClusterScoped || strings.Contains(name, s.pkg.Name+"-"):
+				case strings.HasPrefix(name, templateClaims) || strings.HasPrefix(name, usersResources):
+					now.unpackaged[keyOf(&object)] = &object
+				case s.has(&object):
 					now.objects[keyOf(&object)] = &object
 				}
 			}
 		}
 	}
-	for _, name := range []string{"zarf-package-" + s.pkg.Name, s.receipts()} {
-		for _, object := range s.list(t, generate.Secret, "zarf", "metadata.name="+name) {
+	ours := regexp.MustCompile(`\b` + s.pkg.Name + `\b`)
+	for _, object := range s.list(t, generate.Secret, "zarf") {
+		if ours.MatchString(object.GetName()) {
 			now.records[keyOf(&object)] = &object
 		}
 	}
 	return now
 }
 
-func (s site) receipts() string { return "zarf-ansible." + s.pkg.Name }
-
-func (s site) list(t suite.T, kind generate.Kind, namespace, fields string) []unstructured.Unstructured {
+func (s site) list(t suite.T, kind generate.Kind, namespace string) []unstructured.Unstructured {
 	t.Helper()
-	list, err := s.Dynamic.Resource(s.pkg.Resource(kind)).Namespace(namespace).List(context.Background(), metav1.ListOptions{FieldSelector: fields})
+	client := s.Dynamic.Resource(s.pkg.Resource(kind)).Namespace(namespace)
+	list, err := client.List(context.Background(), metav1.ListOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -128,12 +157,16 @@ func (s site) remove(t suite.T, object *unstructured.Unstructured) {
 	background := metav1.DeletePropagationBackground
 	err := s.client(object).Delete(context.Background(), object.GetName(), metav1.DeleteOptions{PropagationPolicy: &background})
 	assert.Assert(t, err == nil || apierrors.IsNotFound(err), err)
+	// This cannot wait for the controller, since an object cannot be patched once its namespace is gone.
+	if kind := kindOf(object); kind == generate.Claim || kind == generate.Volume {
+		assert.NilError(t, s.dropFinalizers(context.Background(), kind, object))
+	}
 }
 
 // wipe leaves the cluster as if it had never seen the package. It does the namespace controller's work.
 func (s site) wipe(t suite.T, now snapshot) {
 	t.Helper()
-	for _, set := range []objects{now.revisions, now.pullSecrets, now.records, now.objects} {
+	for _, set := range []objects{now.revisions, now.pullSecrets, now.records, now.unpackaged, now.objects} {
 		// Backwards, custom resources go before their CRD.
 		for _, key := range slices.Backward(set.keys()) {
 			s.remove(t, set[key])
@@ -148,29 +181,4 @@ func (s site) wipe(t suite.T, now snapshot) {
 			assert.NilError(t, err)
 		}
 	}
-}
-
-// manifests returns the objects as Helm stored them, which shows what fields the package sets.
-func (s snapshot) manifests(t suite.T) objects {
-	t.Helper()
-	stored := objects{}
-	for _, key := range s.revisions.keys() {
-		secret := s.revisions[key]
-		data, _, _ := unstructured.NestedString(secret.Object, "data", "release")
-		inner, err := base64.StdEncoding.DecodeString(data)
-		assert.NilError(t, err)
-		text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(inner)))
-		assert.NilError(t, err)
-		var release struct{ Manifest string }
-		assert.NilError(t, json.NewDecoder(text).Decode(&release))
-		for document := range strings.SplitSeq("\n"+release.Manifest, "\n---\n") {
-			object := &unstructured.Unstructured{}
-			assert.NilError(t, yaml.Unmarshal([]byte(document), &object.Object))
-			if s.objects[keyOf(object)] == nil {
-				object.SetNamespace(secret.GetNamespace())
-			}
-			stored[keyOf(object)] = object
-		}
-	}
-	return stored
 }

@@ -1,230 +1,120 @@
-// Package soak takes a generated package through random edits, and holds the deploy module to its promises after each.
+// Package soak takes generated packages through random edits, and holds the modules to their promises after each.
 // It judges by what the cluster holds. See docs/contributing/testing.md.
 package soak
 
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"gotest.tools/v3/assert"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/generate"
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
-
-// timeout is never reached unless something is wrong, since nothing waits for a workload.
-const timeout = "2m"
-
-// task is what decides the outcome of a fresh deploy.
-type task struct {
-	Package generate.Package
-	Inputs  generate.Inputs
-}
 
 // sequence is the steps of one seed.
 type sequence struct {
 	*generate.Generator
 	t           *testing.T
+	seed        uint64
 	random      *rand.Rand
 	dir         string
 	live, empty site
-	// edited are the objects that were made or changed by hand.
-	edited    map[types.UID]bool
-	succeeded []task
-	// failures counts the steps that have failed since the last that did not.
+	fresh       map[string]freshDeploy
+
+	step    int
+	hand    []step
+	journal strings.Builder
+	tally   *Tally
+
+	// edited are the objects that were made or changed by hand, and kept those that a run has left behind.
+	edited, kept map[types.UID]bool
+	// givenKeep names the objects to which any build has given a keep policy.
+	givenKeep map[string]bool
+	// history is the part of succeeded since the package was last removed.
+	succeeded, history []generate.Task
+	// failures counts the deploys that have failed since the last that did not.
 	failures int
-	fresh    map[string]freshDeploy
+	// converged says that the last step deployed its task, and spoilt that it left a fault in the cluster.
+	converged, spoilt bool
 }
 
-// Run takes one seed through its steps on the live cluster, and stops at the first that breaks a promise. It makes its
-// fresh deploys on the empty one. It calls count with the verdict of each step's real run.
-func Run(t *testing.T, live, empty *cluster.Cluster, seed uint64, steps int, count func(ansible.Status)) {
+// Run takes one seed through its steps on the live cluster. It makes its fresh deploys on the empty one.
+// A fault fails the test, and the seed goes on.
+func Run(t *testing.T, live, empty *cluster.Cluster, seed uint64, steps int, tally *Tally) {
 	generator := generate.New(fmt.Sprint("soak", seed), seed)
-	kinds := map[generate.Kind]bool{generate.Secret: true, generate.Namespace: true}
 	s := &sequence{
-		Generator: generator, t: t, random: rand.New(rand.NewPCG(seed, 1)), dir: t.TempDir(),
-		live: site{live, generator.Package, kinds}, empty: site{empty, generator.Package, kinds},
-		edited: map[types.UID]bool{}, fresh: map[string]freshDeploy{},
+		Generator: generator, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 1)), dir: t.TempDir(), tally: tally,
+		live:  site{Cluster: live, pkg: generator.Package, kinds: map[generate.Kind]bool{}},
+		empty: site{Cluster: empty, pkg: generator.Package},
+		fresh: map[string]freshDeploy{}, edited: map[types.UID]bool{}, kept: map[types.UID]bool{},
+		givenKeep: map[string]bool{},
 	}
-	step := 0
-	defer func() {
-		if t.Failed() {
-			t.Logf("seed %d failed at step %d, with the package %s\nReplay it with: make soak SEED=%[1]d STEPS=%[2]d", seed, step, s.build(s.Package))
-		}
-	}()
-	for step < steps {
-		step++
-		var done []string
-		if step > 1 {
-			done = s.edit()
-		}
-		options := s.options()
-		t.Logf("step %d: %s; options %v", step, strings.Join(done, "; "), options)
-		verdict, faults := s.judge(options)
-		count(verdict)
-		if len(faults) > 0 {
-			t.Fatal("FAULT: " + strings.Join(faults, "\nFAULT: "))
-		}
-		if s.failures++; verdict != ansible.Failed {
-			s.failures, s.succeeded = 0, append(s.succeeded, s.task())
-		}
+	defer func() { t.Logf("seed %d\n%s", seed, &s.journal) }()
+	s.live.endProtection(t)
+	s.empty.endProtection(t)
+	s.live.statefulSets = runStatefulSets(t, s.live)
+	s.take(firstStep)
+	for s.step < steps {
+		s.prepare()
+		s.take(s.deal())
 	}
 	s.live.wipe(t, s.live.snapshot(t))
 }
 
-func (s *sequence) task() task { return task{s.Package, s.Inputs} }
+func (s *sequence) take(next step) {
+	s.step++
+	s.logf("step %d: %s", s.step, next.name)
+	s.tally.addStep(fmt.Sprintf("%s %s", next.name, next.take(s).run.Status))
+}
 
-// edit makes a step's edits. After a failure it does as an operator would, so that a seed does not stay refused.
-func (s *sequence) edit() (done []string) {
-	switch {
-	case s.failures > 2:
+// prepare does what people would between two steps. After a failure, that keeps a seed from staying refused.
+func (s *sequence) prepare() {
+	if s.failures > 0 {
+		s.Task = s.lastSuccess()
+		s.logf("then the last task that succeeded comes back")
+		s.did("a new build ", s.DropClaimHook())
+	}
+	if s.spoilt || s.failures > 2 {
 		s.live.wipe(s.t, s.live.snapshot(s.t))
-		done = append(done, "everything is deleted")
-		fallthrough
-	case s.failures == 2 && len(s.succeeded) > 0:
-		if len(s.succeeded) > 0 {
-			last := s.succeeded[len(s.succeeded)-1]
-			s.Package, s.Inputs = last.Package, last.Inputs
-		}
-		return append(done, "the last task that succeeded comes back")
-	case s.failures > 0:
-		return []string{"the task is tried again"}
+		s.history, s.failures, s.converged, s.spoilt = nil, 0, false, false
+		s.logf("then everything is deleted")
+		return
 	}
-	for wanted := generate.Pick(s.random, 1, 2, 2, 3, 3); len(done) < wanted; {
-		if what := generate.Pick(s.random, edits...)(s); what != "" {
-			done = append(done, what)
-		}
+	if s.random.IntN(3) > 0 {
+		s.did("then ", createUsersResource(s))
 	}
-	return done
 }
 
-// options chooses the parameters that do not change what a fresh deploy makes. Most are cures, so a failure brings them.
-func (s *sequence) options() ansible.Args {
-	options := ansible.Args{}
-	for _, cure := range []string{"force_conflicts", "take_ownership", "upgrade_crds"} {
-		if s.random.IntN(3) == 0 || s.failures > 0 {
-			options[cure] = true
-		}
+func (s *sequence) lastSuccess() generate.Task {
+	if len(s.succeeded) == 0 {
+		s.t.Fatal("the first deploy failed, though its package is valid")
 	}
-	if s.random.IntN(15) == 0 {
-		options["force"] = true
-	}
-	return options
+	return s.succeeded[len(s.succeeded)-1]
 }
-
-// judge runs the task in check mode, for real and once more, and returns the real run's verdict with the faults.
-func (s *sequence) judge(options ansible.Args) (ansible.Status, []string) {
-	t := s.t
-	s.watchKindsOf(s.Package)
-	before := s.live.snapshot(t)
-	check := s.deploy("check", options, ansible.Check())
-	checked := s.live.snapshot(t)
-	run := s.deploy("run", options)
-	after := s.live.snapshot(t)
-	faults := judgeCheckMode(before, checked)
-	if !s.couldNotKnow(check, run) {
-		faults = append(faults, judgeVerdict(check, run, checked, after)...)
-	}
-	if len(faults) > 0 || run.Status == ansible.Failed {
-		return run.Status, faults
-	}
-	faults = append(faults, judgeDiff("check mode's", scenario.Diffs(t, check), before.objects, after.objects)...)
-	faults = append(faults, judgeDiff("the run's", scenario.Diffs(t, run), before.objects, after.objects)...)
-
-	// After an ok run that wrote nothing at all, another would be the same run.
-	again := run
-	if run.Status == ansible.Changed || len(written(before.records, after.records)) > 0 {
-		delete(options, "force")
-		again = s.deploy("again", options)
-		if writes := after.writesUntil(s.live.snapshot(t)); again.Status != ansible.OK || len(writes) > 0 {
-			return run.Status, append(faults, fmt.Sprintf("the next run was %s, and wrote to %q", again.Status, writes))
-		}
-	}
-	return run.Status, append(faults, judgeConverged(after.objects, s.freshDeploy(), again.Strings("warnings"), s.edited)...)
-}
-
-// couldNotKnow excuses a run that fails as check mode warned that it might, where the package leaves room for doubt:
-// it has an action, or its custom resources have no CRD, which an earlier task could supply.
-func (s *sequence) couldNotKnow(check, run ansible.Task) bool {
-	if check.Status != ansible.Changed || run.Status != ansible.Failed {
-		return false
-	}
-	hasAction := slices.ContainsFunc(s.Package.Components, func(c generate.Component) bool { return c.Output != "" })
-	excused := slices.ContainsFunc(check.Strings("warnings"), func(warning string) bool {
-		name := objectName.FindString(warning)
-		return name != "" && strings.Contains(run.Text("msg"), name) && (hasAction && doubtsAction.MatchString(warning) || doubtsCRD.MatchString(warning))
-	})
-	if excused {
-		s.t.Log("  check mode could not know, and warned")
-	}
-	return excused
-}
-
-var (
-	objectName   = regexp.MustCompile(`\b[a-z]+-\d\d\b`)
-	doubtsAction = regexp.MustCompile(`^Unless [^,]*action`)
-	doubtsCRD    = regexp.MustCompile(`Unless an earlier task[^.]* CRD`)
-)
 
 func (s *sequence) build(pkg generate.Package) string {
-	s.watchKindsOf(pkg)
+	s.note(pkg)
 	return fixture.FromFiles(s.t, pkg.Files())
 }
 
-func (s *sequence) watchKindsOf(pkg generate.Package) {
-	for _, kind := range generate.Kinds {
-		s.live.kinds[kind] = s.live.kinds[kind] || pkg.Has(kind)
+// note is called before a package's objects can reach the cluster.
+func (s *sequence) note(pkg generate.Package) {
+	addKinds(s.live.kinds, pkg)
+	for _, object := range pkg.Objects() {
+		s.givenKeep[object.Name] = s.givenKeep[object.Name] || object.Keep
 	}
 }
 
-func (s *sequence) deploy(name string, options ansible.Args, mode ...ansible.Option) ansible.Task {
-	args, err := s.Inputs.Args(s.dir)
-	assert.NilError(s.t, err)
-	args["package"], args["timeout"], args["parameters"] = s.build(s.Package), timeout, options
-	result := ansible.Direct(s.t, "zarf_package_deploy", args, append(mode, ansible.On(s.live), ansible.Diff(), ansible.Env(rareCollections))...)
-	s.t.Logf("  %s: %s: %s %s", name, result.Status, result.Text("msg"), result.Text("warnings"))
-	return result
-}
-
-// command is the task on zarf's command line.
-func (s *sequence) command(of task) []string {
-	flags, err := of.Inputs.Flags(s.dir)
-	assert.NilError(s.t, err)
-	return append([]string{"package", "deploy", s.build(of.Package), "--confirm", "--timeout=" + timeout}, flags...)
-}
-
-// freshDeploy deploys each distinct task once.
-func (s *sequence) freshDeploy() freshDeploy {
-	key := tools.Key(s.t, s.task())
-	fresh, found := s.fresh[key]
-	if found {
-		return fresh
+// addKinds adds the package's kinds, and those that a deploy or a user makes beside them.
+func addKinds(kinds map[generate.Kind]bool, pkg generate.Package) {
+	for _, object := range pkg.Objects() {
+		kinds[object.Kind] = true
 	}
-	if s.empty.kinds[generate.CRD] {
-		// The last one's CRD may not be gone yet.
-		site{s.empty.Cluster, s.Package, map[generate.Kind]bool{generate.CRD: true}}.snapshot(s.t)
-	}
-	output := s.empty.zarf(s.t, append(s.command(s.task()), "--log-level=warn")...)
-	if strings.Contains(output.Stderr, "cannot be imported into the current release") {
-		// Two of the package's releases hold one object, for which the task needed take_ownership too.
-		s.empty.wipe(s.t, s.empty.snapshot(s.t))
-		output = s.empty.zarf(s.t, append(s.command(s.task()), "--log-level=warn", "--take-ownership")...)
-	}
-	made := s.empty.snapshot(s.t)
-	s.empty.wipe(s.t, made)
-	fresh = freshDeploy{objects: made.objects, manifests: made.manifests(s.t)}
-	if output.ExitCode != 0 {
-		fresh.failure = output.Stderr
-	}
-	s.fresh[key] = fresh
-	return fresh
+	kinds[generate.Secret], kinds[generate.Namespace] = true, true
+	kinds[generate.Widget] = kinds[generate.Widget] || kinds[generate.CRD]
+	kinds[generate.Claim] = kinds[generate.Claim] || kinds[generate.StatefulSet]
 }
