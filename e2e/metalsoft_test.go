@@ -116,6 +116,9 @@ func TestMetalSoftBundleLifecycle(t *testing.T) {
 	for _, file := range archive.File {
 		assert.Assert(t, file.Mode() == 0o644 && filepath.Base(file.Name) != "job.yml", file.Name)
 	}
+	unpacked := t.TempDir()
+	assert.NilError(t, os.CopyFS(unpacked, archive))
+	bundle := os.DirFS(unpacked)
 	pkg := fixture.Settings(t, "metal", fixture.Replace("MESSAGE", "DOMAIN"))
 	c := cluster.Fresh(t)
 	node := strings.Fields(c.Kubectl(t, "get", "nodes", "--output=jsonpath={.items[*].metadata.name}").OK(t))[0]
@@ -129,7 +132,7 @@ func TestMetalSoftBundleLifecycle(t *testing.T) {
 		"package_variables": `{"PASSWORD": "hunter2 {{ undefined }}", "domain": "input.example"}`,
 	}
 	task := func(playbook string, groups, context ansible.Args) (string, ansible.Args) {
-		output, written := metalsoftRun(t, archive, playbook, groups, ansible.Args{
+		output, written := metalsoftRun(t, bundle, playbook, groups, ansible.Args{
 			"extensionInstanceVariables": inputs, "extensionInstanceRecordSet": ansible.Args{"baseDomain": "site.example"}, "context": context,
 			"configVars": ansible.Args{"kubeconfig_paths": "/absent, " + c.Kubeconfig(), "node_labels": "tier=gold, zone=a"},
 		})
@@ -189,11 +192,11 @@ func TestMetalSoftBundleLifecycle(t *testing.T) {
 	task("deploy.yaml", steady, nil)
 	assert.Equal(t, c.ConfigMap(t, "found", "found")["message"], "site.example")
 
-	output, _ := metalsoftRun(t, archive, "deploy.yaml", ansible.Args{"others": ansible.Args{"first": up}}, ansible.Args{"extensionInstanceVariables": inputs})
+	output, _ := metalsoftRun(t, bundle, "deploy.yaml", ansible.Args{"others": ansible.Args{"first": up}}, ansible.Args{"extensionInstanceVariables": inputs})
 	assert.Assert(t, output.ExitCode != 0 && strings.Contains(output.Stdout, "The group servers matches no host"), output.Stdout)
 
 	inputs["ready_timeout"] = "1"
-	output, _ = metalsoftRun(t, archive, "scale.yaml", ansible.Args{"servers": ansible.Args{"lost": down}, "servers_scale_out": ansible.Args{"lost": down}},
+	output, _ = metalsoftRun(t, bundle, "scale.yaml", ansible.Args{"servers": ansible.Args{"lost": down}, "servers_scale_out": ansible.Args{"lost": down}},
 		ansible.Args{"extensionInstanceVariables": inputs, "context": ansible.Args{"scale_stage": "preDeploy"}})
 	assert.Assert(t, output.ExitCode != 0 && strings.Contains(output.Stdout, "No Ready node for lost"), output.Stdout)
 }

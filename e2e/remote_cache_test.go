@@ -134,7 +134,7 @@ func TestRemoteHardenedHost(t *testing.T) {
 		// Ansible's own temporary folder stays on the noexec mount.
 		chosen := "binary_dir: \"" + host.Path("opt", "it's here") + "\""
 		run = ansible.Tasks(t, remoteVersionTask("chosen folder", chosen)+remoteVersionTask("async", chosen)+"  async: 300\n  poll: 1\n",
-			core, ansible.Inventory(host.Inventory("node ansible_user=hardened"+remoteBecome)))
+			core, remoteKubectlOnly(t), ansible.Inventory(host.Inventory("node ansible_user=hardened"+remoteBecome)))
 		run.Task(t, "chosen folder").Is(t, ansible.OK)
 		run.Task(t, "async").Is(t, ansible.OK)
 		assert.Assert(t, len(remoteGlob(t, host.Path("opt", "it's here", "zarf-ansible-0/zarf_*"))) > 0)

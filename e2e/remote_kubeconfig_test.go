@@ -63,7 +63,7 @@ func TestRemoteKubeconfigForms(t *testing.T) {
 		controller := t.TempDir()
 		tools.WriteFiles(t, controller, map[string]string{"ca": string(third.cluster.CertificateAuthorityData)})
 
-		run := ansible.Playbook(t, tools.Root("e2e/testdata/remote/kubeconfig.yml"), core,
+		run := ansible.Playbook(t, tools.Root("e2e/testdata/remote/kubeconfig.yml"), core, remoteKubectlOnly(t),
 			ansible.Inventory(host.Inventory("node")), ansible.Env(third.awx(filepath.Join(controller, "ca"))...),
 			ansible.Vars(ansible.Args{"home": host.Home("operator"), "inline": third.kubeconfig(t, "third")})).OK(t)
 		for name, want := range map[string]remoteIdentity{

@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/suite"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -36,6 +37,18 @@ func remoteOnEachCore(t *testing.T, test func(t *testing.T, core ansible.Option)
 			test(t, ansible.With(core))
 		})
 	}
+}
+
+var remoteKubectlPath suite.Once[string]
+
+// remoteKubectlOnly uses a collection that has only zarf_kubectl's own program, which is far less to upload.
+func remoteKubectlOnly(t *testing.T) ansible.Option {
+	t.Helper()
+	return ansible.Env("ANSIBLE_COLLECTIONS_PATH=" + remoteKubectlPath.Get(func() string {
+		path := filepath.Join(os.TempDir(), "kubectl-only")
+		tools.Go(t, "run", "./tools/cmd/collection", "install", path, ansible.Binary(t, "zarf_kubectl"))
+		return path
+	}))
 }
 
 func remoteOwner(t *testing.T, path string) int {
@@ -99,7 +112,8 @@ func TestRemoteWaysOfConnecting(t *testing.T) {
   environment:
     KUBECONFIG: "{{ kubeconfig }}"
   loop: [first, second]`,
-			core, ansible.Inventory(host.Inventory(lines...)), ansible.Flags("--forks=9"), ansible.Vars(ansible.Args{
+			core, remoteKubectlOnly(t), ansible.Inventory(host.Inventory(lines...)), ansible.Flags("--forks=9"),
+			ansible.Vars(ansible.Args{
 				"space": namespace, "folder": host.Path("tmp"), "kubeconfig": host.Share(t, c.Kubeconfig()), "text": remoteText,
 			})).OK(t)
 
@@ -135,7 +149,7 @@ func TestRemoteTaskKeywords(t *testing.T) {
 		user := c.NewUser(t)
 		token := c.Kubectl(t, "config", "view", "--raw", "--kubeconfig", user.Kubeconfig(), "-o", "jsonpath={.users[0].user.token}").OK(t)
 		run := ansible.Playbook(t, tools.Root("e2e/testdata/remote/keywords.yml"), core, ansible.Verbosity(3),
-			ansible.Inventory(host.Inventory("node", "as-app"+remoteAsApp, "no-python"+remoteNoPython)),
+			remoteKubectlOnly(t), ansible.Inventory(host.Inventory("node", "as-app"+remoteAsApp, "no-python"+remoteNoPython)),
 			ansible.Vars(ansible.Args{"kubeconfig_file": user.Kubeconfig(), "folder": host.Path("tmp")})).OK(t)
 
 		for _, name := range []string{"delegated", "async", "async as an unprivileged user", "async, polled later", "templates stay text"} {
