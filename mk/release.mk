@@ -27,7 +27,7 @@ lint-modules:
 test-crossbuild:
 	go test -vet=off -tags=crossbuild -run=CrossBuild ./tools/cmd/release
 
-# The binaries are those that lint-generated links, and the Go packages come from the same build.
+# The binaries are those that lint-generated links.
 lint-released: module-binaries
 	go run ./tools/cmd/released check released $(MODULE_BINARIES)
 

@@ -10,7 +10,6 @@ require (
 	github.com/package-url/packageurl-go v0.1.3
 	github.com/russross/blackfriday/v2 v2.1.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	golang.org/x/exp v0.0.0-20260410095643-746e56fc9e2f
 	golang.org/x/mod v0.38.0
 	golang.org/x/tools v0.48.0
 	gotest.tools/v3 v3.5.2

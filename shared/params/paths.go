@@ -39,10 +39,3 @@ func rewritePaths(value reflect.Value, field Field, rewrite func(Field, string) 
 		value.SetString(rewrite(field, value.String()))
 	}
 }
-
-// ExpandPath expands ~, ~user and the process's environment variables.
-//
-// Deprecated: use the Expand method of the task's Env.
-func ExpandPath(path string) string {
-	return environ.Env{}.Expand(path)
-}

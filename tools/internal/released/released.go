@@ -8,14 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
 const (
-	goFile      = "go.txt"
 	ansibleFile = "ansible.yml"
-	header      = "Written by make renew-released. Do not edit."
+	header      = "Written by make renew-released. Edit it only to record a deliberate break."
 )
 
 // Checkout is a repository, and the programs of all its modules.
@@ -26,20 +24,19 @@ type Checkout struct {
 
 // Check fails, with a line for each, if something in the baseline no longer works as it did.
 func (c Checkout) Check(ctx context.Context, folder string) error {
-	declarations, goErr := os.ReadFile(filepath.Join(folder, goFile))
-	names, ansibleErr := os.ReadFile(filepath.Join(folder, ansibleFile))
-	if err := errors.Join(goErr, ansibleErr); err != nil {
+	path := filepath.Join(folder, ansibleFile)
+	names, err := os.ReadFile(path)
+	if err != nil {
 		return fmt.Errorf("%w\nRestore the baseline from git, or write one with make renew-released", err)
 	}
-	inGo, goErr := c.goBreaks(ctx, declarations)
-	inAnsible, ansibleErr := c.ansibleBreaks(ctx, names)
-	if err := errors.Join(goErr, ansibleErr); err != nil {
+	breaks, err := c.ansibleBreaks(ctx, names)
+	if err != nil {
 		return err
 	}
-	if breaks := slices.Concat(inGo, inAnsible); len(breaks) > 0 {
-		slices.Sort(breaks)
-		return fmt.Errorf("these changes break what was released:\n  %s\nKeep each as it was; a Go name can stay as a forwarder marked Deprecated. See docs/contributing/releasing.md",
-			strings.Join(breaks, "\n  "))
+	if len(breaks) > 0 {
+		return fmt.Errorf("these changes break what was released:\n  %s\n"+
+			"Keep each as it was. If one is deliberate, edit its line in %s and give the upgrade step in the changelog. "+
+			"See docs/contributing/releasing.md", strings.Join(breaks, "\n  "), path)
 	}
 	return nil
 }
@@ -51,16 +48,14 @@ func (c Checkout) Renew(ctx context.Context, folder string) error {
 			return err
 		}
 	}
-	declarations, goErr := c.goBaseline(ctx)
-	names, ansibleErr := c.ansibleBaseline(ctx)
-	if err := errors.Join(goErr, ansibleErr); err != nil {
+	names, err := c.ansibleBaseline(ctx)
+	if err != nil {
 		return err
 	}
 	return errors.Join(
 		os.MkdirAll(folder, 0o755),
-		os.WriteFile(filepath.Join(folder, goFile), declarations, 0o644),
 		os.WriteFile(filepath.Join(folder, ansibleFile), names, 0o644),
-		// Declarations that do not read back as they were must show now, and not at the next change.
+		// A baseline that does not read back as it was written must show now, and not at the next change.
 		c.Check(ctx, folder),
 	)
 }

@@ -11,6 +11,8 @@ import (
 	"gotest.tools/v3/assert/cmp"
 )
 
+const withAddedParameter = `"added":{"type":"str"},"timeout":`
+
 // checkout unpacks testdata/checkout.txt, with each pair of texts replaced.
 func checkout(t *testing.T, replacements ...string) Checkout {
 	t.Helper()
@@ -33,17 +35,7 @@ func TestCheck(t *testing.T) {
 	assert.NilError(t, checkout(t).Renew(t.Context(), folder))
 
 	for _, test := range []struct{ old, replacement, want string }{
-		{"func Open(", "func Added() {}\nfunc Open(", ""},
-		{"func Hidden()", "func Renamed()", ""},
-		{"func OfATool()", "func Renamed()", ""},
-		{`"v1"`, `"v2"`, ""},
-		{"func Open(", "func open(", "shared/store: Open: removed"},
-		{"name string) (*Store", "name []byte) (*Store", "shared/store: Open: changed"},
-		{"size int", "size []int", "old is comparable, new is not"},
-		{"func (inner) Close()", "func (inner) close()", "Close"},
-		{"interface{ Get() string }", "interface{ Get() string; Put() }", "Getter.Put: added"},
-		{"Ratio = 0.5", "Ratio = 0.25", "Ratio: value changed"},
-		{"modules/one/one.go", "modules/one/internal/one.go", "modules/one: the package was removed"},
+		{`"timeout":`, withAddedParameter, ""},
 		{`"default":"5m"`, `"default":"1m"`, `zarf_one parameter.timeout: the default changed from "5m" to "1m"`},
 		{`"kind":`, `"sort":`, "zarf_one parameter.rules.kind: removed"},
 		{`"reasons":`, `"causes":`, "zarf_one result.zarf.reasons: removed"},
@@ -63,7 +55,24 @@ func TestCheck(t *testing.T) {
 func TestRenewKeepsAdditionsAndRefusesBreaks(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "released")
 	assert.NilError(t, checkout(t).Renew(t.Context(), folder))
-	assert.NilError(t, checkout(t, "func Open(", "func Added() {}\nfunc Open(").Renew(t.Context(), folder))
-	assert.ErrorContains(t, checkout(t).Renew(t.Context(), folder), "Added: removed")
-	assert.ErrorContains(t, checkout(t).Check(t.Context(), folder), "Added: removed")
+	assert.NilError(t, checkout(t, `"timeout":`, withAddedParameter).Renew(t.Context(), folder))
+	assert.ErrorContains(t, checkout(t).Renew(t.Context(), folder), "parameter.added: removed")
+	assert.ErrorContains(t, checkout(t).Check(t.Context(), folder), "parameter.added: removed")
+}
+
+func TestEditingALineRecordsThatBreakAndNoOther(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "released")
+	path := filepath.Join(folder, ansibleFile)
+	assert.NilError(t, checkout(t).Renew(t.Context(), folder))
+	changed := checkout(t, `"5m"`, `"1m"`)
+	assert.ErrorContains(t, changed.Check(t.Context(), folder), "edit its line in "+path)
+
+	baseline, err := os.ReadFile(path)
+	assert.NilError(t, err)
+	edited := strings.Replace(string(baseline), `"5m"`, `"1m"`, 1)
+	assert.NilError(t, os.WriteFile(path, []byte(edited), 0o600))
+	assert.NilError(t, changed.Check(t.Context(), folder))
+
+	changedTwice := checkout(t, `"5m"`, `"1m"`, `"kind":`, `"sort":`)
+	assert.ErrorContains(t, changedTwice.Check(t.Context(), folder), "parameter.rules.kind: removed")
 }
