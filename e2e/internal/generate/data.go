@@ -15,7 +15,7 @@ var dataEdits = []buildEdit{
 // NewDataBuild is NewBuild for claims, volumes, StatefulSets, hooks and the CRD.
 func (g *Generator) NewDataBuild() string { return g.buildWith(dataEdits...) }
 
-// DropClaimHook makes a build with one claim fewer among the hooks, if there is one. An upgrade would replace that claim.
+// DropClaimHook makes a build with one claim fewer among the hooks, if there is one. An upgrade would replace it.
 func (g *Generator) DropClaimHook() string {
 	drop := func() string { return g.buildWith(unhookClaim) }
 	if done := drop(); done != "" {

@@ -50,7 +50,8 @@ func (g *Generator) addPeer() {
 // NewPeerBuild is NewBuild for the peer.
 func (g *Generator) NewPeerBuild() string { return g.inPeer(g.NewBuild) }
 
-// MoveBetweenPackages makes a build of each package, with an object of one in the other. It says nothing if none can move.
+// MoveBetweenPackages makes a build of each package, with an object of one in the other.
+// It says nothing if none can move.
 func (g *Generator) MoveBetweenPackages() string {
 	if g.oneIn(2) {
 		return g.inPeer(g.moveToPeer)

@@ -120,7 +120,8 @@ func isAboutHealth(warning string) bool {
 // warnedOf does not count the warnings that name an object but say that the package's fields are in order.
 func warnedOf(warnings []string, name string) bool {
 	return slices.ContainsFunc(warnings, func(warning string) bool {
-		return strings.Contains(warning, name) && !isAboutHealth(warning) && !strings.Contains(warning, "another client added")
+		inOrder := isAboutHealth(warning) || strings.Contains(warning, "another client added")
+		return strings.Contains(warning, name) && !inOrder
 	})
 }
 

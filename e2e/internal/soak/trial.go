@@ -122,7 +122,8 @@ func (s *sequence) couldNotKnow(check, run ansible.Task) bool {
 	if check.Status != ansible.Changed || run.Status != ansible.Failed {
 		return false
 	}
-	hasAction := slices.ContainsFunc(slices.Concat(s.Package.Components, s.Peer.Components), func(c generate.Component) bool {
+	components := slices.Concat(s.Package.Components, s.Peer.Components)
+	hasAction := slices.ContainsFunc(components, func(c generate.Component) bool {
 		return c.Output != "" || c.Fails
 	})
 	return slices.ContainsFunc(check.Strings("warnings"), func(warning string) bool {
