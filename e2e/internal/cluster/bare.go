@@ -19,7 +19,7 @@ import (
 
 // etcd takes no login, so it listens on a socket in the private folder. It wants a name in the form host:port.
 const (
-	bareEtcdFlags = "--data-dir=etcd --unsafe-no-fsync --heartbeat-interval=20 --election-timeout=100" +
+	bareEtcdFlags = "--data-dir=etcd --unsafe-no-fsync --heartbeat-interval=100 --election-timeout=500" +
 		" --listen-client-urls=unix://client:0 --advertise-client-urls=unix://client:0 --listen-peer-urls=unix://peer:0"
 	bareServerFlags = "--etcd-servers=unix://client:0 --bind-address=127.0.0.1 --advertise-address=" + NodeIP +
 		" --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16 --disable-admission-plugins=ServiceAccount" +
@@ -142,7 +142,7 @@ func daemon(t suite.T, dir, program, flags string) (stop func() error) {
 	assert.NilError(t, err)
 	defer log.Close()
 	cmd := tools.Command(tools.Path(program), strings.Fields(flags)...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, []string{"GOGC=200"}, log, log
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, []string{"GOGC=400"}, log, log
 	assert.NilError(t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() {

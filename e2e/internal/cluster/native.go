@@ -67,7 +67,7 @@ func (native) start(t suite.T, dir string, s settings) machine {
 	node := exec.Command(tools.Program(t, "node"), dir)
 	node.Stdin, node.Stdout, node.Stderr, node.ExtraFiles = lifeline, log, log, []*os.File{socket}
 	node.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	node.Env = []string{"HOME=" + dir, "GOGC=200", "PATH=" + strings.Join([]string{
+	node.Env = []string{"HOME=" + dir, "GOGC=400", "PATH=" + strings.Join([]string{
 		tools.Path("conda/kubernetes/bin"), tools.Path("debian/node/launch"), tools.Path("debian/node/usr/bin"),
 		tools.Path("debian/node/usr/sbin"), "/usr/sbin:/usr/bin:/sbin:/bin",
 	}, ":")}
