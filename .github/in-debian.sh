@@ -11,7 +11,7 @@ exec docker run --rm --privileged --network=host --workdir="$PWD" \
   --volume="$(command -v micromamba):/usr/local/bin/micromamba:ro" \
   --env=TMPDIR=/tmp/e2e --env=E2E_PROVIDER=k3d debian:12 bash -euc "
     apt-get update
-    apt-get install --yes --no-install-recommends ca-certificates docker.io git iproute2 make openssh-client python3
+    apt-get install --yes --no-install-recommends ca-certificates docker.io gcc git iproute2 libc6-dev make openssh-client python3
     git config --global --add safe.directory '*'
     PATH=/usr/local/go/bin:\$PATH
     $1"

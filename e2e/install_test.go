@@ -75,7 +75,6 @@ func (s installSite) versions(t *testing.T) map[string]string {
 // installMake runs a target that packs something, into a folder of its own, and returns the one file that it made.
 func installMake(t suite.T, target string) string {
 	t.Helper()
-	ansible.Binary(t, "zarf_kubectl") // Once the harness has built them, make finds the binaries current.
 	folder, err := os.MkdirTemp("", target)
 	assert.NilError(t, err)
 	tools.Run(t, tools.Command("make", "-C", tools.Root(), target, "ARCHIVES="+folder)).OK(t)
@@ -132,8 +131,31 @@ func installKubectlVersion(t *testing.T) string {
 	return strings.TrimSpace(tools.ReadFile(t, tools.Root("modules/kubectl/VERSION")))
 }
 
+// installLinkAll links every program, so that a later make finds them current and replaces none that is in use.
+func installLinkAll(t *testing.T) {
+	t.Helper()
+	defer tools.Lock(t, tools.Root("dist/bin"))()
+	tools.Run(t, tools.Command("make", "-C", tools.Root(), "build")).OK(t)
+}
+
+// Most other tests run the multicall program.
+func TestEachModulesOwnProgramAnswers(t *testing.T) {
+	t.Parallel()
+	installLinkAll(t)
+	site := installSite{t.TempDir(), ansible.With(ansible.Default)}
+	args := []string{"run", "./tools/cmd/collection", "install", site.path}
+	for _, command := range remoteGlob(t, tools.Root("modules/*/cmd/*")) {
+		if program := filepath.Base(command); program != "zarf_multicall" {
+			args = append(args, tools.Root("dist/bin", program))
+		}
+	}
+	tools.Go(t, args...)
+	installAssertEveryModuleAnswers(t, site)
+}
+
 func TestInstallSeparateBinaries(t *testing.T) {
 	t.Parallel()
+	installLinkAll(t)
 	tarball := installMake(t, "collection")
 	site := installInto(t, tarball, ansible.Core220)
 	assert.NilError(t, os.Remove(tarball))
@@ -150,6 +172,7 @@ func TestInstallSeparateBinaries(t *testing.T) {
 // The multicall tarball is installed as ansible-builder would, from the execution environment's definition.
 func TestInstallMulticallAsForAWX(t *testing.T) {
 	t.Parallel()
+	installLinkAll(t)
 	tarball := installMake(t, "collection-multicall")
 	assert.Assert(t, installSize(t, tarball) < 80_000_000, "%d bytes", installSize(t, tarball))
 

@@ -44,5 +44,5 @@ jobs:
             make tools-ansible
             .tools/conda/ansible/bin/python -m venv /opt/core
             /opt/core/bin/pip install "'"$REQUIREMENT"'"
-            E2E_ANSIBLE=/opt/core/bin make test-e2e \
-              ARGS="-run=TestCores\|TestRemote\|TestProgress\|TestStack\|TestInfo\|TestTheFirstPlaybook"'
+            E2E_ANSIBLE=/opt/core/bin make test-api test-e2e \
+              ARGS="-run=TestCores\|TestRemote\|TestProgress\|TestRole\|TestStack\|TestInfo"'

@@ -9,6 +9,9 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    uses: ./.github/workflows/full.yml
+
   build:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
@@ -36,7 +39,7 @@ jobs:
 
   # Only this job can write, and it runs none of the repository's code.
   publish:
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:
