@@ -192,11 +192,13 @@ func TestMetalSoftBundleLifecycle(t *testing.T) {
 	task("deploy.yaml", steady, nil)
 	assert.Equal(t, c.ConfigMap(t, "found", "found")["message"], "site.example")
 
-	output, _ := metalsoftRun(t, bundle, "deploy.yaml", ansible.Args{"others": ansible.Args{"first": up}}, ansible.Args{"extensionInstanceVariables": inputs})
+	output, _ := metalsoftRun(t, bundle, "deploy.yaml", ansible.Args{"others": ansible.Args{"first": up}},
+		ansible.Args{"extensionInstanceVariables": inputs})
 	assert.Assert(t, output.ExitCode != 0 && strings.Contains(output.Stdout, "The group servers matches no host"), output.Stdout)
 
 	inputs["ready_timeout"] = "1"
-	output, _ = metalsoftRun(t, bundle, "scale.yaml", ansible.Args{"servers": ansible.Args{"lost": down}, "servers_scale_out": ansible.Args{"lost": down}},
+	output, _ = metalsoftRun(t, bundle, "scale.yaml",
+		ansible.Args{"servers": ansible.Args{"lost": down}, "servers_scale_out": ansible.Args{"lost": down}},
 		ansible.Args{"extensionInstanceVariables": inputs, "context": ansible.Args{"scale_stage": "preDeploy"}})
 	assert.Assert(t, output.ExitCode != 0 && strings.Contains(output.Stdout, "No Ready node for lost"), output.Stdout)
 }

@@ -149,7 +149,8 @@ func TestRemoteTaskKeywords(t *testing.T) {
 		user := c.NewUser(t)
 		token := c.Kubectl(t, "config", "view", "--raw", "--kubeconfig", user.Kubeconfig(), "-o", "jsonpath={.users[0].user.token}").OK(t)
 		run := ansible.Playbook(t, tools.Root("e2e/testdata/remote/keywords.yml"), core, ansible.Verbosity(3),
-			remoteKubectlOnly(t), ansible.Inventory(host.Inventory("node", "as-app"+remoteAsApp, "no-python"+remoteNoPython)),
+			remoteKubectlOnly(t),
+			ansible.Inventory(host.Inventory("node", "as-app"+remoteAsApp, "no-python"+remoteNoPython)),
 			ansible.Vars(ansible.Args{"kubeconfig_file": user.Kubeconfig(), "folder": host.Path("tmp")})).OK(t)
 
 		for _, name := range []string{"delegated", "async", "async as an unprivileged user", "async, polled later", "templates stay text"} {

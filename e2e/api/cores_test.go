@@ -32,8 +32,8 @@ func TestCoresGiveTheSameResults(t *testing.T) {
 		"default": nil, "2.14": {ansible.With(ansible.Core214)}, "double of 2.21": coreDouble(t, "2.21"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			options := append(core, ansible.Vars(ansible.Args{"programs": programs}))
-			run := ansible.Playbook(t, tools.Root("e2e/testdata/cores/results.yml"), options...).OK(t)
+			core = append(core, ansible.Vars(ansible.Args{"programs": programs}))
+			run := ansible.Playbook(t, tools.Root("e2e/testdata/cores/results.yml"), core...).OK(t)
 			run.Task(t, "ok").Is(t, ansible.OK)
 			assert.Equal(t, run.Task(t, "templates stay text").Text("msg"), "{{ 6 * 7 }}")
 			run.Task(t, "failed").Is(t, ansible.Failed, "argz")
