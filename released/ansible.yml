@@ -721,7 +721,7 @@ zarf_package_remove parameter.directory: {"type":"path"}
 zarf_package_remove parameter.force: {"type":"bool","default":false}
 zarf_package_remove parameter.insecure_ignore_tlog: {"type":"bool"}
 zarf_package_remove parameter.insecure_skip_tls_verify: {"type":"bool"}
-zarf_package_remove parameter.keep_data: {"type":"bool","default":false}
+zarf_package_remove parameter.keep_data: {"type":"bool","default":true}
 zarf_package_remove parameter.kubeconfig: {"type":"raw"}
 zarf_package_remove parameter.lock_timeout: {"type":"str","default":"15m"}
 zarf_package_remove parameter.log_file: {"type":"path"}
@@ -1033,7 +1033,7 @@ zarf_stack parameter.injector_image: {"type":"str"}
 zarf_stack parameter.injector_port: {"type":"int"}
 zarf_stack parameter.insecure_ignore_tlog: {"type":"bool"}
 zarf_stack parameter.insecure_skip_tls_verify: {"type":"bool"}
-zarf_stack parameter.keep_data: {"type":"bool","default":false}
+zarf_stack parameter.keep_data: {"type":"bool","default":true}
 zarf_stack parameter.kubeconfig: {"type":"raw"}
 zarf_stack parameter.lock_timeout: {"type":"str","default":"15m"}
 zarf_stack parameter.log_file: {"type":"path"}

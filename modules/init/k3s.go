@@ -119,6 +119,15 @@ type setKubeconfigAside struct {
 	*appliance
 }
 
+// Targets implements extension.Step.
+func (s setKubeconfigAside) Targets() []string {
+	targets := []string{"file " + s.server.Kubeconfig}
+	if s.earlier != nil {
+		targets = append(s.earlier.Targets(), targets...)
+	}
+	return targets
+}
+
 func (s setKubeconfigAside) Run(ctx context.Context, client *kube.Client, initialise *zarfcli.Command) error {
 	if s.earlier != nil {
 		if err := s.earlier.Run(ctx, client, initialise); err != nil {

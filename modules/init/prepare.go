@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
@@ -23,6 +25,21 @@ type preparation struct {
 	renewPayload bool
 	// gitClaim is the claim on which the git server is about to be deployed, if that exists.
 	gitClaim *corev1.PersistentVolumeClaim
+}
+
+// Targets implements extension.Step.
+func (p preparation) Targets() []string {
+	var targets []string
+	if p.gitClaim != nil {
+		targets = append(targets, "PersistentVolumeClaim zarf/"+p.gitClaim.Name)
+	}
+	if p.stored != nil {
+		targets = append(targets, flow.ZarfSecrets(state.ZarfStateSecretName)...)
+	}
+	if p.renewPayload {
+		targets = append(targets, "the injector's ConfigMaps")
+	}
+	return targets
 }
 
 func (p preparation) Run(ctx context.Context, client *kube.Client, initialise *zarfcli.Command) error {

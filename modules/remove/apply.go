@@ -4,24 +4,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
-
-// commitTime bounds the bookkeeping after zarf, which goes on after an interrupt.
-const commitTime = 2 * time.Minute
 
 // errTimeout has zarf killed, since Helm's uninstall ignores an interrupt.
 var errTimeout = fmt.Errorf("timed out, and %w", zarfcli.ErrStopNow)
 
-// apply runs zarf once for each component: it logs nothing by which to tell how far a removal got.
+// hands are the runner's for one removal. A step's Work is the place of its component among those that go.
+type hands struct {
+	*removal
+	runner *flow.Runner
+	seen   *observed
+	plan   plan
+	// beyondLock is the task's own context, which outlasts the Lease.
+	beyondLock context.Context
+	// mayHaveEndedCluster says that the last component's commands have run, which for k3s remove the cluster itself.
+	mayHaveEndedCluster bool
+}
+
 func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p plan) error {
+	if confirm := stacked.From(ctx).ConfirmPrune; confirm != nil {
+		if err := confirm(lock.Context); err != nil {
+			return err
+		}
+	}
 	r.report(p)
 	client := s.main().Client
 	if client != nil {
@@ -31,72 +44,90 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 			return err
 		}
 	}
-	if err := ledger.Learn(lock.Context, s.main().Store, s.main().Contents); err != nil {
+	h := &hands{removal: r, seen: s, plan: p, beyondLock: ctx}
+	h.runner = &flow.Runner{Task: r.task, Lock: lock, Client: client, Hands: map[flow.Kind]flow.Hand{
+		flow.NoteImages: h.noteImages,
+		flow.Remove:     h.remove,
+		flow.Begin:      h.begin,
+		flow.Note:       h.note,
+		flow.Zarf:       h.zarf,
+		flow.Record:     h.record,
+	}}
+	if err := h.runner.Run(lock.Context, p.Steps...); err != nil || !r.task.WantDiff {
 		return err
 	}
-	r.task.Changed = true
-	if len(p.steps) == 0 {
-		s.main().Record = nil
-		s.forgetPackage()
-		return errors.Join(s.commit(lock.Context), r.addDiffs(s, nil, p.Reasons))
-	}
-	for i, step := range p.steps {
-		r.task.Progress.Component(i+1, len(p.steps), step.Name)
-		r.task.Progress.Step("removing")
-		if err := r.removeOne(ctx, lock, s, p, i); err != nil {
-			return fmt.Errorf("component %s: %w\nOnce the cause is put right, run the task again, and it carries on from here", step.Name, kube.Explain(err))
-		}
-	}
-	if !r.task.WantDiff {
-		return nil
-	}
-	deleted, err := removing.Happened(ctx, client, p.deletions)
+	deleted, err := removing.Happened(ctx, client, p.removal.Deletions)
 	if err != nil && !kube.Unreachable(err) {
 		return err
 	}
-	return r.addDiffs(s, deleted, p.Reasons)
+	return r.addDiffs(s, deleted, p)
 }
 
-func (r *removal) removeOne(ctx context.Context, lock *lease.Lock, s *observed, p plan, index int) error {
-	step, last, client := p.steps[index], index == len(p.steps)-1, s.main().Client
-	if err := r.begin(lock.Context, s, step); err != nil {
-		return err
+func (h *hands) componentOf(step flow.Step) (going component, isLast bool) {
+	place, _ := step.Work.(int)
+	return h.plan.going[place], place == len(h.plan.going)-1
+}
+
+func (h *hands) noteImages(ctx context.Context, _ flow.Step) error {
+	return ledger.Learn(ctx, h.seen.main().Store, h.seen.main().Contents)
+}
+
+func (h *hands) remove(ctx context.Context, step flow.Step) error {
+	place, _ := step.Work.(int)
+	h.task.Progress.Component(place+1, len(h.plan.going), step.Component)
+	h.task.Progress.Step("removing")
+	err := h.runner.Run(ctx, step.Steps...)
+	switch {
+	case err == nil:
+		return nil
+	case h.mayHaveEndedCluster && kube.Unreachable(err):
+		h.task.Warn("the cluster no longer answers now that %s is removed; if it comes back, run the task again", step.Component)
+		return nil
 	}
-	if err := p.data.ReleaseClaims(lock.Context, client); err != nil {
-		return err
-	}
-	for _, going := range step.releases {
-		// A release that two components share went with the first.
-		if err := ownership.Omit(lock.Context, client, going.latest, p.kept[going.String()]); err != nil {
-			return err
-		}
-		delete(p.kept, going.String())
-	}
+	return fmt.Errorf("component %s: %w\nOnce the cause is put right, run the task again, and it carries on from here",
+		step.Component, kube.Explain(err))
+}
+
+func (h *hands) begin(ctx context.Context, step flow.Step) error {
+	going, _ := h.componentOf(step)
+	return h.removal.begin(ctx, h.seen, going)
+}
+
+func (h *hands) note(ctx context.Context, step flow.Step) error {
+	return h.seen.main().Note(ctx, h.seen.main().Receipts, step)
+}
+
+func (h *hands) zarf(ctx context.Context, step flow.Step) error {
+	going, isLast := h.componentOf(step)
 	// A component such as k3s removes the cluster itself, and the Lease with it.
-	mayEndCluster := last && !step.RequiresCluster() && step.runsCommands()
-	if !mayEndCluster {
-		ctx = lock.Context
+	mayEndCluster := isLast && !going.RequiresCluster() && going.runsCommands()
+	if mayEndCluster {
+		ctx = h.beyondLock
 	}
-	failure := r.runZarf(ctx, client, step, p.deletions)
-	if failure == nil {
-		if s.forget(step); last && len(p.remaining) == 0 {
+	if err := h.runZarf(ctx, h.seen.main().Client, going, h.plan.removal.Deletions); err != nil {
+		return err
+	}
+	h.mayHaveEndedCluster = mayEndCluster
+	for _, uninstall := range step.Steps {
+		h.runner.Done(uninstall.Targets...)
+	}
+	return nil
+}
+
+func (h *hands) record(ctx context.Context, step flow.Step) error {
+	s := h.seen
+	if len(h.plan.going) == 0 {
+		h.task.Changed = true
+		s.main().Record = nil
+		s.forgetPackage()
+	} else if going, isLast := h.componentOf(step); !h.runner.HasFailed() {
+		s.forget(going)
+		if isLast && len(h.plan.remaining) == 0 {
 			s.forgetPackage()
 		}
 	}
-	err := lock.Lost()
-	if err == nil {
-		committing, stop := context.WithTimeout(context.WithoutCancel(ctx), commitTime)
-		defer stop()
-		err = s.commit(committing)
-		if failure != nil && r.params.KeepData {
-			err = errors.Join(err, ownership.Readmit(committing, client, (&plan{steps: []component{step}}).uninstalls()...))
-		}
-	}
-	if failure == nil && mayEndCluster && kube.Unreachable(err) {
-		r.task.Warn("the cluster no longer answers now that %s is removed; if it comes back, run the task again", step.Name)
-		return nil
-	}
-	return errors.Join(failure, err)
+	s.main().Settle(ctx, s.main().Receipts, h.runner)
+	return s.commit(ctx)
 }
 
 func (r *removal) runZarf(ctx context.Context, client *kube.Client, step component, deletions []removing.Deletion) error {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // seed shares its Helm release with the permanent registry, which takes it over.
@@ -19,7 +21,7 @@ type inventory struct {
 	// components are in the order of deployment. They include some that are not deployed.
 	components []component
 	// hasRecord is also set for a record that lists no component.
-	hasRecord, fromSource bool
+	hasRecord, fromSource, hasCluster bool
 	// requirements are the versions of zarf that the package and its record ask for.
 	requirements []v1alpha1.VersionRequirement
 	// unsupported says why the linked zarf would misread the package that the task gives.
@@ -28,6 +30,10 @@ type inventory struct {
 	clusterNotAsked error
 	// objects is nil until a plan has said which releases go.
 	objects *ownership.Observed
+	// taken are the objects that earlier items of a stack will have taken over.
+	taken map[kube.Ref]bool
+	// holds are what a killed run has not lifted.
+	holds []receipt.Hold
 }
 
 type component struct {
@@ -43,6 +49,10 @@ type component struct {
 	actionFault error
 	// wrongCluster says that its removal would end another cluster than the task's.
 	wrongCluster error
+	// loss is the data that its removal actions are known to delete.
+	loss error
+	// reason is set once it is to go.
+	reason module.Reason
 }
 
 func (c component) present() bool { return c.recorded || c.onHost || len(c.releases) > 0 }
@@ -65,8 +75,6 @@ type release struct {
 	latest *kube.Release
 	// current says that the component still defines it, rather than only an earlier build.
 	current bool
-	// takenBy names another package that has since deployed it.
-	takenBy string
 }
 
 func (r release) String() string { return r.namespace + "/" + r.name }

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/k3s"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
@@ -73,6 +74,8 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 			return nil, err
 		}
 	}
+	s.hasCluster = s.main().Client != nil
+	s.holds = s.main().Receipts.Holds()
 	s.receiptsBefore = slices.Collect(maps.Values(s.main().Receipts.Receipts))
 	r.listComponents(s, packaged)
 	for i := range s.components {
@@ -82,6 +85,9 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 			continue
 		}
 		c.wrongCluster = r.otherK3s(s.main().Client, c.ZarfComponent)
+		if k3s.Is(c.ZarfComponent) && r.params.KeepData {
+			c.loss = k3sLoss(ctx, s.main().Client)
+		}
 		if err := r.findReleases(ctx, s, c); err != nil {
 			return s, err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
@@ -17,13 +18,13 @@ type parameters struct {
 	zarfcli.Config
 	inputs.Values
 	lease.Locking
+	ownership.Keeping
 
 	Package          string             `param:"package,required,path,ref" doc:"The name of a deployed package, or the package itself: a tarball or the first of its split parts on the host, an oci:// reference, or an https:// address with shasum. The package's own removal actions then run in place of the recorded ones."`
 	Components       zarfcli.Components `param:"components" flag:"components" doc:"The components to remove, as a list or with commas. Globs are allowed, and a leading - excludes. Unset or empty, the whole package."`
 	Namespace        string             `param:"namespace" flag:"namespace" doc:"Remove the deployment that was made with this namespace override, and no other."`
 	SkipVersionCheck *bool              `param:"skip_version_check" flag:"skip-version-check" doc:"Remove a package that asks for a newer zarf than the module's."`
 	Timeout          time.Duration      `param:"timeout" doc:"How long the removal of each component may take, actions included: seconds, or a duration such as 5m. Past it, the task fails and names the objects that are still being deleted. With or without it, Helm waits at most 15m for each release."`
-	KeepData         bool               `param:"keep_data" default:"false" doc:"Keep the volume claims, volumes and CRDs of the releases that go, as pruning does."`
 	Force            bool               `param:"force" default:"false" doc:"With the package itself, also run the removal actions of host-side components of which there is no trace. With its name, forget host-side components whose actions are not on record."`
 }
 

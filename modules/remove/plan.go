@@ -6,28 +6,34 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/k3s"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 type request struct {
-	components                        []string
-	force, skipVersionCheck, keepData bool
+	subject                 receipt.Subject
+	components              []string
+	force, skipVersionCheck bool
+	rules                   ownership.Rules
+	// isPrune says that a stack has dropped the package, and no task names it.
+	isPrune bool
 }
 
 // plan is what a run would do.
 type plan struct {
 	flow.Verdict
-	// steps are the components to remove, last deployed first, each with only the releases that go with it.
-	steps []component
-	// remaining names the components that stay deployed.
+	// going are the components to remove, last deployed first, each with only the releases that go with it.
+	going []component
+	// remaining names the components that stay deployed, and staying holds their releases.
 	remaining []string
-	// deletions are the objects that go, and kept those that outlive each release.
-	deletions []removing.Deletion
-	kept      map[string][]kube.Ref
-	data      ownership.Data
+	staying   []*kube.Release
+	removal   removing.Removal
+	// kept is the data that outlives the releases.
+	kept ownership.Kept
 }
 
 func (p *plan) warn(format string, args ...any) {
@@ -35,12 +41,14 @@ func (p *plan) warn(format string, args ...any) {
 }
 
 // uninstalls lists the releases that go and that Helm still has, each once.
-func (p *plan) uninstalls() []*kube.Release {
+func (p *plan) uninstalls() []*kube.Release { return releasesOf(p.going...) }
+
+func releasesOf(components ...component) []*kube.Release {
 	var releases []*kube.Release
-	for _, step := range p.steps {
-		for _, going := range step.releases {
-			if going.latest != nil && !slices.ContainsFunc(releases, func(r *kube.Release) bool { return r.Key() == going.String() }) {
-				releases = append(releases, going.latest)
+	for _, c := range components {
+		for _, listed := range c.releases {
+			if listed.latest != nil && !slices.ContainsFunc(releases, func(r *kube.Release) bool { return r.Key() == listed.String() }) {
+				releases = append(releases, listed.latest)
 			}
 		}
 	}
@@ -52,24 +60,35 @@ func decide(have inventory, asked request) (p plan) {
 		// It is no error, since a component such as k3s takes its cluster and kubeconfig with it.
 		p.warn("only this host was asked, and %s may be recorded in a cluster: %v", have.name, have.clusterNotAsked)
 	}
-	if p.Refusal = p.planSteps(have, asked); p.Refusal != nil {
-		return p
-	}
-	if have.hasRecord && len(p.steps)+len(p.remaining) == 0 {
-		p.Reasons = []module.Reason{{Reason: "record", Detail: "zarf's record of the package is left, with no component"}}
-	}
-	if len(p.steps) > 0 && !asked.skipVersionCheck {
+	p.Refusal = p.choose(have, asked)
+	if p.Refusal == nil && len(p.going) > 0 && !asked.skipVersionCheck {
 		p.Refusal = versionRefusal(have)
 	}
-	if p.Refusal == nil && len(p.uninstalls()) > 0 {
-		if p.Incomplete = have.objects == nil; !p.Incomplete {
-			p.planObjects(*have.objects, asked.keepData)
+	if p.Refusal != nil {
+		return p
+	}
+	if len(p.uninstalls()) > 0 {
+		p.Incomplete = have.objects == nil
+		if p.Incomplete {
+			return p
 		}
+		p.removal = removing.Plan(removing.Request{
+			Rules: asked.rules, Subject: asked.subject, Releases: p.uninstalls(), Objects: *have.objects, Staying: p.staying,
+			Spares: func(ref kube.Ref) bool { return have.taken[ref] },
+		})
+		p.Warnings = append(p.Warnings, p.removal.Warnings...)
+		p.Refusal = p.removal.Refusal
+	}
+	p.Steps = p.steps(have, asked)
+	p.Reasons = p.Steps.Reasons()
+	// Nothing outlives the cluster itself.
+	if p.Changes() && !slices.ContainsFunc(p.going, func(c component) bool { return k3s.Is(c.ZarfComponent) }) {
+		p.kept = slices.Concat(p.removal.Data.Kept, ownership.KeptEarlier(have.holds).Unused(p.staying...))
 	}
 	return p
 }
 
-func (p *plan) planSteps(have inventory, asked request) error {
+func (p *plan) choose(have inventory, asked request) error {
 	deployed := have.hasRecord || slices.ContainsFunc(have.components, component.present)
 	selected, err := selection(have, asked.components, deployed || have.fromSource)
 	if err != nil {
@@ -81,6 +100,7 @@ func (p *plan) planSteps(have inventory, asked request) error {
 			staying, p.remaining = append(staying, candidate), append(p.remaining, candidate.Name)
 		}
 	}
+	p.staying = releasesOf(staying...)
 	var problems []error
 	for _, candidate := range slices.Backward(have.components) {
 		forced := asked.force && have.fromSource && candidate.runsCommands() && !candidate.RequiresCluster() && candidate.runsHere()
@@ -88,23 +108,14 @@ func (p *plan) planSteps(have inventory, asked request) error {
 			continue
 		}
 		problems = append(problems, componentRefusal(have, candidate, asked.force))
-		p.Reasons = append(p.Reasons, reasonFor(candidate))
-		candidate.releases = p.releasesToGo(candidate, staying)
-		p.steps = append(p.steps, candidate)
+		candidate.reason = reasonFor(candidate)
+		candidate.releases = p.releasesToGo(candidate, staying, asked)
+		p.going = append(p.going, candidate)
 		for _, key := range candidate.remainsOn() {
 			p.warn("%s is still deployed; to remove it, run this task there too, with the package's file or address", key)
 		}
 	}
 	return errors.Join(problems...)
-}
-
-func (p *plan) planObjects(objects ownership.Observed, keepData bool) {
-	uninstall := ownership.PlanUninstall(objects)
-	if keepData {
-		uninstall = ownership.PlanUninstallKeepingData(objects)
-	}
-	p.kept, p.Warnings, p.Refusal = uninstall.Kept, append(p.Warnings, uninstall.Warnings...), uninstall.Refusal
-	p.data, p.deletions = uninstall.Data, removing.Deletions(p.uninstalls(), objects, uninstall)
 }
 
 func reasonFor(going component) module.Reason {
@@ -122,23 +133,30 @@ func reasonFor(going component) module.Reason {
 }
 
 // releasesToGo spares the releases that something else lives on, which zarf would uninstall.
-func (p *plan) releasesToGo(going component, staying []component) []release {
+func (p *plan) releasesToGo(going component, staying []component, asked request) []release {
 	var uninstalled []release
 	for _, candidate := range going.releases {
-		holder := candidate.takenBy
+		holder := ""
 		for _, other := range staying {
 			shares := slices.ContainsFunc(other.releases, func(r release) bool { return r.current && r.String() == candidate.String() })
 			if shares && other.Name == seed {
 				p.warn("%s shares Helm release %s with %s, and loses it too", seed, candidate, going.Name)
 			} else if shares {
-				holder = "component " + other.Name
+				holder = other.Name
 			}
 		}
-		if holder == "" {
+		switch title := removing.TitleTo(candidate.latest, asked.subject); {
+		case holder != "":
+			p.warn("Helm release %s stays, because component %s deploys it too", candidate, holder)
+		case title == removing.Others, title == removing.Unlabelled && asked.isPrune:
+			p.warn("%s", removing.Stays(candidate.latest, going.Name))
+		default:
 			uninstalled = append(uninstalled, candidate)
-		} else {
-			p.warn("Helm release %s stays, because %s deploys it too", candidate, holder)
 		}
 	}
+	// The seed loses its release too.
+	p.staying = slices.DeleteFunc(p.staying, func(latest *kube.Release) bool {
+		return slices.ContainsFunc(uninstalled, func(r release) bool { return r.String() == latest.Key() })
+	})
 	return uninstalled
 }

@@ -17,6 +17,8 @@ func componentRefusal(have inventory, c component, force bool) error {
 			"set package to the package's file or address, or set force: true to forget it without running them", c.Name, have.name)
 	case c.wrongCluster != nil:
 		return c.wrongCluster
+	case c.loss != nil:
+		return c.loss
 	case c.actionFault == nil:
 		return nil
 	}

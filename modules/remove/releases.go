@@ -8,7 +8,6 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
@@ -52,9 +51,6 @@ func (r *removal) findReleases(ctx context.Context, s *observed, c *component) e
 		if i >= recorded && (owner != r.subject || (!c.recorded && s.accountsFor(c.Name, candidate))) {
 			continue
 		}
-		if owner.Package != "" && owner != r.subject {
-			candidate.takenBy = "another deployment, of package " + owner.Package + ","
-		}
 		candidate.latest = latest
 		candidate.current = !c.defined || slices.ContainsFunc(defined, func(name render.Name) bool { return name.Name == candidate.name })
 		c.releases = append(c.releases, candidate)
@@ -74,11 +70,4 @@ func (s *observed) accountsFor(name string, found release) bool {
 	return slices.ContainsFunc(s.main().Record.DeployedComponents, func(other state.DeployedComponent) bool {
 		return slices.ContainsFunc(other.InstalledCharts, isIt) && (other.Name != seed || s.main().Receipts.Receipts[name] == nil)
 	})
-}
-
-// observeObjects reads the objects of the releases that a plan uninstalls.
-func observeObjects(ctx context.Context, seen *observed, decided plan) (*observed, error) {
-	objects, err := ownership.ObserveUninstalls(ctx, seen.main().Client, decided.uninstalls())
-	seen.objects = &objects
-	return seen, err
 }

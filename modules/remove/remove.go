@@ -6,6 +6,8 @@ import (
 	_ "embed"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
@@ -14,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
@@ -29,6 +32,7 @@ const description = `
 Removes a deployed zarf package, or some of its components, with every phase that deployed it. What is absent is ok.
 A removal that failed midway is finished by the next run.
 
+Volume claims, volumes and CRDs stay, unless keep_data is false.
 As with zarf itself, namespaces, pull Secrets, images, repositories and host files stay, unless the package's removal actions delete them.
 So does any object that another Helm release now owns.
 
@@ -95,15 +99,20 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if err := r.directToK3s(); err != nil {
 		return err
 	}
-	asked := request{components: p.Components, force: p.Force, keepData: p.KeepData, skipVersionCheck: p.SkipVersionCheck != nil && *p.SkipVersionCheck}
+	stack := stacked.From(ctx)
+	asked := request{
+		subject: r.subject, components: p.Components, force: p.Force, skipVersionCheck: ptr.Deref(p.SkipVersionCheck, false),
+		rules: ownership.Rules{KeepData: p.KeepData, Gives: stack.Moves.Gives}, isPrune: stack.ConfirmPrune != nil,
+	}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: r.observe, Deepen: deepen,
 		Plan:   func(seen *observed) plan { return decide(seen.inventory, asked) },
-		Review: func(seen *observed, decided plan) error { return r.review(stacked.From(ctx), seen, decided) },
+		Review: func(seen *observed, decided plan) error { return r.review(stack, seen, decided) },
 		Lock:   r.locker, WaitWhenIdle: true,
+		OnContended: func() { stack.Summary.Contended = true },
 		Report: func(_ context.Context, seen *observed, decided plan) error {
 			r.report(decided)
-			return r.addDiffs(seen, decided.deletions, decided.Reasons)
+			return r.addDiffs(seen, decided.removal.Deletions, decided)
 		},
 		Apply: func(lock *lease.Lock, seen *observed, decided plan) error { return r.apply(ctx, lock, seen, decided) },
 	}))

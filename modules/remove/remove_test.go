@@ -8,9 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/value"
 	"gotest.tools/v3/assert"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -39,6 +42,12 @@ func edited(c component, edit func(*component)) component {
 	return c
 }
 
+func labelled(pkg string) *kube.Release {
+	object := &unstructured.Unstructured{}
+	object.SetLabels(map[string]string{cluster.PackageLabel: pkg})
+	return &kube.Release{Namespace: "ns", Name: "web", Objects: []*unstructured.Unstructured{object}}
+}
+
 func TestDecide(t *testing.T) {
 	shop := []component{recorded("db", "db"), known("docs"), recorded("web", "web")}
 	registries := []component{recorded(seed, "registry"), recorded("zarf-registry", "registry")}
@@ -50,7 +59,7 @@ func TestDecide(t *testing.T) {
 		fromSource, force, record  bool
 		asked, steps, warning, err string
 		needs                      string
-		skipVersion                bool
+		skipVersion, isPrune       bool
 		notAsked                   error
 	}{
 		"whole, last first":              {have: shop, steps: "web[ns/web] db[ns/db]"},
@@ -70,9 +79,18 @@ func TestDecide(t *testing.T) {
 			asked: "web", steps: "web[ns/web]",
 		},
 		"another package's release": {
-			have:  []component{edited(recorded("web", "web"), func(c *component) { c.releases[0].takenBy = "mall" })},
-			steps: "web[]", warning: "because mall deploys it",
+			have:  []component{edited(recorded("web", "web"), func(c *component) { c.releases[0].latest = labelled("mall") })},
+			steps: "web[]", warning: "of package mall, deploys it",
 		},
+		"one that plain Helm wrote last": {
+			have:  []component{edited(recorded("web", "web"), func(c *component) { c.releases[0].latest = labelled("") })},
+			steps: "web[ns/web]",
+		},
+		"which no prune takes": {
+			have:    []component{edited(recorded("web", "web"), func(c *component) { c.releases[0].latest = labelled("") })},
+			isPrune: true, steps: "web[]", warning: "lack zarf's label",
+		},
+		"a cluster with data":             {have: []component{edited(recorded("k3s"), func(c *component) { c.loss = errors.New("shop/data") })}, err: "shop/data"},
 		"another system's":                {have: []component{edited(recorded("web"), func(c *component) { c.Only.LocalOS = "windows" })}, err: "for windows alone"},
 		"no trace":                        {have: []component{script}, fromSource: true},
 		"no trace, forced":                {have: []component{script, known("docs")}, fromSource: true, force: true, steps: "script[]"},
@@ -96,6 +114,9 @@ func TestDecide(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			asked := request{components: strings.FieldsFunc(test.asked, func(r rune) bool { return r == ',' }), force: test.force, skipVersionCheck: test.skipVersion}
 			have := inventory{name: "shop", components: test.have, hasRecord: test.record, fromSource: test.fromSource, clusterNotAsked: test.notAsked}
+			asked.subject.Package = "shop"
+			asked.isPrune = test.isPrune
+			have.objects = &ownership.Observed{}
 			if test.needs != "" {
 				have.requirements = []v1alpha1.VersionRequirement{{Version: test.needs}}
 			}
@@ -106,7 +127,7 @@ func TestDecide(t *testing.T) {
 			}
 			assert.NilError(t, decided.Refusal)
 			var steps []string
-			for _, step := range decided.steps {
+			for _, step := range decided.going {
 				steps = append(steps, fmt.Sprintf("%s%v", step.Name, step.releases))
 			}
 			assert.Equal(t, strings.Join(steps, " "), test.steps)
@@ -128,8 +149,8 @@ func TestDecideObjects(t *testing.T) {
 		Live:       map[kube.Ref]ownership.Object{own: {Owner: "ns/web"}, taken: {Owner: "ns/new"}},
 	}
 	decided := decide(have, request{})
-	assert.Assert(t, !decided.Incomplete && len(decided.deletions) == 1 && decided.deletions[0].Ref == own)
-	assert.DeepEqual(t, decided.kept, map[string][]kube.Ref{"ns/web": {taken}})
+	assert.Assert(t, !decided.Incomplete && len(decided.removal.Deletions) == 1 && decided.removal.Deletions[0].Ref == own)
+	assert.DeepEqual(t, decided.removal.Kept, map[string][]kube.Ref{"ns/web": {taken}})
 	assert.DeepEqual(t, decided.Warnings, []string{"ConfigMap taken stays, because it now belongs to Helm release ns/new"})
 
 	have.objects.Operations[0].Hooks = []kube.Ref{taken}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -11,6 +13,7 @@ import (
 type result struct {
 	module.Report
 	Package packageResult `json:"package" doc:"The package, and what the task sets out to remove of it."`
+	Steps   []flow.Listed `json:"steps" doc:"Every write of the task, in order. Check mode lists the same."`
 }
 
 type packageResult struct {
@@ -18,17 +21,18 @@ type packageResult struct {
 	Components []string `json:"components" result:"verbatim" doc:"The components that go, in the order of their removal."`
 	Releases   []string `json:"releases" result:"verbatim" doc:"The Helm releases that go with them, as namespace/name."`
 	Remaining  []string `json:"remaining" result:"verbatim" doc:"The components that stay deployed."`
-	Kept       []string `json:"kept" result:"verbatim" doc:"The volume claims and CRDs that keep_data spares."`
+	ownership.Leaving
 }
 
 func (r *removal) report(p plan) {
 	described := &r.result.Package
 	r.result.ChangedSignal, described.Remaining = module.SignalComplete, p.remaining
-	described.Kept = p.data.Names()
+	described.Leaving = p.kept.Report(r.task)
+	r.result.Steps = p.Steps.List()
 	for _, going := range p.uninstalls() {
 		described.Releases = append(described.Releases, going.Key())
 	}
-	for _, step := range p.steps {
+	for _, step := range p.going {
 		described.Components = append(described.Components, step.Name)
 		if step.runsCommands() {
 			r.result.ChangedSignal, r.result.ChangedUndeclared = module.SignalPartial, append(r.result.ChangedUndeclared, step.Name)
@@ -36,7 +40,7 @@ func (r *removal) report(p plan) {
 	}
 	verb := map[bool]string{true: "would remove", false: "removed"}[r.task.CheckMode]
 	switch {
-	case len(p.steps) > 0:
+	case len(p.going) > 0:
 		r.task.Msg = fmt.Sprintf("%s %s (%s)", verb, r.subject.Package, strings.Join(described.Components, ", "))
 	case p.Changes():
 		r.task.Msg = fmt.Sprintf("%s the empty record of %s", verb, r.subject.Package)
@@ -48,14 +52,16 @@ func (r *removal) report(p plan) {
 }
 
 // addDiffs shows the objects that go, or the reasons if there are none.
-func (r *removal) addDiffs(s *observed, deletions []removing.Deletion, reasons []module.Reason) error {
+func (r *removal) addDiffs(s *observed, deletions []removing.Deletion, p plan) error {
 	if !r.task.WantDiff {
 		return nil
 	}
 	if len(deletions) == 0 {
-		for _, reason := range reasons {
+		for _, reason := range p.Reasons {
 			r.task.AddDiff(module.Diff{Prepared: reason.Detail + "\n"})
 		}
 	}
-	return removing.AddDiffs(r.task, s.receiptsBefore, deletions)
+	err := removing.AddDiffs(r.task, s.receiptsBefore, deletions)
+	r.task.AddDiff(p.Steps.CascadeDiffs()...)
+	return err
 }

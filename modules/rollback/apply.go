@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
@@ -15,9 +16,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
-
-// historyTime bounds the last write, which goes on after an interrupt.
-const historyTime = time.Minute
 
 func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) error {
 	ctx, client := lock.Context, r.store.Client
@@ -27,28 +25,20 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 		return err
 	}
 	var before *drift.Snapshot
-	if r.task.WantDiff {
+	if r.task.WantDiff && p.Changes() {
 		if before, err = (&drift.Checker{Client: client}).Snapshot(ctx, p.Targets()...); err != nil {
 			return err
 		}
-	}
-	// The record that is about to be replaced may be all that names the images of a deploy by hand.
-	if err := ledger.Learn(ctx, r.store, seen.Contents); err != nil {
-		return err
 	}
 	run := &restore.Run{Task: r.task, Lock: lock, Store: r.store, Registry: r.registry(seen), Request: seen.request, Seen: &seen.Observed, Plan: p}
 	if run.Registry != nil {
 		defer run.Registry.Close()
 	}
-	if err := r.applyWithHistory(ctx, seen, run); err != nil {
+	if err := run.Apply((&bookkeeper{Run: run, seen: seen}).hands()); err != nil {
 		return fmt.Errorf("%w\nOnce the cause is put right, run the task again, and it carries on from here", err)
 	}
-	// It is now the version that ran last, even if a deploy by hand comes before any task has seen that.
-	if err := ledger.Learn(ctx, r.store, store.Contents{Record: run.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
-		r.task.Warn("the rollback could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
-	}
 	for i, release := range r.result.Package.Releases {
-		r.result.Package.Releases[i].Revision = run.Revisions[release.Namespace+"/"+release.Name]
+		r.result.Package.Releases[i].Revision = run.Revisions()[release.Namespace+"/"+release.Name]
 	}
 	if before == nil {
 		return nil
@@ -59,25 +49,59 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 	return errors.Join(err, r.addDiffs(masker, changes, p))
 }
 
-func (r *rollback) applyWithHistory(ctx context.Context, seen *observed, run *restore.Run) error {
-	earlier := seen.entry
-	entry := &history.Entry{Deploy: history.Deploy{
-		Action: history.ActionRollback, Outcome: history.Unfinished, Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source, Components: run.Plan.Components,
+// bookkeeper takes the steps that a rollback has beside those of an undo.
+type bookkeeper struct {
+	*restore.Run
+	seen *observed
+	// entry is nil until it is open.
+	entry *history.Entry
+}
+
+func (b *bookkeeper) hands() map[flow.Kind]flow.Hand {
+	return map[flow.Kind]flow.Hand{
+		flow.NoteImages:    b.noteImages,
+		flow.ConfirmImages: b.confirmImages,
+		flow.OpenHistory:   b.openHistory,
+		flow.CloseHistory:  b.closeHistory,
+	}
+}
+
+// noteImages comes first, since the record that is about to be replaced may be all that names the images of a deploy by hand.
+func (b *bookkeeper) noteImages(ctx context.Context, _ flow.Step) error {
+	return ledger.Learn(ctx, b.Store, b.seen.Contents)
+}
+
+// confirmImages makes it the version that ran last, even if a deploy by hand comes before any task has seen that.
+func (b *bookkeeper) confirmImages(ctx context.Context, _ flow.Step) error {
+	if err := ledger.Learn(ctx, b.Store, store.Contents{Record: b.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
+		b.Task.Warn("the rollback could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
+	}
+	return nil
+}
+
+func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
+	earlier := b.seen.entry
+	b.entry = &history.Entry{Deploy: history.Deploy{
+		Action: history.ActionRollback, Outcome: history.Unfinished, Components: b.Plan.Components,
+		Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source,
 	}}
 	// The entry to return to may be the oldest, and must outlast a kill.
-	seen.past.Add(entry, time.Now())
-	seen.past.Spare(earlier)
-	if err := seen.past.Save(ctx, r.store.Client); err != nil {
+	b.seen.past.Add(b.entry, time.Now())
+	b.seen.past.Spare(earlier)
+	return b.seen.past.Save(ctx, b.Store.Client)
+}
+
+func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
+	if b.entry != nil {
+		b.entry.Outcome = history.Failed
+		b.entry.Revisions = b.Revisions()
+		if b.Reached != nil {
+			b.entry.Outcome = history.Succeeded
+			b.entry.Point = b.Reached
+		}
+	}
+	if err := b.seen.past.Save(ctx, b.Store.Client); err != nil {
 		return err
 	}
-	failure := run.Apply()
-	if run.Lock.Lost() != nil {
-		return failure
-	}
-	if entry.Outcome, entry.Revisions = history.Failed, run.Revisions; failure == nil {
-		entry.Outcome, entry.Point = history.Succeeded, run.Reached
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), historyTime)
-	defer cancel()
-	return errors.Join(failure, seen.past.Save(ctx, r.store.Client))
+	return b.Store.NoteEntryClosed(ctx)
 }

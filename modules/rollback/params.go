@@ -7,15 +7,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 )
 
 type parameters struct {
 	lease.Locking
+	ownership.Keeping
 
 	Package    string `param:"package,required" doc:"The name of a deployed package."`
 	Namespace  string `param:"namespace" doc:"Roll back the deployment that was made with this namespace override, and no other."`
@@ -26,7 +29,7 @@ type parameters struct {
 	Timeout        time.Duration `param:"timeout" doc:"How long the rollback of each Helm release may take: seconds, or a duration such as 30m. Unset, 15m."`
 	ForceConflicts bool          `param:"force_conflicts" default:"false" doc:"Take back fields that someone else now owns, as after kubectl edit. Without it, such a field fails the task before anything is written."`
 	TakeOwnership  bool          `param:"take_ownership" default:"false" doc:"Take back objects of that deploy that now belong to another package, or to none."`
-	RecoverPending bool          `param:"recover_pending" default:"false" doc:"Mark a Helm release that a killed deploy left pending as failed, so that it can be rolled back. Be sure that no other Helm or zarf is working on it."`
+	RecoverPending bool          `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be rolled back. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`
 	IgnoreDrift    drift.Rules   `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a rollback of a release that is at that deploy already."`
 
 	PlainHTTP             *bool  `param:"plain_http" doc:"Allow a registry that has no TLS."`

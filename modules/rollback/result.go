@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
@@ -19,6 +21,7 @@ import (
 type result struct {
 	module.Report
 	Package packageResult `json:"package" doc:"The package, as it stands after the task."`
+	Steps   []flow.Listed `json:"steps" doc:"Every write of the task, in order. Check mode lists the same."`
 }
 
 type packageResult struct {
@@ -28,7 +31,7 @@ type packageResult struct {
 	FromVersion string          `json:"fromVersion" result:"verbatim" doc:"The version in zarf's record before the task."`
 	Releases    []releaseResult `json:"releases" result:"verbatim" doc:"The Helm releases that are rolled back."`
 	Leftovers   []string        `json:"leftovers" result:"verbatim" doc:"Components and releases that were deployed later, and stay."`
-	Kept        []string        `json:"kept" result:"verbatim" doc:"The volume claims and CRDs that were added later, and stay."`
+	ownership.Leaving
 }
 
 type releaseResult struct {
@@ -45,13 +48,15 @@ func (r *rollback) report(_ context.Context, seen *observed, p *restore.Plan) er
 	if err != nil {
 		return err
 	}
-	return r.addDiffs(masker, p.Objects, p)
+	return r.addDiffs(masker, p.Steps.Changes(), p)
 }
 
 func (r *rollback) describe(seen *observed, p *restore.Plan) {
 	described := &r.result.Package
 	described.Version, described.Identity, described.FromVersion = seen.entry.Version, seen.entry.Identity, seen.Record.Data.Metadata.Version
-	described.Leftovers, described.Kept = p.Leftovers, p.Data.Names()
+	described.Leftovers = p.Leftovers
+	described.Leaving = p.Kept.Report(r.task)
+	r.result.Steps = p.Steps.List()
 	for _, release := range p.Rollbacks {
 		described.Releases = append(described.Releases, releaseResult{release.Component, release.Name, release.Namespace, release.Target.Revision, release.Latest.Revision})
 	}
@@ -69,9 +74,6 @@ func (r *rollback) describe(seen *observed, p *restore.Plan) {
 }
 
 func (r *rollback) warnOfWhatStays(seen *observed, p *restore.Plan) {
-	if warning := p.Data.Warning(); warning != "" {
-		r.task.Warn("%s", warning)
-	}
 	if len(p.Leftovers) > 0 {
 		r.task.Warn("what was deployed later stays: %s. To remove it, run the earlier deploy's task with prune: true", strings.Join(p.Leftovers, ", "))
 	}
@@ -109,7 +111,7 @@ func (r *rollback) addDiffs(masker preview.Masker, changes []drift.Change, p *re
 		return nil
 	}
 	diffs, err := masker.Diffs(changes)
-	r.task.AddDiff(diffs...)
+	r.task.AddDiff(append(diffs, p.Steps.CascadeDiffs()...)...)
 	for _, reason := range p.Reasons {
 		if len(changes) == 0 || reason.Reason == "image" {
 			r.task.AddDiff(module.Diff{Prepared: reason.Detail + "\n"})

@@ -4,12 +4,14 @@ package rollback
 import (
 	"context"
 	_ "embed"
+	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
@@ -26,7 +28,7 @@ Returns a package to one of its last ten deploys, with no package file and no va
 its images' tags and zarf's record go back, so that the earlier deploy's task is ok again. A package that is there already is ok.
 
 It first checks that Helm still has the revisions and the registry the images, and otherwise fails with nothing written.
-Volume claims and CRDs stay, and so do the releases that a later build added. No action of the package runs, and none is undone.
+Volume claims, volumes and CRDs stay unless keep_data is false. So do the releases that a later build added. No action of the package runs, and none is undone.
 
 Check mode writes nothing. With --diff it shows each object that would change, with secrets masked.`
 
@@ -88,7 +90,20 @@ func decide(seen *observed) *restore.Plan {
 	if seen.unknown != nil {
 		return &restore.Plan{Verdict: flow.Verdict{Refusal: seen.unknown}}
 	}
-	return restore.For(seen.request, &seen.Observed)
+	p := restore.For(seen.request, &seen.Observed)
+	subject := seen.request.Subject
+	closing := flow.Step{Kind: flow.CloseHistory, Targets: append(history.Secrets(subject), flow.ZarfSecrets(subject.Name())...)}
+	switch {
+	case p.Changes():
+		noting := flow.Step{Kind: flow.NoteImages, Targets: ledger.Secrets(subject)}
+		opening := flow.Step{Kind: flow.OpenHistory, Targets: history.Secrets(subject), CleanUp: flow.Sequence{closing}}
+		confirming := flow.Step{Kind: flow.ConfirmImages, Targets: noting.Targets}
+		p.Steps = slices.Concat(flow.Sequence{noting, opening}, p.Steps, flow.Sequence{confirming})
+	case seen.Receipts.HasOpenEntry():
+		p.Steps = flow.Sequence{closing}
+		p.Bookkeeping = true
+	}
+	return p
 }
 
 func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
@@ -113,7 +128,7 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 		return seen, nil // The plan refuses it.
 	}
 	seen.request = restore.Request{
-		Point: seen.entry.Point, Timeout: p.Timeout, IgnoreDrift: p.IgnoreDrift,
+		Subject: r.store.Subject, Point: seen.entry.Point, Timeout: p.Timeout, IgnoreDrift: p.IgnoreDrift, KeepData: p.KeepData,
 		ForceConflicts: p.ForceConflicts, TakeOwnership: p.TakeOwnership, RecoverPending: p.RecoverPending,
 	}
 	return seen, restore.Observe(ctx, client, registry, seen.request, &seen.Observed)

@@ -27,7 +27,7 @@ func (s *stack) applyAll(ctx context.Context) {
 	run := schedule.Schedule{Parallel: s.params.Parallel}
 	for at, it := range s.items {
 		run.Steps = append(run.Steps, schedule.Step{
-			Waits: s.waits[at], After: s.after[at], Providers: s.providers(at), Skipped: it.skipped, Idle: !it.skipped && it.latest.idle(),
+			Waits: s.waits[at], After: s.after[at], Providers: s.providers(at), Skipped: it.skipped, Idle: !it.skipped && !it.joins && it.latest.idle(),
 		})
 	}
 	answers := make(chan answered)
@@ -62,7 +62,7 @@ func (s *stack) applyAll(ctx context.Context) {
 }
 
 // orderCreators lets the first item that creates an object finish before the others that would, as they may a namespace or a CRD.
-// zarf looks for it and then creates it, and fails if another has done so in between.
+// So it is the first one's version that the others find, as their previews have.
 func (s *stack) orderCreators() {
 	first := map[string]int{}
 	for at, it := range s.items {
@@ -118,7 +118,8 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			err = fmt.Errorf("the import of %s has no value, though its package has run; see that the package's action sets it", strings.Join(c.pending, ", "))
 		}
 		if err == nil && it.dropped != nil {
-			err = s.confirmPrune(ctx, it)
+			c.listing = s.listing()
+			err = s.confirmPrune(ctx, it, c.listing)
 		}
 		if err == nil {
 			err = s.claim(ctx, it)
@@ -130,7 +131,7 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			} else if judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, true); judged.answer.Failed {
 				answers <- answered{at, action, judged}
 			} else {
-				answers <- answered{at, action, s.runModule(ctx, it, c, stacked.Context{Bound: bound}, false).after(judged)}
+				answers <- answered{at, action, s.runModule(ctx, it, c, stacked.Context{Bound: bound, MustLock: it.joins}, false).after(judged)}
 			}
 		}()
 	}

@@ -146,7 +146,7 @@ func (s *stack) wasListed(ctx context.Context, name string) bool {
 	if s.params.Name == "" {
 		return false
 	}
-	seen, _ := s.observeMembers(ctx)
+	seen, _ := s.observeMembers(ctx, s.listing())
 	return slices.ContainsFunc(seen.Own.Members, func(member membership.Member) bool { return member.Is(name) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
@@ -80,6 +81,8 @@ func (s *stack) providers(at int) (places []int) {
 
 // call is an item's arguments, with what its subtask must know of them.
 type call struct {
+	// listing is set for the removal of a dropped package, which is judged by it once more.
+	listing         membership.Listing
 	args            map[string]any
 	shared, pending []string
 }

@@ -54,6 +54,10 @@ type item struct {
 	unread, refusal error
 	// planned is its first preview, which the digest covers, and latest is what is known of it now.
 	planned, latest *outcome
+	// moves are the objects that it gives to other items, and takes from them.
+	moves stacked.Moves
+	// joins says that the stack is about to list a package that another stack could be pruning.
+	joins bool
 	// started says that a real run has set out to apply it.
 	started bool
 	status  string

@@ -59,8 +59,7 @@ func (s *stack) hasMembers() bool {
 	return s.params.Name != "" && (s.params.Prune || s.task.NamesCluster() || len(s.items) == 0 || slices.ContainsFunc(s.items, isAtHome))
 }
 
-func (s *stack) observeMembers(ctx context.Context) (seen membership.Snapshot, err error) {
-	listing := s.listing()
+func (s *stack) observeMembers(ctx context.Context, listing membership.Listing) (seen membership.Snapshot, err error) {
 	err = s.atHome(ctx, func(ctx context.Context, client *kube.Client) (err error) {
 		seen, err = membership.Observe(ctx, client, s.params.Name, listing)
 		return err
@@ -158,6 +157,22 @@ func (s *stack) storeMembers(ctx context.Context) error {
 		return fmt.Errorf("cannot store which packages the stack has deployed, in the Secret zarf/%s: %w", membership.SecretName(s.params.Name), err)
 	}
 	return nil
+}
+
+// findJoiners marks the items that another stack could be pruning at this moment, as this one has yet to list them.
+// Each is stored as listed and then takes its package's lock, under which a prune looks at the lists again. So either
+// the prune sees that it is listed, or the item sees that it has gone.
+func (s *stack) findJoiners() {
+	if !s.hasMembers() {
+		return
+	}
+	seen, _ := s.members() // Where they cannot be read, nothing can be stored either.
+	home := clusterKey(s.homeArguments())
+	for _, it := range s.items {
+		isOwned := func(other membership.Stack) bool { return other.Member(it.id()).Owned }
+		isListed := seen.Own.Member(it.id()).Listed
+		it.joins = !it.absent && !it.skipped && !it.isInit() && it.node.Cluster == home && !isListed && slices.ContainsFunc(seen.Others, isOwned)
+	}
 }
 
 // claim stores that the stack is about to change a package, before it does, so that no kill can leave one that it does not know of.

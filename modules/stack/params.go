@@ -31,7 +31,9 @@ type parameters struct {
 	Positions []int                     `param:"positions" doc:"The items to work on by their places in packages, from 1. The deploy_packages role sets it for items with delegate_to."`
 	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
 
-	Prune bool `param:"prune" default:"false" doc:"Once every item has succeeded, remove the packages that the stack of this name deployed and no longer lists, last first. Their volume claims and CRDs stay. So does an init package, another stack's package, one that is still required, and one that only or skip leaves out. It is also the default for each item's own prune, which removes what its new build has dropped."`
+	Prune bool `param:"prune" default:"false" doc:"Once every item has succeeded, remove the packages that the stack of this name deployed and no longer lists, last first. Their volume claims and CRDs stay, unless keep_data is false. So does an init package, another stack's package, one that is still required, and one that only or skip leaves out. It is also the default for each item's own prune, which removes what its new build has dropped."`
+
+	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that an upgrade, a removal or a prune would otherwise delete, and refuse a loss that cannot be avoided. It is the default for every item, and the only setting that a pruned package takes."`
 
 	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 	PlanFile   string             `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
@@ -59,6 +60,7 @@ func (s *stack) previewAll(ctx context.Context) {
 		})
 	}
 	group.Wait()
+	s.previewMoves(ctx, previewed)
 	s.judgeAll(ctx, previewed)
 	s.dropWarningsOfSharedValues()
 }
@@ -70,6 +72,34 @@ func (s *stack) reconsider(ctx context.Context, at int, c call, alone *outcome) 
 		s.read(func() { alone = s.runModule(ctx, s.items[at], c, stacked.Context{Supply: supply}, true) })
 	}
 	return alone
+}
+
+// previewMoves looks again at the items between which objects move, now that each can be told of the other.
+// An object that its taker cannot adopt as it is goes back to being deleted and made anew, where that loses nothing.
+func (s *stack) previewMoves(ctx context.Context, previewed []bool) {
+	moves := plan.FindMoves(s.previews())
+	for _, move := range moves {
+		first, second := min(move.From, move.To), max(move.From, move.To)
+		if !slices.Contains(s.after[second], first) {
+			s.after[second] = append(slices.Clip(s.after[second]), first)
+		}
+	}
+	for told := 0; len(moves) != told; moves = plan.Fitting(moves, s.previews()) {
+		told = len(moves)
+		for at, it := range s.items {
+			own := plan.MovesOf(moves, at)
+			if !previewed[at] || len(own.Gives)+len(own.Takes)+len(it.moves.Gives)+len(it.moves.Takes) == 0 {
+				continue
+			}
+			it.moves = own
+			c, err := s.call(at)
+			supply, _, _ := s.supplyFor(at)
+			if err == nil {
+				it.planned = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true)
+				it.latest = it.planned
+			}
+		}
+	}
 }
 
 // judgeAll adds to each preview the verdict on its prerequisites, given what the items before it will supply.
@@ -122,11 +152,11 @@ func (s *stack) supplyFor(at int) (supply stacked.Supply, supplied prerequisite.
 // endWithPreviews gives each item its status where nothing is applied. Only check mode calls one changed.
 func (s *stack) endWithPreviews() {
 	isPreview := s.task.CheckMode
-	for _, it := range s.items {
+	for at, it := range s.items {
 		switch {
 		case it.skipped:
 			it.status = statusSkipped
-		case it.latest.answer.Failed && (isPreview || it.refusal != nil || s.params.PlanDigest != ""):
+		case it.latest.answer.Failed && (isPreview || it.refusal != nil || s.plan.Refuses(at) || s.params.PlanDigest != ""):
 			it.status = statusFailed
 		case !it.latest.answer.Failed && !it.latest.answer.Changed:
 			it.status = statusOK

@@ -75,7 +75,8 @@ func (s *stack) removalOf(dropped *membership.Dropped, position int, version str
 func (s *stack) pruneArguments(it *item) map[string]any {
 	args := s.arguments(it, nil, removeModule.Parameters())
 	maps.DeleteFunc(args, func(name string, _ any) bool { return !slices.Contains(passedToPrune, name) })
-	return merge(merge(args, s.homeArguments()), map[string]any{"package": it.dropped.Package, "namespace": it.dropped.Namespace, "keep_data": true})
+	own := map[string]any{"package": it.dropped.Package, "namespace": it.dropped.Namespace, "keep_data": s.params.KeepData}
+	return merge(merge(args, s.homeArguments()), own)
 }
 
 // schedule has the removals run one by one once every other item has succeeded.
@@ -103,13 +104,14 @@ func (s *stack) schedule(removals []*item) {
 	}
 }
 
-// confirmPrune judges a package again just before it goes, since the deploys took time and other stacks may have run.
-func (s *stack) confirmPrune(ctx context.Context, it *item) error {
-	seen, err := s.observeMembers(ctx)
+// confirmPrune judges a package again before the stack claims it, and once more under its lock, since the deploys and
+// the wait took time and other stacks may have run.
+func (s *stack) confirmPrune(ctx context.Context, it *item, listing membership.Listing) error {
+	seen, err := s.observeMembers(ctx, listing)
 	if err != nil {
 		return err
 	}
-	now := membership.Judge(seen, s.listing(), s.spare)
+	now := membership.Judge(seen, listing, s.spare)
 	at := slices.IndexFunc(now, func(dropped membership.Dropped) bool { return dropped.ID == it.dropped.ID })
 	_, isDeployed := seen.Deployed[it.dropped.ID]
 	switch {
@@ -148,6 +150,10 @@ func (s *stack) reportDropped(result *result) {
 	}
 }
 
-func droppedReason() module.Reason {
-	return module.Reason{Reason: "dropped", Detail: "the stack deployed it and no longer lists it; its volume claims and CRDs stay"}
+func (s *stack) droppedReason() module.Reason {
+	reason := module.Reason{Reason: "dropped", Detail: "the stack deployed it and no longer lists it"}
+	if s.params.KeepData {
+		reason.Detail += "; its volume claims and CRDs stay"
+	}
+	return reason
 }

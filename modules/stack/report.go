@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
@@ -29,6 +30,7 @@ const pruned = "pruned"
 func (s *stack) report(result *result) error {
 	byStatus := map[string][]string{}
 	var failures, warnings grouped
+	var kept ownership.Kept
 	s.dropWarningsOfSharedValues()
 	for _, it := range s.items {
 		described, label := s.describe(it), s.label(it)
@@ -41,6 +43,7 @@ func (s *stack) report(result *result) error {
 			continue
 		}
 		answer := it.latest.answer
+		kept = append(kept, it.latest.summary.Kept...)
 		if s.task.Changed = s.task.Changed || described.Changed; it.status == statusFailed {
 			failures.add(label, strings.ReplaceAll(answer.Msg, "\n", "\n  "))
 		}
@@ -57,6 +60,8 @@ func (s *stack) report(result *result) error {
 		s.task.Warn("%s", warning)
 	}
 	s.reportDropped(result)
+	result.Steps = s.plan.Steps
+	result.Leaving = ownership.Leaving{Kept: kept.Names(), DeleteKept: kept.Commands()}
 	var tally []string
 	for _, status := range []string{statusFailed, statusBlocked, statusChanged, pruned, statusOK, statusSkipped} {
 		word := status
@@ -72,7 +77,7 @@ func (s *stack) report(result *result) error {
 		}
 	}
 	s.task.Msg = strings.TrimSpace("stack "+s.params.Name) + ": " + cmp.Or(strings.Join(tally, ", "), "no packages")
-	if len(byStatus[pruned]) > 0 {
+	if len(byStatus[pruned]) > 0 && s.params.KeepData {
 		s.task.Msg += "; pruning keeps volume claims and CRDs"
 	}
 	if len(failures.texts) == 0 {
@@ -144,9 +149,10 @@ func (s *stack) describe(it *item) packageResult {
 	return described
 }
 
-// ownKeys is the result of the item's module, without the outputs that only other items asked for.
+// ownKeys is the result of the item's module, without its steps, which the stack lists, and the outputs that only other items asked for.
 func (s *stack) ownKeys(it *item) map[string]any {
 	keys := maps.Clone(it.latest.answer.Keys)
+	delete(keys, "steps")
 	outputs, hasOutputs := keys["outputs"].(map[string]any)
 	if !hasOutputs {
 		return keys

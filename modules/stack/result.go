@@ -1,6 +1,10 @@
 package stack
 
-import "github.com/zarf-ansible/zarf-ansible/shared/module"
+import (
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
 
 type result struct {
 	module.Report
@@ -8,12 +12,14 @@ type result struct {
 	PlanDigest string          `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if a package cannot be planned."`
 	Packages   []packageResult `json:"packages" doc:"Every item, in the order of the stack, with the removal of each package that is pruned."`
 	Dropped    []droppedResult `json:"dropped" doc:"The packages that the stack had deployed and no longer lists."`
+	Steps      []plan.Listed   `json:"steps" doc:"Every write that the stack planned, in order. Check mode lists the same."`
+	ownership.Leaving
 }
 
 type droppedResult struct {
 	Name      string `json:"name" result:"verbatim" doc:"The package's name."`
 	Namespace string `json:"namespace" result:"verbatim" doc:"The namespace that overrides the package's own, or empty."`
-	Pruned    bool   `json:"pruned" doc:"Whether the task removed it, or would, but for its volume claims and CRDs."`
+	Pruned    bool   `json:"pruned" doc:"Whether the task removed it, or would."`
 	Reason    string `json:"reason" doc:"Why it stays deployed, or empty if it is pruned."`
 }
 

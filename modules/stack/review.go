@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 )
 
 var errRefused = errors.New("nothing was written")
@@ -16,33 +18,49 @@ func (s *stack) review(ctx context.Context, result *result) (refusal error) {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	var plans []stacked.Fingerprint
-	var changes, failed bool
-	for _, it := range s.items {
-		if !it.skipped {
-			plan := it.planned.summary.Fingerprint
-			plan.Sum = it.module().Name + ":" + plan.Sum
-			// The stand-in for an output does not say whose it is.
-			for _, i := range it.imports {
-				plan.Sum += fmt.Sprintf(":%s=%d.%s", i.variable, i.from.position, i.output)
-			}
-			plans, changes, failed = append(plans, plan), changes || it.planned.answer.Changed, failed || it.planned.answer.Failed
-		}
+	var own flow.Sequence
+	if s.hasMembers() {
+		own = flow.Sequence{{Kind: flow.Members, Targets: flow.ZarfSecrets(membership.SecretName(s.params.Name))}}
 	}
-	if !failed {
-		if result.PlanDigest, refusal = stacked.Digest(s.params.Name, plans...); refusal != nil {
-			return refusal
-		}
+	s.plan, refusal = plan.For(s.params.Name, s.previews(), own)
+	if refusal != nil {
+		return refusal
 	}
-	refused := slices.ContainsFunc(s.items, func(it *item) bool { return it.refusal != nil })
+	result.PlanDigest = s.plan.Digest
 	switch {
-	case failed && !s.task.CheckMode && (refused || s.params.PlanDigest != ""):
+	case s.plan.Fails && !s.task.CheckMode && (s.plan.IsRefused() || s.params.PlanDigest != ""):
 		refusal = errRefused
-	case changes && !failed:
+	case s.plan.Changes && !s.plan.Fails:
 		refusal = s.params.PlanDigest.Allows(result.PlanDigest)
 	}
 	if err := s.writePlan(ctx, result.PlanDigest); err != nil {
 		return errors.Join(refusal, fmt.Errorf("plan_file cannot be written, so nothing else was: %w; name a file in a folder that exists and is writable", err))
 	}
 	return refusal
+}
+
+// previews are the items as their previews have left them, as plain data.
+func (s *stack) previews() []plan.Item {
+	items := make([]plan.Item, len(s.items))
+	for at, it := range s.items {
+		items[at] = plan.Item{Node: it.node, Label: s.label(it), Skipped: it.skipped, Earlier: graph.Ancestors(s.after, at)}
+		if it.skipped {
+			continue
+		}
+		item := &items[at]
+		item.Summary = it.planned.summary
+		item.Changed = it.planned.answer.Changed
+		item.Failed = it.planned.answer.Failed
+		item.IsRefused = it.refusal != nil
+		item.IsPruned = it.dropped != nil
+		item.TouchesHost = it.pkg.touchesHost
+		item.Waits = s.prerequisitesWait(it) > 0
+		item.IsUnmet = it.planned.isUnmet
+		item.Name = it.module().Name
+		// The stand-in for an output does not say whose it is.
+		for _, i := range it.imports {
+			item.Name += fmt.Sprintf(":%s=%d.%s", i.variable, i.from.position, i.output)
+		}
+	}
+	return items
 }

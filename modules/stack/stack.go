@@ -8,6 +8,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,7 @@ Converges a whole stack of zarf packages in one task: a list, a folder, or a UDS
 zarf_package_deploy or zarf_package_remove would handle it, and their parameters on this task are defaults for every item.
 
 All packages are observed at once, and only those that need it are deployed, side by side if parallel allows.
-After a failure, what is running finishes and nothing new starts.
+A fault that a preview is sure of refuses the whole stack before any write. After any other, what is running finishes and nothing new starts.
 
 Check mode judges every package, counting on what the earlier ones will supply, and fails at the end with the full list.
 Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or fails before any write.
@@ -65,6 +66,8 @@ type stack struct {
 	members func() (membership.Snapshot, error)
 	// dropped are the packages that the stack deployed and no longer lists.
 	dropped []membership.Dropped
+	// plan is made once every item has been previewed.
+	plan plan.Plan
 	// strays names the folder's files that are no packages.
 	strays []string
 	// readers has room for the subtasks that only read.
@@ -78,7 +81,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	p.Name = strings.TrimSpace(p.Name)
 	result.Name = p.Name
 	s := &stack{task: task, params: p, readers: make(chan struct{}, parallelReaders)}
-	s.members = sync.OnceValues(func() (membership.Snapshot, error) { return s.observeMembers(ctx) })
+	s.members = sync.OnceValues(func() (membership.Snapshot, error) { return s.observeMembers(ctx, s.listing()) })
 	if err := s.gather(ctx); err != nil {
 		return err
 	}
@@ -92,6 +95,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if err := errors.Join(s.guardRemovals(), s.guardPrune()); err != nil {
 		return err
 	}
+	s.findJoiners()
 	refusal := s.review(ctx, result)
 	if task.CheckMode || refusal != nil {
 		s.endWithPreviews()

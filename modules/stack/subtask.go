@@ -19,6 +19,8 @@ type outcome struct {
 	summary stacked.Summary
 	// prerequisites holds the keys of their verdict.
 	prerequisites map[string]any
+	// isUnmet says that the verdict fails the item.
+	isUnmet bool
 }
 
 func failure(err error) *outcome {
@@ -38,11 +40,15 @@ func (s *stack) runModule(ctx context.Context, it *item, c call, part stacked.Co
 		sub.Label = it.name()
 	}
 	part.Pending, part.Shared, part.CheckHealth = c.pending, c.shared, s.params.CheckHealth
+	part.Moves = it.moves
+	if it.dropped != nil {
+		part.ConfirmPrune = func(ctx context.Context) error { return s.confirmPrune(ctx, it, c.listing) }
+	}
 	// Under positions, another call of the task may yet deploy a skipped item.
 	part.AsDeployed, part.TasksHaveRun = it.skipped && s.params.Positions == nil, !s.task.CheckMode
 	answer := s.task.Run(stacked.With(ctx, &part), sub)
 	if it.dropped != nil && answer.Changed {
-		answer.Report.Reasons = slices.Insert(answer.Report.Reasons, 0, droppedReason())
+		answer.Report.Reasons = slices.Insert(answer.Report.Reasons, 0, s.droppedReason())
 	}
 	if !preview {
 		part.Summary.Supply = stacked.Supply{}
@@ -82,6 +88,7 @@ func (s *stack) judgePrerequisites(ctx context.Context, it *item, supplied prere
 // after adds the verdict on the item's prerequisites, which came first.
 func (o *outcome) after(judged *outcome) *outcome {
 	o.prerequisites, o.answer.Warnings = judged.prerequisites, slices.Concat(judged.answer.Warnings, o.answer.Warnings)
+	o.isUnmet = judged.answer.Failed
 	switch {
 	case judged.answer.Failed && o.answer.Failed && o.answer.Msg != judged.answer.Msg:
 		o.answer.Msg = judged.answer.Msg + "\n" + o.answer.Msg

@@ -41,7 +41,7 @@ func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 		return err
 	}
 	if p.failPending {
-		if err := u.client.FailPending(ctx, s.release); err != nil {
+		if err := u.client.MarkFailed(ctx, s.release); err != nil {
 			return err
 		}
 	}

@@ -114,7 +114,7 @@ func (u *update) addRevision(ctx context.Context, release *kube.Release, passwor
 	if err != nil {
 		return err
 	}
-	return u.client.EditRevision(ctx, release, func(previous *releasev1.Release) { previous.Info.Status = common.StatusSuperseded })
+	return u.client.MarkSuperseded(ctx, release)
 }
 
 // awaitRollout waits for the restart that a password in the pod's own template causes.

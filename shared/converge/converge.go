@@ -43,10 +43,6 @@ type Deployment struct {
 	Settings   any
 	// Extension is nil for an ordinary package.
 	Extension extension.Observer
-	// Rules is the earlier form of Extension.
-	//
-	// Deprecated: use Extension.
-	Rules Rules
 }
 
 // Run converges the deployment, or in check mode says what that would take.
@@ -56,14 +52,18 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	want, err := desired.Resolve(ctx, task, desired.Request{
 		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
 		Prune: deployment.Prune, RollbackOnFailure: deployment.RollbackOnFailure,
-		Settings: deployment.Settings, Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
+		Settings: deployment.Settings, Stack: stack,
 	})
-	if result.Command = deployment.Command.String(); err != nil {
+	result.Command = deployment.Command.String()
+	if err != nil {
+		if len(stack.Pending) == 0 {
+			stack.Summary.Fault = stacked.UnlessActedOn
+		}
 		return err
 	}
 	result.Package.Components = desired.Names(desired.Definitions(want.Components))
 
-	observer := &observed.Observer{Task: task, Package: pkg, Desired: want, Extension: deployment.extension()}
+	observer := &observed.Observer{Access: &observed.Access{Task: task, Package: pkg, Desired: want}, Extension: deployment.Extension}
 	if stack.AsDeployed {
 		seen, err := observer.Observe(ctx)
 		if err == nil {
@@ -89,11 +89,13 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 		Lock: func(*observed.Snapshot) flow.Locker {
 			return observer.Store().Locker(task, want.Params.Locking, want.IsInit())
 		},
+		OnContended:  func() { stack.Summary.Contended = true },
 		StillCurrent: observer.StillCurrent,
 		Report: func(_ context.Context, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			result.describePrune(task, want, p)
+			result.describeKept(task, &stack.Summary, p.AllKept(want, seen))
 			return errors.Join(showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns), showPruned(task, p, p.Prune.Deletions))
 		},
 		Apply: func(lock *lease.Lock, seen *observed.Snapshot, p *plan.Plan) error {
@@ -103,6 +105,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
 			latest, result.Package.Pruned = cmp.Or(out.After, seen), out.Pruned
 			result.describeUndo(out.Undone)
+			result.describeKept(task, &stack.Summary, out.Kept)
 			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
 				return err
 			}

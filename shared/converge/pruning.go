@@ -5,15 +5,17 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // describePrune adds what goes to the result and to the message.
 func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan.Plan) {
-	r.Package.Pruned, r.Package.Kept = nil, p.Prune.Objects.Data.Names()
-	for _, step := range p.Prune.Steps {
+	r.Package.Pruned = nil
+	for _, step := range p.Prune.Parts {
 		if r.Package.Pruned = append(r.Package.Pruned, step.Names()...); removing.RunsCommands(step.Component) {
 			r.ChangedSignal, r.ChangedUndeclared = module.SignalPartial, append(r.ChangedUndeclared, step.Component.Name)
 		}
@@ -32,9 +34,16 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 	}
 }
 
+func (r *Result) describeKept(task *module.Task, summary *stacked.Summary, kept ownership.Kept) {
+	summary.Kept = kept
+	r.Package.Leaving = kept.Report(task)
+}
+
 func showPruned(task *module.Task, p *plan.Plan, deletions []removing.Deletion) error {
 	if !task.WantDiff {
 		return nil
 	}
-	return removing.AddDiffs(task, p.Prune.Receipts, deletions)
+	err := removing.AddDiffs(task, p.Prune.Receipts, deletions)
+	task.AddDiff(p.Steps.CascadeDiffs()...)
+	return err
 }

@@ -6,10 +6,12 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/outcome"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
@@ -22,6 +24,7 @@ type Result struct {
 	Outputs        map[string]string `json:"outputs" result:"verbatim" doc:"The variables that outputs names, by upper-case name. A sensitive one is masked, unless include_credentials is set."`
 	Rollback       *RollbackResult   `json:"rollback" doc:"What rollback_on_failure did. Null unless the deploy failed with it set."`
 	OutputsUnknown []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set, as in check mode. Each has a stand-in that starts with unknown-."`
+	Steps          []flow.Listed     `json:"steps" doc:"Every write of the task, in order. Check mode lists the same."`
 	PlanDigest     string            `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if the task is refused for another cause."`
 }
 
@@ -35,7 +38,7 @@ type PackageResult struct {
 	ConnectStrings map[string]state.ConnectString `json:"connectStrings" doc:"The names for zarf connect, each with a description and a url."`
 	Leftovers      []string                       `json:"leftovers" result:"verbatim" doc:"Components and releases that an earlier build of the package deployed and this one has dropped. They stay unless prune is set."`
 	Pruned         []string                       `json:"pruned" result:"verbatim" doc:"The components and releases that prune removed, or in check mode would."`
-	Kept           []string                       `json:"kept" result:"verbatim" doc:"The volume claims and CRDs that outlive what is pruned or rolled back."`
+	ownership.Leaving
 }
 
 // ReleaseResult describes one Helm release.
@@ -53,6 +56,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	if len(p.Opaque) > 0 {
 		r.ChangedSignal = module.SignalPartial
 	}
+	r.Steps = p.Steps.List()
 	r.describeStored(want, seen)
 	name := strings.TrimSpace(want.Subject.Package + " " + want.Version())
 	components := phrase.Fit(p.Deploy, ", ", componentsWidth)

@@ -12,9 +12,18 @@ import (
 func (r *Result) review(stack *stacked.Context, digest stacked.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) (err error) {
 	summary := &stack.Summary
 	summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(seen)
-	if r.PlanDigest, summary.Planned = "", p.Refusal == nil; !summary.Planned {
+	r.PlanDigest = ""
+	summary.Planned = p.Refusal == nil
+	summary.Offer = p.Offer(seen)
+	if !summary.Planned {
+		// A stand-in may be all that is wrong.
+		if len(want.Pending) == 0 {
+			summary.Fault = p.Fault
+		}
 		return nil
 	}
+	summary.Steps = p.Steps
+	summary.Kept = p.AllKept(want, seen)
 	summary.Scope, summary.Supply, summary.Bookkeeping = p.Scope(want), p.Supply(want, seen), p.Bookkeeping
 	if summary.Fingerprint, err = p.Fingerprint(want, seen); err != nil {
 		return err

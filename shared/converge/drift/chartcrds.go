@@ -136,9 +136,14 @@ func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.
 	case len(changedFields(live, after)) > 0:
 		report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: changedFields(live, after), Before: live, After: after}}
 	}
+	if len(report.Changes) > 0 {
+		report.Losses = p.fieldLosses(ctx, t, live)
+	}
 	if byUs && len(report.Changes) > 0 {
 		crd.Upgrade = desired
-		p.refusePruning(ctx, &report, t, live)
+		for i := range report.Losses {
+			report.Losses[i].BeforeZarf = true
+		}
 	}
 	report.CRDs = []ChartCRD{crd}
 	return report, nil

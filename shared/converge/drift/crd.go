@@ -1,17 +1,12 @@
 package drift
 
 import (
-	"context"
-	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -64,37 +59,4 @@ func (d definitions) unknownFields(object *unstructured.Unstructured) []string {
 		return nil
 	}
 	return pruning.PruneWithOptions(object.DeepCopy().Object, structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
-}
-
-// refusePruning keeps the target from replacing a live CRD, which may be nil, with one that would take fields from its objects.
-func (c *Checker) refusePruning(ctx context.Context, report *Report, t target, live *unstructured.Unstructured) {
-	served, next := definitions{}, definitions{}
-	if live != nil {
-		served.add(live)
-	}
-	next.add(t.manifest)
-	plural, _, _ := strings.Cut(t.ref.Name, ".")
-	var losses []string
-	for kind := range next {
-		if before, isServed := served[kind]; !isServed || reflect.DeepEqual(before, next[kind]) {
-			continue
-		}
-		list, err := c.Client.Dynamic.Resource(kind.GroupVersion().WithResource(plural)).List(ctx, metav1.ListOptions{})
-		if err != nil {
-			report.refuse("the objects of %s cannot be read, so it is unknown whether its new schema takes fields from them: %v. "+
-				"Let the task list them, or apply the CRD by hand.", t.ref, err)
-			return
-		}
-		for _, object := range list.Items {
-			if fields := next.unknownFields(&object); len(fields) > 0 {
-				losses = append(losses, fmt.Sprintf("%s (%s)", kube.RefOf(&object), strings.Join(abridge(fields), ", ")))
-			}
-		}
-	}
-	if slices.Sort(losses); len(losses) > 0 {
-		report.refuse("the package's %s lacks fields that objects in the cluster have, and applying it would drop them: %s. "+
-			"Take those fields out of the objects first; for the package's own, deploy it once without upgrade_crds. "+
-			"To keep their data, save them with `kubectl get %s --all-namespaces --output=yaml`.",
-			t.ref, strings.Join(abridge(slices.Compact(losses)), "; "), t.ref.Name)
-	}
 }

@@ -20,6 +20,8 @@ func (p *prediction) hook(ctx context.Context, t target, live *unstructured.Unst
 	report, err := p.creation(ctx, t, live)
 	report.Changes = nil
 	report.refuseUnknownFields(t, p.defined)
+	// Helm applies a CRD over the live one, where it would delete any other hook first.
+	report.Losses = p.fieldLosses(ctx, t, live)
 	return report, err
 }
 

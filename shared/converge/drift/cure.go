@@ -7,10 +7,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// RemovalCaution goes with any advice to remove a component or a package.
-const RemovalCaution = "A removal deletes volume claims and CRDs too. To keep their data, " +
-	"first set persistentVolumeReclaimPolicy: Retain on the claims' PersistentVolumes, and save the CRDs' objects"
-
 // howToReplace says how to make way for a deploy to create an object anew, and so how to keep whatever data would go with it.
 func howToReplace(ref kube.Ref) string {
 	switch groupKind(ref) {

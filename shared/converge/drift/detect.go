@@ -20,6 +20,8 @@ type Checker struct {
 	ForceConflicts bool
 	TakeOwnership  bool
 	UpgradeCRDs    bool
+	// MayTake, if set, says whether a release may adopt an object that bears another's marks, without TakeOwnership.
+	MayTake func(ctx context.Context, release string, ref kube.Ref, live *unstructured.Unstructured) (bool, error)
 	// Logins may be nil. A pull Secret must then hold the login of zarf's state.
 	Logins *PullLogins
 

@@ -33,10 +33,7 @@ func (c Conflict) isWithPlatform() bool {
 // It ends the platform's ownership of their fields, and changes no value. The platform adds its part again after the apply.
 func PrepareWebhooks(ctx context.Context, client *kube.Client, releases ...*kube.Release) error {
 	for _, release := range releases {
-		webhooks := slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
-			return !release.ServerSide || !isWebhookConfiguration(kube.RefOf(object))
-		})
-		targets, err := locate(client, release, webhooks)
+		targets, err := locate(client, release, webhooksOf(release))
 		if err != nil {
 			return err
 		}
@@ -47,6 +44,15 @@ func PrepareWebhooks(ctx context.Context, client *kube.Client, releases ...*kube
 		}
 	}
 	return nil
+}
+
+// HasWebhooks reports whether PrepareWebhooks has anything to look at.
+func HasWebhooks(release *kube.Release) bool { return len(webhooksOf(release)) > 0 }
+
+func webhooksOf(release *kube.Release) []*unstructured.Unstructured {
+	return slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
+		return !release.ServerSide || !isWebhookConfiguration(kube.RefOf(object))
+	})
 }
 
 func (t target) dropPlatformManagers(ctx context.Context) error {

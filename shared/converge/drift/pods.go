@@ -67,12 +67,18 @@ func RepairPods(ctx context.Context, client *kube.Client, releases ...*kube.Rele
 	})
 }
 
+// HasBarePods reports whether PreparePods and RepairPods have anything to look at.
+func HasBarePods(release *kube.Release) bool { return len(barePods(release)) > 0 }
+
+func barePods(release *kube.Release) []*unstructured.Unstructured {
+	return slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
+		return !release.ServerSide || groupKind(kube.RefOf(object)) != "Pod"
+	})
+}
+
 func eachPatchedPod(ctx context.Context, client *kube.Client, releases []*kube.Release, write func(target, *unstructured.Unstructured) error) error {
 	for _, release := range releases {
-		pods := slices.DeleteFunc(slices.Clone(release.Objects), func(object *unstructured.Unstructured) bool {
-			return !release.ServerSide || groupKind(kube.RefOf(object)) != "Pod"
-		})
-		targets, err := locate(client, release, pods)
+		targets, err := locate(client, release, barePods(release))
 		if err != nil {
 			return err
 		}

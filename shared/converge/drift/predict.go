@@ -139,9 +139,17 @@ func (c *Checker) baseOf(ctx context.Context, next *kube.Release) (*kube.Release
 }
 
 // update judges an object that exists. Previous is zero if the release did not hold it.
-func (p *prediction) update(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, _ error) {
+func (p *prediction) update(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, err error) {
 	isNew := previous.manifest == nil
-	if isNew && !t.release.Owns(live) && !p.TakeOwnership {
+	isForeign := isNew && !t.release.Owns(live) && !p.TakeOwnership
+	isTaken := false
+	if isForeign && p.MayTake != nil {
+		isTaken, err = p.MayTake(ctx, t.release.Key(), t.ref, live)
+		if err != nil {
+			return report, err
+		}
+	}
+	if isForeign && !isTaken {
 		report.Foreign = []kube.Ref{t.ref}
 	}
 	patch := t.serverSide
@@ -161,6 +169,13 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 	report.Conflicts = slices.DeleteFunc(result.conflicts, func(c Conflict) bool { return handedOver && c.Owner == fieldManager })
 	if len(result.paths) > 0 {
 		report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: result.paths, Before: result.before, After: result.after}}
+		report.Losses = p.fieldLosses(ctx, t, live)
+	}
+	if isTaken {
+		// On the client side, Helm changes nothing in a custom resource that it adopts.
+		isOverlooked := !t.release.ServerSide && !t.builtIn()
+		isUnfit := isOverlooked || result.refusal != nil || (len(report.Conflicts) > 0 && !p.ForceConflicts)
+		report.Taken = []Taken{{Ref: t.ref, From: kube.OwnerOf(live), Unfit: isUnfit}}
 	}
 	switch {
 	case len(report.Foreign) > 0:

@@ -38,7 +38,7 @@ func (l *PullLogins) Keep(ctx context.Context, zarfState *state.State, releases 
 	k := &keeper{PullLogins: l, wanted: map[string][]byte{}}
 	if l.judges(zarfState) {
 		k.registry = zarfState.RegistryInfo
-		for _, namespace := range namespacesOf(releases) {
+		for _, namespace := range NamespacesOf(releases...) {
 			if err := k.learn(ctx, namespace); err != nil {
 				return nil, err
 			}
@@ -67,7 +67,8 @@ func (l *PullLogins) Keep(ctx context.Context, zarfState *state.State, releases 
 	}), nil
 }
 
-func namespacesOf(releases []*kube.Release) []string {
+// NamespacesOf names those that the releases are in, or have objects in.
+func NamespacesOf(releases ...*kube.Release) []string {
 	var names []string
 	for _, release := range releases {
 		names = append(names, release.Namespace)

@@ -85,6 +85,19 @@ type Report struct {
 	Unapplied []string
 	// CRDs are those of the chart's crds folder. Only a prediction fills it in.
 	CRDs []ChartCRD
+	// Losses are for the guard to weigh. Only a prediction fills them in.
+	Losses []FieldLoss
+	// Taken are the objects that would be Foreign, but for Checker.MayTake.
+	Taken []Taken
+}
+
+// Taken is an object that needs the release's marks before Helm will adopt it.
+type Taken struct {
+	Ref kube.Ref
+	// From is the Key of the release whose marks it bears.
+	From string
+	// Unfit says that it cannot be made what the release wants, short of deleting it.
+	Unfit bool
 }
 
 // Err says why a deploy of the release would fail, and how to let it succeed. It is nil if nothing stands in the way.
@@ -116,6 +129,8 @@ func (r *Report) add(other Report) {
 	r.Refusals = append(r.Refusals, other.Refusals...)
 	r.Unapplied = append(r.Unapplied, other.Unapplied...)
 	r.CRDs = append(r.CRDs, other.CRDs...)
+	r.Losses = append(r.Losses, other.Losses...)
+	r.Taken = append(r.Taken, other.Taken...)
 	r.Warnings = append(r.Warnings, other.Warnings...)
 }
 

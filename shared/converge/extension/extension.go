@@ -70,5 +70,7 @@ type Reviewer interface {
 
 // Step is a part of the plan. It runs under the lock, just before zarf. The client is nil if there is no cluster yet.
 type Step interface {
+	// Targets name what it writes.
+	Targets() []string
 	Run(ctx context.Context, client *kube.Client, command *zarfcli.Command) error
 }

@@ -18,6 +18,8 @@ import (
 
 // Verdict is the part of a plan that every module has. A module's plan embeds it.
 type Verdict struct {
+	// Steps are what a Runner takes, for the modules that plan them.
+	Steps Sequence
 	// Reasons say why something would change. Without any, the task is ok.
 	Reasons  []module.Reason
 	Warnings []string
@@ -54,6 +56,8 @@ type Steps[O any, P Plan] struct {
 	Lock func(observed O) Locker
 	// WaitWhenIdle also has an empty plan wait for a run that holds the lock, whose work may not show yet.
 	WaitWhenIdle bool
+	// OnContended, if set, learns that another run holds the lock, in check mode too.
+	OnContended func()
 	// StillCurrent, if set, can spare the second observation by showing that no run has written since the first.
 	StillCurrent func(ctx context.Context, observed O) bool
 
@@ -85,7 +89,11 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 	}
 	first := steps.attempt(ctx, observed, err)
 	// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
-	contended := (steps.WaitWhenIdle || !first.idle()) && locker.Contended(ctx) && !task.CheckMode
+	contended := (steps.WaitWhenIdle || !first.idle()) && locker.Contended(ctx)
+	if contended && steps.OnContended != nil {
+		steps.OnContended()
+	}
+	contended = contended && !task.CheckMode
 	if !contended && (first.failure() != nil || first.idle() || task.CheckMode) {
 		return steps.conclude(ctx, task, report, first, nil)
 	}
@@ -123,16 +131,23 @@ func (a attempt[O, P]) idle() bool {
 }
 
 // attempt takes what Observe has returned as far as a complete plan.
-func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) (a attempt[O, P]) {
-	for a.observed, a.err = observed, err; a.err == nil; a.observed, a.err = s.Deepen(ctx, a.observed, a.plan) {
-		if a.plan = s.Plan(a.observed); !a.plan.verdict().Incomplete {
-			if a.refusal = a.plan.verdict().Refusal; s.Review != nil {
-				a.refusal = cmp.Or(a.refusal, s.Review(a.observed, a.plan))
-			}
-			break
-		}
+func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) attempt[O, P] {
+	if err != nil {
+		return attempt[O, P]{observed: observed, err: err}
 	}
-	return a
+	plan := s.Plan(observed)
+	for plan.verdict().Incomplete {
+		observed, err = s.Deepen(ctx, observed, plan)
+		if err != nil {
+			return attempt[O, P]{observed: observed, err: err}
+		}
+		plan = s.Plan(observed)
+	}
+	refusal := plan.verdict().Refusal
+	if s.Review != nil {
+		refusal = cmp.Or(refusal, s.Review(observed, plan))
+	}
+	return attempt[O, P]{observed: observed, plan: plan, refusal: refusal}
 }
 
 // conclude applies the plan if there is a lock and anything to do, and otherwise only reports it.

@@ -39,7 +39,7 @@ type Deploy struct {
 	Version       string         `json:"version" result:"verbatim" doc:"The package's own version."`
 	Identity      string         `json:"identity" result:"verbatim" doc:"The SHA-256 of the built zarf.yaml. Empty for a deploy with the zarf command line."`
 	Source        string         `json:"source" doc:"The package's path or address, with no password or query."`
-	Outcome       string         `json:"outcome" result:"verbatim" doc:"succeeded, failed, rolled-back, or unfinished for a run that was stopped or is still going."`
+	Outcome       string         `json:"outcome" result:"verbatim" doc:"succeeded, failed, rolled-back, or unfinished for a run that is still going, or was stopped and not run again."`
 	Components    []string       `json:"components" result:"verbatim" doc:"The components that it ran, or set out to."`
 	Revisions     map[string]int `json:"revisions" result:"verbatim" doc:"The revision that it left each Helm release at, by namespace/name."`
 	ChangedInputs []string       `json:"changed_inputs" result:"verbatim" doc:"The names of the variables, values and overrides that differed from the deploy before."`

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/zarfsecret"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -28,6 +29,9 @@ const (
 func secretName(subject receipt.Subject) string {
 	return strings.Replace(subject.Name(), ".", "-history.", 1)
 }
+
+// Secrets names the history's own, as a step's targets.
+func Secrets(subject receipt.Subject) []string { return flow.ZarfSecrets(secretName(subject)) }
 
 // Load returns an empty history if none is stored.
 func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*History, error) {

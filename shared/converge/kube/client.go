@@ -3,11 +3,14 @@
 package kube
 
 import (
+	"context"
 	"fmt"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
@@ -16,6 +19,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/watcher"
+
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/stall"
 )
@@ -90,4 +95,32 @@ func (c *Client) Locate(object *unstructured.Unstructured, namespace string) (Re
 		return ref, resource, nil
 	}
 	return ref, resource.Namespace(ref.Namespace), nil
+}
+
+// Resource is where an object lives, in the version that the cluster prefers.
+func (c *Client) Resource(ref Ref) (dynamic.ResourceInterface, error) {
+	mapping, err := c.Mapper.RESTMapping(schema.GroupKind{Group: ref.Group, Kind: ref.Kind})
+	if err != nil {
+		return nil, err
+	}
+	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
+		return c.Dynamic.Resource(mapping.Resource), nil
+	}
+	return c.Dynamic.Resource(mapping.Resource).Namespace(ref.Namespace), nil
+}
+
+// Get reads an object. It returns nil if there is none, or no such kind.
+func (c *Client) Get(ctx context.Context, ref Ref) (*unstructured.Unstructured, error) {
+	var live *unstructured.Unstructured
+	resource, err := c.Resource(ref)
+	if err == nil {
+		live, err = resource.Get(ctx, ref.Name, metav1.GetOptions{})
+	}
+	switch {
+	case apierrors.IsNotFound(err), meta.IsNoMatchError(err):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w", ref, err)
+	}
+	return live, nil
 }

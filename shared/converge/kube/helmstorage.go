@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	helmrelease "helm.sh/helm/v4/pkg/release"
+	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
@@ -14,27 +16,41 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
 )
 
-// EditRevision changes a stored revision in place. It touches none of the release's objects.
-func (c *Client) EditRevision(ctx context.Context, release *Release, edit func(*releasev1.Release)) error {
-	return c.storeRevision(ctx, release, edit, (*storage.Storage).Update)
+// MarkFailed settles a revision that an operation has left pending or uninstalling, so that Helm can upgrade it.
+// It touches none of the release's objects.
+func (c *Client) MarkFailed(ctx context.Context, unsettled *Release) error {
+	return c.editRevision(ctx, unsettled, func(revision *releasev1.Release) error {
+		revision.SetStatus(common.StatusFailed, "Left "+unsettled.Status+"; marked failed by airgap.zarf")
+		revision.Info.Deleted = time.Time{}
+		return nil
+	})
 }
 
-// SetManifest replaces the objects that a stored revision lists.
-func (c *Client) SetManifest(ctx context.Context, release *Release, objects []*unstructured.Unstructured) error {
-	manifest, err := Manifest(objects)
-	if err != nil {
-		return err
-	}
-	return c.EditRevision(ctx, release, func(revision *releasev1.Release) { revision.Manifest = manifest })
+// MarkSuperseded is for the revision that CopyRevision has replaced.
+func (c *Client) MarkSuperseded(ctx context.Context, replaced *Release) error {
+	return c.editRevision(ctx, replaced, func(revision *releasev1.Release) error {
+		revision.Info.Status = common.StatusSuperseded
+		return nil
+	})
+}
+
+func (c *Client) editRevision(ctx context.Context, release *Release, edit func(*releasev1.Release) error) error {
+	return c.storeRevision(ctx, release, edit, (*storage.Storage).Update)
 }
 
 // CopyRevision stores an edited copy of a revision as the next one.
 func (c *Client) CopyRevision(ctx context.Context, release *Release, edit func(*releasev1.Release)) error {
-	return c.storeRevision(ctx, release, func(next *releasev1.Release) { next.Version++; edit(next) }, (*storage.Storage).Create)
+	asNext := func(next *releasev1.Release) error {
+		next.Version++
+		edit(next)
+		return nil
+	}
+	return c.storeRevision(ctx, release, asNext, (*storage.Storage).Create)
 }
 
 func (c *Client) storeRevision(
-	ctx context.Context, release *Release, edit func(*releasev1.Release), write func(*storage.Storage, helmrelease.Releaser) error,
+	ctx context.Context, release *Release, edit func(*releasev1.Release) error,
+	write func(*storage.Storage, helmrelease.Releaser) error,
 ) error {
 	// Helm's storage takes no context.
 	if err := context.Cause(ctx); err != nil {
@@ -49,7 +65,9 @@ func (c *Client) storeRevision(
 	if !ok {
 		return fmt.Errorf("the Helm %s is in a format that this module cannot write; use helm on it", release)
 	}
-	edit(revision)
+	if err := edit(revision); err != nil {
+		return fmt.Errorf("editing the Helm %s: %w", release, err)
+	}
 	if err := write(revisions, revision); err != nil {
 		return fmt.Errorf("storing the Helm %s: %w", release, err)
 	}

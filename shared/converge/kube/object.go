@@ -18,10 +18,10 @@ import (
 
 // Ref names one object, whatever version of its API it is read through.
 type Ref struct {
-	Group     string
-	Kind      string
-	Namespace string
-	Name      string
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
 }
 
 // RefOf names an object as its own metadata does.
@@ -45,6 +45,32 @@ func GuessRef(object *unstructured.Unstructured, namespace string) Ref {
 		ref.Namespace = ""
 	}
 	return ref
+}
+
+// Names reports whether an object in the manifest of a release in namespace is the one that r locates.
+func (r Ref) Names(object *unstructured.Unstructured, namespace string) bool {
+	if object.GetName() != r.Name {
+		return false
+	}
+	guess := GuessRef(object, namespace)
+	if r.Namespace == "" {
+		guess.Namespace = ""
+	}
+	return guess == r
+}
+
+// Compare orders references as their names read.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.String(), other.String()), cmp.Compare(r.Group, other.Group))
+}
+
+// Strings reads each reference as String does.
+func Strings(refs []Ref) []string {
+	var names []string
+	for _, ref := range refs {
+		names = append(names, ref.String())
+	}
+	return names
 }
 
 // String reads as "Deployment shop/web", or "ClusterRole viewer".

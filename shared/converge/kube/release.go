@@ -20,8 +20,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// StatusDeployed is the status of a Helm release whose last operation succeeded.
-const StatusDeployed = "deployed"
+const (
+	// StatusDeployed is the status of a Helm release whose last operation succeeded.
+	StatusDeployed = "deployed"
+	// StatusUninstalling is that of one whose uninstall has begun, and not ended well.
+	StatusUninstalling = "uninstalling"
+)
 
 // Release is one revision of a Helm release: as Helm stored it, or as it would.
 type Release struct {
@@ -44,10 +48,25 @@ type Release struct {
 	Namespaces []*unstructured.Unstructured
 	// Sensitive lists the fields that depend on a secret, as receipts do. Only a render knows them.
 	Sensitive []string
+	// Amended says that a run has left an amendment in the release's revisions.
+	Amended bool
 }
 
 // Pending reports whether a Helm operation is running on the release, or was killed.
 func (r *Release) Pending() bool { return strings.HasPrefix(r.Status, "pending-") }
+
+// Unsettled reports whether Helm would refuse to upgrade the release until it is marked as failed.
+func (r *Release) Unsettled() bool { return r.Pending() || r.Status == StatusUninstalling }
+
+// Find returns the object of the manifest that ref names, or nil.
+func (r *Release) Find(ref Ref) *unstructured.Unstructured {
+	for _, object := range r.Objects {
+		if ref.Names(object, r.Namespace) {
+			return object
+		}
+	}
+	return nil
+}
 
 // String reads as "release shop/web".
 func (r *Release) String() string { return "release " + r.Namespace + "/" + r.Name }
@@ -102,6 +121,7 @@ func (c *Client) newestRevision(ctx context.Context, namespace string, selector 
 	if err != nil {
 		return nil, fmt.Errorf("the Secret %s/%s does not hold a readable Helm release; restore or delete it: %w", namespace, secretName, err)
 	}
+	release.Amended = slices.ContainsFunc(revisions, isAmended)
 	return release, nil
 }
 
@@ -121,7 +141,8 @@ type storedRelease struct {
 		Manifest string `json:"manifest"`
 	} `json:"hooks"`
 	Chart struct {
-		Files []struct {
+		Values map[string]any `json:"values"`
+		Files  []struct {
 			Name string `json:"name"`
 			Data []byte `json:"data"`
 		} `json:"files"`
@@ -143,6 +164,7 @@ func decodeRelease(encoded []byte) (*Release, error) {
 	if err := json.NewDecoder(text).Decode(&stored); err != nil {
 		return nil, err
 	}
+	stored.Config, stored.Manifest = asBeforeAmendment(stored.Chart.Values, stored.Config, stored.Manifest)
 
 	release := &Release{
 		Name: stored.Name, Namespace: stored.Namespace, Revision: stored.Version, Config: stored.Config,

@@ -61,7 +61,7 @@ func (l *Lock) ExpectOutage() { l.patient.Store(true) }
 func (l *Lock) Release() { l.release() }
 
 // Contended reports whether a run holds the Lease, or held it when it died. While one is at work, what we see is half
-// done, and neither a plan nor an error can be trusted. Check mode never waits, so it gets a warning and false.
+// done, and neither a plan nor an error can be trusted. Check mode never waits, so it gets a warning.
 func Contended(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) bool {
 	current, err := client.CoordinationV1().Leases(namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil || holderOf(current) == "" {
@@ -69,7 +69,6 @@ func Contended(ctx context.Context, task *module.Task, client kubernetes.Interfa
 	}
 	if task.CheckMode {
 		task.Warn("the Lease %s/%s is held by %s, so this prediction may already be out of date", namespace, name, holderOf(current))
-		return false
 	}
 	return true
 }

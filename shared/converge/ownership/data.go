@@ -1,146 +1,232 @@
 package ownership
 
 import (
-	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/retry"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 )
 
-// Sparing returns the observation with some objects marked to outlive their releases.
-func (o Observed) Sparing(spares func(kube.Ref) bool) Observed {
-	o.Live = maps.Clone(o.Live)
-	for ref, object := range o.Live {
-		object.Spared = object.Spared || spares(ref)
-		o.Live[ref] = object
-	}
-	return o
-}
+const (
+	claimKind  = "PersistentVolumeClaim"
+	volumeKind = "PersistentVolume"
+	crdKind    = "CustomResourceDefinition"
+	optOut     = "set keep_data: false to give it up"
+)
+
+func isClaim(ref kube.Ref) bool { return ref.Group == "" && ref.Kind == claimKind }
 
 // HoldsData is for the objects whose deletion loses more than a deploy can bring back.
 func HoldsData(ref kube.Ref) bool {
-	return isCRD(ref) || (ref.Group == "" && (ref.Kind == claimKind || ref.Kind == "PersistentVolume"))
+	return isCRD(ref) || isClaim(ref) || (ref.Group == "" && ref.Kind == volumeKind)
 }
 
-// HeldBy matches the objects that any of the releases has in its manifest.
-func HeldBy(releases ...*kube.Release) func(kube.Ref) bool {
-	return func(ref kube.Ref) bool {
-		return slices.ContainsFunc(releases, func(release *kube.Release) bool {
-			return slices.ContainsFunc(release.Objects, func(object *unstructured.Unstructured) bool { return names(release, object, ref) })
-		})
+// Keeping is the parameter group of a module that could delete data.
+type Keeping struct {
+	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that the task would otherwise delete, through Helm or through Kubernetes, and refuse a loss that cannot be avoided. When false, they are deleted as zarf would, with the custom resources of each CRD."`
+}
+
+// Data is what the one rule for data makes of a run's deletions, be they an upgrade's, a rollback's or an uninstall's.
+type Data struct {
+	Kept Kept
+	// Pins keep Kubernetes from deleting data with its owner. Unpins free the data that an earlier run left pinned.
+	Pins, Unpins []Pin
+	// Cascade lists, by release, the data that Kubernetes deletes in turn. It is empty under keep_data.
+	Cascade  map[string][]kube.Ref
+	Warnings []string
+	Refusal  error
+}
+
+// Pin is one object that is its own owner while a run lasts.
+type Pin struct {
+	Ref kube.Ref
+	// StatefulSet names the one that made a claim, if any.
+	StatefulSet string
+	// UntilSuccess says that it is pinned only for an undo to find, and goes once the deploy has succeeded.
+	UntilSuccess bool
+}
+
+// fates holds what a plan has decided of the objects that releases list, from which the guard derives the rest.
+type fates struct {
+	Observed
+	Rules
+	// goes and mayGo map objects to the releases that delete them, or might.
+	goes, mayGo map[kube.Ref]string
+	data        Data
+}
+
+func newFates(observed Observed, rules Rules) *fates {
+	return &fates{
+		Observed: observed, Rules: rules, goes: map[kube.Ref]string{}, mayGo: map[kube.Ref]string{},
+		data: Data{Cascade: map[string][]kube.Ref{}},
 	}
 }
 
-const claimKind = "PersistentVolumeClaim"
-
-// Claim is a volume claim that Kubernetes would delete with its owner, as a StatefulSet's retention policy can ask.
-type Claim struct {
-	Ref, Owner kube.Ref
-	OwnerUID   types.UID
+func (f *fates) keep(ref kube.Ref, isSure bool) {
+	f.data.Kept = append(f.data.Kept, Leftover{Ref: ref, Unsure: !isSure})
 }
 
-// readClaims finds the claims that the objects own. A user who may not list claims is told nothing of them.
-func (o *observer) readClaims(ctx context.Context) error {
-	owners, namespaces := map[types.UID]kube.Ref{}, map[string]bool{}
-	for ref, object := range o.Live {
-		if ref.Namespace != "" {
-			owners[object.UID], namespaces[ref.Namespace] = ref, true
+// guard turns each deletion of data into a keep, and a loss that it cannot avoid into a refusal.
+func (f *fates) guard() Data {
+	for _, operation := range f.Operations {
+		f.guardHooks(operation)
+	}
+	threats := f.threats()
+	for _, held := range f.Observed.Data {
+		at := slices.IndexFunc(threats, func(threat threat) bool { return threat.takes(held) })
+		if at >= 0 {
+			f.guardDependent(held, threats[at])
 		}
 	}
-	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
-		claims, err := o.client.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"), namespace, "")
-		if err != nil && !kube.Denied(err) {
-			return fmt.Errorf("listing the volume claims in %s: %w", namespace, err)
+	for _, threat := range threats {
+		f.checkRead(threat)
+	}
+	for _, ref := range slices.SortedFunc(maps.Keys(f.goes), kube.Ref.Compare) {
+		f.countContents(ref)
+	}
+	return f.data
+}
+
+func (f *fates) refuse(format string, args ...any) {
+	f.data.Refusal = errors.Join(f.data.Refusal, fmt.Errorf(format, args...))
+}
+
+func (f *fates) warn(format string, args ...any) {
+	f.data.Warnings = append(f.data.Warnings, fmt.Sprintf(format, args...))
+}
+
+// guardHooks is needed since Helm deletes whatever has a hook's name, keep policy or not.
+func (f *fates) guardHooks(operation Operation) {
+	for _, ref := range operation.replaces() {
+		live, exists := f.Live[ref]
+		if !exists {
+			continue
 		}
-		for _, claim := range claims {
-			for _, reference := range claim.OwnerReferences {
-				if owner, isOurs := owners[reference.UID]; isOurs {
-					o.Claims = append(o.Claims, Claim{kube.Ref{Kind: claimKind, Namespace: namespace, Name: claim.Name}, owner, reference.UID})
-				}
+		f.goes[ref] = operation.Release
+		lost := live.Contents
+		if HoldsData(ref) {
+			lost = []kube.Ref{ref}
+		}
+		if len(lost) > 0 && f.KeepData {
+			f.refuse("a hook of Helm release %s would delete and replace %s, and so lose the data in %s. Deploy a build "+
+				"in which that hook has the annotation helm.sh/hook-delete-policy: hook-failed, or %s",
+				operation.Release, ref, summary(kube.Strings(lost)), optOut)
+		} else if HoldsData(ref) {
+			f.data.Cascade[operation.Release] = append(f.data.Cascade[operation.Release], ref)
+		}
+	}
+}
+
+// threat is an object that goes, or a StatefulSet that shrinks, and so may take data with it.
+type threat struct {
+	ref     kube.Ref
+	live    Object
+	release string
+	isSure  bool
+	// next is set for a StatefulSet that shrinks.
+	next *StatefulSet
+}
+
+// threats lists the sure ones first.
+func (f *fates) threats() []threat {
+	var threats []threat
+	for _, ref := range slices.SortedFunc(maps.Keys(f.goes), kube.Ref.Compare) {
+		threats = append(threats, threat{ref: ref, live: f.Live[ref], release: f.goes[ref], isSure: true})
+	}
+	for _, operation := range f.Operations {
+		for _, ref := range slices.SortedFunc(maps.Keys(operation.Sets), kube.Ref.Compare) {
+			live := f.Live[ref]
+			if live.Set == nil {
+				continue
+			}
+			next := live.Set.after(operation.Sets[ref])
+			if next.DeletesOnScale && live.Set.shrinksTo(next) {
+				threats = append(threats, threat{ref: ref, live: live, release: operation.Release, isSure: true, next: &next})
 			}
 		}
 	}
-	return nil
-}
-
-// Data is what stays so that none is lost.
-type Data struct {
-	// Kept lists the objects that would otherwise go, Claims included.
-	Kept []kube.Ref
-	// Claims must be released from their owners before those are deleted.
-	Claims []Claim
-}
-
-// DataAmong picks the data out of what an operation would delete.
-func (o Observed) DataAmong(deleted []kube.Ref) (data Data) {
-	data.Kept = slices.DeleteFunc(slices.Clone(deleted), func(ref kube.Ref) bool { return !HoldsData(ref) })
-	for _, claim := range o.Claims {
-		if slices.Contains(deleted, claim.Owner) && !HoldsData(claim.Owner) {
-			data.Kept, data.Claims = append(data.Kept, claim.Ref), append(data.Claims, claim)
-		}
+	for _, ref := range slices.SortedFunc(maps.Keys(f.mayGo), kube.Ref.Compare) {
+		threats = append(threats, threat{ref: ref, live: f.Live[ref], release: f.mayGo[ref]})
 	}
-	slices.SortFunc(data.Kept, func(a, b kube.Ref) int { return strings.Compare(a.String(), b.String()) })
-	data.Kept = slices.Compact(data.Kept)
-	return data
+	return threats
 }
 
-// Names reads as "PersistentVolumeClaim shop/data".
-func (d Data) Names() []string {
-	var names []string
-	for _, ref := range d.Kept {
-		names = append(names, ref.String())
+// takes also goes by a claim's name, since the StatefulSet's controller may have yet to mark it.
+func (t threat) takes(held Held) bool {
+	if t.next == nil && slices.Contains(held.Owners, t.live.UID) {
+		return true
 	}
-	return names
+	if t.live.Set == nil {
+		return false
+	}
+	ordinal, isIts := t.live.Set.ordinalOf(t.ref, held.Ref)
+	switch {
+	case !isIts || !t.live.Set.runs(ordinal):
+		return false
+	case t.next != nil:
+		return !t.next.runs(ordinal)
+	}
+	return t.mayOwnData()
 }
 
-// Warning is empty if nothing is kept.
-func (d Data) Warning() string {
-	if len(d.Kept) == 0 {
-		return ""
+func (t threat) mayOwnData() bool {
+	set := t.live.Set
+	if set == nil {
+		return isCustom(t.ref)
 	}
-	return "volume claims and CRDs are kept, so that no data is lost: " + summary(d.Names()) + ". Delete them with zarf_kubectl once they are not needed"
+	// A manifest that could not be rendered may have any policy.
+	return len(set.Templates) > 0 && (set.DeletesWithSet || t.next != nil || !t.isSure)
 }
 
-// ReleaseClaims lets the claims outlive their owners.
-func (d Data) ReleaseClaims(ctx context.Context, client *kube.Client) error {
-	for _, claim := range d.Claims {
-		if err := unlessGone(claim.release(ctx, client)); err != nil {
-			return fmt.Errorf("keeping %s, which belongs to %s: %w", claim.Ref, claim.Owner, err)
-		}
+func (f *fates) guardDependent(held Held, threat threat) {
+	pin := Pin{Ref: held.Ref, StatefulSet: held.StatefulSet}
+	if threat.live.Set != nil {
+		pin.StatefulSet = threat.ref.Name
 	}
-	return nil
+	switch {
+	case f.KeepData:
+		f.data.Pins = append(f.data.Pins, pin)
+		f.data.Kept = append(f.data.Kept, Leftover{Ref: held.Ref, With: threat.ref, Unsure: !threat.isSure})
+		return
+	case !threat.isSure:
+		return
+	case f.Reversible:
+		pin.UntilSuccess = true
+		f.data.Pins = append(f.data.Pins, pin)
+	case held.Pinned:
+		f.data.Unpins = append(f.data.Unpins, pin)
+	}
+	f.data.Cascade[threat.release] = append(f.data.Cascade[threat.release], held.Ref)
+	f.warn("%s goes with %s, as keep_data is false", held.Ref, threat.ref)
 }
 
-func (c Claim) release(ctx context.Context, client *kube.Client) error {
-	// Otherwise its controller would take the claim back.
-	if c.Owner.Group == "apps" && c.Owner.Kind == "StatefulSet" {
-		retain := []byte(`{"spec":{"persistentVolumeClaimRetentionPolicy":{"whenDeleted":"Retain"}}}`)
-		_, err := client.Typed.AppsV1().StatefulSets(c.Owner.Namespace).Patch(ctx, c.Owner.Name, types.MergePatchType, retain, metav1.PatchOptions{FieldManager: "zarf-ansible"})
-		if err != nil {
-			return err
-		}
+// checkRead takes a denied read for what it is: there may be data.
+func (f *fates) checkRead(threat threat) {
+	denied := f.Unread[threat.ref.Namespace]
+	switch {
+	case denied == nil || !threat.mayOwnData():
+	case f.KeepData:
+		f.refuse("Kubernetes may delete data that belongs to %s, and this user may not look for it. "+
+			"Grant that right, or %s: %w", threat.ref, optOut, denied)
+	default:
+		f.warn("the data that Kubernetes would delete with %s is not listed: %v", threat.ref, denied)
 	}
-	claims := client.Typed.CoreV1().PersistentVolumeClaims(c.Ref.Namespace)
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		live, err := claims.Get(ctx, c.Ref.Name, metav1.GetOptions{})
-		if err != nil {
-			return err
-		}
-		others := slices.DeleteFunc(live.OwnerReferences, func(reference metav1.OwnerReference) bool { return reference.UID == c.OwnerUID })
-		patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": live.ResourceVersion, "ownerReferences": others}})
-		if err == nil {
-			_, err = claims.Patch(ctx, c.Ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "zarf-ansible"})
-		}
-		return err
-	})
+}
+
+func (f *fates) countContents(ref kube.Ref) {
+	contents := f.Live[ref].Contents
+	if f.KeepData || len(contents) == 0 {
+		return
+	}
+	f.data.Cascade[f.goes[ref]] = append(f.data.Cascade[f.goes[ref]], contents...)
+	noun := "custom resource"
+	if isNamespace(ref) {
+		noun = "volume claim"
+	}
+	if len(contents) > 1 {
+		noun += "s"
+	}
+	f.warn("deleting %s also deletes its %d %s, as keep_data is false: %s", ref, len(contents), noun, summary(kube.Strings(contents)))
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,22 +38,23 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}}
 	for _, upgrade := range upgrades {
 		next, base := upgrade.Next, upgrade.Latest
-		operation := Operation{
-			Release: next.Key(), Installed: base != nil, Unrendered: upgrade.Unrendered, Incomplete: upgrade.Incomplete,
-			Next: o.locate(next, next.Objects), Policies: o.locate(next, withPolicy(next)), CRDs: o.locate(next, next.CRDs),
-		}
+		var failed []kube.Ref
 		if base != nil && base.Status != kube.StatusDeployed {
-			operation.Failed = o.locate(base, base.Objects)
+			failed = o.locate(base, base.Objects)
 			var err error
 			if base, err = client.BaseRelease(ctx, base.Namespace, base.Name); err != nil {
 				return Observed{}, err
 			}
 		}
+		event := "upgrade"
 		if base == nil {
-			operation.Hooks = o.locate(next, hooksOn(next, "install"))
-		} else {
-			operation.Hooks, operation.Stored = o.locate(next, hooksOn(next, "upgrade")), o.locate(base, base.Objects)
+			event = "install"
 		}
+		operation := o.operation(base, next, event)
+		operation.Failed = failed
+		operation.Unrendered = upgrade.Unrendered
+		operation.Incomplete = upgrade.Incomplete
+		operation.CRDs = o.locate(next, next.CRDs)
 		o.Operations = append(o.Operations, operation)
 	}
 	return o.observe(ctx)
@@ -66,13 +68,9 @@ type Rollback struct {
 
 // ObserveRollbacks reads what the rollbacks would meet. Plan them as upgrades.
 func ObserveRollbacks(ctx context.Context, client *kube.Client, rollbacks []Rollback) (Observed, error) {
-	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, rollingBack: true}
+	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}}
 	for _, rollback := range rollbacks {
-		from, to := rollback.From, rollback.To
-		o.Operations = append(o.Operations, Operation{
-			Release: to.Key(), Installed: true, Stored: o.locate(from, from.Objects), Next: o.locate(to, to.Objects),
-			Policies: o.locate(to, withPolicy(to)), Hooks: o.locate(to, hooksOn(to, "rollback")),
-		})
+		o.Operations = append(o.Operations, o.operation(rollback.From, rollback.To, "rollback"))
 	}
 	return o.observe(ctx)
 }
@@ -81,10 +79,10 @@ func ObserveRollbacks(ctx context.Context, client *kube.Client, rollbacks []Roll
 func ObserveUninstalls(ctx context.Context, client *kube.Client, releases []*kube.Release) (Observed, error) {
 	o := &observer{client: client, resources: map[kube.Ref]dynamic.ResourceInterface{}, uninstalling: true}
 	for _, release := range releases {
-		o.Operations = append(o.Operations, Operation{
-			Release: release.Key(), Installed: true, Stored: o.locate(release, release.Objects),
-			Policies: o.locate(release, withPolicy(release)), Hooks: o.locate(release, hooksOn(release, "delete")),
-		})
+		nothing := &kube.Release{Namespace: release.Namespace, Name: release.Name, Hooks: release.Hooks}
+		operation := o.operation(release, nothing, "delete")
+		operation.Policies = o.locate(release, withPolicy(release))
+		o.Operations = append(o.Operations, operation)
 	}
 	return o.observe(ctx)
 }
@@ -96,17 +94,47 @@ func withPolicy(release *kube.Release) []*unstructured.Unstructured {
 	})
 }
 
-// hooksOn lists the hooks that run before or after an operation.
-func hooksOn(release *kube.Release, operation string) []*unstructured.Unstructured {
-	return slices.DeleteFunc(slices.Clone(release.Hooks), func(hook *unstructured.Unstructured) bool {
-		return !strings.Contains(strings.ToLower(hook.GetAnnotations()["helm.sh/hook"]), "-"+operation)
-	})
+// operation describes the step from one revision, which may be nil, to the next. The event is Helm's word for it.
+func (o *observer) operation(base, next *kube.Release, event string) Operation {
+	operation := Operation{
+		Release: next.Key(), Base: base, Installed: base != nil, Sets: map[kube.Ref]StatefulSet{},
+		Next: o.locate(next, next.Objects), Policies: o.locate(next, withPolicy(next)),
+	}
+	if base != nil {
+		operation.Stored = o.locate(base, base.Objects)
+	}
+	for i, ref := range operation.Next {
+		if isStatefulSet(ref) {
+			operation.Sets[ref] = statefulSetOf(next.Objects[i], base, ref)
+		}
+	}
+	for _, hook := range next.Hooks {
+		events := strings.ToLower(hook.GetAnnotations()["helm.sh/hook"])
+		policy := strings.ToLower(hook.GetAnnotations()["helm.sh/hook-delete-policy"])
+		isSpent := strings.Contains(policy, "hook-succeeded")
+		if !strings.Contains(events, "-"+event) {
+			if event != "delete" && !isSpent && (strings.Contains(events, "-install") || strings.Contains(events, "-upgrade")) {
+				ref, _, _ := o.client.Locate(hook, next.Namespace) // It matters only if Stored has it, which is located.
+				operation.IdleHooks = append(operation.IdleHooks, ref)
+			}
+			continue
+		}
+		ref := o.locate(next, []*unstructured.Unstructured{hook})
+		operation.Hooks = append(operation.Hooks, ref...)
+		if strings.Contains(events, "pre-"+event) {
+			operation.EarlyHooks = append(operation.EarlyHooks, ref...)
+		}
+		if policy != "" && !isSpent && !strings.Contains(policy, "before-hook-creation") {
+			operation.SparedHooks = append(operation.SparedHooks, ref...)
+		}
+	}
+	return operation
 }
 
 type observer struct {
 	Observed
-	client                    *kube.Client
-	uninstalling, rollingBack bool
+	client       *kube.Client
+	uninstalling bool
 	// resources holds the objects to read: those with a name, of a kind that the cluster serves.
 	resources map[kube.Ref]dynamic.ResourceInterface
 	// err is the first failure of locate.
@@ -134,10 +162,8 @@ func (o *observer) observe(ctx context.Context) (Observed, error) {
 	if err := o.readObjects(ctx); err != nil {
 		return Observed{}, err
 	}
-	if o.uninstalling || o.rollingBack {
-		if err := o.readClaims(ctx); err != nil {
-			return Observed{}, err
-		}
+	if err := o.readData(ctx); err != nil {
+		return Observed{}, err
 	}
 	return o.Observed, o.askOwners(ctx)
 }
@@ -189,16 +215,21 @@ func (o *observer) readObjects(ctx context.Context) error {
 }
 
 func (o *observer) describe(ctx context.Context, ref kube.Ref, live *unstructured.Unstructured) (object Object, err error) {
-	object = Object{Owner: kube.OwnerOf(live), Keep: kube.HasKeepPolicy(live), UID: live.GetUID()}
+	object = Object{Owner: kube.OwnerOf(live), Package: SubjectOf(live), Keep: kube.HasKeepPolicy(live), UID: live.GetUID()}
 	if o.uninstalling {
 		object.Content = live
 	}
 	object.KeptFor, object.Protected = live.GetAnnotations()[kube.KeptForAnnotation]
 	switch {
+	case isClaim(ref):
+		volume, _, _ := unstructured.NestedString(live.Object, "spec", "volumeName")
+		object.IsUnbound = volume == ""
+	case isStatefulSet(ref):
+		object.Set = new(statefulSetOf(live, nil, ref))
 	case isCRD(ref) && !o.listed(ref, func(operation Operation) []kube.Ref { return operation.Next }):
-		object.Defines, object.Dependents, err = o.customResources(ctx, live)
+		err = o.readCustomResources(ctx, live, &object)
 	case isNamespace(ref) && o.listed(ref, func(operation Operation) []kube.Ref { return operation.Hooks }):
-		object.Dependents, err = o.releasesIn(ctx, ref.Name)
+		err = o.readNamespace(ctx, ref.Name, &object)
 	}
 	if object.DependentsUnknown = kube.Denied(err); err != nil && !object.DependentsUnknown {
 		return object, fmt.Errorf("listing what would be deleted with %s: %w", ref, err)
@@ -211,29 +242,40 @@ func (o *observer) listed(ref kube.Ref, list func(Operation) []kube.Ref) bool {
 	return slices.ContainsFunc(o.Operations, func(operation Operation) bool { return slices.Contains(list(operation), ref) })
 }
 
-func (o *observer) customResources(ctx context.Context, crd *unstructured.Unstructured) (defines string, found []Dependent, _ error) {
+func (o *observer) readCustomResources(ctx context.Context, crd *unstructured.Unstructured, object *Object) error {
 	var kind schema.GroupKind
 	kind.Group, _, _ = unstructured.NestedString(crd.Object, "spec", "group")
 	kind.Kind, _, _ = unstructured.NestedString(crd.Object, "spec", "names", "kind")
+	object.Defines = kind.String()
 	mapping, err := o.client.Mapper.RESTMapping(kind)
 	if meta.IsNoMatchError(err) {
-		return kind.String(), nil, nil
+		return nil
 	} else if err != nil {
-		return kind.String(), nil, err
+		return err
 	}
 	items, err := o.client.ListMetadata(ctx, mapping.Resource, "", "")
 	for _, item := range items {
+		ref := kube.Ref{Group: kind.Group, Kind: kind.Kind, Namespace: item.Namespace, Name: item.Name}
+		object.Contents = append(object.Contents, ref)
 		if owner := kube.OwnerOf(&item); owner != "" {
-			found = append(found, Dependent{kube.Ref{Group: kind.Group, Kind: kind.Kind, Namespace: item.Namespace, Name: item.Name}, owner})
+			object.Dependents = append(object.Dependents, Dependent{ref, owner})
 		}
 	}
-	return kind.String(), found, err
+	return err
 }
 
-func (o *observer) releasesIn(ctx context.Context, namespace string) (found []Dependent, _ error) {
-	items, err := o.client.ListMetadata(ctx, schema.GroupVersionResource{Version: "v1", Resource: "secrets"}, namespace, "owner=helm")
-	for _, item := range items {
-		found = append(found, Dependent{kube.Ref{Kind: "Secret", Namespace: namespace, Name: item.Name}, namespace + "/" + item.Labels["name"]})
+func (o *observer) readNamespace(ctx context.Context, namespace string, object *Object) error {
+	revisions, err := o.client.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, "owner=helm")
+	if err != nil {
+		return err
 	}
-	return found, err
+	for _, revision := range revisions {
+		ref := kube.Ref{Kind: "Secret", Namespace: namespace, Name: revision.Name}
+		object.Dependents = append(object.Dependents, Dependent{ref, namespace + "/" + revision.Labels["name"]})
+	}
+	claims, err := o.client.ListMetadata(ctx, claimResource, namespace, "")
+	for _, claim := range claims {
+		object.Contents = append(object.Contents, kube.Ref{Kind: claimKind, Namespace: namespace, Name: claim.Name})
+	}
+	return err
 }

@@ -93,7 +93,7 @@ func TestPlanUpgrade(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan := PlanUpgrade(Observed{Operations: c.operations, Live: c.live, Reversible: c.reversible}, c.take)
+			plan := PlanUpgrade(Observed{Operations: c.operations, Live: c.live}, Rules{TakeOwnership: c.take, Reversible: c.reversible})
 			var got string
 			for _, p := range plan.Protections {
 				if got += fmt.Sprintf("%s for %s until %v", p.Ref.Name, p.For, p.Until); !plan.Keeps(p.Ref) {
@@ -132,7 +132,7 @@ func TestPlanUninstall(t *testing.T) {
 		"a hook over another's":    {operations: []Operation{{Release: "a", Hooks: refs{claim}}}, live: live{claim: {Owner: "b"}}, refusal: "would delete and replace"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan := PlanUninstall(Observed{Operations: c.operations, Live: c.live})
+			plan := PlanUninstall(Observed{Operations: c.operations, Live: c.live}, Rules{})
 			var got string
 			for _, release := range []string{"a", "b"} {
 				for _, ref := range plan.Kept[release] {

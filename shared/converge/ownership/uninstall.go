@@ -2,7 +2,6 @@ package ownership
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,23 +13,24 @@ import (
 type UninstallPlan struct {
 	// Deleted lists, by release, the live objects that go. Each is listed once.
 	Deleted map[string][]kube.Ref
-	// Kept lists, by release, the objects to Omit before it is uninstalled.
-	Kept map[string][]kube.Ref
-	// Data is set only where it is kept.
+	// Kept lists, by release, the live objects that outlive it.
+	Kept     map[string][]kube.Ref
 	Data     Data
 	Warnings []string
 	Refusal  error
 }
 
 // PlanUninstall decides which objects outlive their releases.
-func PlanUninstall(observed Observed) UninstallPlan {
+func PlanUninstall(observed Observed, rules Rules) UninstallPlan {
 	plan := UninstallPlan{Deleted: map[string][]kube.Ref{}, Kept: map[string][]kube.Ref{}}
 	held := map[string]sets.Set[kube.Ref]{}
 	for _, operation := range observed.Operations {
 		held[operation.Release] = sets.New(operation.Stored...)
 	}
-	going := func(d Dependent) bool { return held[d.Owner] != nil }
-	listed := sets.New[kube.Ref]()
+	going := func(d Dependent) bool {
+		return held[d.Owner] != nil && !observed.Live[d.Ref].Spared && rules.Gives[d.Ref] == ""
+	}
+	fates := newFates(observed, rules)
 	var problems []error
 	for _, operation := range observed.Operations {
 		problems = append(problems, observed.hookConflicts(operation, going)...)
@@ -51,26 +51,21 @@ func PlanUninstall(observed Observed) UninstallPlan {
 			}
 			goesWithOwner := live.Owner != release && held[live.Owner].Has(ref)
 			switch {
-			case slices.Contains(operation.Policies, ref), live.Keep, live.Spared, goesWithOwner:
+			case slices.Contains(operation.Policies, ref), live.Keep, live.Spared, goesWithOwner, rules.Gives[ref] != "":
 				plan.Kept[release] = append(plan.Kept[release], ref)
 			case why != "":
 				plan.Kept[release], plan.Warnings = append(plan.Kept[release], ref), append(plan.Warnings, stays(ref, why))
-			case !listed.Has(ref):
-				listed.Insert(ref)
+			case rules.KeepData && HoldsData(ref):
+				plan.Kept[release] = append(plan.Kept[release], ref)
+				fates.keep(ref, true)
+			case fates.goes[ref] == "":
+				fates.goes[ref] = release
 				plan.Deleted[release] = append(plan.Deleted[release], ref)
 			}
 		}
 	}
-	plan.Refusal = errors.Join(problems...)
-	return plan
-}
-
-// PlanUninstallKeepingData is PlanUninstall where volume claims and CRDs stay.
-func PlanUninstallKeepingData(observed Observed) UninstallPlan {
-	plan := PlanUninstall(observed.Sparing(HoldsData))
-	plan.Data = observed.DataAmong(slices.Concat(slices.Collect(maps.Values(PlanUninstall(observed).Deleted))...))
-	if warning := plan.Data.Warning(); warning != "" {
-		plan.Warnings = append(plan.Warnings, warning)
-	}
+	plan.Data = fates.guard()
+	plan.Warnings = append(plan.Warnings, plan.Data.Warnings...)
+	plan.Refusal = errors.Join(append(problems, plan.Data.Refusal)...)
 	return plan
 }

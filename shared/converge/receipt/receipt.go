@@ -20,12 +20,7 @@ import (
 const Format = 1
 
 // Set holds the receipts of one package, under one namespace override.
-type Set = Book
-
-// Book is the name under which Set was released.
-//
-// Deprecated: use Set.
-type Book struct {
+type Set struct {
 	Format    int    `json:"format"`
 	Package   string `json:"package"`
 	Namespace string `json:"namespace,omitempty"`
@@ -33,6 +28,8 @@ type Book struct {
 	RecordDigest string `json:"recordDigest,omitempty"`
 	// EarlierRecord is zarf's record from before a run that has not yet put the record in order.
 	EarlierRecord json.RawMessage `json:"earlierRecord,omitempty"`
+	// Underway is nil unless a run is at work, or has left something for the next.
+	Underway *Underway `json:"underway,omitempty"`
 	// Receipts are keyed by Key.
 	Receipts map[string]*Receipt `json:"receipts"`
 
@@ -175,6 +172,10 @@ func parse(data []byte, where string) (*Set, error) {
 	set := &Set{}
 	if err != nil || head.Format != Format || json.Unmarshal(data, set) != nil {
 		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
+	}
+	if set.Underway != nil && set.Underway.Format > underwayFormat {
+		return nil, fmt.Errorf("%s has a note of an unfinished run in format %d, and this module reads format %d; "+
+			"upgrade the collection", where, set.Underway.Format, underwayFormat)
 	}
 	if set.Receipts == nil {
 		set.Receipts = map[string]*Receipt{}

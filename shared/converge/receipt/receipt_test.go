@@ -8,6 +8,9 @@ import (
 
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/environ"
 )
 
 func plainJSON(t *testing.T, data []byte) (plain any) {
@@ -18,7 +21,7 @@ func plainJSON(t *testing.T, data []byte) (plain any) {
 
 // The samples are what released modules store. Never edit one: add another when the format grows.
 func TestFormat1OpensWhole(t *testing.T) {
-	for _, sample := range []string{"format-1.json", "format-1-with-chart-facts.json"} {
+	for _, sample := range []string{"format-1.json", "format-1-with-chart-facts.json", "format-1-with-underway-1.json"} {
 		t.Run(sample, func(t *testing.T) { opensWhole(t, "testdata/"+sample) })
 	}
 }
@@ -58,7 +61,7 @@ func TestUnreadableReceiptsNameTheirCure(t *testing.T) {
 
 func TestLocalStore(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	store := Local{Subject{Package: "tools"}}
+	store := OnHost(environ.Env{}, Subject{Package: "tools"})
 	set, err := store.Load(t.Context())
 	assert.NilError(t, err)
 	made := Receipt{}
@@ -92,4 +95,28 @@ func FuzzParse(f *testing.F) {
 		_, err = parse(written, "here")
 		assert.NilError(t, err)
 	})
+}
+
+func TestWhoLeftAReleaseUnsettled(t *testing.T) {
+	stored, err := os.ReadFile("testdata/format-1-with-underway-1.json")
+	assert.NilError(t, err)
+	set, err := parse(stored, "the sample")
+	assert.NilError(t, err)
+	for name, row := range map[string]struct {
+		latest kube.Release
+		isOurs bool
+	}{
+		"our upgrade":                   {kube.Release{Name: "web", Revision: 4, Status: "pending-upgrade"}, true},
+		"our install, counted afresh":   {kube.Release{Name: "web", Revision: 1, Status: "pending-install"}, true},
+		"our uninstall":                 {kube.Release{Name: "old", Revision: 2, Status: "uninstalling"}, true},
+		"one that came after ours":      {kube.Release{Name: "web", Revision: 5, Status: "pending-upgrade"}, false},
+		"an uninstall of what we wrote": {kube.Release{Name: "web", Revision: 4, Status: "uninstalling"}, false},
+		"a release that we never began": {kube.Release{Name: "db", Revision: 4, Status: "pending-upgrade"}, false},
+		"one that has settled":          {kube.Release{Name: "web", Revision: 4, Status: "failed"}, false},
+	} {
+		row.latest.Namespace = "north"
+		assert.Check(t, cmp.Equal(set.LeftUnsettled(&row.latest), row.isOurs), name)
+	}
+	_, err = parse([]byte(`{"format": 1, "underway": {"format": 2}}`), "here")
+	assert.ErrorContains(t, err, "upgrade the collection")
 }

@@ -2,16 +2,11 @@ package removing
 
 import (
 	"context"
-	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -24,36 +19,11 @@ type Deletion struct {
 	Release *kube.Release
 }
 
-// Deletions lists what the uninstalls delete, in the order of the releases.
-func Deletions(releases []*kube.Release, objects ownership.Observed, uninstall ownership.UninstallPlan) (deletions []Deletion) {
-	for _, going := range releases {
-		for _, ref := range uninstall.Deleted[going.Key()] {
-			deletions = append(deletions, Deletion{drift.Change{Ref: ref, Action: drift.Delete, Before: objects.Live[ref].Content}, going})
-		}
-	}
-	return deletions
-}
-
-// Changes leaves out the releases.
-func Changes(deletions []Deletion) (changes []drift.Change) {
-	for _, going := range deletions {
-		changes = append(changes, going.Change)
-	}
-	return changes
-}
-
 // Survivor reads an object that was to be deleted. It returns nil if that very object is gone.
 func Survivor(ctx context.Context, client *kube.Client, planned Deletion) (*unstructured.Unstructured, error) {
-	_, resource, err := client.Locate(planned.Before, planned.Ref.Namespace)
-	var live *unstructured.Unstructured
-	if err == nil {
-		live, err = resource.Get(ctx, planned.Ref.Name, metav1.GetOptions{})
-	}
-	switch {
-	case apierrors.IsNotFound(err), meta.IsNoMatchError(err), err == nil && live.GetUID() != planned.Before.GetUID():
-		return nil, nil
-	case err != nil:
-		return nil, fmt.Errorf("reading %s: %w", planned.Ref, err)
+	live, err := client.Get(ctx, planned.Ref)
+	if live == nil || live.GetUID() != planned.Before.GetUID() {
+		return nil, err
 	}
 	return live, nil
 }

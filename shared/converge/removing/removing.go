@@ -1,4 +1,4 @@
-// Package removing holds what zarf_package_remove shares with a deploy that prunes.
+// Package removing is the one removal, which zarf_package_remove, a prune and the undo of a deploy all plan.
 package removing
 
 import (
@@ -6,14 +6,11 @@ import (
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/template"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/reads"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
 
 // RemovedMark stands in for a host in the key of a void receipt, which tells a removed component from a misspelt one.
@@ -48,13 +45,4 @@ func RenderActions(ctx context.Context, c v1alpha1.ZarfComponent, values value.V
 		}
 	}
 	return nil
-}
-
-// OwnerOf reads the labels that zarf puts on a release's objects. It is the zero value if there are none.
-func OwnerOf(latest *kube.Release) receipt.Subject {
-	if latest == nil || len(latest.Objects) == 0 {
-		return receipt.Subject{}
-	}
-	labels := latest.Objects[0].GetLabels()
-	return receipt.Subject{Package: labels[cluster.PackageLabel], Namespace: labels[cluster.NamespaceOverrideLabel]}
 }

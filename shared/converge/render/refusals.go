@@ -37,8 +37,9 @@ func checkKubeVersion(chart *chartv2.Chart, cluster common.KubeVersion) error {
 }
 
 // check fails where there is a history, so that zarf upgrades, and no revision in it that Helm would upgrade.
+// A revision that is uninstalling is for the plan to recover, or to refuse.
 func (h history) check() error {
-	removed := []releasecommon.Status{releasecommon.StatusUninstalled, releasecommon.StatusUninstalling, releasecommon.StatusUnknown}
+	removed := []releasecommon.Status{releasecommon.StatusUninstalled, releasecommon.StatusUnknown}
 	if h.base == nil || !slices.Contains(removed, releasecommon.Status(h.base.Status)) {
 		return nil
 	}

@@ -121,9 +121,11 @@ func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Po
 }
 
 // CatchUp adds to the history a whole deploy that it does not know of, so that a rollback can return to it.
+// It also closes the entries that killed runs have left open, so store the history only under the package's lock.
 // The registry may be nil. If it cannot be asked, the images' digests stay unknown.
 func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checker, past *history.History, contents store.Contents, sensitive inputs.Sensitive) error {
-	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() || isAt(past.LastGood(), contents) {
+	finished := closeEntries(past, contents)
+	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() || (finished == nil && isAt(past.LastGood(), contents)) {
 		return nil
 	}
 	point, err := Capture(ctx, client, contents, nil)
@@ -134,6 +136,11 @@ func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checke
 		digests, _ := registry.Digests(ctx, slices.Sorted(maps.Keys(point.Images)))
 		maps.Copy(point.Images, digests)
 	}
+	if finished != nil {
+		finished.Revisions = point.Revisions()
+		finished.Point = WithoutSecrets(*point, sensitive)
+		return nil
+	}
 	found := history.Deploy{Action: history.ActionFound, Outcome: history.Succeeded, Version: point.Record.Data.Metadata.Version, Revisions: point.Revisions()}
 	for _, component := range point.Record.DeployedComponents {
 		found.Components = append(found.Components, component.Name)
@@ -143,6 +150,29 @@ func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checke
 	}
 	past.Add(&history.Entry{Deploy: found, Point: WithoutSecrets(*point, sensitive)}, time.Now())
 	return nil
+}
+
+// closeEntries returns the newest entry, if its run was killed with all done but to say so. Any other has failed.
+func closeEntries(past *history.History, contents store.Contents) (finished *history.Entry) {
+	for i, entry := range past.Entries {
+		if entry.Outcome != history.Unfinished {
+			continue
+		}
+		isItsOwn := func(component string) bool {
+			have := contents.Receipt(component)
+			return have == nil || have.Identity == entry.Identity
+		}
+		isDone := i == 0 && contents.IsWhole() && !contents.Outdated() && contents.Record.Data.Metadata.Version == entry.Version &&
+			!slices.ContainsFunc(entry.Components, func(component string) bool { return !isItsOwn(component) }) &&
+			!isAt(past.LastGood(), contents)
+		entry.Outcome = history.Failed
+		if isDone {
+			entry.Outcome = history.Succeeded
+			entry.Origin = nil
+			finished = entry
+		}
+	}
+	return finished
 }
 
 // isAt goes by the receipts' salts, which every deploy replaces.

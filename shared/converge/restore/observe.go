@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -8,8 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
@@ -17,16 +19,18 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/helm"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 )
 
 // Request says where to return to, and how.
 type Request struct {
-	Point                                         *history.Point
-	ForceConflicts, TakeOwnership, RecoverPending bool
-	IgnoreDrift                                   drift.Rules
-	Timeout                                       time.Duration
+	Subject                                                 receipt.Subject
+	Point                                                   *history.Point
+	ForceConflicts, TakeOwnership, RecoverPending, KeepData bool
+	IgnoreDrift                                             drift.Rules
+	Timeout                                                 time.Duration
 	// Undo is set for the deploy that has just failed.
 	Undo *Undo
 }
@@ -50,8 +54,9 @@ type Observed struct {
 	Releases []Release
 	// Installed holds the latest revisions of those of Undo.Installed that exist.
 	Installed []*kube.Release
-	Owners    ownership.Observed
-	Images    []artifact.Finding
+	// Owners is what the rollbacks would meet, and Uninstalling what the uninstalls of those would.
+	Owners, Uninstalling ownership.Observed
+	Images               []artifact.Finding
 	// Unpackaged are the images that a differential package left to its base, and that the registry lacks.
 	Unpackaged []artifact.Unpackaged
 	// RegistryErr is set only in an undo, which goes on without the registry.
@@ -69,6 +74,8 @@ type Release struct {
 	IsCurrent bool
 	// Report is the rollback's dry run, or the drift of a current release. It is nil in an undo.
 	Report *drift.Report
+	// Losses are what the rollback's CRDs would take from custom resources.
+	Losses []drift.FieldLoss
 }
 
 func (r Release) needsRollback() bool {
@@ -82,12 +89,8 @@ func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checke
 	var rollbacks []ownership.Rollback
 	for _, wanted := range request.Point.Releases {
 		release, err := observeRelease(ctx, client, wanted)
-		switch {
-		case err != nil, release.Target == nil, request.Undo != nil:
-		case release.IsCurrent:
-			release.Report, err = checker.Detect(ctx, release.Latest)
-		default:
-			release.Report, err = checker.Predict(ctx, objectsOnly(release.Target))
+		if err == nil && release.Target != nil && request.Undo == nil {
+			err = release.dryRun(ctx, checker)
 		}
 		if err != nil {
 			return fmt.Errorf("component %s: %w", wanted.Component, err)
@@ -105,7 +108,10 @@ func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checke
 			seen.Installed = append(seen.Installed, latest)
 		}
 	}
-	if len(rollbacks) > 0 {
+	if len(seen.Installed) > 0 {
+		seen.Uninstalling, err = ownership.ObserveUninstalls(ctx, client, seen.Installed)
+	}
+	if err == nil && len(rollbacks) > 0 {
 		seen.Owners, err = ownership.ObserveRollbacks(ctx, client, rollbacks)
 	}
 	if err != nil || registry == nil {
@@ -123,6 +129,21 @@ func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checke
 		targets = append(targets, rollback.To)
 	}
 	seen.Unpackaged, err = registry.BaseImages(ctx, &source.Package{Definition: request.Point.Record.Data}, targets...)
+	return err
+}
+
+func (r *Release) dryRun(ctx context.Context, checker *drift.Checker) (err error) {
+	if r.IsCurrent {
+		r.Report, err = checker.Detect(ctx, r.Latest)
+		if err != nil || !r.needsRollback() {
+			return err
+		}
+	}
+	predicted, err := checker.Predict(ctx, objectsOnly(r.Target))
+	if err == nil {
+		r.Report = cmp.Or(r.Report, predicted)
+		r.Losses = predicted.Losses
+	}
 	return err
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
@@ -19,25 +21,26 @@ import (
 // Plan is what a restore would do.
 type Plan struct {
 	flow.Verdict
-	// The steps, in the order in which they are applied.
-	Retags     []artifact.Finding
-	Uninstalls []*kube.Release
-	Ownership  ownership.UpgradePlan
-	Data       ownership.Data
-	Rollbacks  []Release
+	// What follows is decided first, and the Steps are made of it.
+	Retags    []artifact.Finding
+	Removal   removing.Removal
+	Ownership ownership.UpgradePlan
+	Rollbacks []Release
 	// Components are those whose entries in the record, and whose receipts, become the point's.
 	Components []string
 
-	// Objects are the changes that the rollbacks make. They are not masked.
-	Objects []drift.Change
+	// Kept is the data that the point lacks.
+	Kept ownership.Kept
 	// Leftovers are deployed, and not in the point. They stay.
 	Leftovers []string
+
+	// recordReason is set if only the record and the receipts differ.
+	recordReason []module.Reason
 }
 
 // For is pure.
 func For(request Request, seen *Observed) *Plan {
-	p := &Plan{Uninstalls: slices.Clone(seen.Installed)}
-	slices.Reverse(p.Uninstalls)
+	p := &Plan{}
 	var gone []string
 	for _, release := range seen.Releases {
 		switch {
@@ -54,7 +57,6 @@ func For(request Request, seen *Observed) *Plan {
 	for _, image := range seen.Images {
 		if image.Repairable {
 			p.Retags = append(p.Retags, image)
-			p.because("", "image", "%s", image.Detail)
 		} else if request.Undo == nil {
 			gone = append(gone, image.Detail)
 		}
@@ -75,11 +77,17 @@ func For(request Request, seen *Observed) *Plan {
 	}
 	p.planOwnership(request, seen)
 	p.planRecords(request, seen)
+	if len(p.Rollbacks)+len(p.Retags) > 0 || p.recordReason != nil || request.Undo != nil {
+		p.Kept = slices.Concat(p.Ownership.Data.Kept, p.Removal.Data.Kept, ownership.KeptEarlier(seen.Receipts.Holds()))
+		p.Kept = p.Kept.Unused(targetsOf(seen.Releases)...)
+		p.Steps = p.steps(request, seen)
+		p.Reasons = p.Steps.Reasons()
+	}
 	return p
 }
 
-func (p *Plan) because(component, reason, format string, args ...any) {
-	p.Reasons = append(p.Reasons, module.Reason{Component: component, Reason: reason, Detail: fmt.Sprintf(format, args...)})
+func because(component, reason, format string, args ...any) []module.Reason {
+	return []module.Reason{{Component: component, Reason: reason, Detail: fmt.Sprintf(format, args...)}}
 }
 
 func (p *Plan) warn(format string, args ...any) {
@@ -90,50 +98,79 @@ func (p *Plan) refuse(problem error) { p.Refusal = errors.Join(p.Refusal, proble
 
 func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 	latest := release.Latest
-	if p.Rollbacks = append(p.Rollbacks, release); release.IsCurrent {
-		p.because(release.Component, "drift", "%s", release.Report.Changes[0])
-	} else {
-		p.because(release.Component, "release", "Helm release %s is at revision %d, and returns to revision %d", release.Key(), latest.Revision, release.Target.Revision)
+	p.Rollbacks = append(p.Rollbacks, release)
+	if latest.Unsettled() && !seen.LeftUnsettled(latest) && !request.RecoverPending {
+		p.refuse(flow.UnsettledRefusal(latest))
 	}
-	// Under the lock, a pending rollback beside unfinished receipts is that of a run of ours that was killed.
-	if isOurs := latest.Status == "pending-rollback" && seen.Unfinished(); latest.Pending() && !isOurs && !request.RecoverPending {
-		p.refuse(fmt.Errorf("the Helm %s is %s (revision %d): a run was killed midway, or another Helm or zarf is working on it. If none is, set recover_pending: true",
-			latest, latest.Status, latest.Revision))
-	}
-	if owner := removing.OwnerOf(latest); owner.Package != "" && !request.TakeOwnership && owner.Package != request.Point.Record.Name {
-		p.refuse(fmt.Errorf("the Helm %s now belongs to the package %s. Set take_ownership: true to take it back", latest, owner.Package))
+	if removing.TitleTo(latest, request.Subject) == removing.Others && !request.TakeOwnership {
+		owner := removing.OwnerOf(latest)
+		name := owner.Package
+		if owner.Namespace != "" {
+			name += ", as deployed with the namespace " + owner.Namespace
+		}
+		p.refuse(fmt.Errorf("the Helm %s now belongs to the package %s. Set take_ownership: true to take it back", latest, name))
 	}
 	if release.Report != nil {
 		p.refuse(release.Report.Err())
-		p.Objects = append(p.Objects, release.Report.Changes...)
 	}
 }
 
 func (p *Plan) planOwnership(request Request, seen *Observed) {
-	spared := seen.Owners
+	rules := ownership.Rules{KeepData: request.KeepData, TakeOwnership: true}
+	objects := seen.Owners
 	if request.Undo != nil {
-		spared = spared.Sparing(request.Undo.Existed)
+		objects = objects.Sparing(request.Undo.Existed)
+		p.Removal = removing.Plan(removing.Request{
+			Rules: rules, Subject: request.Subject, Releases: uninstalls(request, seen), Objects: seen.Uninstalling,
+			Staying: targetsOf(seen.Releases), Spares: request.Undo.Existed,
+		})
 	}
-	p.Ownership = ownership.PlanUpgrade(spared.Sparing(ownership.HoldsData), true)
-	p.refuse(p.Ownership.Refusal)
-	p.Objects = slices.DeleteFunc(p.Objects, func(change drift.Change) bool { return change.Action == drift.Delete && p.Ownership.Keeps(change.Ref) })
+	p.Ownership = ownership.PlanUpgrade(objects, rules)
+	p.Warnings = slices.Concat(p.Warnings, p.Removal.Warnings, p.Ownership.Warnings)
+	p.refuse(errors.Join(p.Removal.Refusal, p.Ownership.Refusal))
+	p.checkLosses(request)
+	p.checkReturning(request, seen)
+}
 
-	ours, unprotected := releasesOnRecord(seen.Record), ownership.PlanUpgrade(spared, true)
+// uninstalls are the releases that a failed deploy installed, last first.
+func uninstalls(request Request, seen *Observed) []*kube.Release {
+	releases := slices.DeleteFunc(slices.Clone(seen.Installed), func(latest *kube.Release) bool {
+		return removing.TitleTo(latest, request.Subject) != removing.Ours
+	})
+	slices.Reverse(releases)
+	return releases
+}
+
+func (p *Plan) checkLosses(request Request) {
+	var replaced []*kube.Release
+	var losses []drift.FieldLoss
+	for _, release := range p.Rollbacks {
+		replaced = append(replaced, release.Latest)
+		losses = append(losses, release.Losses...)
+	}
+	if !request.KeepData {
+		p.Warnings = append(p.Warnings, drift.LossWarnings(losses)...)
+		return
+	}
+	for _, loss := range losses {
+		p.refuse(loss.Err(replaced))
+	}
+}
+
+// checkReturning looks at the objects of the point, which may have gone or changed hands since.
+func (p *Plan) checkReturning(request Request, seen *Observed) {
+	ours := releasesOnRecord(seen.Record)
 	maps.Copy(ours, releasesOnRecord(request.Point.Record))
-	var dropped []kube.Ref
 	var foreign, emptied []string
 	for _, operation := range seen.Owners.Operations {
-		for _, ref := range operation.Stored {
-			if live, exists := seen.Owners.Live[ref]; exists && !live.Keep && !slices.Contains(operation.Next, ref) && !unprotected.Keeps(ref) {
-				dropped = append(dropped, ref)
-			}
-		}
 		for _, ref := range operation.Next {
 			live, exists := seen.Owners.Live[ref]
-			if !exists && ownership.HoldsData(ref) {
+			isLeftByUs := live.Package == request.Subject || (live.Owner == "" && isHookOf(operation.Base, ref))
+			switch {
+			case !exists && ownership.HoldsData(ref):
 				emptied = append(emptied, ref.String())
-			}
-			if exists && live.Owner != operation.Release && !ours[live.Owner] && (live.HeldElsewhere || !slices.Contains(operation.Stored, ref)) {
+			case !exists, live.Owner == operation.Release, ours[live.Owner]:
+			case live.HeldElsewhere, !isLeftByUs && !slices.Contains(operation.Stored, ref):
 				foreign = append(foreign, ref.String())
 			}
 		}
@@ -144,6 +181,21 @@ func (p *Plan) planOwnership(request Request, seen *Observed) {
 	if len(emptied) > 0 {
 		p.warn("these have been deleted since, and come back without the data that they held: %s", strings.Join(emptied, "; "))
 	}
-	p.Data = seen.Owners.DataAmong(dropped)
-	p.Warnings = append(p.Warnings, p.Ownership.Warnings...)
+}
+
+func isHookOf(revision *kube.Release, ref kube.Ref) bool {
+	return revision != nil && slices.ContainsFunc(revision.Hooks, func(hook *unstructured.Unstructured) bool {
+		return ref.Names(hook, revision.Namespace)
+	})
+}
+
+// Targets lists the revisions that the rollbacks return to.
+func (p *Plan) Targets() []*kube.Release { return targetsOf(p.Rollbacks) }
+
+func targetsOf(releases []Release) []*kube.Release {
+	var targets []*kube.Release
+	for _, release := range releases {
+		targets = append(targets, objectsOnly(release.Target))
+	}
+	return targets
 }

@@ -34,7 +34,7 @@ func atThePoint() (*Request, *Observed) {
 	point := &history.Point{Record: recordOf("setup", "web"), Releases: []history.Release{wanted}, Receipts: map[string]*receipt.Receipt{"web": {Salt: "first"}}}
 	seen := &Observed{Releases: []Release{{Release: wanted, Latest: target, Target: target, IsCurrent: true, Report: &drift.Report{}}}}
 	seen.Record, seen.Receipts = recordOf("setup", "web"), &receipt.Set{Receipts: map[string]*receipt.Receipt{"web": {Salt: "first"}}}
-	return &Request{Point: point}, seen
+	return &Request{Point: point, Subject: receipt.Subject{Package: "shop"}, KeepData: true}, seen
 }
 
 func TestThePlan(t *testing.T) {
@@ -92,6 +92,24 @@ func TestThePlan(t *testing.T) {
 			object.SetLabels(map[string]string{cluster.PackageLabel: "blog"})
 			s.Releases[0].Latest.Objects = []*unstructured.Unstructured{object}
 		}, refusal: "now belongs to the package blog"},
+		"its own copy's release": {edit: func(_ *Request, s *Observed) {
+			upgraded(s, kube.StatusDeployed)
+			object := &unstructured.Unstructured{}
+			object.SetLabels(map[string]string{cluster.PackageLabel: "shop", cluster.NamespaceOverrideLabel: "ns"})
+			s.Releases[0].Latest.Objects = []*unstructured.Unstructured{object}
+		}, refusal: "now belongs to the package shop, as deployed with the namespace ns"},
+		"an upgrade that we left pending": {edit: func(_ *Request, s *Observed) {
+			upgraded(s, "pending-upgrade")
+			s.Receipts.Note(receipt.Underway{Releases: map[string]receipt.HelmOperation{"ns/web": {Revision: 2}}})
+		}, reasons: "release"},
+		"a CRD that lacks a field": {edit: func(_ *Request, s *Observed) {
+			upgraded(s, kube.StatusDeployed)
+			s.Releases[0].Losses = []drift.FieldLoss{{Fields: []drift.LostField{{Resource: settings, Name: "spec.size"}}}}
+		}, refusal: "ConfigMap ns/settings (spec.size)"},
+		"a later claim that is given up": {edit: func(r *Request, s *Observed) {
+			meets(s, ownership.Operation{Stored: []kube.Ref{claim}}, claim, ownership.Object{Owner: "ns/web"})
+			r.KeepData = false
+		}, reasons: "release"},
 		"a claim that has gone": {edit: func(_ *Request, s *Observed) {
 			meets(s, ownership.Operation{Next: []kube.Ref{claim}}, settings, ownership.Object{})
 		}, reasons: "release", warning: "without the data that they held: " + claim.String()},
@@ -116,7 +134,7 @@ func TestThePlan(t *testing.T) {
 				reasons = append(reasons, reason.Reason)
 			}
 			assert.Equal(t, strings.Join(reasons, ","), row.reasons)
-			assert.Equal(t, strings.Join(p.Data.Names(), ","), row.kept)
+			assert.Equal(t, strings.Join(p.Kept.Names(), ","), row.kept)
 			assert.Equal(t, len(p.Warnings) > 0, row.warning != "", "%v", p.Warnings)
 			assert.Assert(t, cmp.Contains(strings.Join(p.Warnings, "\n"), row.warning))
 		})

@@ -60,8 +60,8 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 			}
 		}
 	}
-	if at := slices.IndexFunc(p.Components, func(name string) bool { return differs(point, seen.Contents, name) }); at >= 0 && !p.Changes() {
-		p.because(p.Components[at], "record", "component %s is on record as another deploy left it", p.Components[at])
+	if at := slices.IndexFunc(p.Components, func(name string) bool { return differs(point, seen.Contents, name) }); at >= 0 && len(p.Rollbacks)+len(p.Retags) == 0 {
+		p.recordReason = because(p.Components[at], "record", "component %s is on record as another deploy left it", p.Components[at])
 	}
 	// The stored revisions hold zarf's state as it was then.
 	now := reads.StateInputs(seen.State)

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 )
 
 // Fingerprint stands for one plan. It must not be shown, since a weak password among the inputs could be guessed from it.
@@ -69,8 +71,23 @@ func (d PlanDigest) Allows(found string) error {
 		"Run the task with --check --diff, review what it shows, and give its zarf.planDigest in place of %.19s", d)
 }
 
-// Found reduces changes to what a chart's random values cannot move: which fields change, and what they hold now.
-func Found(changes []drift.Change) []any {
+// Outline reduces steps to what a plan's digest covers.
+func Outline(steps flow.Sequence) ([]any, error) {
+	var changes []string
+	for _, change := range found(steps.Changes()) {
+		sum, err := Hash(change)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, sum)
+	}
+	// Random names would move a creation's place.
+	slices.Sort(changes)
+	return []any{steps.Outline(), steps.Reasons(), changes}, nil
+}
+
+// found reduces changes to what a chart's random values cannot move: which fields change, and what they hold now.
+func found(changes []drift.Change) []any {
 	found := []any{}
 	for _, change := range changes {
 		if change.Before == nil || change.Action == drift.Hook {

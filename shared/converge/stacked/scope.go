@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 )
 
 // Scope is what a plan may touch. A stack compares each package's last plan, made under its lock, with the one that was reviewed.
@@ -20,13 +20,18 @@ type Scope struct {
 	AnyField, AnyObject bool
 }
 
-// ScopeOf describes a plan by its reasons and its changes.
-func ScopeOf(identity, inputs string, reasons []module.Reason, changes []drift.Change) Scope {
+// ScopeOf describes a plan by its steps.
+func ScopeOf(identity, inputs string, steps flow.Sequence) Scope {
 	scope := Scope{Identity: identity, Inputs: inputs}
-	for _, reason := range reasons {
+	for step := range steps.All() {
+		for _, ref := range step.Cascade {
+			scope.Objects = append(scope.Objects, drift.Change{Ref: ref, Action: drift.Delete})
+		}
+	}
+	for _, reason := range steps.Reasons() {
 		scope.Components = append(scope.Components, reason.Component)
 	}
-	for _, change := range changes {
+	for _, change := range steps.Changes() {
 		scope.Objects = append(scope.Objects, drift.Change{Ref: change.Ref, Action: change.Action, Paths: change.Paths})
 	}
 	return scope

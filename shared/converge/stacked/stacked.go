@@ -1,7 +1,13 @@
 // Package stacked holds what a stack and the tasks of its packages tell each other.
 package stacked
 
-import "context"
+import (
+	"context"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+)
 
 // Context is one package's part in a stack. The stack fills in all but Summary, which the package's task fills in.
 type Context struct {
@@ -18,6 +24,11 @@ type Context struct {
 	// Bound, if set, is all that the task may do.
 	Bound       *Scope
 	CheckHealth bool
+	Moves       Moves
+	// MustLock has even a task that is ok take its package's lock, and so wait for a removal that is under way.
+	MustLock bool
+	// ConfirmPrune is set for the removal of a dropped package. It is called under the lock, and may refuse it.
+	ConfirmPrune func(context.Context) error
 
 	Summary Summary
 }
@@ -30,6 +41,14 @@ type Summary struct {
 	Scope       Scope
 	// Bookkeeping says that a real run has something of its own to store, even if it is ok.
 	Bookkeeping bool
+	// Fault says how sure it is that a real run would fail as this preview has. Contended says that another run held the lock.
+	Fault     Fault
+	Contended bool
+	Steps     flow.Sequence
+	// Kept is the data that the task leaves behind.
+	Kept ownership.Kept
+	// Offer is known for a refused plan too.
+	Offer Offer
 	// Foreseen says that the plan is refused, and that Supply is known all the same.
 	Foreseen bool
 	// Supply is what the plan would give later packages.
@@ -42,6 +61,33 @@ type Summary struct {
 	IsInit bool
 	// Unhealthy has a sentence for each object that is not ready, under CheckHealth.
 	Unhealthy []string
+}
+
+// Fault is a refusal, by what could yet lift it.
+type Fault int
+
+// Its values, the surest last.
+const (
+	// NoVerdict is also an error that kept the plan from being made.
+	NoVerdict Fault = iota
+	// ForNow may be lifted by whatever an earlier package changes.
+	ForNow
+	// UnlessActedOn may be lifted by an earlier package's actions or files.
+	UnlessActedOn
+	ForGood
+)
+
+// Moves are the objects that pass between a stack's packages. Each map gives the release that takes them.
+type Moves struct {
+	Gives, Takes map[kube.Ref]string
+}
+
+// Offer is what a package's plan could give to the others, and take from them.
+type Offer struct {
+	// Drops and Wants map live objects to the package's releases.
+	Drops, Wants map[kube.Ref]string
+	// Unfit are those of Moves.Takes that cannot be adopted as they are.
+	Unfit []kube.Ref
 }
 
 // Output is a variable that one package gives to later ones.

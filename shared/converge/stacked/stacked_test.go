@@ -15,7 +15,7 @@ func change(action drift.Action, name string, paths ...string) drift.Change {
 	return drift.Change{Ref: kube.Ref{Kind: "ConfigMap", Namespace: "shop", Name: name}, Action: action, Paths: paths}
 }
 
-func TestFound(t *testing.T) {
+func Testfound(t *testing.T) {
 	holding := func(a, b string) *unstructured.Unstructured {
 		return &unstructured.Unstructured{Object: map[string]any{"data": map[string]any{"a": a, "b": b}}}
 	}
@@ -35,9 +35,9 @@ func TestFound(t *testing.T) {
 		"what is overwritten":  {planned, update(holding("2", "1"), holding("random", "1")), false},
 		"creation, not update": {planned, change(drift.Create, "web"), false},
 	} {
-		first, err := Hash(Found([]drift.Change{c.first}))
+		first, err := Hash(found([]drift.Change{c.first}))
 		assert.NilError(t, err)
-		second, err := Hash(Found([]drift.Change{c.second}))
+		second, err := Hash(found([]drift.Change{c.second}))
 		assert.NilError(t, err)
 		assert.Equal(t, first == second, c.same, name)
 	}

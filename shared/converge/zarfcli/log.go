@@ -28,6 +28,8 @@ type logReader struct {
 	command    *Command
 	progress   *progress.Reporter
 	transcript transcript
+	// turns is nil where no child waits for an answer.
+	turns *turns
 
 	partial   []byte
 	oversized bool
@@ -99,6 +101,9 @@ func (l *logReader) line(line string) {
 	case "DEBUG": // It repeats some of the messages that mark a step.
 	default:
 		l.follow(entry)
+	}
+	if l.turns != nil && AwaitsTurn([]byte(logged)) {
+		l.turns.take(l.started, entry.Msg == helmStep+"rollback")
 	}
 }
 

@@ -1,6 +1,7 @@
 package zarfcli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,7 +24,7 @@ import (
 const (
 	// ChildVariable is set for the child that Run starts, but not for the `./zarf` of a package's action.
 	ChildVariable = "ZARF_ANSIBLE_CHILD"
-	// LifelineDescriptor reaches its end when the module is gone.
+	// LifelineDescriptor gives a byte for each turn that the module has taken, and ends when the module is gone.
 	LifelineDescriptor = 3
 	// LogMarker starts each of zarf's log records, which share a pipe with the output of actions to keep their order.
 	LogMarker = "\x1ezarf-log\x1f"
@@ -54,6 +55,7 @@ func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, err
 	defer func() { _, _ = lifeline.Close(), held.Close() }()
 
 	log := newLogReader(task, command)
+	log.turns = &turns{beforeHelm: command.BeforeHelm, child: child, lifeline: held}
 	child.Stdout, child.Stderr, child.ExtraFiles = log, log, []*os.File{lifeline}
 	child.WaitDelay = rollbackGrace + time.Second
 	child.Cancel = func() error {
@@ -69,7 +71,7 @@ func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, err
 		return Outcome{Started: log.started, Finished: log.started}, nil
 	}
 	finished := log.started[:max(0, len(log.started)-1)]
-	return Outcome{Started: log.started, Finished: finished}, log.failure(err)
+	return Outcome{Started: log.started, Finished: finished}, cmp.Or(log.turns.err, log.failure(err))
 }
 
 func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, error) {

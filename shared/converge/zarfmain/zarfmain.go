@@ -86,11 +86,12 @@ func execute(ctx context.Context, isChild bool) error {
 }
 
 func becomeChild() error {
-	logger.DestinationDefault = markedLog{}
+	answers := make(answerChannel)
+	logger.DestinationDefault = markedLog{answers}
 	proctree.AdoptOrphans()
 	syscall.CloseOnExec(zarfcli.LifelineDescriptor)
 	go func() {
-		_, _ = io.Copy(io.Discard, os.NewFile(zarfcli.LifelineDescriptor, "lifeline"))
+		_, _ = io.Copy(answers, os.NewFile(zarfcli.LifelineDescriptor, "lifeline"))
 		proctree.Abandon()
 	}()
 	// The config file has been read by now. It holds secrets, and actions inherit the variable.
@@ -100,9 +101,30 @@ func becomeChild() error {
 		os.Setenv("ZARF_CONFIG", empty), os.Unsetenv(zarfcli.ChildVariable))
 }
 
-type markedLog struct{}
+// answerChannel passes on each byte with which the module ends a turn.
+type answerChannel chan struct{}
 
-func (markedLog) Write(record []byte) (int, error) {
-	_, err := os.Stderr.Write(append([]byte(zarfcli.LogMarker), record...))
-	return len(record), err
+func (c answerChannel) Write(answers []byte) (int, error) {
+	for range answers {
+		c <- struct{}{}
+	}
+	return len(answers), nil
+}
+
+// markedLog also gives the module its turns. zarf logs each Helm operation before it begins, and has no other hook.
+type markedLog struct {
+	answers answerChannel
+}
+
+func (l markedLog) Write(record []byte) (int, error) {
+	if !zarfcli.AwaitsTurn(record) {
+		_, err := os.Stderr.WriteString(zarfcli.LogMarker + string(record))
+		return len(record), err
+	}
+	// On a line of its own, the record cannot be dropped with an action's overlong output.
+	if _, err := os.Stderr.WriteString("\n" + zarfcli.LogMarker + string(record)); err != nil {
+		return 0, err
+	}
+	<-l.answers
+	return len(record), nil
 }

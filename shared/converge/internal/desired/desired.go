@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -51,6 +54,13 @@ type Desired struct {
 	Supply          stacked.Supply
 	Pending, Shared []string
 	TasksHaveRun    bool
+	Moves           stacked.Moves
+	MustLock        bool
+}
+
+// GuardRules are what the task asks of the guard.
+func (d *Desired) GuardRules() ownership.Rules {
+	return ownership.Rules{KeepData: d.Params.KeepData, TakeOwnership: ptr.Deref(d.Params.TakeOwnership, false), Gives: d.Moves.Gives}
 }
 
 // IsInit reports whether the package is an init package.

@@ -7,6 +7,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
@@ -17,6 +18,7 @@ type Params struct {
 	zarfcli.Config
 	inputs.Values
 	lease.Locking
+	ownership.Keeping
 
 	Components                 zarfcli.Components    `param:"components" flag:"components" doc:"The optional components to deploy, as a list or with commas. Globs are allowed, and a leading - excludes. Required and default components are deployed too."`
 	SetVariables               inputs.Variables      `param:"set_variables" doc:"The package's variables. Each value reaches zarf byte for byte; booleans are written true and false."`
@@ -35,7 +37,7 @@ type Params struct {
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy. A deploy for another reason still applies every field, so this resolves no conflict."`
 	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Also ask the registry for every layer of every image, and push again those that it has lost. It costs a request for each layer, which is about 50 ms with zarf's own registry."`
 	UpgradeCRDs    bool        `param:"upgrade_crds" default:"false" doc:"Apply the CRDs in a chart's crds folder whenever the cluster's differ. Helm applies them on the first install only, so without this a stale CRD is a warning. A version in which objects are stored is never dropped."`
-	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that a killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that no other Helm or zarf is working on it."`
+	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`
 }
 
 // Sensitive names the inputs that the task calls secret.

@@ -33,15 +33,12 @@ type Request struct {
 	Prune, RollbackOnFailure bool
 	// Settings are the module's own inputs, as plain data.
 	Settings any
-	// These are as in stacked.Context.
-	Supply          stacked.Supply
-	Pending, Shared []string
-	TasksHaveRun    bool
+	Stack    *stacked.Context
 }
 
 // Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.
 func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desired, err error) {
-	pkg := request.Package
+	pkg, stack := request.Package, request.Stack
 	if err := pkg.CheckSupported(); err != nil {
 		return nil, err
 	}
@@ -49,8 +46,9 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
 		Prune: request.Prune, RollbackOnFailure: request.RollbackOnFailure,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
-		Definition: acceptingStandIns(pkg.Definition, request.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
-		Supply: request.Supply, Pending: request.Pending, Shared: request.Shared, TasksHaveRun: request.TasksHaveRun,
+		Definition: acceptingStandIns(pkg.Definition, stack.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
+		Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
+		Moves: stack.Moves, MustLock: stack.MustLock,
 	}
 	d.Params.SetVariables.AddTo(request.Command)
 	if d.Variables, err = d.Params.SetVariables.Resolve(task, d.Definition); err != nil {

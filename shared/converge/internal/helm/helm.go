@@ -4,6 +4,7 @@ package helm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"helm.sh/helm/v4/pkg/action"
 	helmkube "helm.sh/helm/v4/pkg/kube"
+	"helm.sh/helm/v4/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
@@ -78,9 +80,11 @@ func Rollback(ctx context.Context, client *kube.Client, target *kube.Release, op
 func Uninstall(ctx context.Context, client *kube.Client, release *kube.Release, timeout time.Duration) error {
 	return run(ctx, client, release.Namespace, func(helm *action.Configuration) error {
 		uninstall := action.NewUninstall(helm)
-		uninstall.Timeout, uninstall.WaitStrategy, uninstall.IgnoreNotFound = cmp.Or(timeout, config.ZarfDefaultTimeout), helmkube.LegacyStrategy, true
+		uninstall.Timeout = cmp.Or(timeout, config.ZarfDefaultTimeout)
+		uninstall.WaitStrategy = helmkube.LegacyStrategy
 		uninstall.DeletionPropagation = "background"
-		if _, err := uninstall.Run(release.Name); err != nil {
+		// IgnoreNotFound would also forgive a history that cannot be read.
+		if _, err := uninstall.Run(release.Name); err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
 			return fmt.Errorf("uninstalling the Helm %s: %w", release, err)
 		}
 		return nil

@@ -13,7 +13,7 @@ import (
 )
 
 // Artifacts returns a checker of zarf's servers, which the caller closes, or nil where the deploy pushes nothing.
-func (o *Observer) Artifacts(s *Snapshot) *artifact.Checker {
+func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 	if s.State == nil || o.Desired.Connected {
 		return nil
 	}

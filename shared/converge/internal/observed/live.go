@@ -9,14 +9,16 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 )
 
 // Checker returns a new drift.Checker with the task's settings.
-func (o *Observer) Checker() *drift.Checker {
+func (o *Access) Checker() *drift.Checker {
 	params := o.Desired.Params
 	return &drift.Checker{
 		Client: o.Client, Ignore: params.IgnoreDrift, UpgradeCRDs: params.UpgradeCRDs, Logins: o.PullLogins(),
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: ptr.Deref(params.TakeOwnership, false),
+		MayTake: ownership.MayTake(o.Client, o.Desired.Subject, o.Desired.Moves.Takes),
 	}
 }
 

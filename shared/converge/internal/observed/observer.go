@@ -9,9 +9,10 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
@@ -19,27 +20,15 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Observer takes snapshots for one deployment. It is not safe for concurrent use.
 type Observer struct {
-	Task    *module.Task
-	Package *source.Package
-	Desired *desired.Desired
+	*Access
 	// Extension is nil for an ordinary package.
 	Extension extension.Observer
-
-	// Client is the connection of the latest snapshot, which is nil if that had no cluster.
-	Client *kube.Client
-}
-
-// Store is where the latest snapshot's receipts are kept.
-func (o *Observer) Store() store.Store {
-	return store.Store{Env: o.Task.Env, Client: o.Client, Subject: o.Desired.Subject}
 }
 
 // Observe takes a first snapshot.
@@ -124,18 +113,6 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	group.Go(func() (err error) { s.State, err = record.State(ctx, o.Client.Zarf, o.Task.Secrets); return err })
 	group.Go(func() (err error) { s.Contents, err = o.Store().Load(ctx, o.Desired.Order()); return err })
 	return s, group.Wait()
-}
-
-// Connect sets Client, unless it is set. It sends no request.
-func (o *Observer) Connect() error {
-	if o.Client != nil {
-		return nil
-	}
-	config, err := o.Task.RESTConfig()
-	if err == nil {
-		o.Client, err = kube.New(config)
-	}
-	return err
 }
 
 // canDoWithoutCluster says that a cluster's absence is no error: no selected component needs one, or the first may create it.

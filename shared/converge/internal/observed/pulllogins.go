@@ -8,7 +8,7 @@ import (
 )
 
 // PullLogins returns a new judge of pull Secrets, which tries them on the task's first image.
-func (o *Observer) PullLogins() *drift.PullLogins {
+func (o *Access) PullLogins() *drift.PullLogins {
 	logins := &drift.PullLogins{Task: o.Task, Client: o.Client, Options: o.Desired.Params.Options}
 	for _, component := range o.Desired.Components {
 		if images := component.GetImages(); len(images) > 0 && !o.Desired.Connected {

@@ -24,7 +24,7 @@ func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *obser
 	if out.State = reads.StateInputs(used); seen.Rules.Next != nil {
 		out.State = stateAsUsed(cmp.Or(used, out.After.State), out.After.State)
 	}
-	if out.Variables, err = variablesAsUsed(o); err != nil {
+	if out.Variables, err = variablesAsUsed(o.Access); err != nil {
 		return err
 	}
 	out.Releases, out.Files, out.Sensitive = map[desired.Release]observed.Release{}, map[string][]drift.File{}, map[string]preview.Fields{}
@@ -70,7 +70,7 @@ func runCommands(components []desired.Component) bool {
 }
 
 // variablesAsUsed takes in the files that the run itself has made. One that was edited meanwhile keeps its earlier hash.
-func variablesAsUsed(o *observed.Observer) (map[string]inputs.Variable, error) {
+func variablesAsUsed(o *observed.Access) (map[string]inputs.Variable, error) {
 	variables := maps.Clone(o.Desired.Variables)
 	for name, variable := range variables {
 		if variable.IsFile && variable.FileHash == "" {

@@ -2,40 +2,13 @@ package outcome
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
-
-func editRevisions(ctx context.Context, client *kube.Client, edits plan.Revisions) error {
-	for base, gone := range edits.Omit {
-		if err := ownership.Omit(ctx, client, base, gone); err != nil {
-			return err
-		}
-	}
-	for _, base := range edits.SetValuesAside {
-		if err := client.SetValuesAside(ctx, base); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// restoreValues looks at every release that was to deploy, since a killed run may have set its values aside.
-func restoreValues(ctx context.Context, client *kube.Client, seen *observed.Snapshot, p *plan.Plan) (err error) {
-	for _, name := range p.Deploy {
-		for _, release := range seen.Stored(name) {
-			err = errors.Join(err, client.RestoreValues(ctx, release.Namespace, release.Name))
-		}
-	}
-	return err
-}
 
 // learnCapabilities takes in the APIs that the run itself has brought, so that the next run need not render to see that
 // they change nothing.

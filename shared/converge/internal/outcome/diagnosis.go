@@ -24,7 +24,7 @@ import (
 const removalAdvice = ": if you need to remove the failed chart, use `zarf package remove`"
 
 // watchPods follows the namespaces of the planned releases while zarf runs. It returns nil where there is no cluster yet.
-func watchPods(ctx context.Context, o *observed.Observer, p *plan.Plan) *diagnose.Watcher {
+func watchPods(ctx context.Context, o *observed.Access, p *plan.Plan) *diagnose.Watcher {
 	if o.Client == nil {
 		return nil
 	}

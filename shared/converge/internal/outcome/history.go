@@ -10,6 +10,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
@@ -22,7 +23,8 @@ import (
 
 // journal keeps a run's entry in the package's history. A history that cannot be kept is a warning, and stops no deploy.
 type journal struct {
-	o     *observed.Observer
+	o *observed.Access
+	// entry is nil for a run that only closes those of earlier ones.
 	entry *history.Entry
 	began time.Time
 	// past is nil while there is no cluster, and after a fault.
@@ -31,14 +33,18 @@ type journal struct {
 }
 
 // openJournal only reads. Call it before the first write, while the receipts and the registry are as the last deploy left them.
-func openJournal(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) *journal {
+func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapshot, p *plan.Plan) *journal {
 	want := o.Desired
 	j := &journal{o: o, began: time.Now(), entry: &history.Entry{Deploy: history.Deploy{
 		Action: history.ActionDeploy, Version: want.Version(), Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
 		Outcome: history.Unfinished, Components: p.Deploy, ChangedInputs: plan.ChangedInputs(want, seen, p.Deploy),
 	}}}
-	if len(p.Deploy) == 0 {
+	switch {
+	case len(p.Deploy) > 0:
+	case len(p.Prune.Parts) > 0:
 		j.entry.Action = history.ActionPrune
+	default:
+		j.entry = nil
 	}
 	if j.load(ctx) {
 		registry := o.Artifacts(seen)
@@ -48,6 +54,45 @@ func openJournal(ctx context.Context, o *observed.Observer, seen *observed.Snaps
 		j.check(restore.CatchUp(ctx, o.Client, registry, j.past, seen.Contents, want.Params.Sensitive()))
 	}
 	return j
+}
+
+func (r *results) openHistory(ctx context.Context, _ flow.Step) error {
+	r.journal.save(ctx)
+	return nil
+}
+
+// closeHistory leaves the entry of an interrupted run open, for the next run to close.
+func (r *results) closeHistory(ctx context.Context, _ flow.Step) error {
+	outcome := history.Succeeded
+	switch {
+	case !r.runner.HasFailed():
+	case !r.Task.Changed, r.interrupted():
+		return nil
+	case r.out.Undone != nil && r.out.Undone.IsComplete:
+		outcome = history.RolledBack
+	default:
+		outcome = history.Failed
+	}
+	if r.journal.entry == nil {
+		r.journal.save(ctx)
+	} else {
+		if outcome == history.Succeeded && len(r.plan.Deploy) == 0 {
+			r.readAfter(ctx)
+		}
+		r.journal.close(ctx, outcome, r.out.After, r.plan)
+	}
+	if r.Client != nil {
+		_ = r.Store().NoteEntryClosed(ctx) // At worst the next run looks at the history for nothing.
+	}
+	return nil
+}
+
+// readAfter keeps what was read before, if the cluster cannot be read again.
+func (r *results) readAfter(ctx context.Context) {
+	if after, err := r.observer.ObserveStored(ctx); err == nil {
+		after.Rules = r.seen.Rules
+		r.out.After = after
+	}
 }
 
 // withoutLogin drops the parts of an address that may hold a password or a token.
@@ -86,16 +131,16 @@ func (j *journal) save(ctx context.Context) {
 	if !j.load(ctx) {
 		return
 	}
-	if j.entry.Number == 0 {
+	if j.entry != nil && j.entry.Number == 0 {
 		j.past.Add(j.entry, j.began)
 	}
-	j.check(j.past.Save(ctx, j.o.Client))
+	if len(j.past.Entries) > 0 {
+		j.check(j.past.Save(ctx, j.o.Client))
+	}
 }
 
 // close stores the outcome. after is nil if the cluster could not be read again.
 func (j *journal) close(ctx context.Context, outcome string, after *observed.Snapshot, p *plan.Plan) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
-	defer cancel()
 	if j.entry.Outcome = outcome; outcome != history.Failed {
 		j.entry.Origin = nil
 	}
@@ -145,7 +190,7 @@ func latestRevisions(s *observed.Snapshot) map[string]*kube.Release {
 }
 
 // packagedImages maps references to digests. A package whose images cannot be read has been refused already, if they matter.
-func packagedImages(o *observed.Observer, components []desired.Component) map[string]string {
+func packagedImages(o *observed.Access, components []desired.Component) map[string]string {
 	digests := map[string]string{}
 	for _, component := range components {
 		images, _ := o.Package.Images(component.ZarfComponent)

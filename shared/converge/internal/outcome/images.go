@@ -7,34 +7,27 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 )
 
-// pushFirst takes the pushes that come before zarf, and returns those that components wait for.
-func pushFirst(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) (later []plan.Push, _ error) {
-	if err := noteImages(ctx, o, seen); err != nil {
-		return nil, err
+// pushFirst takes a push that comes before zarf. If its repository is missing, an earlier component may yet create that.
+func (r *run) pushFirst(ctx context.Context, step flow.Step) error {
+	planned, _ := step.Work.(plan.Push)
+	err := push(ctx, r.Access, r.seen, planned, func() { r.Task.Changed = true })
+	if errors.Is(err, artifact.ErrNoRepository) && planned.Otherwise != nil {
+		r.lateImages = append(r.lateImages, planned.Otherwise...)
+	} else if err != nil {
+		return withStoppedServer(ctx, r.Client, r.seen.State, err)
 	}
-	for _, step := range p.Pushes {
-		if step.During != "" {
-			later = append(later, step)
-			continue
-		}
-		err := push(ctx, o, seen, step, func() { o.Task.Changed = true })
-		if errors.Is(err, artifact.ErrNoRepository) && step.Otherwise != nil {
-			later = append(later, step.Otherwise...)
-		} else if err != nil {
-			return nil, withStoppedServer(ctx, o.Client, seen.State, err)
-		}
-	}
-	return later, nil
+	return nil
 }
 
 // pushDuring reads zarf's state afresh, as an action may have changed the registry's login, or made the cluster.
-func pushDuring(ctx context.Context, o *observed.Observer, pushes []plan.Push, component string) error {
-	late := &observed.Observer{Task: o.Task, Package: o.Package, Desired: o.Desired, Client: o.Client}
+func pushDuring(ctx context.Context, o *observed.Access, pushes []plan.Push, component string) error {
+	late := &observed.Access{Task: o.Task, Package: o.Package, Desired: o.Desired, Client: o.Client}
 	if err := late.Connect(); err != nil {
 		return err
 	}
@@ -46,7 +39,7 @@ func pushDuring(ctx context.Context, o *observed.Observer, pushes []plan.Push, c
 	return push(ctx, late, &observed.Snapshot{State: state}, pushes[at], func() {})
 }
 
-func push(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, step plan.Push, writing func()) error {
+func push(ctx context.Context, o *observed.Access, seen *observed.Snapshot, step plan.Push, writing func()) error {
 	checker := o.Artifacts(seen)
 	if checker == nil {
 		return errors.New("unable to push images: zarf has not been initialised on this cluster; run zarf_init first")

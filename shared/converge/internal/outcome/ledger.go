@@ -4,35 +4,34 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
 )
 
 // noteImages comes before any push, so that a prune also knows the images of a deploy that failed or was killed.
-func noteImages(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) error {
-	return updateLedger(ctx, o, seen, func(l *ledger.Ledger, images []ledger.Image) {
-		l.Learn(seen.Contents)
-		l.Add(o.Desired.Definition, images)
+func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
+	return updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Learn(r.seen.Contents)
+		l.Add(r.Desired.Definition, images)
 	})
 }
 
 // confirmImages lets a version count among those that a prune keeps, if its deploy has succeeded.
 // It adds the images again, for a run that has made its own cluster.
-func confirmImages(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, failure error) {
-	if failure != nil {
-		return
-	}
-	err := updateLedger(ctx, o, seen, func(l *ledger.Ledger, images []ledger.Image) {
-		l.Add(o.Desired.Definition, images)
-		l.Confirm(o.Desired.Definition)
+func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
+	err := updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Add(r.Desired.Definition, images)
+		l.Confirm(r.Desired.Definition)
 	})
 	if err != nil {
-		o.Task.Warn("the deploy could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
+		r.Task.Warn("the deploy could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
 	}
+	return nil
 }
 
-func updateLedger(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, edit func(*ledger.Ledger, []ledger.Image)) error {
+func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(*ledger.Ledger, []ledger.Image)) error {
 	if o.Client == nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ type zarfRun struct {
 }
 
 // newZarfRun gives zarf the package. It writes only to the task's temporary folder.
-func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push) (run *zarfRun, err error) {
+func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push) (run *zarfRun, err error) {
 	run, want := &zarfRun{command: command, pushes: pushes}, o.Desired
 	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func newZarfRun(ctx context.Context, o *observed.Observer, command *zarfcli.Comm
 }
 
 // run runs zarf, with the pushes that it waits for. The reply is empty unless it is wanted and all went well.
-func (r *zarfRun) run(ctx context.Context, o *observed.Observer) (zarfcli.Outcome, library.Reply, error) {
+func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, library.Reply, error) {
 	stop := func() error { return nil }
 	if r.turns != nil {
 		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushDuring(ctx, o, r.pushes, component) })

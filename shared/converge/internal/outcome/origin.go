@@ -15,7 +15,7 @@ import (
 )
 
 // originOf says what rollback_on_failure returns to. Call it before the run's first write. past may be nil.
-func originOf(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, past *history.History) (*history.Origin, error) {
+func originOf(ctx context.Context, o *observed.Access, seen *observed.Snapshot, p *plan.Plan, past *history.History) (*history.Origin, error) {
 	point, err := restore.Capture(ctx, o.Client, seen.Contents, latestRevisions(seen))
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Package outcome is the last stage: it applies a plan, and records what was applied.
+// Package outcome is the last stage: it takes a plan's steps, and records what was applied.
 //
 // Anyone can write to the cluster while zarf runs, so nothing that is read afterwards is vouched for unless it can be
 // told from other people's work.
@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/preview"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
@@ -41,6 +42,8 @@ type Outcome struct {
 	// Pruned names what has been pruned. Deletions are the objects that went with it, if the task wants a diff.
 	Pruned    []string
 	Deletions []removing.Deletion
+	// Kept is the data that the run has left behind.
+	Kept ownership.Kept
 	// Undone is set if the deploy failed under rollback_on_failure.
 	Undone *Undone
 }

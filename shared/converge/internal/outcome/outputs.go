@@ -8,7 +8,7 @@ import (
 )
 
 // learnOutputs also makes secrets of what the actions set, so that an output which is built from one is sensitive too.
-func (out *Outcome) learnOutputs(o *observed.Observer, reply library.Reply) {
+func (out *Outcome) learnOutputs(o *observed.Access, reply library.Reply) {
 	o.Task.Secrets.AddUnlessWord(redact.Find(reply.Values, o.Desired.Params.Sensitive().Paths())...)
 	for name, variable := range reply.Variables {
 		if o.Desired.IsSecretOutput(name, variable.Value) && variable.Value != o.Desired.Variables[name].Value {

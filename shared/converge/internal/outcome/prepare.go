@@ -1,92 +1,73 @@
 package outcome
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 )
 
-// prepare does all that must come before zarf. It returns the objects as they are, if a diff is wanted.
-func prepare(ctx context.Context, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (objects *drift.Snapshot, err error) {
-	if o.Task.WantDiff {
-		if objects, err = o.Checker().Snapshot(ctx, p.Diff.Releases...); err != nil {
-			return nil, err
-		}
+// begin voids the receipts that the step outdates.
+func (r *run) begin(ctx context.Context, step flow.Step) error {
+	if part, isPrune := step.Work.(plan.PrunePart); isPrune {
+		return r.beginPrune(ctx, part)
 	}
-	if o.Client != nil {
+	if r.Client != nil {
 		// Receipts from a time without a cluster must not outlive what this run does to the host.
-		if err := o.Store().ForgetHost(ctx); err != nil {
-			return nil, err
+		if err := r.Store().ForgetHost(ctx); err != nil {
+			return err
 		}
+		r.seen.Receipts.Note(receipt.Underway{OpenEntry: true})
 	}
-	voidReceipts(o.Desired, seen.Contents, p.Receipts)
-	if err := o.Store().BeginDeploy(ctx, seen.Contents, describeDeploy(o.Desired, p), o.Desired.IsInit()); err != nil {
-		return nil, err
+	voided, _ := step.Work.(plan.Receipts)
+	voidReceipts(r.Desired, r.seen.Contents, voided)
+	if err := r.Store().BeginDeploy(ctx, r.seen.Contents, describeDeploy(r.Desired, r.plan), r.Desired.IsInit()); err != nil {
+		return err
 	}
-	o.Task.Changed = true
-	for _, release := range p.FailPending {
-		if err := o.Client.FailPending(ctx, release); err != nil {
-			return nil, err
-		}
-		o.Task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
+	r.Task.Changed = true
+	for _, release := range r.plan.Unsettled {
+		r.Task.Warn("the Helm %s was %s; revision %d is now marked failed", release, release.Status, release.Revision)
 	}
-	if err := p.Ownership.Protect(ctx, o.Client); err != nil {
-		return nil, err
-	}
-	if err := drift.UpgradeCRDs(ctx, o.Client, p.UpgradeCRDs); err != nil {
-		return nil, err
-	}
-	if err := editRevisions(ctx, o.Client, p.Revisions); err != nil {
-		return nil, err
-	}
-	if p.Prepare != nil {
-		if err := p.Prepare.Run(ctx, o.Client, command); err != nil {
-			return nil, err
-		}
-	}
-	if err := drift.PreparePods(ctx, o.Client, touchedReleases(seen, p)...); err != nil {
-		return nil, err
-	}
-	if err := drift.PrepareWebhooks(ctx, o.Client, touchedReleases(seen, p)...); err != nil {
-		return nil, err
-	}
-	// Pods must be able to pull while zarf waits for them.
-	return objects, repairPullSecrets(ctx, o, seen)
+	return nil
 }
 
-// touchedReleases lists the releases that the plan deploys, both as stored and as rendered.
-func touchedReleases(seen *observed.Snapshot, p *plan.Plan) (releases []*kube.Release) {
-	for _, name := range p.Deploy {
-		releases = slices.Concat(releases, seen.Stored(name), seen.Preview.Components[name].Rendered())
-	}
-	return releases
+func (r *run) note(ctx context.Context, step flow.Step) error {
+	return r.Store().Note(ctx, cmp.Or(r.pruning.Receipts, r.seen.Receipts), step)
 }
 
-func restoreLayers(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan) error {
-	if len(p.Layers) == 0 {
-		return nil
-	}
-	checker := o.Artifacts(seen)
+func (r *run) prepareInit(ctx context.Context, _ flow.Step) error {
+	return r.plan.Prepare.Run(ctx, r.Client, r.command)
+}
+
+func (r *run) restoreLayers(ctx context.Context, _ flow.Step) error {
+	checker := r.Artifacts(r.seen)
 	defer checker.Close()
-	o.Task.Changed = true
-	return checker.RepairLayers(ctx, o.Package, p.Layers)
+	return checker.RepairLayers(ctx, r.Package, r.plan.Layers)
 }
 
-func repairPullSecrets(ctx context.Context, o *observed.Observer, s *observed.Snapshot) error {
+func (r *run) pullSecrets(ctx context.Context, step flow.Step) error {
+	if broken, areKnown := step.Work.([]drift.PullSecret); areKnown {
+		return drift.RepairPullSecrets(ctx, r.Client, r.seen.State, broken)
+	}
+	return r.ensurePullSecrets(ctx, r.seen)
+}
+
+// ensurePullSecrets writes those of the selected components' namespaces that are missing or stale by now.
+func (r *run) ensurePullSecrets(ctx context.Context, s *observed.Snapshot) error {
 	var releases []*kube.Release
-	for _, component := range o.Desired.Components {
+	for _, component := range r.Desired.Components {
 		if !s.Rules.Components[component.Name].OnlyWhenNeeded {
 			releases = append(releases, s.Stored(component.Name)...)
 		}
 	}
-	broken, err := o.Checker().PullSecrets(ctx, s.State, releases...)
+	broken, err := r.Checker().PullSecrets(ctx, s.State, releases...)
 	if err != nil {
 		return err
 	}
-	return drift.RepairPullSecrets(ctx, o.Client, s.State, broken)
+	return drift.RepairPullSecrets(ctx, r.Client, s.State, broken)
 }

@@ -11,15 +11,12 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/helm"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/library"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
@@ -27,40 +24,39 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
 )
 
-// prune takes the plan's last steps. Each stays in zarf's record until it is done, so a later run finds it again.
-func (out *Outcome) prune(lock *lease.Lock, o *observed.Observer, p plan.Prune) error {
-	if len(p.Steps) == 0 {
-		return nil
+// prune takes one part out of the package.
+func (r *run) prune(ctx context.Context, step flow.Step) error {
+	part, _ := step.Work.(plan.PrunePart)
+	if len(r.out.Pruned) == 0 {
+		r.out.Kept = slices.Concat(r.out.Kept, r.plan.Prune.Data.Kept)
 	}
-	ctx := lock.Context
-	for i, step := range p.Steps {
-		o.Task.Changed = true
-		o.Task.Progress.Component(i+1, len(p.Steps), step.Component.Name)
-		o.Task.Progress.Step("pruning")
-		if err := pruneOne(lock, o, p, step); err != nil {
-			return fmt.Errorf("the package is deployed, but %s could not be pruned: %w\nOnce the cause is put right, run the task again, and it carries on from here",
-				strings.Join(step.Names(), ", "), kube.Explain(err))
-		}
-		out.Pruned = append(out.Pruned, step.Names()...)
+	place := slices.IndexFunc(r.plan.Prune.Parts, func(other plan.PrunePart) bool { return other.Component.Name == part.Component.Name })
+	r.Task.Progress.Component(place+1, len(r.plan.Prune.Parts), part.Component.Name)
+	r.Task.Progress.Step("pruning")
+	if err := r.runner.Run(ctx, step.Steps...); err != nil {
+		return fmt.Errorf("the package is deployed, but %s could not be pruned: %w\n"+
+			"Once the cause is put right, run the task again, and it carries on from here",
+			strings.Join(part.Names(), ", "), kube.Explain(err))
 	}
-	after, err := o.ObserveStored(ctx)
-	if err != nil {
-		return err
-	}
-	if out.After = after; o.Task.WantDiff {
-		out.Deletions, err = removing.Happened(ctx, o.Client, p.Deletions)
+	r.out.Pruned = append(r.out.Pruned, part.Names()...)
+	return nil
+}
+
+func (r *results) readPruned(ctx context.Context) (err error) {
+	r.readAfter(ctx)
+	if r.Task.WantDiff {
+		r.out.Deletions, err = removing.Happened(ctx, r.Client, r.plan.Prune.Deletions)
 	}
 	return err
 }
 
-func pruneOne(lock *lease.Lock, o *observed.Observer, p plan.Prune, step plan.PruneStep) error {
-	ctx, stored := lock.Context, o.Store()
-	contents, err := stored.Load(ctx, o.Desired.Order())
+func (r *run) beginPrune(ctx context.Context, part plan.PrunePart) error {
+	contents, err := r.Store().Load(ctx, r.Desired.Order())
 	if err != nil {
 		return err
 	}
-	if entry := record.Component(contents.Record, step.Component.Name); step.Whole {
-		for _, key := range append([]string{step.Component.Name}, step.HostKeys...) {
+	if entry := record.Component(contents.Record, part.Component.Name); part.Whole {
+		for _, key := range append([]string{part.Component.Name}, part.HostKeys...) {
 			if contents.Receipts.Receipts[key] != nil {
 				contents.Receipts.Void(key)
 			}
@@ -69,58 +65,36 @@ func pruneOne(lock *lease.Lock, o *observed.Observer, p plan.Prune, step plan.Pr
 			entry.Status = state.ComponentStatusRemoving
 		}
 	}
-	if err := stored.Begin(ctx, contents); err != nil {
-		return err
-	}
-	failure := uninstall(ctx, o, contents, p, step)
-	if failure == nil {
-		forget(&contents, step)
-	}
-	if lost := lock.Lost(); lost != nil {
-		return errors.Join(failure, lost)
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
-	defer cancel()
-	if failure != nil {
-		failure = errors.Join(failure, ownership.Readmit(ctx, o.Client, step.Uninstalls...))
-	}
-	if contents.Record == nil {
-		failure = errors.Join(failure, stored.DeleteRecord(ctx))
-	}
-	return errors.Join(failure, stored.Commit(ctx, contents))
+	r.pruning = contents
+	return r.Store().Begin(ctx, contents)
 }
 
-func uninstall(ctx context.Context, o *observed.Observer, contents store.Contents, p plan.Prune, step plan.PruneStep) error {
-	// The deploy may have taken over more than its preview showed, so the objects' owners are read again. Nothing goes that the plan kept.
-	unplanned := func(ref kube.Ref) bool {
-		return !slices.ContainsFunc(p.Deletions, func(planned removing.Deletion) bool { return planned.Ref == ref })
+func (r *results) recordPrune(ctx context.Context, part plan.PrunePart) error {
+	contents, stored := r.pruning, r.Store()
+	if !r.runner.HasFailed() {
+		forget(&contents, part)
 	}
-	if _, err := ownership.PrepareUninstalls(ctx, o.Client, step.Uninstalls, p.Uninstalls(), unplanned); err != nil {
-		return err
+	var err error
+	if contents.Record == nil {
+		err = stored.DeleteRecord(ctx)
 	}
-	if actions := step.Component.Actions.OnRemove; len(removing.Actions(step.Component))+len(actions.OnFailure) > 0 {
-		return removeWithActions(ctx, o, contents.Record, step)
-	}
-	for _, release := range step.Uninstalls {
-		if err := helm.Uninstall(ctx, o.Client, release, o.Desired.Params.Timeout); err != nil {
-			return err
-		}
-	}
-	return nil
+	stored.Settle(ctx, contents.Receipts, r.runner)
+	return errors.Join(err, stored.Commit(ctx, contents))
 }
 
 // removeWithActions has zarf remove a component, which uninstalls the releases that its record lists.
-func removeWithActions(ctx context.Context, o *observed.Observer, deployed *state.DeployedPackage, step plan.PruneStep) (err error) {
+func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err error) {
+	o, deployed := r.Access, r.pruning.Record
 	want := o.Desired
 	request := &library.Removal{Namespace: want.Subject.Namespace, Timeout: want.Params.Timeout, IsRecorded: deployed != nil}
-	request.Definition.Metadata.Name, request.Definition.Components = want.Subject.Package, []v1alpha1.ZarfComponent{step.Component}
+	request.Definition.Metadata.Name, request.Definition.Components = want.Subject.Package, []v1alpha1.ZarfComponent{part.Component}
 	if request.Values, err = inputs.Stage(o.Task, want.Values); err != nil {
 		return err
 	}
 	if request.IsRecorded {
 		request.Definition.Components = append(request.Definition.Components, removing.Anchor)
-		entry := state.DeployedComponent{Name: step.Component.Name, Status: state.ComponentStatusRemoving}
-		for _, release := range slices.Backward(step.Uninstalls) {
+		entry := state.DeployedComponent{Name: part.Component.Name, Status: state.ComponentStatusRemoving}
+		for _, release := range slices.Backward(part.Uninstalls) {
 			entry.InstalledCharts = append(entry.InstalledCharts, state.InstalledChart{Namespace: release.Namespace, ChartName: release.Name})
 		}
 		marked := *deployed
@@ -138,8 +112,8 @@ func removeWithActions(ctx context.Context, o *observed.Observer, deployed *stat
 	}
 	command := zarfcli.New("package", "remove")
 	command.Arg(want.Subject.Package)
-	if want.Params.Sensitive().SetByRemoval(step.Component) {
-		command.SecretiveFromStart = step.Component.Name
+	if want.Params.Sensitive().SetByRemoval(part.Component) {
+		command.SecretiveFromStart = part.Component.Name
 	}
 	if err := (&library.Request{Removal: request}).Send(command, private); err != nil {
 		return err
@@ -149,20 +123,20 @@ func removeWithActions(ctx context.Context, o *observed.Observer, deployed *stat
 }
 
 // forget takes what was pruned out of the record and the receipts.
-func forget(contents *store.Contents, step plan.PruneStep) {
-	name := step.Component.Name
-	contents.Record = record.Without(contents.Record, func(component string) bool { return step.Whole && component == name },
+func forget(contents *store.Contents, part plan.PrunePart) {
+	name := part.Component.Name
+	contents.Record = record.Without(contents.Record, func(component string) bool { return part.Whole && component == name },
 		func(component string, chart state.InstalledChart) bool {
-			return component == name && slices.Contains(step.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+			return component == name && slices.Contains(part.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
 		})
-	if !step.Whole {
+	if !part.Whole {
 		return
 	}
 	before := maps.Clone(contents.Receipts.Receipts)
 	contents.Receipts.Drop(name)
 	for key, have := range before {
 		// Its removal actions have yet to run on the other hosts.
-		if strings.HasPrefix(key, name+"@") && !slices.Contains(step.HostKeys, key) && !step.Component.RequiresCluster() && removing.RunsCommands(step.Component) {
+		if strings.HasPrefix(key, name+"@") && !slices.Contains(part.HostKeys, key) && !part.Component.RequiresCluster() && removing.RunsCommands(part.Component) {
 			have.Void, contents.Receipts.Receipts[key] = true, have
 		}
 	}

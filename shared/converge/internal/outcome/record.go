@@ -3,6 +3,7 @@ package outcome
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/newer"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
@@ -51,7 +53,27 @@ func describeDeploy(want *desired.Desired, p *plan.Plan) newer.Deploy {
 }
 
 // record puts zarf's record in order, and stores the receipts of the components that finished or were adopted.
-func (out *Outcome) record(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State) error {
+func (r *results) record(ctx context.Context, step flow.Step) error {
+	if part, isPrune := step.Work.(plan.PrunePart); isPrune {
+		return r.recordPrune(ctx, part)
+	}
+	if !r.runner.IsTidy() {
+		r.out.Finished = nil // So the next run deploys, and cleans up.
+	}
+	err := r.commit(ctx)
+	if err != nil && len(r.plan.Deploy) > 0 {
+		r.unrecorded = fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err))
+		return r.unrecorded
+	}
+	return err
+}
+
+func (r *results) commit(ctx context.Context) error {
+	o, out, seen, p := r.observer, r.out, r.seen, r.plan
+	used := r.usedState
+	if len(out.Started) == 0 {
+		used = seen.State
+	}
 	if o.Client != nil {
 		o.Client.Refresh()
 	}
@@ -69,10 +91,11 @@ func (out *Outcome) record(ctx context.Context, o *observed.Observer, seen *obse
 	out.learnCapabilities(ctx, o, seen)
 	after.Contents = out.contents(o.Desired, seen, p)
 	if len(out.Finished) > 0 {
-		if err := repairPullSecrets(ctx, o, after); err != nil {
+		if err := r.ensurePullSecrets(ctx, after); err != nil {
 			return err
 		}
 	}
+	o.Store().Settle(ctx, after.Receipts, r.runner)
 	return o.Store().Commit(ctx, after.Contents)
 }
 

@@ -20,7 +20,7 @@ const pollInterval = 100 * time.Millisecond
 //
 // zarf reads its state once, so that is the one from before the run, whatever is stored afterwards. Only where an init
 // generates credentials is it the first that zarf stores. If that was missed, the function returns nil.
-func followState(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) (_ func() *state.State, err error) {
+func followState(ctx context.Context, o *observed.Access, seen *observed.Snapshot) (_ func() *state.State, err error) {
 	if o.Client == nil && seen.Unreachable == nil && slices.ContainsFunc(o.Desired.Components, hasRunCommands) {
 		record.LearnCredentials(ctx, o.Task)
 	}
@@ -41,7 +41,7 @@ func followState(ctx context.Context, o *observed.Observer, seen *observed.Snaps
 }
 
 // firstChange outlasts errors, since the run may have yet to make the cluster, or be restarting it.
-func firstChange(ctx context.Context, o *observed.Observer, before *state.State) *state.State {
+func firstChange(ctx context.Context, o *observed.Access, before *state.State) *state.State {
 	for {
 		select {
 		case <-ctx.Done():

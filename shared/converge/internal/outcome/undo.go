@@ -2,26 +2,28 @@ package outcome
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
 // Undone is what rollback_on_failure did, and what it could not.
 type Undone struct {
-	// Restored and Uninstalled name Helm releases. Kept names volume claims and CRDs.
-	Restored, Uninstalled, Kept []string
+	// Restored and Uninstalled name Helm releases.
+	Restored, Uninstalled []string
 	// ActionsRan lists the components whose actions were started, and FilesWritten those that may have written to the host.
 	ActionsRan, FilesWritten []string
 	IsComplete               bool
@@ -30,12 +32,20 @@ type Undone struct {
 	stranded, unfinished []string
 }
 
-// undo returns the deploy's failure, with what has been restored and what has not.
-func (out *Outcome) undo(lock *lease.Lock, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, origin *history.Origin, failure error) error {
+// undo is a plan of its own, since only now is it known how far the deploy got. Its error says what has been restored
+// and what has not.
+func (r *results) undo(context.Context, flow.Step) error {
+	// Whoever stops a run wants it to end, so it is not rolled back either.
+	if !r.Task.Changed || r.interrupted() {
+		return nil
+	}
+	o, out, seen, p, origin, lock := r.Access, r.out, r.seen, r.plan, r.origin, r.runner.Lock
 	params, point := o.Desired.Params, origin.Point
+	existed := existedBefore(seen, origin, ptr.Deref(params.TakeOwnership, false))
 	request := restore.Request{
-		Point: &point, ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true, Timeout: params.Timeout,
-		Undo: &restore.Undo{Components: origin.Components, Installed: origin.Installed, Existed: existedBefore(seen, origin, ptr.Deref(params.TakeOwnership, false))},
+		Subject: o.Desired.Subject, Point: &point, Timeout: params.Timeout, KeepData: params.KeepData,
+		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true,
+		Undo: &restore.Undo{Components: origin.Components, Installed: origin.Installed, Existed: existed},
 	}
 	// Where the task only repaired or repeated what was there, the earlier receipts would make its next run ok.
 	var unfinished []string
@@ -52,15 +62,17 @@ func (out *Outcome) undo(lock *lease.Lock, o *observed.Observer, seen *observed.
 		defer run.Registry.Close()
 	}
 	err := applyUndo(lock.Context, o, seen, run)
-	if err == nil {
-		err = p.Ownership.Reprieve(lock.Context, o.Client)
+	out.Undone = &Undone{unfinished: unfinished}
+	for _, release := range slices.Backward(run.Seen.Installed) {
+		if run.HasDone(release.Key()) {
+			out.Undone.Uninstalled = append(out.Undone.Uninstalled, release.Key())
+		}
 	}
-	out.Undone = &Undone{Uninstalled: run.Uninstalled, Kept: run.Data.Names(), unfinished: unfinished}
 	out.Undone.stranded = slices.DeleteFunc(releasesOf(seen, out.Started), func(key string) bool { return accountsFor(origin, key) })
 	out.Undone.IsComplete = err == nil && len(out.Undone.stranded) == 0
 	for _, release := range run.Seen.Releases {
 		// zarf rolls back the release that failed by itself.
-		if slices.Contains(run.RolledBack, release.Key()) || (release.IsCurrent && release.Latest.Revision != release.Revision && slices.Contains(out.Started, release.Component)) {
+		if run.HasDone(release.Key()) || (release.IsCurrent && release.Latest.Revision != release.Revision && slices.Contains(out.Started, release.Component)) {
 			out.Undone.Restored = append(out.Undone.Restored, release.Key())
 		}
 	}
@@ -72,17 +84,19 @@ func (out *Outcome) undo(lock *lease.Lock, o *observed.Observer, seen *observed.
 			out.Undone.FilesWritten = append(out.Undone.FilesWritten, component.Name)
 		}
 	}
-	if after, err := o.ObserveStored(lock.Context); err == nil {
-		after.Rules, out.After = seen.Rules, after
+	if run.Plan != nil {
+		out.Kept = slices.Concat(out.Kept, run.Plan.Kept)
 	}
-	return fmt.Errorf("%w\n%s", failure, out.Undone.describe(request.Point, err))
+	r.readAfter(lock.Context)
+	out.settleKept(seen)
+	return errors.New(out.Undone.describe(request.Point, out.Kept, err))
 }
 
 func hasRunCommands(component desired.Component) bool {
 	return component.IsOpaque() || len(component.Actions.OnDeploy.OnFailure) > 0
 }
 
-func applyUndo(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, run *restore.Run) (err error) {
+func applyUndo(ctx context.Context, o *observed.Access, seen *observed.Snapshot, run *restore.Run) (err error) {
 	if run.Seen.Contents, err = run.Store.Load(ctx, o.Desired.Order()); err != nil {
 		return err
 	}
@@ -99,10 +113,10 @@ func applyUndo(ctx context.Context, o *observed.Observer, seen *observed.Snapsho
 		o.Task.Warn("%s", warning)
 	}
 	run.Seen.RestoreOutputs(seen.Outputs)
-	return run.Apply()
+	return run.Apply(nil)
 }
 
-func (u *Undone) describe(point *history.Point, err error) string {
+func (u *Undone) describe(point *history.Point, kept ownership.Kept, err error) string {
 	var lines []string
 	say := func(format string, names []string) {
 		if len(names) > 0 {
@@ -124,7 +138,7 @@ func (u *Undone) describe(point *history.Point, err error) string {
 	say("These Helm releases were restored to their earlier revisions: %s.", u.Restored)
 	say("These were new, and were uninstalled: %s.", u.Uninstalled)
 	say("These had no earlier revision that succeeded, and stay as this deploy left them: %s.", u.stranded)
-	say("These are kept, so that no data is lost: %s.", u.Kept)
+	say("These are kept, so that no data is lost: %s.", kept.Names())
 	say("Actions cannot be undone, and those of these components ran: %s.", u.ActionsRan)
 	say("The files of these components stay on the host until the earlier deploy's task runs again: %s.", u.FilesWritten)
 	say("The next run deploys these components again: %s.", u.unfinished)

@@ -7,6 +7,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -35,7 +36,7 @@ func (p *Plan) checkBaseImages(want *desired.Desired, seen *observed.Snapshot) {
 				if text := need.Describe(want.Definition.Build.DifferentialPackageVersion); need.Idle || afterAction {
 					p.warn("%s", text)
 				} else {
-					p.refuse(errors.New(text))
+					p.refuseAs(stacked.ForNow, errors.New(text))
 				}
 			}
 		}

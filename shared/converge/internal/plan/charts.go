@@ -4,36 +4,32 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
 )
 
-// Revisions lists the edits to Helm's stored revisions without which its upgrades would go wrong.
-type Revisions struct {
-	// SetValuesAside holds those whose values Helm would reuse, as the task gives their charts none.
-	SetValuesAside []*kube.Release
-	// Omit holds the objects that are taken out of a revision, since their API is gone.
-	Omit map[*kube.Release][]kube.Ref
-}
-
-func revisionsToEdit(seen *observed.Snapshot, deploy []string) Revisions {
-	r := Revisions{Omit: map[*kube.Release][]kube.Ref{}}
+// amendments says, by release, what Helm must not see in the revision that it starts from: values that it would reuse,
+// as the task gives the chart none, and objects whose API is gone.
+func amendments(seen *observed.Snapshot, deploy []string) map[string]flow.Amendment {
+	found := map[string]flow.Amendment{}
 	for _, name := range deploy {
 		for _, release := range seen.Preview.Components[name].Releases {
 			if release.Base == nil {
 				continue
 			}
-			if release.NoValues && len(release.Base.Config) > 0 {
-				r.SetValuesAside = append(r.SetValuesAside, release.Base)
-			}
+			amendment := found[release.Key()]
+			amendment.Revision = release.Base
+			amendment.WithoutValues = amendment.WithoutValues || (release.NoValues && len(release.Base.Config) > 0)
 			for _, object := range release.Unserved {
-				r.Omit[release.Base] = append(r.Omit[release.Base], kube.GuessRef(object, release.Namespace))
+				amendment.Omit = append(amendment.Omit, kube.GuessRef(object, release.Namespace))
 			}
+			found[release.Key()] = amendment
 		}
 	}
-	return r
+	return found
 }
 
 // checkRenders refuses a release that cannot be rendered, unless what it lacks may still come. In a real run the earlier

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
@@ -50,10 +51,11 @@ func TestWhichRevisionsAreEdited(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld()
 			w.drift("b")
+			c.next.Namespace, c.next.Name = "ns", "b"
 			w.rendered["b"].Releases[0].Release = &c.next
-			edits := w.plan(t).Revisions
-			assert.Check(t, cmp.Len(edits.SetValuesAside, c.aside))
-			assert.Check(t, cmp.Len(edits.Omit[c.next.Base], c.omitted))
+			amendment, _ := stepOf(w.plan(t), flow.Amend).Work.(flow.Amendment)
+			assert.Check(t, cmp.Equal(amendment.WithoutValues, c.aside > 0))
+			assert.Check(t, cmp.Len(amendment.Omit, c.omitted))
 		})
 	}
 }
@@ -99,5 +101,5 @@ func TestStaleCRDs(t *testing.T) {
 	own := objectOf("CustomResourceDefinition", "own")
 	w.drift("a")
 	w.dryRun("a").CRDs = []drift.ChartCRD{{Name: "own", Upgrade: own}, {Name: "shared", Upgrade: objectOf("CustomResourceDefinition", "shared")}, {Name: "current"}}
-	assert.DeepEqual(t, w.plan(t).UpgradeCRDs, []*unstructured.Unstructured{own})
+	assert.DeepEqual(t, stepOf(w.plan(t), flow.ApplyCRDs), flow.ApplyCRDsStep([]*unstructured.Unstructured{own}))
 }

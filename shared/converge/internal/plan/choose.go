@@ -68,7 +68,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
-	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished()
+	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished() || want.MustLock
 }
 
 // needs names, for each component, those that must run whenever it does.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -32,14 +33,12 @@ type Diff struct {
 	Releases []*kube.Release
 }
 
-func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
-	if len(p.Deploy) == 0 {
+func diffOf(want *desired.Desired, seen *observed.Snapshot, deploy []string, steps flow.Sequence) (d Diff) {
+	if len(deploy) == 0 {
 		return d
 	}
-	var order []desired.Release
-	// Where two components deploy one release, as the seed and the registry do, the last wins.
-	reports := map[desired.Release]*drift.Report{}
-	for _, name := range p.Deploy {
+	d.Changes = steps.Changes(flow.Install, flow.Upgrade)
+	for _, name := range deploy {
 		prediction := seen.Preview.Components[name]
 		for _, release := range prediction.Releases {
 			if len(release.Incomplete) > 0 {
@@ -48,26 +47,42 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, p *Plan) (d Diff) {
 		}
 		d.Releases = append(d.Releases, prediction.Rendered()...)
 		for _, release := range seen.Releases(name) {
-			if report := prediction.Reports[release.Release]; report != nil {
-				order, reports[release.Release] = append(order, release.Release), report
-			} else {
+			if prediction.Reports[release.Release] == nil {
 				d.Releases = append(d.Releases, &kube.Release{Namespace: release.Namespace, Name: release.Name})
 			}
 		}
 	}
+	d.Masker = maskerFor(want, seen, want.Named(deploy...))
+	d.Files = fileChanges(want, seen, want.Named(deploy...))
+	d.Pushes = describePushes(seen.Preview.Pushes)
+	return d
+}
+
+// objectChanges says what each release's install or upgrade does.
+func (p *Plan) objectChanges(seen *observed.Snapshot) map[desired.Release][]drift.Change {
+	var order []desired.Release
+	// Where two components deploy one release, as the seed and the registry do, the last wins.
+	reports := map[desired.Release]*drift.Report{}
+	for _, name := range p.Deploy {
+		for _, release := range seen.Releases(name) {
+			if report := seen.Preview.Components[name].Reports[release.Release]; report != nil {
+				order = append(order, release.Release)
+				reports[release.Release] = report
+			}
+		}
+	}
+	changes := map[desired.Release][]drift.Change{}
 	// Releases that share a new namespace each foresee its creation.
 	listed := map[kube.Ref]drift.Action{}
 	for _, release := range order {
 		for _, change := range reports[release].Changes {
 			if listed[change.Ref] != change.Action && (change.Action != drift.Delete || !p.Ownership.Keeps(change.Ref)) {
 				listed[change.Ref] = change.Action
-				d.Changes = append(d.Changes, change)
+				changes[release] = append(changes[release], change)
 			}
 		}
 	}
-	d.Masker = maskerFor(want, seen, want.Named(p.Deploy...))
-	d.Files, d.Pushes = fileChanges(want, seen, want.Named(p.Deploy...)), describePushes(seen.Preview.Pushes)
-	return d
+	return changes
 }
 
 func describePushes(findings []artifact.Finding) (lines []string) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
@@ -53,7 +52,7 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 func howToRemove(want *desired.Desired, excluded string) string {
 	switch {
 	case want.IsInit():
-		return "to remove a component with its releases, name it in the components of zarf_package_remove. " + drift.RemovalCaution
+		return "to remove a component with its releases, name it in the components of zarf_package_remove, which keeps volume claims and CRDs"
 	case excluded != "" && !excludedByName(want, excluded):
 		return "prune takes no glob, so to remove it, add -" + excluded + " to components and set prune: true"
 	}

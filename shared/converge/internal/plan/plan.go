@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
@@ -17,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 // Plan is all that a run would do, and all that it has to say beforehand.
@@ -25,15 +24,15 @@ type Plan struct {
 	// Request is what an incomplete plan lacks.
 	Request observed.Request
 
-	// The steps, in the order in which they are applied.
-	Pushes      []Push
-	Receipts    Receipts
-	FailPending []*kube.Release
-	Ownership   ownership.UpgradePlan
-	// UpgradeCRDs holds the CRDs to apply from the charts' crds folders.
-	UpgradeCRDs []*unstructured.Unstructured
-	Revisions   Revisions
-	Prepare     extension.Step
+	// Fault says how sure the Refusal is, to a stack that has earlier packages yet to deploy.
+	Fault stacked.Fault
+
+	// What follows is decided first, and the Steps are made of it.
+	Pushes []Push
+	// Unsettled are the revisions to mark as failed.
+	Unsettled []*kube.Release
+	Ownership ownership.UpgradePlan
+	Prepare   extension.Step
 	// Layers and PullSecrets are repaired without zarf, which would not.
 	Layers      []artifact.Layer
 	PullSecrets []drift.PullSecret
@@ -48,6 +47,8 @@ type Plan struct {
 	Prune      Prune
 
 	Diff Diff
+	// Kept is the data that the deploy leaves behind. Prune has its own.
+	Kept ownership.Kept
 	// Leftovers are deployed, and no longer in the package. What Prune takes is not among them.
 	Leftovers []string
 	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
@@ -82,8 +83,13 @@ func (p *Plan) warnAll(warnings []string) {
 	}
 }
 
-func (p *Plan) refuse(problems ...error) {
-	p.Refusal = errors.Join(p.Refusal, errors.Join(problems...))
+func (p *Plan) refuse(problems ...error) { p.refuseAs(stacked.UnlessActedOn, problems...) }
+
+func (p *Plan) refuseAs(fault stacked.Fault, problems ...error) {
+	if problem := errors.Join(problems...); problem != nil {
+		p.Refusal = errors.Join(p.Refusal, problem)
+		p.Fault = max(p.Fault, fault)
+	}
 }
 
 // requestReads asks what the component reads, unless that is known. It reports whether it is.
@@ -97,16 +103,25 @@ func (p *Plan) requestReads(seen *observed.Snapshot, component string) bool {
 
 // describe completes a plan that nothing refuses.
 func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
-	p.Receipts = receiptsToVoid(want, seen, p.Deploy)
-	p.UpgradeCRDs, p.Revisions = crdsToUpgrade(want, seen, p.Deploy), revisionsToEdit(seen, p.Deploy)
 	p.Outputs = outputsToStore(want, seen, p.Deploy)
-	p.Diff = diffOf(want, seen, p)
+	p.Kept = p.Ownership.Data.Kept
+	if p.Changes() {
+		p.Kept = slices.Concat(p.Kept, ownership.KeptEarlier(seen.Receipts.Holds()))
+	}
+	p.Steps = p.steps(want, seen)
+	p.Reasons = inOrderOfWeight(p.Steps.Reasons())
+	p.Diff = diffOf(want, seen, p.Deploy, p.Steps)
 	p.findLeftovers(want, seen)
 	for _, component := range want.Components {
 		if component.IsOpaque() && !seen.Rules.Components[component.Name].SkippedByZarf {
 			p.Opaque = append(p.Opaque, component.Name)
 		}
 	}
+}
+
+// AllKept is the data that a run would leave behind, if it succeeded.
+func (p *Plan) AllKept(want *desired.Desired, seen *observed.Snapshot) ownership.Kept {
+	return slices.Concat(p.Kept, p.Prune.Data.Kept).Unused(StayingReleases(want, seen, p.Deploy)...)
 }
 
 func inComponent(name string, err error) error {

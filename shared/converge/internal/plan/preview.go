@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 // checkPreview finds what the renders and their dry runs say would stop the deploy, such as a field conflict.
@@ -20,11 +23,12 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	// An emptied variable is often why a render or a dry run fails, so it is named first.
 	p.refuse(checkOmittedSecrets(want, seen, p.Deploy))
 	// A move makes its objects look foreign to the release that takes them, so it is named in their place.
-	owners := seen.Preview.Owners
-	owners.Reversible = want.RollbackOnFailure
-	p.Ownership = ownership.PlanUpgrade(owners, want.Params.TakeOwnership != nil && *want.Params.TakeOwnership)
-	if p.warnAll(p.Ownership.Warnings); p.Ownership.Refusal != nil {
-		p.refuse(p.Ownership.Refusal)
+	rules := want.GuardRules()
+	rules.Reversible = want.RollbackOnFailure
+	p.Ownership = ownership.PlanUpgrade(seen.Preview.Owners.After(want.Supply.Changes, want.Moves.Takes), rules)
+	p.warnAll(p.Ownership.Warnings)
+	if p.Ownership.Refusal != nil {
+		p.refuseAs(stacked.ForGood, p.Ownership.Refusal)
 		return
 	}
 	p.checkRights(want, seen)
@@ -49,13 +53,14 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 				}
 			}
 			p.warnAll(prediction.Report(release).Unapplied)
-			p.refuse(obstacle(component, prediction.Reports[release]), obstacle(component, prediction.StoredReports[release]))
+			p.checkObstacles(component, prediction.Report(release))
+			p.checkLosses(want, seen, prediction.Report(release).Losses)
 		}
 	}
 	if reviewer := seen.Rules.Reviewer; reviewer != nil {
 		var refusal error
 		p.Prepare, refusal = reviewer.Review(p.Deploy, rendered)
-		p.refuse(refusal)
+		p.refuseAs(stacked.ForNow, refusal)
 	}
 	// A real run does not guess: it finds out.
 	if want.CheckMode {
@@ -63,14 +68,35 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	}
 }
 
-func obstacle(component desired.Component, report *drift.Report) error {
-	if report == nil {
-		return nil
+func (p *Plan) checkObstacles(component desired.Component, report *drift.Report) {
+	switch {
+	case mayHandOver(component, report):
+		p.refuse((&drift.Report{Refusals: report.Refusals}).Err())
+	case len(report.Conflicts) > 0:
+		p.refuseAs(stacked.ForGood, report.Err())
+	default:
+		p.refuse(report.Err())
 	}
-	if mayHandOver(component, report) {
-		return (&drift.Report{Refusals: report.Refusals}).Err()
+}
+
+// checkLosses refuses a CRD that would take fields from resources, but for those that a stack's earlier packages rewrite.
+func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losses []drift.FieldLoss) {
+	if !want.Params.KeepData {
+		p.warnAll(drift.LossWarnings(losses))
+		return
 	}
-	return report.Err()
+	var replaced []*kube.Release
+	for _, operation := range seen.Preview.Owners.Operations {
+		if operation.Base != nil {
+			replaced = append(replaced, operation.Base)
+		}
+	}
+	for _, loss := range losses {
+		loss.Fields = slices.DeleteFunc(slices.Clone(loss.Fields), func(field drift.LostField) bool {
+			return slices.ContainsFunc(want.Supply.Changes, func(change drift.Change) bool { return change.Ref == field.Resource })
+		})
+		p.refuseAs(stacked.ForGood, loss.Err(replaced))
+	}
 }
 
 // mayHandOver says that an action runs first, which may give the release its foreign objects, as git-server's does with its volume claim.

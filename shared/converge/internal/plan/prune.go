@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -17,23 +18,22 @@ const reasonPrune = "prune"
 
 // Prune is what goes once the deploy has succeeded.
 type Prune struct {
-	// Steps are in the reverse of the order of deployment.
-	Steps     []PruneStep
-	Objects   ownership.UninstallPlan
-	Deletions []removing.Deletion
+	// Parts are in the reverse of the order of deployment.
+	Parts []PrunePart
+	removing.Removal
 	// Receipts are those from before the run, which say what the diff must mask.
 	Receipts []*receipt.Receipt
 }
 
-// PruneStep takes a whole component, or some of its releases, out of the package.
-type PruneStep struct {
+// PrunePart takes a whole component, or some of its releases, out of the package.
+type PrunePart struct {
 	observed.Dropped
 	// Uninstalls are those of its Releases that Helm has and that nothing else lives on. The rest only leave the record.
 	Uninstalls []*kube.Release
 }
 
 // Names reads as Leftovers does.
-func (s PruneStep) Names() []string {
+func (s PrunePart) Names() []string {
 	if s.Whole {
 		return []string{"component " + s.Component.Name}
 	}
@@ -44,9 +44,9 @@ func (s PruneStep) Names() []string {
 	return names
 }
 
-// Uninstalls lists the releases that go.
-func (p Prune) Uninstalls() (releases []*kube.Release) {
-	for _, step := range p.Steps {
+// releases lists those that go.
+func (p Prune) releases() (releases []*kube.Release) {
+	for _, step := range p.Parts {
 		releases = append(releases, step.Uninstalls...)
 	}
 	return releases
@@ -54,11 +54,11 @@ func (p Prune) Uninstalls() (releases []*kube.Release) {
 
 // Takes reports whether a component goes whole.
 func (p Prune) Takes(component string) bool {
-	return slices.ContainsFunc(p.Steps, func(step PruneStep) bool { return step.Whole && step.Component.Name == component })
+	return slices.ContainsFunc(p.Parts, func(step PrunePart) bool { return step.Whole && step.Component.Name == component })
 }
 
 func (p Prune) drops(release desired.Release) bool {
-	return slices.ContainsFunc(p.Steps, func(step PruneStep) bool { return slices.Contains(step.Releases, release) })
+	return slices.ContainsFunc(p.Parts, func(step PrunePart) bool { return slices.Contains(step.Releases, release) })
 }
 
 func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
@@ -73,38 +73,37 @@ func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
 		return
 	}
 	for _, candidate := range slices.Backward(dropped) {
-		if step, goes := p.pruneStep(want, seen, candidate, dropped); goes {
-			p.Prune.Steps = append(p.Prune.Steps, step)
+		if step, goes := p.prunePart(want, seen, candidate, dropped); goes {
+			p.Prune.Parts = append(p.Prune.Parts, step)
 			p.Reasons = append(p.Reasons, pruneReasons(want, step)...)
 		}
 	}
-	uninstalls := p.Prune.Uninstalls()
-	objects := seen.Pruning.Objects.Of(uninstalls).Sparing(ownership.HeldBy(stayingReleases(want, seen, p.Deploy)...))
-	p.Prune.Objects = ownership.PlanUninstallKeepingData(objects)
-	p.Prune.Deletions = removing.Deletions(uninstalls, objects, p.Prune.Objects)
+	p.Prune.Removal = removing.Plan(removing.Request{
+		Rules: want.GuardRules(), Subject: want.Subject, Releases: p.Prune.releases(),
+		Objects: seen.Pruning.Objects.After(want.Supply.Changes, nil), Staying: StayingReleases(want, seen, p.Deploy),
+	})
 	for _, have := range seen.Receipts.Receipts {
 		p.Prune.Receipts = append(p.Prune.Receipts, new(*have))
 	}
-	p.warnAll(p.Prune.Objects.Warnings)
-	p.refuse(p.Prune.Objects.Refusal)
+	p.warnAll(p.Prune.Warnings)
+	p.refuseAs(stacked.ForGood, p.Prune.Refusal)
 }
 
-func (p *Plan) pruneStep(want *desired.Desired, seen *observed.Snapshot, candidate observed.Dropped, dropped []observed.Dropped) (step PruneStep, goes bool) {
+func (p *Plan) prunePart(want *desired.Desired, seen *observed.Snapshot, candidate observed.Dropped, dropped []observed.Dropped) (step PrunePart, goes bool) {
 	step.Dropped, step.Releases = candidate, nil
 	for _, release := range candidate.Releases {
 		latest := seen.Pruning.Latest[release]
-		switch owner := removing.OwnerOf(latest); {
+		switch title := removing.TitleTo(latest, want.Subject); {
 		case latest == nil, isHeldByAnother(want, seen, release, dropped):
-		case owner.Package == "" && len(latest.Objects) > 0:
-			p.warn("Helm release %s is not pruned, because its objects lack zarf's label for the package, as after an upgrade with plain Helm; if it should go, remove component %s with zarf_package_remove",
-				release, candidate.Component.Name)
+		case title == removing.Unlabelled:
+			p.warn("%s", removing.Stays(latest, candidate.Component.Name))
 			if candidate.Whole {
 				return step, false
 			}
 			continue
-		case owner.Package != "" && owner != want.Subject:
-			p.warn("Helm release %s stays, because another deployment, of package %s, deploys it too", release, owner.Package)
-		case !slices.Contains(p.Prune.Uninstalls(), latest):
+		case title == removing.Others:
+			p.warn("%s", removing.Stays(latest, candidate.Component.Name))
+		case !slices.Contains(p.Prune.releases(), latest):
 			step.Uninstalls = append(step.Uninstalls, latest)
 		}
 		step.Releases = append(step.Releases, release)
@@ -117,7 +116,7 @@ func (p *Plan) pruneStep(want *desired.Desired, seen *observed.Snapshot, candida
 	return step, step.Whole || len(step.Releases) > 0
 }
 
-func pruneReasons(want *desired.Desired, step PruneStep) (reasons []module.Reason) {
+func pruneReasons(want *desired.Desired, step PrunePart) (reasons []module.Reason) {
 	why := "is no longer in the package"
 	if step.Whole && slices.Contains(want.Order(), step.Component.Name) {
 		why = "is excluded"
@@ -128,8 +127,32 @@ func pruneReasons(want *desired.Desired, step PruneStep) (reasons []module.Reaso
 	return reasons
 }
 
-// stayingReleases lists the selected components' releases as they will be after the deploy.
-func stayingReleases(want *desired.Desired, seen *observed.Snapshot, deploy []string) (releases []*kube.Release) {
+// steps end in zarf's own removal only for a component with removal actions. Each part stays in zarf's record until it
+// is done, so a later run finds it again.
+func (p Prune) steps(want *desired.Desired, seen *observed.Snapshot, owed flow.Sequence) flow.Sequence {
+	var steps flow.Sequence
+	for _, part := range p.Parts {
+		name := part.Component.Name
+		record := flow.Step{Kind: flow.Record, Targets: storeTargets(want, seen), Work: part, Needs: []string{string(flow.Begin)}}
+		parts := flow.Sequence{{Kind: flow.Begin, Targets: record.Targets, Work: part, CleanUp: flow.Sequence{record}}}
+		if len(owed)+len(part.Uninstalls) > 0 {
+			parts = slices.Concat(parts, owed, p.Guards(part.Uninstalls...))
+		}
+		uninstalls := p.Uninstalls(name, want.Params.Timeout, part.Uninstalls...)
+		if len(removing.Actions(part.Component))+len(part.Component.Actions.OnRemove.OnFailure) > 0 {
+			uninstalls = flow.Sequence{{Kind: flow.Zarf, Work: part, Steps: uninstalls}}
+		}
+		steps = append(steps, flow.Step{
+			Kind: flow.Remove, Component: name, Targets: []string{"component " + name}, Reasons: pruneReasons(want, part),
+			Work: part, Steps: slices.Concat(parts, uninstalls),
+		})
+		owed = nil
+	}
+	return steps
+}
+
+// StayingReleases lists the selected components' releases as they will be after the deploy.
+func StayingReleases(want *desired.Desired, seen *observed.Snapshot, deploy []string) (releases []*kube.Release) {
 	for _, component := range want.Components {
 		if slices.Contains(deploy, component.Name) {
 			releases = append(releases, seen.Preview.Components[component.Name].Rendered()...)

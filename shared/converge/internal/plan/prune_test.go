@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"k8s.io/apimachinery/pkg/types"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func (w *world) installed(name, pkg string, more ...*unstructured.Unstructured) 
 	operation := ownership.Operation{Release: release.Key()}
 	for _, object := range release.Objects {
 		ref := kube.GuessRef(object, "ns")
-		operation.Stored, w.pruning.Objects.Live[ref] = append(operation.Stored, ref), ownership.Object{Owner: release.Key(), Content: object}
+		operation.Stored, w.pruning.Objects.Live[ref] = append(operation.Stored, ref), ownership.Object{Owner: release.Key(), UID: types.UID(ref.String()), Content: object}
 	}
 	w.pruning.Latest[desired.Release{Namespace: "ns", Name: name}] = release
 	w.pruning.Objects.Operations = append(w.pruning.Objects.Operations, operation)
@@ -97,7 +98,8 @@ func TestPrune(t *testing.T) {
 			pruned: "release ns/old", deleted: "old", warning: "kept, so that no data is lost: PersistentVolumeClaim ns/data"},
 		"a claim that would go with its owner": {edit: func(w *world) {
 			dropChart(w)
-			w.pruning.Objects.Claims = []ownership.Claim{{Ref: kube.Ref{Kind: "PersistentVolumeClaim", Namespace: "ns", Name: "data-0"}, Owner: oldMap}}
+			claim := kube.Ref{Kind: "PersistentVolumeClaim", Namespace: "ns", Name: "data-0"}
+			w.pruning.Objects.Data = []ownership.Held{{Ref: claim, Owners: []types.UID{w.pruning.Objects.Live[oldMap].UID}}}
 		}, pruned: "release ns/old", deleted: "old", warning: "PersistentVolumeClaim ns/data-0"},
 
 		"an action that cannot be filled in": {edit: func(w *world) { dropComponent(w); w.pruning.ActionFaults = map[string]error{"d": errors.New("no key")} }, refusal: "no key"},
@@ -118,7 +120,7 @@ func TestPrune(t *testing.T) {
 			}
 			assert.NilError(t, p.Refusal)
 			var pruned, deleted []string
-			for _, step := range p.Prune.Steps {
+			for _, step := range p.Prune.Parts {
 				pruned = append(pruned, step.Names()...)
 			}
 			for _, deletion := range p.Prune.Deletions {
@@ -128,6 +130,9 @@ func TestPrune(t *testing.T) {
 			assert.Equal(t, strings.Join(deleted, ","), row.deleted)
 			assert.Equal(t, p.Changes(), row.pruned != "")
 			assert.Assert(t, cmp.Len(p.Deploy, 0))
+			if kept := p.AllKept(w.want, w.seen).Warning(); kept != "" {
+				p.Warnings = append(p.Warnings, kept)
+			}
 			assert.Equal(t, len(p.Warnings) > 0, row.warning != "", "%v", p.Warnings)
 			assert.Assert(t, cmp.Contains(strings.Join(p.Warnings, "\n"), row.warning))
 		})

@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 // checkTask finds the faults of a task that do not depend on what it would deploy.
 func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 	p.warnAll(seen.Rules.Warnings)
-	p.refuse(seen.Rules.Refusal)
+	p.refuseAs(stacked.ForNow, seen.Rules.Refusal)
 	p.checkUnreachable(want, seen)
 	if len(want.Components) == 0 {
 		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
@@ -61,13 +63,13 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 		return
 	}
 	deploying := want.Named(p.Deploy...)
-	p.checkPending(want, seen)
+	p.checkUnsettled(want, seen)
 	p.refuse(checkActionValues(deploying, want.Values))
 	// In check mode, an earlier task that would have put this right has not run.
 	if err := checkState(want, seen, deploying); err != nil && want.CheckMode && (!want.TasksHaveRun || want.Supply.Opaque) {
 		p.warn("unless an earlier task sees to it, this task will fail: %v", err)
 	} else {
-		p.refuse(err)
+		p.refuseAs(stacked.ForNow, err)
 	}
 	for _, name := range p.Deploy {
 		p.requestReads(seen, name)
@@ -77,21 +79,22 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 	}
 }
 
-func (p *Plan) checkPending(want *desired.Desired, seen *observed.Snapshot) {
-	for _, name := range p.Deploy {
-		for _, release := range seen.Stored(name) {
-			listed := func(other *kube.Release) bool { return other.String() == release.String() }
-			if release.Pending() && !slices.ContainsFunc(p.FailPending, listed) {
-				p.FailPending = append(p.FailPending, release)
+// checkUnsettled recovers the releases that a run of ours left pending or uninstalling, and others' only if asked to.
+func (p *Plan) checkUnsettled(want *desired.Desired, seen *observed.Snapshot) {
+	afterCommand := false
+	for _, component := range want.Named(p.Deploy...) {
+		afterCommand = afterCommand || len(component.CommandsBefore()) > 0
+		for _, release := range seen.Stored(component.Name) {
+			listed := func(other *kube.Release) bool { return other.Key() == release.Key() }
+			switch {
+			case !release.Unsettled(), slices.ContainsFunc(p.Unsettled, listed):
+			case want.Params.RecoverPending, seen.LeftUnsettled(release):
+				p.Unsettled = append(p.Unsettled, release)
+			case release.Pending() || !afterCommand: // A command may finish an uninstall.
+				p.refuseAs(stacked.ForGood, flow.UnsettledRefusal(release))
 			}
 		}
-	}
-	for _, release := range p.FailPending {
-		if !want.Params.RecoverPending {
-			p.refuse(fmt.Errorf("the Helm %s is %s (revision %d): a run was killed midway, or another Helm or zarf is working on it. "+
-				"If none is, set recover_pending: true, which marks it failed and upgrades it without uninstalling anything",
-				release, release.Status, release.Revision))
-		}
+		afterCommand = afterCommand || len(component.CommandsAfter()) > 0
 	}
 }
 

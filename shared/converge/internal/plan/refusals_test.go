@@ -4,14 +4,16 @@ import (
 	"errors"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	"gotest.tools/v3/assert"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
@@ -199,7 +201,7 @@ func TestReceiptsAreVoidedBeforeZarfRuns(t *testing.T) {
 	w.component("a").Files = []v1alpha1.ZarfFile{{Target: "/etc/x"}}
 	w.want.Components, w.seen.Record.Digest = w.want.Components[:1], "sha256:other"
 	delete(w.seen.Receipts.Receipts, "b")
-	assert.DeepEqual(t, w.plan(t).Receipts, Receipts{Void: []string{"a", "a@here"}, OtherBuild: []string{"b"}})
+	assert.DeepEqual(t, stepOf(w.plan(t), flow.Begin).Work, Receipts{Void: []string{"a", "a@here"}, OtherBuild: []string{"b"}})
 
 	w = newWorld()
 	w.seen.Receipts.EarlierRecord = []byte("{}")

@@ -17,6 +17,7 @@ func (p *Plan) Unrefused(want *desired.Desired, seen *observed.Snapshot) *Plan {
 		}
 	}
 	unrefused := *p
-	unrefused.Diff = diffOf(want, seen, p)
+	unrefused.Steps = p.componentSteps(want, seen)
+	unrefused.Diff = diffOf(want, seen, p.Deploy, unrefused.Steps)
 	return &unrefused
 }

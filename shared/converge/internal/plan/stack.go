@@ -5,42 +5,50 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
-// Fingerprint covers the package, its inputs, the cluster and the changes found.
+// Fingerprint covers the package, its inputs, the cluster and the steps.
 func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fingerprint stacked.Fingerprint, err error) {
 	var key string
 	if seen.State != nil {
 		key = string(seen.State.AgentTLS.Key) + seen.State.RegistryInfo.Secret
 	}
-	var found []string
-	for _, change := range stacked.Found(p.objectChanges()) {
-		sum, err := stacked.Hash(change)
-		if err != nil {
-			return fingerprint, err
-		}
-		found = append(found, sum)
+	outline, err := stacked.Outline(p.Steps)
+	if err != nil {
+		return fingerprint, err
 	}
-	// Random names would move a creation's place.
-	slices.Sort(found)
 	fingerprint.Keyed = key != ""
-	fingerprint.Sum, err = stacked.Hash(key, seen.ClusterID, want.Identity, want.InputsHash, p.Reasons, found, len(p.FailPending), len(p.UpgradeCRDs))
+	fingerprint.Sum, err = stacked.Hash(key, seen.ClusterID, want.Identity, want.InputsHash, outline)
 	return fingerprint, err
 }
 
-func (p *Plan) objectChanges() []drift.Change {
-	return slices.Concat(p.Diff.Changes, removing.Changes(p.Prune.Deletions))
+// Offer is as much as the plan has got to know.
+func (p *Plan) Offer(seen *observed.Snapshot) stacked.Offer {
+	offer := stacked.Offer{Drops: p.Prune.Dropped()}
+	if seen.Preview == nil {
+		return offer
+	}
+	maps.Copy(offer.Drops, seen.Preview.Owners.Dropped())
+	offer.Wants = seen.Preview.Owners.Wanted()
+	for _, prediction := range seen.Preview.Components {
+		for _, report := range prediction.Reports {
+			for _, taken := range report.Taken {
+				if taken.Unfit {
+					offer.Unfit = append(offer.Unfit, taken.Ref)
+				}
+			}
+		}
+	}
+	return offer
 }
 
 // Scope is what the plan touches.
 func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
-	scope := stacked.ScopeOf(want.Identity, want.InputsHash, p.Reasons, p.objectChanges())
+	scope := stacked.ScopeOf(want.Identity, want.InputsHash, p.Steps)
 	if scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0; len(want.Pending) > 0 {
 		scope.Inputs = ""
 	}
@@ -49,7 +57,7 @@ func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
 
 // Supply is what the plan gives the later packages of a stack.
 func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stacked.Supply {
-	supply := stacked.Supply{Changes: p.objectChanges()}
+	supply := stacked.Supply{Changes: p.Steps.Changes()}
 	if want.IsInit() && len(p.Deploy) > 0 {
 		supply.State, supply.Provisional, supply.GitServer = seen.Rules.Next, seen.Rules.Provisional, slices.Contains(p.Deploy, "git-server")
 	}

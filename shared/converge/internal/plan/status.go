@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
 )
 
 // The words in the reason key of a result's reasons. docs/reference/changed.md explains each.
@@ -84,7 +85,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		expected.CRDs = crdsToCheck(want, seen, component, expected.CRDs)
 		p.Request.Live = append(p.Request.Live, expected)
 	default:
-		p.refuse(inComponent(component.Name, s.addLive(want, live)))
+		p.refuseAs(stacked.ForNow, inComponent(component.Name, s.addLive(want, live)))
 	}
 	return s
 }

@@ -5,13 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/desired"
 	"github.com/zarf-ansible/zarf-ansible/shared/converge/internal/observed"
@@ -54,6 +56,7 @@ func newWorld() *world {
 		live: map[string]*observed.Live{}, reads: map[string]*reads.Set{}, rendered: map[string]*observed.Prediction{},
 	}
 	w.want.Definition.Metadata.Version, w.want.Params.SetVariables = "1", inputs.Variables{}
+	w.want.Params.KeepData = true
 	w.seen.Record = &state.DeployedPackage{Digest: w.want.Digest, CLIVersion: module.ZarfVersion}
 	for _, name := range []string{"a", "b", "c"} {
 		release := desired.Release{Namespace: "ns", Name: name}
@@ -200,4 +203,14 @@ func check(t *testing.T, rules map[string]rule) {
 			assert.Assert(t, cmp.Contains(strings.Join(p.Warnings, "\n"), r.warning))
 		})
 	}
+}
+
+// stepOf returns the first step of a kind, or an empty one.
+func stepOf(p *Plan, kind flow.Kind) flow.Step {
+	for step := range p.Steps.All() {
+		if step.Kind == kind {
+			return step
+		}
+	}
+	return flow.Step{}
 }

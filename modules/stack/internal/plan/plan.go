@@ -1,0 +1,109 @@
+// Package plan joins the previews of a stack's items into one value. It does no I/O.
+package plan
+
+import (
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+)
+
+// Item is one of a stack's, as its preview has left it.
+type Item struct {
+	Node  graph.Node
+	Label string
+	// Name stands for its module and its imports in the digest.
+	Name string
+	// Earlier are the places of all the items that it comes after.
+	Earlier []int
+
+	Skipped, IsPruned, TouchesHost bool
+	// Waits says that it gives its prerequisites time to be met, and IsUnmet that they are not met now.
+	Waits, IsUnmet bool
+	// IsRefused is for a fault that the stack has found without a preview.
+	IsRefused       bool
+	Changed, Failed bool
+	Summary         stacked.Summary
+}
+
+func (it Item) isIdle() bool { return it.Skipped || (!it.Changed && !it.Failed) }
+
+// Plan is all that a stack would do.
+type Plan struct {
+	Steps []Listed
+	// Digest is empty if an item Fails.
+	Digest         string
+	Changes, Fails bool
+	// refusing are the places of the items whose failure is sure, and so keeps every other from writing.
+	refusing []int
+}
+
+// Listed is a step as a result shows it.
+type Listed struct {
+	Package string `json:"package" result:"verbatim" doc:"The item that it belongs to, or empty for the stack's own."`
+	flow.Listed
+}
+
+// For takes the items in their order, and the stack's own steps.
+func For(name string, items []Item, own flow.Sequence) (p Plan, err error) {
+	var fingerprints []stacked.Fingerprint
+	for at, it := range items {
+		if it.Skipped {
+			continue
+		}
+		p.Changes = p.Changes || it.Changed
+		p.Fails = p.Fails || it.Failed
+		if it.IsRefused || (it.Failed && isSureToFail(items, it)) {
+			p.refusing = append(p.refusing, at)
+		}
+		p.add(it.Label, it.Summary.Steps)
+		fingerprint := it.Summary.Fingerprint
+		fingerprint.Sum = it.Name + ":" + fingerprint.Sum
+		fingerprints = append(fingerprints, fingerprint)
+	}
+	if p.Changes {
+		p.add("", own)
+	}
+	if !p.Fails {
+		p.Digest, err = stacked.Digest(name, fingerprints...)
+	}
+	return p, err
+}
+
+func (p *Plan) add(label string, steps flow.Sequence) {
+	for _, step := range steps.List() {
+		p.Steps = append(p.Steps, Listed{label, step})
+	}
+}
+
+// IsRefused reports whether the stack must write nothing.
+func (p Plan) IsRefused() bool { return len(p.refusing) > 0 }
+
+// Refuses reports whether the item at this place is a cause of that.
+func (p Plan) Refuses(at int) bool { return slices.Contains(p.refusing, at) }
+
+// isSureToFail weighs a failed preview against what the earlier items may do that it could not foresee.
+func isSureToFail(items []Item, it Item) bool {
+	fault := it.Summary.Fault
+	if it.IsUnmet && !it.Waits {
+		fault = max(fault, stacked.ForNow)
+	}
+	needed := stacked.ForNow
+	if it.Waits {
+		needed = stacked.ForGood // What it waits for may be what it lacks.
+	}
+	for _, place := range it.Earlier {
+		earlier := items[place]
+		switch supply := earlier.Summary.Supply; {
+		case earlier.isIdle():
+		case earlier.Node.SameDeployment(it.Node), supply.NewCluster:
+			return false
+		case earlier.TouchesHost, supply.Opaque:
+			needed = stacked.ForGood
+		default:
+			needed = max(needed, stacked.UnlessActedOn)
+		}
+	}
+	return fault >= needed && !it.Summary.Contended
+}
