@@ -42,7 +42,7 @@ func TestFaultsDuringInit(t *testing.T) {
 	g := gated{Cluster: c, module: "zarf_init", name: "init", folder: t.TempDir(), tmpdir: t.TempDir()}
 	g.args = ansible.Args{
 		"init_package": fixture.SlimInit(t, fixture.SeedWithClaim), "directory": g.folder, "tmpdir": g.tmpdir,
-		"components": "zarf-injector,zarf-seed-registry", "registry_mode": c.RegistryMode(), "recover_pending": true,
+		"components": "zarf-injector,zarf-seed-registry", "registry_mode": c.RegistryMode(),
 		"log_file": filepath.Join(t.TempDir(), "zarf.log"), "log_level": "debug",
 		"registry_push_password": planted["registry password"], "registry_secret": planted["registry secret"],
 	}

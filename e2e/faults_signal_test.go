@@ -52,8 +52,8 @@ func interruptEverywhere(t *testing.T, g gated) {
 	assert.DeepEqual(t, g.recorded(t), []string{"gated"})
 	g.with(ansible.Args{"components": "earlier"}).run(t).Is(t, ansible.OK)
 	assert.DeepEqual(t, g.recorded(t), []string{"earlier", "gated"})
-	g.run(t).Is(t, ansible.Failed, "release "+g.name+"/zarf-", "is pending-upgrade", "recover_pending: true")
-	g.with(ansible.Args{"recover_pending": true}).run(t).Is(t, ansible.Changed, "did not finish")
+	healed := g.run(t).Is(t, ansible.Changed, "did not finish")
+	assert.Check(t, cmp.Regexp("release "+g.name+"/zarf-.* was pending-upgrade", healed.Text("warnings")))
 	g.run(t).Is(t, ansible.OK)
 	assert.Equal(t, g.claimID(t), claim)
 	g.noFileLeft(t)
@@ -96,8 +96,8 @@ func TestFaultsAsyncTimeoutDuringAFirstInstall(t *testing.T) {
 	g.noProcessLeft(t)
 
 	// Nobody deletes the dead holder's Lease this time.
-	g.with(ansible.Args{"lock_timeout": 30}).run(t).Is(t, ansible.Failed, "is pending-install", "recover_pending: true")
-	g.with(ansible.Args{"recover_pending": true}).run(t).Is(t, ansible.Changed)
+	healed := g.with(ansible.Args{"lock_timeout": 30}).run(t).Is(t, ansible.Changed)
+	assert.Check(t, cmp.Contains(healed.Text("warnings"), "was pending-install"))
 	g.run(t).Is(t, ansible.OK)
 	assert.Equal(t, g.claimID(t), claim)
 	g.noFileLeft(t)

@@ -142,7 +142,7 @@ func initRewires(t *testing.T, c *cluster.Cluster, args ansible.Args) {
 	})
 	killHolder(t, c, killed, "init")
 
-	ansible.Direct(t, "zarf_init", initWith(args, ansible.Args{"recover_pending": true}), ansible.On(c)).Is(t, ansible.Changed)
+	ansible.Direct(t, "zarf_init", args, ansible.On(c)).Is(t, ansible.Changed)
 	c.ReadyPods(t, "zarf", "app=zarf-registry-proxy")
 	assert.Equal(t, initClaims(t, c), claims)
 	ansible.Direct(t, mirrorModule, images, ansible.On(c)).Is(t, ansible.OK)

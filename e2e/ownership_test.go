@@ -98,7 +98,7 @@ func TestOwnershipSurvivesRemovals(t *testing.T) {
 	assert.Equal(t, app.identities(t, survivors...), before)
 	renamed.IsOK(t)
 
-	ansible.Direct(t, removeModule, ansible.Args{"package": app.Name}, ansible.On(app)).Is(t, ansible.Changed)
+	ansible.Direct(t, removeModule, ansible.Args{"package": app.Name, "keep_data": false}, ansible.On(app)).Is(t, ansible.Changed)
 	assert.Equal(t, app.InNamespace(t, "get", "pvc", "--output=name"), "")
 }
 

@@ -135,7 +135,7 @@ func TestAChartsDefaultReturns(t *testing.T) {
 	app.Kubectl(t, "delete", "lease", "zarf-ansible."+app.Name, "--namespace=zarf").OK(t)
 	delete(files, "chart/templates/hook.yaml")
 	buildChart(t, app, "", files)
-	app.With(ansible.Args{"recover_pending": true}).Converges(t)
+	app.Converges(t)
 	holds("grey", "null")
 	helm(t, app, "rollback", "web", fmt.Sprint(rolledBack), "--force-conflicts").OK(t)
 	holds("red", `{"colour":"red"}`)

@@ -115,12 +115,12 @@ func TestPruneRunsTheRemovalActionsOfAPackageWithNoCluster(t *testing.T) {
 	assert.Equal(t, fileText(t, app.Path("removed")), "gone\n")
 }
 
-func TestARemovalCanKeepTheData(t *testing.T) {
+func TestARemovalThatFailedStillNamesTheDataThatItKeeps(t *testing.T) {
 	t.Parallel()
 	app := scenario.Empty(t, cluster.SharedBare(t), "keep-data")
 	db := scenario.Component{Name: "db", Charts: charts{"db": scenario.ConfigMap("db", "1") + scenario.Claim("data")}}
 	app.Assembled(t, "1.0.0", doing(db, "{onRemove: {before: [{cmd: 'test -e tried || { touch tried; exit 1; }'}]}}")).Deploy(t).Is(t, ansible.Changed)
-	args := ansible.Args{"package": app.Name, "keep_data": true, "directory": app.Args["directory"]}
+	args := ansible.Args{"package": app.Name, "directory": app.Args["directory"]}
 	ansible.Direct(t, "zarf_package_remove", args, ansible.On(app)).Is(t, ansible.Failed)
 	removed := ansible.Direct(t, "zarf_package_remove", args, ansible.On(app)).Is(t, ansible.Changed)
 	assert.DeepEqual(t, removed.Strings("zarf.package.kept"), []string{"PersistentVolumeClaim " + app.Name + "/data"})

@@ -215,7 +215,7 @@ func TestAKilledAllOrNothingDeployIsUndoneByTheNextThatFails(t *testing.T) {
 
 func TestAnAllOrNothingDeployDeletesADroppedClaimOnlyOnceItHasSucceeded(t *testing.T) {
 	t.Parallel()
-	app := scenario.Empty(t, cluster.SharedBare(t), "atomic-claim").With(allOrNothing)
+	app := scenario.Empty(t, cluster.SharedBare(t), "atomic-claim").With(allOrNothing).With(givingUpData)
 	checked := doing(single("check", "1"), "{onDeploy: {after: [{cmd: 'test ! -e broken'}]}}")
 	first := app.Assembled(t, "1.0.0", scenario.Component{Name: "db", Charts: charts{"db": scenario.ConfigMap("db", "1") + scenario.ConfigMap("moves", "1") + scenario.Claim("data")}}, checked)
 	first.Deploy(t).Is(t, ansible.Changed)
