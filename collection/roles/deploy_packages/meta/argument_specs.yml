@@ -109,6 +109,10 @@ argument_specs:
         type: raw
         default: ""
         description: The default force_conflicts of the items.
+      zarf_keep_data:
+        type: raw
+        default: ""
+        description: When false, upgrades, removals and prunes delete volume claims, volumes and CRDs, as zarf would.
       zarf_registry_mode:
         type: str
         default: ""

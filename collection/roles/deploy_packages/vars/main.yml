@@ -22,6 +22,7 @@ _zarf_settings:
   log_level: "{{ zarf_log_level }}"
   take_ownership: "{{ zarf_take_ownership }}"
   force_conflicts: "{{ zarf_force_conflicts }}"
+  keep_data: "{{ zarf_keep_data }}"
   registry_mode: "{{ zarf_registry_mode }}"
   injector_image: "{{ zarf_injector_image }}"
   connected: "{{ zarf_connected }}"
