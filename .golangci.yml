@@ -33,7 +33,7 @@ linters:
     depguard:
       rules:
         pure-plan:
-          files: ["**/converge/internal/plan/*.go"]
+          files: ["**/op/converge/plan/*.go"]
           deny:
             - { pkg: context, desc: &pure "the plan is pure: put the fact in the snapshot" }
             - { pkg: time, desc: *pure }
@@ -41,9 +41,9 @@ linters:
             - { pkg: net, desc: *pure }
             - { pkg: k8s.io/client-go, desc: *pure }
         one-yaml-library: # Tests may use the others, to compare with them.
-          files: ["**/shared/**", "**/modules/**", "!$test"]
+          files: ["**/internal/base/**", "**/internal/engine/**", "**/shared/**", "**/modules/**", "!$test"]
           deny:
-            - { pkg: github.com/goccy/go-yaml, desc: &textfile "use shared/textfile, which has limits" }
+            - { pkg: github.com/goccy/go-yaml, desc: &textfile "use internal/base/textfile, which has limits" }
             - { pkg: sigs.k8s.io/yaml, desc: *textfile }
             - { pkg: k8s.io/apimachinery/pkg/util/yaml, desc: *textfile }
             - { pkg: gopkg.in/yaml, desc: *textfile }
@@ -60,7 +60,7 @@ linters:
         path: (^|/)(e2e|tools)/|_test\.go$
       # These start a process, or are a child that serves one task.
       - linters: [forbidigo]
-        path: shared/(internal/(launch|quickstart|supervise)|proctree|converge/zarfmain)/|modules/kubectl/internal/child/child\.go$
+        path: shared/internal/(launch|quickstart|supervise)/|base/proctree/|zarf/zarfmain/|modules/kubectl/internal/child/child\.go$
 
 formatters:
   enable:

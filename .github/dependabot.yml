@@ -3,7 +3,7 @@ version: 2
 updates:
   # One pull request for the whole workspace, whose modules must agree on every version.
   - package-ecosystem: gomod
-    directories: [/e2e, /modules/*, /shared, /shared/converge, /tools]
+    directories: [/e2e, /internal/*, /modules/*, /shared, /tools]
     schedule:
       interval: weekly
     groups:

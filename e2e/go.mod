@@ -87,8 +87,8 @@ require (
 	github.com/sirupsen/logrus v1.9.4 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	github.com/spf13/pflag v1.0.10 // indirect
-	github.com/stretchr/objx v0.5.3 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0 // indirect
 	go.opentelemetry.io/auto/sdk v1.2.1 // indirect
 	go.opentelemetry.io/contrib/bridges/prometheus v0.68.0 // indirect
 	go.opentelemetry.io/contrib/exporters/autoexport v0.67.0 // indirect
@@ -147,3 +147,5 @@ replace github.com/xeipuuv/gojsonschema => github.com/defenseunicorns/gojsonsche
 replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../shared
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../internal/base

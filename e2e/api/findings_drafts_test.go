@@ -52,7 +52,7 @@ func TestFindingsDraftsAreCompleteAndTrue(t *testing.T) {
 	}
 
 	var defined []string
-	for _, file := range []string{"e2e/findings_test.go", "e2e/api/findings_test.go", "shared/converge/internal/findings/findings_test.go"} {
+	for _, file := range []string{"e2e/findings_test.go", "e2e/api/findings_test.go", "internal/engine/zarf/findings/findings_test.go"} {
 		for _, match := range regexp.MustCompile(`(?m)^func (Test\w+)\(`).FindAllStringSubmatch(tools.ReadFile(t, tools.Root(file)), -1) {
 			defined = append(defined, match[1])
 		}

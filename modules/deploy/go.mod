@@ -3,8 +3,8 @@ module github.com/zarf-ansible/zarf-ansible/modules/deploy
 go 1.26.6
 
 require (
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	gotest.tools/v3 v3.5.2
 )
 
@@ -527,6 +527,7 @@ require (
 	github.com/yashtewari/glob-intersection v0.2.0 // indirect
 	github.com/youmark/pkcs8 v0.0.0-20240726163527-a2c0da244d78 // indirect
 	github.com/yuin/gopher-lua v1.1.2 // indirect
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0 // indirect
 	github.com/zarf-dev/zarf v0.84.0 // indirect
 	github.com/zclconf/go-cty v1.18.1 // indirect
 	github.com/zyedidia/generic v1.2.2-0.20230320175451-4410d2372cb1 // indirect
@@ -619,4 +620,6 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

@@ -1,8 +1,8 @@
 package deploy
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 type parameters struct {

@@ -5,8 +5,9 @@ go 1.26.6
 require (
 	github.com/Masterminds/semver/v3 v3.5.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/sync v0.22.0
@@ -400,4 +401,6 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

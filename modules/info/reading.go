@@ -1,8 +1,8 @@
 package info
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"

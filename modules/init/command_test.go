@@ -6,7 +6,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/flagtest"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )

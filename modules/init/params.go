@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 type parameters struct {

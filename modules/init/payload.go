@@ -13,7 +13,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // In proxy mode the injector stays, and the registry and its proxy pull their images from its payload for good.

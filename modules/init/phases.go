@@ -9,7 +9,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 )
 
 // The components that zarf knows by name.

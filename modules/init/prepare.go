@@ -9,10 +9,10 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 // preparation is the extension.Step that stores what a later phase brings. zarf takes a server's settings and the

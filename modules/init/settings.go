@@ -9,7 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 // settings is zarf's state as an init would leave it.

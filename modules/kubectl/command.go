@@ -9,7 +9,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/shell"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 var (

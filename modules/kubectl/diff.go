@@ -12,7 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 var secretFields = []string{"data", "stringData"}

@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/cli-runtime/pkg/resource"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // checkManifests keeps kubectl from YAML that would exhaust it. A file that cannot be read is kubectl's to report.

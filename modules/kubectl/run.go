@@ -17,7 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/shared/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 // maxMessage bounds the part of kubectl's stderr that a failure's message repeats.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -3,7 +3,7 @@ package mirror
 import (
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 func newCommand() *zarfcli.Command {

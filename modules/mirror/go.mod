@@ -3,8 +3,9 @@ module github.com/zarf-ansible/zarf-ansible/modules/mirror
 go 1.26.6
 
 require (
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	gotest.tools/v3 v3.5.2
 	k8s.io/apimachinery v0.36.3
@@ -619,4 +620,6 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

@@ -3,8 +3,8 @@ package mirror
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 )
 
 // noteImages keeps a prune from deleting the images, should a deploy push them too. It writes once for each build.

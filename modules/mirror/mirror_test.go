@@ -7,8 +7,8 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/flagtest"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 // The host's umask narrows these.

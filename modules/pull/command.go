@@ -1,6 +1,6 @@
 package pull
 
-import "github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+import "github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 
 func newCommand() *zarfcli.Command {
 	return zarfcli.New("package", "pull")

@@ -7,14 +7,14 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 // observe reads the cluster. The registry is asked only when the plan names what it needs from there.

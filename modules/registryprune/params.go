@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -3,12 +3,15 @@ module github.com/zarf-ansible/zarf-ansible/modules/remove
 go 1.26.6
 
 require (
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	gotest.tools/v3 v3.5.2
+	k8s.io/api v0.36.3
 	k8s.io/apimachinery v0.36.3
 	k8s.io/client-go v0.36.3
+	k8s.io/utils v0.0.0-20260507154919-ff6756f316d2
 )
 
 require (
@@ -582,7 +585,6 @@ require (
 	helm.sh/helm/v3 v3.21.3 // indirect
 	helm.sh/helm/v4 v4.2.3 // indirect
 	howett.net/plist v1.0.1 // indirect
-	k8s.io/api v0.36.3 // indirect
 	k8s.io/apiextensions-apiserver v0.36.2 // indirect
 	k8s.io/apiserver v0.36.2 // indirect
 	k8s.io/cli-runtime v0.36.3 // indirect
@@ -593,7 +595,6 @@ require (
 	k8s.io/kubectl v0.36.3 // indirect
 	k8s.io/metrics v0.36.3 // indirect
 	k8s.io/streaming v0.36.3 // indirect
-	k8s.io/utils v0.0.0-20260507154919-ff6756f316d2 // indirect
 	modernc.org/libc v1.74.1 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.11.0 // indirect
@@ -619,4 +620,6 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

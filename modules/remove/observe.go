@@ -10,14 +10,14 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/k3s"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/render"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 )
 
 // timedOut names the objects that Helm was still waiting for.

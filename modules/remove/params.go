@@ -6,11 +6,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 type parameters struct {

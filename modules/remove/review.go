@@ -3,11 +3,11 @@ package remove
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // review tells the task's stack what the plan is, and refuses one that goes beyond what the stack is bound to.

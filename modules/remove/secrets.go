@@ -3,9 +3,9 @@ package remove
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // guardSecrets keeps out of the log and of an error what a component's removal actions may print: zarf's passwords,

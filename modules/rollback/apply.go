@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/lease"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/restore"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) error {

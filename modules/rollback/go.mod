@@ -3,8 +3,8 @@ module github.com/zarf-ansible/zarf-ansible/modules/rollback
 go 1.26.6
 
 require (
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	gotest.tools/v3 v3.5.2
 	k8s.io/apimachinery v0.36.3
@@ -345,6 +345,7 @@ require (
 	github.com/xo/terminfo v0.0.0-20220910002029-abceb7e1c41e // indirect
 	github.com/yashtewari/glob-intersection v0.2.0 // indirect
 	github.com/youmark/pkcs8 v0.0.0-20240726163527-a2c0da244d78 // indirect
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0 // indirect
 	gitlab.com/gitlab-org/api/client-go v1.46.0 // indirect
 	go.opentelemetry.io/auto/sdk v1.2.1 // indirect
 	go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc v0.68.0 // indirect
@@ -416,4 +417,6 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

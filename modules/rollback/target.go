@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 // target chooses the deploy to return to. It is pure.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/opencontainers/go-digest"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

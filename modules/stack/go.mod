@@ -4,12 +4,13 @@ go 1.26.6
 
 require (
 	github.com/pmezard/go-difflib v1.0.1-0.20181226105442-5d4384ee4fb2
+	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/deploy v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/info v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/init v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
-	github.com/zarf-ansible/zarf-ansible/shared/converge v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/net v0.57.0
@@ -623,7 +624,7 @@ replace modernc.org/sqlite => modernc.org/sqlite v1.32.0
 
 replace github.com/zarf-ansible/zarf-ansible/shared => ../../shared
 
-replace github.com/zarf-ansible/zarf-ansible/shared/converge => ../../shared/converge
+replace github.com/zarf-ansible/zarf-ansible/internal/engine => ../../internal/engine
 
 replace github.com/zarf-ansible/zarf-ansible/modules/init => ../init
 
@@ -632,3 +633,5 @@ replace github.com/zarf-ansible/zarf-ansible/modules/deploy => ../deploy
 replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
 
 replace github.com/zarf-ansible/zarf-ansible/modules/info => ../info
+
+replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

@@ -3,7 +3,7 @@ package stack
 import (
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 

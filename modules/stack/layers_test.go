@@ -6,7 +6,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
 )
 
 var (

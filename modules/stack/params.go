@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 const present, absent = "present", "absent"

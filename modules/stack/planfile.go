@@ -9,7 +9,7 @@ import (
 
 	"github.com/pmezard/go-difflib/difflib"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/memo"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // previewAll previews every item at once, as if it were alone. Then, in order, it looks again at each whose

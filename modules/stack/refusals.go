@@ -8,8 +8,8 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/drift"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
 const quoteHint = ". Quote a version such as 1.10, which YAML takes for the number 1.1"

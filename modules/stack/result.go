@@ -2,7 +2,7 @@ package stack
 
 import (
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

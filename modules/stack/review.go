@@ -8,7 +8,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 )
 
 var errRefused = errors.New("nothing was written")

@@ -19,7 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

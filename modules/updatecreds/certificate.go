@@ -7,7 +7,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 func (p *plan) planCertificate(have facts, asked request) error {

@@ -3,8 +3,8 @@ package updatecreds
 import (
 	"strconv"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )

@@ -10,8 +10,8 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/agenttls"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain/flagtest"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/flagtest"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 )
 
 // textField is one piece of text in an object. An environment variable's value has the variable's name as its key.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/gitea"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 )
 
 // longestPassword is all that bcrypt, and so the registry's htpasswd, can hold.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/shared/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )

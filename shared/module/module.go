@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/credentials"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 )
 
 // ErrUnknown marks a name that is no parameter.

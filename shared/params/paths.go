@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 )
 
 // ExpandPaths expands ~ and variables in the path parameters of a group that Read has filled.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/attachment"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/source"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 const usualKey = "prerequisites"

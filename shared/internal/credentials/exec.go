@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 )
 
 // enterAndRun takes the folder as $0. A user may be unable to enter the folder that it was started in, as after sudo.

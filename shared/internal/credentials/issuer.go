@@ -13,7 +13,7 @@ import (
 	"golang.org/x/oauth2"
 	"k8s.io/client-go/rest"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 

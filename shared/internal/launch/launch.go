@@ -12,7 +12,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
-	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 )
 
 // Worker is a second copy of this process, and the supervisor's ends of its pipes.

@@ -20,7 +20,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
-	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
-	"github.com/zarf-ansible/zarf-ansible/shared/proctree"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 )
 
 // The descriptors that package launch passes after stdin, stdout and stderr.

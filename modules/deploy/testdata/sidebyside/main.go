@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )

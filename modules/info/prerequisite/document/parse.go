@@ -12,7 +12,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/versions"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 const quoteRanges = `put a range in quotes, as in version: ">=1.30", since YAML gives >, ! and * meanings of its own`

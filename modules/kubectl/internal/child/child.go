@@ -21,8 +21,8 @@ import (
 	kubectlcmd "k8s.io/kubectl/pkg/cmd"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/linkedkubectl"
-	"github.com/zarf-ansible/zarf-ansible/shared/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/linkedkubectl"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 )
 
 // claims is all that the clusters say of the registry's images. Images are by the path of their repository.

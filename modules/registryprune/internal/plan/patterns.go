@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 )
 
 // plausiblePattern turns away a regular expression, or a list in one text, which would keep nothing.

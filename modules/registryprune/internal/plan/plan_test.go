@@ -9,7 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 )
 
 // threeVersions loses a.io/web:1 unless something keeps it.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 )
 
 // signatureTag starts the tags under which cosign keeps an image's signatures, attestations and SBOMs.

@@ -9,11 +9,11 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/artifact"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/history"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/ledger"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/receipt"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 // world is a cluster with an external registry, to which things are done as the modules would do them.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

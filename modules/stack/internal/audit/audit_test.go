@@ -16,7 +16,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 func parse(t *testing.T, text string) (result any) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // Config is a uds-config.yaml. The zero value is an empty one.

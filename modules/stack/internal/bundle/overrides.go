@@ -17,7 +17,7 @@ import (
 	"helm.sh/helm/v4/pkg/strvals"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/shared/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // The flags of Helm's that an override acts as, in the order in which Helm applies them.

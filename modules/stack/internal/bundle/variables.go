@@ -8,8 +8,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/inputs"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // variable is the winning value of one name, for one package.

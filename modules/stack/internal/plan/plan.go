@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/flow"
-	"github.com/zarf-ansible/zarf-ansible/shared/converge/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // Item is one of a stack's, as its preview has left it.

@@ -1,0 +1,145 @@
+package artifact
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/opencontainers/go-digest"
+	"github.com/zarf-dev/zarf/src/config"
+	"github.com/zarf-dev/zarf/src/pkg/zoci"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
+)
+
+const (
+	// commitSilence is long, as a registry may copy or hash a whole layer before it answers.
+	commitSilence = 5 * time.Minute
+	retryPause    = 500 * time.Millisecond
+)
+
+// Push sends the registry what it lacks of the images, and calls writing before it does. If missing is nil, it asks first.
+func (c *Checker) Push(ctx context.Context, p *source.Package, wanted Images, missing *Missing, writing func()) (err error) {
+	for attempt := 1; ; attempt++ {
+		if missing == nil {
+			missing, err = c.Missing(ctx, p, wanted)
+		}
+		if err == nil && !missing.Empty() {
+			writing()
+			for _, warning := range missing.Warnings() {
+				c.task.Warn("%s", warning)
+			}
+			c.task.Progress.Step("pushing images")
+			err = c.send(ctx, p, missing)
+		}
+		if err == nil {
+			return nil
+		}
+		// Even a refusal may pass: a token expires, and a restart forgets an upload.
+		if source.IsUnsound(err) || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
+			return fmt.Errorf("unable to push images: %w", err)
+		}
+		// The registry's pod may have been replaced, which ends a port-forward.
+		c.Close()
+		missing = nil
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(time.Duration(attempt) * retryPause):
+		}
+	}
+}
+
+// send uploads each blob once and mounts it in its other repositories. The manifests go last, so no tag is ever incomplete.
+func (c *Checker) send(ctx context.Context, p *source.Package, missing *Missing) error {
+	r, err := c.connectRegistry(ctx)
+	if err != nil {
+		return err
+	}
+	ctx = stall.WithLimit(ctx, commitSilence)
+	first, mounts := map[digest.Digest]missingBlob{}, []missingBlob{}
+	for name, blob := range missing.blobs {
+		rest := *blob
+		if rest.heldBy == "" {
+			first[name] = missingBlob{descriptor: blob.descriptor, lackedBy: blob.lackedBy[:1]}
+			rest.heldBy, rest.lackedBy = blob.lackedBy[0], blob.lackedBy[1:]
+		}
+		mounts = append(mounts, rest)
+	}
+	if err := r.upload(ctx, p, first, c.uploads()); err != nil {
+		return err
+	}
+	if err := r.upload(ctx, p, r.mount(ctx, mounts), c.uploads()); err != nil {
+		return err
+	}
+	return r.putManifests(ctx, missing.manifests)
+}
+
+func (c *Checker) uploads() int {
+	if given := c.target.Options.OCIConcurrency; given != nil {
+		return *given
+	}
+	return zoci.DefaultConcurrency
+}
+
+var errNotMounted = errors.New("the registry wants the blob itself")
+
+// mount returns what the registry would not mount, for whatever reason: an upload then says what is wrong.
+func (r *registry) mount(ctx context.Context, blobs []missingBlob) map[digest.Digest]missingBlob {
+	var group errgroup.Group
+	group.SetLimit(concurrency)
+	var mutex sync.Mutex
+	refused := map[digest.Digest]missingBlob{}
+	for _, blob := range blobs {
+		for _, path := range blob.lackedBy {
+			group.Go(func() error {
+				if r.mountIn(ctx, path, blob) != nil {
+					mutex.Lock()
+					defer mutex.Unlock()
+					name := blob.descriptor.Digest
+					refused[name] = missingBlob{descriptor: blob.descriptor, lackedBy: append(refused[name].lackedBy, path)}
+				}
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	return refused
+}
+
+func (r *registry) mountIn(ctx context.Context, path string, blob missingBlob) error {
+	from, err := r.at(blob.heldBy)
+	if err != nil {
+		return err
+	}
+	to, err := r.at(path)
+	if err != nil {
+		return err
+	}
+	if from.Reference.Registry != to.Reference.Registry {
+		return errNotMounted
+	}
+	return to.Mount(ctx, blob.descriptor, from.Reference.Repository, func() (io.ReadCloser, error) { return nil, errNotMounted })
+}
+
+func (r *registry) putManifests(ctx context.Context, byPath map[string][]missingManifest) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for path, manifests := range byPath {
+		group.Go(func() error {
+			repository, err := r.at(path)
+			for i := 0; i < len(manifests) && err == nil; i++ {
+				err = repository.PushReference(ctx, manifests[i].descriptor, bytes.NewReader(manifests[i].content), manifests[i].reference)
+			}
+			return r.explainPush(ctx, path, err)
+		})
+	}
+	return group.Wait()
+}

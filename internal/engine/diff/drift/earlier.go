@@ -1,0 +1,48 @@
+package drift
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+)
+
+// Assume has the predictions count on what earlier packages of a stack will do: their changes, and the CRDs that they promise by name.
+func (c *Checker) Assume(changes []Change, promised []string) {
+	c.predicted, c.promised, c.defined, c.assumed = slices.Clone(changes), promised, definitions{}, map[kube.Ref]Change{}
+	c.rememberDefinitions(&Report{Changes: changes})
+	for _, change := range changes {
+		c.assumed[change.Ref] = change
+	}
+}
+
+// ownCreation is the creation of one of the release's objects, which is foreign to it if an earlier package makes it first.
+func (p *prediction) ownCreation(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+	report, err := p.creation(ctx, t, live)
+	report.Changes[0].Owner = t.release.Key()
+	owner := p.assumed[t.ref].Owner
+	if owner != "" && owner != t.release.Key() && !p.TakeOwnership && t.ref.Name != "" && !strings.Contains(t.ref.String(), MarkerSuffix) {
+		report.Foreign = []kube.Ref{t.ref}
+	}
+	return report, err
+}
+
+// isPromised goes by the group, since a CRD's name does not give its kind.
+func (c *Checker) isPromised(ref kube.Ref) bool {
+	return slices.ContainsFunc(c.promised, func(name string) bool {
+		_, group, _ := strings.Cut(name, ".")
+		return group == ref.Group
+	})
+}
+
+// ValuesBefore lists what an update's fields hold now.
+func (c Change) ValuesBefore() []any {
+	values := make([]any, len(c.Paths))
+	for i, pointer := range c.Paths {
+		values[i] = valueAt(c.Before.Object, pointer)
+	}
+	return values
+}

@@ -1,0 +1,66 @@
+package desired
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"k8s.io/utils/ptr"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+)
+
+// The names of the inputs in a receipt, or how they start. Package reads has those from zarf's state.
+const (
+	ValuesInput     = "values"
+	VariablePrefix  = "variable "
+	OverridesPrefix = "chart_overrides of "
+	// RevisionPrefix is for a Helm release whose exact revision a receipt vouches for.
+	RevisionPrefix = "revision of "
+)
+
+// Inputs lists what a component's receipt must match, beside the package and zarf's state.
+func (d *Desired) Inputs(component Component, onHost bool) map[string]string {
+	given := map[string]string{ValuesInput: d.ValuesJSON, "connected": strconv.FormatBool(d.Connected)}
+	for name, variable := range d.Variables {
+		given[VariablePrefix+name] = variable.Value
+		if variable.IsFile {
+			// Templates get only the content, so the same content in a new temporary file is no change.
+			given[VariablePrefix+name] = "content " + variable.FileHash
+		}
+	}
+	for chart, values := range d.ChartOverrides[component.Name] {
+		given[OverridesPrefix+chart] = jsonText(values)
+	}
+	if onHost && len(component.Files) > 0 {
+		given["the folder that its files go to"] = component.FileBases
+	}
+	return given
+}
+
+// hashInputs leaves out what only says how to get there, such as a timeout or the package's path.
+func (d *Desired) hashInputs(settings any) (string, error) {
+	given := map[string]map[string]string{}
+	for _, component := range d.Components {
+		given[component.Name] = d.Inputs(component, true)
+	}
+	p := d.Params
+	switches := []bool{p.Force, ptr.Deref(p.ForceConflicts, false), ptr.Deref(p.TakeOwnership, false), p.UpgradeCRDs, p.RecoverPending, p.KeepData}
+	return stacked.Hash(d.Subject, given, switches, settings)
+}
+
+// HasInputs reports whether there is any variable or value, which a deploy by hand could have been given otherwise.
+func (d *Desired) HasInputs() bool {
+	return len(d.Variables) > 0 || len(d.Values) > 0
+}
+
+// jsonText cannot fail on a part of the values, since Resolve has encoded them whole.
+func jsonText(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}
+
+// IsSensitive reports whether one of the package's variables is a secret.
+func (d *Desired) IsSensitive(variable v1alpha1.InteractiveVariable) bool {
+	return d.Params.Sensitive().MayBeSecret(variable.Variable)
+}

@@ -1,0 +1,69 @@
+package observed
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+)
+
+// Images is what the registry says of the images that a deploy pushes.
+type Images struct {
+	// Missing is what it lacks of the first batch. It is nil if an action runs before that, or if Err is set.
+	Missing *artifact.Missing
+	Err     error
+	// Room is that of zarf's own registry, where it is known.
+	Room *Room
+}
+
+// ToPush names the images of some components as zarf's deploy tags them.
+func ToPush(components ...desired.Component) artifact.Images {
+	return artifact.Images{Components: desired.Definitions(components), Tags: artifact.ChecksumTag | artifact.PlainTag}
+}
+
+// observeImages also adds to use the blobs that the pushes may read.
+func (o *Observer) observeImages(ctx context.Context, s *Snapshot, deploying []desired.Component, use *source.Use) (seen Images, err error) {
+	batches := o.Desired.ImageBatches(deploying)
+	checker := o.Artifacts(s)
+	if len(batches) == 0 || checker == nil || !s.State.RegistryInfo.IsConfigured() {
+		return seen, nil
+	}
+	defer checker.Close()
+	var need int64
+	if !batches[0].AfterActions {
+		if seen.Missing, seen.Err = checker.Missing(ctx, o.Package, ToPush(batches[0].Components...)); source.IsUnsound(seen.Err) {
+			return seen, seen.Err
+		} else if seen.Err == nil {
+			batches, need, use.Blobs = batches[1:], seen.Missing.Size(), seen.Missing.Blobs()
+		} else {
+			seen.Missing = nil
+		}
+	}
+	var later []desired.Component
+	for _, batch := range batches {
+		later = append(later, batch.Components...)
+	}
+	all, err := artifact.AllOf(ctx, o.Package, desired.Definitions(later))
+	if err != nil {
+		return seen, err
+	}
+	use.Connected, use.Blobs = true, slices.Concat(use.Blobs, all.Blobs())
+	if need += all.Size(); need == 0 || seen.Err != nil || !s.State.RegistryInfo.IsInternal() {
+		return seen, nil
+	}
+	free, isKnown := o.registryRoom(ctx)
+	if isKnown && need > free && len(later) > 0 {
+		// So far every later image has been counted as missing.
+		exact, err := checker.Missing(ctx, o.Package, ToPush(deploying...))
+		if err != nil {
+			return seen, context.Cause(ctx) // An action may yet put the registry right.
+		}
+		need = exact.Size()
+	}
+	if isKnown {
+		seen.Room = &Room{Need: need, Free: free}
+	}
+	return seen, nil
+}

@@ -1,0 +1,45 @@
+package outcome
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
+)
+
+// narrow has zarf run the planned components and no other.
+func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
+	command.Components, command.MayCreateCluster = deploy, !want.NeedsCluster()
+	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
+	available, err := pkg.Filter(filters.Empty())
+	if err != nil {
+		return err
+	}
+	var request []string
+	for _, component := range available {
+		if slices.Contains(deploy, component.Name) {
+			request = append(request, component.Name)
+		} else {
+			request = append(request, "-"+component.Name)
+		}
+		if want.SetsSecrets(desired.Component{ZarfComponent: component}) {
+			command.Secretive = append(command.Secretive, component.Name)
+		}
+	}
+	chosen, err := pkg.Select(request)
+	if err != nil || !slices.Equal(desired.Names(chosen), deploy) {
+		return fmt.Errorf("internal error: zarf would run %v, not the planned %v: %w", desired.Names(chosen), deploy, err)
+	}
+	command.PassFlag("components", zarfcli.Components(request).String())
+	return nil
+}
+
+// hasActions counts waits too, which may ask a cluster.
+func hasActions(component desired.Component) bool {
+	actions := component.Actions.OnDeploy
+	return len(actions.Before)+len(actions.After)+len(actions.OnSuccess)+len(actions.OnFailure) > 0
+}

@@ -1,0 +1,47 @@
+package outcome
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+)
+
+// noteImages comes before any push, so that a prune also knows the images of a deploy that failed or was killed.
+func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
+	return updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Learn(r.seen.Contents)
+		l.Add(r.Desired.Definition, images)
+	})
+}
+
+// confirmImages lets a version count among those that a prune keeps, if its deploy has succeeded.
+// It adds the images again, for a run that has made its own cluster.
+func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
+	err := updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+		l.Add(r.Desired.Definition, images)
+		l.Confirm(r.Desired.Definition)
+	})
+	if err != nil {
+		r.Task.Warn("the deploy could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
+	}
+	return nil
+}
+
+func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(*ledger.Ledger, []ledger.Image)) error {
+	if o.Client == nil {
+		return nil
+	}
+	pushing := slices.DeleteFunc(slices.Clone(o.Desired.Components), func(c desired.Component) bool {
+		constraint := seen.Rules.Components[c.Name]
+		return o.Desired.Connected || constraint.PushesNoImages || constraint.SkippedByZarf
+	})
+	images, err := ledger.Packaged(o.Package, desired.Definitions(pushing))
+	if err != nil {
+		return err
+	}
+	return ledger.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *ledger.Ledger) { edit(l, images) })
+}

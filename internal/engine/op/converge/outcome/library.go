@@ -1,0 +1,77 @@
+package outcome
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
+)
+
+// zarfRun is zarf's part of a deploy.
+type zarfRun struct {
+	command *zarfcli.Command
+	// request is empty for an init that zarf's own command can do.
+	request library.Request
+	// pushes are those that components wait for. Without any, turns is nil.
+	pushes []plan.Push
+	turns  *library.Turns
+}
+
+// newZarfRun gives zarf the package. It writes only to the task's temporary folder.
+func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push) (run *zarfRun, err error) {
+	run, want := &zarfRun{command: command, pushes: pushes}, o.Desired
+	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
+		return nil, err
+	}
+	if want.IsInit() {
+		if err = o.Package.Handoff(ctx, command); len(want.ChartOverrides)+len(p.Outputs) == 0 && o.Package.Alterations == nil {
+			return run, err
+		}
+	} else if err = o.Package.PassAuthorities(command); err == nil {
+		run.request.Folder, err = o.Package.Folder(ctx, desired.Definitions(want.Named(p.Deploy...)))
+		command.PassArg(run.request.Folder)
+	}
+	if err != nil {
+		return nil, err
+	}
+	private, err := o.Task.TempDir("request")
+	if err != nil {
+		return nil, err
+	}
+	request := &run.request
+	request.Identity, request.Digest, request.Variables, request.ChartOverrides = want.Identity, want.Digest, want.Params.SetVariables, want.ChartOverridesFile
+	request.Alterations = o.Package.Alterations
+	if len(p.Outputs) > 0 {
+		request.Reply = filepath.Join(private, "reply.json")
+	}
+	if len(pushes) > 0 {
+		if run.turns, err = library.NewTurns(private); err != nil {
+			return nil, err
+		}
+		request.Await = map[string]string{}
+		for _, push := range pushes {
+			request.Await[push.During] = run.turns.Command(push.During)
+		}
+	}
+	return run, request.Send(command, private)
+}
+
+// run runs zarf, with the pushes that it waits for. The reply is empty unless it is wanted and all went well.
+func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, library.Reply, error) {
+	stop := func() error { return nil }
+	if r.turns != nil {
+		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushDuring(ctx, o, r.pushes, component) })
+	}
+	ran, failure := zarfcli.Run(ctx, o.Task, r.command)
+	// Of a push that failed, zarf knows only that our action did.
+	if failure = cmp.Or(stop(), failure); failure != nil {
+		return ran, library.Reply{}, failure
+	}
+	reply, err := r.request.Answered()
+	return ran, reply, err
+}

@@ -1,0 +1,73 @@
+package outcome
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+)
+
+// pollInterval is far less than an init takes to bring up anything whose credentials could be updated.
+const pollInterval = 100 * time.Millisecond
+
+// followState learns the state that zarf works with. Call the function that it returns when zarf has ended.
+//
+// zarf reads its state once, so that is the one from before the run, whatever is stored afterwards. Only where an init
+// generates credentials is it the first that zarf stores. If that was missed, the function returns nil.
+func followState(ctx context.Context, o *observed.Access, seen *observed.Snapshot) (_ func() *state.State, err error) {
+	if o.Client == nil && seen.Unreachable == nil && slices.ContainsFunc(o.Desired.Components, hasRunCommands) {
+		record.LearnCredentials(ctx, o.Task)
+	}
+	before := seen.State
+	if seen.Rules.Next != nil && o.Client != nil {
+		// The step before zarf may have stored a part of it.
+		if before, err = record.State(ctx, o.Client.Zarf, o.Task.Secrets); err != nil {
+			return nil, err
+		}
+	}
+	if seen.Rules.Next == nil || sameCredentials(before, seen.Rules.Next) {
+		return func() *state.State { return before }, nil
+	}
+	ctx, stop := context.WithCancel(ctx)
+	first := make(chan *state.State, 1)
+	go func() { first <- firstChange(ctx, o, before) }()
+	return func() *state.State { stop(); return <-first }, nil
+}
+
+// firstChange outlasts errors, since the run may have yet to make the cluster, or be restarting it.
+func firstChange(ctx context.Context, o *observed.Access, before *state.State) *state.State {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pollInterval):
+		}
+		if o.Connect() != nil {
+			continue
+		}
+		if now, err := record.State(ctx, o.Client.Zarf, o.Task.Secrets); err == nil && !sameCredentials(before, now) {
+			return now
+		}
+	}
+}
+
+func sameCredentials(a, b *state.State) bool {
+	return maps.Equal(stateAsUsed(a, nil), stateAsUsed(b, nil))
+}
+
+// stateAsUsed takes from an init's own state the parts that no other run can write while the init holds its lock.
+func stateAsUsed(used, afterInit *state.State) map[string]string {
+	inputs := reads.StateInputs(used)
+	for name, value := range reads.StateInputs(afterInit) {
+		if reads.OnlyInitWrites(name) {
+			inputs[name] = value
+		}
+	}
+	return inputs
+}

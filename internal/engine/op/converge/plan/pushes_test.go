@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+)
+
+// withImages has every component deploy, and gives the named ones an image.
+func withImages(names string, edits ...func(*world)) func(*world) {
+	return func(w *world) {
+		w.want.Params.Force, w.seen.State.RegistryInfo.Address = true, "registry.test"
+		for name := range strings.SplitSeq(names, ",") {
+			w.component(name).Images = []string{name + ":1"}
+		}
+		for _, edit := range edits {
+			edit(w)
+		}
+	}
+}
+
+func registryIsDown(w *world) {
+	w.preview.Images.Err = fmt.Errorf("%w the registry", artifact.ErrUnreachable)
+}
+
+func TestImagesWaitOnlyForActions(t *testing.T) {
+	before := func(name string) func(*world) {
+		return func(w *world) { w.component(name).Actions.OnDeploy.Before = command() }
+	}
+	for name, test := range map[string]struct {
+		edit   func(*world)
+		pushes string
+	}{
+		"no action":             {withImages("a,b,c"), "first: a b c"},
+		"its own before action": {withImages("a,b,c", before("a")), "in a: a b c"},
+		"a later one's":         {withImages("a,b,c", before("b")), "first: a; in b: b c"},
+		"one with no image":     {withImages("a,c", before("b")), "first: a; in c: c"},
+		"after the last image":  {withImages("a,b", before("c")), "first: a b"},
+		"an after action":       {withImages("a,b", func(w *world) { w.component("a").Actions.OnDeploy.After = command() }), "first: a; in b: b"},
+		"an onFailure action":   {withImages("a,b", func(w *world) { w.component("a").Actions.OnDeploy.OnFailure = command() }), "first: a b"},
+		"a wait": {withImages("b", func(w *world) {
+			w.component("a").Actions.OnDeploy.OnSuccess = []v1alpha1.ZarfComponentAction{{Wait: &v1alpha1.ZarfComponentActionWait{}}}
+		}), "in b: b"},
+		"a registry that an earlier component may start": {withImages("b,c", registryIsDown), "in b: b c"},
+		"that none can": {withImages("a", registryIsDown), "first: a"},
+		"a variable that no action could be given": {withImages("a,b", before("b"), func(w *world) { w.set("CA", strings.Repeat("x", 200_000)) }), "first: a; first: b"},
+		"connected": {withImages("a", func(w *world) { w.want.Connected = true }), ""},
+		"an init":   {withImages("a", func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }), ""},
+	} {
+		w := newWorld()
+		test.edit(w)
+		var pushes []string
+		for _, push := range w.plan(t).Pushes {
+			when := "first"
+			if push.During != "" {
+				when = "in " + push.During
+			}
+			pushes = append(pushes, when+": "+strings.Join(desired.Names(push.Images.Components), " "))
+		}
+		assert.Check(t, strings.Join(pushes, "; ") == test.pushes, "%s: %v", name, pushes)
+	}
+}
+
+func TestWhatWouldStopAPush(t *testing.T) {
+	const all = "a,b,c"
+	badLogin := func(w *world) { w.preview.Images.Err = errors.New("the registry refused the login") }
+	check(t, map[string]rule{
+		"a bad login":            {edit: withImages("a", badLogin), refusal: "refused the login"},
+		"in check mode":          {edit: withImages("a", badLogin, inCheckMode), refusal: "refused the login"},
+		"a registry that's down": {edit: withImages("a", registryIsDown, inCheckMode), deploy: all, warning: "this task will fail: cannot reach"},
+		"a full volume": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &observed.Room{Need: 2e9, Free: 1e9} }),
+			refusal: "need 2.0 GB in zarf's registry, and its volume has 1.0 GB free"},
+		"just enough": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &observed.Room{Need: 1, Free: 1} }), deploy: all},
+		"a full tmpdir": {edit: deployingB(func(w *world) { w.preview.Tmpdir = &observed.Room{Need: 2e6, Folder: "/small"} }),
+			refusal: "no space left in /small for this deploy: zarf needs 2.0 MB"},
+	})
+}

@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+)
+
+// The words in the reason key of a result's reasons. docs/reference/changed.md explains each.
+const (
+	reasonNew        = "new"
+	reasonUnfinished = "unfinished"
+	reasonPackage    = "package"
+	reasonInput      = "input"
+	reasonOutput     = "output"
+	reasonStatus     = "status"
+	reasonRelease    = "release"
+	reasonDrift      = "drift"
+	reasonFile       = "file"
+	reasonPullSecret = "pull-secret"
+	reasonUnverified = "unverified"
+	reasonForced     = "forced"
+)
+
+type cause = extension.Cause
+
+func because(reason, format string, args ...any) []cause {
+	return []cause{{Reason: reason, Detail: fmt.Sprintf(format, args...)}}
+}
+
+// status is what the evidence says of one component. It is converged if there is no cause.
+type status struct {
+	causes      []cause
+	warnings    []string
+	pullSecrets []drift.PullSecret
+	newAnswers  []observed.CapabilityChange
+	// adopted is the rendering that it matches, if it has no receipt.
+	adopted *observed.Rendering
+}
+
+// statusOf weighs the evidence, cheapest first, and asks for no more once a deploy is certain.
+func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, component desired.Component) (s status) {
+	constraint := seen.Rules.Components[component.Name]
+	switch {
+	case constraint.OnlyWhenNeeded:
+		return s
+	case want.Params.Force:
+		return status{causes: because(reasonForced, "force is set")}
+	}
+
+	expected := observed.Expectation{Component: component.Name}
+	keys := seen.ReceiptKeys(component)
+	if slices.ContainsFunc(keys, func(key observed.ReceiptKey) bool { return seen.Receipt(key.Key) != nil }) {
+		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
+			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
+			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
+			expected.NamespaceAnnotations = seen.Receipt(keys[0].Key).NamespaceAnnotations
+			expected.Capabilities, expected.CRDs = seen.Receipt(keys[0].Key).Capabilities, seen.Receipt(keys[0].Key).CRDs
+			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
+		}
+	} else if s.causes = obstacleToAdoption(want, seen, component); s.causes == nil {
+		if seen.Components[component.Name].Candidates == nil && !constraint.SkippedByZarf {
+			p.Request.Candidates = append(p.Request.Candidates, component.Name)
+			return s
+		}
+		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
+			expected.Namespaces, expected.NamespaceLabels, expected.Files = s.adopted.Namespaces(), s.adopted.NamespaceLabels, s.adopted.Files
+			expected.NamespaceAnnotations = s.adopted.NamespaceAnnotations
+			expected.CRDs = s.adopted.CRDs
+		}
+	}
+	if s.causes == nil {
+		s.causes = missingOutputs(want, seen, component)
+	}
+	s.causes = append(s.causes, constraint.Causes...)
+
+	switch live := seen.Components[component.Name].Live; {
+	case len(s.causes) > 0, constraint.SkippedByZarf:
+	case live == nil:
+		expected.CRDs = crdsToCheck(want, seen, component, expected.CRDs)
+		p.Request.Live = append(p.Request.Live, expected)
+	default:
+		p.refuseAs(stacked.ForNow, inComponent(component.Name, s.addLive(want, live)))
+	}
+	return s
+}
+
+func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal error) {
+	s.addCapabilities(live.Capabilities)
+	for _, report := range live.Reports {
+		for _, change := range report.Changes {
+			s.causes = append(s.causes, because(reasonDrift, "%s", change)...)
+		}
+		s.warnings = append(s.warnings, report.Warnings...)
+	}
+	for _, detail := range live.AlteredFiles {
+		s.causes = append(s.causes, because(reasonFile, "%s", detail)...)
+	}
+	for _, finding := range live.Artifacts {
+		if finding.Repairable {
+			s.causes = append(s.causes, because(string(finding.Kind), "%s", finding.Detail)...)
+		} else {
+			s.warnings = append(s.warnings, finding.Detail)
+		}
+	}
+	for _, need := range live.Unpackaged {
+		s.warnings = append(s.warnings, need.Describe(want.Definition.Build.DifferentialPackageVersion))
+	}
+	s.pullSecrets = live.PullSecrets
+	// An init deploys the servers themselves, and so may be the cure.
+	if live.Unreachable != nil && want.IsInit() {
+		s.causes = append(s.causes, because(reasonUnverified, "%v", live.Unreachable)...)
+		return nil
+	}
+	return live.Unreachable
+}

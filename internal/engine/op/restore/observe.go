@@ -1,0 +1,211 @@
+package restore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/helm"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+)
+
+// Request says where to return to, and how.
+type Request struct {
+	Subject                                                 receipt.Subject
+	Point                                                   *history.Point
+	ForceConflicts, TakeOwnership, RecoverPending, KeepData bool
+	IgnoreDrift                                             drift.Rules
+	Timeout                                                 time.Duration
+	// Undo is set for the deploy that has just failed.
+	Undo *Undo
+}
+
+// Undo is what a failed deploy has brought that the point lacks. Nothing is tried beforehand in an undo, as there is no other way back.
+type Undo struct {
+	// Components are those that it set out to deploy, and Installed the releases that were new, by their Key.
+	Components, Installed []string
+	// Unfinished are the keys of the receipts that stay void.
+	Unfinished []string
+	// Existed matches the objects that may have been there before it. None of them is deleted.
+	Existed func(kube.Ref) bool
+}
+
+// Observed is what a restore would meet.
+type Observed struct {
+	store.Contents
+	// State is zarf's, or nil.
+	State *state.State
+	// Releases are in the order of the point's.
+	Releases []Release
+	// Installed holds the latest revisions of those of Undo.Installed that exist.
+	Installed []*kube.Release
+	// Owners is what the rollbacks would meet, and Uninstalling what the uninstalls of those would.
+	Owners, Uninstalling ownership.Observed
+	Images               []artifact.Finding
+	// Unpackaged are the images that a differential package left to its base, and that the registry lacks.
+	Unpackaged []artifact.Unpackaged
+	// RegistryErr is set only in an undo, which goes on without the registry.
+	RegistryErr error
+}
+
+// Release is one of a point's, with what Helm has of it now.
+type Release struct {
+	history.Release
+	// Latest is nil if the release is gone, and Target if no revision holds the point's objects.
+	Latest, Target *kube.Release
+	// From is Latest, plus the objects that the deployed revision may have left if that is another.
+	From *kube.Release
+	// IsCurrent says that Latest is Target, or a copy of it, and deployed.
+	IsCurrent bool
+	// Report is the rollback's dry run, or the drift of a current release. It is nil in an undo.
+	Report *drift.Report
+	// Losses are what the rollback's CRDs would take from custom resources.
+	Losses []drift.FieldLoss
+}
+
+func (r Release) needsRollback() bool {
+	return r.Target != nil && (!r.IsCurrent || (r.Report != nil && len(r.Report.Changes) > 0))
+}
+
+// Observe only reads. The client is nil for a package with no cluster, and the registry where nothing is pushed.
+func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checker, request Request, seen *Observed) (err error) {
+	// Whose the objects are is judged by the plan, which knows the package's other releases.
+	checker := &drift.Checker{Client: client, Ignore: request.IgnoreDrift, ForceConflicts: request.ForceConflicts, TakeOwnership: true}
+	var rollbacks []ownership.Rollback
+	for _, wanted := range request.Point.Releases {
+		release, err := observeRelease(ctx, client, wanted)
+		if err == nil && release.Target != nil && request.Undo == nil {
+			err = release.dryRun(ctx, checker)
+		}
+		if err != nil {
+			return fmt.Errorf("component %s: %w", wanted.Component, err)
+		}
+		if seen.Releases = append(seen.Releases, release); release.needsRollback() {
+			rollbacks = append(rollbacks, ownership.Rollback{From: release.From, To: release.Target})
+		}
+	}
+	for i := 0; request.Undo != nil && client != nil && i < len(request.Undo.Installed); i++ {
+		namespace, name, _ := strings.Cut(request.Undo.Installed[i], "/")
+		latest, err := client.LastRelease(ctx, namespace, name)
+		if err != nil {
+			return err
+		} else if latest != nil {
+			seen.Installed = append(seen.Installed, latest)
+		}
+	}
+	if len(seen.Installed) > 0 {
+		seen.Uninstalling, err = ownership.ObserveUninstalls(ctx, client, seen.Installed)
+	}
+	if err == nil && len(rollbacks) > 0 {
+		seen.Owners, err = ownership.ObserveRollbacks(ctx, client, rollbacks)
+	}
+	if err != nil || registry == nil {
+		return err
+	}
+	seen.Images, err = registry.Displaced(ctx, request.Point.Images)
+	if request.Undo != nil {
+		seen.RegistryErr = err
+		return nil
+	} else if err != nil || !usesRegistry(request.Point.Record) {
+		return err
+	}
+	var targets []*kube.Release
+	for _, rollback := range rollbacks {
+		targets = append(targets, rollback.To)
+	}
+	seen.Unpackaged, err = registry.BaseImages(ctx, &source.Package{Definition: request.Point.Record.Data}, targets...)
+	return err
+}
+
+func (r *Release) dryRun(ctx context.Context, checker *drift.Checker) (err error) {
+	if r.IsCurrent {
+		r.Report, err = checker.Detect(ctx, r.Latest)
+		if err != nil || !r.needsRollback() {
+			return err
+		}
+	}
+	predicted, err := checker.Predict(ctx, objectsOnly(r.Target))
+	if err == nil {
+		r.Report = cmp.Or(r.Report, predicted)
+		r.Losses = predicted.Losses
+	}
+	return err
+}
+
+// objectsOnly leaves out what an upgrade would apply and a rollback does not.
+func objectsOnly(revision *kube.Release) *kube.Release {
+	bare := *revision
+	bare.Hooks, bare.CRDs = nil, nil
+	return &bare
+}
+
+func observeRelease(ctx context.Context, client *kube.Client, wanted history.Release) (release Release, err error) {
+	release.Release = wanted
+	if release.Latest, err = client.LastRelease(ctx, wanted.Namespace, wanted.Name); release.Latest == nil {
+		return release, err
+	}
+	release.From = release.Latest
+	if release.Latest.Status != kube.StatusDeployed {
+		if release.From, err = withDeployedObjects(ctx, client, release.Latest); err != nil {
+			return release, err
+		}
+	}
+	// Helm drops old revisions, but a rollback since may have left a copy.
+	numbers := []int{wanted.Revision}
+	for number := release.Latest.Revision; number > max(0, release.Latest.Revision-helm.MaxRevisions); number-- {
+		numbers = append(numbers, number)
+	}
+	for _, number := range numbers {
+		revision, err := client.Revision(ctx, wanted.Namespace, wanted.Name, number)
+		if err != nil {
+			return release, err
+		}
+		if isIt, err := holds(revision, wanted); isIt || err != nil {
+			release.Target, release.IsCurrent = revision, isCopy(release.Latest, revision)
+			return release, err
+		}
+	}
+	return release, nil
+}
+
+// isCopy says that a revision is deployed, with all that a rollback to the other would give it.
+func isCopy(latest, earlier *kube.Release) bool {
+	sameValues := len(latest.Config)+len(earlier.Config) == 0 || reflect.DeepEqual(latest.Config, earlier.Config)
+	return latest.Status == kube.StatusDeployed && sameValues && reflect.DeepEqual(latest.Objects, earlier.Objects) && reflect.DeepEqual(latest.Hooks, earlier.Hooks)
+}
+
+func holds(revision *kube.Release, wanted history.Release) (bool, error) {
+	if revision == nil {
+		return false, nil
+	}
+	hash, err := kube.Hash(revision.Objects)
+	return hash == wanted.Hash, err
+}
+
+// withDeployedObjects is needed since Helm's rollback deletes only by the newest revision, which may never have been applied.
+func withDeployedObjects(ctx context.Context, client *kube.Client, latest *kube.Release) (*kube.Release, error) {
+	base, err := client.BaseRelease(ctx, latest.Namespace, latest.Name)
+	if base == nil {
+		return latest, err
+	}
+	listed, whole := ownership.HeldBy(latest), *latest
+	whole.Objects = slices.Concat(latest.Objects, slices.DeleteFunc(slices.Clone(base.Objects), func(object *unstructured.Unstructured) bool {
+		return listed(kube.GuessRef(object, latest.Namespace))
+	}))
+	return &whole, nil
+}

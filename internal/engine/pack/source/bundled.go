@@ -1,0 +1,167 @@
+package source
+
+import (
+	"archive/tar"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/opencontainers/go-digest"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/pemfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Alterations are what a bundle changes in a package's definition.
+type Alterations = library.Alterations
+
+// Bundled names one package of a bundle, and says what the bundle makes of it.
+type Bundled struct {
+	Bundle *Bundle
+	// Digest is that of the package's manifest.
+	Digest string
+	Alterations
+	Signer Signer
+}
+
+// Signer is who a bundle says has signed a package. PublicKey and TrustedRoot are the texts themselves.
+type Signer struct {
+	PublicKey                                          string
+	CertificateIdentity, CertificateIdentityRegexp     string
+	CertificateOIDCIssuer, CertificateOIDCIssuerRegexp string
+	TrustedRoot                                        string
+	InsecureIgnoreTlog, UseSignedTimestamps            *bool
+}
+
+// addSigner takes the bundle's word only where the task has no key or identity of its own for the package.
+func (b *Bundled) addSigner(task *module.Task, opts *Options) (err error) {
+	if opts.PublicKey == b.Bundle.key {
+		opts.PublicKey = ""
+	}
+	if opts.PublicKey != "" || opts.keyless() || opts.skipsSignature() {
+		return nil
+	}
+	signer := b.Signer
+	if signer.PublicKey != "" && !pemfile.IsText(signer.PublicKey) {
+		// As a parameter it would be a path or an address, which a bundle must not choose.
+		return errors.New("its publicKey in " + bundleDefinition + " is not PEM text; set public_key for it under overrides")
+	}
+	opts.PublicKey = signer.PublicKey
+	opts.CertificateIdentity, opts.CertificateIdentityRegexp = signer.CertificateIdentity, signer.CertificateIdentityRegexp
+	opts.CertificateOIDCIssuer, opts.CertificateOIDCIssuerRegexp = signer.CertificateOIDCIssuer, signer.CertificateOIDCIssuerRegexp
+	opts.InsecureIgnoreTlog = cmp.Or(opts.InsecureIgnoreTlog, signer.InsecureIgnoreTlog)
+	opts.UseSignedTimestamps = cmp.Or(opts.UseSignedTimestamps, signer.UseSignedTimestamps)
+	if err := errors.Join(opts.validateKeyless()...); err != nil {
+		return fmt.Errorf("its keylessVerification in %s cannot work: %w", bundleDefinition, err)
+	}
+	if opts.TrustedRoot == "" && signer.TrustedRoot != "" {
+		opts.TrustedRoot, err = privateCopy(task, "root.json", []byte(signer.TrustedRoot))
+	}
+	return err
+}
+
+// bundledPackage is the origin of a package in a bundle.
+type bundledPackage struct {
+	*Bundled
+	packageContent
+	found *inventory
+}
+
+func newBundledPackage(p *Package) (*bundledPackage, error) {
+	b := p.opts.Bundled
+	found := b.Bundle.inventoryOf(b.Digest)
+	if found == nil {
+		return nil, refusal{fmt.Errorf("the bundle lacks its manifest %s; build the bundle again", b.Digest)}
+	}
+	return &bundledPackage{Bundled: b, packageContent: b.Bundle.store.contentOf(p, found.Files), found: found}, nil
+}
+
+func (b *bundledPackage) survey(context.Context) (*inventory, error) { return b.found, nil }
+
+func (b *bundledPackage) remember(found *inventory) { b.Bundle.rememberRepos(b.Digest, found.Repos) }
+
+// alter makes the loaded package the one that the bundle describes.
+func (b *Bundled) alter(p *Package) error {
+	if p.Signed && !p.Verified && !p.opts.skipsSignature() {
+		return refusal{errors.New("it is signed, and neither the bundle nor the task has a key or an identity for it; " +
+			"under overrides, give it a public_key, or set verify to never")}
+	}
+	for component, charts := range b.ChartNamespaces {
+		for chart := range charts {
+			hasChart := func(c v1alpha1.ZarfComponent) bool {
+				return c.Name == component && slices.ContainsFunc(c.Charts, func(other v1alpha1.ZarfChart) bool { return other.Name == chart })
+			}
+			if !slices.ContainsFunc(p.Definition.Components, hasChart) {
+				return refusal{fmt.Errorf("it has no chart %s in a component %s, whose namespace the bundle overrides; correct %s", chart, component, bundleDefinition)}
+			}
+		}
+	}
+	b.Apply(&p.metadata.PackageDefinition)
+	p.Definition, p.Digest, p.Alterations = p.metadata.AsV1alpha1(), b.Digest, &b.Alterations
+	return nil
+}
+
+// refuseLeftOut fails if a bundle lacks the archive or an image of one of these components.
+func (p *Package) refuseLeftOut(components []v1alpha1.ZarfComponent) error {
+	if p.opts.Bundled == nil {
+		return nil
+	}
+	for _, component := range components {
+		images, err := p.Images(component)
+		if err != nil {
+			return err
+		}
+		isLeftOut := func(image Image) bool { return !p.HasBlob(digest.Digest(image.Digest)) }
+		if p.lacks(componentFile(component.Name)) || slices.ContainsFunc(images, isLeftOut) {
+			p.opts.Bundled.Bundle.store.doubt()
+			return p.describe(refusal{fmt.Errorf("its component %s is selected, and was left out of the bundle; build the bundle with it in "+
+				"optionalComponents, or under overrides give the package components that exclude it, as -%[1]s does", component.Name)})
+		}
+	}
+	return nil
+}
+
+// lacks tells a file that the package's checksums list, and that is not there.
+func (p *Package) lacks(name string) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	_, present := p.found.Files[name]
+	return p.sums[name] != "" && !present
+}
+
+// passDefinition gives zarf's removal, which loads no partial package and knows of no other name, a package that
+// holds only the verified and altered definition.
+func (p *Package) passDefinition(command *zarfcli.Command) error {
+	bare := p.Definition
+	bare.Metadata.AggregateChecksum, bare.Build.Signed, bare.Values = sumOf(nil), nil, v1alpha1.ZarfValues{}
+	definition, err := json.Marshal(bare)
+	if err != nil {
+		return err
+	}
+	path, err := stagingPath(p.task, p.found)
+	if err != nil {
+		return err
+	}
+	command.PassArg(path)
+	command.PassFlag("verify", "never")
+	return create(path, func(file io.Writer) error {
+		archive := tar.NewWriter(file)
+		for name, text := range map[string][]byte{layout.ZarfYAML: definition, layout.Checksums: nil} {
+			if err := archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(text)), Mode: privateFile}); err != nil {
+				return err
+			}
+			if _, err := archive.Write(text); err != nil {
+				return err
+			}
+		}
+		return archive.Close()
+	})
+}

@@ -1,0 +1,85 @@
+package history
+
+import (
+	"encoding/hex"
+	"math/rand/v2"
+	"os"
+	"testing"
+	"time"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+)
+
+func openText(t *testing.T, text []byte) (*History, error) {
+	data, err := newer.Deflate(text)
+	assert.NilError(t, err)
+	return open(&corev1.Secret{Data: map[string][]byte{secretKey: data}})
+}
+
+func saved(t *testing.T, h *History) *History {
+	data, err := h.pack()
+	assert.NilError(t, err)
+	assert.Assert(t, len(data) <= corev1.MaxSecretSize)
+	opened, err := open(&corev1.Secret{Data: map[string][]byte{secretKey: data}})
+	assert.NilError(t, err)
+	return opened
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	text, err := os.ReadFile("testdata/format-1.json")
+	assert.NilError(t, err)
+	h, err := openText(t, text)
+	assert.NilError(t, err)
+	h = saved(t, h)
+	assert.DeepEqual(t, h.Deploys()[0], Deploy{
+		Number: 2, Time: "2026-12-26T10:05:00Z", Action: ActionDeploy, Version: "2.0.0", Identity: "bb", Source: "oci://registry.example.com/shop:2.0.0",
+		Outcome: Unfinished, Components: []string{"web"}, ChangedInputs: []string{"value db.host", "variable DOMAIN"},
+	})
+	assert.Equal(t, h.Namespace, "staging")
+	assert.DeepEqual(t, h.Entries[0].Origin, &Origin{Components: []string{"web"}, Installed: []string{"staging/cache"}, Created: []string{"ConfigMap staging/cache"}})
+	good := h.LastGood()
+	assert.DeepEqual(t, good.Revisions, good.Point.Revisions())
+	assert.DeepEqual(t, good.Point.Releases, []Release{{Component: "web", Namespace: "staging", Name: "web", Revision: 1, Hash: "cc", NoWait: true}})
+	assert.Equal(t, good.Point.Record.DeployedComponents[0].InstalledCharts[0].ChartName, "web")
+	assert.Equal(t, good.Point.Receipts["web"].Releases["staging/web"], "cc")
+	assert.Equal(t, good.Point.Images["docker.io/library/nginx:1.27"], "sha256:dd")
+}
+
+func TestAHistoryThatCannotBeReadNamesTheCure(t *testing.T) {
+	for text, cure := range map[string]string{`{"format": 2}`: "upgrade the collection", `{"format": 1, "entries": [null]}`: "delete it", `{`: "delete it"} {
+		_, err := openText(t, []byte(text))
+		assert.Check(t, cmp.ErrorContains(err, cure), text)
+	}
+}
+
+func TestFailuresDoNotPushOutTheLastGoodDeploy(t *testing.T) {
+	h := &History{Format: format}
+	add := func(outcome string) {
+		h.Add(&Entry{Deploy: Deploy{Outcome: outcome}}, time.Time{})
+		h = saved(t, h)
+	}
+	add(Succeeded)
+	for range 2 * Length {
+		add(Failed)
+	}
+	assert.Assert(t, cmp.Len(h.Deploys(), Length))
+	assert.Equal(t, h.Deploys()[0].Number, 2*Length+1)
+	assert.Equal(t, h.LastGood().Number, 1)
+	add(Succeeded)
+	assert.Assert(t, cmp.Len(h.Entries, Length))
+}
+
+func TestTheOldestPointsMakeRoom(t *testing.T) {
+	h, random := &History{Format: format}, rand.NewChaCha8([32]byte{})
+	for range 3 {
+		noise := make([]byte, corev1.MaxSecretSize*2/5)
+		_, _ = random.Read(noise)
+		h.Add(&Entry{Point: &Point{Images: map[string]string{"large": hex.EncodeToString(noise)}}}, time.Time{})
+	}
+	entries := saved(t, h).Entries
+	assert.Assert(t, entries[0].Point != nil && entries[1].Point != nil && entries[2].Point == nil)
+}

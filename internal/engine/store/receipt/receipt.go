@@ -1,0 +1,185 @@
+// Package receipt stores what was last deployed, and with which inputs. docs/reference/stored-formats.md defines the format.
+//
+// Receipts are a cache of intent: every claim in them is checked against the cluster or the host on each run.
+package receipt
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+)
+
+// Format is the major version of the stored form. Within it the form only grows.
+const Format = 1
+
+// Set holds the receipts of one package, under one namespace override.
+type Set struct {
+	Format    int    `json:"format"`
+	Package   string `json:"package"`
+	Namespace string `json:"namespace,omitempty"`
+	// RecordDigest is the digest in zarf's record as we left it. Another one means that someone else has deployed.
+	RecordDigest string `json:"recordDigest,omitempty"`
+	// EarlierRecord is zarf's record from before a run that has not yet put the record in order.
+	EarlierRecord json.RawMessage `json:"earlierRecord,omitempty"`
+	// Underway is nil unless a run is at work, or has left something for the next.
+	Underway *Underway `json:"underway,omitempty"`
+	// Receipts are keyed by Key.
+	Receipts map[string]*Receipt `json:"receipts"`
+
+	unknown map[string]json.RawMessage
+}
+
+// Receipt vouches for one component, in the cluster or on one host.
+type Receipt struct {
+	// Void is set from before a deploy starts until it has ended well.
+	Void bool `json:"void,omitempty"`
+	// Identity is the SHA-256 of the package's built zarf.yaml.
+	Identity string `json:"identity,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// Recorded says that zarf's record listed the component.
+	Recorded bool `json:"recorded,omitempty"`
+	// Inputs maps the name of each input to its hash under Salt.
+	Salt   string            `json:"salt,omitempty"`
+	Inputs map[string]string `json:"inputs,omitempty"`
+	// Releases maps each Helm release, as namespace/name, to the hash of its objects.
+	Releases map[string]string `json:"releases,omitempty"`
+	// Namespaces maps a release to the namespaces that zarf creates for it, which Helm does not store.
+	Namespaces map[string][]string `json:"namespaces,omitempty"`
+	// NamespaceLabels maps a namespace to the labels that the package gives it.
+	NamespaceLabels map[string]map[string]string `json:"namespaceLabels,omitempty"`
+	// NamespaceAnnotations is the same for annotations.
+	NamespaceAnnotations map[string]map[string]string `json:"namespaceAnnotations,omitempty"`
+	// Capabilities maps a release to what its chart asked about the cluster, and CRDs to its chart's crds folder.
+	Capabilities map[string]kube.Capabilities  `json:"capabilities,omitempty"`
+	CRDs         map[string]drift.Fingerprints `json:"crds,omitempty"`
+	// Files are what the deploy left on the host.
+	Files []drift.File `json:"files,omitempty"`
+	// OnRemove holds the removal actions of a host-side component, which zarf's record may lack.
+	OnRemove *v1alpha1.ZarfComponentActionSet `json:"onRemove,omitempty"`
+	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
+	Sensitive []string `json:"sensitive,omitempty"`
+
+	unknown map[string]json.RawMessage
+}
+
+// Key names a component's receipt for the cluster when host is empty, and otherwise for that host.
+func Key(component, host string) string {
+	if host == "" {
+		return component
+	}
+	return component + "@" + host
+}
+
+// Void makes sure that a receipt exists and vouches for nothing.
+func (s *Set) Void(key string) {
+	if s.Receipts[key] == nil {
+		s.Receipts[key] = &Receipt{}
+	}
+	s.Receipts[key].Void = true
+}
+
+// Put replaces a receipt, and keeps the fields that only a newer module knows.
+func (s *Set) Put(key string, receipt Receipt) {
+	if earlier := s.Receipts[key]; earlier != nil {
+		receipt.unknown = earlier.unknown
+	}
+	s.Receipts[key] = &receipt
+}
+
+// Drop forgets a component, on every host.
+func (s *Set) Drop(component string) {
+	maps.DeleteFunc(s.Receipts, func(key string, _ *Receipt) bool { return isKeyOf(component, key) })
+}
+
+// VoidEverywhere voids a component's receipts, on every host.
+func (s *Set) VoidEverywhere(component string) {
+	for key := range s.Receipts {
+		if isKeyOf(component, key) {
+			s.Void(key)
+		}
+	}
+}
+
+func isKeyOf(component, key string) bool {
+	return key == component || strings.HasPrefix(key, component+"@")
+}
+
+// UnmarshalJSON keeps the fields that it does not know.
+func (s *Set) UnmarshalJSON(data []byte) (err error) {
+	type plain Set
+	s.unknown, err = decodeKeeping(data, (*plain)(s))
+	return err
+}
+
+// MarshalJSON writes back the fields that it did not know.
+func (s *Set) MarshalJSON() ([]byte, error) {
+	type plain Set
+	return encodeWith((*plain)(s), s.unknown)
+}
+
+// UnmarshalJSON keeps the fields that it does not know.
+func (r *Receipt) UnmarshalJSON(data []byte) (err error) {
+	type plain Receipt
+	r.unknown, err = decodeKeeping(data, (*plain)(r))
+	return err
+}
+
+// MarshalJSON writes back the fields that it did not know.
+func (r *Receipt) MarshalJSON() ([]byte, error) {
+	type plain Receipt
+	return encodeWith((*plain)(r), r.unknown)
+}
+
+func decodeKeeping(data []byte, known any) (map[string]json.RawMessage, error) {
+	var unknown map[string]json.RawMessage
+	if err := json.Unmarshal(data, &unknown); err != nil {
+		return nil, err
+	}
+	for field := range reflect.TypeOf(known).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		delete(unknown, name)
+	}
+	return unknown, json.Unmarshal(data, known)
+}
+
+func encodeWith(known any, unknown map[string]json.RawMessage) ([]byte, error) {
+	data, err := json.Marshal(known)
+	if err != nil || len(unknown) == 0 {
+		return data, err
+	}
+	fields := maps.Clone(unknown)
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
+
+// parse reads stored receipts. where names the place, for errors.
+func parse(data []byte, where string) (*Set, error) {
+	var head struct{ Format int }
+	err := json.Unmarshal(data, &head)
+	if err == nil && head.Format > Format {
+		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+			where, head.Format, Format)
+	}
+	set := &Set{}
+	if err != nil || head.Format != Format || json.Unmarshal(data, set) != nil {
+		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
+	}
+	if set.Underway != nil && set.Underway.Format > underwayFormat {
+		return nil, fmt.Errorf("%s has a note of an unfinished run in format %d, and this module reads format %d; "+
+			"upgrade the collection", where, set.Underway.Format, underwayFormat)
+	}
+	if set.Receipts == nil {
+		set.Receipts = map[string]*Receipt{}
+	}
+	maps.DeleteFunc(set.Receipts, func(_ string, receipt *Receipt) bool { return receipt == nil })
+	return set, nil
+}

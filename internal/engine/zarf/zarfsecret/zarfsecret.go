@@ -1,0 +1,79 @@
+// Package zarfsecret writes the Secrets of zarf's records and state, so that annotation and payload always agree.
+package zarfsecret
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
+	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// In returns the client for the Secrets in zarf's namespace.
+func In(zarf *cluster.Cluster) typedcorev1.SecretInterface {
+	return zarf.Clientset.CoreV1().Secrets(state.ZarfNamespaceName)
+}
+
+// IsCompressed says that the linked zarf cannot read a Secret, which may be nil.
+func IsCompressed(secret *corev1.Secret) bool {
+	return secret != nil && secret.Annotations[newer.CompressionAnnotation] != ""
+}
+
+// Fits says that a Secret can hold the text uncompressed.
+func Fits(text []byte) bool { return len(text) <= corev1.MaxSecretSize }
+
+// Replace stores plain text in a Secret, unless that has changed since it was read. Unlike an apply, it removes
+// the annotation whichever field manager owns it.
+func Replace(ctx context.Context, zarf *cluster.Cluster, secret *corev1.Secret, key string, text []byte) error {
+	if !Fits(text) {
+		return fmt.Errorf("this module's zarf %s reads the Secret %s/%s only uncompressed, and it would then exceed the 1 MiB that a Secret holds; "+
+			"use the newer zarf that wrote it, or upgrade the collection", module.ZarfVersion, secret.Namespace, secret.Name)
+	}
+	patch, err := json.Marshal(map[string]any{
+		"metadata": map[string]any{"resourceVersion": secret.ResourceVersion, "annotations": map[string]any{newer.CompressionAnnotation: nil}},
+		"data":     map[string][]byte{key: text},
+	})
+	if err != nil {
+		return err
+	}
+	_, err = In(zarf).Patch(ctx, secret.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: cluster.FieldManagerName})
+	return err
+}
+
+// ApplyRecord stores a record, compressed only if it must be. It applies as zarf, so that a later write by a zarf
+// that knows no compression takes the annotation away too.
+func ApplyRecord(ctx context.Context, zarf *cluster.Cluster, deployed *state.DeployedPackage, text []byte) (err error) {
+	secret := applycorev1.Secret(deployed.GetSecretName(), state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).
+		WithLabels(map[string]string{state.ZarfManagedByLabel: "zarf", state.ZarfPackageInfoLabel: deployed.Name})
+	if !Fits(text) {
+		if text, err = newer.Deflate(text); err != nil {
+			return err
+		}
+		secret.WithAnnotations(map[string]string{newer.CompressionAnnotation: newer.Gzip})
+	}
+	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{newer.RecordKey: text}), metav1.ApplyOptions{FieldManager: cluster.FieldManagerName, Force: true})
+	return err
+}
+
+// ApplyOwned stores a Secret of ours. If the named one exists it becomes the owner, so that Kubernetes deletes the two together.
+func ApplyOwned(ctx context.Context, zarf *cluster.Cluster, secret *applycorev1.SecretApplyConfiguration, ownerName string) error {
+	owner, err := In(zarf).Get(ctx, ownerName, metav1.GetOptions{})
+	if err == nil {
+		secret.WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(owner.Name).WithUID(owner.UID))
+	} else if !apierrors.IsNotFound(err) {
+		return err
+	}
+	_, err = In(zarf).Apply(ctx, secret.WithType(corev1.SecretTypeOpaque), metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
+	return err
+}
