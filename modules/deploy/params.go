@@ -2,7 +2,7 @@ package deploy
 
 import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 type parameters struct {
@@ -15,5 +15,5 @@ type parameters struct {
 	Prune             bool `param:"prune" default:"false" doc:"Once the deploy has succeeded, uninstall the Helm releases and components that this build no longer has, and the components that the task excludes by name, with their removal actions. Volume claims and CRDs stay, and so does a component that is merely not selected."`
 	RollbackOnFailure bool `param:"rollback_on_failure" default:"false" doc:"If any component fails, return every Helm release to its earlier revision and uninstall the new ones, so that the deploy is all or nothing. The task still fails. What actions did, and files on the host, are not undone."`
 
-	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+	PlanDigest stackitem.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 }

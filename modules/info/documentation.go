@@ -8,13 +8,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/attachment"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 var documentationSpec = module.Spec{

@@ -10,14 +10,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/running"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

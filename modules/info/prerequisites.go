@@ -7,10 +7,10 @@ import (
 	"os"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -46,7 +46,7 @@ func save(task *module.Task, folder string, files []source.Document) error {
 func outdatedIn(folder string, files []source.Document) (outdated []source.Document, err error) {
 	root, err := os.OpenRoot(folder)
 	if errors.Is(err, fs.ErrNotExist) {
-		return files, draft.CheckWritable(folder)
+		return files, atomicfile.CheckWritable(folder)
 	} else if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func outdatedIn(folder string, files []source.Document) (outdated []source.Docum
 			continue
 		}
 		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = draft.CheckWritable(filepath.Join(folder, file.FileName))
+			err = atomicfile.CheckWritable(filepath.Join(folder, file.FileName))
 		}
 		if err != nil {
 			return nil, err

@@ -3,8 +3,8 @@ package zarfinit
 import (
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
 // ChooseDirectory implements module.DirectoryChooser: a task starts in a local package's folder.

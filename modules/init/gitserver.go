@@ -16,9 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 )
 
 // Before its chart, git-server runs an action that looks for the claim which one variable names. It sets another to say

@@ -11,10 +11,10 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"

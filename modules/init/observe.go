@@ -13,10 +13,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 type parameters struct {
@@ -36,7 +36,7 @@ type parameters struct {
 	InjectorPort        int    `param:"injector_port" flag:"injector-port" doc:"The injector's node port, or its host port in proxy mode."`
 	AgentMutationPolicy string `param:"agent_mutation_policy" flag:"agent-mutation-policy" choices:"all,labeled" doc:"Whether the agent rewrites all objects or only labelled ones. Unset, what the cluster has is kept; a first init uses all."`
 
-	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+	PlanDigest stackitem.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 }
 
 // settings keeps only the parameters that go into zarf's state.

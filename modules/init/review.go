@@ -8,8 +8,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 )
 
 // review is the extension.Reviewer: it refuses a plan that would harm zarf's own registry or git server.

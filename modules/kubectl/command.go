@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/shell"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 var (

@@ -9,10 +9,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 var secretFields = []string{"data", "stringData"}

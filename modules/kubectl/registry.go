@@ -11,9 +11,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/leasewatch"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 // briefLook is for a cluster that may be why kubectl failed.

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 // maxMessage bounds the part of kubectl's stderr that a failure's message repeats.

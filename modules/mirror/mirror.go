@@ -10,13 +10,13 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 var (

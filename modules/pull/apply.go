@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
@@ -27,7 +27,7 @@ func (r *run) lock(ctx context.Context) (*lease.Lock, error) {
 	waiting, cancel := context.WithTimeout(ctx, r.params.LockTimeout)
 	defer cancel()
 	var err error
-	if r.draft, err = draft.Lock(waiting, r.result.Path, fileMode); errors.Is(err, context.DeadlineExceeded) {
+	if r.draft, err = atomicfile.Lock(waiting, r.result.Path, fileMode); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another run is pulling %s, and lock_timeout (%s) has passed; let it finish, or raise lock_timeout",
 			r.result.Path, r.params.LockTimeout)
 	} else if err != nil {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -48,7 +48,7 @@ func (r *run) observe(ctx context.Context) (observed, error) {
 	found, err := r.observeFile(ctx)
 	return observed{
 		path: r.result.Path, wanted: describe(r.wanted), found: found,
-		unwritable: draft.CheckWritable(r.result.Directory),
+		unwritable: atomicfile.CheckWritable(r.result.Directory),
 		pulledAs:   source.CopiedAs(r.result.Path), spareName: source.KeptName(r.result.Path),
 	}, err
 }

@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"path/filepath"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
@@ -49,7 +49,7 @@ type run struct {
 	command *zarfcli.Command
 	wanted  *source.Package
 	// draft is set while the lock is held.
-	draft *draft.File
+	draft *atomicfile.File
 }
 
 func converge(ctx context.Context, task *module.Task, params *parameters, out *result) error {

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 )
 
@@ -28,9 +28,9 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 			return fmt.Errorf("nothing was deleted, as the garbage could not be collected afterwards: %w", err)
 		}
 	}
-	work := ledger.Unfinished{Collect: p.Collect, Blobs: p.Garbage, Manifests: slices.Clone(p.Postponed)}
+	work := imagelist.Unfinished{Collect: p.Collect, Blobs: p.Garbage, Manifests: slices.Clone(p.Postponed)}
 	for _, deletion := range p.Deletions {
-		work.Manifests = append(work.Manifests, ledger.Image{Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags})
+		work.Manifests = append(work.Manifests, imagelist.Image{Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags})
 	}
 	if err := work.Save(ctx, r.client.Typed); err != nil {
 		return err
@@ -60,7 +60,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 		for blob := range removed {
 			freed += p.Garbage[blob]
 		}
-		work = ledger.Unfinished{Manifests: p.Postponed}
+		work = imagelist.Unfinished{Manifests: p.Postponed}
 		return work.Save(ctx, r.client.Typed)
 	})
 }
@@ -115,12 +115,12 @@ func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.De
 
 // updateLedgers stores what the records say. It takes out the images that are gone, so that what someone else pushes
 // under those names is not taken for a package's.
-func (r *prune) updateLedgers(ctx context.Context, seen *plan.Facts, gone []ledger.Image) error {
+func (r *prune) updateLedgers(ctx context.Context, seen *plan.Facts, gone []imagelist.Image) error {
 	for _, known := range seen.Packages {
 		if known.Ledger.Mirrored {
 			continue
 		}
-		err := ledger.Of(known.Ledger.Subject()).Update(ctx, r.client.Typed, func(l *ledger.Ledger) {
+		err := imagelist.Of(known.Ledger.Subject()).Update(ctx, r.client.Typed, func(l *imagelist.Ledger) {
 			l.Forget(gone)
 			l.Learn(known.Contents)
 		})

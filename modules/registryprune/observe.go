@@ -5,16 +5,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 )
 
 // observe reads the cluster. The registry is asked only when the plan names what it needs from there.
@@ -29,7 +29,7 @@ func (r *prune) observe(ctx context.Context) (seen *plan.Facts, err error) {
 			return nil, err
 		}
 	}
-	if seen.Unfinished, err = ledger.LoadUnfinished(ctx, r.client.Typed); err != nil {
+	if seen.Unfinished, err = imagelist.LoadUnfinished(ctx, r.client.Typed); err != nil {
 		return nil, err
 	}
 	if err := readUses(ctx, r.client, &seen.Cluster); err != nil {
@@ -52,7 +52,7 @@ func readUses(ctx context.Context, client *kube.Client, into *plan.Cluster) (err
 
 // packages joins each ledger to its package's record, either of which may be missing.
 func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ error) {
-	ledgers, err := ledger.List(ctx, client.Typed)
+	ledgers, err := imagelist.List(ctx, client.Typed)
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +62,8 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	}
 	for _, deployed := range records {
 		subject := receipt.Subject{Package: deployed.Name, Namespace: deployed.NamespaceOverride}
-		if !slices.ContainsFunc(ledgers, func(stored *ledger.Ledger) bool { return !stored.Mirrored && stored.Subject() == subject }) {
-			ledgers = append(ledgers, ledger.Of(subject))
+		if !slices.ContainsFunc(ledgers, func(stored *imagelist.Ledger) bool { return !stored.Mirrored && stored.Subject() == subject }) {
+			ledgers = append(ledgers, imagelist.Of(subject))
 		}
 	}
 	for _, stored := range ledgers {
@@ -76,7 +76,7 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	return all, nil
 }
 
-func join(ctx context.Context, client *kube.Client, stored *ledger.Ledger) (known plan.Package, err error) {
+func join(ctx context.Context, client *kube.Client, stored *imagelist.Ledger) (known plan.Package, err error) {
 	if known.Ledger = stored; stored.Mirrored {
 		return known, nil
 	}

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )

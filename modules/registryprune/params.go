@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	_ "embed"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

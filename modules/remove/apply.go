@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
@@ -30,7 +30,7 @@ type hands struct {
 }
 
 func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p plan) error {
-	if confirm := stacked.From(ctx).ConfirmPrune; confirm != nil {
+	if confirm := stackitem.From(ctx).ConfirmPrune; confirm != nil {
 		if err := confirm(lock.Context); err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (h *hands) componentOf(step flow.Step) (going component, isLast bool) {
 }
 
 func (h *hands) noteImages(ctx context.Context, _ flow.Step) error {
-	return ledger.Learn(ctx, h.seen.main().Store, h.seen.main().Contents)
+	return imagelist.Learn(ctx, h.seen.main().Store, h.seen.main().Contents)
 }
 
 func (h *hands) remove(ctx context.Context, step flow.Step) error {

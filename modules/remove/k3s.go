@@ -11,9 +11,9 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // directToK3s has a task that removes k3s alone, by source, ask this host's k3s. Any other removal keeps the cluster that it names.

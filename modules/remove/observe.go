@@ -12,12 +12,12 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
 
@@ -69,7 +69,7 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 	} else if !r.clusterFree() && len(onHost.Receipts.Receipts) == 0 {
 		s.clusterNotAsked = err
 	}
-	if stacked.From(ctx).IsStacked {
+	if stackitem.From(ctx).IsStacked {
 		if s.clusterID, err = s.main().ID(ctx); err != nil {
 			return nil, err
 		}

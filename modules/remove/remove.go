@@ -12,14 +12,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -99,7 +99,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if err := r.directToK3s(); err != nil {
 		return err
 	}
-	stack := stacked.From(ctx)
+	stack := stackitem.From(ctx)
 	asked := request{
 		subject: r.subject, components: p.Components, force: p.Force, skipVersionCheck: ptr.Deref(p.SkipVersionCheck, false),
 		rules: ownership.Rules{KeepData: p.KeepData, Gives: stack.Moves.Gives}, isPrune: stack.ConfirmPrune != nil,

@@ -3,15 +3,15 @@ package remove
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // review tells the task's stack what the plan is, and refuses one that goes beyond what the stack is bound to.
-func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
+func (r *removal) review(stack *stackitem.Context, seen *observed, p plan) error {
 	summary, identity, recorded := &stack.Summary, "", ""
 	if record := seen.main().Record; record != nil {
 		summary.DeployedVersion, summary.IsInit, recorded = record.Data.Metadata.Version, record.Data.IsInitConfig(), record.Digest
@@ -20,7 +20,7 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	summary.Planned = p.Refusal == nil
 	summary.Offer.Drops = p.removal.Dropped()
 	if !summary.Planned {
-		summary.Fault = stacked.UnlessActedOn
+		summary.Fault = stackitem.UnlessActedOn
 	}
 	if !summary.Planned || !stack.IsStacked {
 		return nil
@@ -28,22 +28,22 @@ func (r *removal) review(stack *stacked.Context, seen *observed, p plan) error {
 	if r.pkg != nil {
 		identity = r.pkg.Identity
 	}
-	inputs, err := stacked.Hash(r.subject, r.values, r.params.Force, r.params.KeepData)
+	inputs, err := stackitem.Hash(r.subject, r.values, r.params.Force, r.params.KeepData)
 	if err != nil {
 		return err
 	}
-	outline, err := stacked.Outline(p.Steps)
+	outline, err := stackitem.Outline(p.Steps)
 	if err != nil {
 		return err
 	}
-	summary.Fingerprint.Sum, err = stacked.Hash(seen.clusterID, identity, recorded, inputs, outline)
+	summary.Fingerprint.Sum, err = stackitem.Hash(seen.clusterID, identity, recorded, inputs, outline)
 	if err != nil {
 		return err
 	}
 	summary.Steps = p.Steps
 	summary.Kept = p.kept
-	summary.Scope = stacked.ScopeOf(identity, inputs, p.Steps)
-	summary.Supply = stacked.Supply{Changes: p.Steps.Changes()}
+	summary.Scope = stackitem.ScopeOf(identity, inputs, p.Steps)
+	summary.Supply = stackitem.Supply{Changes: p.Steps.Changes()}
 	if p.Changes() && len(p.remaining) == 0 {
 		summary.Supply.Removed = []receipt.Subject{r.subject}
 	}
@@ -56,7 +56,7 @@ func deepen(ctx context.Context, seen *observed, p plan) (*observed, error) {
 	if err != nil {
 		return seen, err
 	}
-	earlier := stacked.From(ctx).Supply.Changes
+	earlier := stackitem.From(ctx).Supply.Changes
 	seen.objects = new(objects.After(earlier, nil))
 	seen.taken = map[kube.Ref]bool{}
 	for _, change := range earlier {

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -17,7 +17,7 @@ func (p *plan) steps(have inventory, asked request) flow.Sequence {
 	var steps flow.Sequence
 	if have.hasCluster {
 		stored = slices.Concat(store.Secrets(asked.subject), history.Secrets(asked.subject))
-		steps = append(steps, flow.Step{Kind: flow.NoteImages, Targets: ledger.Secrets(asked.subject)})
+		steps = append(steps, flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(asked.subject)})
 	}
 	if len(p.going) == 0 {
 		if !have.hasRecord || len(p.remaining) > 0 {

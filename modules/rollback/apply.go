@@ -9,12 +9,12 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) error {
@@ -68,12 +68,12 @@ func (b *bookkeeper) hands() map[flow.Kind]flow.Hand {
 
 // noteImages comes first, since the record that is about to be replaced may be all that names the images of a deploy by hand.
 func (b *bookkeeper) noteImages(ctx context.Context, _ flow.Step) error {
-	return ledger.Learn(ctx, b.Store, b.seen.Contents)
+	return imagelist.Learn(ctx, b.Store, b.seen.Contents)
 }
 
 // confirmImages makes it the version that ran last, even if a deploy by hand comes before any task has seen that.
 func (b *bookkeeper) confirmImages(ctx context.Context, _ flow.Step) error {
-	if err := ledger.Learn(ctx, b.Store, store.Contents{Record: b.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
+	if err := imagelist.Learn(ctx, b.Store, store.Contents{Record: b.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
 		b.Task.Warn("the rollback could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
 	}
 	return nil

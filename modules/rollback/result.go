@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"

@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -95,7 +95,7 @@ func decide(seen *observed) *restore.Plan {
 	closing := flow.Step{Kind: flow.CloseHistory, Targets: append(history.Secrets(subject), flow.ZarfSecrets(subject.Name())...)}
 	switch {
 	case p.Changes():
-		noting := flow.Step{Kind: flow.NoteImages, Targets: ledger.Secrets(subject)}
+		noting := flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(subject)}
 		opening := flow.Step{Kind: flow.OpenHistory, Targets: history.Secrets(subject), CleanUp: flow.Sequence{closing}}
 		confirming := flow.Step{Kind: flow.ConfirmImages, Targets: noting.Targets}
 		p.Steps = slices.Concat(flow.Sequence{noting, opening}, p.Steps, flow.Sequence{confirming})

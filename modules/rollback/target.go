@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 )
 
 // target chooses the deploy to return to. It is pure.

@@ -8,8 +8,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 

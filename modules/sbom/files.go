@@ -10,7 +10,7 @@ import (
 
 	"github.com/opencontainers/go-digest"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -49,7 +49,7 @@ func outdatedIn(folder string, sboms []source.SBOM) (outdated []outdatedFile, _ 
 	if len(outdated) == 0 {
 		return nil, nil
 	}
-	return outdated, draft.CheckWritable(folder)
+	return outdated, atomicfile.CheckWritable(folder)
 }
 
 func summarise(path string) (string, error) {
@@ -90,7 +90,7 @@ func (f outdatedFile) write(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(f.target), folderMode); err != nil {
 		return err
 	}
-	next, err := draft.Lock(ctx, f.target, fileMode)
+	next, err := atomicfile.Lock(ctx, f.target, fileMode)
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/schedule"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // answered is the end of a subtask that the schedule asked for.
@@ -99,7 +99,7 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			} else {
 				s.read(func() {
 					judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, false)
-					again = s.runModule(ctx, it, c, stacked.Context{}, true).after(judged)
+					again = s.runModule(ctx, it, c, stackitem.Context{}, true).after(judged)
 				})
 			}
 			answers <- answered{at, action, again}
@@ -131,14 +131,14 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			} else if judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, true); judged.answer.Failed {
 				answers <- answered{at, action, judged}
 			} else {
-				answers <- answered{at, action, s.runModule(ctx, it, c, stacked.Context{Bound: bound, MustLock: it.joins}, false).after(judged)}
+				answers <- answered{at, action, s.runModule(ctx, it, c, stackitem.Context{Bound: bound, MustLock: it.joins}, false).after(judged)}
 			}
 		}()
 	}
 }
 
 // bound is what plan_digest lets an item do, or nil without one.
-func (s *stack) bound(at int) *stacked.Scope {
+func (s *stack) bound(at int) *stackitem.Scope {
 	if s.params.PlanDigest == "" {
 		return nil
 	}
@@ -176,6 +176,6 @@ func (s *stack) labels(places []int) string {
 // block keeps of an item's preview only what is still true: what is deployed.
 func (it *item) block(why string) {
 	summary := it.latest.summary
-	it.status, it.latest = statusBlocked, &outcome{summary: stacked.Summary{Deployed: summary.Deployed, DeployedVersion: summary.DeployedVersion}}
+	it.status, it.latest = statusBlocked, &outcome{summary: stackitem.Summary{Deployed: summary.Deployed, DeployedVersion: summary.DeployedVersion}}
 	it.latest.answer.Msg = why
 }

@@ -9,10 +9,10 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )

@@ -10,12 +10,12 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/bundle"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/bundle"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // bundled is an item that is an entry of a UDS bundle.
@@ -120,7 +120,7 @@ func (s *stack) openBundle(ctx context.Context, settings map[string]any) (*sourc
 	return source.OpenBundle(ctx, s.task, s.params.Bundle, p.Options)
 }
 
-func (b *bundled) late(earlier map[string]map[string]stacked.Output, imported map[string]any) (Late, error) {
+func (b *bundled) late(earlier map[string]map[string]stackitem.Output, imported map[string]any) (Late, error) {
 	task := b.stack.task
 	// What is no mapping has been refused with the item's other parameters.
 	forAll, _ := params.Dict(b.stack.arguments(b.item, nil, b.installer().Parameters())["set_variables"])

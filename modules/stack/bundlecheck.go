@@ -5,15 +5,15 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // check finds what the bundle, the config and the task cannot do together, before any package is deployed.
-func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stacked.Output) error {
+func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stackitem.Output) error {
 	if b.absent || b.pkg.selects == nil {
 		return nil
 	}
@@ -71,7 +71,7 @@ func (b *bundled) withholdUnread(ctx context.Context) error {
 	return nil
 }
 
-func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stacked.Output) {
+func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stackitem.Output) {
 	inputsOf := func(of *bundled, late Late, component string) []any {
 		overrides, _ := late.Args["chart_overrides"].(map[string]any)
 		return []any{of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component]}

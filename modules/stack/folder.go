@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
 // chooseFiles drops the folder's files that are no packages, and the versions that overrides does not name.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
@@ -104,10 +104,10 @@ func (s *stack) call(at int) (c call, _ error) {
 		}
 	}
 	if it.Late != nil && !it.absent {
-		earlier := map[string]map[string]stacked.Output{}
+		earlier := map[string]map[string]stackitem.Output{}
 		for _, place := range s.providers(at) {
 			// A later phase adds to the outputs of those before it.
-			from, outputs := s.items[place], map[string]stacked.Output{}
+			from, outputs := s.items[place], map[string]stackitem.Output{}
 			maps.Copy(outputs, earlier[from.name()])
 			maps.Copy(outputs, from.outputs())
 			earlier[from.name()] = outputs
@@ -146,10 +146,10 @@ func (s *stack) call(at int) (c call, _ error) {
 }
 
 // outputs has a stand-in for each that the item's task has not returned, as when it failed.
-func (it *item) outputs() map[string]stacked.Output {
-	outputs := map[string]stacked.Output{}
+func (it *item) outputs() map[string]stackitem.Output {
+	outputs := map[string]stackitem.Output{}
 	for _, name := range slices.Concat(it.exports, it.ownOutputs()) {
-		outputs[name] = stacked.Output{Value: render.ActionMarker(name), Unknown: true}
+		outputs[name] = stackitem.Output{Value: render.ActionMarker(name), Unknown: true}
 	}
 	if it.latest != nil {
 		maps.Copy(outputs, it.latest.summary.Outputs)

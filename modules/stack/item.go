@@ -8,10 +8,10 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -24,7 +24,7 @@ type item struct {
 	Options func(*source.Options)
 	// Late, if set, gives what depends on the outputs of the items before it, which it gets by their names,
 	// and on the variables that its own imports give.
-	Late func(earlier map[string]map[string]stacked.Output, imported map[string]any) (Late, error)
+	Late func(earlier map[string]map[string]stackitem.Output, imported map[string]any) (Late, error)
 	// lateImports names the items without whose outputs Late fails.
 	lateImports []string
 	// Check, if set, may refuse the stack once the item's package has been read. Items are checked in order.
@@ -55,7 +55,7 @@ type item struct {
 	// planned is its first preview, which the digest covers, and latest is what is known of it now.
 	planned, latest *outcome
 	// moves are the objects that it gives to other items, and takes from them.
-	moves stacked.Moves
+	moves stackitem.Moves
 	// joins says that the stack is about to list a package that another stack could be pruning.
 	joins bool
 	// started says that a real run has set out to apply it.
@@ -67,7 +67,7 @@ type item struct {
 type Late struct {
 	// Args are merged into the item's.
 	Args map[string]any
-	// Shared and Pending are as in stacked.Context.
+	// Shared and Pending are as in stackitem.Context.
 	Shared, Pending []string
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
@@ -130,7 +130,7 @@ func TestImports(t *testing.T) {
 	s := stackOf(t, `{"packages": ["db.tar", {"path": "shop.tar", "set_variables": {"port": 1},
 		"imports": {"host": "db.db_host", "PASS": "db.PASS", "TOKEN": "db.TOKEN", "PORT": "db.PORT"}}]}`, module.Given{})
 	assert.NilError(t, s.linkImports(s.nodes()))
-	s.items[0].latest = &outcome{summary: stacked.Summary{Outputs: map[string]stacked.Output{"DB_HOST": {Value: "pg"}, "PASS": {Value: "x", Sensitive: true}}}}
+	s.items[0].latest = &outcome{summary: stackitem.Summary{Outputs: map[string]stackitem.Output{"DB_HOST": {Value: "pg"}, "PASS": {Value: "x", Sensitive: true}}}}
 
 	provider, err := s.call(0)
 	assert.NilError(t, err)

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 )
 
 var (
@@ -54,5 +54,5 @@ func (s *stack) saveLog(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	return draft.Write(ctx, path, append(content, '\n'))
+	return atomicfile.Write(ctx, path, append(content, '\n'))
 }

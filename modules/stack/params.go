@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 const present, absent = "present", "absent"
@@ -35,8 +35,8 @@ type parameters struct {
 
 	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that an upgrade, a removal or a prune would otherwise delete, and refuse a loss that cannot be avoided. It is the default for every item, and the only setting that a pruned package takes."`
 
-	PlanDigest stacked.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
-	PlanFile   string             `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`
+	PlanDigest stackitem.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
+	PlanFile   string               `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`
 
 	CheckPrerequisites   bool             `param:"check_prerequisites" default:"true" doc:"Judge each package's PackagePrerequisites document before it deploys."`
 	EnforcePrerequisites bool             `param:"enforce_prerequisites" default:"true" doc:"When false, an unmet requirement is a warning."`

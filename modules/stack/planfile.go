@@ -9,7 +9,7 @@ import (
 
 	"github.com/pmezard/go-difflib/difflib"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -47,7 +47,7 @@ func (s *stack) writePlan(ctx context.Context, digest string) error {
 		}
 	}
 	head := fmt.Sprintf("Plan of the %s\nDigest: %s\n\n", strings.TrimSpace("stack "+s.params.Name), cmp.Or(digest, "none, as a package would fail"))
-	return draft.Write(ctx, s.params.PlanFile, []byte(head+s.task.Secrets.Mask(list.String()+details.String())))
+	return atomicfile.Write(ctx, s.params.PlanFile, []byte(head+s.task.Secrets.Mask(list.String()+details.String())))
 }
 
 func plannedAction(it *item) string {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // previewAll previews every item at once, as if it were alone. Then, in order, it looks again at each whose
@@ -51,7 +51,7 @@ func (s *stack) previewAll(ctx context.Context) {
 			if err = cmp.Or(it.refusal, it.unread, err); err != nil {
 				alone = failure(err)
 			} else {
-				s.read(func() { alone = s.runModule(ctx, it, c, stacked.Context{}, true) })
+				s.read(func() { alone = s.runModule(ctx, it, c, stackitem.Context{}, true) })
 			}
 			if await(s.after[at]); err == nil {
 				alone, previewed[at] = s.reconsider(ctx, at, c, alone), true
@@ -69,7 +69,7 @@ func (s *stack) previewAll(ctx context.Context) {
 func (s *stack) reconsider(ctx context.Context, at int, c call, alone *outcome) *outcome {
 	supply, _, changes := s.supplyFor(at)
 	if changes && (alone.answer.Failed || len(alone.answer.Warnings) > 0 || supply.MayAlter(alone.summary.Supply)) {
-		s.read(func() { alone = s.runModule(ctx, s.items[at], c, stacked.Context{Supply: supply}, true) })
+		s.read(func() { alone = s.runModule(ctx, s.items[at], c, stackitem.Context{Supply: supply}, true) })
 	}
 	return alone
 }
@@ -95,7 +95,7 @@ func (s *stack) previewMoves(ctx context.Context, previewed []bool) {
 			c, err := s.call(at)
 			supply, _, _ := s.supplyFor(at)
 			if err == nil {
-				it.planned = s.runModule(ctx, it, c, stacked.Context{Supply: supply}, true)
+				it.planned = s.runModule(ctx, it, c, stackitem.Context{Supply: supply}, true)
 				it.latest = it.planned
 			}
 		}
@@ -126,7 +126,7 @@ func (s *stack) judgeAll(ctx context.Context, previewed []bool) {
 
 // supplyFor sums up the previews of the items that come before one on its cluster. One that failed is taken to succeed
 // once it is put right, so that its fault is not reported again for each that needs it.
-func (s *stack) supplyFor(at int) (supply stacked.Supply, supplied prerequisite.Supplied, changes bool) {
+func (s *stack) supplyFor(at int) (supply stackitem.Supply, supplied prerequisite.Supplied, changes bool) {
 	for _, place := range graph.Ancestors(s.after, at) {
 		earlier := s.items[place]
 		if earlier.skipped || earlier.node.Cluster != s.items[at].node.Cluster || earlier.planned.idle() {

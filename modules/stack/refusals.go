@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 )
 
 const quoteHint = ". Quote a version such as 1.10, which YAML takes for the number 1.1"

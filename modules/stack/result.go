@@ -1,8 +1,8 @@
 package stack
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 )
 
 var errRefused = errors.New("nothing was written")

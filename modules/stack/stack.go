@@ -13,13 +13,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -6,17 +6,17 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // outcome is what one run of an item's module, and of the check of its prerequisites, came to.
 type outcome struct {
 	answer  module.Answer
-	summary stacked.Summary
+	summary stackitem.Summary
 	// prerequisites holds the keys of their verdict.
 	prerequisites map[string]any
 	// isUnmet says that the verdict fails the item.
@@ -31,7 +31,7 @@ func failure(err error) *outcome {
 func (o *outcome) idle() bool { return !o.answer.Failed && !o.answer.Changed && !o.summary.Bookkeeping }
 
 // runModule previews the item, or applies it.
-func (s *stack) runModule(ctx context.Context, it *item, c call, part stacked.Context, preview bool) *outcome {
+func (s *stack) runModule(ctx context.Context, it *item, c call, part stackitem.Context, preview bool) *outcome {
 	sub := module.Subtask{Module: it.module(), Args: c.args, CheckMode: preview, WantDiff: s.task.WantDiff, Prepare: it.prepare}
 	if preview {
 		sub.Args, sub.WantDiff = maps.Clone(c.args), s.params.PlanFile != "" || (s.task.WantDiff && s.task.CheckMode)
@@ -46,12 +46,12 @@ func (s *stack) runModule(ctx context.Context, it *item, c call, part stacked.Co
 	}
 	// Under positions, another call of the task may yet deploy a skipped item.
 	part.AsDeployed, part.TasksHaveRun = it.skipped && s.params.Positions == nil, !s.task.CheckMode
-	answer := s.task.Run(stacked.With(ctx, &part), sub)
+	answer := s.task.Run(stackitem.With(ctx, &part), sub)
 	if it.dropped != nil && answer.Changed {
 		answer.Report.Reasons = slices.Insert(answer.Report.Reasons, 0, s.droppedReason())
 	}
 	if !preview {
-		part.Summary.Supply = stacked.Supply{}
+		part.Summary.Supply = stackitem.Supply{}
 	}
 	return &outcome{answer: answer, summary: part.Summary}
 }

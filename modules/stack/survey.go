@@ -11,10 +11,10 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )

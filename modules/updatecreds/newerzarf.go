@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // restoreTime bounds the restoring of zarf's state, which goes on after an interrupt.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )

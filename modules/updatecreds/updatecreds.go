@@ -6,8 +6,8 @@ import (
 	"crypto/rand"
 	_ "embed"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"

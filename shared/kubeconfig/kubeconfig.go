@@ -19,9 +19,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // ErrNotFound marks the errors for a kubeconfig that does not exist (yet).

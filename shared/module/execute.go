@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
-	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )

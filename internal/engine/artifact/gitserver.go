@@ -14,8 +14,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
 const gitLogin = "git_push_username and git_push_password, or those in zarf's state"

@@ -15,8 +15,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/zoci"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
 const (

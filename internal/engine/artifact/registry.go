@@ -17,9 +17,9 @@ import (
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
 const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state, which zarf_update_creds sets"

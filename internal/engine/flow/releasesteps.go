@@ -11,8 +11,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 )
 
 // RecoverStep marks a revision that was left pending or uninstalling as failed.

@@ -12,7 +12,7 @@ import (
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
@@ -51,11 +51,11 @@ func loadStored[T any](ctx context.Context, zarf *cluster.Cluster, name, key str
 	if s.hasBackup = kept != nil; err != nil || s.secret == nil {
 		return s, err
 	}
-	if s.text, err = newer.Payload(s.secret, key); err != nil {
+	if s.text, err = versionskew.Payload(s.secret, key); err != nil {
 		return nil, err
 	}
 	switch {
-	case newer.HasUnknownFields[T](s.text):
+	case versionskew.HasUnknownFields[T](s.text):
 		s.withUnknown = s.text
 	case kept != nil && (len(kept.OwnerReferences) == 0 || kept.OwnerReferences[0].UID == s.secret.UID):
 		s.withUnknown, err = openBackup(kept)
@@ -75,7 +75,7 @@ func getSecret(ctx context.Context, zarf *cluster.Cluster, name string) (*corev1
 
 func openBackup(secret *corev1.Secret) ([]byte, error) {
 	var kept backup
-	text, err := newer.Inflate(secret.Data[backupKey])
+	text, err := versionskew.Inflate(secret.Data[backupKey])
 	if err == nil {
 		err = json.Unmarshal(text, &kept)
 	}
@@ -97,7 +97,7 @@ func (s *stored) backUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	compressed, err := newer.Deflate(text)
+	compressed, err := versionskew.Deflate(text)
 	if err != nil {
 		return err
 	}

@@ -16,10 +16,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 const (
@@ -169,5 +169,5 @@ func replaceFile(ctx context.Context, path string, text []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return draft.Write(ctx, path, text)
+	return atomicfile.Write(ctx, path, text)
 }

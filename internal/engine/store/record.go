@@ -11,9 +11,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 // SaveRecord stores zarf's record alone, between Begin and Commit, in a form that the linked zarf reads.
@@ -39,7 +39,7 @@ func (s Store) DeleteRecord(ctx context.Context) error {
 }
 
 // prepareRecord has a newer zarf's record survive the linked one. deploy is nil for a removal.
-func (s Store) prepareRecord(ctx context.Context, deployed *state.DeployedPackage, deploy *newer.Deploy) error {
+func (s Store) prepareRecord(ctx context.Context, deployed *state.DeployedPackage, deploy *versionskew.Deploy) error {
 	return s.withRecord(ctx, "backing up", func(have *stored) (err error) {
 		if have.withUnknown == nil && !zarfsecret.IsCompressed(have.secret) {
 			return nil
@@ -59,7 +59,7 @@ func (s Store) prepareRecord(ctx context.Context, deployed *state.DeployedPackag
 // commitRecord stores the record with the unknown fields that still hold, unless the cluster already has just that.
 func (s Store) commitRecord(ctx context.Context, deployed *state.DeployedPackage) error {
 	return s.withRecord(ctx, "storing", func(have *stored) error {
-		text, err := newer.Record(have.withUnknown, deployed)
+		text, err := versionskew.Record(have.withUnknown, deployed)
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func (s Store) commitRecord(ctx context.Context, deployed *state.DeployedPackage
 // withRecord tries again after a conflict, since an update of credentials decompresses records without their locks.
 func (s Store) withRecord(ctx context.Context, doing string, do func(*stored) error) error {
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		have, err := loadStored[state.DeployedPackage](ctx, s.Client.Zarf, record.SecretName(s.Subject), newer.RecordKey)
+		have, err := loadStored[state.DeployedPackage](ctx, s.Client.Zarf, record.SecretName(s.Subject), versionskew.RecordKey)
 		if err != nil {
 			return err
 		}
@@ -89,9 +89,9 @@ func (s Store) withRecord(ctx context.Context, doing string, do func(*stored) er
 
 // saveForZarf stores plain JSON. Unknown fields that do not fit are in the backup alone until Commit.
 func (s *stored) saveForZarf(ctx context.Context, deployed *state.DeployedPackage) error {
-	text, err := newer.Record(s.withUnknown, deployed)
+	text, err := versionskew.Record(s.withUnknown, deployed)
 	if err == nil && !zarfsecret.Fits(text) {
-		text, err = newer.Record(nil, deployed)
+		text, err = versionskew.Record(nil, deployed)
 	}
 	if err != nil || (s.holds(text) && !zarfsecret.IsCompressed(s.secret)) {
 		return err
@@ -101,7 +101,7 @@ func (s *stored) saveForZarf(ctx context.Context, deployed *state.DeployedPackag
 
 func (s *stored) save(ctx context.Context, deployed *state.DeployedPackage, text []byte, plain bool) error {
 	if plain && zarfsecret.IsCompressed(s.secret) {
-		return zarfsecret.Replace(ctx, s.zarf, s.secret, newer.RecordKey, text)
+		return zarfsecret.Replace(ctx, s.zarf, s.secret, versionskew.RecordKey, text)
 	}
 	return zarfsecret.ApplyRecord(ctx, s.zarf, deployed, text)
 }
@@ -112,6 +112,6 @@ func (s *stored) holds(text []byte) bool {
 	if json.Unmarshal(s.text, &current) != nil {
 		return false
 	}
-	respelt, err := newer.Record(s.text, &current)
+	respelt, err := versionskew.Record(s.text, &current)
 	return err == nil && bytes.Equal(respelt, text)
 }

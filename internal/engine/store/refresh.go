@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
@@ -47,9 +47,9 @@ func (r Refresher) Claim(ctx context.Context, pkg, component string, before *sta
 	if have == nil {
 		return nil, err
 	}
-	values := reads.StateInputs(before)
+	values := placeholders.StateInputs(before)
 	for _, part := range rewrittenParts[component] {
-		if name := reads.StatePrefix + part; have.Inputs[name] != "" && !have.HasInput(name, values[name]) {
+		if name := placeholders.StatePrefix + part; have.Inputs[name] != "" && !have.HasInput(name, values[name]) {
 			return nil, nil
 		}
 	}
@@ -80,9 +80,9 @@ func (r Refresher) Refresh(ctx context.Context, claim Claim, after *state.State)
 		return err
 	}
 	have.Releases = hashes
-	values := reads.StateInputs(after)
+	values := placeholders.StateInputs(after)
 	for _, part := range rewrittenParts[claim.Component] {
-		if name := reads.StatePrefix + part; have.Inputs[name] != "" {
+		if name := placeholders.StatePrefix + part; have.Inputs[name] != "" {
 			have.SetInput(name, values[name])
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
@@ -38,12 +38,12 @@ func restoreState(ctx context.Context, zarf *cluster.Cluster) error {
 	if err != nil {
 		return err
 	}
-	if have.withUnknown != nil && !newer.HasUnknownFields[state.State](have.text) {
+	if have.withUnknown != nil && !versionskew.HasUnknownFields[state.State](have.text) {
 		var now state.State
 		if err := json.Unmarshal(have.text, &now); err != nil {
 			return err
 		}
-		text, err := newer.State(have.withUnknown, &now)
+		text, err := versionskew.State(have.withUnknown, &now)
 		if err != nil {
 			return err
 		}

@@ -11,13 +11,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -64,7 +64,7 @@ func (s Store) Begin(ctx context.Context, contents Contents) error {
 }
 
 // BeginDeploy is Begin for a deploy, which outdates some of what a newer zarf has recorded. An init also writes zarf's state.
-func (s Store) BeginDeploy(ctx context.Context, contents Contents, deploy newer.Deploy, isInit bool) error {
+func (s Store) BeginDeploy(ctx context.Context, contents Contents, deploy versionskew.Deploy, isInit bool) error {
 	if isInit && s.Client != nil {
 		if err := BackUpState(ctx, s.Client.Zarf); err != nil {
 			return err
@@ -73,7 +73,7 @@ func (s Store) BeginDeploy(ctx context.Context, contents Contents, deploy newer.
 	return s.begin(ctx, contents, &deploy)
 }
 
-func (s Store) begin(ctx context.Context, contents Contents, deploy *newer.Deploy) error {
+func (s Store) begin(ctx context.Context, contents Contents, deploy *versionskew.Deploy) error {
 	contents.VoidOutdated()
 	if err := record.BackUp(contents.Receipts, contents.Record); err != nil {
 		return err

@@ -10,11 +10,11 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )

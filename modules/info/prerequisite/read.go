@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/attachment"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 const usualKey = "prerequisites"

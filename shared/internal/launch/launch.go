@@ -10,9 +10,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 )
 
 // Worker is a second copy of this process, and the supervisor's ends of its pipes.

@@ -17,10 +17,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 

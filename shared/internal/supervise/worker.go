@@ -10,8 +10,8 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
+	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 )
 
 // The descriptors that package launch passes after stdin, stdout and stderr.

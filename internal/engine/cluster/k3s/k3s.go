@@ -16,9 +16,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // Component is the name by which zarf knows it.

@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // Action is what a deploy does to an object.

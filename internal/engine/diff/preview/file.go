@@ -11,10 +11,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 const (

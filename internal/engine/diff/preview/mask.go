@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fields"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
@@ -28,11 +28,11 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 			ref := kube.RefOf(object)
 			// What lies below a masked section is left out, since its keys can be the secret.
 			known := rendered[objectKey(ref)]
-			if unnamed := rendered[fields.ObjectKey(ref, fields.AnyName)]; slices.Contains(unnamed, fields.Name) && secrets.Contains(ref.Name) {
-				ref.Name, known = fields.AnyName, unnamed
+			if unnamed := rendered[fieldpath.ObjectKey(ref, fieldpath.AnyName)]; slices.Contains(unnamed, fieldpath.Name) && secrets.Contains(ref.Name) {
+				ref.Name, known = fieldpath.AnyName, unnamed
 			}
-			for _, leaf := range fields.Leaves(tidy(object), known) {
-				if !fields.IsSecretData(ref, leaf.Field) && leaf.IsScalar() && holdsSecret(leaf, secrets) {
+			for _, leaf := range fieldpath.Leaves(tidy(object), known) {
+				if !fieldpath.IsSecretData(ref, leaf.Field) && leaf.IsScalar() && holdsSecret(leaf, secrets) {
 					found = append(found, objectKey(ref)+" "+leaf.Field)
 				}
 			}
@@ -44,9 +44,9 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 
 func objectKey(ref kube.Ref) string {
 	if render.HasMarker(ref.Name) {
-		return fields.ObjectKey(ref, fields.AnyName)
+		return fieldpath.ObjectKey(ref, fieldpath.AnyName)
 	}
-	return fields.ObjectKey(ref, ref.Name)
+	return fieldpath.ObjectKey(ref, ref.Name)
 }
 
 func (f Fields) byObject() map[string][]string {
@@ -80,23 +80,23 @@ const (
 // mask rewrites both objects in place. Either may be nil.
 func (m Masker) mask(ref kube.Ref, recorded []string, before, after map[string]any) {
 	for _, object := range []map[string]any{before, after} {
-		if slices.Contains(recorded, fields.Root) {
+		if slices.Contains(recorded, fieldpath.Root) {
 			hideEntries(object, "apiVersion", "kind", "metadata")
 		}
-		if section, _ := object["metadata"].(map[string]any); slices.Contains(recorded, fields.Metadata) {
+		if section, _ := object["metadata"].(map[string]any); slices.Contains(recorded, fieldpath.Metadata) {
 			hideEntries(section, "name", "namespace")
 		}
 	}
-	old, updated := fields.Leaves(before, recorded), fields.Leaves(after, recorded)
+	old, updated := fieldpath.Leaves(before, recorded), fieldpath.Leaves(after, recorded)
 	sensitive := map[string]bool{}
 	for _, field := range recorded {
 		sensitive[field] = true
 	}
 	for _, leaf := range slices.Concat(old, updated) {
-		sensitive[leaf.Field] = sensitive[leaf.Field] || fields.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
+		sensitive[leaf.Field] = sensitive[leaf.Field] || fieldpath.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
 			holdsSecret(leaf, m.Secrets) || (m.HideAll && !leaf.Identifies())
 	}
-	oldValues, newValues := fields.Index(old), fields.Index(updated)
+	oldValues, newValues := fieldpath.Index(old), fieldpath.Index(updated)
 	for _, leaf := range old {
 		kept := newValues.Has(leaf)
 		if sensitive[leaf.Field] || (m.HideOld && !kept && !leaf.Identifies()) {
@@ -117,7 +117,7 @@ func maskFor(unremarkable bool, changed string) string {
 	return changed
 }
 
-func holdsSecret(leaf fields.Node, secrets *redact.Set) bool {
+func holdsSecret(leaf fieldpath.Node, secrets *redact.Set) bool {
 	return slices.ContainsFunc(redact.Spellings(leaf.Value), secrets.Contains)
 }
 

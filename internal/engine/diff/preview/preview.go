@@ -9,11 +9,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fields"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Diffs gives a before and an after for each change.
@@ -23,7 +23,7 @@ func (m Masker) Diffs(changes []drift.Change) ([]module.Diff, error) {
 	for _, change := range changes {
 		before, after := tidy(change.Before), tidy(change.After)
 		dropHelmMarks(before, after)
-		unnamed := fields.ObjectKey(change.Ref, fields.AnyName)
+		unnamed := fieldpath.ObjectKey(change.Ref, fieldpath.AnyName)
 		m.mask(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[unnamed]), before, after)
 
 		diff := module.Diff{BeforeHeader: change.Ref.String(), AfterHeader: fmt.Sprintf("%s (%s)", change.Ref, change.Action)}

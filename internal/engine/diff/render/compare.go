@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fields"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -54,21 +54,21 @@ func (c comparison) releases(release, second *kube.Release) []string {
 		name, differing := ref.Name, c.object(objects[i].Object, other.Object)
 		switch renamed := other.Object != nil && other.GetName() != name; {
 		case renamed && (c.resembles(name) || c.resembles(differingPart(name, other.GetName()))):
-			name = fields.AnyName
+			name = fieldpath.AnyName
 		case renamed: // As a hook's is, with a random ending. The next deploy will have another.
-			differing = slices.DeleteFunc(differing, func(field string) bool { return field == fields.Name })
-			name = fields.AnyName
+			differing = slices.DeleteFunc(differing, func(field string) bool { return field == fieldpath.Name })
+			name = fieldpath.AnyName
 		case HasMarker(name):
-			name = fields.AnyName
+			name = fieldpath.AnyName
 		}
 		for _, field := range differing {
-			if fields.IsSecretData(ref, field) {
+			if fieldpath.IsSecretData(ref, field) {
 				if strings.Count(field, "/") > 1 {
 					continue // Never shown in any case.
 				}
 				field = "/data"
 			}
-			found = append(found, fields.ObjectKey(ref, name)+" "+field)
+			found = append(found, fieldpath.ObjectKey(ref, name)+" "+field)
 		}
 	}
 	slices.Sort(found)
@@ -105,7 +105,7 @@ func (c comparison) object(object, other map[string]any) []string {
 	}
 	ours, theirs := everyValue(object), everyValue(other)
 	var differing []string
-	fields.Walk(object, func(node fields.Node) bool {
+	fieldpath.Walk(object, func(node fieldpath.Node) bool {
 		counterparts, isShared := theirs[node.Field]
 		_, parentIsShared := theirs[node.Parent.Field]
 		switch {
@@ -119,10 +119,10 @@ func (c comparison) object(object, other map[string]any) []string {
 		case node.IsScalar() && (isShared || !node.Identifies()):
 			differing = append(differing, node.Field)
 			c.learn(node.Value, slices.DeleteFunc(slices.Clone(counterparts), func(value any) bool {
-				return ours.Has(fields.Node{Field: node.Field, Value: value})
+				return ours.Has(fieldpath.Node{Field: node.Field, Value: value})
 			}))
 			return false
-		case !node.IsScalar() && slices.ContainsFunc(counterparts, func(value any) bool { return fields.Node{Value: value}.IsScalar() }):
+		case !node.IsScalar() && slices.ContainsFunc(counterparts, func(value any) bool { return fieldpath.Node{Value: value}.IsScalar() }):
 			differing = append(differing, node.Field)
 		default:
 			return true
@@ -133,13 +133,13 @@ func (c comparison) object(object, other map[string]any) []string {
 	return differing
 }
 
-func everyValue(object map[string]any) fields.Values {
-	var nodes []fields.Node
-	fields.Walk(object, func(node fields.Node) bool {
+func everyValue(object map[string]any) fieldpath.Values {
+	var nodes []fieldpath.Node
+	fieldpath.Walk(object, func(node fieldpath.Node) bool {
 		nodes = append(nodes, node)
 		return true
 	})
-	return fields.Index(nodes)
+	return fieldpath.Index(nodes)
 }
 
 // isSecretKey takes a number for one, as YAML may have read it in another base.
@@ -148,8 +148,8 @@ func (c comparison) isSecretKey(key string) bool {
 	return key != "" && (err == nil || c.resembles(key))
 }
 
-func (c comparison) learnBelow(top fields.Node) {
-	fields.Walk(map[string]any{top.Key: top.Value}, func(node fields.Node) bool {
+func (c comparison) learnBelow(top fieldpath.Node) {
+	fieldpath.Walk(map[string]any{top.Key: top.Value}, func(node fieldpath.Node) bool {
 		if node.Parent.Parent != nil || c.isSecretKey(node.Key) {
 			c.learn(node.Key, nil)
 		}

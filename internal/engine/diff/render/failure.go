@@ -11,8 +11,8 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // Failure is why a release cannot be rendered now, where something that comes first could change that.

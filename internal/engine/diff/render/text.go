@@ -13,7 +13,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/template"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
@@ -82,7 +82,7 @@ var ErrTemplate = errors.New("the package's templates do not fit the task's inpu
 
 // execute runs text as one of zarf's Go templates.
 func (s *scope) execute(ctx context.Context, text string) (string, error) {
-	var read reads.Set
+	var read placeholders.Set
 	read.AddTemplate(text)
 	if read.Field("State") {
 		s.noteState()

@@ -8,16 +8,16 @@ import (
 	"context"
 	"errors"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/outcome"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -39,7 +39,7 @@ type Deployment struct {
 	// Prune and RollbackOnFailure are for an ordinary package.
 	Prune, RollbackOnFailure bool
 	// PlanDigest binds the task to one plan. Settings are the module's own inputs to that plan, as plain data.
-	PlanDigest stacked.PlanDigest
+	PlanDigest stackitem.PlanDigest
 	Settings   any
 	// Extension is nil for an ordinary package.
 	Extension extension.Observer
@@ -47,7 +47,7 @@ type Deployment struct {
 
 // Run converges the deployment, or in check mode says what that would take.
 func Run(ctx context.Context, task *module.Task, deployment Deployment, result *Result) error {
-	pkg, stack := deployment.Package, stacked.From(ctx)
+	pkg, stack := deployment.Package, stackitem.From(ctx)
 	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
 	want, err := desired.Resolve(ctx, task, desired.Request{
 		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
@@ -57,7 +57,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	result.Command = deployment.Command.String()
 	if err != nil {
 		if len(stack.Pending) == 0 {
-			stack.Summary.Fault = stacked.UnlessActedOn
+			stack.Summary.Fault = stackitem.UnlessActedOn
 		}
 		return err
 	}

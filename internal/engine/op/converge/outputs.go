@@ -3,27 +3,27 @@ package converge
 import (
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // describeOutputs masks them itself, since the task may ask to see them, and returns them unmasked.
 // pending lists the components yet to deploy.
-func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen *observed.Snapshot, pending []string) map[string]stacked.Output {
+func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen *observed.Snapshot, pending []string) map[string]stackitem.Output {
 	known, unknown := plan.Outputs(want, seen, pending)
-	outputs := map[string]stacked.Output{}
+	outputs := map[string]stackitem.Output{}
 	for _, name := range unknown {
-		outputs[name] = stacked.Output{Value: render.ActionMarker(name), Sensitive: want.IsSecretOutput(name, render.ActionMarker(name)), Unknown: true}
+		outputs[name] = stackitem.Output{Value: render.ActionMarker(name), Sensitive: want.IsSecretOutput(name, render.ActionMarker(name)), Unknown: true}
 	}
 	for name, output := range known {
 		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) || inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
-		outputs[name] = stacked.Output{Value: output.Value, Sensitive: isSecret, Unknown: slices.Contains(want.Pending, name) && render.HasMarker(output.Value)}
+		outputs[name] = stackitem.Output{Value: output.Value, Sensitive: isSecret, Unknown: slices.Contains(want.Pending, name) && render.HasMarker(output.Value)}
 	}
 	r.Outputs, r.OutputsUnknown = map[string]string{}, slices.DeleteFunc(slices.Clone(want.Outputs), func(name string) bool { return !outputs[name].Unknown })
 	for name, output := range outputs {

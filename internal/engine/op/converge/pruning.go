@@ -3,13 +3,13 @@ package converge
 import (
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // describePrune adds what goes to the result and to the message.
@@ -34,7 +34,7 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 	}
 }
 
-func (r *Result) describeKept(task *module.Task, summary *stacked.Summary, kept ownership.Kept) {
+func (r *Result) describeKept(task *module.Task, summary *stackitem.Summary, kept ownership.Kept) {
 	summary.Kept = kept
 	r.Package.Leaving = kept.Report(task)
 }

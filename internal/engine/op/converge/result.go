@@ -6,15 +6,15 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/outcome"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // Result holds the result keys of init and deploy.
@@ -72,7 +72,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	}
 }
 
-func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stacked.Summary) {
+func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stackitem.Summary) {
 	if r.ComponentsRan = out.Started; out.After != nil {
 		r.describeStored(want, out.After)
 		summary.Outputs = r.describeOutputs(task, want, out.After, nil)

@@ -4,12 +4,12 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // review names the plan, and refuses one other than that to which the task or its stack is bound.
-func (r *Result) review(stack *stacked.Context, digest stacked.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) (err error) {
+func (r *Result) review(stack *stackitem.Context, digest stackitem.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) (err error) {
 	summary := &stack.Summary
 	summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(seen)
 	r.PlanDigest = ""
@@ -31,14 +31,14 @@ func (r *Result) review(stack *stacked.Context, digest stacked.PlanDigest, want 
 	if stack.IsStacked {
 		return stack.Bound.Allows(summary.Scope)
 	}
-	if r.PlanDigest, err = stacked.Digest("", summary.Fingerprint); err != nil || !p.Changes() {
+	if r.PlanDigest, err = stackitem.Digest("", summary.Fingerprint); err != nil || !p.Changes() {
 		return err
 	}
 	return digest.Allows(r.PlanDigest)
 }
 
 // foresee shows a stack's preview what a refused package would change, so that its fault hides nothing of it or of later ones.
-func foresee(task *module.Task, stack *stacked.Context, want *desired.Desired, seen *observed.Snapshot, refused *plan.Plan) error {
+func foresee(task *module.Task, stack *stackitem.Context, want *desired.Desired, seen *observed.Snapshot, refused *plan.Plan) error {
 	p := refused.Unrefused(want, seen)
 	if p == nil {
 		return nil

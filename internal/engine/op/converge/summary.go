@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 )
 
 // What a message shows of the components and of the reasons, in characters. The result lists them all.

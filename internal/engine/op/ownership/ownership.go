@@ -20,8 +20,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 

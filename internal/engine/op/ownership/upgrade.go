@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // UpgradePlan says which objects a deploy or a rollback must keep Helm from deleting.

@@ -10,7 +10,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/template"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
 // RemovedMark stands in for a host in the key of a void receipt, which tells a removed component from a misspelt one.
@@ -36,7 +36,7 @@ func RenderActions(ctx context.Context, c v1alpha1.ZarfComponent, values value.V
 	for _, action := range Actions(c) {
 		objects, err := template.NewObjects(values.DeepCopy()).WithConstants(nil).WithVariables(nil).
 			WithState(template.StateAccess{State: zarfState, AccessKeys: c.StateAccess})
-		if text := reads.ActionTemplate(action); err == nil && text != "" {
+		if text := placeholders.ActionTemplate(action); err == nil && text != "" {
 			_, err = template.Apply(ctx, text, objects)
 		}
 		// What an action sets, the later ones may read.

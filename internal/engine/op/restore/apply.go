@@ -7,11 +7,11 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -63,7 +63,7 @@ func (r *Run) begin(ctx context.Context, _ flow.Step) error {
 	for _, name := range r.Plan.Components {
 		contents.Receipts.VoidEverywhere(name)
 	}
-	next := newer.Deploy{Components: r.Plan.Components}
+	next := versionskew.Deploy{Components: r.Plan.Components}
 	if r.Request.Point.Record != nil {
 		next.Digest = r.Request.Point.Record.Digest
 	}

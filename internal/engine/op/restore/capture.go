@@ -14,13 +14,13 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 )
 
 func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {

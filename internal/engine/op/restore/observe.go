@@ -14,14 +14,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/helm"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 // Request says where to return to, and how.

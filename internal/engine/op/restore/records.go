@@ -8,12 +8,12 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 func componentsOnRecord(deployed *state.DeployedPackage) (names []string) {
@@ -64,14 +64,14 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 		p.recordReason = because(p.Components[at], "record", "component %s is on record as another deploy left it", p.Components[at])
 	}
 	// The stored revisions hold zarf's state as it was then.
-	now := reads.StateInputs(seen.State)
+	now := placeholders.StateInputs(seen.State)
 	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if slices.ContainsFunc(p.Rollbacks, func(release Release) bool {
 			had := point.Receipts[release.Component]
 			return had != nil && had.Inputs[name] != "" && !had.HasInput(name, now[name])
 		}) {
 			p.warn("the %s in zarf's state has changed since that deploy, whose objects hold the old one; run its deploy task to bring them up to date",
-				strings.TrimPrefix(name, reads.StatePrefix))
+				strings.TrimPrefix(name, placeholders.StatePrefix))
 		}
 	}
 }

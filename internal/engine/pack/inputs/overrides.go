@@ -11,7 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -61,7 +61,7 @@ func (c ChartOverrides) Load(ctx context.Context, task *module.Task, pkg v1alpha
 	if path, err = Stage(task, value.Values(tree).DeepCopy()); err != nil {
 		return nil, "", fmt.Errorf("chart_overrides: %w", err)
 	}
-	loaded, err := library.ReadOverrides(ctx, path)
+	loaded, err := deployoptions.ReadOverrides(ctx, path)
 	return loaded, path, err
 }
 

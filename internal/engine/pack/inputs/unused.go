@@ -11,10 +11,10 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // Unused returns a warning for the task's variables, and one for its values, that no component reads, selected or not.
@@ -60,10 +60,10 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 	for _, declared := range pkg.Variables {
 		names, texts = append(names, declared.Name), append(texts, declared.Default)
 	}
-	var sets []*reads.Set
+	var sets []*placeholders.Set
 	paths := pathsIn("", own)
 	for _, component := range pkg.Components {
-		set, err := reads.Component(folder, component, texts...)
+		set, err := placeholders.Component(folder, component, texts...)
 		if err != nil {
 			return nil, err
 		}
@@ -83,12 +83,12 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 	}
 	terraform := terraformCommand.Match(definition)
 	for _, name := range undeclared(pkg, variables) {
-		if !terraform && !slices.ContainsFunc(sets, func(set *reads.Set) bool { return set.Variable(name) }) {
+		if !terraform && !slices.ContainsFunc(sets, func(set *placeholders.Set) bool { return set.Variable(name) }) {
 			warnings = append(warnings, variable.Says+name+"; "+advice(name, names))
 		}
 	}
 	isRead := func(path []string) bool {
-		return slices.ContainsFunc(sets, func(set *reads.Set) bool { return set.Field(append([]string{"Values"}, path...)...) })
+		return slices.ContainsFunc(sets, func(set *placeholders.Set) bool { return set.Field(append([]string{"Values"}, path...)...) })
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !isRead(strings.Split(path, ".")) })
 	for _, path := range unread(nil, values, isRead) {

@@ -15,11 +15,11 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // Values is the parameter group for a package's values.

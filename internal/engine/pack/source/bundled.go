@@ -14,14 +14,14 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/pemfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Alterations are what a bundle changes in a package's definition.
-type Alterations = library.Alterations
+type Alterations = deployoptions.Alterations
 
 // Bundled names one package of a bundle, and says what the bundle makes of it.
 type Bundled struct {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 )
 
 const (
@@ -55,7 +55,7 @@ type Copy struct {
 }
 
 // Commit writes the copy through the draft of its target.
-func (c Copy) Commit(next *draft.File) error {
+func (c Copy) Commit(next *atomicfile.File) error {
 	// On a file system with no extended attributes the file counts as someone else's, which loses nothing.
 	_ = unix.Fsetxattr(int(next.Fd()), copyMark, []byte(copyFormat+c.Sum), 0)
 	if c.KeepAs != "" {

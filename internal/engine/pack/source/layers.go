@@ -19,9 +19,9 @@ import (
 	"golang.org/x/sys/unix"
 	"oras.land/oras-go/v2/content"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
 // zarf leaves the privacy of its cache to the umask, and users may share one.
@@ -143,7 +143,7 @@ func (r *registryPackage) downloadLayer(ctx context.Context, name string) error 
 	if isSound() {
 		return nil
 	}
-	next, err := draft.Lock(ctx, path, zarfCacheFile)
+	next, err := atomicfile.Lock(ctx, path, zarfCacheFile)
 	if err != nil {
 		return err
 	}

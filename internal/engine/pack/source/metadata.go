@@ -15,7 +15,7 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
 // loadMetadata gives the metadata to zarf's own loader, and holds the rest of the package to its checksums.
@@ -36,7 +36,7 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 	}
 	p.metadata, err = layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{IsPartial: true, VerificationStrategy: layout.VerifyNever})
 	if err != nil {
-		if unsupported := newer.CheckDefinition(p.found.Kept[layout.ZarfYAML]); unsupported != nil {
+		if unsupported := versionskew.CheckDefinition(p.found.Kept[layout.ZarfYAML]); unsupported != nil {
 			return refusal{unsupported}
 		}
 		return refuse("its metadata is corrupt or was altered (%w)", err)

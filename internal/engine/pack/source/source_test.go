@@ -17,8 +17,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/signing"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/pemfile"
-	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // trust holds what a task verifies with. The files are clean private copies, so that zarf reads what we read.

@@ -11,11 +11,11 @@ import (
 	"gotest.tools/v3/assert/cmp"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
 func openText(t *testing.T, text []byte) (*History, error) {
-	data, err := newer.Deflate(text)
+	data, err := versionskew.Deflate(text)
 	assert.NilError(t, err)
 	return open(&corev1.Secret{Data: map[string][]byte{secretKey: data}})
 }

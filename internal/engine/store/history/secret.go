@@ -12,12 +12,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 const (
@@ -46,7 +46,7 @@ func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*H
 
 func open(secret *corev1.Secret) (*History, error) {
 	h := &History{}
-	text, err := newer.Inflate(secret.Data[secretKey])
+	text, err := versionskew.Inflate(secret.Data[secretKey])
 	if err == nil {
 		err = json.Unmarshal(text, h)
 	}
@@ -78,7 +78,7 @@ func (h *History) pack() (data []byte, err error) {
 	h.trim()
 	for i := len(h.Entries); ; i-- {
 		if data, err = json.Marshal(h); err == nil {
-			data, err = newer.Deflate(data)
+			data, err = versionskew.Deflate(data)
 		}
 		if err != nil || zarfsecret.Fits(data) || i == 0 {
 			return data, err

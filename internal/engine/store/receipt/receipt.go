@@ -12,8 +12,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 )
 
 // Format is the major version of the stored form. Within it the form only grows.

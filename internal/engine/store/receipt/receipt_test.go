@@ -9,8 +9,8 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 func plainJSON(t *testing.T, data []byte) (plain any) {

@@ -15,10 +15,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/standin"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/definitionedit"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 // SecretName names the Secret that holds a package's record.
@@ -66,11 +66,11 @@ func DecompressAll(ctx context.Context, zarf *cluster.Cluster) error {
 			return err
 		}
 		for _, secret := range slices.DeleteFunc(secrets, func(s corev1.Secret) bool { return !zarfsecret.IsCompressed(&s) }) {
-			text, err := newer.Payload(&secret, newer.RecordKey)
+			text, err := versionskew.Payload(&secret, versionskew.RecordKey)
 			if err != nil {
 				return err
 			}
-			if err := zarfsecret.Replace(ctx, zarf, &secret, newer.RecordKey, text); err != nil && !apierrors.IsNotFound(err) {
+			if err := zarfsecret.Replace(ctx, zarf, &secret, versionskew.RecordKey, text); err != nil && !apierrors.IsNotFound(err) {
 				return err
 			}
 		}
@@ -81,7 +81,7 @@ func DecompressAll(ctx context.Context, zarf *cluster.Cluster) error {
 // ByNewerZarf returns the version of the zarf that built or deployed a package, if that is newer than the linked one.
 func ByNewerZarf(deployed *state.DeployedPackage) (version string, found bool) {
 	for _, version := range []string{deployed.Data.Build.Version, deployed.CLIVersion} {
-		if newer.IsNewer(version) {
+		if versionskew.IsNewer(version) {
 			return version, true
 		}
 	}
@@ -97,13 +97,13 @@ func listSecrets(ctx context.Context, zarf *cluster.Cluster) ([]corev1.Secret, e
 }
 
 func decode(secret *corev1.Secret, into *state.DeployedPackage) error {
-	text, err := newer.Payload(secret, newer.RecordKey)
+	text, err := versionskew.Payload(secret, versionskew.RecordKey)
 	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(text, into); err != nil {
 		return fmt.Errorf("the Secret %s/%s is damaged, or in a form that only a newer zarf reads: %w", secret.Namespace, secret.Name, err)
 	}
-	standin.Restore(&into.Data)
+	definitionedit.Restore(&into.Data)
 	return nil
 }

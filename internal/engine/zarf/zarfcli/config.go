@@ -11,9 +11,9 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // Config is the parameter group for a task's own zarf config file.

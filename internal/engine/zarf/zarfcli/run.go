@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 )
 
 // The contract between Run and the child.

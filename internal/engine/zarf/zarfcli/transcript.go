@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/redact/secretlines"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/secretlines"
 	"github.com/zarf-ansible/zarf-ansible/shared/runlog"
 )
 

@@ -15,12 +15,12 @@ import (
 	"github.com/zarf-dev/zarf/src/config"
 	"github.com/zarf-dev/zarf/src/pkg/logger"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/linkedkubectl"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/internal/deploy"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/internal/early"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/linkedkubectl"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 )
 
 // Building the tree has copied ambient settings into variables that zarf's library reads too.
@@ -73,12 +73,12 @@ func run() int {
 }
 
 func execute(ctx context.Context, isChild bool) error {
-	path := os.Getenv(library.RequestVariable)
+	path := os.Getenv(deployoptions.RequestVariable)
 	if !isChild || path == "" {
 		return cmd.Execute(ctx)
 	}
-	request, err := library.Receive(path)
-	if err = errors.Join(err, os.Unsetenv(library.RequestVariable)); err != nil {
+	request, err := deployoptions.Receive(path)
+	if err = errors.Join(err, os.Unsetenv(deployoptions.RequestVariable)); err != nil {
 		fmt.Fprintln(os.Stderr, zarfcli.LogMarker+err.Error())
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -27,7 +27,7 @@ func In(zarf *cluster.Cluster) typedcorev1.SecretInterface {
 
 // IsCompressed says that the linked zarf cannot read a Secret, which may be nil.
 func IsCompressed(secret *corev1.Secret) bool {
-	return secret != nil && secret.Annotations[newer.CompressionAnnotation] != ""
+	return secret != nil && secret.Annotations[versionskew.CompressionAnnotation] != ""
 }
 
 // Fits says that a Secret can hold the text uncompressed.
@@ -41,7 +41,7 @@ func Replace(ctx context.Context, zarf *cluster.Cluster, secret *corev1.Secret, 
 			"use the newer zarf that wrote it, or upgrade the collection", module.ZarfVersion, secret.Namespace, secret.Name)
 	}
 	patch, err := json.Marshal(map[string]any{
-		"metadata": map[string]any{"resourceVersion": secret.ResourceVersion, "annotations": map[string]any{newer.CompressionAnnotation: nil}},
+		"metadata": map[string]any{"resourceVersion": secret.ResourceVersion, "annotations": map[string]any{versionskew.CompressionAnnotation: nil}},
 		"data":     map[string][]byte{key: text},
 	})
 	if err != nil {
@@ -57,12 +57,12 @@ func ApplyRecord(ctx context.Context, zarf *cluster.Cluster, deployed *state.Dep
 	secret := applycorev1.Secret(deployed.GetSecretName(), state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).
 		WithLabels(map[string]string{state.ZarfManagedByLabel: "zarf", state.ZarfPackageInfoLabel: deployed.Name})
 	if !Fits(text) {
-		if text, err = newer.Deflate(text); err != nil {
+		if text, err = versionskew.Deflate(text); err != nil {
 			return err
 		}
-		secret.WithAnnotations(map[string]string{newer.CompressionAnnotation: newer.Gzip})
+		secret.WithAnnotations(map[string]string{versionskew.CompressionAnnotation: versionskew.Gzip})
 	}
-	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{newer.RecordKey: text}), metav1.ApplyOptions{FieldManager: cluster.FieldManagerName, Force: true})
+	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{versionskew.RecordKey: text}), metav1.ApplyOptions{FieldManager: cluster.FieldManagerName, Force: true})
 	return err
 }
 

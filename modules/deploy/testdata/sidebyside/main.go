@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )

@@ -15,10 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
 func TestWhichVersionRunsAfterAnUpgradeFrom1To2(t *testing.T) {

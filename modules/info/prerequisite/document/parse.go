@@ -10,9 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/versions"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 const quoteRanges = `put a range in quotes, as in version: ">=1.30", since YAML gives >, ! and * meanings of its own`

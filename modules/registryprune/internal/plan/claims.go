@@ -9,15 +9,15 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // claims is all that the clusters say of the registry's images. Images are by the path of their repository.
 type claims struct {
 	// kept must stay, and dropped were pushed for a package that no longer needs them. An image can be both.
-	kept, dropped map[string][]ledger.Image
+	kept, dropped map[string][]imagelist.Image
 	// unfinished are the manifests that an earlier prune set out to delete.
-	unfinished map[string][]ledger.Image
+	unfinished map[string][]imagelist.Image
 	// digests stay in every repository: a node may report an image under any name by which it has pulled it.
 	digests map[string]bool
 
@@ -27,7 +27,7 @@ type claims struct {
 
 func gatherClaims(rules Rules, seen *Facts) *claims {
 	c := &claims{
-		kept: map[string][]ledger.Image{}, dropped: map[string][]ledger.Image{}, unfinished: map[string][]ledger.Image{}, digests: map[string]bool{},
+		kept: map[string][]imagelist.Image{}, dropped: map[string][]imagelist.Image{}, unfinished: map[string][]imagelist.Image{}, digests: map[string]bool{},
 		address: seen.State.RegistryInfo.Address, patterns: rules.Keep,
 	}
 	for _, known := range seen.Packages {
@@ -74,7 +74,7 @@ func (c *claims) keepFor(other Cluster, versions int) {
 	}
 }
 
-func (c *claims) keep(image ledger.Image) {
+func (c *claims) keep(image imagelist.Image) {
 	c.kept[image.Repository] = append(c.kept[image.Repository], image)
 	if len(image.Tags) == 0 {
 		c.digests[image.Digest] = true
@@ -82,7 +82,7 @@ func (c *claims) keep(image ledger.Image) {
 }
 
 // keepPushed keeps the images of a cluster that knows the registry by that address.
-func (c *claims) keepPushed(address string, images ...ledger.Image) {
+func (c *claims) keepPushed(address string, images ...imagelist.Image) {
 	for _, image := range images {
 		if isOriginal(address, image) {
 			// Its repository is a whole path, and it has no checksum tag.
@@ -98,7 +98,7 @@ func (c *claims) keepPushed(address string, images ...ledger.Image) {
 }
 
 // keepAt takes a repository's whole path. The host does not count, since a registry may have several names and ports.
-func (c *claims) keepAt(whole string, image ledger.Image) {
+func (c *claims) keepAt(whole string, image imagelist.Image) {
 	if below, isBelow := strings.CutPrefix(whole, pathOf(c.address)); isBelow {
 		image.Repository = below
 		c.keep(image)
@@ -113,7 +113,7 @@ func pathOf(address string) string {
 
 // isOriginal says that zarf does not rename an image for that registry, and so has made no copy of it.
 // A ledger lists such an image like any other.
-func isOriginal(address string, image ledger.Image) bool {
+func isOriginal(address string, image imagelist.Image) bool {
 	renamed, err := transform.ImageTransformHost(address, image.Reference)
 	return err == nil && renamed == image.Reference
 }
@@ -123,7 +123,7 @@ func (c *claims) keepNamed(address, named string) {
 	if at := strings.LastIndex(named, "sha256:"); at == 0 || (at > 0 && strings.ContainsAny(named[at-1:at], "@/")) {
 		c.digests[named[at:]] = true
 	}
-	image, err := ledger.Locate(named, "")
+	image, err := imagelist.Locate(named, "")
 	if err != nil {
 		return
 	}
@@ -142,7 +142,7 @@ func (c *claims) prunable() []string {
 
 func (c *claims) known() map[string]artifact.Known {
 	known := map[string]artifact.Known{}
-	for _, group := range []map[string][]ledger.Image{c.kept, c.dropped, c.unfinished} {
+	for _, group := range []map[string][]imagelist.Image{c.kept, c.dropped, c.unfinished} {
 		for path, images := range group {
 			held := known[path]
 			for _, image := range images {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // plausiblePattern turns away a regular expression, or a list in one text, which would keep nothing.
@@ -22,7 +22,7 @@ func CheckPattern(pattern string) error {
 	return nil
 }
 
-func (c *claims) matches(image ledger.Image) bool {
+func (c *claims) matches(image imagelist.Image) bool {
 	return slices.ContainsFunc(c.patterns, func(pattern string) bool { return c.fits(pattern, image) })
 }
 
@@ -30,12 +30,12 @@ func (c *claims) matches(image ledger.Image) bool {
 func (c *claims) unmatched() []string {
 	kept := slices.Concat(slices.Collect(maps.Values(c.kept))...)
 	return slices.DeleteFunc(slices.Clone(c.patterns), func(pattern string) bool {
-		return slices.ContainsFunc(kept, func(image ledger.Image) bool { return c.fits(pattern, image) })
+		return slices.ContainsFunc(kept, func(image imagelist.Image) bool { return c.fits(pattern, image) })
 	})
 }
 
 // fits tries the image's name in its package and in the registry, each with and without its tags, its digest and its leading parts.
-func (c *claims) fits(pattern string, image ledger.Image) bool {
+func (c *claims) fits(pattern string, image imagelist.Image) bool {
 	endings := []string{""}
 	for _, tag := range image.Tags {
 		endings = append(endings, ":"+tag)

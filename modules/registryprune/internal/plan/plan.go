@@ -10,14 +10,14 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // Rules are the task's.
@@ -44,7 +44,7 @@ type Facts struct {
 	Others []Cluster
 	// Server is nil for an external registry.
 	Server     *server.Server
-	Unfinished ledger.Unfinished
+	Unfinished imagelist.Unfinished
 
 	// Repositories is nil until a plan asks for some. Whole says that it has all of the registry's.
 	Repositories map[string]artifact.Repository
@@ -56,7 +56,7 @@ func (f *Facts) IsZarfs() bool { return f.State.RegistryInfo.IsInternal() }
 
 // Package is a ledger that has learnt its package's record. A package that is not deployed has no record.
 type Package struct {
-	Ledger *ledger.Ledger
+	Ledger *imagelist.Ledger
 	store.Contents
 	// Points are those to which a rollback can return, newest first.
 	Points []*history.Point
@@ -74,9 +74,9 @@ type Plan struct {
 	// Deletions are by repository. An index comes before its manifests, so that no tag ever names an incomplete image.
 	Deletions []Deletion
 	// Gone are the ledgers' images that the registry will then not have.
-	Gone []ledger.Image
+	Gone []imagelist.Image
 	// Postponed is an earlier prune's work in repositories that cannot be read.
-	Postponed []ledger.Image
+	Postponed []imagelist.Image
 	// Shortfall fails the task after it has done the rest, and check mode with it.
 	Shortfall error
 	// Collect says that garbage is collected, and Garbage has the sizes of the blobs that this frees, by digest.

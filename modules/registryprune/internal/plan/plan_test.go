@@ -9,7 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // threeVersions loses a.io/web:1 unless something keeps it.
@@ -123,7 +123,7 @@ func TestWhatGoes(t *testing.T) {
 		}, []string{one}},
 		"what a killed prune left": {func(w *world) {
 			w.put("web", "orphan")
-			w.Unfinished.Manifests = []ledger.Image{{Repository: "web", Digest: hash("orphan")}, {Repository: "web", Digest: hash(three)}}
+			w.Unfinished.Manifests = []imagelist.Image{{Repository: "web", Digest: hash("orphan")}, {Repository: "web", Digest: hash(three)}}
 		}, []string{one, "orphan"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // signatureTag starts the tags under which cosign keeps an image's signatures, attestations and SBOMs.
@@ -48,7 +48,7 @@ func judge(path string, held artifact.Repository, c *claims) []Deletion {
 }
 
 // digestOf finds the manifest that was pushed as an image, or "" if the repository lacks it.
-func digestOf(image ledger.Image, held artifact.Repository) string {
+func digestOf(image imagelist.Image, held artifact.Repository) string {
 	if image.Digest == "" && len(image.Tags) > 0 {
 		return held.Tags[image.Tags[0]]
 	}
@@ -115,7 +115,7 @@ func (r *repository) needed() map[string]bool {
 }
 
 // pulledAs goes by the plain tag only where the checksum tag is missing, since it may hold another registry's image.
-func (r *repository) pulledAs(image ledger.Image) (digest string) {
+func (r *repository) pulledAs(image imagelist.Image) (digest string) {
 	for _, tag := range image.Tags {
 		digest = cmp.Or(digest, r.Tags[tag])
 	}
@@ -126,7 +126,7 @@ func (r *repository) pulledAs(image ledger.Image) (digest string) {
 func (r *repository) isClaimed(digest string) bool {
 	manifest := r.Manifests[digest]
 	return slices.ContainsFunc(r.tags[digest], func(tag string) bool { return !slices.Contains(r.going[digest], tag) }) ||
-		r.claims.matches(ledger.Image{Repository: r.path, Tags: r.tags[digest], Digest: digest}) ||
+		r.claims.matches(imagelist.Image{Repository: r.path, Tags: r.tags[digest], Digest: digest}) ||
 		slices.ContainsFunc(slices.AppendSeq(append([]string{digest}, manifest.Children...), maps.Keys(manifest.Blobs)), func(part string) bool { return r.claims.digests[part] })
 }
 

@@ -9,7 +9,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 func TestAnImageThatZarfDoesNotRenameNeverGoes(t *testing.T) {
@@ -33,7 +33,7 @@ func TestAnImageThatZarfDoesNotRenameNeverGoes(t *testing.T) {
 				w.deploy("blog", "1", strings.Fields("a.io/web:1 "+copied)...)
 				w.named("shop").Record, w.named("blog").Record = nil, nil
 				// As an earlier release may have left it.
-				w.Unfinished.Manifests = []ledger.Image{
+				w.Unfinished.Manifests = []imagelist.Image{
 					{Repository: c.heldIn, Digest: hash("original"), Tags: []string{"1"}},
 				}
 				p := w.plan()
@@ -140,7 +140,7 @@ func TestARepositoryThatCannotBeReadIsNotEmpty(t *testing.T) {
 				w.named("blog").Record = nil
 			}
 			w.Repositories["web"] = artifact.Repository{Access: c.access}
-			w.Unfinished.Manifests = []ledger.Image{{Repository: "web", Digest: hash("orphan")}}
+			w.Unfinished.Manifests = []imagelist.Image{{Repository: "web", Digest: hash("orphan")}}
 			p := w.plan()
 			assert.Equal(t, p.Changes(), !c.alone)
 			for _, forgotten := range p.Gone {

@@ -4,13 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // sort splits a package's images into those that it needs with that many versions kept, and the rest.
-func (p Package) sort(count int) (needed, spare []ledger.Image) {
+func (p Package) sort(count int) (needed, spare []imagelist.Image) {
 	if p.Record != nil {
-		needed = ledger.Recorded(p.Record)
+		needed = imagelist.Recorded(p.Record)
 	}
 	keptVersions := p.keptVersions(count)
 	for at, version := range p.Ledger.Versions {
@@ -30,7 +30,7 @@ func (p Package) sort(count int) (needed, spare []ledger.Image) {
 }
 
 // beingDeployed lists what a run that is under way may need, for a cluster whose runs do not wait for this prune.
-func (p Package) beingDeployed() (images []ledger.Image) {
+func (p Package) beingDeployed() (images []imagelist.Image) {
 	isUnfinished := p.Receipts != nil && p.Unfinished()
 	for _, version := range p.Ledger.Versions {
 		if isUnfinished || (p.Record == nil && !version.Deployed) {
@@ -62,7 +62,7 @@ func (p Package) keepWithBase(kept map[int]bool, at int) {
 	if kept[at] = true; wasKept || base == "" {
 		return
 	}
-	if place := slices.IndexFunc(p.Ledger.Versions, func(v ledger.Version) bool { return v.Version == base }); place >= 0 {
+	if place := slices.IndexFunc(p.Ledger.Versions, func(v imagelist.Version) bool { return v.Version == base }); place >= 0 {
 		p.keepWithBase(kept, place)
 		return
 	}
@@ -74,7 +74,7 @@ func (p Package) keepWithBase(kept map[int]bool, at int) {
 
 // restorable lists what a rollback to one of a version's last builds needs. The ledger cannot say: it has no digests
 // for a deploy that it has learnt from zarf's record, and does not know which builds succeeded.
-func (p Package) restorable(version ledger.Version, count int) (images []ledger.Image) {
+func (p Package) restorable(version imagelist.Version, count int) (images []imagelist.Image) {
 	var builds []string
 	for _, point := range p.Points {
 		if !version.Is(point.Record.Data) {
@@ -87,7 +87,7 @@ func (p Package) restorable(version ledger.Version, count int) (images []ledger.
 			builds = append(builds, build)
 		}
 		for _, reference := range slices.Sorted(maps.Keys(point.Images)) {
-			if image, err := ledger.Locate(reference, point.Images[reference]); err == nil {
+			if image, err := imagelist.Locate(reference, point.Images[reference]); err == nil {
 				images = append(images, image)
 			}
 		}

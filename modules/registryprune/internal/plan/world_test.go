@@ -10,10 +10,10 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 // world is a cluster with an external registry, to which things are done as the modules would do them.
@@ -54,7 +54,7 @@ func (w *world) makeIndex(content string, children ...string) {
 }
 
 // push takes images as "reference", whose content is that text, or as "reference=content".
-func (w *world) push(version string, images []string) (definition v1alpha1.ZarfPackage, pushed []ledger.Image) {
+func (w *world) push(version string, images []string) (definition v1alpha1.ZarfPackage, pushed []imagelist.Image) {
 	definition.Metadata = v1alpha1.ZarfMetadata{Version: version, AggregateChecksum: fmt.Sprint(images)}
 	definition.Components = []v1alpha1.ZarfComponent{{Name: "app"}}
 	for _, text := range images {
@@ -62,7 +62,7 @@ func (w *world) push(version string, images []string) (definition v1alpha1.ZarfP
 		if !differs {
 			content = reference
 		}
-		image, err := ledger.Locate(reference, hash(content))
+		image, err := imagelist.Locate(reference, hash(content))
 		if err != nil {
 			panic(err)
 		}
@@ -78,7 +78,7 @@ func (w *world) named(name string) *Package {
 			return &w.Packages[i]
 		}
 	}
-	w.Packages = append(w.Packages, Package{Ledger: ledger.Of(receipt.Subject{Package: name}), Contents: store.Contents{Receipts: &receipt.Set{}}})
+	w.Packages = append(w.Packages, Package{Ledger: imagelist.Of(receipt.Subject{Package: name}), Contents: store.Contents{Receipts: &receipt.Set{}}})
 	return w.named(name)
 }
 
@@ -110,7 +110,7 @@ func (w *world) remember(name string) {
 		return
 	}
 	point := &history.Point{Record: known.Record, Images: map[string]string{}}
-	for _, image := range ledger.Recorded(known.Record) {
+	for _, image := range imagelist.Recorded(known.Record) {
 		point.Images[image.Reference] = digestOf(image, w.Repositories[image.Repository])
 	}
 	known.Points = slices.Insert(known.Points, 0, point)
@@ -123,7 +123,7 @@ func (w *world) byHand(name, version string, images ...string) {
 }
 
 func (w *world) mirror(images ...string) {
-	mirrored := ledger.OfMirrored("mirrored")
+	mirrored := imagelist.OfMirrored("mirrored")
 	mirrored.Add(w.push("1", images))
 	w.Packages = append(w.Packages, Package{Ledger: mirrored})
 }

@@ -17,8 +17,8 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // obstaclesWidth is what a message shows of the nodes' obstacles, in characters.

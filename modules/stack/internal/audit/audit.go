@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/draft"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -96,12 +96,12 @@ func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
 	if err := errors.Join(dataErr, pageErr, os.MkdirAll(filepath.Dir(jsonPath), 0o700)); err != nil {
 		return err
 	}
-	dataDraft, err := draft.Stage(ctx, jsonPath, append(data, '\n'))
+	dataDraft, err := atomicfile.Stage(ctx, jsonPath, append(data, '\n'))
 	if err != nil {
 		return err
 	}
 	defer dataDraft.Close()
-	pageDraft, err := draft.Stage(ctx, htmlPath, page)
+	pageDraft, err := atomicfile.Stage(ctx, htmlPath, page)
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 
 func parse(t *testing.T, text string) (result any) {

@@ -9,8 +9,8 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 var digest = "sha256:" + strings.Repeat("a", 64)
@@ -36,7 +36,7 @@ func inputsOf(t *testing.T, config string) Inputs {
 	}
 	return Inputs{
 		Config: parsed, Folder: "/bundle",
-		Earlier: map[string]map[string]stacked.Output{
+		Earlier: map[string]map[string]stackitem.Output{
 			"db": {"HOST": {Value: "db"}, "LOGIN": {Value: "12345", Sensitive: true}}, "cache": {"HOST": {Value: "cache"}},
 		},
 		ReadFile: func(path string) ([]byte, error) {
@@ -129,7 +129,7 @@ func TestWhatTheStackIsTold(t *testing.T) {
 	}})
 
 	in := inputsOf(t, "shared: {n: hidden}\nvariables: {web: {typo: 1, url: u}}")
-	in.Earlier["cache"]["HOST"] = stacked.Output{Value: "stand-in", Unknown: true}
+	in.Earlier["cache"]["HOST"] = stackitem.Output{Value: "stand-in", Unknown: true}
 	p, err := web.Params(in)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, p.Shared, []string{"HOST", "LOGIN", "N", "URL"})

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
 // Config is a uds-config.yaml. The zero value is an empty one.

@@ -16,8 +16,8 @@ import (
 
 	"helm.sh/helm/v4/pkg/strvals"
 
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // The flags of Helm's that an override acts as, in the order in which Helm applies them.

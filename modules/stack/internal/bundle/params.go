@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // Inputs are all that decides a package's parameters, beside the bundle.
@@ -15,7 +15,7 @@ type Inputs struct {
 	// ForAll and ForEntry are the set_variables of the task, and of its overrides for this package.
 	ForAll, ForEntry map[string]any
 	// Earlier holds what packages have exported, by package and then by variable.
-	Earlier map[string]map[string]stacked.Output
+	Earlier map[string]map[string]stackitem.Output
 	// Withheld names those of ExportedBetween that the package gets only if it imports them.
 	Withheld []string
 	IsInit   bool

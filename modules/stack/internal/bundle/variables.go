@@ -8,8 +8,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 )
 
 // variable is the winning value of one name, for one package.
@@ -114,14 +114,14 @@ func eachScalar(value any, replace func(any) any) any {
 }
 
 // StandIns are what each package exports, before any has run.
-func (d *Definition) StandIns() map[string]map[string]stacked.Output {
-	outputs := map[string]map[string]stacked.Output{}
+func (d *Definition) StandIns() map[string]map[string]stackitem.Output {
+	outputs := map[string]map[string]stackitem.Output{}
 	for _, entry := range d.Packages {
 		if outputs[entry.Name] == nil {
-			outputs[entry.Name] = map[string]stacked.Output{}
+			outputs[entry.Name] = map[string]stackitem.Output{}
 		}
 		for _, name := range entry.Exported() {
-			outputs[entry.Name][name] = stacked.Output{Value: "unknown-" + entry.Name, Unknown: true}
+			outputs[entry.Name][name] = stackitem.Output{Value: "unknown-" + entry.Name, Unknown: true}
 		}
 	}
 	return outputs

@@ -9,10 +9,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
-	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 )
 
 // Observe reads every stack and every record of zarf's, and the releases of the packages that the named stack has dropped.

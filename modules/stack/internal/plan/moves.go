@@ -6,7 +6,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // Move is an object that one item drops and another has in its new build. From and To are their places.
@@ -50,8 +50,8 @@ func Fitting(moves []Move, items []Item) []Move {
 }
 
 // MovesOf is one item's part in the moves.
-func MovesOf(moves []Move, at int) stacked.Moves {
-	own := stacked.Moves{Gives: map[kube.Ref]string{}, Takes: map[kube.Ref]string{}}
+func MovesOf(moves []Move, at int) stackitem.Moves {
+	own := stackitem.Moves{Gives: map[kube.Ref]string{}, Takes: map[kube.Ref]string{}}
 	for _, move := range moves {
 		switch at {
 		case move.From:

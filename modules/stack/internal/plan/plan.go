@@ -4,9 +4,9 @@ package plan
 import (
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 )
 
 // Item is one of a stack's, as its preview has left it.
@@ -24,7 +24,7 @@ type Item struct {
 	// IsRefused is for a fault that the stack has found without a preview.
 	IsRefused       bool
 	Changed, Failed bool
-	Summary         stacked.Summary
+	Summary         stackitem.Summary
 }
 
 func (it Item) isIdle() bool { return it.Skipped || (!it.Changed && !it.Failed) }
@@ -47,7 +47,7 @@ type Listed struct {
 
 // For takes the items in their order, and the stack's own steps.
 func For(name string, items []Item, own flow.Sequence) (p Plan, err error) {
-	var fingerprints []stacked.Fingerprint
+	var fingerprints []stackitem.Fingerprint
 	for at, it := range items {
 		if it.Skipped {
 			continue
@@ -66,7 +66,7 @@ func For(name string, items []Item, own flow.Sequence) (p Plan, err error) {
 		p.add("", own)
 	}
 	if !p.Fails {
-		p.Digest, err = stacked.Digest(name, fingerprints...)
+		p.Digest, err = stackitem.Digest(name, fingerprints...)
 	}
 	return p, err
 }
@@ -87,11 +87,11 @@ func (p Plan) Refuses(at int) bool { return slices.Contains(p.refusing, at) }
 func isSureToFail(items []Item, it Item) bool {
 	fault := it.Summary.Fault
 	if it.IsUnmet && !it.Waits {
-		fault = max(fault, stacked.ForNow)
+		fault = max(fault, stackitem.ForNow)
 	}
-	needed := stacked.ForNow
+	needed := stackitem.ForNow
 	if it.Waits {
-		needed = stacked.ForGood // What it waits for may be what it lacks.
+		needed = stackitem.ForGood // What it waits for may be what it lacks.
 	}
 	for _, place := range it.Earlier {
 		earlier := items[place]
@@ -100,9 +100,9 @@ func isSureToFail(items []Item, it Item) bool {
 		case earlier.Node.SameDeployment(it.Node), supply.NewCluster:
 			return false
 		case earlier.TouchesHost, supply.Opaque:
-			needed = stacked.ForGood
+			needed = stackitem.ForGood
 		default:
-			needed = max(needed, stacked.UnlessActedOn)
+			needed = max(needed, stackitem.UnlessActedOn)
 		}
 	}
 	return fault >= needed && !it.Summary.Contended

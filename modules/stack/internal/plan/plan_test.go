@@ -6,10 +6,10 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 )
 
 func TestWhichFailedPreviewRefusesTheStack(t *testing.T) {
@@ -17,24 +17,24 @@ func TestWhichFailedPreviewRefusesTheStack(t *testing.T) {
 	acts := func(it *Item) { it.Changed, it.Summary.Supply.Opaque = true, true }
 	for name, row := range map[string]struct {
 		first, second func(*Item)
-		fault         stacked.Fault
+		fault         stackitem.Fault
 		want          bool
 	}{
-		"a conflict":                    {first: changes, fault: stacked.ForGood, want: true},
-		"whatever an action does":       {first: acts, fault: stacked.ForGood, want: true},
-		"an invalid object":             {first: changes, fault: stacked.UnlessActedOn, want: true},
-		"which an action may allow":     {first: acts, fault: stacked.UnlessActedOn},
-		"a missing base image":          {fault: stacked.ForNow, want: true},
-		"which an earlier one may push": {first: changes, fault: stacked.ForNow},
+		"a conflict":                    {first: changes, fault: stackitem.ForGood, want: true},
+		"whatever an action does":       {first: acts, fault: stackitem.ForGood, want: true},
+		"an invalid object":             {first: changes, fault: stackitem.UnlessActedOn, want: true},
+		"which an action may allow":     {first: acts, fault: stackitem.UnlessActedOn},
+		"a missing base image":          {fault: stackitem.ForNow, want: true},
+		"which an earlier one may push": {first: changes, fault: stackitem.ForNow},
 		"an error with no plan":         {first: changes},
-		"after an earlier phase":        {first: func(it *Item) { it.Changed, it.Node.Package = true, "second" }, fault: stacked.ForGood},
-		"while another run is at work":  {second: func(it *Item) { it.Summary.Contended = true }, fault: stacked.ForGood},
+		"after an earlier phase":        {first: func(it *Item) { it.Changed, it.Node.Package = true, "second" }, fault: stackitem.ForGood},
+		"while another run is at work":  {second: func(it *Item) { it.Summary.Contended = true }, fault: stackitem.ForGood},
 		"an unmet prerequisite":         {second: func(it *Item) { it.IsUnmet = true }, want: true},
 		"that is waited for":            {second: func(it *Item) { it.IsUnmet, it.Waits = true, true }},
 	} {
 		items := []Item{
 			{Node: graph.Node{Package: "first"}},
-			{Node: graph.Node{Package: "second"}, Earlier: []int{0}, Failed: true, Summary: stacked.Summary{Fault: row.fault}},
+			{Node: graph.Node{Package: "second"}, Earlier: []int{0}, Failed: true, Summary: stackitem.Summary{Fault: row.fault}},
 		}
 		for at, edit := range []func(*Item){row.first, row.second} {
 			if edit != nil {

@@ -11,10 +11,10 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -50,11 +50,11 @@ type Desired struct {
 	// InputsHash covers all that the task gives which decides what a deploy does.
 	InputsHash string
 
-	// These are as in stacked.Context.
-	Supply          stacked.Supply
+	// These are as in stackitem.Context.
+	Supply          stackitem.Supply
 	Pending, Shared []string
 	TasksHaveRun    bool
-	Moves           stacked.Moves
+	Moves           stackitem.Moves
 	MustLock        bool
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"k8s.io/utils/ptr"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // The names of the inputs in a receipt, or how they start. Package reads has those from zarf's state.
@@ -46,7 +46,7 @@ func (d *Desired) hashInputs(settings any) (string, error) {
 	}
 	p := d.Params
 	switches := []bool{p.Force, ptr.Deref(p.ForceConflicts, false), ptr.Deref(p.TakeOwnership, false), p.UpgradeCRDs, p.RecoverPending, p.KeepData}
-	return stacked.Hash(d.Subject, given, switches, settings)
+	return stackitem.Hash(d.Subject, given, switches, settings)
 }
 
 // HasInputs reports whether there is any variable or value, which a deploy by hand could have been given otherwise.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )

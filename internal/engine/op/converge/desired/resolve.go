@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -33,7 +33,7 @@ type Request struct {
 	Prune, RollbackOnFailure bool
 	// Settings are the module's own inputs, as plain data.
 	Settings any
-	Stack    *stacked.Context
+	Stack    *stackitem.Context
 }
 
 // Resolve reads the task's files and the package's metadata. It fails where zarf would before it asks the cluster.

@@ -3,9 +3,9 @@ package observed
 import (
 	"context"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 )
 
 // CapabilityChange says that the cluster would give a chart other answers than its last deploy had.

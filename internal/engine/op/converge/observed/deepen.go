@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
 // Deepen adds what a plan has asked for to a snapshot.
@@ -38,11 +38,11 @@ func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) err
 	return err
 }
 
-func (o *Observer) scan(ctx context.Context, component desired.Component) (*reads.Set, error) {
+func (o *Observer) scan(ctx context.Context, component desired.Component) (*placeholders.Set, error) {
 	layout, err := o.Package.Layout(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return reads.Component(layout.DirPath(), component.ZarfComponent, fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
+	return placeholders.Component(layout.DirPath(), component.ZarfComponent, fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
 		fmt.Sprint(o.Desired.ChartOverrides[component.Name]))
 }

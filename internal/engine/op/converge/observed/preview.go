@@ -10,11 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/diagnose"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 )
 
 func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []desired.Component) (render.Inputs, error) {

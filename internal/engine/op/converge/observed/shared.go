@@ -3,9 +3,9 @@ package observed
 import (
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // SharedObject is one that several of a package's releases hold. The last to deploy has the last word on it.

@@ -9,19 +9,19 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
 // learn fills in what the finished components applied.
 func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State) (err error) {
-	if out.State = reads.StateInputs(used); seen.Rules.Next != nil {
+	if out.State = placeholders.StateInputs(used); seen.Rules.Next != nil {
 		out.State = stateAsUsed(cmp.Or(used, out.After.State), out.After.State)
 	}
 	if out.Variables, err = variablesAsUsed(o.Access); err != nil {

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 )
 
 // learnCapabilities takes in the APIs that the run itself has brought, so that the next run need not render to see that

@@ -7,12 +7,12 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
 // noteImages comes before any push, so that a prune also knows the images of a deploy that failed or was killed.
 func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
-	return updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+	return updateLedger(ctx, r.Access, r.seen, func(l *imagelist.Ledger, images []imagelist.Image) {
 		l.Learn(r.seen.Contents)
 		l.Add(r.Desired.Definition, images)
 	})
@@ -21,7 +21,7 @@ func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
 // confirmImages lets a version count among those that a prune keeps, if its deploy has succeeded.
 // It adds the images again, for a run that has made its own cluster.
 func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
-	err := updateLedger(ctx, r.Access, r.seen, func(l *ledger.Ledger, images []ledger.Image) {
+	err := updateLedger(ctx, r.Access, r.seen, func(l *imagelist.Ledger, images []imagelist.Image) {
 		l.Add(r.Desired.Definition, images)
 		l.Confirm(r.Desired.Definition)
 	})
@@ -31,7 +31,7 @@ func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
 	return nil
 }
 
-func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(*ledger.Ledger, []ledger.Image)) error {
+func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(*imagelist.Ledger, []imagelist.Image)) error {
 	if o.Client == nil {
 		return nil
 	}
@@ -39,9 +39,9 @@ func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapsh
 		constraint := seen.Rules.Components[c.Name]
 		return o.Desired.Connected || constraint.PushesNoImages || constraint.SkippedByZarf
 	})
-	images, err := ledger.Packaged(o.Package, desired.Definitions(pushing))
+	images, err := imagelist.Packaged(o.Package, desired.Definitions(pushing))
 	if err != nil {
 		return err
 	}
-	return ledger.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *ledger.Ledger) { edit(l, images) })
+	return imagelist.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *imagelist.Ledger) { edit(l, images) })
 }

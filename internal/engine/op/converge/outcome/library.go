@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
@@ -16,10 +16,10 @@ import (
 type zarfRun struct {
 	command *zarfcli.Command
 	// request is empty for an init that zarf's own command can do.
-	request library.Request
+	request deployoptions.Request
 	// pushes are those that components wait for. Without any, turns is nil.
 	pushes []plan.Push
-	turns  *library.Turns
+	turns  *deployoptions.Turns
 }
 
 // newZarfRun gives zarf the package. It writes only to the task's temporary folder.
@@ -50,7 +50,7 @@ func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Comman
 		request.Reply = filepath.Join(private, "reply.json")
 	}
 	if len(pushes) > 0 {
-		if run.turns, err = library.NewTurns(private); err != nil {
+		if run.turns, err = deployoptions.NewTurns(private); err != nil {
 			return nil, err
 		}
 		request.Await = map[string]string{}
@@ -62,7 +62,7 @@ func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Comman
 }
 
 // run runs zarf, with the pushes that it waits for. The reply is empty unless it is wanted and all went well.
-func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, library.Reply, error) {
+func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, deployoptions.Reply, error) {
 	stop := func() error { return nil }
 	if r.turns != nil {
 		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushDuring(ctx, o, r.pushes, component) })
@@ -70,7 +70,7 @@ func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome,
 	ran, failure := zarfcli.Run(ctx, o.Task, r.command)
 	// Of a push that failed, zarf knows only that our action did.
 	if failure = cmp.Or(stop(), failure); failure != nil {
-		return ran, library.Reply{}, failure
+		return ran, deployoptions.Reply{}, failure
 	}
 	reply, err := r.request.Answered()
 	return ran, reply, err

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // originOf says what rollback_on_failure returns to. Call it before the run's first write. past may be nil.

@@ -8,14 +8,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"gotest.tools/v3/assert"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 func TestWhichRevisionIsOurs(t *testing.T) {
@@ -43,8 +43,8 @@ func TestAnInitVouchesForTheCredentialsThatItUsed(t *testing.T) {
 	used := &state.State{GitServer: state.GitServerInfo{PushPassword: "ours"}}
 	after := &state.State{GitServer: state.GitServerInfo{PushPassword: "rotated"}, InjectorInfo: state.InjectorInfo{Port: 5001}}
 	inputs := stateAsUsed(used, after)
-	assert.Equal(t, inputs["state git push password"], reads.StateInputs(used)["state git push password"])
-	assert.Equal(t, inputs["state injector"], reads.StateInputs(after)["state injector"])
+	assert.Equal(t, inputs["state git push password"], placeholders.StateInputs(used)["state git push password"])
+	assert.Equal(t, inputs["state injector"], placeholders.StateInputs(after)["state injector"])
 }
 
 func TestAFileThatNothingInTheRunCouldEditKeepsItsRenderedHash(t *testing.T) {
@@ -67,14 +67,14 @@ func TestReceiptsHoldWhatWasAppliedAndNotWhatIsThereAfterwards(t *testing.T) {
 	web := desired.Component{ZarfComponent: v1alpha1.ZarfComponent{Name: "web", Charts: []v1alpha1.ZarfChart{{}}}}
 	want := &desired.Desired{Identity: "aaa", Digest: "ours", Components: []desired.Component{web}}
 	want.Definition.Metadata.Version = "1"
-	read := &reads.Set{}
+	read := &placeholders.Set{}
 	read.AddText([]byte("###ZARF_GIT_AUTH_PUSH###"))
 	seen := &observed.Snapshot{
 		Components: map[string]*observed.Component{"web": {Reads: read, Releases: []observed.Release{{Release: release}}}},
 		Preview:    &observed.Preview{Components: map[string]*observed.Prediction{"web": {Rendering: &observed.Rendering{}}}},
 	}
 	const password = "state git push password"
-	used := reads.StateInputs(&state.State{GitServer: state.GitServerInfo{PushPassword: "old"}})
+	used := placeholders.StateInputs(&state.State{GitServer: state.GitServerInfo{PushPassword: "old"}})
 	receiptAfter := func(digest string, finished ...string) *receipt.Receipt {
 		out := &Outcome{
 			Started: []string{"web"}, Finished: finished, State: used, Releases: map[desired.Release]observed.Release{release: {Release: release, Hash: "applied"}},

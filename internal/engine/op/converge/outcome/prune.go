@@ -11,16 +11,16 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
@@ -86,7 +86,7 @@ func (r *results) recordPrune(ctx context.Context, part plan.PrunePart) error {
 func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err error) {
 	o, deployed := r.Access, r.pruning.Record
 	want := o.Desired
-	request := &library.Removal{Namespace: want.Subject.Namespace, Timeout: want.Params.Timeout, IsRecorded: deployed != nil}
+	request := &deployoptions.Removal{Namespace: want.Subject.Namespace, Timeout: want.Params.Timeout, IsRecorded: deployed != nil}
 	request.Definition.Metadata.Name, request.Definition.Components = want.Subject.Package, []v1alpha1.ZarfComponent{part.Component}
 	if request.Values, err = inputs.Stage(o.Task, want.Values); err != nil {
 		return err
@@ -115,7 +115,7 @@ func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err e
 	if want.Params.Sensitive().SetByRemoval(part.Component) {
 		command.SecretiveFromStart = part.Component.Name
 	}
-	if err := (&library.Request{Removal: request}).Send(command, private); err != nil {
+	if err := (&deployoptions.Request{Removal: request}).Send(command, private); err != nil {
 		return err
 	}
 	_, err = zarfcli.Run(ctx, o.Task, command)

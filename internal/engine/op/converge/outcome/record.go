@@ -10,18 +10,18 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/newer"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
 // voidReceipts is the plan's first step.
@@ -45,8 +45,8 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 }
 
 // describeDeploy is what decides which parts of a newer zarf's record still hold afterwards.
-func describeDeploy(want *desired.Desired, p *plan.Plan) newer.Deploy {
-	return newer.Deploy{
+func describeDeploy(want *desired.Desired, p *plan.Plan) versionskew.Deploy {
+	return versionskew.Deploy{
 		Digest: want.Digest, Components: p.Deploy, Connected: want.Connected,
 		Variables: want.Params.SetVariables, Overrides: want.Overrides, Values: want.Values, ChartOverrides: want.ChartOverrides,
 	}
@@ -124,7 +124,7 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 	for _, component := range want.Components {
 		var made applied
 		if adopted := p.Adopt[component.Name]; adopted != nil {
-			made = applied{reads.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
+			made = applied{placeholders.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
 				adopted.Capabilities(), adopted.CRDs, adopted.NamespaceAnnotations}
 		} else if slices.Contains(out.Finished, component.Name) {
 			rendered := seen.Preview.Components[component.Name]

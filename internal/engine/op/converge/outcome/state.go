@@ -9,7 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
@@ -63,9 +63,9 @@ func sameCredentials(a, b *state.State) bool {
 
 // stateAsUsed takes from an init's own state the parts that no other run can write while the init holds its lock.
 func stateAsUsed(used, afterInit *state.State) map[string]string {
-	inputs := reads.StateInputs(used)
-	for name, value := range reads.StateInputs(afterInit) {
-		if reads.OnlyInitWrites(name) {
+	inputs := placeholders.StateInputs(used)
+	for name, value := range placeholders.StateInputs(afterInit) {
+		if placeholders.OnlyInitWrites(name) {
 			inputs[name] = value
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // OfflineInput marks a receipt on the host that was written while the package's cluster did not answer.
@@ -20,7 +20,7 @@ func (p *Plan) checkUnreachable(want *desired.Desired, seen *observed.Snapshot) 
 	}
 	for _, have := range seen.Receipts.Receipts {
 		if !have.Void && have.Inputs[OfflineInput] == "" && !want.Params.Force {
-			p.refuseAs(stacked.ForNow, fmt.Errorf("this host's receipts of %s are from before it had this cluster, and the cluster's may be newer; "+
+			p.refuseAs(stackitem.ForNow, fmt.Errorf("this host's receipts of %s are from before it had this cluster, and the cluster's may be newer; "+
 				"to deploy the host's components without it, set force: true: %w", want.Subject.Package, seen.Unreachable))
 			return
 		}
@@ -36,6 +36,6 @@ func (p *Plan) checkRights(want *desired.Desired, seen *observed.Snapshot) {
 	if err := fmt.Errorf("zarf lists the nodes, and the pods of all namespaces, before it deploys: %w", seen.Preview.Denied); want.CheckMode {
 		p.warn("a real run as this user would fail, because %v", err)
 	} else {
-		p.refuseAs(stacked.ForNow, err)
+		p.refuseAs(stackitem.ForNow, err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
 // checkActionValues fails, as zarf does before it deploys, on a templated action that reads a value which neither the
@@ -20,7 +20,7 @@ func checkActionValues(components []desired.Component, values value.Values) erro
 	for _, component := range components {
 		actions := component.Actions.OnDeploy
 		for _, action := range slices.Concat(actions.Before, actions.After, actions.OnSuccess, actions.OnFailure) {
-			required, err := reads.RequiredValues(action)
+			required, err := placeholders.RequiredValues(action)
 			if err != nil {
 				problems = append(problems, inComponent(component.Name, fmt.Errorf("an action is not a valid template; correct the package: %w", err)))
 			}

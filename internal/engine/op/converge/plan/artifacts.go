@@ -7,7 +7,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -36,7 +36,7 @@ func (p *Plan) checkBaseImages(want *desired.Desired, seen *observed.Snapshot) {
 				if text := need.Describe(want.Definition.Build.DifferentialPackageVersion); need.Idle || afterAction {
 					p.warn("%s", text)
 				} else {
-					p.refuseAs(stacked.ForNow, errors.New(text))
+					p.refuseAs(stackitem.ForNow, errors.New(text))
 				}
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
@@ -17,7 +17,7 @@ func ChangedInputs(want *desired.Desired, seen *observed.Snapshot, deploy []stri
 	for _, component := range want.Named(deploy...) {
 		for _, key := range seen.ReceiptKeys(component) {
 			if have := seen.Receipt(key.Key); have != nil && have.Inputs[desired.ValuesInput] != "" {
-				names = append(names, changedInputs(want, component.Name, Inputs(want, seen, component, key), reads.StateInputs(seen.NextState()), have)...)
+				names = append(names, changedInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have)...)
 			}
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // amendments says, by release, what Helm must not see in the revision that it starts from: values that it would reuse,

@@ -9,13 +9,13 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 )
 
 // compareWithReceipts holds a component's receipts against the task, zarf's record and Helm's releases.
@@ -27,7 +27,7 @@ func compareWithReceipts(want *desired.Desired, seen *observed.Snapshot, compone
 		}
 		causes := comparePackage(want, have)
 		if causes == nil {
-			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key), reads.StateInputs(seen.NextState()), have)
+			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have)
 		}
 		if causes == nil && have.Recorded {
 			causes = compareRecord(record.Component(seen.Record, component.Name))
@@ -80,7 +80,7 @@ func compareInputs(want *desired.Desired, component string, given, fromState map
 	for _, name := range slices.Sorted(maps.Keys(have.Inputs)) {
 		_, stillGiven := given[name]
 		if value, isState := fromState[name]; isState && !have.HasInput(name, value) {
-			causes = append(causes, because(reasonInput, "the %s in zarf's state changed", strings.TrimPrefix(name, reads.StatePrefix))...)
+			causes = append(causes, because(reasonInput, "the %s in zarf's state changed", strings.TrimPrefix(name, placeholders.StatePrefix))...)
 		} else if !stillGiven && (strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix)) {
 			causes = append(causes, because(reasonInput, "%s is no longer set", name)...)
 		}

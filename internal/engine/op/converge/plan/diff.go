@@ -8,12 +8,12 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )

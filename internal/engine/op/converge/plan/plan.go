@@ -8,14 +8,14 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // Plan is all that a run would do, and all that it has to say beforehand.
@@ -25,7 +25,7 @@ type Plan struct {
 	Request observed.Request
 
 	// Fault says how sure the Refusal is, to a stack that has earlier packages yet to deploy.
-	Fault stacked.Fault
+	Fault stackitem.Fault
 
 	// What follows is decided first, and the Steps are made of it.
 	Pushes []Push
@@ -83,9 +83,9 @@ func (p *Plan) warnAll(warnings []string) {
 	}
 }
 
-func (p *Plan) refuse(problems ...error) { p.refuseAs(stacked.UnlessActedOn, problems...) }
+func (p *Plan) refuse(problems ...error) { p.refuseAs(stackitem.UnlessActedOn, problems...) }
 
-func (p *Plan) refuseAs(fault stacked.Fault, problems ...error) {
+func (p *Plan) refuseAs(fault stackitem.Fault, problems ...error) {
 	if problem := errors.Join(problems...); problem != nil {
 		p.Refusal = errors.Join(p.Refusal, problem)
 		p.Fault = max(p.Fault, fault)

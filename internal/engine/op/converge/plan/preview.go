@@ -3,12 +3,12 @@ package plan
 import (
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // checkPreview finds what the renders and their dry runs say would stop the deploy, such as a field conflict.
@@ -28,7 +28,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	p.Ownership = ownership.PlanUpgrade(seen.Preview.Owners.After(want.Supply.Changes, want.Moves.Takes), rules)
 	p.warnAll(p.Ownership.Warnings)
 	if p.Ownership.Refusal != nil {
-		p.refuseAs(stacked.ForGood, p.Ownership.Refusal)
+		p.refuseAs(stackitem.ForGood, p.Ownership.Refusal)
 		return
 	}
 	p.checkRights(want, seen)
@@ -60,7 +60,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	if reviewer := seen.Rules.Reviewer; reviewer != nil {
 		var refusal error
 		p.Prepare, refusal = reviewer.Review(p.Deploy, rendered)
-		p.refuseAs(stacked.ForNow, refusal)
+		p.refuseAs(stackitem.ForNow, refusal)
 	}
 	// A real run does not guess: it finds out.
 	if want.CheckMode {
@@ -73,7 +73,7 @@ func (p *Plan) checkObstacles(component desired.Component, report *drift.Report)
 	case mayHandOver(component, report):
 		p.refuse((&drift.Report{Refusals: report.Refusals}).Err())
 	case len(report.Conflicts) > 0:
-		p.refuseAs(stacked.ForGood, report.Err())
+		p.refuseAs(stackitem.ForGood, report.Err())
 	default:
 		p.refuse(report.Err())
 	}
@@ -95,7 +95,7 @@ func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losse
 		loss.Fields = slices.DeleteFunc(slices.Clone(loss.Fields), func(field drift.LostField) bool {
 			return slices.ContainsFunc(want.Supply.Changes, func(change drift.Change) bool { return change.Ref == field.Resource })
 		})
-		p.refuseAs(stacked.ForGood, loss.Err(replaced))
+		p.refuseAs(stackitem.ForGood, loss.Err(replaced))
 	}
 }
 

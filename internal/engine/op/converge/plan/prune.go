@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -86,7 +86,7 @@ func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
 		p.Prune.Receipts = append(p.Prune.Receipts, new(*have))
 	}
 	p.warnAll(p.Prune.Warnings)
-	p.refuseAs(stacked.ForGood, p.Prune.Refusal)
+	p.refuseAs(stackitem.ForGood, p.Prune.Refusal)
 }
 
 func (p *Plan) prunePart(want *desired.Desired, seen *observed.Snapshot, candidate observed.Dropped, dropped []observed.Dropped) (step PrunePart, goes bool) {

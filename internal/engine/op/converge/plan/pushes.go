@@ -9,10 +9,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 )
 
 // Push is a step that sends the registry what it lacks of some components' images.
@@ -58,7 +58,7 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 	switch {
 	case images.Err == nil, want.Supply.State != nil: // An earlier init of the stack sees to the registry.
 	case !errors.Is(images.Err, artifact.ErrUnreachable) && p.Pushes[0].During == "":
-		p.refuseAs(stacked.ForNow, images.Err)
+		p.refuseAs(stackitem.ForNow, images.Err)
 	case want.CheckMode:
 		p.warn("unless an earlier task or component sees to it, this task will fail: %v", images.Err)
 	}
@@ -67,11 +67,11 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 func (p *Plan) checkRoom(seen *observed.Snapshot) {
 	size := func(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
 	if room := seen.Preview.Tmpdir; room != nil && room.Need > room.Free {
-		p.refuseAs(stacked.ForNow, fmt.Errorf("no space left in %s for this deploy: zarf needs %s to unpack the package, and %s is free; free space there, or set tmpdir to a folder with more",
+		p.refuseAs(stackitem.ForNow, fmt.Errorf("no space left in %s for this deploy: zarf needs %s to unpack the package, and %s is free; free space there, or set tmpdir to a folder with more",
 			room.Folder, size(room.Need), size(room.Free)))
 	}
 	if room := seen.Preview.Images.Room; room != nil && room.Need > room.Free {
-		p.refuseAs(stacked.ForNow, fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
+		p.refuseAs(stackitem.ForNow, fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
 			"free some with zarf_registry_prune, or enlarge the claim by running zarf_init with a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
 	}
 }

@@ -8,17 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // checkTask finds the faults of a task that do not depend on what it would deploy.
 func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 	p.warnAll(seen.Rules.Warnings)
-	p.refuseAs(stacked.ForNow, seen.Rules.Refusal)
+	p.refuseAs(stackitem.ForNow, seen.Rules.Refusal)
 	p.checkUnreachable(want, seen)
 	if len(want.Components) == 0 {
 		p.warn("no component of %s is selected, so there is nothing to deploy; name some in components, from: %s",
@@ -69,7 +69,7 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 	if err := checkState(want, seen, deploying); err != nil && want.CheckMode && (!want.TasksHaveRun || want.Supply.Opaque) {
 		p.warn("unless an earlier task sees to it, this task will fail: %v", err)
 	} else {
-		p.refuseAs(stacked.ForNow, err)
+		p.refuseAs(stackitem.ForNow, err)
 	}
 	for _, name := range p.Deploy {
 		p.requestReads(seen, name)
@@ -91,7 +91,7 @@ func (p *Plan) checkUnsettled(want *desired.Desired, seen *observed.Snapshot) {
 			case want.Params.RecoverPending, seen.LeftUnsettled(release):
 				p.Unsettled = append(p.Unsettled, release)
 			case release.Pending() || !afterCommand: // A command may finish an uninstall.
-				p.refuseAs(stacked.ForGood, flow.UnsettledRefusal(release))
+				p.refuseAs(stackitem.ForGood, flow.UnsettledRefusal(release))
 			}
 		}
 		afterCommand = afterCommand || len(component.CommandsAfter()) > 0

@@ -11,12 +11,12 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 )
 
 // deployingB edits a world in which b has drifted.

@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
@@ -18,7 +18,7 @@ func Repeats(want *desired.Desired, seen *observed.Snapshot, deploy []string, po
 					return false
 				}
 			case comparePackage(want, have) != nil,
-				compareInputs(want, component.Name, Inputs(want, seen, component, key), reads.StateInputs(seen.NextState()), have) != nil:
+				compareInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have) != nil:
 				return false
 			}
 		}

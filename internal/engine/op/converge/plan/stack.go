@@ -5,30 +5,30 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // Fingerprint covers the package, its inputs, the cluster and the steps.
-func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fingerprint stacked.Fingerprint, err error) {
+func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fingerprint stackitem.Fingerprint, err error) {
 	var key string
 	if seen.State != nil {
 		key = string(seen.State.AgentTLS.Key) + seen.State.RegistryInfo.Secret
 	}
-	outline, err := stacked.Outline(p.Steps)
+	outline, err := stackitem.Outline(p.Steps)
 	if err != nil {
 		return fingerprint, err
 	}
 	fingerprint.Keyed = key != ""
-	fingerprint.Sum, err = stacked.Hash(key, seen.ClusterID, want.Identity, want.InputsHash, outline)
+	fingerprint.Sum, err = stackitem.Hash(key, seen.ClusterID, want.Identity, want.InputsHash, outline)
 	return fingerprint, err
 }
 
 // Offer is as much as the plan has got to know.
-func (p *Plan) Offer(seen *observed.Snapshot) stacked.Offer {
-	offer := stacked.Offer{Drops: p.Prune.Dropped()}
+func (p *Plan) Offer(seen *observed.Snapshot) stackitem.Offer {
+	offer := stackitem.Offer{Drops: p.Prune.Dropped()}
 	if seen.Preview == nil {
 		return offer
 	}
@@ -47,8 +47,8 @@ func (p *Plan) Offer(seen *observed.Snapshot) stacked.Offer {
 }
 
 // Scope is what the plan touches.
-func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
-	scope := stacked.ScopeOf(want.Identity, want.InputsHash, p.Steps)
+func (p *Plan) Scope(want *desired.Desired) stackitem.Scope {
+	scope := stackitem.ScopeOf(want.Identity, want.InputsHash, p.Steps)
 	if scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0; len(want.Pending) > 0 {
 		scope.Inputs = ""
 	}
@@ -56,8 +56,8 @@ func (p *Plan) Scope(want *desired.Desired) stacked.Scope {
 }
 
 // Supply is what the plan gives the later packages of a stack.
-func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stacked.Supply {
-	supply := stacked.Supply{Changes: p.Steps.Changes()}
+func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stackitem.Supply {
+	supply := stackitem.Supply{Changes: p.Steps.Changes()}
 	if want.IsInit() && len(p.Deploy) > 0 {
 		supply.State, supply.Provisional, supply.GitServer = seen.Rules.Next, seen.Rules.Provisional, slices.Contains(p.Deploy, "git-server")
 	}

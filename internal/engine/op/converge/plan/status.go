@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stacked"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 )
 
 // The words in the reason key of a result's reasons. docs/reference/changed.md explains each.
@@ -85,7 +85,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		expected.CRDs = crdsToCheck(want, seen, component, expected.CRDs)
 		p.Request.Live = append(p.Request.Live, expected)
 	default:
-		p.refuseAs(stacked.ForNow, inComponent(component.Name, s.addLive(want, live)))
+		p.refuseAs(stackitem.ForNow, inComponent(component.Name, s.addLive(want, live)))
 	}
 	return s
 }

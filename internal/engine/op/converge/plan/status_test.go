@@ -14,7 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
 func (w *world) setValues(text string) {
@@ -29,7 +29,7 @@ func valuesChange(from, to string) func(*world) {
 }
 
 func readsStorageClass(w *world) {
-	w.receipt("b").SetInput("state storage class", reads.StateInputs(w.seen.State)["state storage class"])
+	w.receipt("b").SetInput("state storage class", placeholders.StateInputs(w.seen.State)["state storage class"])
 }
 
 func TestReceiptsAgainstTheTask(t *testing.T) {

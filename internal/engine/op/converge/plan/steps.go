@@ -6,13 +6,13 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/ledger"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -47,7 +47,7 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 
 func (p *Plan) deploySteps(want *desired.Desired, seen *observed.Snapshot, owed flow.Sequence, closing flow.Step) flow.Sequence {
 	var before flow.Sequence
-	noting := flow.Step{Kind: flow.NoteImages, Targets: ledger.Secrets(want.Subject)}
+	noting := flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(want.Subject)}
 	if seen.HasCluster {
 		before = append(before, noting)
 	}

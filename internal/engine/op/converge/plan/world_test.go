@@ -11,17 +11,17 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/reads"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -31,7 +31,7 @@ type world struct {
 	seen *observed.Snapshot
 	// The deeper observations, which the snapshot gets only when the plan asks.
 	live     map[string]*observed.Live
-	reads    map[string]*reads.Set
+	reads    map[string]*placeholders.Set
 	rendered map[string]*observed.Prediction
 	preview  observed.Preview
 	pruning  observed.Pruning
@@ -53,7 +53,7 @@ func newWorld() *world {
 			HasCluster: true, State: &state.State{StorageClass: "fast"}, Components: map[string]*observed.Component{},
 			Rules: extension.Rules{Components: map[string]extension.Constraint{}},
 		},
-		live: map[string]*observed.Live{}, reads: map[string]*reads.Set{}, rendered: map[string]*observed.Prediction{},
+		live: map[string]*observed.Live{}, reads: map[string]*placeholders.Set{}, rendered: map[string]*observed.Prediction{},
 	}
 	w.want.Definition.Metadata.Version, w.want.Params.SetVariables = "1", inputs.Variables{}
 	w.want.Params.KeepData = true
@@ -71,7 +71,7 @@ func newWorld() *world {
 		})
 		latest := kube.Release{Namespace: "ns", Name: name, Status: kube.StatusDeployed, Revision: 3}
 		w.seen.Components[name] = &observed.Component{HostKey: name + "@here", Releases: []observed.Release{{Release: release, Latest: &latest, Hash: "ours"}}}
-		w.live[name], w.reads[name] = &observed.Live{Reports: []*drift.Report{{}}}, &reads.Set{}
+		w.live[name], w.reads[name] = &observed.Live{Reports: []*drift.Report{{}}}, &placeholders.Set{}
 		w.rendered[name] = &observed.Prediction{
 			Rendering: &observed.Rendering{Releases: []observed.RenderedRelease{{Release: &render.Release{Release: latest}, Hash: "ours", SameHooks: true}}},
 			Reports:   map[desired.Release]*drift.Report{release: {}},

@@ -18,11 +18,11 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 )
 
 // Execute is zarf's own Execute, for a child that has a request.
-func Execute(ctx context.Context, request *library.Request) error {
+func Execute(ctx context.Context, request *deployoptions.Request) error {
 	root := cmd.NewZarfCommand()
 	err := useLibrary(root, request)
 	if err == nil {
@@ -34,7 +34,7 @@ func Execute(ctx context.Context, request *library.Request) error {
 	return err
 }
 
-func useLibrary(root *cobra.Command, request *library.Request) error {
+func useLibrary(root *cobra.Command, request *deployoptions.Request) error {
 	deploy, _, deployErr := root.Find([]string{"package", "deploy"})
 	initialise, _, initErr := root.Find([]string{"init"})
 	removal, _, removeErr := root.Find([]string{"package", "remove"})
@@ -47,7 +47,7 @@ func useLibrary(root *cobra.Command, request *library.Request) error {
 	return nil
 }
 
-func run(command *cobra.Command, args []string, request *library.Request, more func(*flags, *packager.DeployOptions)) (err error) {
+func run(command *cobra.Command, args []string, request *deployoptions.Request, more func(*flags, *packager.DeployOptions)) (err error) {
 	ctx, given := command.Context(), &flags{set: command.Flags()}
 	options, err := deployOptions(ctx, given, request)
 	if more != nil {
@@ -78,11 +78,11 @@ func run(command *cobra.Command, args []string, request *library.Request, more f
 	if err != nil {
 		return fmt.Errorf("failed to deploy package: %w", err)
 	}
-	return request.Answer(library.Reply{Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values})
+	return request.Answer(deployoptions.Reply{Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values})
 }
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.
-func load(ctx context.Context, archive string, request *library.Request, filter filters.ComponentFilterStrategy) (pkg *layout.PackageLayout, err error) {
+func load(ctx context.Context, archive string, request *deployoptions.Request, filter filters.ComponentFilterStrategy) (pkg *layout.PackageLayout, err error) {
 	options := layout.PackageLayoutOptions{VerificationStrategy: layout.VerifyNever, Filter: filter, IsPartial: request.Folder != "" || request.Alterations != nil}
 	if request.Folder != "" {
 		pkg, err = layout.LoadFromDir(ctx, request.Folder, options)

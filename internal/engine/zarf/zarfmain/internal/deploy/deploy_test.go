@@ -20,7 +20,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/golden"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 )
 
 // The body of our command stands in for these functions of zarf's. When this fails, see whether ours needs the new step,
@@ -105,7 +105,7 @@ func TestTheChecksOfZarfInitStillHold(t *testing.T) {
 	} {
 		root := cmd.NewZarfCommand()
 		root.PersistentPreRunE = nil // It sets up the process, which can be done only once.
-		assert.NilError(t, useLibrary(root, &library.Request{}))
+		assert.NilError(t, useLibrary(root, &deployoptions.Request{}))
 		root.SetArgs(append(strings.Fields(strings.ReplaceAll(flags, "=J", "="+junk)), "init", "--confirm", "--tmpdir="+folder, filepath.Join(folder, "absent.tar")))
 		assert.ErrorContains(t, root.ExecuteContext(t.Context()), refusal, flags)
 	}

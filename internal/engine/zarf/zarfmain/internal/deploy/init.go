@@ -11,14 +11,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 )
 
 type body = func(*cobra.Command, []string) error
 
 // initBody keeps the checks of zarf init, which are not exported and all come before it loads the package:
 // it runs zarf's own body on a package that cannot exist, and goes on only if that is all that was wrong.
-func initBody(zarfs body, request *library.Request) body {
+func initBody(zarfs body, request *deployoptions.Request) body {
 	return func(command *cobra.Command, args []string) error {
 		// In any tree but zarf's first, these have another command's defaults: see findings/viper-defaults.
 		for _, name := range []string{"git-push-username", "registry-push-username"} {

@@ -9,7 +9,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/value"
 	"github.com/zarf-dev/zarf/src/types"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 )
 
 // flags reads parsed flags, and gathers the errors.
@@ -29,7 +29,7 @@ func (f *flags) number(name string) int  { return read(f, f.set.GetInt, name) }
 func (f *flags) isSet(name string) bool  { return read(f, f.set.GetBool, name) }
 
 // deployOptions reads the flags that deploy and init share, and those that only deploy has.
-func deployOptions(ctx context.Context, given *flags, request *library.Request) (packager.DeployOptions, error) {
+func deployOptions(ctx context.Context, given *flags, request *deployoptions.Request) (packager.DeployOptions, error) {
 	options := packager.DeployOptions{
 		SetVariables:               request.Variables,
 		TakeOwnership:              given.isSet("take-ownership"),
@@ -53,5 +53,5 @@ func readOverrides(ctx context.Context, path string) (packager.ValuesOverrides, 
 	if path == "" {
 		return nil, nil
 	}
-	return library.ReadOverrides(ctx, path)
+	return deployoptions.ReadOverrides(ctx, path)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/library"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/standin"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/definitionedit"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
 )
 
 const restoreTime = 30 * time.Second
@@ -32,7 +32,7 @@ type standIn struct {
 }
 
 // useStandIn returns nil if the definition can stay as it is.
-func useStandIn(pkg *layout.PackageLayout, request *library.Request, options packager.DeployOptions) *standIn {
+func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, options packager.DeployOptions) *standIn {
 	definition := pkg.AsV1alpha1()
 	hidesImages := request.Folder != "" && !options.Connected && !definition.Metadata.YOLO && definition.HasImages()
 	if !hidesImages && len(options.ValuesOverridesMap) == 0 {
@@ -40,9 +40,9 @@ func useStandIn(pkg *layout.PackageLayout, request *library.Request, options pac
 	}
 	for i, component := range definition.Components {
 		if hidesImages {
-			component = standin.HideImages(component, request.Await[component.Name])
+			component = definitionedit.HideImages(component, request.Await[component.Name])
 		}
-		definition.Components[i] = standin.CopyValues(component, slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
+		definition.Components[i] = definitionedit.CopyValues(component, slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
 	}
 	s := &standIn{pkg: pkg, whole: pkg.PackageDefinition, namespace: options.NamespaceOverride}
 	pkg.PackageDefinition = api.NewPackageDefinitionFromV1alpha1(definition)
@@ -81,7 +81,7 @@ func (s *standIn) restore(ctx context.Context) {
 		s.cluster = &cluster.Cluster{Clientset: clientset}
 	}
 	deployed, err := s.cluster.GetDeployedPackage(ctx, definition.Metadata.Name, state.WithPackageNamespaceOverride(s.namespace))
-	if err == nil && standin.Restore(&deployed.Data) {
+	if err == nil && definitionedit.Restore(&deployed.Data) {
 		_ = s.cluster.UpdateDeployedPackage(ctx, *deployed)
 	}
 }

@@ -1,0 +1,65 @@
+package stackitem
+
+import (
+	"slices"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+)
+
+// Supply is what some packages of a preview will have done by the time that a later one deploys.
+type Supply struct {
+	// State is zarf's as an init will leave it, or nil. Provisional says that it holds stand-ins.
+	State       *state.State
+	Provisional bool
+	// GitServer says that an init deploys zarf's own.
+	GitServer bool
+	Changes   []drift.Change
+	// CRDs names those that the packages say they provide, which an operator of theirs may install.
+	CRDs []string
+	// Removed lists the packages that go whole.
+	Removed []receipt.Subject
+	// Opaque says that there is more than can be known, as when an action runs.
+	Opaque bool
+	// NewCluster says that there is no cluster, and that an action may make one.
+	NewCluster bool
+}
+
+// Add appends what a later package does.
+func (s *Supply) Add(later Supply) {
+	if later.State != nil {
+		s.State = later.State
+	}
+	s.Changes, s.CRDs, s.Removed = append(s.Changes, later.Changes...), append(s.CRDs, later.CRDs...), append(s.Removed, later.Removed...)
+	s.Provisional, s.GitServer = s.Provisional || later.Provisional, s.GitServer || later.GitServer
+	s.Opaque, s.NewCluster = s.Opaque || later.Opaque, s.NewCluster || later.NewCluster
+}
+
+// Objects lists those that are created or updated, as they will be: of the given kinds, or else all.
+func (s *Supply) Objects(kinds ...string) (objects []*unstructured.Unstructured) {
+	for _, change := range s.Changes {
+		if change.After != nil && (len(kinds) == 0 || slices.Contains(kinds, change.Ref.Kind)) {
+			objects = append(objects, change.After)
+		}
+	}
+	return objects
+}
+
+// CRDObjects lists the CRDs that are created or updated.
+func (s *Supply) CRDObjects() []*unstructured.Unstructured {
+	return s.Objects("CustomResourceDefinition")
+}
+
+// MayAlter reports whether a later package's plan may differ for it, even one that has no warning and no refusal.
+func (s *Supply) MayAlter(later Supply) bool {
+	owned := map[kube.Ref]bool{}
+	for _, change := range later.Changes {
+		owned[change.Ref] = change.Owner != "" || change.Action == drift.Delete
+	}
+	return s.State != nil || len(s.Removed)+len(s.CRDObjects()) > 0 ||
+		slices.ContainsFunc(s.Changes, func(change drift.Change) bool { return owned[change.Ref] })
+}

@@ -1,0 +1,40 @@
+package definitionedit
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"gotest.tools/v3/assert"
+)
+
+func web(before ...v1alpha1.ZarfComponentAction) v1alpha1.ZarfComponent {
+	component := v1alpha1.ZarfComponent{Name: "web", Images: []string{"nginx:1"}, ImageArchives: []v1alpha1.ImageArchive{{Path: "db.tar", Images: []string{"db:2"}}}}
+	component.Actions.OnDeploy.Before = before
+	component.Charts = []v1alpha1.ZarfChart{{Name: "shop", Values: []v1alpha1.ZarfChartValue{{}, {ExcludePaths: []string{".own"}}}}}
+	return component
+}
+
+func TestRestoreUndoesEachChange(t *testing.T) {
+	for _, await := range []string{"", "true"} {
+		for _, component := range []v1alpha1.ZarfComponent{web(), web(v1alpha1.ZarfComponentAction{Cmd: "date"})} {
+			hidden := CopyValues(HideImages(component, await), []string{"shop"})
+			assert.Assert(t, len(hidden.GetImages()) == 0 && hidden.RequiresCluster())
+			definition := v1alpha1.ZarfPackage{Components: []v1alpha1.ZarfComponent{hidden}}
+			assert.Assert(t, Restore(&definition))
+			assert.DeepEqual(t, definition.Components[0], component)
+			assert.Assert(t, !Restore(&definition))
+		}
+	}
+	assert.Assert(t, !HideImages(v1alpha1.ZarfComponent{Name: "host"}, "true").RequiresCluster())
+}
+
+func TestFormat1StillOpens(t *testing.T) {
+	sample, err := os.ReadFile("testdata/format-1.json")
+	assert.NilError(t, err)
+	var definition v1alpha1.ZarfPackage
+	assert.NilError(t, json.Unmarshal(sample, &definition))
+	assert.Assert(t, Restore(&definition))
+	assert.DeepEqual(t, definition.Components[0], web(v1alpha1.ZarfComponentAction{Cmd: "date"}))
+}
