@@ -121,7 +121,7 @@ type setKubeconfigAside struct {
 
 // Targets implements extension.Step.
 func (s setKubeconfigAside) Targets() []string {
-	targets := []string{"file " + s.server.Kubeconfig}
+	targets := []string{"the kubeconfig that k3s overwrites"}
 	if s.earlier != nil {
 		targets = append(s.earlier.Targets(), targets...)
 	}

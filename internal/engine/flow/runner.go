@@ -94,12 +94,13 @@ func (r *Runner) take(ctx context.Context, step Step) error {
 	if !step.Kind.IsBookkeeping() && !step.Kind.reportsItsChange() {
 		r.Task.Changed = true
 	}
+	if shown := step.Progress; shown.Text != "" {
+		r.Task.Progress.Component(shown.Place, shown.Of, step.Component)
+		r.Task.Progress.Step("%s", shown.Text)
+	}
 	write, isWrite := step.Work.(Write)
 	switch hand := r.Hands[step.Kind]; {
 	case isWrite:
-		if step.Kind == Rollback {
-			r.Task.Progress.Step("rolling back %s", step.Targets[0])
-		}
 		if err := write.Apply(ctx, r.Client); err != nil {
 			return err
 		}

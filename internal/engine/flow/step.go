@@ -25,6 +25,8 @@ type Step struct {
 	Cascade []kube.Ref
 	// Work is a Write, or what the Hand of this kind needs.
 	Work any
+	// Progress is for a step that may take long, and that zarf does not report.
+	Progress Progress
 
 	// Steps are its parts, whose clean-ups follow the last of them.
 	Steps Sequence
@@ -37,6 +39,12 @@ type Step struct {
 	IfFailed bool
 	// Independent says that the next step is taken even if this one fails.
 	Independent bool
+}
+
+// Progress is shown as "component 1/2 web: rolling back".
+type Progress struct {
+	Place, Of int
+	Text      string
 }
 
 // Write is work that needs nothing but the cluster. It may test a precondition, and decides nothing else.

@@ -51,10 +51,13 @@ func PlanUninstall(observed Observed, rules Rules) UninstallPlan {
 			}
 			goesWithOwner := live.Owner != release && held[live.Owner].Has(ref)
 			switch {
-			case slices.Contains(operation.Policies, ref), live.Keep, live.Spared, goesWithOwner, rules.Gives[ref] != "":
+			case slices.Contains(operation.Policies, ref), live.Keep, goesWithOwner, rules.Gives[ref] != "":
 				plan.Kept[release] = append(plan.Kept[release], ref)
 			case why != "":
-				plan.Kept[release], plan.Warnings = append(plan.Kept[release], ref), append(plan.Warnings, stays(ref, why))
+				plan.Kept[release] = append(plan.Kept[release], ref)
+				plan.Warnings = append(plan.Warnings, stays(ref, why))
+			case live.Spared:
+				plan.Kept[release] = append(plan.Kept[release], ref)
 			case rules.KeepData && HoldsData(ref):
 				plan.Kept[release] = append(plan.Kept[release], ref)
 				fates.keep(ref, true)

@@ -36,8 +36,11 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
-	for _, release := range p.Rollbacks {
-		steps = append(steps, flow.Step{Steps: p.releaseSteps(request, seen, release), Independent: true})
+	for i, release := range p.Rollbacks {
+		steps = append(steps, flow.Step{
+			Component: release.Component, Steps: p.releaseSteps(request, seen, release), Independent: true,
+			Progress: flow.Progress{Place: i + 1, Of: len(p.Rollbacks), Text: "rolling back"},
+		})
 	}
 	return flow.Sequence{{Steps: steps}}
 }
