@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
@@ -54,7 +55,7 @@ func (r *request) Observe(ctx context.Context, cluster extension.Cluster, select
 		return extension.Rules{}, err
 	}
 	wanted, refusal := planSettings(cluster.State, git, r.given, r.certificate, namesOf(selected))
-	r.task.Secrets.Add(record.Credentials(wanted.next)...)
+	r.task.Secrets.Add(zarfstate.Credentials(wanted.next)...)
 	facts, err := observeRegistry(ctx, cluster)
 	if err != nil || refusal != nil {
 		return extension.Rules{Refusal: refusal}, err

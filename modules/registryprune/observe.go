@@ -7,6 +7,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
@@ -21,7 +22,7 @@ import (
 func (r *prune) observe(ctx context.Context) (seen *plan.Facts, err error) {
 	r.task.Progress.Step("finding the images in use")
 	seen = &plan.Facts{}
-	if seen.State, err = record.State(ctx, r.client.Zarf, r.task.Secrets); err != nil || seen.State == nil || !seen.State.RegistryInfo.IsConfigured() {
+	if seen.State, err = zarfstate.Load(ctx, r.client.Zarf, r.task.Secrets); err != nil || seen.State == nil || !seen.State.RegistryInfo.IsConfigured() {
 		return seen, err
 	}
 	if seen.IsZarfs() {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -63,7 +63,7 @@ func (r *prune) observeOther(ctx context.Context, named otherCluster, into *plan
 	if err != nil {
 		return err
 	}
-	if into.State, err = record.State(ctx, client.Zarf, r.task.Secrets); err != nil {
+	if into.State, err = zarfstate.Load(ctx, client.Zarf, r.task.Secrets); err != nil {
 		return err
 	}
 	return readUses(ctx, client, into)

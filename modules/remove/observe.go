@@ -12,6 +12,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
@@ -115,7 +116,7 @@ func (r *removal) observeCluster(ctx context.Context, s *observed, order []strin
 		return err
 	}
 	// Removal actions can print the state's credentials, and objects can hold them.
-	if s.state, err = record.State(ctx, client.Zarf, r.task.Secrets); err != nil {
+	if s.state, err = zarfstate.Load(ctx, client.Zarf, r.task.Secrets); err != nil {
 		return err
 	}
 	if inCluster.Record != nil {

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // guardSecrets keeps out of the log and of an error what a component's removal actions may print: zarf's passwords,
@@ -17,9 +17,9 @@ func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step co
 	}
 	if client != nil {
 		// Actions run with the same rights, so a state that cannot be read here cannot be printed either.
-		_, _ = record.State(ctx, client.Zarf, r.task.Secrets)
+		_, _ = zarfstate.Load(ctx, client.Zarf, r.task.Secrets)
 	} else {
-		record.LearnCredentials(ctx, r.task)
+		zarfstate.LearnCredentials(ctx, r.task)
 	}
 	if (inputs.Sensitive{Values: r.params.SensitiveValues}).SetByRemoval(step.ZarfComponent) {
 		r.command.SecretiveFromStart = step.Name

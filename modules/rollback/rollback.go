@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
@@ -16,7 +17,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -108,7 +108,7 @@ func decide(seen *observed) *restore.Plan {
 
 func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 	seen, client, p := &observed{}, r.store.Client, r.params
-	if seen.State, err = record.State(ctx, client.Zarf, r.task.Secrets); err != nil {
+	if seen.State, err = zarfstate.Load(ctx, client.Zarf, r.task.Secrets); err != nil {
 		return nil, err
 	}
 	if seen.Contents, err = r.store.Load(ctx, nil); err != nil {

@@ -13,10 +13,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/diagnose"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
@@ -117,7 +117,7 @@ func (u *update) begin(ctx context.Context, s *observed, entry journal) error {
 
 // finish does what zarf leaves undone, and only then closes the journal.
 func (u *update) finish(ctx context.Context, s *observed, p plan, claims []store.Claim) error {
-	after, err := record.State(ctx, u.client.Zarf, u.task.Secrets)
+	after, err := zarfstate.Load(ctx, u.client.Zarf, u.task.Secrets)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
@@ -41,7 +42,7 @@ func loginOf(zarfState *state.State, service string) login {
 
 func (u *update) observe(ctx context.Context) (s *observed, err error) {
 	s = &observed{facts: facts{now: time.Now()}}
-	if s.state, err = record.State(ctx, u.client.Zarf, u.task.Secrets); err != nil {
+	if s.state, err = zarfstate.Load(ctx, u.client.Zarf, u.task.Secrets); err != nil {
 		return nil, err
 	}
 	if s.initialised = s.state != nil; !s.initialised {

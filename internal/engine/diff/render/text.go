@@ -13,8 +13,8 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/template"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 var placeholder = regexp.MustCompile(`###ZARF_[A-Z0-9_]+###`)
@@ -87,7 +87,7 @@ func (s *scope) execute(ctx context.Context, text string) (string, error) {
 	if read.Field("State") {
 		s.noteState()
 		if s.state != nil && len(s.component.StateAccess) > 0 {
-			s.ownSecrets = append(s.ownSecrets, record.Credentials(s.state)...)
+			s.ownSecrets = append(s.ownSecrets, zarfstate.Credentials(s.state)...)
 		}
 	}
 	for _, name := range s.actionVariables {

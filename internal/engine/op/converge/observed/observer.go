@@ -16,11 +16,11 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
 )
 
@@ -110,7 +110,7 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	o.Client, _ = memo.Get(ctx, "client", func() (*kube.Client, error) { return o.Client, nil })
 	s := &Snapshot{HasCluster: true}
 	var group errgroup.Group
-	group.Go(func() (err error) { s.State, err = record.State(ctx, o.Client.Zarf, o.Task.Secrets); return err })
+	group.Go(func() (err error) { s.State, err = zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets); return err })
 	group.Go(func() (err error) { s.Contents, err = o.Store().Load(ctx, o.Desired.Order()); return err })
 	return s, group.Wait()
 }

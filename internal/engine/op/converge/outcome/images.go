@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // pushFirst takes a push that comes before zarf. If its repository is missing, an earlier component may yet create that.
@@ -31,7 +31,7 @@ func pushDuring(ctx context.Context, o *observed.Access, pushes []plan.Push, com
 	if err := late.Connect(); err != nil {
 		return err
 	}
-	state, err := record.State(ctx, late.Client.Zarf, o.Task.Secrets)
+	state, err := zarfstate.Load(ctx, late.Client.Zarf, o.Task.Secrets)
 	at := slices.IndexFunc(pushes, func(step plan.Push) bool { return step.During == component })
 	if err != nil || at < 0 {
 		return cmp.Or(err, errors.New("internal error: no push is planned for "+component))

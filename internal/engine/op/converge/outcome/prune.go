@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
@@ -108,7 +109,7 @@ func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err e
 		return err
 	}
 	if o.Client == nil {
-		record.LearnCredentials(ctx, o.Task)
+		zarfstate.LearnCredentials(ctx, o.Task)
 	}
 	command := zarfcli.New("package", "remove")
 	command.Arg(want.Subject.Package)

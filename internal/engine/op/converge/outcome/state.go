@@ -8,9 +8,9 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // pollInterval is far less than an init takes to bring up anything whose credentials could be updated.
@@ -22,12 +22,12 @@ const pollInterval = 100 * time.Millisecond
 // generates credentials is it the first that zarf stores. If that was missed, the function returns nil.
 func followState(ctx context.Context, o *observed.Access, seen *observed.Snapshot) (_ func() *state.State, err error) {
 	if o.Client == nil && seen.Unreachable == nil && slices.ContainsFunc(o.Desired.Components, hasRunCommands) {
-		record.LearnCredentials(ctx, o.Task)
+		zarfstate.LearnCredentials(ctx, o.Task)
 	}
 	before := seen.State
 	if seen.Rules.Next != nil && o.Client != nil {
 		// The step before zarf may have stored a part of it.
-		if before, err = record.State(ctx, o.Client.Zarf, o.Task.Secrets); err != nil {
+		if before, err = zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +51,7 @@ func firstChange(ctx context.Context, o *observed.Access, before *state.State) *
 		if o.Connect() != nil {
 			continue
 		}
-		if now, err := record.State(ctx, o.Client.Zarf, o.Task.Secrets); err == nil && !sameCredentials(before, now) {
+		if now, err := zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets); err == nil && !sameCredentials(before, now) {
 			return now
 		}
 	}

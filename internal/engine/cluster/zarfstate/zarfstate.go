@@ -1,4 +1,5 @@
-package record
+// Package zarfstate reads zarf's state, and knows which of its fields are secrets.
+package zarfstate
 
 import (
 	"context"
@@ -15,8 +16,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
-// State reads zarf's state, and adds its credentials to the secrets. It returns nil if zarf has not been initialised.
-func State(ctx context.Context, zarf *cluster.Cluster, secrets *redact.Set) (*state.State, error) {
+// Load reads zarf's state, and adds its credentials to the secrets. It returns nil if zarf has not been initialised.
+func Load(ctx context.Context, zarf *cluster.Cluster, secrets *redact.Set) (*state.State, error) {
 	loaded, err := zarf.LoadState(ctx)
 	if apierrors.IsNotFound(err) {
 		return nil, nil
@@ -45,7 +46,7 @@ func LearnCredentials(ctx context.Context, task *module.Task) {
 	if client, err := kube.New(config); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, learnTime)
 		defer cancel()
-		_, _ = State(ctx, client.Zarf, task.Secrets)
+		_, _ = Load(ctx, client.Zarf, task.Secrets)
 	}
 }
 
