@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -27,8 +26,7 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 	}
 	known := namesOf(definitions)
 	for _, key := range keys {
-		name, _, _ := strings.Cut(key, "@")
-		known = append(known, name)
+		known = append(known, receipt.ParseKey(key).Component)
 	}
 	for _, name := range inOrder(known, deployed, namesOf(packaged)) {
 		found := component{ZarfComponent: v1alpha1.ZarfComponent{Name: name}, recorded: record.Component(deployed, name) != nil}
@@ -38,7 +36,8 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 		found.hostKeys = r.hostKeys(found)
 		found.onHost = s.isOnHost(found)
 		for _, key := range keys {
-			if place, isIts := strings.CutPrefix(key, name+"@"); isIts && place != removing.RemovedMark && !slices.Contains(found.hostKeys, key) {
+			parsed := receipt.ParseKey(key)
+			if parsed.Component == name && parsed.IsOnHost() && !slices.Contains(found.hostKeys, key) {
 				found.otherHostKeys = append(found.otherHostKeys, key)
 			}
 		}

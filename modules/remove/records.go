@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -79,7 +78,7 @@ func (s *observed) forget(step component) {
 			loaded.Receipts.Void(key)
 		}
 	}
-	main.Receipts.Void(receipt.Key(step.Name, removing.RemovedMark))
+	main.Receipts.Void(receipt.Key(step.Name, receipt.Removed))
 }
 
 // forgetPackage drops every receipt, stale ones too, but those of host-side components that remain on other hosts.
@@ -88,8 +87,8 @@ func (s *observed) forgetPackage() {
 		loaded.Receipts.RecordDigest = ""
 		before := maps.Clone(loaded.Receipts.Receipts)
 		maps.DeleteFunc(loaded.Receipts.Receipts, func(key string, have *receipt.Receipt) bool {
-			name, place, _ := strings.Cut(key, "@")
-			return place == "" || place == removing.RemovedMark || before[name] != nil || have.Recorded
+			parsed := receipt.ParseKey(key)
+			return !parsed.IsOnHost() || before[parsed.Component] != nil || have.Recorded
 		})
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -46,23 +45,11 @@ func ReadRaw(path string) ([]byte, error) {
 	return raw, nil
 }
 
-// Decode turns UTF-8 or UTF-16 text, with or without a byte order mark, into plain UTF-8 with LF line ends.
+// Decode turns UTF-8 text, or UTF-16 with a byte order mark, into plain UTF-8 with LF line ends.
 func Decode(raw []byte) ([]byte, error) {
-	// Without a mark, UTF-16 shows in the zero half of its first, ASCII, character.
-	unmarked := encoding.Nop
-	switch {
-	case len(raw) < 2:
-	case raw[0] != 0 && raw[1] == 0:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case raw[0] == 0 && raw[1] != 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	text, marked := bytes.CutPrefix(raw, []byte("\xef\xbb\xbf"))
-	if !marked {
-		var err error
-		if text, _, err = transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), raw); err != nil {
-			return nil, fmt.Errorf("not readable as text (%w); save it as UTF-8", err)
-		}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, fmt.Errorf("not readable as text (%w); save it as UTF-8", err)
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0

@@ -16,7 +16,7 @@ import (
 func TestDecode(t *testing.T) {
 	for _, saved := range []string{
 		"a: é\n", "\ufeffa: é\r\n", "a: é\r",
-		"\xff\xfea\x00:\x00 \x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n", "a\x00:\x00 \x00\xe9\x00\n\x00",
+		"\xff\xfea\x00:\x00 \x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n",
 	} {
 		text, err := textfile.Decode([]byte(saved))
 		assert.NilError(t, err)
@@ -24,6 +24,8 @@ func TestDecode(t *testing.T) {
 	}
 	_, err := textfile.Decode([]byte("a: 1\nb: caf\xe9\n"))
 	assert.ErrorContains(t, err, "line 2 is not UTF-8")
+	_, err = textfile.Decode([]byte("a\x00:\x00 \x001\x00"))
+	assert.ErrorContains(t, err, "save the file as UTF-8", "UTF-16 with no byte order mark")
 }
 
 func TestMapping(t *testing.T) {

@@ -13,9 +13,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
-// RemovedMark stands in for a host in the key of a void receipt, which tells a removed component from a misspelt one.
-const RemovedMark = "removed"
-
 // Anchor is a definition that needs a cluster and is never deployed. Selected beside a host-side component, it makes zarf
 // work on the real record. Otherwise zarf invents one, and deletes the record of that name with no namespace override.
 var Anchor = v1alpha1.ZarfComponent{Name: "zarf-ansible-anchor", Images: []string{"none"}}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -191,9 +190,4 @@ func isAt(entry *history.Entry, contents store.Contents) bool {
 // isSameBuild allows for zarf before v0.80, which records no digest.
 func isSameBuild(a, b *state.DeployedPackage) bool {
 	return a.Digest == b.Digest && a.Data.Metadata.Version == b.Data.Metadata.Version && a.Data.Build.Timestamp == b.Data.Build.Timestamp
-}
-
-func componentOf(key string) string {
-	name, _, _ := strings.Cut(key, "@")
-	return name
 }

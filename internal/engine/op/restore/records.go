@@ -83,7 +83,7 @@ func differs(point *history.Point, now store.Contents, component string) bool {
 		return true
 	}
 	for key, had := range point.Receipts {
-		if have := now.Receipt(key); componentOf(key) == component && !had.Void && (have == nil || have.Void || have.Salt != had.Salt) {
+		if have := now.Receipt(key); receipt.ParseKey(key).Component == component && !had.Void && (have == nil || have.Void || have.Salt != had.Salt) {
 			return true
 		}
 	}
@@ -111,7 +111,7 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 		contents.Receipts.Drop(name)
 	}
 	for key, had := range point.Receipts {
-		if slices.Contains(p.Components, componentOf(key)) {
+		if slices.Contains(p.Components, receipt.ParseKey(key).Component) {
 			contents.Receipts.Put(key, *had)
 		}
 	}

@@ -69,14 +69,6 @@ type Receipt struct {
 	unknown map[string]json.RawMessage
 }
 
-// Key names a component's receipt for the cluster when host is empty, and otherwise for that host.
-func Key(component, host string) string {
-	if host == "" {
-		return component
-	}
-	return component + "@" + host
-}
-
 // Void makes sure that a receipt exists and vouches for nothing.
 func (s *Set) Void(key string) {
 	if s.Receipts[key] == nil {
@@ -95,20 +87,16 @@ func (s *Set) Put(key string, receipt Receipt) {
 
 // Drop forgets a component, on every host.
 func (s *Set) Drop(component string) {
-	maps.DeleteFunc(s.Receipts, func(key string, _ *Receipt) bool { return isKeyOf(component, key) })
+	maps.DeleteFunc(s.Receipts, func(key string, _ *Receipt) bool { return ParseKey(key).Component == component })
 }
 
 // VoidEverywhere voids a component's receipts, on every host.
 func (s *Set) VoidEverywhere(component string) {
 	for key := range s.Receipts {
-		if isKeyOf(component, key) {
+		if ParseKey(key).Component == component {
 			s.Void(key)
 		}
 	}
-}
-
-func isKeyOf(component, key string) bool {
-	return key == component || strings.HasPrefix(key, component+"@")
 }
 
 // UnmarshalJSON keeps the fields that it does not know.

@@ -127,7 +127,7 @@ func assignmentOf(path string, value any, text string) assignment {
 	return assignment{flag: set, path: path, value: typed["value"]}
 }
 
-// content keeps a file's bytes, unless it has a byte order mark or is UTF-16.
+// content keeps a file's bytes, unless it has a byte order mark. What is not text gets Decode's error.
 func (o *overrider) content(given variable) (string, error) {
 	path := given.text
 	if !filepath.IsAbs(path) {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -167,7 +166,7 @@ func (j *journal) capture(ctx context.Context, after *observed.Snapshot, p *plan
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(point.Receipts, func(key string, _ *receipt.Receipt) bool { name, _, _ := strings.Cut(key, "@"); return isDropped(name) })
+	maps.DeleteFunc(point.Receipts, func(key string, _ *receipt.Receipt) bool { return isDropped(receipt.ParseKey(key).Component) })
 	digests := map[string]string{}
 	if good := j.past.LastGood(); good != nil && good.Point != nil {
 		maps.Copy(digests, good.Point.Images)

@@ -137,9 +137,11 @@ func forget(contents *store.Contents, part plan.PrunePart) {
 	contents.Receipts.Drop(name)
 	for key, have := range before {
 		// Its removal actions have yet to run on the other hosts.
-		if strings.HasPrefix(key, name+"@") && !slices.Contains(part.HostKeys, key) && !part.Component.RequiresCluster() && removing.RunsCommands(part.Component) {
+		parsed := receipt.ParseKey(key)
+		isElsewhere := parsed.Component == name && parsed.Place != "" && !slices.Contains(part.HostKeys, key)
+		if isElsewhere && !part.Component.RequiresCluster() && removing.RunsCommands(part.Component) {
 			have.Void, contents.Receipts.Receipts[key] = true, have
 		}
 	}
-	contents.Receipts.Void(receipt.Key(name, removing.RemovedMark))
+	contents.Receipts.Void(receipt.Key(name, receipt.Removed))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
@@ -46,9 +46,11 @@ func deployedComponents(seen *observed.Snapshot) (names []string) {
 	}
 	receipts := seen.Receipts.Receipts
 	for _, key := range slices.Sorted(maps.Keys(receipts)) {
-		name, place, _ := strings.Cut(key, "@")
+		parsed := receipt.ParseKey(key)
+		name := parsed.Component
 		// A receipt that relies on zarf's record is stale: the command line removes only the record.
-		if have := receipts[key]; slices.Contains(seen.Places, place) && (have.Void || !have.Recorded) && receipts[name] == nil && !slices.Contains(names, name) {
+		isStale := !receipts[key].Void && receipts[key].Recorded
+		if slices.Contains(seen.Places, parsed.Place) && !isStale && receipts[name] == nil && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -77,10 +79,10 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 	name := candidate.Component.Name
 	definition, onOtherHosts := record.Definition(seen.Record, name), false
 	for _, key := range slices.Sorted(maps.Keys(seen.Receipts.Receipts)) {
-		place, isIts := strings.CutPrefix(key, name+"@")
+		parsed := receipt.ParseKey(key)
 		switch have := seen.Receipts.Receipts[key]; {
-		case !isIts, place == removing.RemovedMark:
-		case !slices.Contains(seen.Places, place):
+		case parsed.Component != name, !parsed.IsOnHost():
+		case !slices.Contains(seen.Places, parsed.Place):
 			onOtherHosts = true
 		default:
 			if candidate.HostKeys = append(candidate.HostKeys, key); definition == nil && have.OnRemove != nil {
