@@ -106,7 +106,8 @@ func newSourceFront(t *testing.T, registry *server.Registry) *sourceFront {
 		if response.Request.Method != http.MethodGet || !strings.Contains(response.Request.URL.Path, "/blobs/") {
 			return nil
 		}
-		if front.blobs.Add(1); response.ContentLength < smallestLayer {
+		front.blobs.Add(1)
+		if response.ContentLength < smallestLayer {
 			return nil
 		}
 		front.layers.Add(1)

@@ -219,7 +219,8 @@ func TestARepositoryThatDoesNotExistYetIsToldFromABadLogin(t *testing.T) {
 			if request.Header.Get("Authorization") == "" || !strings.HasPrefix(request.URL.Path, "/v2/mirror/two/") {
 				return 0
 			}
-			if created.CompareAndSwap(false, mayCreate && request.Method == http.MethodPost); created.Load() {
+			created.CompareAndSwap(false, mayCreate && request.Method == http.MethodPost)
+			if created.Load() {
 				return 0
 			}
 			return status

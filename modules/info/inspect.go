@@ -129,7 +129,8 @@ func inspectDeployed(ctx context.Context, task *module.Task, p *inspectParams, r
 func (r *inspectResult) describe(task *module.Task, definition v1alpha1.ZarfPackage, choose selector, asked []string) (err error) {
 	r.Name, r.Version, r.Flavor = definition.Metadata.Name, definition.Metadata.Version, definition.Build.Flavor
 	r.Architecture = cmp.Or(definition.Metadata.Architecture, definition.Build.Architecture)
-	r.Type, r.Documentation = packageType(definition.IsInitConfig()), definition.Documentation
+	r.Type = packageType(definition.IsInitConfig())
+	r.Documentation = definition.Documentation
 	if r.Definition, err = plainDefinition(definition); err != nil {
 		return err
 	}
@@ -161,7 +162,8 @@ func packageType(isInit bool) string {
 
 // plainDefinition spells out required, whose absence means opposite things in zarf's two schemas.
 func plainDefinition(definition v1alpha1.ZarfPackage) (map[string]any, error) {
-	definition.Components, definition.Variables = slices.Clone(definition.Components), slices.Clone(definition.Variables)
+	definition.Components = slices.Clone(definition.Components)
+	definition.Variables = slices.Clone(definition.Variables)
 	for i, component := range definition.Components {
 		definition.Components[i].Required = new(component.IsRequired())
 	}

@@ -103,9 +103,12 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 		task.Warn("%s", warning)
 	}
 	for _, planned := range plan.Order {
-		result.Packages, result.Order = append(result.Packages, byName[planned.Name]), append(result.Order, planned.Name)
+		result.Packages = append(result.Packages, byName[planned.Name])
+		result.Order = append(result.Order, planned.Name)
 	}
-	result.Edges, result.LeftOut, result.Mermaid = plan.Edges, plan.LeftOut, plan.Mermaid()
+	result.Edges = plan.Edges
+	result.LeftOut = plan.LeftOut
+	result.Mermaid = plan.Mermaid()
 	task.Msg = fmt.Sprintf("%s in order: [%s]", wording.Count(len(plan.Order), "package"), strings.Join(result.Order, ", "))
 	for _, omission := range plan.LeftOut {
 		task.Msg += fmt.Sprintf("; %s is left out, as %s", omission.Name, omission.Reason)

@@ -92,7 +92,8 @@ func (r *request) storePayload(ctx context.Context, client *kube.Client, info *s
 	if err != nil {
 		return err
 	}
-	info.PayLoadConfigMapAmount, info.PayLoadShaSum = len(names), sum
+	info.PayLoadConfigMapAmount = len(names)
+	info.PayLoadShaSum = sum
 	return os.RemoveAll(dir)
 }
 

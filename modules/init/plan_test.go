@@ -137,7 +137,8 @@ func TestReview(t *testing.T) {
 				registry: registryFacts{release: c.running, permanent: c.running != nil}, checkMode: c.checkMode,
 				step: preparation{stored: initialised(), next: initialised()},
 			}
-			if _, err := r.Review(c.deploy, map[string][]*kube.Release{seed: {c.seeded}}); c.refusal == "" {
+			_, err := r.Review(c.deploy, map[string][]*kube.Release{seed: {c.seeded}})
+			if c.refusal == "" {
 				assert.NilError(t, err)
 			} else {
 				assert.ErrorContains(t, err, c.refusal)

@@ -44,16 +44,20 @@ func changeOf(write child.Write) (change, bool) {
 	case write.Status == 0, write.Status >= http.StatusInternalServerError:
 		c.reason = reasonUnobserved
 	case write.Method == http.MethodDelete:
-		c.reason, c.before = reasonDeleted, essence(before, writesStatus)
+		c.reason = reasonDeleted
+		c.before = essence(before, writesStatus)
 		return c, !wasAlreadyEnding(before, after)
 	case write.Method == http.MethodPost, write.Status == http.StatusCreated:
-		c.reason, c.after = reasonCreated, essence(after, writesStatus)
+		c.reason = reasonCreated
+		c.after = essence(after, writesStatus)
 	case before == nil || after == nil:
 		c.reason = reasonUnobserved
 	default:
 		// Where a kind has no status subresource, any write can change the status, and that counts as a generation.
 		writesStatus = writesStatus || metadata(before)["generation"] != metadata(after)["generation"]
-		c.reason, c.before, c.after = reasonModified, essence(before, writesStatus), essence(after, writesStatus)
+		c.reason = reasonModified
+		c.before = essence(before, writesStatus)
+		c.after = essence(after, writesStatus)
 		return c, !reflect.DeepEqual(c.before, c.after)
 	}
 	return c, true

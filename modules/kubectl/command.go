@@ -67,7 +67,8 @@ func (s *shown) mask(args []string) []string {
 		case slices.Contains(contentFlags, flag), patchesSecret && slices.Contains(patchFlags, flag):
 			secret = value
 		case slices.Contains(documentFlags, flag) && len(secretsIn(value)) > 0:
-			secret, s.contents = value, append(s.contents, secretsIn(value)...)
+			secret = value
+			s.contents = append(s.contents, secretsIn(value)...)
 		case assigned != nil && !slices.Contains(pathFlags, flag) && redact.IsSecret(assigned[1], assigned[2]):
 			secret = assigned[2]
 		}
@@ -101,7 +102,9 @@ func flagAt(args []string, i int) (flag, value string) {
 	arg := args[i]
 	flag, value, joined := strings.Cut(arg, "=")
 	if strings.HasPrefix(arg, "-p") && flag != "-p" {
-		flag, value, joined = "-p", arg[len("-p"):], true
+		flag = "-p"
+		value = arg[len("-p"):]
+		joined = true
 	}
 	if !joined || !strings.HasPrefix(arg, "-") || (i > 0 && takesSecret(args[i-1])) {
 		flag, value = "", arg

@@ -41,7 +41,8 @@ func render(object, earlier map[string]any) (string, error) {
 	if annotations, ok := meta["annotations"].(map[string]any); ok {
 		annotations = maps.Clone(annotations)
 		delete(annotations, corev1.LastAppliedConfigAnnotation)
-		if meta["annotations"] = annotations; len(annotations) == 0 {
+		meta["annotations"] = annotations
+		if len(annotations) == 0 {
 			delete(meta, "annotations")
 		}
 	}
@@ -53,7 +54,8 @@ func render(object, earlier map[string]any) (string, error) {
 		old, _ := earlier[field].(map[string]any)
 		masked := map[string]string{}
 		for key, value := range values {
-			if masked[key] = redact.Placeholder; old[key] != nil && old[key] != value {
+			masked[key] = redact.Placeholder
+			if old[key] != nil && old[key] != value {
 				masked[key] += " (changed)"
 			}
 		}

@@ -65,7 +65,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	for _, write := range outcome.Writes {
 		contents.Add(secretValues(write)...)
 	}
-	r.Output, r.Stderr, r.ExitCode = strings.TrimRight(outcome.Stdout, "\n"), contents.Mask(outcome.Stderr), outcome.ExitCode
+	r.Output = strings.TrimRight(outcome.Stdout, "\n")
+	r.Stderr = contents.Mask(outcome.Stderr)
+	r.ExitCode = outcome.ExitCode
 	if !utf8.ValidString(r.Output) {
 		task.Warn("kubectl printed bytes that are not UTF-8, and zarf.output has U+FFFD in their place; have it print base64")
 	}

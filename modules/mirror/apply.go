@@ -67,7 +67,8 @@ func (r *run) push(ctx context.Context, decided plan) error {
 	}
 	pushed := decided.settledBy(left)
 	r.describe("pushed", pushed)
-	r.result.ImagesPushed, r.result.ReposPushed = names(pushed, artifact.KindImage), names(pushed, artifact.KindRepo)
+	r.result.ImagesPushed = names(pushed, artifact.KindImage)
+	r.result.ReposPushed = names(pushed, artifact.KindRepo)
 	if pushErr != nil {
 		r.task.Changed = len(pushed) > 0
 		return pushErr

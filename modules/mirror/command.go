@@ -13,7 +13,8 @@ func newCommand() *zarfcli.Command {
 // render adds the parameters to the command.
 func (p *parameters) render(command *zarfcli.Command) {
 	// zarf joins paths to these with a slash of its own.
-	p.RegistryURL, p.GitURL = strings.TrimRight(p.RegistryURL, "/"), strings.TrimRight(p.GitURL, "/")
+	p.RegistryURL = strings.TrimRight(p.RegistryURL, "/")
+	p.GitURL = strings.TrimRight(p.GitURL, "/")
 	command.AddParams(p)
 	command.Flag("confirm", "true")
 	p.kinds().setFlags(command.Flag)

@@ -95,7 +95,8 @@ func diffs(pushes []artifact.Finding) []module.Diff {
 		header := fmt.Sprintf("%s %s", push.Kind, push.Name)
 		at := slices.IndexFunc(all, func(diff module.Diff) bool { return diff.AfterHeader == header })
 		if at < 0 {
-			at, all = len(all), append(all, module.Diff{BeforeHeader: header, AfterHeader: header})
+			at = len(all)
+			all = append(all, module.Diff{BeforeHeader: header, AfterHeader: header})
 		}
 		after := fmt.Sprintf("%s %s\n", push.Ref, push.Want)
 		if strings.Contains(all[at].After, after) {

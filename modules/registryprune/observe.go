@@ -78,7 +78,8 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 }
 
 func join(ctx context.Context, client *kube.Client, stored *imagelist.Ledger) (known plan.Package, err error) {
-	if known.Ledger = stored; stored.Mirrored {
+	known.Ledger = stored
+	if stored.Mirrored {
 		return known, nil
 	}
 	// After a killed run, the receipts hold the components that the record has lost.

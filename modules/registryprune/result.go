@@ -14,7 +14,8 @@ import (
 
 // describe fills in the result, for what was done or in check mode would be.
 func (r *prune) describe(seen *plan.Facts, deletions []plan.Deletion, collected bool, freed int64) {
-	r.result.Deleted, r.result.BytesFreed = plan.Names(deletions), freed
+	r.result.Deleted = plan.Names(deletions)
+	r.result.BytesFreed = freed
 	deleted, free := "deleted ", "freed "
 	if r.task.CheckMode {
 		deleted, free = "would delete ", "would free "

@@ -120,7 +120,8 @@ func (h *hands) record(ctx context.Context, step flow.Step) error {
 		h.task.Changed = true
 		s.main().Record = nil
 		s.forgetPackage()
-	} else if going, isLast := h.componentOf(step); !h.runner.HasFailed() {
+	} else if !h.runner.HasFailed() {
+		going, isLast := h.componentOf(step)
 		s.forget(going)
 		if isLast && len(h.plan.remaining) == 0 {
 			s.forgetPackage()

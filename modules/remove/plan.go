@@ -97,7 +97,8 @@ func (p *plan) choose(have inventory, asked request) error {
 	var staying []component
 	for _, candidate := range have.components {
 		if candidate.present() && !selected[candidate.Name] {
-			staying, p.remaining = append(staying, candidate), append(p.remaining, candidate.Name)
+			staying = append(staying, candidate)
+			p.remaining = append(p.remaining, candidate.Name)
 		}
 	}
 	p.staying = releasesOf(staying...)

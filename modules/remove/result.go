@@ -35,7 +35,8 @@ func (r *removal) report(p plan) {
 	for _, step := range p.going {
 		described.Components = append(described.Components, step.Name)
 		if step.runsCommands() {
-			r.result.ChangedSignal, r.result.ChangedUndeclared = module.SignalPartial, append(r.result.ChangedUndeclared, step.Name)
+			r.result.ChangedSignal = module.SignalPartial
+			r.result.ChangedUndeclared = append(r.result.ChangedUndeclared, step.Name)
 		}
 	}
 	verb := map[bool]string{true: "would remove", false: "removed"}[r.task.CheckMode]

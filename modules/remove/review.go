@@ -14,7 +14,9 @@ import (
 func (r *removal) review(stack *stackitem.Context, seen *observed, p plan) error {
 	summary, identity, recorded := &stack.Summary, "", ""
 	if record := seen.main().Record; record != nil {
-		summary.DeployedVersion, summary.IsInit, recorded = record.Data.Metadata.Version, record.Data.IsInitConfig(), record.Digest
+		summary.DeployedVersion = record.Data.Metadata.Version
+		summary.IsInit = record.Data.IsInitConfig()
+		recorded = record.Digest
 	}
 	summary.Deployed = p.Changes() || len(p.remaining) > 0 || recorded != ""
 	summary.Planned = p.Refusal == nil

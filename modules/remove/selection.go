@@ -19,7 +19,8 @@ func selection(have inventory, patterns []string, strict bool) (map[string]bool,
 	var names []string
 	included, excluded := map[string]bool{}, map[string]bool{}
 	for _, known := range have.components {
-		names, included[known.Name] = append(names, known.Name), len(patterns) == 0
+		names = append(names, known.Name)
+		included[known.Name] = len(patterns) == 0
 	}
 	for _, pattern := range patterns {
 		glob, matched := strings.ToLower(strings.TrimPrefix(pattern, "-")), false
@@ -28,7 +29,9 @@ func selection(have inventory, patterns []string, strict bool) (map[string]bool,
 		}
 		for _, name := range names {
 			if matches, _ := path.Match(glob, name); matches {
-				matched, included[name], excluded[name] = true, true, excluded[name] || !isInclusion(pattern)
+				matched = true
+				included[name] = true
+				excluded[name] = excluded[name] || !isInclusion(pattern)
 			}
 		}
 		if strict && !matched {

@@ -42,7 +42,8 @@ var identityPattern = regexp.MustCompile(`^[0-9a-f]{8,64}$`)
 // Validate implements params.Validator.
 func (p *parameters) Validate() []error {
 	problems := p.IgnoreDrift.Validate()
-	p.Package, p.ToVersion = strings.TrimSpace(p.Package), strings.TrimSpace(p.ToVersion)
+	p.Package = strings.TrimSpace(p.Package)
+	p.ToVersion = strings.TrimSpace(p.ToVersion)
 	p.ToIdentity = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(p.ToIdentity)), "sha256:")
 	if p.Package != "" && !state.DeployedPackageNameRegex(p.Package) {
 		problems = append(problems, fmt.Errorf("package: %q is not a package's name; a rollback needs no file, so give the name that zarf_package_info lists", p.Package))

@@ -81,7 +81,8 @@ func (r *rollback) warnOfWhatStays(seen *observed, p *restore.Plan) {
 		actions := component.Actions.OnDeploy
 		effects := len(actions.Before) + len(actions.After) + len(actions.OnSuccess) + len(component.Files) + len(component.Repos) + len(component.DataInjections)
 		if effects > 0 && slices.Contains(p.Components, component.Name) {
-			r.result.ChangedSignal, r.result.ChangedUndeclared = module.SignalPartial, append(r.result.ChangedUndeclared, component.Name)
+			r.result.ChangedSignal = module.SignalPartial
+			r.result.ChangedUndeclared = append(r.result.ChangedUndeclared, component.Name)
 		}
 	}
 	if names := r.result.ChangedUndeclared; len(names) > 0 {

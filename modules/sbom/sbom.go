@@ -75,11 +75,13 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 				return cannotWrite(folder, err)
 			}
 		}
-		task.Changed, out.Written = true, append(out.Written, file.target)
+		task.Changed = true
+		out.Written = append(out.Written, file.target)
 		task.AddDiff(file.diff())
 	}
 	verb := map[bool]string{true: "would write", false: "wrote"}[task.CheckMode]
-	if task.Msg = fmt.Sprintf("%s %d of the %d SBOM files of %s to %s", verb, len(outdated), len(sboms), name, folder); !task.Changed {
+	task.Msg = fmt.Sprintf("%s %d of the %d SBOM files of %s to %s", verb, len(outdated), len(sboms), name, folder)
+	if !task.Changed {
 		task.Msg = fmt.Sprintf("the SBOM files of %s in %s are current", name, folder)
 	}
 	return nil

@@ -47,7 +47,8 @@ func (s *stack) applyAll(ctx context.Context) {
 		}
 		done := <-answers
 		it, answer := s.items[done.at], done.outcome.answer
-		if it.latest = done.outcome; done.action == schedule.Preview {
+		it.latest = done.outcome
+		if done.action == schedule.Preview {
 			run.Previewed(done.at, done.outcome.idle())
 			continue
 		}
@@ -83,7 +84,8 @@ func (s *stack) orderCreators() {
 }
 
 func (s *stack) start(ctx context.Context, at int, action schedule.Action, answers chan<- answered) {
-	switch it := s.items[at]; action {
+	it := s.items[at]
+	switch action {
 	case schedule.Skip:
 		it.status = statusSkipped
 	case schedule.Accept:

@@ -62,7 +62,8 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 		for _, imported := range entry.Imports {
 			b.lateImports = append(b.lateImports, imported.Package)
 		}
-		all, items = append(all, b), append(items, b.item)
+		all = append(all, b)
+		items = append(items, b.item)
 	}
 	return items, nil
 }

@@ -99,7 +99,8 @@ func (s *stack) identifyAll(ctx context.Context) error {
 	// An item looks at the others' packages to tell its phase, so each works on a copy.
 	identified := make([]item, len(s.items))
 	for i, it := range s.items {
-		if identified[i] = *it; !it.skipped || anyNamed {
+		identified[i] = *it
+		if !it.skipped || anyNamed {
 			group.Go(func() { s.read(func() { faults.Store(it, s.identify(ctx, &identified[i])) }) })
 		}
 	}

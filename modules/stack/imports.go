@@ -59,8 +59,10 @@ func (s *stack) linkImports(nodes []graph.Node) error {
 			from := s.items[provider]
 			// A value in set_variables stands in for the import, as when overrides points a package at another database.
 			isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(other string) bool { return strings.EqualFold(other, variable) && given[other] != nil })
-			if names = names[1:]; !it.absent && !isGiven {
-				it.imports, from.exports = append(it.imports, imported{strings.ToUpper(variable), output, from}), append(from.exports, output)
+			names = names[1:]
+			if !it.absent && !isGiven {
+				it.imports = append(it.imports, imported{strings.ToUpper(variable), output, from})
+				from.exports = append(from.exports, output)
 			}
 		}
 	}
@@ -96,7 +98,8 @@ func (s *stack) call(at int) (c call, _ error) {
 	values, sensitive := map[string]any{}, []string{}
 	for _, i := range it.imports {
 		output := i.from.outputs()[i.output]
-		if values[i.variable] = output.Value; output.Unknown {
+		values[i.variable] = output.Value
+		if output.Unknown {
 			c.pending = append(c.pending, i.variable)
 		}
 		if output.Sensitive {

@@ -92,7 +92,8 @@ func (s *stack) listing() (listing membership.Listing) {
 		case s.params.Positions == nil || slices.Contains(s.params.Positions, it.position):
 			at := slices.IndexFunc(listing.Entries, func(e membership.Entry) bool { return e.ID == it.id() })
 			if at < 0 {
-				at, listing.Entries = len(listing.Entries), append(listing.Entries, membership.Entry{Member: membership.Member{ID: it.id()}})
+				at = len(listing.Entries)
+				listing.Entries = append(listing.Entries, membership.Entry{Member: membership.Member{ID: it.id()}})
 			}
 			s.addPhase(&listing.Entries[at], it)
 		}
@@ -118,7 +119,10 @@ func (s *stack) addPhase(entry *membership.Entry, it *item) {
 	if it.byName() {
 		return
 	}
-	entry.Init, entry.Version, entry.Requires, entry.ProvidesCRDs = it.isInit(), it.pkg.version, it.node.Requires, it.node.Provides.CRDs
+	entry.Init = it.isInit()
+	entry.Version = it.pkg.version
+	entry.Requires = it.node.Requires
+	entry.ProvidesCRDs = it.node.Provides.CRDs
 	if name := it.keys.Name; name != "" && !entry.Is(name) {
 		entry.Names = append(entry.Names, name)
 	}

@@ -53,8 +53,10 @@ func (s *stack) previewAll(ctx context.Context) {
 			} else {
 				s.read(func() { alone = s.runModule(ctx, it, c, stackitem.Context{}, true) })
 			}
-			if await(s.after[at]); err == nil {
-				alone, previewed[at] = s.reconsider(ctx, at, c, alone), true
+			await(s.after[at])
+			if err == nil {
+				alone = s.reconsider(ctx, at, c, alone)
+				previewed[at] = true
 			}
 			it.planned, it.latest = alone, alone
 		})
@@ -135,7 +137,8 @@ func (s *stack) supplyFor(at int) (supply stackitem.Supply, supplied prerequisit
 		changes = true
 		summary := earlier.planned.summary
 		own := summary.Supply
-		if own.Opaque = own.Opaque || (!summary.Planned && !summary.Foreseen); !earlier.absent {
+		own.Opaque = own.Opaque || (!summary.Planned && !summary.Foreseen)
+		if !earlier.absent {
 			own.CRDs = earlier.node.Provides.CRDs
 			supplied.Packages = append(supplied.Packages, order.Deployed{Name: earlier.pkg.name, Version: earlier.pkg.version})
 			supplied.Removed = slices.DeleteFunc(supplied.Removed, func(name string) bool { return name == earlier.pkg.name })
@@ -145,7 +148,10 @@ func (s *stack) supplyFor(at int) (supply stackitem.Supply, supplied prerequisit
 		}
 		supply.Add(own)
 	}
-	supplied.Objects, supplied.CRDs, supplied.Opaque, supplied.NewCluster = supply.Objects(), supply.CRDs, supply.Opaque, supply.NewCluster
+	supplied.Objects = supply.Objects()
+	supplied.CRDs = supply.CRDs
+	supplied.Opaque = supply.Opaque
+	supplied.NewCluster = supply.NewCluster
 	return supply, supplied, changes
 }
 

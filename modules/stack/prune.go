@@ -100,7 +100,9 @@ func (s *stack) schedule(removals []*item) {
 		for place := range earlier {
 			earlier[place] = place
 		}
-		s.items, s.waits, s.after = slices.Insert(s.items, at, removal), slices.Insert(s.waits, at, earlier), slices.Insert(s.after, at, earlier)
+		s.items = slices.Insert(s.items, at, removal)
+		s.waits = slices.Insert(s.waits, at, earlier)
+		s.after = slices.Insert(s.after, at, earlier)
 	}
 }
 
@@ -136,7 +138,8 @@ func (s *stack) reportDropped(result *result) {
 		case dropped.Unrecorded:
 			continue
 		case dropped.Stays == "":
-			described.Reason, prunable = "prune is not set", append(prunable, dropped.String())
+			described.Reason = "prune is not set"
+			prunable = append(prunable, dropped.String())
 		default:
 			kept = append(kept, fmt.Sprintf("%s stays deployed, as %s", dropped.ID, dropped.Stays))
 		}

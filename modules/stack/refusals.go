@@ -24,7 +24,8 @@ func (s *stack) findRefusals(nodes []graph.Node) (clusterErr error) {
 		switch {
 		case it.skipped && (it.unread == nil || it.keys.Name != "" || it.pkg.name != "" || s.params.Positions != nil || s.onlyIsMet(nodes)):
 		case it.unread != nil:
-			if it.skipped = false; !s.mayArrive(i) {
+			it.skipped = false
+			if !s.mayArrive(i) {
 				it.refusal = it.unread
 			}
 		case it.pkg.invalid != nil && (s.params.Folder != "" || (!it.absent && s.checksPrerequisites(it))):
@@ -81,11 +82,13 @@ func (s *stack) isDeployed(fault *error) func(name string) bool {
 func (s *stack) guardRemovals() (clusterErr error) {
 	nodes := make([]graph.Node, len(s.items))
 	for i, it := range s.items {
-		if nodes[i] = it.node; !it.absent || it.skipped {
+		nodes[i] = it.node
+		if !it.absent || it.skipped {
 			continue
 		}
 		summary := it.planned.summary
-		nodes[i].Partly, nodes[i].Init = it.node.Partly && len(summary.Supply.Removed) == 0, it.node.Init || summary.IsInit
+		nodes[i].Partly = it.node.Partly && len(summary.Supply.Removed) == 0
+		nodes[i].Init = it.node.Init || summary.IsInit
 		for _, change := range summary.Supply.Changes {
 			if change.Action == drift.Delete && change.Ref.Kind == "CustomResourceDefinition" {
 				nodes[i].Provides.CRDs = append(slices.Clip(nodes[i].Provides.CRDs), change.Ref.Name)
@@ -94,7 +97,9 @@ func (s *stack) guardRemovals() (clusterErr error) {
 	}
 	for i, it := range s.items {
 		if err := graph.StillRequired(nodes, i, s.isDeployed(&clusterErr)); err != nil && it.refusal == nil && it.dropped == nil {
-			it.refusal, it.planned, it.latest = err, failure(err), failure(err)
+			it.refusal = err
+			it.planned = failure(err)
+			it.latest = failure(err)
 		}
 		it.node.Partly = nodes[i].Partly
 	}

@@ -38,13 +38,15 @@ func (s *stack) report(result *result) error {
 		if it.dropped != nil && it.status == statusChanged {
 			group = pruned
 		}
-		result.Packages, byStatus[group] = append(result.Packages, described), append(byStatus[group], label)
+		result.Packages = append(result.Packages, described)
+		byStatus[group] = append(byStatus[group], label)
 		if it.skipped {
 			continue
 		}
 		answer := it.latest.answer
 		kept = append(kept, it.latest.summary.Kept...)
-		if s.task.Changed = s.task.Changed || described.Changed; it.status == statusFailed {
+		s.task.Changed = s.task.Changed || described.Changed
+		if it.status == statusFailed {
 			failures.add(label, strings.ReplaceAll(answer.Msg, "\n", "\n  "))
 		}
 		for _, warning := range answer.Warnings {
@@ -125,14 +127,17 @@ func (s *stack) describe(it *item) packageResult {
 	}
 	answer, summary := it.latest.answer, it.latest.summary
 	described.Changed, described.Msg, described.Reasons, described.Warnings = answer.Changed, answer.Msg, answer.Report.Reasons, answer.Warnings
-	described.DeployedVersion, described.Prerequisites, described.Zarf = summary.DeployedVersion, it.latest.prerequisites, s.ownKeys(it)
+	described.DeployedVersion = summary.DeployedVersion
+	described.Prerequisites = it.latest.prerequisites
+	described.Zarf = s.ownKeys(it)
 	if it.absent && it.status == statusChanged && !s.task.CheckMode && !it.node.Partly {
 		described.DeployedVersion, summary.Deployed = "", false
 	}
 	outputs, _ := described.Zarf["outputs"].(map[string]any)
 	described.Outputs = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
-		if described.Outputs[name] = text(outputs[name]); summary.Outputs[name].Unknown {
+		described.Outputs[name] = text(outputs[name])
+		if summary.Outputs[name].Unknown {
 			described.OutputsUnknown = append(described.OutputsUnknown, name)
 		}
 	}

@@ -34,7 +34,8 @@ func (o *outcome) idle() bool { return !o.answer.Failed && !o.answer.Changed && 
 func (s *stack) runModule(ctx context.Context, it *item, c call, part stackitem.Context, preview bool) *outcome {
 	sub := module.Subtask{Module: it.module(), Args: c.args, CheckMode: preview, WantDiff: s.task.WantDiff, Prepare: it.prepare}
 	if preview {
-		sub.Args, sub.WantDiff = maps.Clone(c.args), s.params.PlanFile != "" || (s.task.WantDiff && s.task.CheckMode)
+		sub.Args = maps.Clone(c.args)
+		sub.WantDiff = s.params.PlanFile != "" || (s.task.WantDiff && s.task.CheckMode)
 		delete(sub.Args, "status_file")
 	} else {
 		sub.Label = it.name()
@@ -73,8 +74,10 @@ func (s *stack) judgePrerequisites(ctx context.Context, it *item, supplied prere
 	p := s.params
 	settings := prerequisite.Settings{Enforce: p.EnforcePrerequisites, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces}
 	sub := module.Subtask{Args: s.arguments(it, it.own, commonFields), CheckMode: s.task.CheckMode}
-	if delete(sub.Args, "status_file"); wait {
-		settings.Wait, sub.Label = s.prerequisitesWait(it), it.name()
+	delete(sub.Args, "status_file")
+	if wait {
+		settings.Wait = s.prerequisitesWait(it)
+		sub.Label = it.name()
 	}
 	sub.Module = module.Define(module.Spec{Name: "zarf_stack"}, func(ctx context.Context, task *module.Task, _ *struct{}, result *verdict) (err error) {
 		result.Document = doc
@@ -87,13 +90,16 @@ func (s *stack) judgePrerequisites(ctx context.Context, it *item, supplied prere
 
 // after adds the verdict on the item's prerequisites, which came first.
 func (o *outcome) after(judged *outcome) *outcome {
-	o.prerequisites, o.answer.Warnings = judged.prerequisites, slices.Concat(judged.answer.Warnings, o.answer.Warnings)
+	o.prerequisites = judged.prerequisites
+	o.answer.Warnings = slices.Concat(judged.answer.Warnings, o.answer.Warnings)
 	o.isUnmet = judged.answer.Failed
 	switch {
 	case judged.answer.Failed && o.answer.Failed && o.answer.Msg != judged.answer.Msg:
 		o.answer.Msg = judged.answer.Msg + "\n" + o.answer.Msg
 	case judged.answer.Failed:
-		o.answer.Failed, o.answer.Changed, o.answer.Msg = true, false, cmp.Or(judged.answer.Msg, o.answer.Msg)
+		o.answer.Failed = true
+		o.answer.Changed = false
+		o.answer.Msg = cmp.Or(judged.answer.Msg, o.answer.Msg)
 	}
 	return o
 }

@@ -71,7 +71,8 @@ func (s *stack) identify(ctx context.Context, it *item) error {
 	}
 	if again := s.surveyArguments(it); !reflect.DeepEqual(again, args) && !it.byName() {
 		found, err := s.survey(ctx, it, again)
-		if it.unread = err; err == nil {
+		it.unread = err
+		if err == nil {
 			it.pkg = found
 		}
 	}
@@ -86,7 +87,8 @@ func (s *stack) surveyArguments(it *item) map[string]any {
 	if path := it.source(); it.declaresInit() && !it.absent && args["directory"] == nil && !source.IsRemote(path) && it.Options == nil {
 		// As zarf_init does.
 		path = s.task.Env.Abs(s.task.Env.Expand(path))
-		if args["package"], args["directory"] = path, filepath.Dir(path); isFolder(path) {
+		args["package"], args["directory"] = path, filepath.Dir(path)
+		if isFolder(path) {
 			args["directory"] = path
 		} else if !isFolder(filepath.Dir(path)) {
 			delete(args, "directory")
@@ -123,7 +125,8 @@ func (it *item) prepare(decoded any) {
 func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool) (surveyed, error) {
 	open, command := source.Open, zarfcli.New("package", "deploy")
 	if asInit {
-		open, command = source.OpenInit, zarfcli.New("init")
+		open = source.OpenInit
+		command = zarfcli.New("init")
 	}
 	if err := p.Resolve(task, command, p); err != nil {
 		return surveyed{}, err

@@ -41,7 +41,8 @@ func instruct(task *module.Task, update *zarfcli.Command, service string, stored
 		return agenttls.Pass(task, update, *wanted.Certificate)
 	}
 	// Given any address, zarf works out the registry's mode anew.
-	if update.PassFlag(service + "-url"); wanted.Login.Address != stored.Address {
+	update.PassFlag(service + "-url")
+	if wanted.Login.Address != stored.Address {
 		update.PassFlag(service+"-url", wanted.Login.Address)
 	}
 	update.PassFlag(service+"-push-username", wanted.Login.PushUsername)

@@ -38,7 +38,8 @@ func TestZarfAcceptsTheCommand(t *testing.T) {
 		type conflicts struct {
 			Force bool `param:"force_conflicts" flag:"force-conflicts"`
 		}
-		switch parsed := flagtest.Parse(t, update); service {
+		parsed := flagtest.Parse(t, update)
+		switch service {
 		case registry:
 			flagtest.Covers[struct {
 				registryParameters

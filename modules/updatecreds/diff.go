@@ -33,7 +33,8 @@ func diffsOf(service string, have facts, p plan) []module.Diff {
 func settingsDiff(service string, have facts, wanted intent) module.Diff {
 	shown := module.Diff{BeforeHeader: service, AfterHeader: service}
 	if service == agent {
-		shown.Before, shown.After = describe(&have.certificate), describe(wanted.Certificate)
+		shown.Before = describe(&have.certificate)
+		shown.After = describe(wanted.Certificate)
 		return shown
 	}
 	for i, next := range wanted.Login.settings() {

@@ -108,7 +108,9 @@ func (u *update) addRevision(ctx context.Context, release *kube.Release, passwor
 		return err
 	}
 	err = u.client.CopyRevision(ctx, release, func(next *releasev1.Release) {
-		next.Manifest, next.Config, next.Info.LastDeployed = manifest, release.Config, time.Now()
+		next.Manifest = manifest
+		next.Config = release.Config
+		next.Info.LastDeployed = time.Now()
 		next.SetStatus(common.StatusDeployed, "Administrator's password changed by zarf_update_creds")
 	})
 	if err != nil {

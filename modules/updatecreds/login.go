@@ -65,7 +65,8 @@ func (p *plan) planLogin(have facts, asked request) error {
 			continue
 		}
 		name := asked.service + "_" + next.name
-		if p.updated = append(p.updated, name); asked.rotate && next.secret && given.settings()[i].value == "" {
+		p.updated = append(p.updated, name)
+		if asked.rotate && next.secret && given.settings()[i].value == "" {
 			p.because("rotate", "%s is generated anew", name)
 		} else {
 			p.because("credential", "%s differs from the stored one", name)
@@ -96,7 +97,8 @@ func overlay(base, given login, internal bool) login {
 	// An external server may give one user two tokens, but zarf's own have one password for each.
 	if internal && next.PullUsername == next.PushUsername {
 		shared := cmp.Or(given.PushPassword, given.PullPassword, next.PushPassword)
-		next.PushPassword, next.PullPassword = shared, cmp.Or(given.PullPassword, shared)
+		next.PushPassword = shared
+		next.PullPassword = cmp.Or(given.PullPassword, shared)
 	}
 	return next
 }

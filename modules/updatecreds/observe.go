@@ -31,7 +31,8 @@ type observed struct {
 }
 
 func loginOf(zarfState *state.State, service string) login {
-	switch r, g := zarfState.RegistryInfo, zarfState.GitServer; service {
+	r, g := zarfState.RegistryInfo, zarfState.GitServer
+	switch service {
 	case registry:
 		return login{r.Address, r.PushUsername, r.PushPassword, r.PullUsername, r.PullPassword}
 	case git:
@@ -81,10 +82,12 @@ func (u *update) locate(ctx context.Context, s *observed) error {
 		s.internal, s.staysInternal = true, true
 		s.certificate, s.userProvided = s.state.AgentTLS, s.state.AgentTLSUserProvided
 	case git:
-		s.internal, s.staysInternal = s.state.GitServer.IsInternal(), address == state.ZarfInClusterGitServiceURL
+		s.internal = s.state.GitServer.IsInternal()
+		s.staysInternal = address == state.ZarfInClusterGitServiceURL
 	case registry:
 		s.internal = s.state.RegistryInfo.IsInternal()
-		if s.staysInternal = s.internal; address != s.stored.Address {
+		s.staysInternal = s.internal
+		if address != s.stored.Address {
 			mode, _, err := u.client.Zarf.ResolveRegistryMode(ctx, address)
 			s.staysInternal = mode != state.RegistryModeExternal
 			return err

@@ -89,7 +89,10 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		Observe: u.observe, Deepen: u.observeObstacles,
 		Plan: func(seen *observed) plan { return decide(seen.facts, u.request) },
 		Lock: func(*observed) flow.Locker { return flow.OnLease(task, p.Locking, u.client.Typed, lease.Init) }, WaitWhenIdle: true,
-		Report: func(_ context.Context, seen *observed, decided plan) error { u.report(seen.facts, decided); return nil },
+		Report: func(_ context.Context, seen *observed, decided plan) error {
+			u.report(seen.facts, decided)
+			return nil
+		},
 		Apply: func(lock *lease.Lock, seen *observed, decided plan) error {
 			return u.restoreAfter(lock, u.apply(lock, seen, decided))
 		},

@@ -56,14 +56,16 @@ func overrideFromEnvironment(env environ.Env, config *api.Config) error {
 		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{ClientCertificate: env.Abs(cert), ClientKey: env.Abs(env.Get("K8S_AUTH_KEY_FILE"))}
 	}
 	if authority := env.Get("K8S_AUTH_SSL_CA_CERT"); authority != "" {
-		cluster.CertificateAuthority, cluster.CertificateAuthorityData = env.Abs(authority), nil
+		cluster.CertificateAuthority = env.Abs(authority)
+		cluster.CertificateAuthorityData = nil
 	}
 	if setting := env.Get("K8S_AUTH_VERIFY_SSL"); setting != "" {
 		verify, err := params.Bool(setting)
 		if err != nil {
 			return fmt.Errorf("K8S_AUTH_VERIFY_SSL: %w", err)
 		}
-		if cluster.InsecureSkipTLSVerify = !verify; !verify {
+		cluster.InsecureSkipTLSVerify = !verify
+		if !verify {
 			cluster.CertificateAuthority, cluster.CertificateAuthorityData = "", nil
 		}
 	}

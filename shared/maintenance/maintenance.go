@@ -102,7 +102,8 @@ func Report(task *module.Task, report *module.Report) {
 	if task.CheckMode {
 		said = "would make zarf's registry writable again after an unfinished prune"
 	}
-	if report.Reasons = append(report.Reasons, Reason); task.Msg != "" {
+	report.Reasons = append(report.Reasons, Reason)
+	if task.Msg != "" {
 		said += "; " + task.Msg
 	}
 	task.Msg = said

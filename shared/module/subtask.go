@@ -50,7 +50,8 @@ func (t *Task) Run(ctx context.Context, sub Subtask) Answer {
 	}
 	report, keys, err := sub.Module.execute(ctx, task, request{args: sub.Args, prepare: sub.Prepare})
 	answer := Answer{Changed: task.Changed, Failed: err != nil, Msg: task.message(err), Warnings: task.maskedWarnings(), Report: *report, Keys: keys}
-	answer.Report.Command, answer.Report.Reasons = task.Secrets.Mask(report.Command), slices.Clone(report.Reasons)
+	answer.Report.Command = task.Secrets.Mask(report.Command)
+	answer.Report.Reasons = slices.Clone(report.Reasons)
 	for i, reason := range report.Reasons {
 		answer.Report.Reasons[i].Detail = task.Secrets.Mask(reason.Detail)
 	}
@@ -85,7 +86,8 @@ func (m Module) borrowed() (fields []params.Field) {
 	for _, lender := range m.Subtasks {
 		for _, field := range params.Fields(lender.paramsType) {
 			if !slices.Contains(taken, field.Name) {
-				taken, fields = append(taken, field.Name), append(fields, field)
+				taken = append(taken, field.Name)
+				fields = append(fields, field)
 			}
 		}
 	}

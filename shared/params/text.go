@@ -43,7 +43,8 @@ func pythonToJSON(literal string) string {
 			}
 			char, _, tail, err := strconv.UnquoteChar(rest, 0)
 			if err != nil { // Python keeps an unknown escape as it is.
-				char, tail = rune(rest[0]), rest[1:]
+				char = rune(rest[0])
+				tail = rest[1:]
 			}
 			text.WriteRune(char)
 			rest = tail

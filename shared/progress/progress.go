@@ -117,7 +117,8 @@ func (r *Reporter) Finish(failure error) error {
 	r.update(func(status *Status) {
 		status.Status = "completed"
 		if failure != nil {
-			status.Status, status.Error = "failed", r.mask(failure.Error())
+			status.Status = "failed"
+			status.Error = r.mask(failure.Error())
 		}
 	})
 	r.mutex.Lock()

@@ -87,7 +87,8 @@ func wordsOf(name string) []string {
 		letters, start := []rune(part), 0
 		for i := 1; i < len(letters); i++ {
 			if unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || (i+1 < len(letters) && unicode.IsLower(letters[i+1]))) {
-				words, start = append(words, strings.ToLower(string(letters[start:i]))), i
+				words = append(words, strings.ToLower(string(letters[start:i])))
+				start = i
 			}
 		}
 		words = append(words, strings.ToLower(string(letters[start:])))

@@ -74,7 +74,8 @@ func (p position) replace(value any, replace func(any) any) any {
 		copied := make(map[string]any, len(typed))
 		for key, child := range typed {
 			below := p.follow(key)
-			below.key, below.named = key, IsSecretEntry(p.key, typed, key) || (p.named && !describes(typed, key))
+			below.key = key
+			below.named = IsSecretEntry(p.key, typed, key) || (p.named && !describes(typed, key))
 			copied[key] = below.replace(child, replace)
 		}
 		return copied

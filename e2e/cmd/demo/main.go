@@ -82,7 +82,10 @@ func (*script) Log(args ...any)                 { log.Println(args...) }
 func (*script) Logf(format string, args ...any) { log.Printf(format, args...) }
 func (s *script) Fail()                         { s.failed = true }
 func (s *script) Failed() bool                  { return s.failed }
-func (s *script) FailNow()                      { s.Fail(); s.exit() }
+func (s *script) FailNow() {
+	s.Fail()
+	s.exit()
+}
 
 func (s *script) Fatalf(format string, args ...any) {
 	s.Logf(format, args...)

@@ -41,7 +41,10 @@ func supervise(dir string, listener *os.File) (err error) {
 		_, _ = io.Copy(io.Discard, os.Stdin) // Any end of input means stop.
 		stop <- syscall.SIGTERM
 	}()
-	defer func() { <-stop; err = errors.Join(err, os.RemoveAll(dir)) }()
+	defer func() {
+		<-stop
+		err = errors.Join(err, os.RemoveAll(dir))
+	}()
 	// The harness reads the logs of a node that failed, so the folder stays until it says stop.
 	defer func() {
 		if err != nil {

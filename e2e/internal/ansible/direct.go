@@ -30,7 +30,8 @@ func DirectCommand(t suite.T, module string, args Args, options ...Option) *exec
 
 	cmd := tools.Command(Binary(t, programOf(t, module)))
 	s.prepare(t, cmd)
-	cmd.Env, cmd.Stdin = append(cmd.Env, s.env...), bytes.NewReader(input)
+	cmd.Env = append(cmd.Env, s.env...)
+	cmd.Stdin = bytes.NewReader(input)
 	return cmd
 }
 

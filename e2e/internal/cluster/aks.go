@@ -25,7 +25,8 @@ func (c *Cluster) EnforceAsAKS(t suite.T, name string) (added bool) {
 		selector := webhook.NamespaceSelector
 		for _, exclusion := range exclusions {
 			if !slices.ContainsFunc(selector.MatchExpressions, func(other metav1.LabelSelectorRequirement) bool { return other.Key == exclusion.Key }) {
-				selector.MatchExpressions, added = append(selector.MatchExpressions, exclusion), true
+				selector.MatchExpressions = append(selector.MatchExpressions, exclusion)
+				added = true
 			}
 		}
 	}

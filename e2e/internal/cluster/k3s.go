@@ -33,7 +33,10 @@ func (k *K3s) InitArgs(pkg string) ansible.Args {
 func (k *K3s) Serve(t *testing.T, task func() ansible.Task) (result ansible.Task) {
 	t.Helper()
 	ended := make(chan struct{})
-	go func() { defer close(ended); result = task() }()
+	go func() {
+		defer close(ended)
+		result = task()
+	}()
 	for {
 		select {
 		case <-ended:

@@ -306,7 +306,9 @@ func changeAction(g *Generator, at place) string {
 
 func changeDefaults(g *Generator, _ place) string {
 	p := &g.Package
-	p.Message, p.Region, p.Word = g.word(), g.word(), g.word()
+	p.Message = g.word()
+	p.Region = g.word()
+	p.Word = g.word()
 	return fmt.Sprintf("sets the variable's default to %s, the constant to %s and the value's default to %s", p.Message, p.Region, p.Word)
 }
 

@@ -118,10 +118,12 @@ func (g *Generator) objectOf(kind Kind, namespace string) Object {
 		o.Namespace = namespace
 	}
 	if kind == StatefulSet {
-		o.WhenDeleted, o.WhenScaled = !g.oneIn(3), g.oneIn(2)
+		o.WhenDeleted = !g.oneIn(3)
+		o.WhenScaled = g.oneIn(2)
 	}
 	if o.Kind == ConfigMap || o.Kind == Secret {
-		o.Immutable, o.Hook = g.oneIn(8), Pick(g.random, "pre", "post", "", "", "", "")
+		o.Immutable = g.oneIn(8)
+		o.Hook = Pick(g.random, "pre", "post", "", "", "", "")
 	}
 	return o
 }

@@ -185,7 +185,8 @@ func (p Package) addChart(files map[string]string, entry mapping, r Release) {
 	}
 	if r.Local != "" {
 		file := r.Name + "-values.yaml"
-		files[file], entry["valuesFiles"] = encode(mapping{"local": r.Local}), []string{file}
+		files[file] = encode(mapping{"local": r.Local})
+		entry["valuesFiles"] = []string{file}
 	}
 }
 

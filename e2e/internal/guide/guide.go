@@ -73,7 +73,8 @@ func (p *Page) Place(name, file string) string {
 
 // Show says how the page writes something that differs from run to run, such as an address.
 func (p *Page) Show(actual, shown string) {
-	p.toReal, p.toShown = append(p.toReal, shown, actual), append(p.toShown, actual, shown)
+	p.toReal = append(p.toReal, shown, actual)
+	p.toShown = append(p.toShown, actual, shown)
 }
 
 // Next runs the page's next command, and holds the page to its output.

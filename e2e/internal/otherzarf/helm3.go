@@ -62,7 +62,8 @@ func asPatched(t *testing.T, c *cluster.Cluster, releaseNamespace, manifest stri
 	assert.NilError(t, err)
 	for _, text := range documentStart.Split(manifest, -1) {
 		object := &unstructured.Unstructured{}
-		if assert.NilError(t, yaml.Unmarshal([]byte(text), &object.Object)); object.Object == nil {
+		assert.NilError(t, yaml.Unmarshal([]byte(text), &object.Object))
+		if object.Object == nil {
 			continue
 		}
 		mapping, err := restmapper.NewDiscoveryRESTMapper(groups).RESTMapping(object.GroupVersionKind().GroupKind())

@@ -66,7 +66,8 @@ func (s Secret) Write(t *testing.T, content document, format string) {
 		_, err := writer.Write(secret.Data[s.key])
 		assert.NilError(t, err)
 		assert.NilError(t, writer.Close())
-		secret.Data[s.key], secret.Annotations = compressed.Bytes(), map[string]string{CompressionFormat: format}
+		secret.Data[s.key] = compressed.Bytes()
+		secret.Annotations = map[string]string{CompressionFormat: format}
 	}
 	_, err = secrets.Update(t.Context(), secret, metav1.UpdateOptions{})
 	assert.NilError(t, err)

@@ -81,7 +81,13 @@ func (r *Relay) forward(client net.Conn) {
 	defer server.Close()
 	// The two ends see any fault for themselves, as a closed connection.
 	ended := make(chan struct{}, 2)
-	go func() { _, _ = io.Copy(server, client); ended <- struct{}{} }()
-	go func() { _, _ = io.Copy(client, server); ended <- struct{}{} }()
+	go func() {
+		_, _ = io.Copy(server, client)
+		ended <- struct{}{}
+	}()
+	go func() {
+		_, _ = io.Copy(client, server)
+		ended <- struct{}{}
+	}()
 	<-ended
 }

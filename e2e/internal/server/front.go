@@ -30,7 +30,10 @@ func NewFront(t suite.T, behind *Registry) *Front {
 	t.Helper()
 	f := &Front{behind: behind}
 	server := httptest.NewServer(http.HandlerFunc(f.serve))
-	suite.Cleanup(t, func() error { server.Close(); return nil })
+	suite.Cleanup(t, func() error {
+		server.Close()
+		return nil
+	})
 	f.Address = server.Listener.Addr().String()
 	return f
 }
@@ -61,7 +64,8 @@ func (f *Front) serve(w http.ResponseWriter, request *http.Request) {
 		if !strings.Contains(request.URL.Path, "/"+kind+"/") || request.Header.Get("Authorization") == "" {
 			continue
 		}
-		if kind = request.Method + " " + kind; request.URL.Query().Has("mount") {
+		kind = request.Method + " " + kind
+		if request.URL.Query().Has("mount") {
 			kind = "mount"
 		}
 		f.requests = append(f.requests, kind)

@@ -57,7 +57,8 @@ func NewGitea(t suite.T) *Gitea {
 	tools.WriteFiles(t, dir, map[string]string{"custom/conf/app.ini": fmt.Sprintf(giteaSettings, account.Username, host, port, g.URL)})
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := tools.Command(tools.Path("conda/gitea/bin/gitea"), args...)
-		cmd.Dir, cmd.Env = dir, append(tools.Environment(t), "GITEA_WORK_DIR="+dir, "HOME="+dir)
+		cmd.Dir = dir
+		cmd.Env = append(tools.Environment(t), "GITEA_WORK_DIR="+dir, "HOME="+dir)
 		return cmd
 	}
 	tools.Run(t, gitea("migrate")).OK(t)

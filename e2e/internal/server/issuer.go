@@ -68,7 +68,8 @@ func NewIssuer(t suite.T, cluster *rest.Config) *Issuer {
 	})
 	server := httptest.NewTLSServer(routes)
 	t.Cleanup(server.Close)
-	i.URL, i.Authority = server.URL, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	i.URL = server.URL
+	i.Authority = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 	return i
 }
 
@@ -121,7 +122,8 @@ func (i *Issuer) renew(w http.ResponseWriter, r *http.Request) {
 	}
 	end := time.Now().Add(TokenLife)
 	id := "e30." + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"exp":%d}`, end.Unix())) + "." + rand.Text()
-	i.refresh, i.ends[id] = rand.Text(), end
+	i.refresh = rand.Text()
+	i.ends[id] = end
 	i.issued = append(i.issued, id, i.refresh)
 	_ = json.NewEncoder(w).Encode(map[string]string{"access_token": "unused", "token_type": "Bearer", "id_token": id, "refresh_token": i.refresh})
 }

@@ -44,7 +44,8 @@ func TLS() RegistryOption { return func(r *Registry) { r.secure = true } }
 func NewRegistry(t suite.T, options ...RegistryOption) *Registry {
 	t.Helper()
 	cmd := tools.Command(tools.Program(t, "registry"), "serve", "config.yaml")
-	cmd.Dir, cmd.Env = t.TempDir(), []string{"OTEL_TRACES_EXPORTER=none"}
+	cmd.Dir = t.TempDir()
+	cmd.Env = []string{"OTEL_TRACES_EXPORTER=none"}
 	r := &Registry{Address: FreeAddress(t), dir: cmd.Dir, transport: &http.Transport{}}
 	for _, option := range options {
 		option(r)
@@ -58,7 +59,8 @@ func NewRegistry(t suite.T, options ...RegistryOption) *Registry {
 		pool, err := cert.NewPoolFromBytes(certificate)
 		assert.NilError(t, err)
 		tools.WriteFiles(t, cmd.Dir, map[string]string{"tls.crt": string(certificate), "tls.key": string(key)})
-		r.CAFile, r.transport.TLSClientConfig = filepath.Join(cmd.Dir, "tls.crt"), &tls.Config{RootCAs: pool}
+		r.CAFile = filepath.Join(cmd.Dir, "tls.crt")
+		r.transport.TLSClientConfig = &tls.Config{RootCAs: pool}
 		config += "  tls: {certificate: tls.crt, key: tls.key}\n"
 	}
 	if r.Username != "" {

@@ -179,7 +179,10 @@ func createAhead(s *sequence) string {
 	added := s.AddObject()
 	s.note(s.Package)
 	done := fmt.Sprintf("a new build adds %s", added)
-	added.Source, added.Gated, added.Hook, added.Number = generate.Literal, false, "", generate.Pick(s.random, 1, 2, 3)
+	added.Source = generate.Literal
+	added.Gated = false
+	added.Hook = ""
+	added.Number = generate.Pick(s.random, 1, 2, 3)
 	object := &unstructured.Unstructured{}
 	assert.NilError(s.t, yaml.Unmarshal([]byte(s.Package.Manifest(added, false)), object))
 	created, err := s.live.client(object).Create(context.Background(), object, metav1.CreateOptions{FieldManager: "kubectl-create"})
@@ -193,7 +196,9 @@ func createAhead(s *sequence) string {
 // createUsersResource makes a custom resource that no package has. It does nothing if there is one, or no CRD.
 func createUsersResource(s *sequence) string {
 	widget := generate.Object{Kind: generate.Widget, Name: usersResources + "widget", Source: generate.Literal}
-	widget.Namespace, widget.Word, widget.Extra = s.Package.Namespaces()[0], "precious", s.random.IntN(4) > 0
+	widget.Namespace = s.Package.Namespaces()[0]
+	widget.Word = "precious"
+	widget.Extra = s.random.IntN(4) > 0
 	object := &unstructured.Unstructured{}
 	assert.NilError(s.t, yaml.Unmarshal([]byte(s.Package.Manifest(widget, false)), object))
 	options := metav1.CreateOptions{FieldManager: "kubectl-create", FieldValidation: metav1.FieldValidationIgnore}

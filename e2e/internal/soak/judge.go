@@ -85,7 +85,8 @@ func (tr trial) judgeDiff(whose string, diffs []scenario.Diff) (faults []string)
 	changed, shown := altered(before, after), map[string]bool{}
 	for _, diff := range diffs {
 		key, _, isObject := strings.Cut(diff.Header, " (")
-		if shown[key] = true; !isObject || slices.Contains(changed, key) || dependsOnAction(diffs, key) {
+		shown[key] = true
+		if !isObject || slices.Contains(changed, key) || dependsOnAction(diffs, key) {
 			continue
 		}
 		// A hook is deleted and made again, which may leave it saying the same.

@@ -82,7 +82,8 @@ func stackStep(s *sequence) trial {
 	s.did("the stack lists ", string(s.Order))
 	// Only a peer that is deployed has something to lose.
 	if joins && s.random.IntN(4) > 0 {
-		if tr := s.converge(s.options()); !s.converged || s.spoilt {
+		tr := s.converge(s.options())
+		if !s.converged || s.spoilt {
 			return tr
 		}
 	}
@@ -122,7 +123,8 @@ func rollbackStep(s *sequence) trial {
 	s.edit(s.random.IntN(2))
 	args := ansible.Args{"package": s.Package.Name, "to_version": earlier.Package.Version()}
 	tr := s.tryWithCures(operation{rollbackModule, args, ansible.Args{}}, "force_conflicts", "take_ownership")
-	s.Task, s.converged = s.lastSuccess(), false
+	s.Task = s.lastSuccess()
+	s.converged = false
 	if tr.run.Status != ansible.Failed {
 		s.Task = earlier
 	}

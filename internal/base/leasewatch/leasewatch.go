@@ -34,7 +34,9 @@ type Watch struct {
 // Lapsed takes one more look at the Lease.
 func (w *Watch) Lapsed(lease *coordinationv1.Lease) bool {
 	if lease.ResourceVersion != w.seen {
-		w.Renewed, w.seen, w.seenAt = w.seen != "", lease.ResourceVersion, time.Now()
+		w.Renewed = w.seen != ""
+		w.seen = lease.ResourceVersion
+		w.seenAt = time.Now()
 	}
 	term := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, int32(Term/time.Second))) * time.Second
 	looksStale := lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term

@@ -42,7 +42,8 @@ func (k Kind) join(warnings []string) string {
 	for _, warning := range warnings {
 		subject, detail, _ := strings.Cut(strings.TrimSuffix(warning, k.Cure), k.Says)
 		name, _, _ := strings.Cut(detail, ";")
-		subjects, details = append(subjects, cmp.Or(subject, name)), append(details, strings.TrimRight(subject+detail, ". "))
+		subjects = append(subjects, cmp.Or(subject, name))
+		details = append(details, strings.TrimRight(subject+detail, ". "))
 	}
 	separator := "; "
 	if slices.ContainsFunc(details, func(detail string) bool { return strings.Contains(detail, "; ") || strings.Contains(detail, ". ") }) {
@@ -93,9 +94,11 @@ func merge[K comparable](warnings []string, keyOf func(string) K, join func(K, [
 		case key == none:
 			merged = append(merged, warning)
 		case len(alike[key]) == 1:
-			merged, alike[key] = append(merged, warning), nil
+			merged = append(merged, warning)
+			alike[key] = nil
 		case len(alike[key]) > 1:
-			merged, alike[key] = append(merged, join(key, alike[key])), nil
+			merged = append(merged, join(key, alike[key]))
+			alike[key] = nil
 		}
 	}
 	return merged

@@ -73,7 +73,8 @@ func (g *Guard) note(err error) {
 	g.answered = g.answered || err == nil
 	// A caller's own deadline may be short, and says nothing of the server.
 	if failed, ok := errors.AsType[net.Error](err); Is(err) || ok && failed.Timeout() && failed != context.DeadlineExceeded { //nolint:errorlint // A dial's timeout also matches with errors.Is.
-		g.timeout, g.timedOut = err, time.Now()
+		g.timeout = err
+		g.timedOut = time.Now()
 	}
 }
 

@@ -85,7 +85,8 @@ func TestAnUploadThatMovesHasNoLimit(t *testing.T) {
 			request, err := http.NewRequestWithContext(t.Context(), http.MethodPut, "http://server.test/", strings.NewReader("layer"))
 			assert.NilError(t, err)
 			response, err := new(stall.Guard).Wrap(server).RoundTrip(request)
-			if assert.Check(t, stall.Is(err) == ends, "%v", err); err == nil {
+			assert.Check(t, stall.Is(err) == ends, "%v", err)
+			if err == nil {
 				assert.NilError(t, response.Body.Close())
 			}
 			time.Sleep(2 * time.Hour)

@@ -54,7 +54,8 @@ func Decode(raw []byte) ([]byte, error) {
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
 		}
 	}

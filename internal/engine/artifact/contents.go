@@ -113,7 +113,8 @@ func (r *registry) survey(ctx context.Context, path string, known Known, into *R
 		return err
 	}
 	tags, err := orasregistry.Tags(ctx, repository)
-	if answered, _ := errors.AsType[*errcode.ErrorResponse](err); isDenied(err) && r.acceptsLogin(ctx) {
+	answered, _ := errors.AsType[*errcode.ErrorResponse](err)
+	if isDenied(err) && r.acceptsLogin(ctx) {
 		into.Access, err = probe(ctx, repository, known)
 		return err
 	} else if err != nil && (answered == nil || answered.StatusCode != http.StatusNotFound) {
@@ -133,7 +134,8 @@ func (r *registry) survey(ctx context.Context, path string, known Known, into *R
 		if err != nil {
 			return fmt.Errorf("the manifest %s of %s is not valid: %w", queue[asked], path, err)
 		}
-		into.Manifests[descriptor.Digest.String()], queue = manifest, append(queue, manifest.Children...)
+		into.Manifests[descriptor.Digest.String()] = manifest
+		queue = append(queue, manifest.Children...)
 		if asked < len(tags) {
 			into.Tags[tags[asked]] = descriptor.Digest.String()
 		}

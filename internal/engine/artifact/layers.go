@@ -88,7 +88,8 @@ func (r *registry) missingLayers(ctx context.Context, wanted placement) ([]Layer
 		} else {
 			err = r.readFirstByte(ctx, repository, part)
 		}
-		if queue = append(queue, below...); errors.Is(err, errdef.ErrNotFound) {
+		queue = append(queue, below...)
+		if errors.Is(err, errdef.ErrNotFound) {
 			missing = append(missing, Layer{Image: wanted.image.Reference, Repository: r.path(repository), Descriptor: part})
 		} else if err != nil {
 			return nil, err

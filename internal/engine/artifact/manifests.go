@@ -33,7 +33,8 @@ func readManifests(ctx context.Context, p *source.Package, roots []ocispec.Descr
 		for _, part := range level {
 			_, isRead := all[part.Digest]
 			if _, isWanted := wanted[part.Digest]; isManifest(part) && !isRead && !isWanted {
-				wanted[part.Digest], digests = part, append(digests, part.Digest)
+				wanted[part.Digest] = part
+				digests = append(digests, part.Digest)
 			}
 		}
 		level = nil
@@ -42,7 +43,8 @@ func readManifests(ctx context.Context, p *source.Package, roots []ocispec.Descr
 			if err != nil {
 				return fmt.Errorf("the image manifest %s in the package %s is not valid (%w); build the package again", blob, p.Ref, err)
 			}
-			all[blob], level = read, append(level, read.below...)
+			all[blob] = read
+			level = append(level, read.below...)
 			return nil
 		})
 		if err != nil {

@@ -113,7 +113,8 @@ func (c *comparison) askAsReader(ctx context.Context) (_ []Finding, err error) {
 	finding, user := Finding{Kind: KindRepo, Name: c.repo.URL, Ref: "readable by", Want: c.server.reader.Username}, c.server.reader.Username
 	switch _, err := session.AdvertisedReferencesContext(ctx); {
 	case errors.Is(err, transport.ErrRepositoryNotFound):
-		finding.Detail, finding.Repairable = fmt.Sprintf("%s is on the git server, but %s may not read it", c.repo.URL, user), true
+		finding.Detail = fmt.Sprintf("%s is on the git server, but %s may not read it", c.repo.URL, user)
+		finding.Repairable = true
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
 		finding.Detail = fmt.Sprintf("the git server refuses the stored password of %s; run zarf_update_creds with service: git", user)
 	case err == nil, errors.Is(err, transport.ErrEmptyRemoteRepository):

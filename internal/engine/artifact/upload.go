@@ -55,7 +55,8 @@ func (r *registry) stream(ctx context.Context, blob missingBlob, from io.Reader)
 	var ends []*io.PipeWriter
 	for _, path := range blob.lackedBy {
 		reader, writer := io.Pipe()
-		pipes, ends = append(pipes, writer), append(ends, writer)
+		pipes = append(pipes, writer)
+		ends = append(ends, writer)
 		uploads.Go(func() error {
 			defer reader.Close()
 			return r.putBlob(ctx, path, blob.descriptor, reader)

@@ -25,7 +25,8 @@ func (c *Checker) PlainTagsInUse(ctx context.Context, p *source.Package, compone
 			mentions = append(mentions, textsWith(object.Object, address+"/")...)
 		}
 	}
-	component.Images, component.ImageArchives = namedPlainly(address, component.GetImages(), mentions), nil
+	component.Images = namedPlainly(address, component.GetImages(), mentions)
+	component.ImageArchives = nil
 	return c.Images(ctx, p, component, PlainTag)
 }
 
@@ -139,7 +140,8 @@ func podImages(releases []*kube.Release) (needs []Unpackaged) {
 				containers, _ := field.([]any)
 				for _, container := range containers {
 					fields, _ := container.(map[string]any)
-					if need.Image, _ = fields["image"].(string); !slices.Contains(needs, need) {
+					need.Image, _ = fields["image"].(string)
+					if !slices.Contains(needs, need) {
 						needs = append(needs, need)
 					}
 				}

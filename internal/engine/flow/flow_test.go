@@ -33,7 +33,8 @@ func (s *script) Acquire(ctx context.Context) (*lease.Lock, error) {
 
 func (s *script) observe(context.Context) (seen string, err error) {
 	s.note("observe")
-	if seen, s.seen = s.seen[0], s.seen[1:]; seen == "unreadable" {
+	seen, s.seen = s.seen[0], s.seen[1:]
+	if seen == "unreadable" {
 		err = errors.New(seen)
 	}
 	return seen, err

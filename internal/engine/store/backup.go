@@ -48,7 +48,8 @@ func loadStored[T any](ctx context.Context, zarf *cluster.Cluster, name, key str
 		return nil, err
 	}
 	kept, err := getSecret(ctx, zarf, backupPrefix+name)
-	if s.hasBackup = kept != nil; err != nil || s.secret == nil {
+	s.hasBackup = kept != nil
+	if err != nil || s.secret == nil {
 		return s, err
 	}
 	if s.text, err = versionskew.Payload(s.secret, key); err != nil {

@@ -124,7 +124,8 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 	for key, outputs := range contents.Outputs {
 		named, have := maps.Clone(outputs), contents.Receipts.Receipts[key]
 		maps.DeleteFunc(named, func(name string, _ Output) bool { return have == nil || have.Inputs[outputInput+name] == "" })
-		if changed = changed || len(named) < len(outputs); len(named) > 0 {
+		changed = changed || len(named) < len(outputs)
+		if len(named) > 0 {
 			kept[key] = named
 		}
 	}

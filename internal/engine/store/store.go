@@ -46,7 +46,8 @@ func (s Store) Load(ctx context.Context, order []string) (contents Contents, err
 		contents.Record, err = record.Load(ctx, s.Client.Zarf, s.Subject)
 	}
 	// Where both fail, the same one is reported each time.
-	if group.Wait(); err != nil || receiptsErr != nil {
+	group.Wait()
+	if err != nil || receiptsErr != nil {
 		return Contents{}, cmp.Or(err, receiptsErr)
 	}
 	if mentionsOutputs(contents.Receipts) {

@@ -40,7 +40,8 @@ func (s Supplied) judge(requires document.Requires, facts judge.Facts, options j
 	for _, sentence := range verdict.Unmet {
 		if !slices.Contains(certain, sentence) {
 			sentence += "; an earlier package may change that, in a way that check mode cannot foresee"
-			verdict.Skipped, verdict.Unjudgeable = append(verdict.Skipped, sentence), append(verdict.Unjudgeable, sentence)
+			verdict.Skipped = append(verdict.Skipped, sentence)
+			verdict.Unjudgeable = append(verdict.Unjudgeable, sentence)
 		}
 	}
 	verdict.Unmet = certain

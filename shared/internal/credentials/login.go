@@ -99,7 +99,8 @@ func (l *login) renew(ctx context.Context) error {
 		return err
 	}
 	// Another process may have renewed them.
-	if l.learn(stored); time.Now().Before(stored.due()) {
+	l.learn(stored)
+	if time.Now().Before(stored.due()) {
 		return nil
 	}
 	fresh, err := refresh(ctx, l.Provider, stored.Refresh)

@@ -21,7 +21,8 @@ func init() {
 	if err != nil {
 		return
 	}
-	Stdout, stderr = setAside(syscall.Stdout, null), setAside(syscall.Stderr, null)
+	Stdout = setAside(syscall.Stdout, null)
+	stderr = setAside(syscall.Stderr, null)
 	_ = syscall.Close(null)
 }
 

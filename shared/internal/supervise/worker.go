@@ -37,7 +37,8 @@ func connectWorker() {
 	syscall.CloseOnExec(controlDescriptor)
 	proctree.AdoptOrphans()
 	ctx, cancel := context.WithCancelCause(context.Background())
-	Worker.Context, Worker.messages = ctx, os.NewFile(messagesDescriptor, "messages")
+	Worker.Context = ctx
+	Worker.messages = os.NewFile(messagesDescriptor, "messages")
 	interrupt := func(name string) { cancel(fmt.Errorf("interrupted by a signal (%s)", name)) }
 
 	// A signal to the whole process group arrives here too. Only the supervisor counts them.

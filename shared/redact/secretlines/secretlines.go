@@ -40,7 +40,8 @@ func (m *Masker) Mask(line, shown string) string {
 	entry := secretEntry.FindStringSubmatch(line)
 	startsEntry, inKey := entry != nil && redact.IsSecretName(entry[1]), m.inKey || privateKey.MatchString(line)
 	valueAt := m.secretValueAt(line, m.inEntry || startsEntry)
-	m.inKey, m.inEntry = inKey && !strings.Contains(line, "-----END"), startsEntry
+	m.inKey = inKey && !strings.Contains(line, "-----END")
+	m.inEntry = startsEntry
 	switch {
 	case strings.TrimSpace(line) == "":
 		return line
@@ -49,7 +50,8 @@ func (m *Masker) Mask(line, shown string) string {
 	case m.inSection:
 		return line[:indent] + redact.Placeholder
 	case valueAt >= 0:
-		if m.inSection, m.section = true, indent; strings.HasPrefix(content, "- ") {
+		m.inSection, m.section = true, indent
+		if strings.HasPrefix(content, "- ") {
 			m.section += len("- ")
 		}
 		if m.takesList = strings.TrimSpace(line[valueAt:]) == ""; !m.takesList && strings.HasPrefix(shown, line[:valueAt]) {

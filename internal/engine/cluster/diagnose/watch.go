@@ -32,7 +32,10 @@ func Watch(ctx context.Context, client kubernetes.Interface, readLogs bool, name
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	w := &Watcher{
-		client: client, readLogs: readLogs, stop: func() { cancel(); <-done },
+		client: client, readLogs: readLogs, stop: func() {
+			cancel()
+			<-done
+		},
 		unwell: map[types.UID]corev1.Pod{}, logs: map[types.UID]lastLog{},
 	}
 	go func() {
@@ -85,7 +88,8 @@ func (w *Watcher) Explain(ctx context.Context, namespaces ...string) []string {
 		for _, uid := range slices.Sorted(maps.Keys(w.unwell)) {
 			stays := func(pod corev1.Pod) bool { return pod.UID == uid && pod.DeletionTimestamp == nil }
 			if pod := w.unwell[uid]; pod.Namespace == namespace && !slices.ContainsFunc(seen.pods, stays) {
-				seen.pods, seen.gone[uid] = append(seen.pods, pod), true
+				seen.pods = append(seen.pods, pod)
+				seen.gone[uid] = true
 			}
 		}
 		sentences = append(sentences, seen.explain()...)

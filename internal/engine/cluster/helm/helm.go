@@ -65,7 +65,8 @@ func Rollback(ctx context.Context, client *kube.Client, target *kube.Release, op
 	return run(ctx, client, target.Namespace, func(helm *action.Configuration) error {
 		rollback := action.NewRollback(helm)
 		rollback.Version, rollback.MaxHistory, rollback.ForceConflicts = target.Revision, MaxRevisions, options.ForceConflicts && target.ServerSide
-		rollback.Timeout, rollback.WaitStrategy = cmp.Or(options.Timeout, config.ZarfDefaultTimeout), helmkube.LegacyStrategy
+		rollback.Timeout = cmp.Or(options.Timeout, config.ZarfDefaultTimeout)
+		rollback.WaitStrategy = helmkube.LegacyStrategy
 		if options.NoWait {
 			rollback.WaitStrategy = helmkube.HookOnlyStrategy
 		}

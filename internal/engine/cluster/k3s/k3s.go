@@ -75,7 +75,8 @@ func (s Server) Direct(task *module.Task) (other string) {
 			other = own.CurrentContext
 		}
 	}
-	common.Kubeconfig, common.Context = kubeconfig.Source{Path: s.Kubeconfig}.In(task.Env).SignedBy(s.Authority), ""
+	common.Kubeconfig = kubeconfig.Source{Path: s.Kubeconfig}.In(task.Env).SignedBy(s.Authority)
+	common.Context = ""
 	if found, err := kubeconfig.Load(common.Kubeconfig, ""); err == nil {
 		common.Context = found.CurrentContext
 	}

@@ -72,11 +72,13 @@ func (r *Report) refuseBrokenRewrites(ctx context.Context, t target, result outc
 	cause := "the agent gets them wrong on an update"
 	switch {
 	case result.agentSilent:
-		broken, cause = t.undoneRewrites(result), "the agent no longer acts on this object"
+		broken = t.undoneRewrites(result)
+		cause = "the agent no longer acts on this object"
 	case groupKind(t.ref) == "Pod" && !t.release.ServerSide && t.patchedByAgent(result.before):
 		// PreparePods cannot help a client-side patch, so the agent will skip it.
 		result.after, result.paths = estimate(result.before, t.desired())
-		broken, cause = t.undoneRewrites(result), "the agent skips a Pod that Helm patches on the client side"
+		broken = t.undoneRewrites(result)
+		cause = "the agent skips a Pod that Helm patches on the client side"
 	}
 	if len(broken) > 0 {
 		r.refuse("the deploy would break %s: zarf's agent rewrote %s, and %s. "+

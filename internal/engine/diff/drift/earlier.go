@@ -12,7 +12,10 @@ import (
 
 // Assume has the predictions count on what earlier packages of a stack will do: their changes, and the CRDs that they promise by name.
 func (c *Checker) Assume(changes []Change, promised []string) {
-	c.predicted, c.promised, c.defined, c.assumed = slices.Clone(changes), promised, definitions{}, map[kube.Ref]Change{}
+	c.predicted = slices.Clone(changes)
+	c.promised = promised
+	c.defined = definitions{}
+	c.assumed = map[kube.Ref]Change{}
 	c.rememberDefinitions(&Report{Changes: changes})
 	for _, change := range changes {
 		c.assumed[change.Ref] = change

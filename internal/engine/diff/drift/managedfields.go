@@ -201,7 +201,8 @@ func addedByHand(object *unstructured.Unstructured) []string {
 		within, isPackaged := packaged, false
 		for i, element := range path {
 			isPackaged = within.Members.Has(element) || !within.WithPrefix(element).Empty()
-			if within = within.WithPrefix(element); !isPackaged && element.FieldName == nil {
+			within = within.WithPrefix(element)
+			if !isPackaged && element.FieldName == nil {
 				path = path[:i+1]
 				break
 			}

@@ -143,7 +143,8 @@ func adoptedNamespace(t target, live *unstructured.Unstructured) *unstructured.U
 
 // relabelling is the change between two states of a namespace, whoever manages its fields.
 func relabelling(ref kube.Ref, before, after *unstructured.Unstructured) Report {
-	before, after = kube.Content(before), kube.Content(after)
+	before = kube.Content(before)
+	after = kube.Content(after)
 	for _, namespace := range []*unstructured.Unstructured{before, after} {
 		unstructured.RemoveNestedField(namespace.Object, "metadata", "annotations", helmFileNote)
 		if len(namespace.GetAnnotations()) == 0 {

@@ -50,7 +50,8 @@ func loginIn(secret *corev1.Secret, address string) login {
 			continue
 		}
 		entry := docker.Auths[key]
-		found, longest = login{entry.Username, entry.Password}, len(pattern+prefix)
+		found = login{entry.Username, entry.Password}
+		longest = len(pattern + prefix)
 		if entry.Auth != "" {
 			decoded, _ := base64.StdEncoding.DecodeString(entry.Auth)
 			found.username, found.password, _ = strings.Cut(string(decoded), ":")

@@ -59,7 +59,8 @@ func (c *Checker) PullSecrets(ctx context.Context, zarfState *state.State, relea
 			}
 			if name == config.ZarfImagePullSecretName && c.Logins.judges(zarfState) {
 				broken, err := c.Logins.check(ctx, zarfState.RegistryInfo, namespace)
-				if found = append(found, broken...); err != nil {
+				found = append(found, broken...)
+				if err != nil {
 					return nil, err
 				}
 				continue

@@ -34,7 +34,8 @@ func Health(ctx context.Context, client *kube.Client, releases []*kube.Release, 
 	for _, release := range releases {
 		for _, manifest := range slices.Concat(release.CRDs, release.Objects) {
 			if ref := kube.GuessRef(manifest, release.Namespace); ref.Name != "" && !listed[ref] {
-				listed[ref], members = true, append(members, member{manifest, release.Namespace})
+				listed[ref] = true
+				members = append(members, member{manifest, release.Namespace})
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func ReadFileChange(after render.FileText) *FileChange {
 	}
 	info, err := os.Stat(after.Path)
 	if err == nil {
-		if change.Before.Size = info.Size(); info.Size() <= LargestFile {
+		change.Before.Size = info.Size()
+		if info.Size() <= LargestFile {
 			var content []byte
 			content, err = os.ReadFile(after.Path)
 			change.Before.Text = string(content)

@@ -77,7 +77,8 @@ func (m Masker) maskLines(lines []string, isSecretFile bool, first func(string) 
 	masked := make([]string, len(lines))
 	byLooks := secretlines.Masker{HasSecretObject: slices.ContainsFunc(lines, secretObject.MatchString)}
 	for i, line := range lines {
-		if masked[i] = m.Secrets.Mask(byLooks.Mask(line, first(line))); isSecretFile && strings.TrimSpace(line) != "" {
+		masked[i] = m.Secrets.Mask(byLooks.Mask(line, first(line)))
+		if isSecretFile && strings.TrimSpace(line) != "" {
 			masked[i] = redact.Placeholder
 		}
 	}

@@ -83,7 +83,8 @@ func (m Masker) mask(ref kube.Ref, recorded []string, before, after map[string]a
 		if slices.Contains(recorded, fieldpath.Root) {
 			hideEntries(object, "apiVersion", "kind", "metadata")
 		}
-		if section, _ := object["metadata"].(map[string]any); slices.Contains(recorded, fieldpath.Metadata) {
+		section, _ := object["metadata"].(map[string]any)
+		if slices.Contains(recorded, fieldpath.Metadata) {
 			hideEntries(section, "name", "namespace")
 		}
 	}

@@ -45,7 +45,8 @@ func (r *Renderer) loadCapabilities() (err error) {
 	if r.capabilities, err = capabilitiesOf(r.in.Client); err != nil {
 		return err
 	}
-	if r.serve(r.in.EarlierCRDs); r.in.Client != nil {
+	r.serve(r.in.EarlierCRDs)
+	if r.in.Client != nil {
 		r.down = r.in.Client.DownAPIs()
 	}
 	return nil

@@ -182,12 +182,14 @@ func differingPart(text, other string) string {
 	start, end := 0, len(text)
 	words := word.FindAllStringIndex(text, -1)
 	for _, at := range words {
-		if start = at[0]; !strings.HasPrefix(other, text[:min(at[1]+1, len(text))]) {
+		start = at[0]
+		if !strings.HasPrefix(other, text[:min(at[1]+1, len(text))]) {
 			break
 		}
 	}
 	for _, at := range slices.Backward(words) {
-		if end = at[1]; at[0] <= start || !strings.HasSuffix(other, text[at[0]-1:]) {
+		end = at[1]
+		if at[0] <= start || !strings.HasSuffix(other, text[at[0]-1:]) {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func (r *Renderer) failed(ctx context.Context, again secondRender, cause error) 
 	if !strings.HasPrefix(cause.Error(), "parse error") {
 		failure.lacks(true, true, slices.DeleteFunc(slices.Clone(s.incomplete), func(what string) bool { return what == injectionMarker })...)
 		// A stand-in is itself the likeliest cause of any failure but the chart's own complaint.
-		if release.Incomplete = failure.Missing; len(failure.Missing) > 0 && (!isComplaint(cause) || HasMarker(cause.Error())) {
+		release.Incomplete = failure.Missing
+		if len(failure.Missing) > 0 && (!isComplaint(cause) || HasMarker(cause.Error())) {
 			return release, nil
 		}
 		failure.lacks(true, s.filesWritten, s.missingFiles...)

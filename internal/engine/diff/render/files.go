@@ -126,7 +126,8 @@ func (s *scope) fileText(ctx context.Context, path string, isTemplate bool) (tex
 	if err != nil {
 		return "", false, err
 	}
-	if text = string(content); isText {
+	text = string(content)
+	if isText {
 		text, err = s.substitute(text)
 	}
 	if err == nil && isTemplate {

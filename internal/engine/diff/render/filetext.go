@@ -40,10 +40,12 @@ func (r *Renderer) FileTexts(ctx context.Context, component string, limit int64)
 	}
 	texts := make([]FileText, len(files))
 	for i, file := range files {
-		if texts[i].File = file.File; !file.Mode.IsRegular() {
+		texts[i].File = file.File
+		if !file.Mode.IsRegular() {
 			continue
 		}
-		if texts[i].Size = file.size; file.size > limit {
+		texts[i].Size = file.size
+		if file.size > limit {
 			continue
 		}
 		text, isRendered, err := s.fileText(ctx, file.source, file.isTemplate)

@@ -37,7 +37,8 @@ func (r *Renderer) historyOf(ctx context.Context, name Name) (h history, err err
 	if h.last, err = r.in.Client.LastRelease(ctx, name.Namespace, name.Name); err != nil {
 		return h, err
 	}
-	if h.base = h.last; h.last != nil && h.last.Status != kube.StatusDeployed {
+	h.base = h.last
+	if h.last != nil && h.last.Status != kube.StatusDeployed {
 		h.base, err = r.in.Client.BaseRelease(ctx, name.Namespace, name.Name)
 	}
 	return h, err

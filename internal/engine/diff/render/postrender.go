@@ -64,7 +64,8 @@ func (p *postRenderer) edit(document string) ([]byte, error) {
 	}
 	object := &unstructured.Unstructured{}
 	err := textfile.Objects([]byte(document), func(content map[string]any) error {
-		if object.Object = content; object.GetKind() == "" {
+		object.Object = content
+		if object.GetKind() == "" {
 			return errors.New("an object has no kind; give each document of a manifest its apiVersion and kind")
 		}
 		return nil

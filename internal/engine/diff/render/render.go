@@ -190,7 +190,9 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 	if err != nil {
 		return nil, err
 	}
-	release.Base, release.NoValues, release.Unserved = history.base, s.helm.chart != nil && len(s.helm.values) == 0, r.unserved(s)
+	release.Base = history.base
+	release.NoValues = s.helm.chart != nil && len(s.helm.values) == 0
+	release.Unserved = r.unserved(s)
 	if from.isChart {
 		r.noteCapabilities(s, release)
 	}

@@ -88,7 +88,8 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string
 			declared, isSet := s.variables.GetSetVariable(name)
 			output, isKnown := known[name]
 			if !isKnown {
-				output, s.actionVariables = ActionMarker(name), append(s.actionVariables, name)
+				output = ActionMarker(name)
+				s.actionVariables = append(s.actionVariables, name)
 			}
 			s.variables.SetVariable(name, output, variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
 		}

@@ -23,7 +23,8 @@ type secondRender struct {
 
 func (r *Renderer) secondRender(first *scope, from source, folder string, past history) secondRender {
 	renderer := *r
-	renderer.capabilities, renderer.in.Secrets = r.capabilities.Copy(), &redact.Set{}
+	renderer.capabilities = r.capabilities.Copy()
+	renderer.in.Secrets = &redact.Set{}
 	return secondRender{renderer: renderer, first: first, from: from, folder: folder, past: past}
 }
 
@@ -71,7 +72,8 @@ func (r secondRender) maskFailure(ctx context.Context, failure error) error {
 	cure := ". The cause is the content of a secret. If that has characters which YAML reads, such as a quote, # or :, " +
 		"give one without them, or have the package quote it"
 	if _, err := r.run(ctx, standIn(opaque, false)); err != nil {
-		common, cure = word.FindAllString(err.Error(), -1), ""
+		common = word.FindAllString(err.Error(), -1)
+		cure = ""
 	}
 	known, all := r.first.in.Secrets, strings.ToLower(strings.Join(secrets, " "))
 	whole := word.FindAllString(all, -1)

@@ -75,7 +75,8 @@ func (s *scope) replaceSecrets(standIn func(any) any) {
 	s.standIn = standIn
 	for name, secret := range s.secretVariables() {
 		variable, _ := s.variables.GetSetVariable(name)
-		variable.Value, variable.Type = text(secret), v1alpha1.RawVariableType
+		variable.Value = text(secret)
+		variable.Type = v1alpha1.RawVariableType
 	}
 	constants := slices.Clone(s.in.Package.Constants)
 	for i, constant := range constants {

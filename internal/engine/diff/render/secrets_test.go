@@ -83,7 +83,8 @@ func TestNoPartOfAnAwkwardPasswordShows(t *testing.T) {
 			password += marks[random.IntN(len(marks))] + parts[len(parts)-1]
 		}
 		password += marks[random.IntN(len(marks))]
-		if brackets := []string{"{}", "[]", `""`}; random.IntN(6) == 0 {
+		brackets := []string{"{}", "[]", `""`}
+		if random.IntN(6) == 0 {
 			pair := brackets[random.IntN(len(brackets))]
 			password = pair[:1] + password + pair[1:]
 		}

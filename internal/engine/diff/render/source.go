@@ -83,7 +83,8 @@ func (s *scope) wrapManifests(ctx context.Context, name string, manifest v1alpha
 	for i := range len(manifest.Files) + len(manifest.Kustomizations) {
 		file, isTemplate := layout.ManifestFileName(manifest.Name, i), manifest.IsTemplate()
 		if i >= len(manifest.Files) {
-			file, isTemplate = layout.KustomizationFileName(manifest.Name, i-len(manifest.Files)), false
+			file = layout.KustomizationFileName(manifest.Name, i-len(manifest.Files))
+			isTemplate = false
 		}
 		text, err := s.expandFile(ctx, filepath.Join(folder, string(layout.ManifestsComponentDir), file), isTemplate)
 		if err != nil {

@@ -41,7 +41,8 @@ func (o Locking) acquireBesidePrune(ctx context.Context, task *module.Task, clie
 			lock.Waited = lock.Waited || waited
 			return lock, nil
 		}
-		if lock.Release(); err != nil {
+		lock.Release()
+		if err != nil {
 			return nil, fmt.Errorf("looking for a registry prune: %w", err)
 		}
 		if err := o.AwaitPrune(ctx, task, client); err != nil {

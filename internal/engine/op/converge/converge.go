@@ -79,7 +79,8 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			return seen, observer.Deepen(ctx, seen, p.Request)
 		},
 		Review: func(seen *observed.Snapshot, p *plan.Plan) error {
-			if latest = seen; p.Refusal != nil && stack.IsStacked && task.CheckMode {
+			latest = seen
+			if p.Refusal != nil && stack.IsStacked && task.CheckMode {
 				if err := foresee(task, stack, want, seen, p); err != nil {
 					return err
 				}
@@ -103,10 +104,12 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			result.describePrune(task, want, p)
 			out, err := outcome.Apply(lock, observer, deployment.Command, seen, p)
-			latest, result.Package.Pruned = cmp.Or(out.After, seen), out.Pruned
+			latest = cmp.Or(out.After, seen)
+			result.Package.Pruned = out.Pruned
 			result.describeUndo(out.Undone)
 			result.describeKept(task, &stack.Summary, out.Kept)
-			if result.describeOutcome(task, want, out, &stack.Summary); err != nil {
+			result.describeOutcome(task, want, out, &stack.Summary)
+			if err != nil {
 				return err
 			}
 			return errors.Join(showOutcome(task, p, out), showPruned(task, p, out.Deletions))

@@ -25,7 +25,8 @@ func showDiff(task *module.Task, p *plan.Plan, changes []drift.Change, unknowns 
 		return nil
 	}
 	masker := p.Diff.Masker
-	masker.Secrets, masker.Fields = task.Secrets, slices.Concat(masker.Fields, sensitive)
+	masker.Secrets = task.Secrets
+	masker.Fields = slices.Concat(masker.Fields, sensitive)
 	diffs, err := masker.Diffs(changes)
 	if err != nil {
 		return err

@@ -25,9 +25,11 @@ func (r *Result) describeOutputs(task *module.Task, want *desired.Desired, seen 
 		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) || inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
 		outputs[name] = stackitem.Output{Value: output.Value, Sensitive: isSecret, Unknown: slices.Contains(want.Pending, name) && render.HasMarker(output.Value)}
 	}
-	r.Outputs, r.OutputsUnknown = map[string]string{}, slices.DeleteFunc(slices.Clone(want.Outputs), func(name string) bool { return !outputs[name].Unknown })
+	r.Outputs = map[string]string{}
+	r.OutputsUnknown = slices.DeleteFunc(slices.Clone(want.Outputs), func(name string) bool { return !outputs[name].Unknown })
 	for name, output := range outputs {
-		if r.Outputs[name] = output.Value; output.Sensitive && !output.Unknown && !want.Params.IncludeCredentials {
+		r.Outputs[name] = output.Value
+		if output.Sensitive && !output.Unknown && !want.Params.IncludeCredentials {
 			r.Outputs[name] = redact.Placeholder
 		}
 	}

@@ -16,8 +16,10 @@ import (
 func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan.Plan) {
 	r.Package.Pruned = nil
 	for _, step := range p.Prune.Parts {
-		if r.Package.Pruned = append(r.Package.Pruned, step.Names()...); removing.RunsCommands(step.Component) {
-			r.ChangedSignal, r.ChangedUndeclared = module.SignalPartial, append(r.ChangedUndeclared, step.Component.Name)
+		r.Package.Pruned = append(r.Package.Pruned, step.Names()...)
+		if removing.RunsCommands(step.Component) {
+			r.ChangedSignal = module.SignalPartial
+			r.ChangedUndeclared = append(r.ChangedUndeclared, step.Component.Name)
 		}
 	}
 	if len(r.Package.Pruned) == 0 {
@@ -27,7 +29,8 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 	if task.CheckMode {
 		verb = "would prune "
 	}
-	if pruned := verb + strings.Join(phrase.Abridge(r.Package.Pruned, 3), ", "); len(p.Deploy) > 0 {
+	pruned := verb + strings.Join(phrase.Abridge(r.Package.Pruned, 3), ", ")
+	if len(p.Deploy) > 0 {
 		task.Msg += "\n" + pruned
 	} else {
 		task.Msg = pruned + " of " + strings.TrimSpace(want.Subject.Package+" "+want.Version())

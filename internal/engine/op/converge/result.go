@@ -73,7 +73,8 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 }
 
 func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stackitem.Summary) {
-	if r.ComponentsRan = out.Started; out.After != nil {
+	r.ComponentsRan = out.Started
+	if out.After != nil {
 		r.describeStored(want, out.After)
 		summary.Outputs = r.describeOutputs(task, want, out.After, nil)
 		summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(out.After)

@@ -24,7 +24,9 @@ func (r *Result) review(stack *stackitem.Context, digest stackitem.PlanDigest, w
 	}
 	summary.Steps = p.Steps
 	summary.Kept = p.AllKept(want, seen)
-	summary.Scope, summary.Supply, summary.Bookkeeping = p.Scope(want), p.Supply(want, seen), p.Bookkeeping
+	summary.Scope = p.Scope(want)
+	summary.Supply = p.Supply(want, seen)
+	summary.Bookkeeping = p.Bookkeeping
 	if summary.Fingerprint, err = p.Fingerprint(want, seen); err != nil {
 		return err
 	}
@@ -43,6 +45,7 @@ func foresee(task *module.Task, stack *stackitem.Context, want *desired.Desired,
 	if p == nil {
 		return nil
 	}
-	stack.Summary.Supply, stack.Summary.Foreseen = p.Supply(want, seen), true
+	stack.Summary.Supply = p.Supply(want, seen)
+	stack.Summary.Foreseen = true
 	return showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns)
 }

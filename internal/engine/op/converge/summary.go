@@ -28,7 +28,8 @@ func summarise(p *plan.Plan) string {
 		}
 		details = appendNew(details, reason.Detail)
 		if slices.Contains(p.Deploy, reason.Component) {
-			all, holdsFor[reason.Detail] = appendNew(all, reason.Component), appendNew(holdsFor[reason.Detail], reason.Component)
+			all = appendNew(all, reason.Component)
+			holdsFor[reason.Detail] = appendNew(holdsFor[reason.Detail], reason.Component)
 		}
 	}
 	for i, detail := range details {

@@ -148,7 +148,8 @@ func (o *observer) locate(release *kube.Release, objects []*unstructured.Unstruc
 		if err != nil && !meta.IsNoMatchError(err) && o.err == nil {
 			o.err = fmt.Errorf("finding the API of %s: %w", ref, err)
 		}
-		if refs = append(refs, ref); resource != nil && ref.Name != "" {
+		refs = append(refs, ref)
+		if resource != nil && ref.Name != "" {
 			o.resources[ref] = resource
 		}
 	}

@@ -96,7 +96,8 @@ func TestPlanUpgrade(t *testing.T) {
 			plan := PlanUpgrade(Observed{Operations: c.operations, Live: c.live}, Rules{TakeOwnership: c.take, Reversible: c.reversible})
 			var got string
 			for _, p := range plan.Protections {
-				if got += fmt.Sprintf("%s for %s until %v", p.Ref.Name, p.For, p.Until); !plan.Keeps(p.Ref) {
+				got += fmt.Sprintf("%s for %s until %v", p.Ref.Name, p.For, p.Until)
+				if !plan.Keeps(p.Ref) {
 					got += ", else deleted for " + p.DroppedBy
 				}
 			}

@@ -234,7 +234,8 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 	for _, release := range deleters {
 		why := u.reasonToKeep(ref, release)
 		if why != "" || u.isSpared(ref) || (u.KeepData && HoldsData(ref)) {
-			protection.For, protection.Until = live.otherOwner(release), deleters
+			protection.For = live.otherOwner(release)
+			protection.Until = deleters
 			if taker := u.Gives[ref]; taker != "" {
 				protection.For, protection.GivenBy = taker, release
 			}
@@ -244,7 +245,8 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 			return protection, warning
 		}
 		if slices.ContainsFunc(u.unrendered, func(other string) bool { return other != release }) {
-			protection.DroppedBy, protection.Until = release, slices.Concat(deleters, u.unrendered)
+			protection.DroppedBy = release
+			protection.Until = slices.Concat(deleters, u.unrendered)
 		}
 		stores := func(operation Operation) bool {
 			return operation.Release == release && slices.Contains(operation.Stored, ref)

@@ -105,7 +105,8 @@ func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Po
 	}
 	point.Record = new(*point.Record)
 	definition := &point.Record.Data
-	definition.Variables, definition.Constants = slices.Clone(definition.Variables), slices.Clone(definition.Constants)
+	definition.Variables = slices.Clone(definition.Variables)
+	definition.Constants = slices.Clone(definition.Constants)
 	for i, variable := range definition.Variables {
 		if sensitive.MayBeSecret(variable.Variable) {
 			definition.Variables[i].Default = ""

@@ -95,7 +95,8 @@ func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checke
 		if err != nil {
 			return fmt.Errorf("component %s: %w", wanted.Component, err)
 		}
-		if seen.Releases = append(seen.Releases, release); release.needsRollback() {
+		seen.Releases = append(seen.Releases, release)
+		if release.needsRollback() {
 			rollbacks = append(rollbacks, ownership.Rollback{From: release.From, To: release.Target})
 		}
 	}

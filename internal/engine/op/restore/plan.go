@@ -65,7 +65,8 @@ func For(request Request, seen *Observed) *Plan {
 		p.warn("the images' tags were not put back, which the earlier deploy's task does when it runs again: %v", seen.RegistryErr)
 	}
 	for _, need := range seen.Unpackaged {
-		if text := need.Describe(request.Point.Record.Data.Build.DifferentialPackageVersion); need.Idle {
+		text := need.Describe(request.Point.Record.Data.Build.DifferentialPackageVersion)
+		if need.Idle {
 			p.warn("%s", text)
 		} else {
 			p.refuse(errors.New(text))

@@ -124,10 +124,12 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 // moved returns the point with its releases at other revisions. A receipt that vouched for one exact revision vouches for its copy.
 func moved(point *history.Point, revisions map[string]int) *history.Point {
 	now := *point
-	now.Releases, now.Receipts = slices.Clone(point.Releases), map[string]*receipt.Receipt{}
+	now.Releases = slices.Clone(point.Releases)
+	now.Receipts = map[string]*receipt.Receipt{}
 	for key, had := range point.Receipts {
 		copied := *had
-		copied.Inputs, now.Receipts[key] = maps.Clone(had.Inputs), &copied
+		copied.Inputs = maps.Clone(had.Inputs)
+		now.Receipts[key] = &copied
 		for _, release := range point.Releases {
 			if name := desired.RevisionPrefix + release.Key(); had.HasInput(name, strconv.Itoa(release.Revision)) {
 				copied.SetInput(name, strconv.Itoa(revisions[release.Key()]))

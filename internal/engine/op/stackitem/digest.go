@@ -36,7 +36,8 @@ const guessingRounds = 100_000
 func Digest(name string, plans ...Fingerprint) (string, error) {
 	rounds, sums := guessingRounds, []string{}
 	for _, plan := range plans {
-		if sums = append(sums, plan.Sum); plan.Keyed {
+		sums = append(sums, plan.Sum)
+		if plan.Keyed {
 			rounds = 1
 		}
 	}

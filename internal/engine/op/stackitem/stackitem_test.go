@@ -81,7 +81,8 @@ func TestScope(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			planned := scope(c.planned)
-			if err := planned.Allows(scope(c.now)); c.want == "" {
+			err := planned.Allows(scope(c.now))
+			if c.want == "" {
 				assert.NilError(t, err)
 			} else {
 				assert.ErrorContains(t, err, c.want)

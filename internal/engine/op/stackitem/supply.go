@@ -34,7 +34,9 @@ func (s *Supply) Add(later Supply) {
 	if later.State != nil {
 		s.State = later.State
 	}
-	s.Changes, s.CRDs, s.Removed = append(s.Changes, later.Changes...), append(s.CRDs, later.CRDs...), append(s.Removed, later.Removed...)
+	s.Changes = append(s.Changes, later.Changes...)
+	s.CRDs = append(s.CRDs, later.CRDs...)
+	s.Removed = append(s.Removed, later.Removed...)
 	s.Provisional, s.GitServer = s.Provisional || later.Provisional, s.GitServer || later.GitServer
 	s.Opaque, s.NewCluster = s.Opaque || later.Opaque, s.NewCluster || later.NewCluster
 }

@@ -95,7 +95,8 @@ func deployActions(component v1alpha1.ZarfComponent) []v1alpha1.ZarfComponentAct
 
 // overlap reports whether one dotted path is the other, or lies below it.
 func overlap(a, b string) bool {
-	a, b = strings.Trim(a, ".")+".", strings.Trim(b, ".")+"."
+	a = strings.Trim(a, ".") + "."
+	b = strings.Trim(b, ".") + "."
 	return a == "." || b == "." || strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
@@ -106,7 +107,8 @@ func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables m
 	secrets, trees := redact.Find(values, s.Paths()), []map[string]any{values, overrides.tree()}
 	for component, charts := range overrides {
 		for chart, given := range charts {
-			secrets, trees = append(secrets, redact.Find(given, s.ChartPaths(component, chart))...), append(trees, given)
+			secrets = append(secrets, redact.Find(given, s.ChartPaths(component, chart))...)
+			trees = append(trees, given)
 		}
 	}
 	task.Secrets.AddUnlessWord(secrets...)

@@ -58,7 +58,8 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 	texts := append(slices.Collect(maps.Values(variables)), string(valuesText))
 	var names []string
 	for _, declared := range pkg.Variables {
-		names, texts = append(names, declared.Name), append(texts, declared.Default)
+		names = append(names, declared.Name)
+		texts = append(texts, declared.Default)
 	}
 	var sets []*placeholders.Set
 	paths := pathsIn("", own)
@@ -67,7 +68,9 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 		if err != nil {
 			return nil, err
 		}
-		sets, names, paths = append(sets, set), append(names, set.VariableNames()...), append(paths, set.ValuePaths()...)
+		sets = append(sets, set)
+		names = append(names, set.VariableNames()...)
+		paths = append(paths, set.ValuePaths()...)
 	}
 
 	definition, err := json.Marshal(pkg.Components)
@@ -102,7 +105,8 @@ func unread(section []string, mapping map[string]any, isRead func([]string) bool
 	var paths []string
 	for _, key := range slices.Sorted(maps.Keys(mapping)) {
 		path := append(slices.Clip(section), key)
-		if inner, _ := mapping[key].(map[string]any); isRead(path) {
+		inner, _ := mapping[key].(map[string]any)
+		if isRead(path) {
 			paths = append(paths, unread(path, inner, isRead)...)
 		} else {
 			paths = append(paths, strings.Join(path, "."))

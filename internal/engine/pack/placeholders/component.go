@@ -127,7 +127,8 @@ func eachFile(content io.Reader, visit func(name string, file io.Reader) error) 
 		} else if err != nil {
 			return err
 		}
-		if _, name, _ := strings.Cut(header.Name, "/"); header.Typeflag == tar.TypeReg {
+		_, name, _ := strings.Cut(header.Name, "/")
+		if header.Typeflag == tar.TypeReg {
 			if err := visit(name, archive); err != nil {
 				return err
 			}

@@ -98,7 +98,8 @@ func TestOnlyTheStateThatAComponentReadsIsItsInput(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			if c.component.Name = "web"; c.file == "" {
+			c.component.Name = "web"
+			if c.file == "" {
 				c.file = "manifests/m-0.yaml"
 			}
 			assert.NilError(t, os.Mkdir(filepath.Join(dir, "components"), 0o700))

@@ -46,7 +46,8 @@ func scan(ctx context.Context, archive io.Reader, hashAll bool) (*inventory, err
 		}
 		if path.Dir(name) == layout.ImagesBlobsDir && header.Size <= min(maxKeptManifest, manifestBudget) {
 			data, err := readWithin(name, content, header.Size, maxKeptManifest)
-			if found.Files[name] = (file{Size: header.Size, Sum: sumOf(data)}); isManifest(data) {
+			found.Files[name] = (file{Size: header.Size, Sum: sumOf(data)})
+			if isManifest(data) {
 				found.Kept[name], manifestBudget = data, manifestBudget-header.Size
 			}
 			return err

@@ -45,7 +45,8 @@ func (p *Package) ReadBlobs(ctx context.Context, blobs []digest.Digest, visit fu
 	var visitErr error
 	err := p.read(ctx, names, func(name string, content io.Reader) error {
 		source := &watchedReader{Reader: content}
-		if visitErr = visit(digest.NewDigestFromEncoded(digest.SHA256, path.Base(name)), source); source.err != nil {
+		visitErr = visit(digest.NewDigestFromEncoded(digest.SHA256, path.Base(name)), source)
+		if source.err != nil {
 			visitErr = nil
 			return source.err
 		}

@@ -76,7 +76,8 @@ func (b *Bundle) newStore(ctx context.Context, task *module.Task, opts *Options)
 		if err != nil {
 			return nil, err
 		}
-		b.Ref, b.Folder = local.path, filepath.Dir(local.path)
+		b.Ref = local.path
+		b.Folder = filepath.Dir(local.path)
 		return newBundleArchive(local), nil
 	}
 	if !strings.HasPrefix(b.Ref, ociScheme) {

@@ -221,7 +221,8 @@ func TestUnsoundBundles(t *testing.T) {
 		{"", ""}, {sumOf(nil), "its SHA-256 is " + sumOf(packed)}, {sumOf(packed), ""}, {sumOf(nil), "its SHA-256 is " + sumOf(packed)},
 	} {
 		opts.Shasum = step.shasum
-		if _, err := openBundle(t, path, opts); step.want == "" {
+		_, err := openBundle(t, path, opts)
+		if step.want == "" {
 			assert.NilError(t, err)
 		} else {
 			assert.ErrorContains(t, err, step.want)

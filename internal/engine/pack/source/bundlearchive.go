@@ -104,7 +104,8 @@ func (a *bundleArchive) pass(ctx context.Context, blobs map[string]file, visit f
 			if err := visit(blob, content); err != nil {
 				return err
 			}
-			if delete(blobs, blob.Sum); len(blobs) == 0 {
+			delete(blobs, blob.Sum)
+			if len(blobs) == 0 {
 				return errEnough
 			}
 			return nil

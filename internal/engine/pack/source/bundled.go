@@ -105,7 +105,9 @@ func (b *Bundled) alter(p *Package) error {
 		}
 	}
 	b.Apply(&p.metadata.PackageDefinition)
-	p.Definition, p.Digest, p.Alterations = p.metadata.AsV1alpha1(), b.Digest, &b.Alterations
+	p.Definition = p.metadata.AsV1alpha1()
+	p.Digest = b.Digest
+	p.Alterations = &b.Alterations
 	return nil
 }
 
@@ -141,7 +143,9 @@ func (p *Package) lacks(name string) bool {
 // holds only the verified and altered definition.
 func (p *Package) passDefinition(command *zarfcli.Command) error {
 	bare := p.Definition
-	bare.Metadata.AggregateChecksum, bare.Build.Signed, bare.Values = sumOf(nil), nil, v1alpha1.ZarfValues{}
+	bare.Metadata.AggregateChecksum = sumOf(nil)
+	bare.Build.Signed = nil
+	bare.Values = v1alpha1.ZarfValues{}
 	definition, err := json.Marshal(bare)
 	if err != nil {
 		return err

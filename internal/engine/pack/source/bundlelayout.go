@@ -125,7 +125,8 @@ func (l *packageLister) add(files map[string][]byte) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	for name, data := range files {
-		if l.found.Files[name] = l.listed[name]; data != nil {
+		l.found.Files[name] = l.listed[name]
+		if data != nil {
 			l.found.Kept[name] = data
 		}
 	}
@@ -176,7 +177,8 @@ func (l *packageLister) addImage(ctx context.Context, root ocispec.Descriptor) e
 		if err := json.Unmarshal(text, &parts); err != nil {
 			return refuse("its image manifest %s is not valid JSON (%w)", name, err)
 		}
-		files[name], queue = text, append(queue, parts.Manifests...)
+		files[name] = text
+		queue = append(queue, parts.Manifests...)
 		for _, layer := range append(parts.Layers, parts.Config) {
 			name := blobFile(layer.Digest)
 			if blob, isListed := l.listed[name]; isListed && files[name] == nil {

@@ -157,7 +157,8 @@ func (s *bundleScan) list(ctx context.Context) (*inventory, error) {
 				pkg.Kept[name] = data
 			}
 			if repos, isSeen := s.repos[blob.Sum]; isSeen && isInnerArchive(name) {
-				if pkg.Repos[name] = repos; s.faults[blob.Sum] != nil {
+				pkg.Repos[name] = repos
+				if s.faults[blob.Sum] != nil {
 					return nil, explainDamage(ctx, fmt.Errorf("in %s: %w", name, s.faults[blob.Sum]))
 				}
 			}

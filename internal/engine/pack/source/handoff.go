@@ -40,7 +40,8 @@ func (o *Options) Show(command *zarfcli.Command, ref string) {
 func (p *Package) Handoff(ctx context.Context, command *zarfcli.Command) error {
 	p.opts.Show(command, p.Ref)
 	for flag, clean := range map[string]string{"key": p.trust.key, "trusted-root": p.trust.trustedRoot} {
-		if command.PassFlag(flag); clean != "" {
+		command.PassFlag(flag)
+		if clean != "" {
 			command.PassFlag(flag, clean)
 		}
 	}

@@ -62,7 +62,8 @@ func withPlainBlocks(text []byte) []byte {
 		default:
 			parent = -1
 			if header := blockHeader.FindSubmatch(line); header != nil && len(bytes.Trim(line[len(header[0]):], "+-123456789 \n")) == 0 {
-				parent, line = len(header[1])+len(header[2]), fmt.Appendf(nil, "%s\n", header[0])
+				parent = len(header[1]) + len(header[2])
+				line = fmt.Appendf(nil, "%s\n", header[0])
 			}
 		}
 		plain = append(plain, line...)

@@ -113,7 +113,8 @@ func (h *History) Spare(entry *Entry) { h.spared = entry }
 
 // Add numbers and dates an entry, and makes it the newest.
 func (h *History) Add(entry *Entry, now time.Time) {
-	entry.Number, entry.Time = 1, now.UTC().Format(time.RFC3339)
+	entry.Number = 1
+	entry.Time = now.UTC().Format(time.RFC3339)
 	if len(h.Entries) > 0 {
 		entry.Number, h.Entries[0].Origin = h.Entries[0].Number+1, nil
 	}

@@ -128,7 +128,8 @@ func (l *Ledger) Learn(contents store.Contents) {
 			return slices.ContainsFunc(version.Images, func(known Image) bool { return known.Reference == image.Reference })
 		})
 	}
-	if l.Add(record.Data, images); contents.IsWhole() {
+	l.Add(record.Data, images)
+	if contents.IsWhole() {
 		l.Confirm(record.Data)
 	}
 }
@@ -155,7 +156,8 @@ func (l *Ledger) Forget(gone []Image) {
 func (l *Ledger) version(definition v1alpha1.ZarfPackage) *Version {
 	at := slices.IndexFunc(l.Versions, func(v Version) bool { return v.Is(definition) })
 	if at < 0 {
-		at, l.Versions = len(l.Versions), append(l.Versions, Version{Version: definition.Metadata.Version, Build: definition.Metadata.AggregateChecksum})
+		at = len(l.Versions)
+		l.Versions = append(l.Versions, Version{Version: definition.Metadata.Version, Build: definition.Metadata.AggregateChecksum})
 	}
 	return &l.Versions[at]
 }

@@ -31,7 +31,8 @@ func LoadUnfinished(ctx context.Context, client kubernetes.Interface) (Unfinishe
 
 // Save leaves out the smallest blobs if it must: their sizes serve only to count the bytes freed.
 func (u Unfinished) Save(ctx context.Context, client kubernetes.Interface) error {
-	u.Format, u.Blobs = format, maps.Clone(u.Blobs)
+	u.Format = format
+	u.Blobs = maps.Clone(u.Blobs)
 	for {
 		err := write(ctx, client, maintenance.Prune, nil, u)
 		if !errors.Is(err, errTooLarge) || len(u.Blobs) == 0 {

@@ -27,7 +27,8 @@ func WithBackup(current *state.DeployedPackage, receipts *receipt.Set, order []s
 
 // BackUp puts a copy of a record among the receipts, since zarf overwrites it with only the components that it runs.
 func BackUp(receipts *receipt.Set, deployed *state.DeployedPackage) (err error) {
-	if receipts.EarlierRecord = nil; deployed != nil {
+	receipts.EarlierRecord = nil
+	if deployed != nil {
 		receipts.EarlierRecord, err = json.Marshal(deployed)
 	}
 	return err

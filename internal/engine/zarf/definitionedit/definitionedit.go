@@ -32,7 +32,8 @@ func HideImages(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfCom
 		return component
 	}
 	text, _ := json.Marshal(names{component.Images, component.ImageArchives}) // Text and lists of text cannot fail.
-	component.Images, component.ImageArchives = nil, []v1alpha1.ImageArchive{{Path: prefix + string(text)}}
+	component.Images = nil
+	component.ImageArchives = []v1alpha1.ImageArchive{{Path: prefix + string(text)}}
 	if await != "" {
 		// Each setting is given, so that the component's defaults do not apply.
 		component.Actions.OnDeploy.Before = append(slices.Clip(component.Actions.OnDeploy.Before), v1alpha1.ZarfComponentAction{
@@ -66,7 +67,8 @@ func Restore(definition *v1alpha1.ZarfPackage) (restored bool) {
 		for _, chart := range component.Charts {
 			for j, mapping := range chart.Values {
 				if at := slices.Index(mapping.ExcludePaths, noValue); at >= 0 {
-					chart.Values[j].ExcludePaths, restored = append([]string(nil), mapping.ExcludePaths[:at]...), true
+					chart.Values[j].ExcludePaths = append([]string(nil), mapping.ExcludePaths[:at]...)
+					restored = true
 				}
 			}
 		}

@@ -33,7 +33,8 @@ func TestCheckDefinition(t *testing.T) {
 		"no definition of any age": {"[", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if err := CheckDefinition([]byte(c.text)); c.refusal == "" {
+			err := CheckDefinition([]byte(c.text))
+			if c.refusal == "" {
 				assert.NilError(t, err)
 			} else {
 				assert.ErrorContains(t, err, c.refusal)

@@ -51,7 +51,8 @@ func (t *transcript) output(text string, endsLine bool) {
 	if t.secretive != "" || t.generatesSecrets || !t.log.Wants(slog.LevelInfo) {
 		return
 	}
-	if t.interrupted += text; !endsLine {
+	t.interrupted += text
+	if !endsLine {
 		return
 	}
 	// Colours go first: a tool may have put one within a secret.

@@ -33,7 +33,8 @@ func TestWhichVersionRunsAfterAnUpgradeFrom1To2(t *testing.T) {
 			contents := store.Contents{Receipts: &receipt.Set{RecordDigest: "2", Receipts: map[string]*receipt.Receipt{"web": row.have}}, Record: &state.DeployedPackage{
 				Digest: "2", DeployedComponents: []state.DeployedComponent{{Name: "web", Status: row.status, InstalledCharts: []state.InstalledChart{{Namespace: "ns", ChartName: "web"}}}},
 			}}
-			if contents.Record.Data.Metadata.Version = "2"; row.byHand {
+			contents.Record.Data.Metadata.Version = "2"
+			if row.byHand {
 				contents.Receipts.RecordDigest = "1"
 			}
 			past := &history.History{Entries: []*history.Entry{{Deploy: history.Deploy{Version: "1", Outcome: history.Succeeded}}}}

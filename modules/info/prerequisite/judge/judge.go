@@ -38,7 +38,8 @@ func (v *Verdict) fail(format string, args ...any) {
 
 func (v *Verdict) cannotJudge(format string, args ...any) {
 	sentence := fmt.Sprintf(format, args...)
-	v.Skipped, v.Unjudgeable = append(v.Skipped, sentence), append(v.Unjudgeable, sentence)
+	v.Skipped = append(v.Skipped, sentence)
+	v.Unjudgeable = append(v.Unjudgeable, sentence)
 }
 
 // Judge judges every requirement, whatever became of the others.

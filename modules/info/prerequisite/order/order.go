@@ -197,7 +197,8 @@ func (p *planner) plan() Plan {
 			return !slices.ContainsFunc(p.providers(n), func(provider *node) bool { return !placed[provider] })
 		})
 		next := waiting[at]
-		placed[next], waiting = true, slices.Delete(waiting, at, at+1)
+		placed[next] = true
+		waiting = slices.Delete(waiting, at, at+1)
 		plan.Order = append(plan.Order, next.Candidate)
 		plan.Edges = append(plan.Edges, next.edges...)
 	}

@@ -97,7 +97,8 @@ func (p *planner) onCluster(alternatives []document.Package) (name, fault string
 				break
 			}
 			if err := entry.Version.Check(deployed.Version); err != nil && !deployed.Unversioned {
-				name, fault = "", fmt.Sprintf("the deployed %s %v", deployed.Name, err)
+				name = ""
+				fault = fmt.Sprintf("the deployed %s %v", deployed.Name, err)
 				break
 			}
 			name = min(cmp.Or(name, deployed.Name), deployed.Name)

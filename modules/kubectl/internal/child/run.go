@@ -55,7 +55,10 @@ func Start(ctx context.Context, task *module.Task, stdin string) (*Process, erro
 	p := &Process{stdout: &bounded{stop: stop}, stderr: &bounded{stop: stop}, stop: stop, stopped: func() error { return context.Cause(ctx) }}
 	if p.command, err = task.Child(ctx, Name, marker); err == nil {
 		p.command.Env = append(p.command.Env, "KUBECACHEDIR="+cache, string(cmdutil.KubeRC)+"=false")
-		p.command.Stdin, p.command.Stdout, p.command.Stderr, p.command.WaitDelay = strings.NewReader(stdin), p.stdout, p.stderr, outputGrace
+		p.command.Stdin = strings.NewReader(stdin)
+		p.command.Stdout = p.stdout
+		p.command.Stderr = p.stderr
+		p.command.WaitDelay = outputGrace
 		p.orders, p.writes, err = start(p.command)
 	}
 	if err != nil {
@@ -82,7 +85,9 @@ func (p *Process) Run(orders Orders) (outcome Outcome, err error) {
 		outcome.Writes = append(outcome.Writes, write)
 	}
 	err = p.command.Wait()
-	outcome.Stdout, outcome.Stderr, outcome.ExitCode = p.stdout.text.String(), p.stderr.text.String(), p.command.ProcessState.ExitCode()
+	outcome.Stdout = p.stdout.text.String()
+	outcome.Stderr = p.stderr.text.String()
+	outcome.ExitCode = p.command.ProcessState.ExitCode()
 	switch {
 	case p.stopped() != nil:
 		return outcome, p.stopped()

@@ -133,7 +133,8 @@ func (p *Plan) decide(rules Rules, seen *Facts) {
 	c := gatherClaims(rules, seen)
 	p.Known = c.known()
 	if seen.Repositories == nil {
-		p.Incomplete, p.Survey = true, c.prunable()
+		p.Incomplete = true
+		p.Survey = c.prunable()
 		return
 	}
 	for _, path := range c.prunable() {
@@ -156,7 +157,8 @@ func (p *Plan) decide(rules Rules, seen *Facts) {
 		return
 	}
 	if p.Collect {
-		p.Garbage, p.Refusal = garbage(seen, p.Deletions), seen.Server.CheckSettings()
+		p.Garbage = garbage(seen, p.Deletions)
+		p.Refusal = seen.Server.CheckSettings()
 		p.checkRoom(seen.Server)
 	}
 	p.explain(seen, c)

@@ -62,7 +62,8 @@ func (r *repository) link() {
 	follow := func(leader, follower string) {
 		_, hasLeader := r.Manifests[leader]
 		if _, hasFollower := r.Manifests[follower]; hasLeader && hasFollower {
-			r.leaders[follower], r.followers[leader] = append(r.leaders[follower], leader), append(r.followers[leader], follower)
+			r.leaders[follower] = append(r.leaders[follower], leader)
+			r.followers[leader] = append(r.followers[leader], follower)
 		}
 	}
 	for _, tag := range slices.Sorted(maps.Keys(r.Tags)) {
@@ -87,7 +88,8 @@ func signedBy(tag string) string {
 // release lets a manifest go, with all that follows it.
 func (r *repository) release(digest string, tags []string) {
 	_, wasGoing := r.going[digest]
-	if r.going[digest] = append(r.going[digest], tags...); wasGoing {
+	r.going[digest] = append(r.going[digest], tags...)
+	if wasGoing {
 		return
 	}
 	for _, follower := range r.followers[digest] {

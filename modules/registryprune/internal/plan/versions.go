@@ -59,7 +59,8 @@ func (p Package) keptVersions(count int) map[int]bool {
 
 func (p Package) keepWithBase(kept map[int]bool, at int) {
 	base, wasKept := p.Ledger.Versions[at].Base, kept[at]
-	if kept[at] = true; wasKept || base == "" {
+	kept[at] = true
+	if wasKept || base == "" {
 		return
 	}
 	if place := slices.IndexFunc(p.Ledger.Versions, func(v imagelist.Version) bool { return v.Version == base }); place >= 0 {

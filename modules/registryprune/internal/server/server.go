@@ -129,7 +129,8 @@ func (s *Server) CheckSettings() error {
 
 // ExplainRestart adds why the registry's pods do not start.
 func ExplainRestart(ctx context.Context, client *kube.Client, err error) error {
-	if explained := kube.Explain(err); ctx.Err() != nil || apierrors.ReasonForError(err) != metav1.StatusReasonUnknown || kube.Unreachable(err) {
+	explained := kube.Explain(err)
+	if ctx.Err() != nil || apierrors.ReasonForError(err) != metav1.StatusReasonUnknown || kube.Unreachable(err) {
 		return explained
 	}
 	faults, _ := diagnose.Pods(ctx, client.Typed, maintenance.Namespace)

@@ -54,7 +54,8 @@ func TestRefusals(t *testing.T) {
 			if c.edit != nil {
 				c.edit(s)
 			}
-			if err := cmp.Or(s.CheckStorage(), s.CheckSettings()); c.want == "" {
+			err := cmp.Or(s.CheckStorage(), s.CheckSettings())
+			if c.want == "" {
 				assert.NilError(t, err)
 			} else {
 				assert.ErrorContains(t, err, c.want)

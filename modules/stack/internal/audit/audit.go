@@ -79,13 +79,16 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 			out.Findings[c.Host] = c.finding()
 		}
 	}
-	out.JSON, out.HTML = filepath.Join(p.Dest, "audit.json"), filepath.Join(p.Dest, "audit.html")
+	out.JSON = filepath.Join(p.Dest, "audit.json")
+	out.HTML = filepath.Join(p.Dest, "audit.html")
 	if !task.CheckMode {
 		if err := save(ctx, r, out.JSON, out.HTML); err != nil {
 			return fmt.Errorf("cannot write the report: %w; choose a folder that this user can write, as dest or zarf_report_dir", err)
 		}
 	}
-	out.Passed, task.Changed, task.Msg = r.Passed, true, r.Tally()
+	out.Passed = r.Passed
+	task.Changed = true
+	task.Msg = r.Tally()
 	return nil
 }
 

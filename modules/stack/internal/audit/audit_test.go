@@ -147,7 +147,8 @@ func TestThePageKeepsTextAsText(t *testing.T) {
 	for node := range document.Descendants() {
 		assert.Check(t, node.Type != html.ElementNode || !slices.Contains([]string{"script", "img", "link"}, node.Data), node.Data)
 		if node.Type == html.TextNode {
-			if visible += node.Data; node.Parent.Data == "style" {
+			visible += node.Data
+			if node.Parent.Data == "style" {
 				style = node.Data
 			}
 		}

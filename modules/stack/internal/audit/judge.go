@@ -71,7 +71,8 @@ func (c *cluster) conclude() {
 func (c *cluster) explainUnchecked() {
 	for i := range c.Packages {
 		if p := &c.Packages[i]; p.Status == statusFailed {
-			c.Msg, p.Status = cmp.Or(c.Msg, p.Msg), statusUnchecked
+			c.Msg = cmp.Or(c.Msg, p.Msg)
+			p.Status = statusUnchecked
 		}
 	}
 	c.Msg = cmp.Or(c.Msg, "No package was checked. Give the host a stack, as zarf_packages_to_deploy, zarf_plan_directory or zarf_stack.")

@@ -125,7 +125,8 @@ func (e *Entry) noteVariables() {
 	for _, chart := range e.charts() {
 		for i, declared := range chart.Variables {
 			name := strings.ToUpper(declared.Name)
-			if chart.Variables[i].Name = name; declared.Sensitive && !declared.isFile() { // A file's path is no secret.
+			chart.Variables[i].Name = name
+			if declared.Sensitive && !declared.isFile() { // A file's path is no secret.
 				e.bundle.sensitive[name] = true
 			}
 		}

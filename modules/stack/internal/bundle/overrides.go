@@ -53,7 +53,8 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 	}
 	for _, declared := range chart.Variables {
 		given, isSet := o.variables[declared.Name]
-		if o.used[declared.Name] = true; !isSet {
+		o.used[declared.Name] = true
+		if !isSet {
 			given = variable{value: declared.Default.plain, text: textOf(declared.Default.plain), folder: o.Folder}
 		}
 		if given.value == nil {
@@ -79,7 +80,8 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 		if assign(values, next.path, next.value) != nil {
 			return nil, nil, fmt.Errorf("the path %s leads through another override, which is not the mapping or list that it needs", next.path)
 		}
-		if path, _ := dotted(next.path); next.secret {
+		if next.secret {
+			path, _ := dotted(next.path)
 			secret = append(secret, path)
 		}
 	}
@@ -100,7 +102,8 @@ func (o *overrider) fromValue(path string, value any) assignment {
 			if !isSet {
 				return match
 			}
-			o.used[name], hasSecret = true, hasSecret || given.isSecret(name, false)
+			o.used[name] = true
+			hasSecret = hasSecret || given.isSecret(name, false)
 			return given.text
 		})
 	})
@@ -163,11 +166,13 @@ func dotted(path string) (string, error) {
 			return strings.Join(keys, "."), nil
 		case []any:
 			if len(typed) > 0 {
-				keys, at = append(keys, strconv.Itoa(len(typed)-1)), typed[len(typed)-1]
+				keys = append(keys, strconv.Itoa(len(typed)-1))
+				at = typed[len(typed)-1]
 			}
 		case map[string]any:
 			for key, inner := range typed {
-				keys, at = append(keys, key), inner
+				keys = append(keys, key)
+				at = inner
 			}
 		}
 	}

@@ -87,7 +87,8 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 	var sensitive []string
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		given := variables[name]
-		if texts[name] = given.text; given.sensitive {
+		texts[name] = given.text
+		if given.sensitive {
 			sensitive = append(sensitive, name)
 		}
 		if given.shared || overrides.used[name] || slices.Contains(e.Exported(), name) || in.IsInit && initParameters[name] != "" {
@@ -97,7 +98,8 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 			p.Pending = append(p.Pending, name)
 		}
 	}
-	if putList(p.Args, "sensitive_variables", sensitive); len(texts) > 0 {
+	putList(p.Args, "sensitive_variables", sensitive)
+	if len(texts) > 0 {
 		p.Args["set_variables"] = texts
 	}
 	return p, nil

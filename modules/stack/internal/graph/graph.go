@@ -54,7 +54,8 @@ func Build(nodes []Node, reversed bool) (Graph, error) {
 	var problems []error
 	for i := range nodes {
 		before, after, err := edgesOf(nodes, i, reversed)
-		waits[i], problems = append(waits[i], before...), append(problems, err)
+		waits[i] = append(waits[i], before...)
+		problems = append(problems, err)
 		for _, other := range after {
 			waits[other] = append(waits[other], i)
 		}
@@ -134,7 +135,8 @@ func sort(nodes []Node, waits [][]int) (order []int, _ error) {
 		if next == len(nodes) {
 			return nil, cycle(nodes, waits, placed)
 		}
-		placed[next], order = true, append(order, next)
+		placed[next] = true
+		order = append(order, next)
 	}
 	return order, nil
 }
@@ -158,7 +160,8 @@ func cycle(nodes []Node, waits [][]int, placed []bool) error {
 func (g Graph) After(parallel int) [][]int {
 	after := make([][]int, len(g.Waits))
 	for at, waits := range g.Waits {
-		if after[at] = waits; parallel == 1 && at > 0 && !slices.Contains(waits, at-1) {
+		after[at] = waits
+		if parallel == 1 && at > 0 && !slices.Contains(waits, at-1) {
 			after[at] = append(slices.Clone(waits), at-1)
 		}
 	}

@@ -28,7 +28,8 @@ func StillRequired(nodes []Node, index int, deployed func(name string) bool) err
 		if !stays || removedLater {
 			continue
 		}
-		if staying = append(staying, node); node.Cluster == going.Cluster {
+		staying = append(staying, node)
+		if node.Cluster == going.Cluster {
 			stayingHere = append(stayingHere, node)
 		}
 	}

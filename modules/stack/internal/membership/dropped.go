@@ -34,7 +34,9 @@ func Judge(seen Snapshot, listing Listing, spare func(Member) string) []Dropped 
 	for at := 0; at < len(going); at++ {
 		if cause := whoRequires(seen, listing, going[at].Member, going); cause != "" {
 			going[at].Stays = cause
-			staying, going, at = append(staying, going[at]), slices.Delete(going, at, at+1), -1
+			staying = append(staying, going[at])
+			going = slices.Delete(going, at, at+1)
+			at = -1
 		}
 	}
 	return append(dependentsFirst(seen, going), staying...)
@@ -84,7 +86,8 @@ func dependentsFirst(seen Snapshot, going []Dropped) (ordered []Dropped) {
 			})
 		})
 		next = max(next, 0) // In a cycle, any will do.
-		ordered, going = append(ordered, going[next]), slices.Delete(going, next, next+1)
+		ordered = append(ordered, going[next])
+		going = slices.Delete(going, next, next+1)
 	}
 	return ordered
 }

@@ -30,7 +30,8 @@ func Next(seen Snapshot, run Run) (next Stack, differs bool) {
 		if slices.ContainsFunc(run.Entries, func(e Entry) bool { return e.ID == member.ID }) {
 			place = max(place, 1+slices.IndexFunc(next.Members, func(m Member) bool { return m.ID == member.ID }))
 		} else if member, isMember := unlisted(seen, run, member); isMember {
-			next.Members, place = slices.Insert(next.Members, place, member), place+1
+			next.Members = slices.Insert(next.Members, place, member)
+			place = place + 1
 		}
 	}
 	// A stack that has deployed nothing to this cluster leaves no trace in it.
@@ -68,7 +69,8 @@ func unlisted(seen Snapshot, run Run, member Member) (_ Member, isMember bool) {
 		return member, true
 	}
 	_, isDeployed := seen.Deployed[member.ID]
-	if member.Listed = false; slices.Contains(run.Removing, member.ID) {
+	member.Listed = false
+	if slices.Contains(run.Removing, member.ID) {
 		member.Stamp = ""
 		return member, true
 	}

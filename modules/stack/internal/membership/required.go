@@ -43,7 +43,8 @@ func remainderOf(seen Snapshot, listing Listing, going []Dropped) remainder {
 		case entry.Absent:
 			delete(rest.deployed, entry.ID)
 		default:
-			rest.members, rest.deployed[entry.ID] = append(rest.members, entry.Member), Deployment{Version: entry.Version}
+			rest.members = append(rest.members, entry.Member)
+			rest.deployed[entry.ID] = Deployment{Version: entry.Version}
 		}
 	}
 	for _, stack := range append([]Stack{seen.Own}, seen.Others...) {

@@ -22,7 +22,8 @@ func play(t *testing.T, kinds string, waits [][]int, parallel int, check func(s 
 	var asked []int
 	for {
 		for i, action, isDue := s.Next(); isDue; i, action, isDue = s.Next() {
-			if log = append(log, fmt.Sprint(action, i)); action == Apply || action == Preview {
+			log = append(log, fmt.Sprint(action, i))
+			if action == Apply || action == Preview {
 				asked = append(asked, i)
 			}
 			check(s, i, action)
@@ -32,7 +33,8 @@ func play(t *testing.T, kinds string, waits [][]int, parallel int, check func(s 
 		}
 		assert.Assert(t, len(asked) > 0, "stuck after %v", log)
 		i := asked[0]
-		if asked = asked[1:]; s.Steps[i].phase == previewing {
+		asked = asked[1:]
+		if s.Steps[i].phase == previewing {
 			s.Previewed(i, kinds[i] == '.')
 		} else {
 			s.Applied(i, true, kinds[i] == 'f')

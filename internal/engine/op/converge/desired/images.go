@@ -17,9 +17,11 @@ func (d *Desired) ImageBatches(deploying []Component) (batches []ImageBatch) {
 	actionsRan := false
 	for _, component := range deploying {
 		actions := component.Actions.OnDeploy
-		if actionsRan = actionsRan || len(actions.Before) > 0; len(component.GetImages()) > 0 {
+		actionsRan = actionsRan || len(actions.Before) > 0
+		if len(component.GetImages()) > 0 {
 			if actionsRan || len(batches) == 0 {
-				batches, actionsRan = append(batches, ImageBatch{AfterActions: actionsRan}), false
+				batches = append(batches, ImageBatch{AfterActions: actionsRan})
+				actionsRan = false
 			}
 			batches[len(batches)-1].Components = append(batches[len(batches)-1].Components, component)
 		}

@@ -123,7 +123,8 @@ func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
 	}
 	for _, definition := range selection.Components {
 		component := Component{ZarfComponent: definition, Releases: ReleasesOf(d.Subject.Package, definition), FileBases: fileBases(env, definition)}
-		d.Components, d.Releases = append(d.Components, component), append(d.Releases, component.Releases...)
+		d.Components = append(d.Components, component)
+		d.Releases = append(d.Releases, component.Releases...)
 	}
 	for _, definition := range pkg.Definition.Components {
 		if !slices.Contains(Names(chosen), definition.Name) {

@@ -25,7 +25,8 @@ func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 
 func (o *Observer) inspectArtifacts(ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component, live *Live) (err error) {
 	var images, plain []artifact.Finding
-	if tags := artifact.DeployTags(o.Package, component.ZarfComponent); !s.Rules.Components[component.Name].PushesNoImages {
+	tags := artifact.DeployTags(o.Package, component.ZarfComponent)
+	if !s.Rules.Components[component.Name].PushesNoImages {
 		images, err = checker.Images(ctx, o.Package, component.ZarfComponent, tags)
 		if err == nil && tags != artifact.PlainTag {
 			// One component may hold the image, and another the workload.
@@ -42,7 +43,8 @@ func (o *Observer) inspectArtifacts(ctx context.Context, checker *artifact.Check
 	if err == nil {
 		live.Artifacts, err = checker.Repos(ctx, o.Package, component.ZarfComponent)
 	}
-	if live.Artifacts = slices.Concat(images, plain, live.Artifacts); errors.Is(err, artifact.ErrUnreachable) {
+	live.Artifacts = slices.Concat(images, plain, live.Artifacts)
+	if errors.Is(err, artifact.ErrUnreachable) {
 		live.Unreachable, err = err, nil
 	}
 	return err

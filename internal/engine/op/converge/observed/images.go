@@ -36,7 +36,9 @@ func (o *Observer) observeImages(ctx context.Context, s *Snapshot, deploying []d
 		if seen.Missing, seen.Err = checker.Missing(ctx, o.Package, ToPush(batches[0].Components...)); source.IsUnsound(seen.Err) {
 			return seen, seen.Err
 		} else if seen.Err == nil {
-			batches, need, use.Blobs = batches[1:], seen.Missing.Size(), seen.Missing.Blobs()
+			batches = batches[1:]
+			need = seen.Missing.Size()
+			use.Blobs = seen.Missing.Blobs()
 		} else {
 			seen.Missing = nil
 		}

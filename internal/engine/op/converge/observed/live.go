@@ -25,7 +25,8 @@ func (o *Access) Checker() *drift.Checker {
 func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []Expectation) error {
 	expected, names := map[string]Expectation{}, []string{}
 	for _, expectation := range expectations {
-		expected[expectation.Component], names = expectation, append(names, expectation.Component)
+		expected[expectation.Component] = expectation
+		names = append(names, expectation.Component)
 	}
 	objects := o.Checker()
 	artifacts, err := o.reader(ctx, s, objects.Logins)

@@ -86,7 +86,8 @@ func (o *Observer) readStore(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	if err != nil || s == nil {
-		if o.Client, s = nil, (&Snapshot{}); kube.Unreachable(err) {
+		o.Client, s = nil, (&Snapshot{})
+		if kube.Unreachable(err) {
 			s.Unreachable = err
 		}
 		if s.Contents, err = o.Store().Load(ctx, o.Desired.Order()); err != nil {
@@ -110,8 +111,14 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	o.Client, _ = memo.Get(ctx, "client", func() (*kube.Client, error) { return o.Client, nil })
 	s := &Snapshot{HasCluster: true}
 	var group errgroup.Group
-	group.Go(func() (err error) { s.State, err = zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets); return err })
-	group.Go(func() (err error) { s.Contents, err = o.Store().Load(ctx, o.Desired.Order()); return err })
+	group.Go(func() (err error) {
+		s.State, err = zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets)
+		return err
+	})
+	group.Go(func() (err error) {
+		s.Contents, err = o.Store().Load(ctx, o.Desired.Order())
+		return err
+	})
 	return s, group.Wait()
 }
 

@@ -20,7 +20,9 @@ func (o *Observer) observeOwners(ctx context.Context, s *Snapshot, deploying []d
 			upgrade := ownership.Upgrade{Next: &kube.Release{Namespace: stored.Namespace, Name: stored.Name}, Unrendered: true, Latest: stored.Latest}
 			if i < len(prediction.Releases) {
 				rendered := prediction.Releases[i].Release
-				upgrade.Next, upgrade.Unrendered, upgrade.Incomplete = &rendered.Release, rendered.Unrendered, len(rendered.Incomplete) > 0
+				upgrade.Next = &rendered.Release
+				upgrade.Unrendered = rendered.Unrendered
+				upgrade.Incomplete = len(rendered.Incomplete) > 0
 			}
 			upgrades = append(upgrades, upgrade)
 		}

@@ -44,7 +44,10 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
 		return err
 	})
-	group.Go(func() error { p.Denied = o.deniedToZarf(ctx, deploying); return nil })
+	group.Go(func() error {
+		p.Denied = o.deniedToZarf(ctx, deploying)
+		return nil
+	})
 	group.Go(func() error {
 		if err := o.predict(ctx, s, deploying, p); err != nil {
 			return err
@@ -97,7 +100,8 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 	rendered := []*kube.Release{{Objects: supply.Objects("StorageClass", "PersistentVolume")}}
 	for _, component := range deploying {
 		prediction := &Prediction{Rendering: &Rendering{}}
-		if p.Components[component.Name] = prediction; s.Rules.Components[component.Name].SkippedByZarf {
+		p.Components[component.Name] = prediction
+		if s.Rules.Components[component.Name].SkippedByZarf {
 			continue
 		}
 		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Err != nil {

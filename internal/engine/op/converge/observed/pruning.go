@@ -41,7 +41,8 @@ func (o *Observer) observePruning(ctx context.Context, s *Snapshot, dropped []Dr
 				return nil, err
 			}
 			if latest != nil && pruning.Latest[name] == nil {
-				pruning.Latest[name], releases = latest, append(releases, latest)
+				pruning.Latest[name] = latest
+				releases = append(releases, latest)
 			}
 		}
 	}

@@ -83,7 +83,8 @@ func (o *Observer) renderCandidates(ctx context.Context, s *Snapshot, component 
 		if err != nil {
 			return nil, err
 		}
-		if in.KeepSalts = true; outputs != nil {
+		in.KeepSalts = true
+		if outputs != nil {
 			in.Variables = map[string]string{}
 			maps.Copy(in.Variables, o.Desired.Params.SetVariables)
 			maps.Copy(in.Variables, outputs)

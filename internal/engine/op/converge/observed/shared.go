@@ -45,7 +45,8 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 				}
 				ref, _, _ := o.Client.Locate(object, release.Namespace) // With no API it is a guess, and the dry runs say why.
 				if _, listed := at[ref]; !listed {
-					at[ref], shared = len(shared), append(shared, SharedObject{Ref: ref})
+					at[ref] = len(shared)
+					shared = append(shared, SharedObject{Ref: ref})
 				}
 				if entry := &shared[at[ref]]; !slices.Contains(entry.Holders, holder) {
 					entry.Holders = append(entry.Holders, holder)

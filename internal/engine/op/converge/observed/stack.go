@@ -10,7 +10,8 @@ import (
 // assumeSupply makes a snapshot what the earlier packages of a stack will leave.
 func (o *Observer) assumeSupply(s *Snapshot) {
 	supply := o.Desired.Supply
-	s.Rules.Next, s.Rules.Provisional = cmp.Or(s.Rules.Next, supply.State), s.Rules.Provisional || supply.Provisional
+	s.Rules.Next = cmp.Or(s.Rules.Next, supply.State)
+	s.Rules.Provisional = s.Rules.Provisional || supply.Provisional
 	s.GitServerMissing = s.GitServerMissing && !supply.GitServer
 	if !slices.Contains(supply.Removed, o.Desired.Subject) {
 		return

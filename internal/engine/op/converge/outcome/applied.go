@@ -21,7 +21,8 @@ import (
 
 // learn fills in what the finished components applied.
 func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State) (err error) {
-	if out.State = placeholders.StateInputs(used); seen.Rules.Next != nil {
+	out.State = placeholders.StateInputs(used)
+	if seen.Rules.Next != nil {
 		out.State = stateAsUsed(cmp.Or(used, out.After.State), out.After.State)
 	}
 	if out.Variables, err = variablesAsUsed(o.Access); err != nil {
@@ -54,7 +55,8 @@ func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *obser
 		if err != nil {
 			return err
 		}
-		if out.Files[component.Name] = found; filesAreAsRendered(component, started[i+1:]) {
+		out.Files[component.Name] = found
+		if filesAreAsRendered(component, started[i+1:]) {
 			out.Files[component.Name] = withRenderedContent(rendering.Files, found)
 		}
 	}
@@ -137,7 +139,8 @@ func withRenderedContent(rendered, found []drift.File) []drift.File {
 	files := slices.Clone(rendered)
 	for i, file := range files {
 		if now, exists := byPath[file.Path]; exists && now.Mode.Type() == file.Mode.Type() {
-			files[i].Mode, files[i].SHA256 = now.Mode, cmp.Or(file.SHA256, now.SHA256)
+			files[i].Mode = now.Mode
+			files[i].SHA256 = cmp.Or(file.SHA256, now.SHA256)
 		}
 	}
 	return files

@@ -13,7 +13,8 @@ import (
 
 // narrow has zarf run the planned components and no other.
 func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
-	command.Components, command.MayCreateCluster = deploy, !want.NeedsCluster()
+	command.Components = deploy
+	command.MayCreateCluster = !want.NeedsCluster()
 	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
 	available, err := pkg.Filter(filters.Empty())
 	if err != nil {

@@ -140,15 +140,18 @@ func (j *journal) save(ctx context.Context) {
 
 // close stores the outcome. after is nil if the cluster could not be read again.
 func (j *journal) close(ctx context.Context, outcome string, after *observed.Snapshot, p *plan.Plan) {
-	if j.entry.Outcome = outcome; outcome != history.Failed {
+	j.entry.Outcome = outcome
+	if outcome != history.Failed {
 		j.entry.Origin = nil
 	}
 	if after != nil && j.load(ctx) {
 		point, err := j.capture(ctx, after, p)
-		if j.check(err); err != nil {
+		j.check(err)
+		if err != nil {
 			return
 		}
-		if j.entry.Revisions = point.Revisions(); outcome == history.Succeeded && !j.o.Desired.IsInit() && point.Record != nil {
+		j.entry.Revisions = point.Revisions()
+		if outcome == history.Succeeded && !j.o.Desired.IsInit() && point.Record != nil {
 			j.entry.Point = restore.WithoutSecrets(*point, j.o.Desired.Params.Sensitive())
 		}
 	}

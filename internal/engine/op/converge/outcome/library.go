@@ -29,7 +29,8 @@ func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Comman
 		return nil, err
 	}
 	if want.IsInit() {
-		if err = o.Package.Handoff(ctx, command); len(want.ChartOverrides)+len(p.Outputs) == 0 && o.Package.Alterations == nil {
+		err = o.Package.Handoff(ctx, command)
+		if len(want.ChartOverrides)+len(p.Outputs) == 0 && o.Package.Alterations == nil {
 			return run, err
 		}
 	} else if err = o.Package.PassAuthorities(command); err == nil {

@@ -56,7 +56,8 @@ func (r *run) beginPrune(ctx context.Context, part plan.PrunePart) error {
 	if err != nil {
 		return err
 	}
-	if entry := record.Component(contents.Record, part.Component.Name); part.Whole {
+	entry := record.Component(contents.Record, part.Component.Name)
+	if part.Whole {
 		for _, key := range append([]string{part.Component.Name}, part.HostKeys...) {
 			if contents.Receipts.Receipts[key] != nil {
 				contents.Receipts.Void(key)

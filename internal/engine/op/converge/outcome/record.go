@@ -211,7 +211,8 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		made.SetInput(name, a.state[name])
 	}
 	if key.OnHost {
-		if made.Files = a.files; !component.RequiresCluster() {
+		made.Files = a.files
+		if !component.RequiresCluster() {
 			made.OnRemove = &component.Actions.OnRemove
 		}
 		return made

@@ -37,7 +37,10 @@ func followState(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 	ctx, stop := context.WithCancel(ctx)
 	first := make(chan *state.State, 1)
 	go func() { first <- firstChange(ctx, o, before) }()
-	return func() *state.State { stop(); return <-first }, nil
+	return func() *state.State {
+		stop()
+		return <-first
+	}, nil
 }
 
 // firstChange outlasts errors, since the run may have yet to make the cluster, or be restarting it.

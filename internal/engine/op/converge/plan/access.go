@@ -33,7 +33,8 @@ func (p *Plan) checkRights(want *desired.Desired, seen *observed.Snapshot) {
 	if seen.Preview.Denied == nil {
 		return
 	}
-	if err := fmt.Errorf("zarf lists the nodes, and the pods of all namespaces, before it deploys: %w", seen.Preview.Denied); want.CheckMode {
+	err := fmt.Errorf("zarf lists the nodes, and the pods of all namespaces, before it deploys: %w", seen.Preview.Denied)
+	if want.CheckMode {
 		p.warn("a real run as this user would fail, because %v", err)
 	} else {
 		p.refuseAs(stackitem.ForNow, err)

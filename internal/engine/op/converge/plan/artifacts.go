@@ -33,7 +33,8 @@ func (p *Plan) checkBaseImages(want *desired.Desired, seen *observed.Snapshot) {
 		afterAction = afterAction || len(component.CommandsBefore()) > 0
 		if prediction := seen.Preview.Components[component.Name]; prediction != nil {
 			for _, need := range prediction.Unpackaged {
-				if text := need.Describe(want.Definition.Build.DifferentialPackageVersion); need.Idle || afterAction {
+				text := need.Describe(want.Definition.Build.DifferentialPackageVersion)
+				if need.Idle || afterAction {
 					p.warn("%s", text)
 				} else {
 					p.refuseAs(stackitem.ForNow, errors.New(text))

@@ -35,7 +35,8 @@ func changedInputs(want *desired.Desired, component string, given, fromState map
 		case strings.HasPrefix(name, desired.OverridesPrefix):
 			keys = keysThatChanged(want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix)), have, have.Inputs[name] == "")
 		}
-		if names = append(names, keys...); len(keys) == 0 {
+		names = append(names, keys...)
+		if len(keys) == 0 {
 			names = append(names, name)
 		}
 	}

@@ -34,7 +34,8 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	for _, component := range want.Components {
 		name, found := component.Name, statuses[component.Name]
 		for _, cause := range causes[name] {
-			if reason := (module.Reason{Component: name, Reason: cause.Reason, Detail: cause.Detail}); cause.Reason == ReasonCompanion {
+			reason := (module.Reason{Component: name, Reason: cause.Reason, Detail: cause.Detail})
+			if cause.Reason == ReasonCompanion {
 				companions = append(companions, reason)
 			} else {
 				p.Reasons = append(p.Reasons, reason)
@@ -85,7 +86,8 @@ func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string]
 		switch {
 		case constraint.OnlyWhenNeeded, alwaysLoaded:
 		case component.RequiresCluster():
-			loader, alwaysLoaded = name, component.IsRequired()
+			loader = name
+			alwaysLoaded = component.IsRequired()
 		case loader != "" && p.requestReads(seen, name) && len(StateInputs(want, seen, component)) > 0:
 			needs[name] = append(slices.Clip(constraint.Needs), loader)
 		}
@@ -107,7 +109,8 @@ func addCompanions(want *desired.Desired, seen *observed.Snapshot, needs map[str
 			}
 			onlyWhenNeeded := seen.Rules.Components[candidate.Name].OnlyWhenNeeded
 			if why := whyAlongside(want.Components, i, onlyWhenNeeded, needs, causes); why != "" {
-				causes[candidate.Name], grown = because(ReasonCompanion, "%s", why), true
+				causes[candidate.Name] = because(ReasonCompanion, "%s", why)
+				grown = true
 			}
 		}
 	}

@@ -31,7 +31,8 @@ func crdsToCheck(want *desired.Desired, seen *observed.Snapshot, component desir
 			}
 			crds = maps.Clone(crds)
 			maps.DeleteFunc(crds, func(name string, _ drift.Fingerprint) bool { return later[name] != nil })
-			if maps.Copy(later, crds); other.Name == component.Name {
+			maps.Copy(later, crds)
+			if other.Name == component.Name {
 				toCheck[release.Key()] = crds
 			}
 		}

@@ -26,7 +26,8 @@ func (p *Plan) findDropped(want *desired.Desired, seen *observed.Snapshot) (drop
 				dropped = append(dropped, candidate)
 			}
 		case !slices.Contains(want.Order(), name), excludedByName(want, name):
-			if candidate.Whole = true; p.mayRemove(want, seen, &candidate) {
+			candidate.Whole = true
+			if p.mayRemove(want, seen, &candidate) {
 				dropped = append(dropped, candidate)
 			}
 		}
@@ -85,7 +86,8 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 		case !slices.Contains(seen.Places, parsed.Place):
 			onOtherHosts = true
 		default:
-			if candidate.HostKeys = append(candidate.HostKeys, key); definition == nil && have.OnRemove != nil {
+			candidate.HostKeys = append(candidate.HostKeys, key)
+			if definition == nil && have.OnRemove != nil {
 				definition = &v1alpha1.ZarfComponent{Name: name, Actions: v1alpha1.ZarfComponentActions{OnRemove: *have.OnRemove}}
 			}
 		}

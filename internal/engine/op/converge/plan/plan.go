@@ -59,7 +59,8 @@ type Plan struct {
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
 	for _, stage := range []func(*desired.Desired, *observed.Snapshot){p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.describe} {
-		if stage(want, seen); p.Refusal != nil {
+		stage(want, seen)
+		if p.Refusal != nil {
 			p.Request = observed.Request{}
 			break
 		}

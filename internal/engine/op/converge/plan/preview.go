@@ -16,7 +16,8 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 	if len(p.Deploy) == 0 {
 		return
 	}
-	if p.refuse(seen.Preview.Unusable); p.Refusal != nil {
+	p.refuse(seen.Preview.Unusable)
+	if p.Refusal != nil {
 		return
 	}
 	p.warnAll(seen.Preview.Unused)

@@ -32,7 +32,8 @@ func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 			continue
 		}
 		// The value is not shown: a common mistake is to give the file's content.
-		if missing := fmt.Errorf("variable %s takes the path of a file, and there is no such file on this host; copy the file here first", name); mayAppear {
+		missing := fmt.Errorf("variable %s takes the path of a file, and there is no such file on this host; copy the file here first", name)
+		if mayAppear {
 			p.warn("%v", missing)
 		} else {
 			p.refuse(missing)

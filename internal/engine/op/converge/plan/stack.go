@@ -49,7 +49,8 @@ func (p *Plan) Offer(seen *observed.Snapshot) stackitem.Offer {
 // Scope is what the plan touches.
 func (p *Plan) Scope(want *desired.Desired) stackitem.Scope {
 	scope := stackitem.ScopeOf(want.Identity, want.InputsHash, p.Steps)
-	if scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0; len(want.Pending) > 0 {
+	scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0
+	if len(want.Pending) > 0 {
 		scope.Inputs = ""
 	}
 	return scope
@@ -59,7 +60,9 @@ func (p *Plan) Scope(want *desired.Desired) stackitem.Scope {
 func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stackitem.Supply {
 	supply := stackitem.Supply{Changes: p.Steps.Changes()}
 	if want.IsInit() && len(p.Deploy) > 0 {
-		supply.State, supply.Provisional, supply.GitServer = seen.Rules.Next, seen.Rules.Provisional, slices.Contains(p.Deploy, "git-server")
+		supply.State = seen.Rules.Next
+		supply.Provisional = seen.Rules.Provisional
+		supply.GitServer = slices.Contains(p.Deploy, "git-server")
 	}
 	for _, component := range want.Named(p.Deploy...) {
 		acts, prediction := len(component.Commands()) > 0, seen.Preview.Components[component.Name]
@@ -76,7 +79,8 @@ func DeployedVersion(seen *observed.Snapshot) (version string, isDeployed bool) 
 		return seen.Record.Data.Metadata.Version, true
 	}
 	for _, key := range slices.Sorted(maps.Keys(seen.Receipts.Receipts)) {
-		version, isDeployed = cmp.Or(version, seen.Receipts.Receipts[key].Version), true
+		version = cmp.Or(version, seen.Receipts.Receipts[key].Version)
+		isDeployed = true
 	}
 	return version, isDeployed
 }

@@ -60,7 +60,8 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
 			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
 			expected.NamespaceAnnotations = seen.Receipt(keys[0].Key).NamespaceAnnotations
-			expected.Capabilities, expected.CRDs = seen.Receipt(keys[0].Key).Capabilities, seen.Receipt(keys[0].Key).CRDs
+			expected.Capabilities = seen.Receipt(keys[0].Key).Capabilities
+			expected.CRDs = seen.Receipt(keys[0].Key).CRDs
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
 		}
 	} else if s.causes = obstacleToAdoption(want, seen, component); s.causes == nil {
@@ -69,7 +70,9 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 			return s
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
-			expected.Namespaces, expected.NamespaceLabels, expected.Files = s.adopted.Namespaces(), s.adopted.NamespaceLabels, s.adopted.Files
+			expected.Namespaces = s.adopted.Namespaces()
+			expected.NamespaceLabels = s.adopted.NamespaceLabels
+			expected.Files = s.adopted.Files
 			expected.NamespaceAnnotations = s.adopted.NamespaceAnnotations
 			expected.CRDs = s.adopted.CRDs
 		}

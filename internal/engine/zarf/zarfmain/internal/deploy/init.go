@@ -50,8 +50,10 @@ func addInitOptions(given *flags, options *packager.DeployOptions) {
 	options.ArtifactServer = state.ArtifactServerInfo{
 		Address: given.text("artifact-url"), PushUsername: given.text("artifact-push-username"), PushToken: given.text("artifact-push-token"),
 	}
-	options.StorageClass, options.AgentMutationPolicy = given.text("storage-class"), state.MutationPolicy(given.text("agent-mutation-policy"))
-	options.InjectorPort, options.InjectorImage = given.number("injector-port"), given.text("injector-image")
+	options.StorageClass = given.text("storage-class")
+	options.AgentMutationPolicy = state.MutationPolicy(given.text("agent-mutation-policy"))
+	options.InjectorPort = given.number("injector-port")
+	options.InjectorImage = given.text("injector-image")
 	if given.text("agent-tls-ca") != "" {
 		file := func(flag string) []byte { return read(given, os.ReadFile, given.text(flag)) }
 		options.AgentTLS = &pki.GeneratedPKI{CA: file("agent-tls-ca"), Cert: file("agent-tls-cert"), Key: file("agent-tls-key")}

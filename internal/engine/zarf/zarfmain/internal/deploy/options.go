@@ -41,7 +41,8 @@ func deployOptions(ctx context.Context, given *flags, request *deployoptions.Req
 		RemoteOptions:              types.RemoteOptions{PlainHTTP: given.isSet("plain-http"), InsecureSkipTLSVerify: given.isSet("insecure-skip-tls-verify")},
 	}
 	if given.set.Lookup("namespace") != nil {
-		options.NamespaceOverride, options.Connected = given.text("namespace"), given.isSet("connected")
+		options.NamespaceOverride = given.text("namespace")
+		options.Connected = given.isSet("connected")
 	}
 	var valuesErr, overridesErr error
 	options.Values, valuesErr = value.ParseFiles(ctx, read(given, given.set.GetStringSlice, "values"), value.ParseFilesOptions{})
