@@ -82,7 +82,7 @@ func revisionsAreWhole(t *testing.T, app *scenario.App) {
 
 func TestDataOutlivesEveryUpgradeAndRemovalAndIsTakenUpAgain(t *testing.T) {
 	t.Parallel()
-	app := scenario.Empty(t, cluster.SharedBare(t), "data")
+	app := scenario.Empty(t, cluster.SharedBare(t), "outlives")
 	gadget, claim := "gadgets."+app.Name+".test/mine", "PersistentVolumeClaim "+app.Name+"/"
 	crd := "CustomResourceDefinition gadgets." + app.Name + ".test"
 	first := app.Assembled(t, "1.0.0", holding("db", scenario.Claim("data")+gadgetCRD(app, "size", "age")))
