@@ -14,6 +14,7 @@ linters:
     - errorlint
     - forbidigo
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -49,6 +50,9 @@ linters:
             - { pkg: gopkg.in/yaml, desc: *textfile }
             - { pkg: go.yaml.in/yaml/v2, desc: *textfile }
             - { pkg: go.yaml.in/yaml/v4, desc: *textfile }
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -56,6 +60,11 @@ linters:
     presets:
       - std-error-handling # Close, Remove and printing.
     rules:
+      - linters: [lll]
+        path: _test\.go$
+      # A tag cannot be broken.
+      - linters: [lll]
+        source: '\bdoc:"'
       - linters: [forbidigo]
         path: (^|/)(e2e|tools)/|_test\.go$
       # These start a process, or are a child that serves one task.

@@ -74,7 +74,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 		return fmt.Errorf("%s is an init package; deploy it with zarf_init", pkg.Definition.Metadata.Name)
 	}
 	return converge.Run(ctx, task, converge.Deployment{
-		Params: &p.Params, Package: pkg, Command: deploy, Namespace: p.Namespace, Connected: p.Connected != nil && *p.Connected,
-		Prune: p.Prune, RollbackOnFailure: p.RollbackOnFailure, PlanDigest: p.PlanDigest,
+		Params: &p.Params, Package: pkg, Command: deploy, Namespace: p.Namespace,
+		Connected: p.Connected != nil && *p.Connected,
+		Prune:     p.Prune, RollbackOnFailure: p.RollbackOnFailure, PlanDigest: p.PlanDigest,
 	}, result)
 }

@@ -52,11 +52,13 @@ func (p *stackPlanParams) Validate() []error {
 	var problems []error
 	for _, pattern := range p.Patterns {
 		if _, err := filepath.Match(pattern, ""); err != nil {
-			problems = append(problems, fmt.Errorf("patterns: %q is not a file name pattern, such as *.tar.zst", pattern))
+			problems = append(problems,
+				fmt.Errorf("patterns: %q is not a file name pattern, such as *.tar.zst", pattern))
 		}
 	}
 	if p.Shasum != "" {
-		problems = append(problems, errors.New("shasum fits one package only; list that package under packages as {path: ..., shasum: ...}"))
+		problems = append(problems,
+			errors.New("shasum fits one package only; list that package under packages as {path: ..., shasum: ...}"))
 	}
 	return problems
 }
@@ -92,7 +94,8 @@ func (p *stackPlanParams) gather(ctx context.Context, task *module.Task) ([]desc
 	}
 	for _, given := range p.Candidates {
 		planned := plannedPackage{
-			Path: given.Path, Name: given.Name, Version: given.Version, Type: packageType(given.Type == packageType(true)), Shasum: given.Shasum,
+			Path: given.Path, Name: given.Name, Version: given.Version,
+			Type: packageType(given.Type == packageType(true)), Shasum: given.Shasum,
 		}
 		files = append(files, describedFile{planned, given.Prerequisites.Document})
 	}
@@ -114,7 +117,9 @@ func (p *stackPlanParams) expand() ([]listedPackage, error) {
 			}
 		}
 		for _, next := range more {
-			if at := slices.IndexFunc(listed, func(other listedPackage) bool { return other.Path == next.Path }); at < 0 {
+			at := slices.IndexFunc(listed,
+				func(other listedPackage) bool { return other.Path == next.Path })
+			if at < 0 {
 				listed = append(listed, next)
 			} else if listed[at].Shasum == "" && !next.found {
 				listed[at] = next
@@ -142,7 +147,8 @@ func (p *stackPlanParams) describe(ctx context.Context, task *module.Task, entry
 	}
 	metadata := pkg.Definition.Metadata
 	planned := plannedPackage{
-		Path: entry.Path, Name: metadata.Name, Version: metadata.Version, Type: packageType(pkg.Definition.IsInitConfig()), Shasum: entry.Shasum,
+		Path: entry.Path, Name: metadata.Name, Version: metadata.Version,
+		Type: packageType(pkg.Definition.IsInitConfig()), Shasum: entry.Shasum,
 	}
 	found, prose, err := prerequisite.Of(ctx, pkg)
 	if prose != "" {

@@ -10,9 +10,10 @@ import (
 )
 
 var clusterInfoSpec = module.Spec{
-	Name:        "zarf_cluster_info",
-	Short:       "Read a cluster's version, CRDs, storage classes and workloads",
-	Description: "Reads what prerequisites are judged against. It changes nothing, runs in check mode, and needs no init.",
+	Name:  "zarf_cluster_info",
+	Short: "Read a cluster's version, CRDs, storage classes and workloads",
+	Description: "Reads what prerequisites are judged against. " +
+		"It changes nothing, runs in check mode, and needs no init.",
 	Examples: `
 - name: Read the cluster
   airgap.zarf.zarf_cluster_info:

@@ -80,13 +80,17 @@ func documentation(ctx context.Context, task *module.Task, p *documentationParam
 		return nil
 	}
 	if err := save(task, result.Directory, files); err != nil {
-		return fmt.Errorf("destination: cannot save the documents: %w; choose a folder that the task's user can write", err)
+		return fmt.Errorf("destination: cannot save the documents: %w; choose a folder that the task's user can write",
+			err)
 	}
 	return nil
 }
 
 func (r *documentationResult) fill(task *module.Task, files []source.Document, declared map[string]string) {
-	r.Documents, r.Files, r.Unparsed, r.Parsed = map[string]string{}, map[string]string{}, map[string]string{}, map[string]any{}
+	r.Documents = map[string]string{}
+	r.Files = map[string]string{}
+	r.Unparsed = map[string]string{}
+	r.Parsed = map[string]any{}
 	for _, file := range files {
 		text, textErr := textfile.Decode(file.Content)
 		var data any

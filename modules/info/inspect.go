@@ -30,11 +30,12 @@ import (
 var inspectSpec = module.Spec{
 	Name:  "zarf_package_inspect",
 	Short: "Read a package's definition, and the components that a deploy would select",
-	Description: `Reads a package's zarf.yaml and verifies its signature, without unpacking its images.
-It changes nothing, runs in check mode, and needs a cluster only for the name of a deployed package.
+	Description: `Reads a package's zarf.yaml and verifies its signature, without unpacking its images. It changes
+nothing, runs in check mode, and needs a cluster only for the name of a deployed package.
 
 The definition has the v1alpha1 shape whichever schema the package was written in, and every component has a required
-key that means the same in both. The defaults of sensitive variables are masked, as are the defaults and constants whose names say that they are secret.`,
+key that means the same in both. The defaults of sensitive variables are masked, as are the defaults and constants
+whose names say that they are secret.`,
 	Examples: `
 - name: See what a deploy with the monitoring component would run
   airgap.zarf.zarf_package_inspect:
@@ -101,7 +102,8 @@ func inspect(ctx context.Context, task *module.Task, p *inspectParams, result *i
 func inspectDeployed(ctx context.Context, task *module.Task, p *inspectParams, result *inspectResult) error {
 	cluster, err := observe.Connect(task)
 	if err != nil {
-		return fmt.Errorf("there is no file %s, and no cluster in which to look for a package of that name: %w", p.Package, err)
+		return fmt.Errorf("there is no file %s, and no cluster in which to look for a package of that name: %w",
+			p.Package, err)
 	}
 	deployed, err := record.Load(ctx, cluster.Zarf, receipt.Subject{Package: p.Package, Namespace: p.Namespace})
 	if deployed == nil && err == nil {
@@ -111,13 +113,15 @@ func inspectDeployed(ctx context.Context, task *module.Task, p *inspectParams, r
 		return kube.Explain(err)
 	}
 	if p.Verify == "always" {
-		return fmt.Errorf("verify is always, and the cluster's record of %s has no signature to verify; give the package's file or address", p.Package)
+		return fmt.Errorf("verify is always, and the cluster's record of %s has no signature to verify; "+
+			"give the package's file or address", p.Package)
 	} else if p.Verify != "never" && p.PublicKey+p.CertificateIdentity+p.CertificateIdentityRegexp != "" {
 		task.Warn("the cluster's record of %s has no signature, so nothing was verified", p.Package)
 	}
 	result.Signed = deployed.Data.Build.Signed != nil && *deployed.Data.Build.Signed
 	return result.describe(task, deployed.Data, func(components []string) ([]v1alpha1.ZarfComponent, error) {
-		filter := filters.Combine(filters.ByLocalOS(runtime.GOOS), filters.ForDeploy(strings.Join(components, ","), false))
+		filter := filters.Combine(filters.ByLocalOS(runtime.GOOS),
+			filters.ForDeploy(strings.Join(components, ","), false))
 		kept, err := filters.Apply(api.NewPackageDefinitionFromV1alpha1(deployed.Data), filter)
 		if err != nil {
 			return nil, fmt.Errorf("components: %w", err)
@@ -126,7 +130,9 @@ func inspectDeployed(ctx context.Context, task *module.Task, p *inspectParams, r
 	}, p.Components)
 }
 
-func (r *inspectResult) describe(task *module.Task, definition v1alpha1.ZarfPackage, choose selector, asked []string) (err error) {
+func (r *inspectResult) describe(
+	task *module.Task, definition v1alpha1.ZarfPackage, choose selector, asked []string,
+) (err error) {
 	r.Name, r.Version, r.Flavor = definition.Metadata.Name, definition.Metadata.Version, definition.Build.Flavor
 	r.Architecture = cmp.Or(definition.Metadata.Architecture, definition.Build.Architecture)
 	r.Type = packageType(definition.IsInitConfig())
@@ -149,7 +155,8 @@ func (r *inspectResult) describe(task *module.Task, definition v1alpha1.ZarfPack
 			Default: component.Default, Selected: slices.Contains(r.Selected, component.Name),
 		})
 	}
-	task.Msg = fmt.Sprintf("%s: a deploy selects %d of %s", strings.TrimSpace(r.Name+" "+r.Version), len(selected), wording.Count(len(r.Components), "component"))
+	task.Msg = fmt.Sprintf("%s: a deploy selects %d of %s",
+		strings.TrimSpace(r.Name+" "+r.Version), len(selected), wording.Count(len(r.Components), "component"))
 	return nil
 }
 

@@ -50,7 +50,10 @@ func (p *packageInfoParams) Validate() []error {
 	case p.Package == "" && p.Namespace != "":
 		return []error{errors.New("namespace chooses among the deployments of one package; set package too")}
 	case p.Package != "" && !state.DeployedPackageNameRegex(p.Package):
-		return []error{fmt.Errorf("package: %q is not a package's name; to read a package's file, use zarf_package_inspect", p.Package)}
+		return []error{
+			fmt.Errorf("package: %q is not a package's name; to read a package's file, use zarf_package_inspect",
+				p.Package),
+		}
 	}
 	return nil
 }
@@ -93,19 +96,23 @@ func packageInfo(ctx context.Context, task *module.Task, p *packageInfoParams, r
 	task.Msg = wording.Count(len(packages), "package") + " deployed"
 	for _, listed := range result.Packages {
 		if listed.ComponentVersions != nil && listed.RunningVersion != listed.Version {
-			task.Msg += fmt.Sprintf("; %s runs %s, since its deploy of %s has not succeeded", listed.Name, cmp.Or(listed.RunningVersion, "no version whole"), listed.Version)
+			task.Msg += fmt.Sprintf("; %s runs %s, since its deploy of %s has not succeeded",
+				listed.Name, cmp.Or(listed.RunningVersion, "no version whole"), listed.Version)
 		}
 	}
 	if p.Package != "" && len(packages) > 0 {
 		result.History, result.RunningVersion = result.Packages[0].History, result.Packages[0].RunningVersion
 	} else if p.Package != "" {
-		result.History = readHistory(ctx, task, cluster.Client, receipt.Subject{Package: p.Package, Namespace: p.Namespace}).Deploys()
+		result.History = readHistory(ctx, task, cluster.Client,
+			receipt.Subject{Package: p.Package, Namespace: p.Namespace}).Deploys()
 	}
 	return nil
 }
 
 // readHistory only warns of one that cannot be read, so that the list is still given.
-func readHistory(ctx context.Context, task *module.Task, client *kube.Client, subject receipt.Subject) *history.History {
+func readHistory(
+	ctx context.Context, task *module.Task, client *kube.Client, subject receipt.Subject,
+) *history.History {
 	past, err := history.Load(ctx, client, subject)
 	if err != nil {
 		task.Warn("%v", kube.Explain(err))

@@ -17,10 +17,11 @@ import (
 var prerequisitesSpec = module.Spec{
 	Name:  "zarf_prerequisites",
 	Short: "Check a package's prerequisites against a cluster",
-	Description: `Judges every requirement of a PackagePrerequisites document, and fails naming all that are unmet.
-It changes nothing, runs in check mode, and needs no init. A package without a document passes, with no cluster at all.
+	Description: `Judges every requirement of a PackagePrerequisites document, and fails naming all that are unmet. It
+changes nothing, runs in check mode, and needs no init. A package without a document passes, with no cluster at all.
 
-An unknown key or an invalid range is an error, a version that cannot be read is unmet, and what cannot be judged is a warning.`,
+An unknown key or an invalid range is an error, a version that cannot be read is unmet, and what cannot be judged is a
+warning.`,
 	Examples: `
 - name: Wait for what the package needs
   airgap.zarf.zarf_prerequisites:
@@ -65,7 +66,9 @@ type prerequisitesResult struct {
 	Document *document.Document `json:"document" doc:"The document that was judged, or null if the package has none."`
 }
 
-func prerequisites(ctx context.Context, task *module.Task, p *prerequisitesParams, result *prerequisitesResult) (err error) {
+func prerequisites(
+	ctx context.Context, task *module.Task, p *prerequisitesParams, result *prerequisitesResult,
+) (err error) {
 	if task.CheckMode && !p.EnforceInCheckMode {
 		p.Enforce, p.Wait = false, 0
 	}
@@ -74,7 +77,9 @@ func prerequisites(ctx context.Context, task *module.Task, p *prerequisitesParam
 			return err
 		}
 	}
-	settings := prerequisite.Settings{Enforce: p.Enforce, Wait: p.Wait, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces}
+	settings := prerequisite.Settings{
+		Enforce: p.Enforce, Wait: p.Wait, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces,
+	}
 	result.Verdict, task.Msg, err = prerequisite.Check(ctx, task, result.Document, settings, prerequisite.Supplied{})
 	return err
 }

@@ -17,11 +17,13 @@ import (
 var stackPlanSpec = module.Spec{
 	Name:  "zarf_stack_plan",
 	Short: "Order a folder or a list of packages by their prerequisites",
-	Description: `Verifies each package, reads its PackagePrerequisites document, chooses among alternatives, and returns
-the packages in an order in which they can be deployed. It changes nothing, runs in check mode, needs no init, and unpacks no image.
+	Description: `Verifies each package, reads its PackagePrerequisites document, chooses among alternatives, and
+returns the packages in an order in which they can be deployed. It changes nothing, runs in check mode, needs no init,
+and unpacks no image.
 
 The init package and what it needs come first, and names break ties, so the same packages always give the same order.
-A cycle, a missing provider, a tie between alternatives and a package that fails verification are errors that name the packages.`,
+A cycle, a missing provider, a tie between alternatives and a package that fails verification are errors that name the
+packages.`,
 	Examples: `
 - name: Order the packages that came through the air gap
   airgap.zarf.zarf_stack_plan:
@@ -85,7 +87,8 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 	byName := map[string]plannedPackage{}
 	for _, file := range result.Candidates {
 		byName[file.Name] = file.plannedPackage
-		stack.Candidates = append(stack.Candidates, prerequisite.CandidateOf(file.Path, file.Name, file.Version, file.Type == packageType(true), file.Prerequisites))
+		stack.Candidates = append(stack.Candidates, prerequisite.CandidateOf(file.Path,
+			file.Name, file.Version, file.Type == packageType(true), file.Prerequisites))
 	}
 	for _, deployed := range p.Deployed {
 		stack.Deployed = append(stack.Deployed, order.Deployed(deployed))
@@ -109,7 +112,8 @@ func stackPlan(ctx context.Context, task *module.Task, p *stackPlanParams, resul
 	result.Edges = plan.Edges
 	result.LeftOut = plan.LeftOut
 	result.Mermaid = plan.Mermaid()
-	task.Msg = fmt.Sprintf("%s in order: [%s]", wording.Count(len(plan.Order), "package"), strings.Join(result.Order, ", "))
+	task.Msg = fmt.Sprintf("%s in order: [%s]",
+		wording.Count(len(plan.Order), "package"), strings.Join(result.Order, ", "))
 	for _, omission := range plan.LeftOut {
 		task.Msg += fmt.Sprintf("; %s is left out, as %s", omission.Name, omission.Reason)
 	}

@@ -62,7 +62,8 @@ func stateInfo(ctx context.Context, task *module.Task, p *stateInfoParams, resul
 	}
 	// The parser's own error would quote the Secret.
 	if result.State, err = params.Object(secret.Data[state.ZarfStateDataKey]); err != nil {
-		return fmt.Errorf("the Secret %s holds no JSON object under its key %s; restore it from a backup", name, state.ZarfStateDataKey)
+		return fmt.Errorf("the Secret %s holds no JSON object under its key %s; restore it from a backup",
+			name, state.ZarfStateDataKey)
 	}
 	result.Initialized, task.Msg = true, "read zarf's state, with its credentials"
 	if !p.IncludeCredentials {

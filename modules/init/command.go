@@ -28,7 +28,9 @@ func carryForward(initialise *zarfcli.Command, next *state.State) {
 	}
 	initialise.PassFlag("agent-mutation-policy", string(next.AgentMutationPolicy))
 	// These are in the state before zarf runs. It would only compare them again, byte for byte, and want them complete.
-	for _, flag := range []string{"git-url", "git-push-username", "git-pull-username", "agent-tls-ca", "agent-tls-cert", "agent-tls-key"} {
+	for _, flag := range []string{
+		"git-url", "git-push-username", "git-pull-username", "agent-tls-ca", "agent-tls-cert", "agent-tls-key",
+	} {
 		initialise.PassFlag(flag)
 	}
 	initialise.Config("init.git.push_password", "")

@@ -19,7 +19,8 @@ func (r *request) observeDowngrade(ctx context.Context, cluster extension.Cluste
 	}
 	records, err := record.List(ctx, cluster.Client.Zarf)
 	if err != nil {
-		return fmt.Errorf("cannot tell whether a newer zarf initialised this cluster: %w. To deploy all the same, set force: true", err)
+		return fmt.Errorf("cannot tell whether a newer zarf initialised this cluster: "+
+			"%w. To deploy all the same, set force: true", err)
 	}
 	return downgradeRefusal(records)
 }
@@ -27,8 +28,10 @@ func (r *request) observeDowngrade(ctx context.Context, cluster extension.Cluste
 func downgradeRefusal(records []state.DeployedPackage) error {
 	for i := range records {
 		if version, isNewer := record.ByNewerZarf(&records[i]); isNewer && records[i].Data.IsInitConfig() {
-			return fmt.Errorf("zarf %s initialised this cluster, with the package %s, and deploying with this module's zarf %s would downgrade it; "+
-				"use that zarf or upgrade the collection, or set force: true to downgrade", version, records[i].Name, module.ZarfVersion)
+			return fmt.Errorf("zarf %s initialised this cluster, with the package %s, "+
+				"and deploying with this module's zarf %s would downgrade it; "+
+				"use that zarf or upgrade the collection, or set force: true to downgrade",
+				version, records[i].Name, module.ZarfVersion)
 		}
 	}
 	return nil

@@ -16,13 +16,15 @@ import (
 var version string
 
 const description = `
-Initialises a cluster for zarf with the selected components of an init package, unless they are converged.
-A cluster that the zarf command line initialised is adopted without a deploy when it matches.
+Initialises a cluster for zarf with the selected components of an init package, unless they are converged. A cluster
+that the zarf command line initialised is adopted without a deploy when it matches.
 
-An init may be split into phases, a task each, with other packages between them. Every phase stays in zarf's record, and
-a repeat of them all changes nothing. Once the permanent registry exists, the injector and the seed count as converged.
+An init may be split into phases, a task each, with other packages between them. Every phase stays in zarf's record,
+and a repeat of them all changes nothing. Once the permanent registry exists, the injector and the seed count as
+converged.
 
-Settings and credentials that a task leaves out keep what the cluster has. To change a stored credential, use zarf_update_creds.
+Settings and credentials that a task leaves out keep what the cluster has. To change a stored credential, use
+zarf_update_creds.
 
 Check mode writes nothing and runs no action. With --diff it shows each object that would change, with secrets masked.`
 
@@ -73,7 +75,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 	}
 	p.Show(initialise, pkg.Ref)
 	return runOnItsCluster(ctx, task, converge.Deployment{
-		Params: &p.Params, Package: pkg, Command: initialise, Extension: &request{task: task, given: p, pkg: pkg, certificate: certificate},
+		Params: &p.Params, Package: pkg, Command: initialise,
+		Extension:  &request{task: task, given: p, pkg: pkg, certificate: certificate},
 		PlanDigest: p.PlanDigest, Settings: []any{p.settings(), certificate},
 	}, result)
 }

@@ -32,7 +32,9 @@ type appliance struct {
 }
 
 // runOnItsCluster is converge.Run, on the cluster that the k3s component makes if the task selects that.
-func runOnItsCluster(ctx context.Context, task *module.Task, deployment converge.Deployment, result *converge.Result) error {
+func runOnItsCluster(
+	ctx context.Context, task *module.Task, deployment converge.Deployment, result *converge.Result,
+) error {
 	// converge.Run reports a selection that is wrong, and a package that is not supported.
 	selected, _ := deployment.Package.Select(deployment.Params.Components)
 	index := slices.IndexFunc(selected, k3s.Is)
@@ -45,15 +47,20 @@ func runOnItsCluster(ctx context.Context, task *module.Task, deployment converge
 	}
 	deployment.Extension = a
 	err := converge.Run(ctx, task, deployment, result)
-	switch deploys := slices.ContainsFunc(result.Reasons, func(r module.Reason) bool { return r.Component == k3s.Component }); {
+	deploys := slices.ContainsFunc(result.Reasons, func(r module.Reason) bool {
+		return r.Component == k3s.Component
+	})
+	switch {
 	case err != nil || !deploys:
 	case task.CheckMode:
 		err = a.loadServer(ctx)
 		if err == nil && a.wouldLoseKubeconfig() {
-			task.Warn("k3s overwrites %s, so a real run first moves that file to %s", a.server.Kubeconfig, freeName(a.server.Kubeconfig))
+			task.Warn("k3s overwrites %s, so a real run first moves that file to %s",
+				a.server.Kubeconfig, freeName(a.server.Kubeconfig))
 		}
 	case a.server != nil && !a.server.Exists():
-		err = fmt.Errorf("k3s is installed, and %s does not exist; if its data is in another folder, give that as --data-dir in K3S_ARGS", a.server.Authority)
+		err = fmt.Errorf("k3s is installed, and %s does not exist; if its data is in another folder, "+
+			"give that as --data-dir in K3S_ARGS", a.server.Authority)
 	}
 	return errors.Join(err, a.settleKubeconfig())
 }
@@ -86,13 +93,17 @@ func (a *appliance) direct(ctx context.Context, needsCluster bool) error {
 		a.task.Warn("%s", server.Instead(other))
 	}
 	if _, err := a.task.RESTConfig(); errors.Is(err, kubeconfig.ErrNotFound) && server.Exists() && needsCluster {
-		return fmt.Errorf("this host has k3s, and neither %s nor the task's kubeconfig is of its cluster. Set kubeconfig to one that is, "+
-			"or restart the k3s service, which overwrites %[1]s. If k3s never started, remove its component and try again", server.Kubeconfig)
+		return fmt.Errorf("this host has k3s, and neither %s nor the task's kubeconfig is of its cluster. "+
+			"Set kubeconfig to one that is, "+
+			"or restart the k3s service, which overwrites %[1]s. If k3s never started, "+
+			"remove its component and try again", server.Kubeconfig)
 	}
 	return nil
 }
 
-func (a *appliance) Observe(ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent) (extension.Rules, error) {
+func (a *appliance) Observe(
+	ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent,
+) (extension.Rules, error) {
 	rules, err := a.Extension.Observe(ctx, cluster, selected)
 	if rules.Reviewer != nil {
 		rules.Reviewer = applianceReview{rules.Reviewer, a}
@@ -139,7 +150,8 @@ func (s setKubeconfigAside) Run(ctx context.Context, client *kube.Client, initia
 	}
 	name := freeName(s.server.Kubeconfig)
 	if err := os.Rename(s.server.Kubeconfig, name); err != nil {
-		return fmt.Errorf("k3s would overwrite a kubeconfig that cannot be moved away: %w; give --write-kubeconfig with another path in K3S_ARGS", err)
+		return fmt.Errorf("k3s would overwrite a kubeconfig that cannot be moved away: "+
+			"%w; give --write-kubeconfig with another path in K3S_ARGS", err)
 	}
 	s.setAside = name
 	return nil

@@ -49,7 +49,9 @@ type registryFacts struct {
 	certificatesAging bool
 }
 
-func (r *request) Observe(ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent) (extension.Rules, error) {
+func (r *request) Observe(
+	ctx context.Context, cluster extension.Cluster, selected []v1alpha1.ZarfComponent,
+) (extension.Rules, error) {
 	git, err := r.observeGit(ctx, cluster, selected)
 	if err != nil {
 		return extension.Rules{}, err
@@ -63,8 +65,9 @@ func (r *request) Observe(ctx context.Context, cluster extension.Cluster, select
 	_, _, hasSeed := seedComponents(r.pkg.Definition)
 	rules := planPhases(selected, wanted, facts, git)
 	rules.Reviewer = review{
-		registry: facts, git: git, hasSeed: hasSeed, checkMode: r.task.CheckMode, downgrade: r.observeDowngrade(ctx, cluster),
-		step: preparation{request: r, stored: cluster.State, next: wanted.next},
+		registry: facts, git: git, hasSeed: hasSeed, checkMode: r.task.CheckMode,
+		downgrade: r.observeDowngrade(ctx, cluster),
+		step:      preparation{request: r, stored: cluster.State, next: wanted.next},
 	}
 	return rules, nil
 }
@@ -82,17 +85,21 @@ func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts regi
 		return facts, nil
 	}
 	stored, client := cluster.State.RegistryInfo, cluster.Client
-	if facts.release, err = client.BaseRelease(ctx, state.ZarfNamespaceName, registryRelease); err != nil || facts.release == nil {
+	if facts.release, err = client.BaseRelease(ctx, state.ZarfNamespaceName, registryRelease); err != nil ||
+		facts.release == nil {
 		return facts, err
 	}
-	// The record can lack the registry after phases by hand, so its image, which only the permanent one hosts itself, counts too.
+	// The record can lack the registry after phases by hand, so its image, which only the
+	// permanent one hosts itself, counts too.
 	image, _, _ := unstructured.NestedString(facts.release.Config, "image", "repository")
 	recorded := record.Component(cluster.Record, registry)
 	facts.miswired = miswired(facts.release, stored)
 	facts.permanent = strings.HasPrefix(image, stored.Address+"/") ||
-		(recorded != nil && recorded.Status == state.ComponentStatusSucceeded && facts.release.Status == kube.StatusDeployed)
+		(recorded != nil && recorded.Status == state.ComponentStatusSucceeded &&
+			facts.release.Status == kube.StatusDeployed)
 
-	deployment, err := client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).Get(ctx, registryRelease, metav1.GetOptions{})
+	deployment, err := client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).
+		Get(ctx, registryRelease, metav1.GetOptions{})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return facts, fmt.Errorf("reading the registry's Deployment: %w", err)
 	}
@@ -108,5 +115,6 @@ func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts regi
 func miswired(release *kube.Release, stored state.RegistryInfo) bool {
 	proxied, hasMode, _ := unstructured.NestedBool(release.Config, "proxy", "enabled")
 	port, hasPort, _ := unstructured.NestedString(release.Config, "service", "registryPort")
-	return (hasMode && proxied != (stored.RegistryMode == state.RegistryModeProxy)) || (hasPort && port != strconv.Itoa(stored.Port))
+	return (hasMode && proxied != (stored.RegistryMode == state.RegistryModeProxy)) ||
+		(hasPort && port != strconv.Itoa(stored.Port))
 }

@@ -66,14 +66,18 @@ func (p *parameters) Validate() []error {
 		return problems
 	}
 	if strings.Contains(p.RegistryURL, "://") {
-		problems = append(problems, errors.New("registry_url: write it as host:port with no scheme; for a registry without TLS, set plain_http"))
+		problems = append(problems,
+			errors.New("registry_url: write it as host:port with no scheme; "+
+				"for a registry without TLS, set plain_http"))
 	}
 	if p.RegistryMode != "" && p.RegistryMode != "external" {
-		problems = append(problems, fmt.Errorf("registry_url names an external registry, which registry_mode: %s contradicts; leave one out", p.RegistryMode))
+		problems = append(problems, fmt.Errorf("registry_url names an external registry, "+
+			"which registry_mode: %s contradicts; leave one out", p.RegistryMode))
 	}
 	if p.RegistryPort != 0 || p.InjectorPort != 0 || p.InjectorImage != "" || p.RegistrySecret != "" {
-		problems = append(problems, errors.New("registry_port, registry_secret, injector_port and injector_image are for zarf's own registry; "+
-			"leave them out with registry_url"))
+		problems = append(problems,
+			errors.New("registry_port, registry_secret, injector_port and injector_image are for zarf's own registry; "+
+				"leave them out with registry_url"))
 	}
 	return problems
 }

@@ -17,16 +17,20 @@ import (
 )
 
 // In proxy mode the injector stays, and the registry and its proxy pull their images from its payload for good.
-// zarf renews that payload only with the seed, which must not run again, so a registry that needs other images gets them here.
+// zarf renews that payload only with the seed, which must not run again, so a registry that needs
+// other images gets them here.
 
 // payloadStale says that the injector may lack an image of the registry that is about to be deployed.
 func payloadStale(stored state.InjectorInfo, running *kube.Release, rendered []*kube.Release) bool {
 	// The sums differ after an upgrade that renewed the payload and was then rolled back.
-	if sum, _, _ := unstructured.NestedString(running.Config, "proxy", "injector", "shasum"); sum != stored.PayLoadShaSum {
+	sum, _, _ := unstructured.NestedString(running.Config,
+		"proxy", "injector", "shasum")
+	if sum != stored.PayLoadShaSum {
 		return true
 	}
 	wanted, have := podImages(rendered...), podImages(running)
-	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(image string) bool { return !slices.Contains(have, image) })
+	return len(wanted) == 0 ||
+		slices.ContainsFunc(wanted, func(image string) bool { return !slices.Contains(have, image) })
 }
 
 func podImages(releases ...*kube.Release) []string {
@@ -88,7 +92,8 @@ func (r *request) storePayload(ctx context.Context, client *kube.Client, info *s
 	if err := r.unpackInjector(ctx, injecting, dir); err != nil {
 		return err
 	}
-	names, sum, err := client.Zarf.CreateInjectorConfigMaps(ctx, dir, filepath.Join(dir, layout.ImagesDir), seeding.GetImages(), r.pkg.Definition.Metadata.Name)
+	names, sum, err := client.Zarf.CreateInjectorConfigMaps(ctx, dir,
+		filepath.Join(dir, layout.ImagesDir), seeding.GetImages(), r.pkg.Definition.Metadata.Name)
 	if err != nil {
 		return err
 	}
@@ -99,7 +104,9 @@ func (r *request) storePayload(ctx context.Context, client *kube.Client, info *s
 
 // unpackInjector puts the injector's program in dir, under the name that zarf looks for.
 func (r *request) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfComponent, dir string) error {
-	index := slices.IndexFunc(injecting.Files, func(file v1alpha1.ZarfFile) bool { return filepath.Base(file.Target) == injector })
+	index := slices.IndexFunc(injecting.Files, func(file v1alpha1.ZarfFile) bool {
+		return filepath.Base(file.Target) == injector
+	})
 	if index < 0 {
 		return fmt.Errorf("component %s of the package has no file named %[1]s", injector)
 	}
@@ -111,5 +118,6 @@ func (r *request) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfCom
 	if err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(files, layout.ComponentFileRelPath(index, injecting.Files[index].Target)), filepath.Join(dir, injector))
+	return os.Rename(filepath.Join(files, layout.ComponentFileRelPath(index, injecting.Files[index].Target)),
+		filepath.Join(dir, injector))
 }

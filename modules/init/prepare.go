@@ -61,7 +61,8 @@ func (p preparation) Run(ctx context.Context, client *kube.Client, initialise *z
 	}
 	// This also has the agent ignore the namespaces that exist, as zarf does when it makes the certificate itself.
 	_, err := client.Zarf.InitState(ctx, cluster.InitStateOptions{
-		AgentTLS: p.certificate, InternalServices: state.NewServiceSet(state.AgentKey), StorageClass: p.stored.StorageClass,
+		AgentTLS: p.certificate, InternalServices: state.NewServiceSet(state.AgentKey),
+		StorageClass: p.stored.StorageClass,
 	})
 	return err
 }

@@ -27,7 +27,9 @@ type settings struct {
 
 // planSettings lays the task's settings over the stored ones, which may be nil. What the task leaves out is kept.
 // It fails on what an init cannot change.
-func planSettings(stored *state.State, git gitFacts, p *parameters, certificate *pki.GeneratedPKI, selected []string) (*settings, error) {
+func planSettings(
+	stored *state.State, git gitFacts, p *parameters, certificate *pki.GeneratedPKI, selected []string,
+) (*settings, error) {
 	s := &settings{next: &state.State{}, generated: stored == nil}
 	if stored != nil {
 		*s.next = *stored
@@ -51,7 +53,8 @@ func (s *settings) checkPorts() error {
 		taken = cmp.Or(taken, state.ZarfInjectorDefaultHostPort)
 	}
 	if taken != 0 && taken == registry.Port {
-		return fmt.Errorf("the registry and the injector would both need port %d; set registry_port or injector_port to another", taken)
+		return fmt.Errorf("the registry and the injector would both need port %d; "+
+			"set registry_port or injector_port to another", taken)
 	}
 	return nil
 }
@@ -76,8 +79,10 @@ func refuseChanges(service string, all ...fixed) error {
 	var problems []error
 	for _, setting := range all {
 		if setting.given != "" && setting.given != setting.stored {
-			problems = append(problems, fmt.Errorf("%s differs from what the cluster has, and an init cannot change it; "+
-				"change it with zarf_update_creds and service: %s, or leave it out to keep it", setting.name, service))
+			problems = append(problems,
+				fmt.Errorf("%s differs from what the cluster has, and an init cannot change it; "+
+					"change it with zarf_update_creds and service: %s, or leave it out to keep it",
+					setting.name, service))
 		}
 	}
 	return errors.Join(problems...)
@@ -89,7 +94,8 @@ func (s *settings) planRegistry(p *parameters, selected []string) error {
 		return s.planNewRegistry(p, selected)
 	}
 	if p.RegistrySecret != "" && p.RegistrySecret != registry.Secret {
-		return errors.New("registry_secret differs from what the cluster has, and neither an init nor zarf_update_creds can change it; leave it out")
+		return errors.New("registry_secret differs from what the cluster has, " +
+			"and neither an init nor zarf_update_creds can change it; leave it out")
 	}
 	err := refuseChanges("registry",
 		fixed{"registry_url", p.RegistryURL, registry.Address},
@@ -104,7 +110,8 @@ func (s *settings) planRegistry(p *parameters, selected []string) error {
 		return err
 	case internal == (mode == state.RegistryModeExternal), internal && p.RegistryURL != "":
 		return errors.New("an init cannot move between zarf's own registry and an external one; " +
-			"use zarf_update_creds with service: registry and registry_url, or leave registry_mode and registry_url out")
+			"use zarf_update_creds with service: registry and registry_url, " +
+			"or leave registry_mode and registry_url out")
 	case internal:
 		s.rewire(p, mode)
 	}
@@ -139,7 +146,8 @@ func (s *settings) rewire(p *parameters, mode state.RegistryMode) {
 
 var (
 	defaultPorts = map[state.RegistryMode]int{
-		state.RegistryModeNodePort: state.ZarfInClusterContainerRegistryNodePort, state.RegistryModeProxy: state.ZarfRegistryHostPort,
+		state.RegistryModeNodePort: state.ZarfInClusterContainerRegistryNodePort,
+		state.RegistryModeProxy:    state.ZarfRegistryHostPort,
 	}
 	strategies = map[state.RegistryMode]state.MTLSStrategy{
 		state.RegistryModeNodePort: state.MTLSStrategyNone, state.RegistryModeProxy: state.MTLSStrategyZarfManaged,
@@ -153,7 +161,8 @@ func (s *settings) planNewRegistry(p *parameters, selected []string) error {
 	case p.RegistryURL == "" && p.RegistryMode == string(state.RegistryModeExternal):
 		return errors.New("registry_mode: external needs registry_url")
 	case p.RegistryURL == "" && !slices.ContainsFunc(selected, isRegistryComponent):
-		s.noteUnused(seed, p.RegistryPushUsername+p.RegistryPushPassword+p.RegistryPullUsername+p.RegistryPullPassword+p.RegistrySecret)
+		s.noteUnused(seed, p.RegistryPushUsername+p.RegistryPushPassword+
+			p.RegistryPullUsername+p.RegistryPullPassword+p.RegistrySecret)
 		return nil
 	}
 	registry := state.RegistryInfo{
@@ -189,15 +198,19 @@ func (s *settings) planGit(p *parameters, facts gitFacts, selected []string) err
 		s.noteUnused(gitServer, p.gitLogin())
 		return nil
 	case facts.absent && facts.holdsAccounts():
-		return fmt.Errorf("the git credentials differ from the stored ones, and the volume claim %s still has the accounts of an earlier git server; "+
-			"leave them out to deploy it again, and then change them with zarf_update_creds and service: git", facts.claimName)
+		return fmt.Errorf("the git credentials differ from the stored ones, "+
+			"and the volume claim %s still has the accounts of an earlier git server; "+
+			"leave them out to deploy it again, and then change them with zarf_update_creds and service: git",
+			facts.claimName)
 	default:
 		kept = *git // Pull Secrets hold them already.
 	}
 	*git = state.GitServerInfo{
 		Address:      p.GitURL,
-		PushUsername: cmp.Or(p.GitPushUsername, kept.PushUsername), PushPassword: cmp.Or(p.GitPushPassword, kept.PushPassword),
-		PullUsername: cmp.Or(p.GitPullUsername, kept.PullUsername), PullPassword: cmp.Or(p.GitPullPassword, kept.PullPassword),
+		PushUsername: cmp.Or(p.GitPushUsername, kept.PushUsername),
+		PushPassword: cmp.Or(p.GitPushPassword, kept.PushPassword),
+		PullUsername: cmp.Or(p.GitPullUsername, kept.PullUsername),
+		PullPassword: cmp.Or(p.GitPullPassword, kept.PullPassword),
 	}
 	s.changes = append(s.changes, "the git server")
 	return git.FillInEmptyValues()

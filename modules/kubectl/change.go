@@ -67,7 +67,8 @@ func changeOf(write child.Write) (change, bool) {
 func wasAlreadyEnding(before, after map[string]any) bool {
 	was, is := metadata(before), metadata(after)
 	return was["deletionTimestamp"] != nil && was["deletionTimestamp"] == is["deletionTimestamp"] &&
-		was["deletionGracePeriodSeconds"] == is["deletionGracePeriodSeconds"] && reflect.DeepEqual(was["finalizers"], is["finalizers"])
+		was["deletionGracePeriodSeconds"] == is["deletionGracePeriodSeconds"] &&
+		reflect.DeepEqual(was["finalizers"], is["finalizers"])
 }
 
 // essence strips, in place, what the server and controllers change by themselves between our read and the write.

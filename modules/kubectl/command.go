@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	// credentialFlags and contentFlags hold a secret as their value, and pairFlags as the part of it after the first "=".
+	// credentialFlags and contentFlags hold a secret as their value, and pairFlags as the part of
+	// it after the first "=".
 	credentialFlags = []string{"--token", "--password"}
 	contentFlags    = []string{"--docker-password"}
 	pairFlags       = []string{"--from-literal", "--auth-provider-arg", "--exec-env"}
@@ -28,10 +29,12 @@ var (
 	addressLogin = regexp.MustCompile(`(https?://(?:[^/@:\s]*:)?)([^/\s]+)@`)
 )
 
-// shown is a command line as it may be reported. It is read word by word, so that one that kubectl refuses is masked too.
+// shown is a command line as it may be reported.
+// It is read word by word, so that one that kubectl refuses is masked too.
 type shown struct {
 	text string
-	// credentials are secret wherever they appear. contents are the values of objects, which a task may ask to have printed.
+	// credentials are secret wherever they appear.
+	// contents are the values of objects, which a task may ask to have printed.
 	credentials, contents []string
 }
 

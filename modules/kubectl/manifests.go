@@ -17,7 +17,8 @@ func checkManifests(planned plan, folder, stdin string) error {
 	if err := textfile.Bounded([]byte(planned.flags("patch"))); err != nil {
 		return fmt.Errorf("--patch: %w", err)
 	}
-	for _, name := range append(slices.Clone(planned.filenames), planned.flags("patch-file"), planned.flags("kubeconfig")) {
+	for _, name := range append(slices.Clone(planned.filenames),
+		planned.flags("patch-file"), planned.flags("kubeconfig")) {
 		if name == "-" || name == os.Stdin.Name() {
 			if err := checkText("stdin", []byte(stdin)); err != nil {
 				return err
@@ -35,7 +36,8 @@ func checkPath(folder, root string, recursive bool) error {
 	}
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
-		case entry == nil, path != root && !entry.IsDir() && !slices.Contains(resource.FileExtensions, filepath.Ext(path)):
+		case entry == nil,
+			path != root && !entry.IsDir() && !slices.Contains(resource.FileExtensions, filepath.Ext(path)):
 		case path != root && entry.IsDir() && !recursive:
 			return fs.SkipDir
 		default:

@@ -18,12 +18,13 @@ Runs the kubectl that zarf carries, with no kubectl or zarf installed. No shell,
 Commands that only read are ok, and run in check mode. So is any command with its own --dry-run or --local.
 
 apply, create, delete, patch, label, annotate, scale, taint, cordon and uncordon are changed only if an object is
-different afterwards. Check mode predicts that by a server dry run, and diff mode shows it, with the values of Secrets hidden.
+different afterwards. Check mode predicts that by a server dry run, and diff mode shows it, with the values of Secrets
+hidden.
 
 Any other command is always changed, with changedSignal unknown, and is skipped in check mode.
 
-The task fails when kubectl does, as for create when the object exists, or delete without --ignore-not-found when it does not.
-What kubectl prints is returned as it is, so use no_log on a task that asks it for a Secret.`
+The task fails when kubectl does, as for create when the object exists, or delete without --ignore-not-found when it
+does not. What kubectl prints is returned as it is, so use no_log on a task that asks it for a Secret.`
 
 const examples = `
 - name: Apply a manifest
@@ -58,7 +59,8 @@ func (p *parameters) Validate() []error {
 	var problems []error
 	for i, arg := range p.Args {
 		if arg == "" {
-			problems = append(problems, fmt.Errorf("args: item %d is empty; check the variable that it comes from", i+1))
+			problems = append(problems,
+				fmt.Errorf("args: item %d is empty; check the variable that it comes from", i+1))
 		}
 	}
 	return problems

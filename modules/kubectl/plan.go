@@ -28,12 +28,14 @@ const (
 var effects = map[string]effect{
 	"api-resources": readOnly, "api-versions": readOnly, "apply view-last-applied": readOnly, "auth can-i": readOnly,
 	"auth whoami": readOnly, "cluster-info": readOnly, "completion": readOnly, "config current-context": readOnly,
-	"config get-clusters": readOnly, "config get-contexts": readOnly, "config get-users": readOnly, "config view": readOnly,
+	"config get-clusters": readOnly, "config get-contexts": readOnly,
+	"config get-users": readOnly, "config view": readOnly,
 	"describe": readOnly, "diff": readOnly, "events": readOnly, "explain": readOnly, "get": readOnly, "help": readOnly,
 	"kustomize": readOnly, "logs": readOnly, "options": readOnly, "plugin list": readOnly, "rollout history": readOnly,
 	"rollout status": readOnly, "top": readOnly, "version": readOnly, "wait": readOnly,
 
-	"annotate": observed, "apply": observed, "cordon": observed, "create": observed, "delete": observed, "label": observed,
+	"annotate": observed, "apply": observed, "cordon": observed,
+	"create": observed, "delete": observed, "label": observed,
 	"patch": observed, "scale": observed, "taint": observed, "uncordon": observed,
 
 	"apply edit-last-applied": opaque, "create token": opaque,
@@ -76,7 +78,10 @@ func newPlan(args []string) (plan, error) {
 	}
 	command.InitDefaultHelpFlag()
 	parseErr := command.ParseFlags(rest)
-	p := plan{verb: strings.TrimSpace(strings.TrimPrefix(command.CommandPath(), root.Name())), args: args, flagsEnd: len(args)}
+	p := plan{
+		verb: strings.TrimSpace(strings.TrimPrefix(command.CommandPath(), root.Name())),
+		args: args, flagsEnd: len(args),
+	}
 	p.flags = func(name string) string {
 		if flag := command.Flag(name); flag != nil && flag.Changed {
 			return flag.Value.String()
@@ -100,7 +105,8 @@ func newPlan(args []string) (plan, error) {
 	case p.isSet("help"):
 		p.effect = readOnly
 	case command.HasSubCommands() && !slices.Contains(runsAlone, p.verb):
-		return p, fmt.Errorf("%s needs a command, one of: %s", command.CommandPath(), strings.Join(subcommands(command), ", "))
+		return p, fmt.Errorf("%s needs a command, one of: %s",
+			command.CommandPath(), strings.Join(subcommands(command), ", "))
 	case p.isSet("enable-alpha-plugins"):
 		return p, errors.New("this module runs no plugins; remove --enable-alpha-plugins")
 	default:

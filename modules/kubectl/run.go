@@ -24,7 +24,8 @@ import (
 const maxMessage = 4000
 
 // unknownKinds matches stderr that holds nothing but warnings, and errors for kinds that the cluster does not serve.
-var unknownKinds = regexp.MustCompile(`^(?:Warning: .*\n)*(?:.*no matches for kind .*\nensure CRDs are installed first\n?)+$`)
+var unknownKinds = regexp.MustCompile(
+	`^(?:Warning: .*\n)*(?:.*no matches for kind .*\nensure CRDs are installed first\n?)+$`)
 
 func run(ctx context.Context, task *module.Task, p *parameters, r *result) error {
 	command := show(p.Args)
@@ -45,7 +46,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	if planned.effect == opaque {
 		r.ChangedSignal = module.SignalUnknown
 		if task.CheckMode {
-			task.Skipped, task.Msg = true, "skipped in check mode, as the effect of kubectl "+planned.verb+" cannot be predicted"
+			task.Skipped = true
+			task.Msg = "skipped in check mode, as the effect of kubectl " + planned.verb + " cannot be predicted"
 			return nil
 		}
 	}
@@ -58,7 +60,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	}
 	outcome, err := kubectl.Run(orders)
 	defer func() {
-		if orders.Kubeconfig != os.DevNull && planned.usesTasksCluster() && recoverRegistry(ctx, task, outcome.ExitCode != 0) {
+		if orders.Kubeconfig != os.DevNull && planned.usesTasksCluster() &&
+			recoverRegistry(ctx, task, outcome.ExitCode != 0) {
 			maintenance.Report(task, &r.Report)
 		}
 	}()
@@ -69,7 +72,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, r *result) error
 	r.Stderr = contents.Mask(outcome.Stderr)
 	r.ExitCode = outcome.ExitCode
 	if !utf8.ValidString(r.Output) {
-		task.Warn("kubectl printed bytes that are not UTF-8, and zarf.output has U+FFFD in their place; have it print base64")
+		task.Warn("kubectl printed bytes that are not UTF-8, " +
+			"and zarf.output has U+FFFD in their place; have it print base64")
 	}
 	if planned.flags("output") == "json" {
 		r.Data = parseJSON(r.Output)
@@ -182,7 +186,8 @@ func (r *result) conclude(task *module.Task, planned plan, dryRun bool) error {
 	case dryRun && planned.verb == "apply" && planned.isSet("force") && strings.Contains(r.Stderr, " is invalid"):
 		r.unobserved(task, "objects that cannot be patched, which --force would delete and create again")
 	case strings.Contains(r.Stderr, stall.Error(stall.Limit).Error()):
-		return fmt.Errorf("kubectl %s got no answer: %s; check the health of the API server and of any load balancer or proxy before it, "+
+		return fmt.Errorf("kubectl %s got no answer: %s; "+
+			"check the health of the API server and of any load balancer or proxy before it, "+
 			"or allow longer with --request-timeout", planned.verb, said)
 	default:
 		return fmt.Errorf("kubectl %s exited with status %d: %s", planned.verb, r.ExitCode, said)

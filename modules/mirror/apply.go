@@ -20,7 +20,8 @@ func (r *run) locker([]observation) flow.Locker {
 	if r.fromState == (kinds{}) {
 		return flow.Unleased(r.task, r.params.Locking, r.target.Cluster.Clientset)
 	}
-	return flow.OnLease(r.task, r.params.Locking, r.target.Cluster.Clientset, "zarf-ansible.mirror."+r.pkg.Definition.Metadata.Name)
+	return flow.OnLease(r.task, r.params.Locking, r.target.Cluster.Clientset,
+		"zarf-ansible.mirror."+r.pkg.Definition.Metadata.Name)
 }
 
 func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
@@ -74,7 +75,8 @@ func (r *run) push(ctx context.Context, decided plan) error {
 		return pushErr
 	}
 	if left.Changes() {
-		return fmt.Errorf("the push succeeded, but %s; check whether the target rewrites or removes what is pushed", left.Reasons[0].Detail)
+		return fmt.Errorf("the push succeeded, but %s; check whether the target rewrites or removes what is pushed",
+			left.Reasons[0].Detail)
 	}
 	return nil
 }

@@ -17,9 +17,11 @@ func (r *run) noteImages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = imagelist.OfMirrored(r.pkg.Definition.Metadata.Name).Update(ctx, r.target.Cluster.Clientset, func(l *imagelist.Ledger) { l.Add(r.pkg.Definition, images) })
+	err = imagelist.OfMirrored(r.pkg.Definition.Metadata.Name).
+		Update(ctx, r.target.Cluster.Clientset, func(l *imagelist.Ledger) { l.Add(r.pkg.Definition, images) })
 	if kube.Denied(err) {
-		r.task.Warn("the images could not be noted as mirrored, so zarf_registry_prune may delete one that a deploy also pushed: %v", kube.Explain(err))
+		r.task.Warn("the images could not be noted as mirrored, "+
+			"so zarf_registry_prune may delete one that a deploy also pushed: %v", kube.Explain(err))
 		return nil
 	}
 	return kube.Explain(err)

@@ -26,11 +26,14 @@ var (
 	examples string
 )
 
-const description = `Pushes a package's images to a registry and its git repositories to a git server, and deploys nothing.
+const description = `Pushes a package's images to a registry and its git repositories to a git server, and deploys
+nothing.
 
-It compares image digests and git refs with the target first, and is ok when they are all there. A branch that is ahead of the package's is in order. What a push cannot repair, such as a branch that has diverged, is a warning.
+It compares image digests and git refs with the target first, and is ok when they are all there. A branch that is
+ahead of the package's is in order. What a push cannot repair, such as a branch that has diverged, is a warning.
 
-With registry_url and git_url it needs no cluster. Without them, the servers and their logins come from the cluster's zarf state.`
+With registry_url and git_url it needs no cluster. Without them, the servers and their logins come from the cluster's
+zarf state.`
 
 // Modules returns zarf_package_mirror_resources.
 func Modules() []module.Module {

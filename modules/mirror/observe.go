@@ -31,7 +31,8 @@ func (r *run) selectComponents() (err error) {
 	}
 	r.components, err = r.pkg.Filter(filters.BySelectState(r.params.Components.String()))
 	if err == nil && len(r.components) == 0 && len(r.params.Components) > 0 {
-		return fmt.Errorf("components: %s selects nothing; an exclusion needs something to exclude from, as in '*,-%s'", r.params.Components, known[0])
+		return fmt.Errorf("components: %s selects nothing; an exclusion needs something to exclude from, as in '*,-%s'",
+			r.params.Components, known[0])
 	}
 	return err
 }
@@ -49,7 +50,9 @@ func (r *run) tags() artifact.Tags {
 }
 
 func (r *run) named(names []string) []v1alpha1.ZarfComponent {
-	return slices.DeleteFunc(slices.Clone(r.components), func(c v1alpha1.ZarfComponent) bool { return !slices.Contains(names, c.Name) })
+	return slices.DeleteFunc(slices.Clone(r.components), func(c v1alpha1.ZarfComponent) bool {
+		return !slices.Contains(names, c.Name)
+	})
 }
 
 func (r *run) observe(ctx context.Context) ([]observation, error) {
@@ -87,7 +90,9 @@ func (r *run) observeNoTarget(context.Context) ([]observation, error) {
 		expect := func(kind artifact.Kind, names []string) {
 			for _, name := range names {
 				detail := fmt.Sprintf("%s %s has nowhere to be yet", kind, name)
-				seen.findings = append(seen.findings, artifact.Finding{Kind: kind, Name: name, Ref: name, Want: "(new)", Detail: detail, Repairable: true})
+				seen.findings = append(seen.findings, artifact.Finding{
+					Kind: kind, Name: name, Ref: name, Want: "(new)", Detail: detail, Repairable: true,
+				})
 			}
 		}
 		if seen.holds.images {

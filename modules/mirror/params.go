@@ -47,12 +47,15 @@ func (p *parameters) Validate() []error {
 		problem("images and repos are both false, which leaves nothing to mirror; to mirror both, set neither")
 	}
 	if strings.Contains(p.RegistryURL, "://") || strings.Contains(p.RegistryURL, "@") {
-		problem("registry_url takes no scheme and no login: write host:port or host:port/path, with plain_http if it has no TLS")
+		problem("registry_url takes no scheme and no login: " +
+			"write host:port or host:port/path, with plain_http if it has no TLS")
 	}
-	if address, err := url.Parse(p.GitURL); p.GitURL != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "") {
+	if address, err := url.Parse(p.GitURL); p.GitURL != "" &&
+		(err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "") {
 		problem("git_url must be an http:// or https:// URL")
 	} else if address.User != nil {
-		problem("git_url cannot hold a login, which every process could see; set git_push_username and git_push_password")
+		problem("git_url cannot hold a login, which every process could see; " +
+			"set git_push_username and git_push_password")
 	}
 	if p.Retries != nil && *p.Retries < 0 {
 		problem("retries cannot be negative")

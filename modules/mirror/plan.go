@@ -39,18 +39,28 @@ func decide(observations []observation, force bool) plan {
 				decided.Warnings = append(decided.Warnings, finding.Detail)
 				continue
 			}
-			needs = needs.or(kinds{images: finding.Kind == artifact.KindImage, repos: finding.Kind == artifact.KindRepo})
+			needs = needs.or(kinds{
+				images: finding.Kind == artifact.KindImage, repos: finding.Kind == artifact.KindRepo,
+			})
 			decided.pushes = append(decided.pushes, finding)
-			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail})
+			decided.Reasons = append(decided.Reasons, module.Reason{
+				Component: seen.component, Reason: string(finding.Kind), Detail: finding.Detail,
+			})
 		}
 		for _, layer := range seen.lostLayers {
 			decided.layers = append(decided.layers, layer)
-			decided.pushes = append(decided.pushes, artifact.Finding{Kind: artifact.KindImage, Name: layer.Image, Ref: "layer", Want: layer.Descriptor.Digest.String()})
-			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: string(artifact.KindImage), Detail: layer.String()})
+			decided.pushes = append(decided.pushes, artifact.Finding{
+				Kind: artifact.KindImage, Name: layer.Image, Ref: "layer", Want: layer.Descriptor.Digest.String(),
+			})
+			decided.Reasons = append(decided.Reasons, module.Reason{
+				Component: seen.component, Reason: string(artifact.KindImage), Detail: layer.String(),
+			})
 		}
 		if force && needs != seen.holds {
 			needs = seen.holds
-			decided.Reasons = append(decided.Reasons, module.Reason{Component: seen.component, Reason: "forced", Detail: "force is set"})
+			decided.Reasons = append(decided.Reasons, module.Reason{
+				Component: seen.component, Reason: "forced", Detail: "force is set",
+			})
 		}
 		if needs != (kinds{}) {
 			decided.components = append(decided.components, seen.component)
@@ -73,7 +83,9 @@ func (k kinds) or(other kinds) kinds {
 // settledBy returns the pushes that a later plan no longer needs.
 func (p plan) settledBy(later plan) []artifact.Finding {
 	return slices.DeleteFunc(slices.Clone(p.pushes), func(push artifact.Finding) bool {
-		return slices.ContainsFunc(later.pushes, func(left artifact.Finding) bool { return left.Name == push.Name && left.Ref == push.Ref })
+		return slices.ContainsFunc(later.pushes, func(left artifact.Finding) bool {
+			return left.Name == push.Name && left.Ref == push.Ref
+		})
 	})
 }
 

@@ -33,8 +33,14 @@ func (r *run) findTarget(ctx context.Context, needed kinds) (err error) {
 	r.target = artifact.Target{
 		Options:  p.Options,
 		Attempts: ptr.Deref(p.Retries, 0),
-		Registry: state.RegistryInfo{Address: p.RegistryURL, PushUsername: cmp.Or(p.RegistryPushUsername, state.ZarfRegistryPushUser), PushPassword: p.RegistryPushPassword},
-		Git:      state.GitServerInfo{Address: p.GitURL, PushUsername: cmp.Or(p.GitPushUsername, state.ZarfGitPushUser), PushPassword: p.GitPushPassword},
+		Registry: state.RegistryInfo{
+			Address: p.RegistryURL, PushUsername: cmp.Or(p.RegistryPushUsername, state.ZarfRegistryPushUser),
+			PushPassword: p.RegistryPushPassword,
+		},
+		Git: state.GitServerInfo{
+			Address: p.GitURL, PushUsername: cmp.Or(p.GitPushUsername, state.ZarfGitPushUser),
+			PushPassword: p.GitPushPassword,
+		},
 	}
 	r.fromState = kinds{images: needed.images && p.RegistryURL == "", repos: needed.repos && p.GitURL == ""}
 	switch registry := "//" + p.RegistryURL; {
@@ -74,17 +80,21 @@ func (r *run) readState(ctx context.Context) (err error) {
 	if apierrors.IsNotFound(err) {
 		return fmt.Errorf("%w; run zarf_init first, or set %s", errNoState, r.fromState.parameters())
 	} else if err != nil {
-		return fmt.Errorf("without %s, the target comes from the cluster: %w", r.fromState.parameters(), kube.Explain(err))
+		return fmt.Errorf("without %s, the target comes from the cluster: %w",
+			r.fromState.parameters(), kube.Explain(err))
 	}
-	const ignored = "%[1]s_push_username and %[1]s_push_password have no effect without %[1]s_url: the login in zarf's state is used"
+	const ignored = "%[1]s_push_username and %[1]s_push_password have no effect without %[1]s_url: " +
+		"the login in zarf's state is used"
 	if r.fromState.images {
-		if differs(r.params.RegistryPushUsername, stored.RegistryInfo.PushUsername) || differs(r.params.RegistryPushPassword, stored.RegistryInfo.PushPassword) {
+		if differs(r.params.RegistryPushUsername, stored.RegistryInfo.PushUsername) ||
+			differs(r.params.RegistryPushPassword, stored.RegistryInfo.PushPassword) {
 			r.task.Warn(ignored, "registry")
 		}
 		r.target.Registry = stored.RegistryInfo
 	}
 	if r.fromState.repos {
-		if differs(r.params.GitPushUsername, stored.GitServer.PushUsername) || differs(r.params.GitPushPassword, stored.GitServer.PushPassword) {
+		if differs(r.params.GitPushUsername, stored.GitServer.PushUsername) ||
+			differs(r.params.GitPushPassword, stored.GitServer.PushPassword) {
 			r.task.Warn(ignored, "git")
 		}
 		r.target.Git = stored.GitServer

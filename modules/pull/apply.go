@@ -28,7 +28,8 @@ func (r *run) lock(ctx context.Context) (*lease.Lock, error) {
 	defer cancel()
 	var err error
 	if r.draft, err = atomicfile.Lock(waiting, r.result.Path, fileMode); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another run is pulling %s, and lock_timeout (%s) has passed; let it finish, or raise lock_timeout",
+		return nil, fmt.Errorf("another run is pulling %s, "+
+			"and lock_timeout (%s) has passed; let it finish, or raise lock_timeout",
 			r.result.Path, r.params.LockTimeout)
 	} else if err != nil {
 		return nil, cannotWrite(r.result.Path, err)
@@ -80,7 +81,8 @@ func (r *run) download(ctx context.Context) (string, error) {
 	path := filepath.Join(folder, filepath.Base(r.result.Path))
 	archived, err := source.Open(ctx, r.task, path, source.Options{Cache: folder, Verify: "never"})
 	if err == nil && !archived.SameAs(r.wanted) {
-		err = errors.New("zarf pulled another package than the one that was verified; check the registry, and run the task again")
+		err = errors.New("zarf pulled another package than the one that was verified; " +
+			"check the registry, and run the task again")
 	}
 	return path, err
 }

@@ -18,8 +18,9 @@ import (
 func describe(p *source.Package) build {
 	definition := p.Definition
 	return build{
-		name: definition.Metadata.Name, version: definition.Metadata.Version, architecture: definition.Build.Architecture,
-		timestamp: definition.Build.Timestamp, identity: p.Identity, isInit: definition.IsInitConfig(),
+		name: definition.Metadata.Name, version: definition.Metadata.Version,
+		architecture: definition.Build.Architecture,
+		timestamp:    definition.Build.Timestamp, identity: p.Identity, isInit: definition.IsInitConfig(),
 	}
 }
 
@@ -32,7 +33,8 @@ func (r *run) fromRegistry() bool {
 func (r *run) openSource(ctx context.Context, folder string) (*source.Package, error) {
 	opts := r.params.Options
 	opts.RequestRetries = r.params.Retries
-	if address, err := url.Parse(r.params.Package); err == nil && !r.fromRegistry() && opts.Shasum != "" && !r.params.Force {
+	if address, err := url.Parse(r.params.Package); err == nil &&
+		!r.fromRegistry() && opts.Shasum != "" && !r.params.Force {
 		name := path.Base(address.Path)
 		if local, err := source.Open(ctx, r.task, filepath.Join(folder, name), opts); err == nil {
 			if zarfsName, err := local.FileName(); err == nil && zarfsName == name {

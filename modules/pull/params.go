@@ -23,7 +23,9 @@ type parameters struct {
 // Validate implements params.Validator.
 func (p *parameters) Validate() []error {
 	if p.Package != "" && !source.IsRemote(p.Package) {
-		return []error{errors.New("package must start with oci://, https:// or http://; to copy a file, use ansible.builtin.copy")}
+		return []error{
+			errors.New("package must start with oci://, https:// or http://; to copy a file, use ansible.builtin.copy"),
+		}
 	}
 	if p.Retries != nil && *p.Retries < 0 {
 		return []error{errors.New("retries cannot be negative")}

@@ -52,7 +52,8 @@ func (o observed) isSomeoneElses() bool {
 }
 
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write to %s: %w; set output_directory to a folder with room that this user can write", filepath.Dir(path), err)
+	return fmt.Errorf("cannot write to %s: %w; set output_directory to a folder with room that this user can write",
+		filepath.Dir(path), err)
 }
 
 func decide(seen observed, force bool) plan {
@@ -86,13 +87,18 @@ func decide(seen observed, force bool) plan {
 		decided.diff.Before += "signed or compressed differently\n"
 		return because("different", "%s is the same build, but signed or compressed differently", path)
 	case found.build.isInit && wanted.isInit:
-		decided.Warnings = append(decided.Warnings, fmt.Sprintf("the init package %s (%.12s) replaces another, %s (%.12s), because zarf gives both the file name %s; "+
-			"to keep both, give each its own output_directory", wanted.name, wanted.identity, found.build.name, found.build.identity, path))
+		decided.Warnings = append(decided.Warnings,
+			fmt.Sprintf(
+				"the init package %s (%.12s) replaces another, %s (%.12s), because zarf gives both the file name %s; "+
+					"to keep both, give each its own output_directory",
+				wanted.name, wanted.identity, found.build.name, found.build.identity, path))
 	}
-	return because("different", "%s holds another build (%.12s) than the source (%.12s)", path, found.build.identity, wanted.identity)
+	return because("different", "%s holds another build (%.12s) than the source (%.12s)",
+		path, found.build.identity, wanted.identity)
 }
 
 // String is the build as --diff shows it.
 func (b build) String() string {
-	return fmt.Sprintf("name: %s\nversion: %s\narchitecture: %s\nbuilt: %s\nidentity: %s\n", b.name, b.version, b.architecture, b.timestamp, b.identity)
+	return fmt.Sprintf("name: %s\nversion: %s\narchitecture: %s\nbuilt: %s\nidentity: %s\n",
+		b.name, b.version, b.architecture, b.timestamp, b.identity)
 }

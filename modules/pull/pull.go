@@ -22,9 +22,11 @@ var (
 	examples string
 )
 
-const description = `Makes a file on the host equal to a package in an OCI registry or on a web server. It needs no cluster.
+const description = `Makes a file on the host equal to a package in an OCI registry or on a web server. It needs no
+cluster.
 
-A current file is ok, and none of the package's content is downloaded. A missing or damaged file, or a tag that has moved, is changed.
+A current file is ok, and none of the package's content is downloaded. A missing or damaged file, or a tag that has
+moved, is changed.
 
 The signature is verified on every run. The file is replaced atomically, so a failed run leaves the old one as it was.
 A file that no pull wrote is kept beside the new one, with .kept after its name.`

@@ -30,7 +30,9 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	}
 	work := imagelist.Unfinished{Collect: p.Collect, Blobs: p.Garbage, Manifests: slices.Clone(p.Postponed)}
 	for _, deletion := range p.Deletions {
-		work.Manifests = append(work.Manifests, imagelist.Image{Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags})
+		work.Manifests = append(work.Manifests, imagelist.Image{
+			Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags,
+		})
 	}
 	if err := work.Save(ctx, r.client.Typed); err != nil {
 		return err
@@ -65,7 +67,8 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	})
 }
 
-// delete keeps the plan's order within each repository, and stops there at the first failure. The other repositories go on.
+// delete keeps the plan's order within each repository, and stops there at the first failure.
+// The other repositories go on.
 func (r *prune) delete(ctx context.Context, seen *plan.Facts, deletions []plan.Deletion) ([]plan.Deletion, error) {
 	r.task.Progress.Step("deleting images")
 	registry := r.registry(seen)
@@ -93,15 +96,19 @@ func (r *prune) delete(ctx context.Context, seen *plan.Facts, deletions []plan.D
 	deleted := slices.Concat(done...)
 	failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 	// After any other failure, a request may have been carried out though it was not answered.
-	onlyRefused := !slices.ContainsFunc(failures, func(err error) bool { return !errors.Is(err, artifact.ErrNoDeletes) })
+	onlyRefused := !slices.ContainsFunc(failures, func(err error) bool {
+		return !errors.Is(err, artifact.ErrNoDeletes)
+	})
 	r.task.Changed = r.task.Changed || len(deleted) > 0 || !onlyRefused
 	switch {
 	case len(failures) == 0:
 		return deleted, nil
 	case onlyRefused:
-		return deleted, fmt.Errorf("%w. That holds for %d of %d repositories: let the push user delete there, or name their images in keep", failures[0], len(failures), len(paths))
+		return deleted, fmt.Errorf("%w. That holds for %d of %d repositories: let the push user delete there, "+
+			"or name their images in keep", failures[0], len(failures), len(paths))
 	}
-	return deleted, fmt.Errorf("%w. Run the task again, and it carries on from here", errors.Join(failures[:min(len(failures), 3)]...))
+	return deleted, fmt.Errorf("%w. Run the task again, and it carries on from here",
+		errors.Join(failures[:min(len(failures), 3)]...))
 }
 
 func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.Deletion) error {
@@ -150,7 +157,8 @@ func (r *prune) whileReadOnly(lock *lease.Lock, work func() error) error {
 	r.task.Progress.Step("restarting the registry writable")
 	ctx := context.WithoutCancel(lock.Context)
 	if ending := maintenance.End(ctx, r.client.Typed, r.params.Timeout); ending != nil {
-		return errors.Join(err, fmt.Errorf("zarf's registry may still be read-only, until the next task that changes this cluster: %w", server.ExplainRestart(ctx, r.client, ending)))
+		return errors.Join(err, fmt.Errorf("zarf's registry may still be read-only, "+
+			"until the next task that changes this cluster: %w", server.ExplainRestart(ctx, r.client, ending)))
 	}
 	return err
 }

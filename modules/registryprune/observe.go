@@ -22,7 +22,8 @@ import (
 func (r *prune) observe(ctx context.Context) (seen *plan.Facts, err error) {
 	r.task.Progress.Step("finding the images in use")
 	seen = &plan.Facts{}
-	if seen.State, err = zarfstate.Load(ctx, r.client.Zarf, r.task.Secrets); err != nil || seen.State == nil || !seen.State.RegistryInfo.IsConfigured() {
+	if seen.State, err = zarfstate.Load(ctx, r.client.Zarf, r.task.Secrets); err != nil ||
+		seen.State == nil || !seen.State.RegistryInfo.IsConfigured() {
 		return seen, err
 	}
 	if seen.IsZarfs() {
@@ -63,7 +64,9 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	}
 	for _, deployed := range records {
 		subject := receipt.Subject{Package: deployed.Name, Namespace: deployed.NamespaceOverride}
-		if !slices.ContainsFunc(ledgers, func(stored *imagelist.Ledger) bool { return !stored.Mirrored && stored.Subject() == subject }) {
+		if !slices.ContainsFunc(ledgers, func(stored *imagelist.Ledger) bool {
+			return !stored.Mirrored && stored.Subject() == subject
+		}) {
 			ledgers = append(ledgers, imagelist.Of(subject))
 		}
 	}
@@ -132,7 +135,9 @@ func (r *prune) survey(ctx context.Context, seen *plan.Facts, asking *plan.Plan)
 }
 
 func (r *prune) registry(seen *plan.Facts) *artifact.Checker {
-	return artifact.NewChecker(r.task, artifact.Target{Cluster: r.client.Zarf, Registry: seen.State.RegistryInfo, Options: source.Options{
-		PlainHTTP: r.params.PlainHTTP, InsecureSkipTLSVerify: r.params.InsecureSkipTLSVerify, CAFile: r.params.CAFile,
-	}})
+	return artifact.NewChecker(r.task, artifact.Target{Cluster: r.client.Zarf,
+		Registry: seen.State.RegistryInfo, Options: source.Options{
+			PlainHTTP:             r.params.PlainHTTP,
+			InsecureSkipTLSVerify: r.params.InsecureSkipTLSVerify, CAFile: r.params.CAFile,
+		}})
 }

@@ -27,7 +27,8 @@ type parameters struct {
 // Validate implements params.Validator.
 func (p *parameters) Validate() (problems []error) {
 	if p.KeepVersions < 1 {
-		problems = append(problems, errors.New("keep_versions must be at least 1, as it counts the running version, whose images always stay"))
+		problems = append(problems,
+			errors.New("keep_versions must be at least 1, as it counts the running version, whose images always stay"))
 	}
 	if p.Timeout <= 0 {
 		problems = append(problems, errors.New("timeout must be more than zero"))

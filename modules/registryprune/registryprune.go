@@ -19,20 +19,25 @@ var (
 	examples string
 )
 
-const description = `Deletes the images that were pushed for old versions of packages and for removed packages, and then collects garbage in zarf's own registry, so that its disk shrinks.
+const description = `Deletes the images that were pushed for old versions of packages and for removed packages, and
+then collects garbage in zarf's own registry, so that its disk shrinks.
 
-An image stays if a deployed package or a workload names it, if it belongs to one of a package's last keep_versions versions, if it matches keep, or if it is pinned by digest. So does every image that is not known to have been pushed for a package, such as a mirrored one, and every image that zarf does not rename.
+An image stays if a deployed package or a workload names it, if it belongs to one of a package's last keep_versions
+versions, if it matches keep, or if it is pinned by digest. So does every image that is not known to have been pushed
+for a package, such as a mirrored one, and every image that zarf does not rename.
 
 zarf's registry restarts twice, and serves pulls meanwhile. Deploys wait for the prune, and it waits for them.
 
-An external registry is pruned only if other_clusters names the other clusters that use it, or is an empty list. The task collects no garbage there.
+An external registry is pruned only if other_clusters names the other clusters that use it, or is an empty list. The
+task collects no garbage there.
 
 Check mode lists what would go, with the bytes that it would free. docs/reference/registry-prune.md has the rules.`
 
 // Modules returns zarf_registry_prune.
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
-		Name: "zarf_registry_prune", Version: version, Short: "Delete old images from zarf's registry, and free their space",
+		Name: "zarf_registry_prune", Version: version,
+		Short:       "Delete old images from zarf's registry, and free their space",
 		Description: description, Examples: examples,
 	}, run)}
 }

@@ -31,11 +31,15 @@ func (r *prune) describe(seen *plan.Facts, deletions []plan.Deletion, collected 
 	case len(said) == 0:
 		r.task.Msg = "there is nothing to prune"
 	case !seen.IsZarfs():
-		r.task.Msg += fmt.Sprintf(" from the external registry %s, which frees their space only when its own garbage collection runs", seen.State.RegistryInfo.Address)
+		r.task.Msg += fmt.Sprintf(" from the external registry %s, "+
+			"which frees their space only when its own garbage collection runs", seen.State.RegistryInfo.Address)
 	}
 	r.task.AddDiff(diffs(deletions)...)
 	if collected {
-		r.task.AddDiff(module.Diff{Prepared: fmt.Sprintf("garbage collection in zarf's registry: %s (%d bytes)\n", humanize.Bytes(uint64(freed)), freed)})
+		r.task.AddDiff(module.Diff{
+			Prepared: fmt.Sprintf("garbage collection in zarf's registry: %s (%d bytes)\n",
+				humanize.Bytes(uint64(freed)), freed),
+		})
 	}
 }
 

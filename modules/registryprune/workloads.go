@@ -21,7 +21,8 @@ func workloadImages(ctx context.Context, client kubernetes.Interface) ([]string,
 	core, apps, batch := client.CoreV1(), client.AppsV1(), client.BatchV1()
 	var images []string
 	for _, list := range []pager.ListPageFunc{
-		paged(apps.Deployments(all).List), paged(apps.StatefulSets(all).List), paged(apps.DaemonSets(all).List), paged(apps.ReplicaSets(all).List),
+		paged(apps.Deployments(all).List), paged(apps.StatefulSets(all).List),
+		paged(apps.DaemonSets(all).List), paged(apps.ReplicaSets(all).List),
 		paged(batch.CronJobs(all).List), paged(batch.Jobs(all).List),
 		paged(core.ReplicationControllers(all).List), paged(core.PodTemplates(all).List), paged(core.Pods(all).List),
 	} {
@@ -47,13 +48,16 @@ func imagesOf(object runtime.Object) []string {
 	case *corev1.Pod:
 		images, status := imagesIn(workload.Spec), workload.Status
 		// A tag may have moved since the container started.
-		for _, container := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses, status.EphemeralContainerStatuses) {
+		for _, container := range slices.Concat(status.InitContainerStatuses,
+			status.ContainerStatuses, status.EphemeralContainerStatuses) {
 			images = append(images, container.ImageID)
 		}
 		return images
 	case *appsv1.ReplicaSet:
-		// A Deployment's revision history would otherwise keep ten versions. Another owner's template is not read, so this may be its only copy.
-		if owner := metav1.GetControllerOf(workload); owner != nil && owner.Kind == "Deployment" && ptr.Deref(workload.Spec.Replicas, 1) == 0 {
+		// A Deployment's revision history would otherwise keep ten versions.
+		// Another owner's template is not read, so this may be its only copy.
+		if owner := metav1.GetControllerOf(workload); owner != nil &&
+			owner.Kind == "Deployment" && ptr.Deref(workload.Spec.Replicas, 1) == 0 {
 			return nil
 		}
 		return imagesIn(workload.Spec.Template.Spec)

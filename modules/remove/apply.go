@@ -81,7 +81,8 @@ func (h *hands) remove(ctx context.Context, step flow.Step) error {
 	case err == nil:
 		return nil
 	case h.mayHaveEndedCluster && kube.Unreachable(err):
-		h.task.Warn("the cluster no longer answers now that %s is removed; if it comes back, run the task again", step.Component)
+		h.task.Warn("the cluster no longer answers now that %s is removed; if it comes back, run the task again",
+			step.Component)
 		return nil
 	}
 	return fmt.Errorf("component %s: %w\nOnce the cause is put right, run the task again, and it carries on from here",
@@ -131,7 +132,9 @@ func (h *hands) record(ctx context.Context, step flow.Step) error {
 	return s.commit(ctx)
 }
 
-func (r *removal) runZarf(ctx context.Context, client *kube.Client, step component, deletions []removing.Deletion) error {
+func (r *removal) runZarf(
+	ctx context.Context, client *kube.Client, step component, deletions []removing.Deletion,
+) error {
 	switch {
 	case client != nil:
 		r.command.PassFlag("components", step.Name+","+removing.Anchor.Name)

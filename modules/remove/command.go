@@ -29,7 +29,9 @@ func command(ctx context.Context, task *module.Task, p *parameters) (*zarfcli.Co
 }
 
 // passDefaults puts the package's own values beneath the task's. zarf's removal reads only those that it is given.
-func passDefaults(ctx context.Context, task *module.Task, pkg *source.Package, given inputs.Values, remove *zarfcli.Command) (value.Values, error) {
+func passDefaults(
+	ctx context.Context, task *module.Task, pkg *source.Package, given inputs.Values, remove *zarfcli.Command,
+) (value.Values, error) {
 	defaults, err := pkg.Values(ctx)
 	if err != nil {
 		return nil, err

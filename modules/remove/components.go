@@ -29,7 +29,9 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 		known = append(known, receipt.ParseKey(key).Component)
 	}
 	for _, name := range inOrder(known, deployed, namesOf(packaged)) {
-		found := component{ZarfComponent: v1alpha1.ZarfComponent{Name: name}, recorded: record.Component(deployed, name) != nil}
+		found := component{
+			ZarfComponent: v1alpha1.ZarfComponent{Name: name}, recorded: record.Component(deployed, name) != nil,
+		}
 		if i := slices.IndexFunc(definitions, func(c v1alpha1.ZarfComponent) bool { return c.Name == name }); i >= 0 {
 			found.ZarfComponent, found.defined = definitions[i], true
 		}
@@ -49,7 +51,8 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 func inOrder(known []string, deployed *state.DeployedPackage, packaged []string) []string {
 	everything := &state.DeployedPackage{}
 	for _, name := range known {
-		if name != removing.Anchor.Name && record.Component(everything, name) == nil && record.Component(deployed, name) == nil {
+		if name != removing.Anchor.Name && record.Component(everything, name) == nil &&
+			record.Component(deployed, name) == nil {
 			everything.DeployedComponents = append(everything.DeployedComponents, state.DeployedComponent{Name: name})
 		}
 	}

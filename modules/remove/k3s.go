@@ -16,7 +16,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// directToK3s has a task that removes k3s alone, by source, ask this host's k3s. Any other removal keeps the cluster that it names.
+// directToK3s has a task that removes k3s alone, by source, ask this host's k3s.
+// Any other removal keeps the cluster that it names.
 func (r *removal) directToK3s() error {
 	if r.pkg == nil || !r.pkg.Definition.IsInitConfig() || !slices.Equal(r.params.Components, []string{k3s.Component}) {
 		return nil
@@ -41,7 +42,10 @@ func (r *removal) otherK3s(client *kube.Client, component v1alpha1.ZarfComponent
 		return nil
 	}
 	server, err := k3s.Installed(r.task.Env, component)
-	if err != nil || !server.Exists() || server.Is(&api.Cluster{CertificateAuthority: client.Config.CAFile, CertificateAuthorityData: client.Config.CAData}) {
+	if err != nil || !server.Exists() ||
+		server.Is(&api.Cluster{
+			CertificateAuthority: client.Config.CAFile, CertificateAuthorityData: client.Config.CAData,
+		}) {
 		return err
 	}
 	return fmt.Errorf("removing k3s would delete this host's cluster, and the kubeconfig names another, at %s. "+
@@ -56,7 +60,8 @@ func k3sLoss(ctx context.Context, client *kube.Client) error {
 	const optOut = "set keep_data: false to give the cluster's data up"
 	claims, err := client.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"), "", "")
 	if err != nil {
-		return fmt.Errorf("removing k3s deletes the cluster's volumes, and their claims cannot be listed; %s: %w", optOut, err)
+		return fmt.Errorf("removing k3s deletes the cluster's volumes, and their claims cannot be listed; %s: %w",
+			optOut, err)
 	}
 	var names []string
 	for _, claim := range claims {
@@ -67,6 +72,7 @@ func k3sLoss(ctx context.Context, client *kube.Client) error {
 	if len(names) == 0 {
 		return nil
 	}
-	return fmt.Errorf("removing k3s deletes the cluster, with the data of these volume claims: %s. Save what you need, and %s",
+	return fmt.Errorf("removing k3s deletes the cluster, "+
+		"with the data of these volume claims: %s. Save what you need, and %s",
 		strings.Join(phrase.Abridge(names, 10), ", "), optOut)
 }

@@ -103,7 +103,8 @@ func (r *removal) clusterFree() bool {
 func (r *removal) observeCluster(ctx context.Context, s *observed, order []string) error {
 	config, err := r.task.RESTConfig()
 	if err != nil && r.clusterFree() && !r.task.NamesCluster() {
-		return fmt.Errorf("%w: %w", kubeconfig.ErrNotFound, err) // The host's kubeconfig is none of this package's concern.
+		// The host's kubeconfig is none of this package's concern.
+		return fmt.Errorf("%w: %w", kubeconfig.ErrNotFound, err)
 	} else if err != nil {
 		return err
 	}
@@ -123,7 +124,9 @@ func (r *removal) observeCluster(ctx context.Context, s *observed, order []strin
 		s.requirements = slices.Concat(s.requirements, inCluster.Record.Data.Build.VersionRequirements)
 	} else if r.clusterFree() {
 		// Given the package itself, zarf would delete the record of this name that has no namespace override.
-		if namesake, err := record.Load(ctx, client.Zarf, receipt.Subject{Package: r.subject.Package}); namesake == nil {
+		namesake, err := record.Load(ctx, client.Zarf,
+			receipt.Subject{Package: r.subject.Package})
+		if namesake == nil {
 			return err
 		}
 	}
@@ -146,5 +149,7 @@ func (r *removal) canDoWithout(s *observed, err error) bool {
 		packaged.components = append(packaged.components, component{ZarfComponent: definition})
 	}
 	selected, err := selection(packaged, r.params.Components, false)
-	return err == nil && !slices.ContainsFunc(packaged.components, func(c component) bool { return selected[c.Name] && c.RequiresCluster() })
+	return err == nil && !slices.ContainsFunc(packaged.components, func(c component) bool {
+		return selected[c.Name] && c.RequiresCluster()
+	})
 }

@@ -16,10 +16,13 @@ func timedOut(ctx context.Context, client *kube.Client, timeout time.Duration, d
 	var waiting []string
 	for _, planned := range deletions {
 		// What cannot be read is simply not named.
-		if live, _ := removing.Survivor(ctx, client, planned); live != nil && live.GetDeletionTimestamp() != nil && len(waiting) < shown {
-			waiting = append(waiting, fmt.Sprintf("\n- %s is still being deleted, with the finalizers %v", planned.Ref, live.GetFinalizers()))
+		if live, _ := removing.Survivor(ctx, client, planned); live != nil &&
+			live.GetDeletionTimestamp() != nil && len(waiting) < shown {
+			waiting = append(waiting,
+				fmt.Sprintf("\n- %s is still being deleted, with the finalizers %v", planned.Ref, live.GetFinalizers()))
 		}
 	}
-	return fmt.Errorf("its removal took longer than the timeout of %s, and was stopped; raise timeout, or see to what holds it up%s",
+	return fmt.Errorf("its removal took longer than the timeout of %s, "+
+		"and was stopped; raise timeout, or see to what holds it up%s",
 		timeout, strings.Join(waiting, ""))
 }

@@ -31,7 +31,10 @@ type parameters struct {
 // Validate implements params.Validator.
 func (p *parameters) Validate() []error {
 	if p.Namespace != "" && len(validation.IsDNS1123Label(p.Namespace)) > 0 {
-		return []error{fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes", p.Namespace)}
+		return []error{
+			fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes",
+				p.Namespace),
+		}
 	}
 	return nil
 }

@@ -47,7 +47,8 @@ func releasesOf(components ...component) []*kube.Release {
 	var releases []*kube.Release
 	for _, c := range components {
 		for _, listed := range c.releases {
-			if listed.latest != nil && !slices.ContainsFunc(releases, func(r *kube.Release) bool { return r.Key() == listed.String() }) {
+			if listed.latest != nil &&
+				!slices.ContainsFunc(releases, func(r *kube.Release) bool { return r.Key() == listed.String() }) {
 				releases = append(releases, listed.latest)
 			}
 		}
@@ -73,7 +74,8 @@ func decide(have inventory, asked request) (p plan) {
 			return p
 		}
 		p.removal = removing.Plan(removing.Request{
-			Rules: asked.rules, Subject: asked.subject, Releases: p.uninstalls(), Objects: *have.objects, Staying: p.staying,
+			Rules: asked.rules, Subject: asked.subject, Releases: p.uninstalls(),
+			Objects: *have.objects, Staying: p.staying,
 			Spares: func(ref kube.Ref) bool { return have.taken[ref] },
 		})
 		p.Warnings = append(p.Warnings, p.removal.Warnings...)
@@ -104,7 +106,8 @@ func (p *plan) choose(have inventory, asked request) error {
 	p.staying = releasesOf(staying...)
 	var problems []error
 	for _, candidate := range slices.Backward(have.components) {
-		forced := asked.force && have.fromSource && candidate.runsCommands() && !candidate.RequiresCluster() && candidate.runsHere()
+		forced := asked.force && have.fromSource && candidate.runsCommands() &&
+			!candidate.RequiresCluster() && candidate.runsHere()
 		if !selected[candidate.Name] || (!candidate.present() && !forced) {
 			continue
 		}
@@ -113,14 +116,17 @@ func (p *plan) choose(have inventory, asked request) error {
 		candidate.releases = p.releasesToGo(candidate, staying, asked)
 		p.going = append(p.going, candidate)
 		for _, key := range candidate.remainsOn() {
-			p.warn("%s is still deployed; to remove it, run this task there too, with the package's file or address", key)
+			p.warn("%s is still deployed; to remove it, run this task there too, with the package's file or address",
+				key)
 		}
 	}
 	return errors.Join(problems...)
 }
 
 func reasonFor(going component) module.Reason {
-	reason := module.Reason{Component: going.Name, Reason: "deployed", Detail: "component " + going.Name + " is deployed"}
+	reason := module.Reason{
+		Component: going.Name, Reason: "deployed", Detail: "component " + going.Name + " is deployed",
+	}
 	switch {
 	case going.recorded:
 	case going.onHost:
@@ -139,7 +145,9 @@ func (p *plan) releasesToGo(going component, staying []component, asked request)
 	for _, candidate := range going.releases {
 		holder := ""
 		for _, other := range staying {
-			shares := slices.ContainsFunc(other.releases, func(r release) bool { return r.current && r.String() == candidate.String() })
+			shares := slices.ContainsFunc(other.releases, func(r release) bool {
+				return r.current && r.String() == candidate.String()
+			})
 			if shares && other.Name == seed {
 				p.warn("%s shares Helm release %s with %s, and loses it too", seed, candidate, going.Name)
 			} else if shares {

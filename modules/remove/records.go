@@ -53,7 +53,9 @@ func (r *removal) markRemoving(s *loadedStore, step component) {
 	listed := record.Component(s.Record, step.Name)
 	listed.Status, listed.InstalledCharts = state.ComponentStatusRemoving, nil
 	for _, going := range step.releases {
-		listed.InstalledCharts = append(listed.InstalledCharts, state.InstalledChart{Namespace: going.namespace, ChartName: going.name})
+		listed.InstalledCharts = append(listed.InstalledCharts, state.InstalledChart{
+			Namespace: going.namespace, ChartName: going.name,
+		})
 	}
 	replaced := func(definition v1alpha1.ZarfComponent) bool {
 		return definition.Name == step.Name || definition.Name == removing.Anchor.Name
@@ -65,14 +67,17 @@ func (r *removal) markRemoving(s *loadedStore, step component) {
 func (s *observed) forget(step component) {
 	main := s.main()
 	if main.Record != nil {
-		main.Record.DeployedComponents = slices.DeleteFunc(main.Record.DeployedComponents, func(c state.DeployedComponent) bool { return c.Name == step.Name })
+		main.Record.DeployedComponents = slices.DeleteFunc(main.Record.DeployedComponents,
+			func(c state.DeployedComponent) bool { return c.Name == step.Name })
 		// Merging drops the definitions and the connect strings of what is no longer listed.
 		if main.Record = record.Merge(main.Record, main.Record, nil); len(main.Record.DeployedComponents) == 0 {
 			main.Record = nil
 		}
 	}
 	for _, loaded := range s.stores {
-		remaining := slices.DeleteFunc(slices.Clone(step.remainsOn()), func(key string) bool { return loaded.Receipts.Receipts[key] == nil })
+		remaining := slices.DeleteFunc(slices.Clone(step.remainsOn()), func(key string) bool {
+			return loaded.Receipts.Receipts[key] == nil
+		})
 		loaded.Receipts.Drop(step.Name)
 		for _, key := range remaining {
 			loaded.Receipts.Void(key)

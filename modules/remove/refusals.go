@@ -11,10 +11,12 @@ import (
 func componentRefusal(have inventory, c component, force bool) error {
 	switch {
 	case !c.runsHere():
-		return fmt.Errorf("component %s is for %s alone; remove it from such a host, or exclude it in components", c.Name, c.Only.LocalOS)
+		return fmt.Errorf("component %s is for %s alone; remove it from such a host, or exclude it in components",
+			c.Name, c.Only.LocalOS)
 	case c.onHost && !c.defined && !force:
 		return fmt.Errorf("component %s of %s is deployed on this host, and no cluster records its removal actions; "+
-			"set package to the package's file or address, or set force: true to forget it without running them", c.Name, have.name)
+			"set package to the package's file or address, or set force: true to forget it without running them",
+			c.Name, have.name)
 	case c.wrongCluster != nil:
 		return c.wrongCluster
 	case c.loss != nil:
@@ -26,7 +28,8 @@ func componentRefusal(have inventory, c component, force bool) error {
 	if have.fromSource {
 		cure = "set package to a build in which the action is corrected"
 	}
-	return fmt.Errorf("a removal action of component %s would fail: %w\nGive what it reads in values or set_values, or %s", c.Name, c.actionFault, cure)
+	return fmt.Errorf("a removal action of component %s would fail: "+
+		"%w\nGive what it reads in values or set_values, or %s", c.Name, c.actionFault, cure)
 }
 
 // versionRefusal is zarf's own, which would come only after the component had been marked as being removed.

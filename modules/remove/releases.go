@@ -52,7 +52,8 @@ func (r *removal) findReleases(ctx context.Context, s *observed, c *component) e
 			continue
 		}
 		candidate.latest = latest
-		candidate.current = !c.defined || slices.ContainsFunc(defined, func(name render.Name) bool { return name.Name == candidate.name })
+		candidate.current = !c.defined ||
+			slices.ContainsFunc(defined, func(name render.Name) bool { return name.Name == candidate.name })
 		c.releases = append(c.releases, candidate)
 	}
 	return nil
@@ -68,6 +69,7 @@ func (s *observed) accountsFor(name string, found release) bool {
 		return chart.Namespace == found.namespace && chart.ChartName == found.name
 	}
 	return slices.ContainsFunc(s.main().Record.DeployedComponents, func(other state.DeployedComponent) bool {
-		return slices.ContainsFunc(other.InstalledCharts, isIt) && (other.Name != seed || s.main().Receipts.Receipts[name] == nil)
+		return slices.ContainsFunc(other.InstalledCharts, isIt) &&
+			(other.Name != seed || s.main().Receipts.Receipts[name] == nil)
 	})
 }

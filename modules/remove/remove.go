@@ -29,12 +29,12 @@ import (
 var version string
 
 const description = `
-Removes a deployed zarf package, or some of its components, with every phase that deployed it. What is absent is ok.
-A removal that failed midway is finished by the next run.
+Removes a deployed zarf package, or some of its components, with every phase that deployed it. What is absent is ok. A
+removal that failed midway is finished by the next run.
 
-Volume claims, volumes and CRDs stay, unless keep_data is false.
-As with zarf itself, namespaces, pull Secrets, images, repositories and host files stay, unless the package's removal actions delete them.
-So does any object that another Helm release now owns.
+Volume claims, volumes and CRDs stay, unless keep_data is false. As with zarf itself, namespaces, pull Secrets,
+images, repositories and host files stay, unless the package's removal actions delete them. So does any object that
+another Helm release now owns.
 
 Check mode writes nothing and runs no action. With --diff it shows each object that would go, with secrets masked.`
 
@@ -101,8 +101,10 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	}
 	stack := stackitem.From(ctx)
 	asked := request{
-		subject: r.subject, components: p.Components, force: p.Force, skipVersionCheck: ptr.Deref(p.SkipVersionCheck, false),
-		rules: ownership.Rules{KeepData: p.KeepData, Gives: stack.Moves.Gives}, isPrune: stack.ConfirmPrune != nil,
+		subject: r.subject, components: p.Components, force: p.Force,
+		skipVersionCheck: ptr.Deref(p.SkipVersionCheck, false),
+		rules:            ownership.Rules{KeepData: p.KeepData, Gives: stack.Moves.Gives},
+		isPrune:          stack.ConfirmPrune != nil,
 	}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: r.observe, Deepen: deepen,
@@ -123,6 +125,7 @@ func (r *removal) locker(seen *observed) flow.Locker {
 		return nil
 	}
 	main := seen.main()
-	isInit := (r.pkg != nil && r.pkg.Definition.IsInitConfig()) || (main.Record != nil && main.Record.Data.IsInitConfig())
+	isInit := (r.pkg != nil && r.pkg.Definition.IsInitConfig()) ||
+		(main.Record != nil && main.Record.Data.IsInitConfig())
 	return main.Locker(r.task, r.params.Locking, isInit)
 }

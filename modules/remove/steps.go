@@ -35,7 +35,9 @@ func (p *plan) steps(have inventory, asked request) flow.Sequence {
 		if len(owed)+len(releases) > 0 {
 			parts = slices.Concat(parts, owed, p.removal.Guards(releases...))
 		}
-		parts = append(parts, flow.Step{Kind: flow.Zarf, Work: place, Steps: p.removal.Uninstalls(going.Name, 0, releases...)})
+		parts = append(parts, flow.Step{
+			Kind: flow.Zarf, Work: place, Steps: p.removal.Uninstalls(going.Name, 0, releases...),
+		})
 		steps = append(steps, flow.Step{
 			Kind: flow.Remove, Component: going.Name, Targets: []string{"component " + going.Name},
 			Reasons: []module.Reason{going.reason}, Work: place, Steps: parts,

@@ -30,7 +30,10 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 			return err
 		}
 	}
-	run := &restore.Run{Task: r.task, Lock: lock, Store: r.store, Registry: r.registry(seen), Request: seen.request, Seen: &seen.Observed, Plan: p}
+	run := &restore.Run{
+		Task: r.task, Lock: lock, Store: r.store, Registry: r.registry(seen),
+		Request: seen.request, Seen: &seen.Observed, Plan: p,
+	}
 	if run.Registry != nil {
 		defer run.Registry.Close()
 	}
@@ -66,14 +69,17 @@ func (b *bookkeeper) hands() map[flow.Kind]flow.Hand {
 	}
 }
 
-// noteImages comes first, since the record that is about to be replaced may be all that names the images of a deploy by hand.
+// noteImages comes first, since the record that is about to be replaced may be all that names the
+// images of a deploy by hand.
 func (b *bookkeeper) noteImages(ctx context.Context, _ flow.Step) error {
 	return imagelist.Learn(ctx, b.Store, b.seen.Contents)
 }
 
 // confirmImages makes it the version that ran last, even if a deploy by hand comes before any task has seen that.
 func (b *bookkeeper) confirmImages(ctx context.Context, _ flow.Step) error {
-	if err := imagelist.Learn(ctx, b.Store, store.Contents{Record: b.Reached.Record, Receipts: &receipt.Set{}}); err != nil {
+	err := imagelist.Learn(ctx, b.Store,
+		store.Contents{Record: b.Reached.Record, Receipts: &receipt.Set{}})
+	if err != nil {
 		b.Task.Warn("the rollback could not be noted for zarf_registry_prune, which will go by zarf's record: %v", err)
 	}
 	return nil

@@ -46,10 +46,13 @@ func (p *parameters) Validate() []error {
 	p.ToVersion = strings.TrimSpace(p.ToVersion)
 	p.ToIdentity = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(p.ToIdentity)), "sha256:")
 	if p.Package != "" && !state.DeployedPackageNameRegex(p.Package) {
-		problems = append(problems, fmt.Errorf("package: %q is not a package's name; a rollback needs no file, so give the name that zarf_package_info lists", p.Package))
+		problems = append(problems, fmt.Errorf("package: %q is not a package's name; "+
+			"a rollback needs no file, so give the name that zarf_package_info lists", p.Package))
 	}
 	if p.Namespace != "" && len(validation.IsDNS1123Label(p.Namespace)) > 0 {
-		problems = append(problems, fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes", p.Namespace))
+		problems = append(problems,
+			fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes",
+				p.Namespace))
 	}
 	targets := 0
 	for _, isSet := range []bool{p.ToVersion != "", p.ToIdentity != "", p.ToNumber != nil} {
@@ -58,10 +61,12 @@ func (p *parameters) Validate() []error {
 		}
 	}
 	if targets != 1 {
-		problems = append(problems, errors.New("set exactly one of to_version, to_identity and to_number; zarf_package_info shows them in each package's history"))
+		problems = append(problems, errors.New("set exactly one of to_version, "+
+			"to_identity and to_number; zarf_package_info shows them in each package's history"))
 	}
 	if p.ToIdentity != "" && !identityPattern.MatchString(p.ToIdentity) {
-		problems = append(problems, fmt.Errorf("to_identity: %q is not an identity, which has 8 to 64 hexadecimal digits", p.ToIdentity))
+		problems = append(problems,
+			fmt.Errorf("to_identity: %q is not an identity, which has 8 to 64 hexadecimal digits", p.ToIdentity))
 	}
 	return problems
 }

@@ -53,12 +53,16 @@ func (r *rollback) report(_ context.Context, seen *observed, p *restore.Plan) er
 
 func (r *rollback) describe(seen *observed, p *restore.Plan) {
 	described := &r.result.Package
-	described.Version, described.Identity, described.FromVersion = seen.entry.Version, seen.entry.Identity, seen.Record.Data.Metadata.Version
+	described.Version = seen.entry.Version
+	described.Identity = seen.entry.Identity
+	described.FromVersion = seen.Record.Data.Metadata.Version
 	described.Leftovers = p.Leftovers
 	described.Leaving = p.Kept.Report(r.task)
 	r.result.Steps = p.Steps.List()
 	for _, release := range p.Rollbacks {
-		described.Releases = append(described.Releases, releaseResult{release.Component, release.Name, release.Namespace, release.Target.Revision, release.Latest.Revision})
+		described.Releases = append(described.Releases, releaseResult{
+			release.Component, release.Name, release.Namespace, release.Target.Revision, release.Latest.Revision,
+		})
 	}
 	to := cmp.Or(described.Version, fmt.Sprintf("deploy %d", seen.entry.Number))
 	if !p.Changes() {
@@ -75,25 +79,30 @@ func (r *rollback) describe(seen *observed, p *restore.Plan) {
 
 func (r *rollback) warnOfWhatStays(seen *observed, p *restore.Plan) {
 	if len(p.Leftovers) > 0 {
-		r.task.Warn("what was deployed later stays: %s. To remove it, run the earlier deploy's task with prune: true", strings.Join(p.Leftovers, ", "))
+		r.task.Warn("what was deployed later stays: %s. To remove it, run the earlier deploy's task with prune: true",
+			strings.Join(p.Leftovers, ", "))
 	}
 	for _, component := range seen.Record.Data.Components {
 		actions := component.Actions.OnDeploy
-		effects := len(actions.Before) + len(actions.After) + len(actions.OnSuccess) + len(component.Files) + len(component.Repos) + len(component.DataInjections)
+		effects := len(actions.Before) + len(actions.After) + len(actions.OnSuccess) +
+			len(component.Files) + len(component.Repos) + len(component.DataInjections)
 		if effects > 0 && slices.Contains(p.Components, component.Name) {
 			r.result.ChangedSignal = module.SignalPartial
 			r.result.ChangedUndeclared = append(r.result.ChangedUndeclared, component.Name)
 		}
 	}
 	if names := r.result.ChangedUndeclared; len(names) > 0 {
-		r.task.Warn("a rollback does not undo the actions, host files, git repositories or injected data of %s. The earlier deploy's task restores the files and repositories",
+		r.task.Warn("a rollback does not undo the actions, host files, git repositories or injected data of %s. "+
+			"The earlier deploy's task restores the files and repositories",
 			strings.Join(names, ", "))
 	}
 }
 
-// masker hides the values on each side that no receipt describes: the task knows none of the inputs. Call it before the receipts change.
+// masker hides the values on each side that no receipt describes: the task knows none of the inputs.
+// Call it before the receipts change.
 func (r *rollback) masker(seen *observed, p *restore.Plan) (preview.Masker, error) {
-	receipts := slices.AppendSeq(slices.Collect(maps.Values(seen.Receipts.Receipts)), maps.Values(seen.request.Point.Receipts))
+	receipts := slices.AppendSeq(slices.Collect(maps.Values(seen.Receipts.Receipts)),
+		maps.Values(seen.request.Point.Receipts))
 	masker := preview.Masker{Secrets: r.task.Secrets}
 	for _, release := range p.Rollbacks {
 		from, fromErr := removing.Masker(r.task.Secrets, receipts, release.Latest)
@@ -101,7 +110,9 @@ func (r *rollback) masker(seen *observed, p *restore.Plan) (preview.Masker, erro
 		if err := errors.Join(fromErr, toErr); err != nil {
 			return masker, err
 		}
-		masker.Fields, masker.HideOld, masker.HideAll = from.Fields, masker.HideOld || from.HideOld, masker.HideAll || to.HideOld
+		masker.Fields = from.Fields
+		masker.HideOld = masker.HideOld || from.HideOld
+		masker.HideAll = masker.HideAll || to.HideOld
 	}
 	return masker, nil
 }

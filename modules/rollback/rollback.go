@@ -24,11 +24,13 @@ import (
 var version string
 
 const description = `
-Returns a package to one of its last ten deploys, with no package file and no variables or values at hand. Its Helm releases,
-its images' tags and zarf's record go back, so that the earlier deploy's task is ok again. A package that is there already is ok.
+Returns a package to one of its last ten deploys, with no package file and no variables or values at hand. Its Helm
+releases, its images' tags and zarf's record go back, so that the earlier deploy's task is ok again. A package that is
+there already is ok.
 
-It first checks that Helm still has the revisions and the registry the images, and otherwise fails with nothing written.
-Volume claims, volumes and CRDs stay unless keep_data is false. So do the releases that a later build added. No action of the package runs, and none is undone.
+It first checks that Helm still has the revisions and the registry the images, and otherwise fails with nothing
+written. Volume claims, volumes and CRDs stay unless keep_data is false. So do the releases that a later build added.
+No action of the package runs, and none is undone.
 
 Check mode writes nothing. With --diff it shows each object that would change, with secrets masked.`
 
@@ -60,7 +62,8 @@ type rollback struct {
 	store  store.Store
 }
 
-// observed is the package with its history. If the history has no deploy to return to, unknown says why and the rest is not read.
+// observed is the package with its history.
+// If the history has no deploy to return to, unknown says why and the rest is not read.
 type observed struct {
 	restore.Observed
 	past    *history.History
@@ -79,7 +82,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	if err != nil {
 		return err
 	}
-	r := &rollback{task, p, out, store.Store{Client: client, Subject: receipt.Subject{Package: p.Package, Namespace: p.Namespace}, Env: task.Env}}
+	r := &rollback{task, p, out, store.Store{
+		Client: client, Subject: receipt.Subject{Package: p.Package, Namespace: p.Namespace}, Env: task.Env,
+	}}
 	return kube.Explain(flow.Run(ctx, task, &out.Report, flow.Steps[*observed, *restore.Plan]{
 		Observe: r.observe, Plan: decide, Report: r.report, Apply: r.apply,
 		Lock: func(*observed) flow.Locker { return r.store.Locker(task, p.Locking, false) }, WaitWhenIdle: true,
@@ -92,7 +97,9 @@ func decide(seen *observed) *restore.Plan {
 	}
 	p := restore.For(seen.request, &seen.Observed)
 	subject := seen.request.Subject
-	closing := flow.Step{Kind: flow.CloseHistory, Targets: append(history.Secrets(subject), flow.ZarfSecrets(subject.Name())...)}
+	closing := flow.Step{
+		Kind: flow.CloseHistory, Targets: append(history.Secrets(subject), flow.ZarfSecrets(subject.Name())...),
+	}
 	switch {
 	case p.Changes():
 		noting := flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(subject)}
@@ -128,7 +135,8 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 		return seen, nil // The plan refuses it.
 	}
 	seen.request = restore.Request{
-		Subject: r.store.Subject, Point: seen.entry.Point, Timeout: p.Timeout, IgnoreDrift: p.IgnoreDrift, KeepData: p.KeepData,
+		Subject: r.store.Subject, Point: seen.entry.Point, Timeout: p.Timeout,
+		IgnoreDrift: p.IgnoreDrift, KeepData: p.KeepData,
 		ForceConflicts: p.ForceConflicts, TakeOwnership: p.TakeOwnership, RecoverPending: p.RecoverPending,
 	}
 	return seen, restore.Observe(ctx, client, registry, seen.request, &seen.Observed)
@@ -139,6 +147,10 @@ func (r *rollback) registry(seen *observed) *artifact.Checker {
 	if seen.State == nil || !seen.State.RegistryInfo.IsConfigured() {
 		return nil
 	}
-	options := source.Options{PlainHTTP: r.params.PlainHTTP, InsecureSkipTLSVerify: r.params.InsecureSkipTLSVerify, CAFile: r.params.CAFile}
-	return artifact.NewChecker(r.task, artifact.Target{Cluster: r.store.Client.Zarf, Registry: seen.State.RegistryInfo, Options: options})
+	options := source.Options{
+		PlainHTTP: r.params.PlainHTTP, InsecureSkipTLSVerify: r.params.InsecureSkipTLSVerify, CAFile: r.params.CAFile,
+	}
+	return artifact.NewChecker(r.task, artifact.Target{
+		Cluster: r.store.Client.Zarf, Registry: seen.State.RegistryInfo, Options: options,
+	})
 }

@@ -19,15 +19,16 @@ var (
 	examples string
 )
 
-const description = `Writes the software bills of materials (SBOMs) that a package was built with to a folder on the host:
-a JSON file in Syft's format for each image and for each component with files, and a page that shows it in a browser.
-It needs no cluster, and unpacks no image.
+const description = `Writes the software bills of materials (SBOMs) that a package was built with to a folder on the
+host: a JSON file in Syft's format for each image and for each component with files, and a page that shows it in a
+browser. It needs no cluster, and unpacks no image.
 
-The package's signature and the SBOMs' checksum are verified before anything is written. A file that is current is left alone,
-any other is replaced atomically, and nothing else in the folder is touched. The task is changed only when it writes a file.
-A file in the way that this module did not write is kept, with .kept after its name.
+The package's signature and the SBOMs' checksum are verified before anything is written. A file that is current is
+left alone, any other is replaced atomically, and nothing else in the folder is touched. The task is changed only when
+it writes a file. A file in the way that this module did not write is kept, with .kept after its name.
 
-A package that was built with --skip-sbom is an error. One with no images and no files has nothing to describe, and is ok with a warning.`
+A package that was built with --skip-sbom is an error. One with no images and no files has nothing to describe, and is
+ok with a warning.`
 
 // Modules returns zarf_package_sbom.
 func Modules() []module.Module {
@@ -53,9 +54,11 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	case err != nil:
 		return err
 	case len(sboms) == 0 && pkg.Definition.IsSBOMAble():
-		return fmt.Errorf("the package %s has no SBOMs, as it was built with --skip-sbom; ask its publisher for a build without that flag", name)
+		return fmt.Errorf("the package %s has no SBOMs, as it was built with --skip-sbom; "+
+			"ask its publisher for a build without that flag", name)
 	case len(sboms) == 0:
-		task.Msg = fmt.Sprintf("the package %s has no SBOMs, as it holds no image and no file for one to describe", name)
+		task.Msg = fmt.Sprintf("the package %s has no SBOMs, as it holds no image and no file for one to describe",
+			name)
 		task.Warn("%s", task.Msg)
 		return nil
 	}
@@ -88,5 +91,6 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 }
 
 func cannotWrite(folder string, err error) error {
-	return fmt.Errorf("cannot write the SBOMs to %s: %w; set dest to a folder with room that this user can write", folder, err)
+	return fmt.Errorf("cannot write the SBOMs to %s: %w; set dest to a folder with room that this user can write",
+		folder, err)
 }

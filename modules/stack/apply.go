@@ -27,7 +27,8 @@ func (s *stack) applyAll(ctx context.Context) {
 	run := schedule.Schedule{Parallel: s.params.Parallel}
 	for at, it := range s.items {
 		run.Steps = append(run.Steps, schedule.Step{
-			Waits: s.waits[at], After: s.after[at], Providers: s.providers(at), Skipped: it.skipped, Idle: !it.skipped && !it.joins && it.latest.idle(),
+			Waits: s.waits[at], After: s.after[at], Providers: s.providers(at),
+			Skipped: it.skipped, Idle: !it.skipped && !it.joins && it.latest.idle(),
 		})
 	}
 	answers := make(chan answered)
@@ -62,7 +63,8 @@ func (s *stack) applyAll(ctx context.Context) {
 	}
 }
 
-// orderCreators lets the first item that creates an object finish before the others that would, as they may a namespace or a CRD.
+// orderCreators lets the first item that creates an object finish before the others that would,
+// as they may a namespace or a CRD.
 // So it is the first one's version that the others find, as their previews have.
 func (s *stack) orderCreators() {
 	first := map[string]int{}
@@ -117,7 +119,8 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 		}
 		c, err := s.call(at)
 		if err = cmp.Or(it.unread, err); err == nil && len(c.pending) > 0 {
-			err = fmt.Errorf("the import of %s has no value, though its package has run; see that the package's action sets it", strings.Join(c.pending, ", "))
+			err = fmt.Errorf("the import of %s has no value, though its package has run; "+
+				"see that the package's action sets it", strings.Join(c.pending, ", "))
 		}
 		if err == nil && it.dropped != nil {
 			c.listing = s.listing()
@@ -133,7 +136,10 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 			} else if judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, true); judged.answer.Failed {
 				answers <- answered{at, action, judged}
 			} else {
-				answers <- answered{at, action, s.runModule(ctx, it, c, stackitem.Context{Bound: bound, MustLock: it.joins}, false).after(judged)}
+				answers <- answered{
+					at, action,
+					s.runModule(ctx, it, c, stackitem.Context{Bound: bound, MustLock: it.joins}, false).after(judged),
+				}
 			}
 		}()
 	}
@@ -146,7 +152,8 @@ func (s *stack) bound(at int) *stackitem.Scope {
 	}
 	it := s.items[at]
 	scope := it.planned.summary.Scope
-	// No preview can tell exactly what an earlier phase of the same package leaves, or what other packages add to a shared object.
+	// No preview can tell exactly what an earlier phase of the same package leaves, or what other
+	// packages add to a shared object.
 	scope.AnyField = s.task.Changed || s.params.Parallel > 1
 	scope.AnyObject = scope.AnyObject || slices.ContainsFunc(graph.Ancestors(s.after, at), func(place int) bool {
 		return s.items[place].status == statusChanged && s.items[place].node.SameDeployment(it.node)
@@ -178,6 +185,9 @@ func (s *stack) labels(places []int) string {
 // block keeps of an item's preview only what is still true: what is deployed.
 func (it *item) block(why string) {
 	summary := it.latest.summary
-	it.status, it.latest = statusBlocked, &outcome{summary: stackitem.Summary{Deployed: summary.Deployed, DeployedVersion: summary.DeployedVersion}}
+	it.status = statusBlocked
+	it.latest = &outcome{
+		summary: stackitem.Summary{Deployed: summary.Deployed, DeployedVersion: summary.DeployedVersion},
+	}
 	it.latest.answer.Msg = why
 }

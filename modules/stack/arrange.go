@@ -66,9 +66,12 @@ func (s *stack) nodes() []graph.Node {
 		components, _ := params.List(args["components"])
 		nodes[i] = graph.Node{
 			Name: it.name(), Package: it.pkg.name, Namespace: text(args["namespace"]), Cluster: clusterKey(args),
-			Init: it.isInit(), Listed: s.params.Folder == "", Needs: it.keys.Needs, Imports: slices.Concat(it.importedFrom(), it.lateImports),
-			Absent: it.absent, Partly: it.absent && len(components) > 0, Skipped: it.skipped, Elsewhere: it.own["kubeconfig"] != nil || it.own["context"] != nil,
-			Enforced: s.checksPrerequisites(it) && s.params.EnforcePrerequisites && s.params.CheckPackages, NeedsInit: it.pkg.needsInit && !connected,
+			Init: it.isInit(), Listed: s.params.Folder == "", Needs: it.keys.Needs,
+			Imports: slices.Concat(it.importedFrom(), it.lateImports),
+			Absent:  it.absent, Partly: it.absent && len(components) > 0, Skipped: it.skipped,
+			Elsewhere: it.own["kubeconfig"] != nil || it.own["context"] != nil,
+			Enforced:  s.checksPrerequisites(it) && s.params.EnforcePrerequisites && s.params.CheckPackages,
+			NeedsInit: it.pkg.needsInit && !connected,
 		}
 		if doc := it.pkg.prerequisites; doc != nil {
 			nodes[i].Requires, nodes[i].Provides = doc.Requires, doc.Provides

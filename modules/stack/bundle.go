@@ -43,7 +43,8 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 	}
 	definition, err := bundle.Parse(opened.Definition)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the bundle %s, for what its uds-bundle.yaml says: %w\nHave it built again", opened.Ref, err)
+		return nil, fmt.Errorf("cannot use the bundle %s, for what its uds-bundle.yaml says: %w\nHave it built again",
+			opened.Ref, err)
 	}
 	for _, warning := range slices.Concat(config.Warnings, config.Unmatched(definition)) {
 		s.task.Warn("uds_config: %s", warning)
@@ -51,7 +52,9 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 	var all []*bundled
 	for _, entry := range definition.Packages {
 		b := &bundled{stack: s, entry: entry, source: entry.Source(opened), config: config}
-		b.phases = slices.DeleteFunc(slices.Clone(all), func(other *bundled) bool { return !entry.SameDeployment(other.entry) })
+		b.phases = slices.DeleteFunc(slices.Clone(all), func(other *bundled) bool {
+			return !entry.SameDeployment(other.entry)
+		})
 		b.item = &item{
 			Args:    merge(merge(settings, entry.Fixed()), map[string]any{"path": opened.Ref, "name": entry.Name}),
 			Options: func(options *source.Options) { options.Bundled = b.source },
@@ -92,7 +95,9 @@ func (s *stack) readUDSConfig() (*bundle.Config, error) {
 func (s *stack) unlessGiven(it *item, args map[string]any) map[string]any {
 	given := s.arguments(it, nil, it.installer().Parameters())
 	args = maps.Clone(args)
-	maps.DeleteFunc(args, func(name string, _ any) bool { return given[name] != nil && !slices.Contains(mergedInputs, name) })
+	maps.DeleteFunc(args, func(name string, _ any) bool {
+		return given[name] != nil && !slices.Contains(mergedInputs, name)
+	})
 	return args
 }
 
@@ -108,7 +113,8 @@ type bundleParams struct {
 
 func (s *stack) openBundle(ctx context.Context, settings map[string]any) (*source.Bundle, error) {
 	var p bundleParams
-	if err := params.Read(s.arguments(&item{}, settings, params.Fields(reflect.TypeFor[bundleParams]())), &p); err != nil {
+	if err := params.Read(s.arguments(&item{}, settings, params.Fields(reflect.TypeFor[bundleParams]())),
+		&p); err != nil {
 		return nil, err
 	}
 	params.ExpandPaths(s.task.Env, &p)
@@ -127,7 +133,8 @@ func (b *bundled) late(earlier map[string]map[string]stackitem.Output, imported 
 	forAll, _ := params.Dict(b.stack.arguments(b.item, nil, b.installer().Parameters())["set_variables"])
 	forEntry, _ := params.Dict(mergeVariables(b.own["set_variables"], imported))
 	p, err := b.entry.Params(bundle.Inputs{
-		Config: b.config, ForAll: forAll, ForEntry: forEntry, Earlier: earlier, Withheld: b.withheld, IsInit: b.isInit(), Folder: b.source.Bundle.Folder,
+		Config: b.config, ForAll: forAll, ForEntry: forEntry, Earlier: earlier,
+		Withheld: b.withheld, IsInit: b.isInit(), Folder: b.source.Bundle.Folder,
 		ReadFile: func(path string) ([]byte, error) { return textfile.ReadRaw(task.Env.Abs(path)) },
 	})
 	return Late{Args: b.stack.unlessGiven(b.item, p.Args), Shared: p.Shared, Pending: p.Pending}, err

@@ -40,11 +40,14 @@ func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stac
 		return err
 	}
 	b.warnOfRivals(late, standIns)
-	return b.installer().Check(b.stack.arguments(b.item, merge(late.Args, b.own), b.installer().Parameters()), b.stack.task.Secrets)
+	return b.installer().
+		Check(b.stack.arguments(b.item, merge(late.Args, b.own), b.installer().Parameters()), b.stack.task.Secrets)
 }
 
 func (b *bundled) sharedWith(phase *bundled) []string {
-	return slices.DeleteFunc(slices.Clone(b.selected), func(name string) bool { return !slices.Contains(phase.selected, name) })
+	return slices.DeleteFunc(slices.Clone(b.selected), func(name string) bool {
+		return !slices.Contains(phase.selected, name)
+	})
 }
 
 // withholdUnread keeps from a later phase the new exports that its package never reads. Otherwise a component that
@@ -74,14 +77,18 @@ func (b *bundled) withholdUnread(ctx context.Context) error {
 func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stackitem.Output) {
 	inputsOf := func(of *bundled, late Late, component string) []any {
 		overrides, _ := late.Args["chart_overrides"].(map[string]any)
-		return []any{of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component]}
+		return []any{
+			of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component],
+		}
 	}
 	for _, phase := range b.phases {
 		theirs, err := phase.late(standIns, nil)
 		for _, component := range b.sharedWith(phase) {
 			if err == nil && !reflect.DeepEqual(inputsOf(b, own, component), inputsOf(phase, theirs, component)) {
-				b.stack.task.Warn("packages %d and %d of the bundle both deploy component %s of %s, from different builds or settings, so each undoes the other "+
-					"and the task will never be ok; build the bundle with different names for them, or the same settings", phase.position, b.position, component, b.name())
+				b.stack.task.Warn("packages %d and %d of the bundle both deploy component %s of %s, "+
+					"from different builds or settings, so each undoes the other "+
+					"and the task will never be ok; build the bundle with different names for them, "+
+					"or the same settings", phase.position, b.position, component, b.name())
 			}
 		}
 	}

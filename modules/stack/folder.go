@@ -32,7 +32,9 @@ func (s *stack) chooseFiles() error {
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		files, wanted := byName[name], byName[name][0].keys.Version
-		fitting := slices.DeleteFunc(slices.Clone(files), func(it *item) bool { return wanted != "" && !sameVersion(wanted, it.pkg.version) })
+		fitting := slices.DeleteFunc(slices.Clone(files), func(it *item) bool {
+			return wanted != "" && !sameVersion(wanted, it.pkg.version)
+		})
 		var held []string
 		for _, it := range files {
 			held = append(held, fmt.Sprintf("%s (version %s)", it.fileName(), it.pkg.version))
@@ -41,16 +43,19 @@ func (s *stack) chooseFiles() error {
 		case len(fitting) == 1:
 			s.items = slices.DeleteFunc(s.items, func(it *item) bool { return it.pkg.name == name && it != fitting[0] })
 		case len(fitting) == 0:
-			problems = append(problems, fmt.Errorf("overrides asks for version %s of %s, and the folder holds only %s; copy that version there, or correct it%s",
+			problems = append(problems, fmt.Errorf("overrides asks for version %s of %s, "+
+				"and the folder holds only %s; copy that version there, or correct it%s",
 				wanted, name, strings.Join(held, " and "), quoteHint))
 		default:
-			problems = append(problems, fmt.Errorf("%s are each the package %s; name the version to use in overrides, or keep one", strings.Join(held, " and "), name))
+			problems = append(problems, fmt.Errorf("%s are each the package %s; "+
+				"name the version to use in overrides, or keep one", strings.Join(held, " and "), name))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// orderFolder puts the items in the order of their prerequisites. Those that overrides removes, or that cannot be read, come last.
+// orderFolder puts the items in the order of their prerequisites.
+// Those that overrides removes, or that cannot be read, come last.
 func (s *stack) orderFolder(cluster func(*order.Stack) error) error {
 	removing := s.params.State == absent
 	input, byName := order.Stack{Preferred: s.params.Preferred}, map[string]*item{}
@@ -61,7 +66,8 @@ func (s *stack) orderFolder(cluster func(*order.Stack) error) error {
 			continue
 		}
 		byName[it.pkg.name] = it
-		input.Candidates = append(input.Candidates, prerequisite.CandidateOf(it.source(), it.pkg.name, it.pkg.version, it.pkg.isInit, it.pkg.prerequisites))
+		input.Candidates = append(input.Candidates,
+			prerequisite.CandidateOf(it.source(), it.pkg.name, it.pkg.version, it.pkg.isInit, it.pkg.prerequisites))
 	}
 	if err := cluster(&input); err != nil {
 		return err

@@ -93,7 +93,9 @@ func (s *stack) eachItem(find func(*item) error) error {
 func (s *stack) identifyAll(ctx context.Context) error {
 	// Under positions the other items' packages are on other hosts, and are worth a try only if one may be named.
 	anyNamed := len(s.params.Overrides)+len(s.params.Only)+len(s.params.Skip) > 0 ||
-		slices.ContainsFunc(s.items, func(it *item) bool { return len(it.keys.Needs)+len(it.keys.Imports) > 0 || it.absent })
+		slices.ContainsFunc(s.items, func(it *item) bool {
+			return len(it.keys.Needs)+len(it.keys.Imports) > 0 || it.absent
+		})
 	var faults sync.Map
 	var group sync.WaitGroup
 	// An item looks at the others' packages to tell its phase, so each works on a copy.
@@ -119,7 +121,8 @@ func (s *stack) identifyAll(ctx context.Context) error {
 func (s *stack) choose(ctx context.Context) error {
 	p, nodes := s.params, s.nodes()
 	for i, it := range s.items {
-		it.skipped = it.skipped || slices.ContainsFunc(p.Skip, nodes[i].Is) || (len(p.Only) > 0 && !slices.ContainsFunc(p.Only, nodes[i].Is))
+		it.skipped = it.skipped || slices.ContainsFunc(p.Skip, nodes[i].Is) ||
+			(len(p.Only) > 0 && !slices.ContainsFunc(p.Only, nodes[i].Is))
 	}
 	if s.hasUnnamed() {
 		return nil // The name may be that package's, and its own fault is the one to report.
@@ -132,7 +135,8 @@ func (s *stack) choose(ctx context.Context) error {
 		for _, name := range given.names {
 			isItem := slices.ContainsFunc(nodes, func(node graph.Node) bool { return node.Is(name) })
 			if !isItem && (given.parameter != "skip" || !s.wasListed(ctx, name)) {
-				problems = append(problems, fmt.Errorf("%s names %s, which is no package of the stack; %s", given.parameter, name, graph.Suggest(name, nodes)))
+				problems = append(problems, fmt.Errorf("%s names %s, which is no package of the stack; %s",
+					given.parameter, name, graph.Suggest(name, nodes)))
 			}
 		}
 	}

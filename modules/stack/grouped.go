@@ -30,7 +30,8 @@ func (g *grouped) lines() (lines []string) {
 	return lines
 }
 
-// dropWarningsOfSharedValues leaves an entry of the task's sensitive_values its warning only if no package may have that value.
+// dropWarningsOfSharedValues leaves an entry of the task's sensitive_values its warning only if
+// no package may have that value.
 func (s *stack) dropWarningsOfSharedValues() {
 	given, _ := params.List(s.arguments(&item{}, nil, deployModule.Parameters())["sensitive_values"])
 	var shared inputs.Sensitive
@@ -45,7 +46,9 @@ func (s *stack) dropWarningsOfSharedValues() {
 		isMeantForSome := slices.ContainsFunc(s.items, mayHaveIt)
 		for _, it := range s.items {
 			if !it.skipped && (it.absent || isMeantForSome) {
-				it.latest.answer.Warnings = slices.DeleteFunc(it.latest.answer.Warnings, func(said string) bool { return said == warning })
+				it.latest.answer.Warnings = slices.DeleteFunc(it.latest.answer.Warnings, func(said string) bool {
+					return said == warning
+				})
 			}
 		}
 	}

@@ -48,7 +48,8 @@ func (s *stack) linkImports(nodes []graph.Node) error {
 		for _, variable := range slices.Sorted(maps.Keys(it.keys.Imports)) {
 			name, output := cutImport(it.keys.Imports[variable])
 			if name == "" || output == "" {
-				problems = append(problems, fmt.Errorf("%s: imports.%s must be a package's name, a dot and one of its variables, such as db.DB_HOST", it.name(), variable))
+				problems = append(problems, fmt.Errorf("%s: imports.%s must be a package's name, "+
+					"a dot and one of its variables, such as db.DB_HOST", it.name(), variable))
 				break
 			}
 			provider, err := graph.Provider(nodes, i, names[0])
@@ -57,8 +58,11 @@ func (s *stack) linkImports(nodes []graph.Node) error {
 				break
 			}
 			from := s.items[provider]
-			// A value in set_variables stands in for the import, as when overrides points a package at another database.
-			isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(other string) bool { return strings.EqualFold(other, variable) && given[other] != nil })
+			// A value in set_variables stands in for the import, as when overrides points a
+			// package at another database.
+			isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(other string) bool {
+				return strings.EqualFold(other, variable) && given[other] != nil
+			})
 			names = names[1:]
 			if !it.absent && !isGiven {
 				it.imports = append(it.imports, imported{strings.ToUpper(variable), output, from})
@@ -131,7 +135,8 @@ func (s *stack) call(at int) (c call, _ error) {
 	variables, _ := params.Dict(c.args["set_variables"])
 	for _, name := range late.Pending {
 		// An override may have taken the stand-in's place.
-		if value, isGiven := variables[name]; !isGiven || render.HasMarker(text(value)+text(c.args["chart_overrides"])) {
+		if value, isGiven := variables[name]; !isGiven ||
+			render.HasMarker(text(value)+text(c.args["chart_overrides"])) {
 			c.pending = append(c.pending, name)
 		}
 	}
@@ -173,9 +178,13 @@ func (s *stack) unknownImport(at int, c call) error {
 	for _, place := range s.providers(at) {
 		from := s.items[place]
 		for _, name := range slices.Sorted(maps.Keys(from.outputs())) {
-			uses := s.items[at].Late != nil || slices.ContainsFunc(s.items[at].imports, func(i imported) bool { return i.from == from && i.output == name })
-			if from.skipped && len(c.pending) > 0 && uses && from.outputs()[name].Unknown && (s.params.Positions == nil || !s.task.CheckMode) {
-				return fmt.Errorf("it imports %s from %s, which is skipped and cannot tell it without a run (%s); leave %[2]s in, or give the value in overrides",
+			uses := s.items[at].Late != nil || slices.ContainsFunc(s.items[at].imports, func(i imported) bool {
+				return i.from == from && i.output == name
+			})
+			if from.skipped && len(c.pending) > 0 && uses && from.outputs()[name].Unknown &&
+				(s.params.Positions == nil || !s.task.CheckMode) {
+				return fmt.Errorf("it imports %s from %s, which is skipped and cannot tell it without a run (%s); "+
+					"leave %[2]s in, or give the value in overrides",
 					name, from.name(), cmp.Or(from.latest.answer.Msg, "it is not deployed"))
 			}
 		}

@@ -14,7 +14,8 @@ import (
 // notPassedOn are the task's parameters that are the stack's own, though an item's module has one of that name.
 var notPassedOn = []string{"package", "init_package", "shasum", "plan_digest", "status_file", "parameters"}
 
-// overridden is the item's own keys, with what comes late and then with the overrides of its package's name and of its own.
+// overridden is the item's own keys, with what comes late and then with the overrides of its
+// package's name and of its own.
 func (s *stack) overridden(it *item, late map[string]any) map[string]any {
 	args := merge(flatten(it.Args), late)
 	names := []string{it.pkg.name}
@@ -61,7 +62,9 @@ func (s *stack) resolve(it *item) error {
 // arguments are those for a module that takes these fields: module_defaults, then the task's, then the item's own.
 func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) map[string]any {
 	given, args := s.task.Given, map[string]any{}
-	for _, layer := range []map[string]any{given.GroupDefaults, flatten(given.ModuleDefaults[it.module().Name]), given.Args} {
+	for _, layer := range []map[string]any{
+		given.GroupDefaults, flatten(given.ModuleDefaults[it.module().Name]), given.Args,
+	} {
 		for name, value := range layer {
 			if isSet(value) && !slices.Contains(notPassedOn, name) && (name != "components" || !it.absent) {
 				args[name] = value
@@ -69,13 +72,17 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 		}
 	}
 	// These are relative to the task's directory, which the item's need not be.
-	for name, path := range map[string]string{"directory": s.task.Common.Directory, "tmpdir": s.task.Common.Tmpdir, "log_file": s.task.Common.LogFile, "kubeconfig": s.task.Common.Kubeconfig.Path} {
+	for name, path := range map[string]string{
+		"directory": s.task.Common.Directory, "tmpdir": s.task.Common.Tmpdir,
+		"log_file": s.task.Common.LogFile, "kubeconfig": s.task.Common.Kubeconfig.Path,
+	} {
 		if path != "" && (isSet(given.Args[name]) || !isSet(given.ModuleDefaults[it.module().Name][name])) {
 			args[name] = path
 		}
 	}
 	inherited := map[string]any{
-		"set_variables": given.Args["set_variables"], "sensitive_variables": args["sensitive_variables"], "sensitive_values": args["sensitive_values"],
+		"set_variables": given.Args["set_variables"], "sensitive_variables": args["sensitive_variables"],
+		"sensitive_values": args["sensitive_values"],
 	}
 	maps.Copy(args, own)
 	for name, value := range merge(inherited, own) {
@@ -100,7 +107,9 @@ func (s *stack) arguments(it *item, own map[string]any, fields []params.Field) m
 
 // isFirstPhase is true of a package's only item too. Removed last, it takes whatever the later phases have left.
 func (s *stack) isFirstPhase(it *item) bool {
-	return !slices.ContainsFunc(s.items, func(other *item) bool { return other.position < it.position && it.isPhaseWith(other) })
+	return !slices.ContainsFunc(s.items, func(other *item) bool {
+		return other.position < it.position && it.isPhaseWith(other)
+	})
 }
 
 func (it *item) isPhaseWith(other *item) bool {
@@ -115,11 +124,13 @@ func excludes(components any) bool {
 		slices.ContainsFunc(selection, func(pattern string) bool { return strings.HasPrefix(pattern, "-") })
 }
 
-// anchor keeps paths relative to the task's directory, as for every other item, though zarf_init works in its package's folder.
+// anchor keeps paths relative to the task's directory, as for every other item, though zarf_init
+// works in its package's folder.
 func (s *stack) anchor(args map[string]any, fields []params.Field) {
 	absolute := func(value any) any {
 		path := params.String(value)
-		if strings.Contains(path, "://") || strings.Contains(path, "-----BEGIN ") || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "$") {
+		if strings.Contains(path, "://") || strings.Contains(path, "-----BEGIN ") ||
+			strings.HasPrefix(path, "~") || strings.HasPrefix(path, "$") {
 			return value
 		}
 		return s.task.Env.Abs(path)

@@ -21,11 +21,13 @@ var (
 func (s *stack) saveLogs(ctx context.Context) error {
 	var problems []error
 	for _, it := range s.items {
-		if s.task.CheckMode || it.status == statusSkipped || it.status == statusBlocked || it.keys.LogDest+s.params.ResultDir == "" {
+		if s.task.CheckMode || it.status == statusSkipped ||
+			it.status == statusBlocked || it.keys.LogDest+s.params.ResultDir == "" {
 			continue
 		}
 		if err := s.saveLog(context.WithoutCancel(ctx), it); err != nil {
-			problems = append(problems, fmt.Errorf("the result of %s cannot be saved: %w; correct log_dest or result_dir", s.label(it), err))
+			problems = append(problems,
+				fmt.Errorf("the result of %s cannot be saved: %w; correct log_dest or result_dir", s.label(it), err))
 		}
 	}
 	return errors.Join(problems...)
@@ -45,7 +47,8 @@ func (s *stack) saveLog(ctx context.Context, it *item) error {
 	}
 	answer := it.latest.answer
 	log := map[string]any{
-		"changed": answer.Changed, "failed": answer.Failed, "msg": s.task.Secrets.MaskMessage(answer.Msg), "warnings": s.task.Encode(answer.Warnings), "zarf": s.ownKeys(it),
+		"changed": answer.Changed, "failed": answer.Failed, "msg": s.task.Secrets.MaskMessage(answer.Msg),
+		"warnings": s.task.Encode(answer.Warnings), "zarf": s.ownKeys(it),
 	}
 	if s.task.WantDiff && len(answer.Diffs) > 0 {
 		log["diff"] = s.task.Encode(answer.Diffs)

@@ -31,18 +31,20 @@ func clusterKey(args map[string]any) string {
 
 // atHome connects afresh each time, since an item may create the cluster.
 func (s *stack) atHome(ctx context.Context, work func(context.Context, *kube.Client) error) (err error) {
-	visitor := module.Define(module.Spec{Name: "zarf_stack"}, func(ctx context.Context, task *module.Task, _, _ *struct{}) error {
-		config, configErr := task.RESTConfig()
-		if err = configErr; err != nil {
+	visitor := module.Define(module.Spec{Name: "zarf_stack"},
+		func(ctx context.Context, task *module.Task, _, _ *struct{}) error {
+			config, configErr := task.RESTConfig()
+			if err = configErr; err != nil {
+				return err
+			}
+			var client *kube.Client
+			if client, err = kube.New(config); err == nil {
+				err = kube.Explain(work(ctx, client))
+			}
 			return err
-		}
-		var client *kube.Client
-		if client, err = kube.New(config); err == nil {
-			err = kube.Explain(work(ctx, client))
-		}
-		return err
-	})
-	if answer := s.task.Run(ctx, module.Subtask{Module: visitor, Args: s.homeArguments()}); answer.Failed && err == nil {
+		})
+	if answer := s.task.Run(ctx, module.Subtask{Module: visitor, Args: s.homeArguments()}); answer.Failed &&
+		err == nil {
 		err = errors.New(answer.Msg)
 	}
 	return err
@@ -56,7 +58,8 @@ func isClusterAway(err error) bool {
 func (s *stack) hasMembers() bool {
 	home := clusterKey(s.homeArguments())
 	isAtHome := func(it *item) bool { return it.node.Cluster == home && (it.pkg.needsCluster || it.byName()) }
-	return s.params.Name != "" && (s.params.Prune || s.task.NamesCluster() || len(s.items) == 0 || slices.ContainsFunc(s.items, isAtHome))
+	return s.params.Name != "" &&
+		(s.params.Prune || s.task.NamesCluster() || len(s.items) == 0 || slices.ContainsFunc(s.items, isAtHome))
 }
 
 func (s *stack) observeMembers(ctx context.Context, listing membership.Listing) (seen membership.Snapshot, err error) {
@@ -65,7 +68,8 @@ func (s *stack) observeMembers(ctx context.Context, listing membership.Listing) 
 		return err
 	})
 	if err != nil {
-		return membership.Snapshot{Own: membership.Stack{Name: s.params.Name}}, fmt.Errorf("cannot read which packages the stack has deployed: %w", err)
+		return membership.Snapshot{Own: membership.Stack{Name: s.params.Name}},
+			fmt.Errorf("cannot read which packages the stack has deployed: %w", err)
 	}
 	return seen, nil
 }
@@ -138,7 +142,8 @@ func (s *stack) progress() membership.Run {
 	before, _ := s.members()
 	run := membership.Run{Listing: s.listing(), Before: before.Own}
 	for _, it := range s.items {
-		if it.dropped != nil && it.started && (it.status == "" || (it.status == statusFailed && it.latest.answer.Changed)) {
+		if it.dropped != nil && it.started &&
+			(it.status == "" || (it.status == statusFailed && it.latest.answer.Changed)) {
 			run.Removing = append(run.Removing, it.dropped.ID)
 		}
 	}
@@ -158,7 +163,8 @@ func (s *stack) storeMembers(ctx context.Context) error {
 		})
 	})
 	if err != nil {
-		return fmt.Errorf("cannot store which packages the stack has deployed, in the Secret zarf/%s: %w", membership.SecretName(s.params.Name), err)
+		return fmt.Errorf("cannot store which packages the stack has deployed, in the Secret zarf/%s: %w",
+			membership.SecretName(s.params.Name), err)
 	}
 	return nil
 }
@@ -175,11 +181,13 @@ func (s *stack) findJoiners() {
 	for _, it := range s.items {
 		isOwned := func(other membership.Stack) bool { return other.Member(it.id()).Owned }
 		isListed := seen.Own.Member(it.id()).Listed
-		it.joins = !it.absent && !it.skipped && !it.isInit() && it.node.Cluster == home && !isListed && slices.ContainsFunc(seen.Others, isOwned)
+		it.joins = !it.absent && !it.skipped && !it.isInit() && it.node.Cluster == home &&
+			!isListed && slices.ContainsFunc(seen.Others, isOwned)
 	}
 }
 
-// claim stores that the stack is about to change a package, before it does, so that no kill can leave one that it does not know of.
+// claim stores that the stack is about to change a package, before it does, so that no kill can
+// leave one that it does not know of.
 // Only a stack that prunes stops at a failure.
 func (s *stack) claim(ctx context.Context, it *item) error {
 	it.started = true

@@ -27,7 +27,8 @@ func isSet(value any) bool {
 	return value != nil && (!isText || (text != "" && !strings.HasPrefix(text, "__omit_place_holder__")))
 }
 
-// merge lays one set of an item's keys over another, but for those that are unset. The mappings of inputs are merged, and secrets stay secret.
+// merge lays one set of an item's keys over another, but for those that are unset.
+// The mappings of inputs are merged, and secrets stay secret.
 func merge(under, over map[string]any) map[string]any {
 	merged := map[string]any{}
 	maps.Copy(merged, under)
@@ -59,7 +60,9 @@ func mergeVariables(under, over any) any {
 	merged := map[string]any{}
 	maps.Copy(merged, upper)
 	for name, value := range lower {
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(upper)), func(other string) bool { return strings.EqualFold(name, other) }) {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(upper)), func(other string) bool {
+			return strings.EqualFold(name, other)
+		}) {
 			merged[name] = value
 		}
 	}

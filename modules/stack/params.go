@@ -64,19 +64,25 @@ func (p *parameters) Validate() []error {
 		}
 	}
 	refuseIf(sources != 1, "set exactly one of packages, folder and bundle")
-	refuseIf(p.Bundle == "" && p.UDSConfig != "", "uds_config is for a bundle; give other packages their variables in set_variables")
-	refuseIf(p.Bundle == "" && p.Shasum != "", "shasum fits one file only; give it in that package's item, or in overrides")
+	refuseIf(p.Bundle == "" && p.UDSConfig != "",
+		"uds_config is for a bundle; give other packages their variables in set_variables")
+	refuseIf(p.Bundle == "" && p.Shasum != "",
+		"shasum fits one file only; give it in that package's item, or in overrides")
 	refuseIf(p.Parallel < 1, "parallel must be 1 or more")
-	refuseIf(p.State == absent && p.Only != nil && len(p.Only) == 0, "only is an empty list; to remove every package, leave it out")
-	refuseIf(p.Prune && strings.TrimSpace(p.Name) == "", "prune needs name, by which the cluster remembers what this stack has deployed; "+
-		"give the stack a name that no other has there (zarf_stack_name in the role)")
-	refuseIf(p.Prune && p.Packages != nil && len(p.Packages) == 0, "packages is empty, and prune would remove the whole stack; "+
-		"to do that, list its packages and set state: absent")
+	refuseIf(p.State == absent && p.Only != nil && len(p.Only) == 0,
+		"only is an empty list; to remove every package, leave it out")
+	refuseIf(p.Prune && strings.TrimSpace(p.Name) == "",
+		"prune needs name, by which the cluster remembers what this stack has deployed; "+
+			"give the stack a name that no other has there (zarf_stack_name in the role)")
+	refuseIf(p.Prune && p.Packages != nil && len(p.Packages) == 0,
+		"packages is empty, and prune would remove the whole stack; "+
+			"to do that, list its packages and set state: absent")
 	refuseIf(p.Prune && p.Only != nil && len(p.Only) == 0, "only is an empty list; to prune, leave it out")
 	refuseIf(p.Prune && p.Positions != nil, "prune must see every package, and these items have several delegates; "+
 		"drop delegate_to from the items, or make a stack with its own name for each delegate")
 	for _, position := range p.Positions {
-		refuseIf(position < 1 || position > len(p.Packages), fmt.Sprintf("positions: packages has no item %d", position))
+		refuseIf(position < 1 || position > len(p.Packages),
+			fmt.Sprintf("positions: packages has no item %d", position))
 	}
 	for _, pattern := range p.Patterns {
 		_, err := filepath.Match(pattern, "")

@@ -46,7 +46,8 @@ func (s *stack) writePlan(ctx context.Context, digest string) error {
 			}
 		}
 	}
-	head := fmt.Sprintf("Plan of the %s\nDigest: %s\n\n", strings.TrimSpace("stack "+s.params.Name), cmp.Or(digest, "none, as a package would fail"))
+	head := fmt.Sprintf("Plan of the %s\nDigest: %s\n\n",
+		strings.TrimSpace("stack "+s.params.Name), cmp.Or(digest, "none, as a package would fail"))
 	return atomicfile.Write(ctx, s.params.PlanFile, []byte(head+s.task.Secrets.Mask(list.String()+details.String())))
 }
 
@@ -70,7 +71,8 @@ func writeDiff(to io.Writer, diff module.Diff) error {
 	}
 	const contextLines = 3
 	return difflib.WriteUnifiedDiff(to, difflib.UnifiedDiff{
-		FromFile: diff.BeforeHeader, A: linesOf(diff.Before), ToFile: diff.AfterHeader, B: linesOf(diff.After), Context: contextLines,
+		FromFile: diff.BeforeHeader, A: linesOf(diff.Before),
+		ToFile: diff.AfterHeader, B: linesOf(diff.After), Context: contextLines,
 	})
 }
 

@@ -140,11 +140,17 @@ func (s *stack) supplyFor(at int) (supply stackitem.Supply, supplied prerequisit
 		own.Opaque = own.Opaque || (!summary.Planned && !summary.Foreseen)
 		if !earlier.absent {
 			own.CRDs = earlier.node.Provides.CRDs
-			supplied.Packages = append(supplied.Packages, order.Deployed{Name: earlier.pkg.name, Version: earlier.pkg.version})
-			supplied.Removed = slices.DeleteFunc(supplied.Removed, func(name string) bool { return name == earlier.pkg.name })
+			supplied.Packages = append(supplied.Packages, order.Deployed{
+				Name: earlier.pkg.name, Version: earlier.pkg.version,
+			})
+			supplied.Removed = slices.DeleteFunc(supplied.Removed, func(name string) bool {
+				return name == earlier.pkg.name
+			})
 		} else if len(own.Removed) > 0 {
 			supplied.Removed = append(supplied.Removed, earlier.pkg.name)
-			supplied.Packages = slices.DeleteFunc(supplied.Packages, func(d order.Deployed) bool { return d.Name == earlier.pkg.name })
+			supplied.Packages = slices.DeleteFunc(supplied.Packages, func(d order.Deployed) bool {
+				return d.Name == earlier.pkg.name
+			})
 		}
 		supply.Add(own)
 	}
@@ -162,7 +168,8 @@ func (s *stack) endWithPreviews() {
 		switch {
 		case it.skipped:
 			it.status = statusSkipped
-		case it.latest.answer.Failed && (isPreview || it.refusal != nil || s.plan.Refuses(at) || s.params.PlanDigest != ""):
+		case it.latest.answer.Failed &&
+			(isPreview || it.refusal != nil || s.plan.Refuses(at) || s.params.PlanDigest != ""):
 			it.status = statusFailed
 		case !it.latest.answer.Failed && !it.latest.answer.Changed:
 			it.status = statusOK

@@ -14,7 +14,9 @@ import (
 
 // passedToPrune are the task's parameters that a pruned package's removal takes, beside the common ones.
 // Any other, such as namespace or components, could turn it on something else.
-var passedToPrune = []string{"timeout", "lock_timeout", "skip_version_check", "values", "set_values", "sensitive_values"}
+var passedToPrune = []string{
+	"timeout", "lock_timeout", "skip_version_check", "values", "set_values", "sensitive_values",
+}
 
 // planPrune finds the packages that the stack has dropped. Under prune, each that may go becomes an item.
 func (s *stack) planPrune() error {
@@ -33,7 +35,8 @@ func (s *stack) planPrune() error {
 	var removals []*item
 	for i, dropped := range s.dropped {
 		if s.params.Prune && dropped.Stays == "" {
-			removals = append(removals, s.removalOf(&s.dropped[i], len(s.items)+len(removals)+1, seen.Deployed[dropped.ID].Version))
+			removals = append(removals,
+				s.removalOf(&s.dropped[i], len(s.items)+len(removals)+1, seen.Deployed[dropped.ID].Version))
 		}
 	}
 	s.schedule(removals)
@@ -67,15 +70,21 @@ func (s *stack) spare(member membership.Member) string {
 
 func (s *stack) removalOf(dropped *membership.Dropped, position int, version string) *item {
 	return &item{
-		dropped: dropped, position: position, absent: true, keys: itemKeys{Name: dropped.Package}, pkg: surveyed{name: dropped.Package, version: version},
-		node: graph.Node{Name: dropped.Package, Package: dropped.Package, Namespace: dropped.Namespace, Cluster: clusterKey(s.homeArguments()), Absent: true},
+		dropped: dropped, position: position, absent: true, keys: itemKeys{Name: dropped.Package},
+		pkg: surveyed{name: dropped.Package, version: version},
+		node: graph.Node{
+			Name: dropped.Package, Package: dropped.Package, Namespace: dropped.Namespace,
+			Cluster: clusterKey(s.homeArguments()), Absent: true,
+		},
 	}
 }
 
 func (s *stack) pruneArguments(it *item) map[string]any {
 	args := s.arguments(it, nil, removeModule.Parameters())
 	maps.DeleteFunc(args, func(name string, _ any) bool { return !slices.Contains(passedToPrune, name) })
-	own := map[string]any{"package": it.dropped.Package, "namespace": it.dropped.Namespace, "keep_data": s.params.KeepData}
+	own := map[string]any{
+		"package": it.dropped.Package, "namespace": it.dropped.Namespace, "keep_data": s.params.KeepData,
+	}
 	return merge(merge(args, s.homeArguments()), own)
 }
 
@@ -118,9 +127,11 @@ func (s *stack) confirmPrune(ctx context.Context, it *item, listing membership.L
 	_, isDeployed := seen.Deployed[it.dropped.ID]
 	switch {
 	case at >= 0 && now[at].Stays != "":
-		return fmt.Errorf("it was not pruned, as the cluster has changed since the stack was planned: %s; run the task again", now[at].Stays)
+		return fmt.Errorf("it was not pruned, as the cluster has changed since the stack was planned: "+
+			"%s; run the task again", now[at].Stays)
 	case at < 0 && isDeployed:
-		return fmt.Errorf("it was not pruned, as another run has changed the stack %s since this one was planned; run the task again", s.params.Name)
+		return fmt.Errorf("it was not pruned, as another run has changed the stack %s since this one was planned; "+
+			"run the task again", s.params.Name)
 	}
 	return nil
 }
@@ -130,9 +141,14 @@ func (s *stack) reportDropped(result *result) {
 	var prunable, kept []string
 	for _, dropped := range s.dropped {
 		described := droppedResult{Name: dropped.Package, Namespace: dropped.Namespace, Reason: dropped.Stays}
-		switch at := slices.IndexFunc(s.items, func(it *item) bool { return it.dropped != nil && it.dropped.ID == dropped.ID }); {
+		at := slices.IndexFunc(s.items, func(it *item) bool {
+			return it.dropped != nil && it.dropped.ID == dropped.ID
+		})
+		switch {
 		case at >= 0:
-			if described.Pruned = s.items[at].status == statusChanged || s.items[at].status == statusOK; !described.Pruned {
+			described.Pruned = s.items[at].status == statusChanged ||
+				s.items[at].status == statusOK
+			if !described.Pruned {
 				described.Reason = s.items[at].latest.answer.Msg
 			}
 		case dropped.Unrecorded:
@@ -149,7 +165,8 @@ func (s *stack) reportDropped(result *result) {
 		kept = slices.Insert(kept, 0, fmt.Sprintf("set prune: true to remove %s", abridge(prunable)))
 	}
 	if len(kept) > 0 && (s.params.Prune || !s.listing().Partial) {
-		s.task.Warn("the stack %s no longer lists %s that it deployed: %s", s.params.Name, count(len(kept)+max(len(prunable)-1, 0), "package"), strings.Join(kept, "; "))
+		s.task.Warn("the stack %s no longer lists %s that it deployed: %s",
+			s.params.Name, count(len(kept)+max(len(prunable)-1, 0), "package"), strings.Join(kept, "; "))
 	}
 }
 

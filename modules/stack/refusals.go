@@ -22,7 +22,9 @@ func (s *stack) findRefusals(nodes []graph.Node) (clusterErr error) {
 	deployed := s.isDeployed(&clusterErr)
 	for i, it := range s.items {
 		switch {
-		case it.skipped && (it.unread == nil || it.keys.Name != "" || it.pkg.name != "" || s.params.Positions != nil || s.onlyIsMet(nodes)):
+		case it.skipped &&
+			(it.unread == nil || it.keys.Name != "" || it.pkg.name != "" ||
+				s.params.Positions != nil || s.onlyIsMet(nodes)):
 		case it.unread != nil:
 			it.skipped = false
 			if !s.mayArrive(i) {
@@ -64,7 +66,8 @@ func (it *item) wrongVersion() error {
 	if it.keys.Version == "" || it.byName() || sameVersion(it.keys.Version, it.pkg.version) {
 		return nil
 	}
-	return fmt.Errorf("the item asks for version %s, and %s is version %s; put the right file there, or correct version%s",
+	return fmt.Errorf("the item asks for version %s, and %s is version %s; "+
+		"put the right file there, or correct version%s",
 		it.keys.Version, it.fileName(), cmp.Or(it.pkg.version, "none"), quoteHint)
 }
 
@@ -77,7 +80,8 @@ func (s *stack) isDeployed(fault *error) func(name string) bool {
 	}
 }
 
-// guardRemovals asks again whether a removal takes what another item requires, now that the previews have shown what goes:
+// guardRemovals asks again whether a removal takes what another item requires, now that the
+// previews have shown what goes:
 // some components may be all that there is, and a package that is given by name may be an init, or hold CRDs.
 func (s *stack) guardRemovals() (clusterErr error) {
 	nodes := make([]graph.Node, len(s.items))
@@ -96,7 +100,8 @@ func (s *stack) guardRemovals() (clusterErr error) {
 		}
 	}
 	for i, it := range s.items {
-		if err := graph.StillRequired(nodes, i, s.isDeployed(&clusterErr)); err != nil && it.refusal == nil && it.dropped == nil {
+		if err := graph.StillRequired(nodes, i, s.isDeployed(&clusterErr)); err != nil &&
+			it.refusal == nil && it.dropped == nil {
 			it.refusal = err
 			it.planned = failure(err)
 			it.latest = failure(err)

@@ -107,15 +107,18 @@ func addReport(all *module.Report, label string, own module.Report) {
 		all.ComponentsRan = append(all.ComponentsRan, qualified(component))
 	}
 	for _, component := range own.ChangedUndeclared {
-		all.ChangedSignal, all.ChangedUndeclared = module.SignalPartial, append(all.ChangedUndeclared, qualified(component))
+		all.ChangedSignal, all.ChangedUndeclared = module.SignalPartial, append(all.ChangedUndeclared,
+			qualified(component))
 	}
 }
 
 func (s *stack) describe(it *item) packageResult {
 	described := packageResult{
-		Position: it.position, Name: it.name(), Namespace: it.node.Namespace, Version: cmp.Or(it.keys.Version, it.pkg.version),
-		PackageType: map[bool]string{true: "init", false: "package"}[it.isInit()], State: map[bool]string{true: absent, false: present}[it.absent],
-		Path: it.source(), Status: it.status,
+		Position: it.position, Name: it.name(), Namespace: it.node.Namespace,
+		Version:     cmp.Or(it.keys.Version, it.pkg.version),
+		PackageType: map[bool]string{true: "init", false: "package"}[it.isInit()],
+		State:       map[bool]string{true: absent, false: present}[it.absent],
+		Path:        it.source(), Status: it.status,
 	}
 	if it.pkg.name == "" && source.IsRemote(described.Path) {
 		// Only opening an address makes a secret of its login.
@@ -126,7 +129,10 @@ func (s *stack) describe(it *item) packageResult {
 		return described
 	}
 	answer, summary := it.latest.answer, it.latest.summary
-	described.Changed, described.Msg, described.Reasons, described.Warnings = answer.Changed, answer.Msg, answer.Report.Reasons, answer.Warnings
+	described.Changed = answer.Changed
+	described.Msg = answer.Msg
+	described.Reasons = answer.Report.Reasons
+	described.Warnings = answer.Warnings
 	described.DeployedVersion = summary.DeployedVersion
 	described.Prerequisites = it.latest.prerequisites
 	described.Zarf = s.ownKeys(it)
@@ -154,7 +160,8 @@ func (s *stack) describe(it *item) packageResult {
 	return described
 }
 
-// ownKeys is the result of the item's module, without its steps, which the stack lists, and the outputs that only other items asked for.
+// ownKeys is the result of the item's module, without its steps, which the stack lists, and the
+// outputs that only other items asked for.
 func (s *stack) ownKeys(it *item) map[string]any {
 	keys := maps.Clone(it.latest.answer.Keys)
 	delete(keys, "steps")
@@ -165,7 +172,9 @@ func (s *stack) ownKeys(it *item) map[string]any {
 	asked, _ := params.List(s.arguments(it, it.own, it.module().Parameters())["outputs"])
 	outputs = maps.Clone(outputs)
 	maps.DeleteFunc(outputs, func(name string, _ any) bool {
-		return !slices.ContainsFunc(asked, func(given any) bool { return strings.EqualFold(strings.TrimSpace(text(given)), name) })
+		return !slices.ContainsFunc(asked, func(given any) bool {
+			return strings.EqualFold(strings.TrimSpace(text(given)), name)
+		})
 	})
 	keys["outputs"] = outputs
 	delete(keys, "planDigest")

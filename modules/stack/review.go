@@ -34,7 +34,8 @@ func (s *stack) review(ctx context.Context, result *result) (refusal error) {
 		refusal = s.params.PlanDigest.Allows(result.PlanDigest)
 	}
 	if err := s.writePlan(ctx, result.PlanDigest); err != nil {
-		return errors.Join(refusal, fmt.Errorf("plan_file cannot be written, so nothing else was: %w; name a file in a folder that exists and is writable", err))
+		return errors.Join(refusal, fmt.Errorf("plan_file cannot be written, "+
+			"so nothing else was: %w; name a file in a folder that exists and is writable", err))
 	}
 	return refusal
 }
@@ -43,7 +44,9 @@ func (s *stack) review(ctx context.Context, result *result) (refusal error) {
 func (s *stack) previews() []plan.Item {
 	items := make([]plan.Item, len(s.items))
 	for at, it := range s.items {
-		items[at] = plan.Item{Node: it.node, Label: s.label(it), Skipped: it.skipped, Earlier: graph.Ancestors(s.after, at)}
+		items[at] = plan.Item{
+			Node: it.node, Label: s.label(it), Skipped: it.skipped, Earlier: graph.Ancestors(s.after, at),
+		}
 		if it.skipped {
 			continue
 		}

@@ -1,7 +1,7 @@
 // Package stack is the Ansible module zarf_stack.
 //
-// Each item is a subtask of zarf_init, zarf_package_deploy or zarf_package_remove. All are previewed first, in check mode,
-// and a real run then applies those that need it. See docs/contributing/architecture.md.
+// Each item is a subtask of zarf_init, zarf_package_deploy or zarf_package_remove. All are previewed first, in check
+// mode, and a real run then applies those that need it. See docs/contributing/architecture.md.
 package stack
 
 import (
@@ -30,16 +30,20 @@ var version string
 var examples string
 
 const description = `
-Converges a whole stack of zarf packages in one task: a list, a folder, or a UDS bundle. Each package is handled as zarf_init,
-zarf_package_deploy or zarf_package_remove would handle it, and their parameters on this task are defaults for every item.
+Converges a whole stack of zarf packages in one task: a list, a folder, or a UDS bundle. Each package is handled as
+zarf_init, zarf_package_deploy or zarf_package_remove would handle it, and their parameters on this task are defaults
+for every item.
 
-All packages are observed at once, and only those that need it are deployed, side by side if parallel allows.
-A fault that a preview is sure of refuses the whole stack before any write. After any other, what is running finishes and nothing new starts.
+All packages are observed at once, and only those that need it are deployed, side by side if parallel allows. A fault
+that a preview is sure of refuses the whole stack before any write. After any other, what is running finishes and
+nothing new starts.
 
-Check mode judges every package, counting on what the earlier ones will supply, and fails at the end with the full list.
-Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or fails before any write.
+Check mode judges every package, counting on what the earlier ones will supply, and fails at the end with the full
+list. Every run returns a digest of its plan. Given that as plan_digest, a later run applies exactly that plan, or
+fails before any write.
 
-A stack with a name notes in the cluster which packages it has deployed. With prune, it removes those that it no longer lists.`
+A stack with a name notes in the cluster which packages it has deployed. With prune, it removes those that it no
+longer lists.`
 
 var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
 
@@ -48,7 +52,8 @@ func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_stack", Version: version, Short: "Converge a list, a folder or a UDS bundle of zarf packages",
 		Description: description, Examples: examples, Programs: zarfmain.Programs(),
-		Subtasks: []module.Module{deployModule, initModule, removeModule}, Withheld: []string{"package", "init_package"},
+		Subtasks: []module.Module{deployModule, initModule, removeModule},
+		Withheld: []string{"package", "init_package"},
 	}, run), audit.Module(version)}
 }
 

@@ -32,7 +32,9 @@ func (o *outcome) idle() bool { return !o.answer.Failed && !o.answer.Changed && 
 
 // runModule previews the item, or applies it.
 func (s *stack) runModule(ctx context.Context, it *item, c call, part stackitem.Context, preview bool) *outcome {
-	sub := module.Subtask{Module: it.module(), Args: c.args, CheckMode: preview, WantDiff: s.task.WantDiff, Prepare: it.prepare}
+	sub := module.Subtask{
+		Module: it.module(), Args: c.args, CheckMode: preview, WantDiff: s.task.WantDiff, Prepare: it.prepare,
+	}
 	if preview {
 		sub.Args = maps.Clone(c.args)
 		sub.WantDiff = s.params.PlanFile != "" || (s.task.WantDiff && s.task.CheckMode)
@@ -72,20 +74,26 @@ func (s *stack) judgePrerequisites(ctx context.Context, it *item, supplied prere
 		return &outcome{answer: module.Answer{Warnings: []string{it.pkg.prose}}}
 	}
 	p := s.params
-	settings := prerequisite.Settings{Enforce: p.EnforcePrerequisites, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces}
+	settings := prerequisite.Settings{
+		Enforce: p.EnforcePrerequisites, CheckPackages: p.CheckPackages, EngineNamespaces: p.EngineNamespaces,
+	}
 	sub := module.Subtask{Args: s.arguments(it, it.own, commonFields), CheckMode: s.task.CheckMode}
 	delete(sub.Args, "status_file")
 	if wait {
 		settings.Wait = s.prerequisitesWait(it)
 		sub.Label = it.name()
 	}
-	sub.Module = module.Define(module.Spec{Name: "zarf_stack"}, func(ctx context.Context, task *module.Task, _ *struct{}, result *verdict) (err error) {
-		result.Document = doc
-		result.Verdict, _, err = prerequisite.Check(ctx, task, doc, settings, supplied)
-		return err
-	})
+	sub.Module = module.Define(module.Spec{Name: "zarf_stack"},
+		func(ctx context.Context, task *module.Task, _ *struct{}, result *verdict) (err error) {
+			result.Document = doc
+			result.Verdict, _, err = prerequisite.Check(ctx, task, doc, settings, supplied)
+			return err
+		})
 	answer := s.task.Run(ctx, sub)
-	return &outcome{answer: module.Answer{Failed: answer.Failed, Msg: answer.Msg, Warnings: answer.Warnings}, prerequisites: answer.Keys}
+	return &outcome{
+		answer:        module.Answer{Failed: answer.Failed, Msg: answer.Msg, Warnings: answer.Warnings},
+		prerequisites: answer.Keys,
+	}
 }
 
 // after adds the verdict on the item's prerequisites, which came first.

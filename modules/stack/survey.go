@@ -28,7 +28,8 @@ type surveyed struct {
 	variables                       []v1alpha1.InteractiveVariable
 	// touchesHost says that it has files or actions, which may bring a later item's package.
 	touchesHost bool
-	// prerequisites is nil if it has none. prose says that it has some for people only, and invalid that they cannot be read.
+	// prerequisites is nil if it has none.
+	// prose says that it has some for people only, and invalid that they cannot be read.
 	prerequisites *document.Document
 	prose         string
 	invalid       error
@@ -37,7 +38,9 @@ type surveyed struct {
 }
 
 func (p surveyed) declares(variable string) bool {
-	return slices.ContainsFunc(p.variables, func(declared v1alpha1.InteractiveVariable) bool { return declared.Name == variable })
+	return slices.ContainsFunc(p.variables, func(declared v1alpha1.InteractiveVariable) bool {
+		return declared.Name == variable
+	})
 }
 
 type surveyParams struct {
@@ -58,7 +61,8 @@ func (s *stack) identify(ctx context.Context, it *item) error {
 		return s.resolve(it)
 	}
 	args := s.surveyArguments(it)
-	if it.pkg, it.unread = s.survey(ctx, it, args); it.unread != nil && len(s.params.Overrides) > 0 && !source.IsNoPackage(it.unread) {
+	if it.pkg, it.unread = s.survey(ctx, it, args); it.unread != nil &&
+		len(s.params.Overrides) > 0 && !source.IsNoPackage(it.unread) {
 		// Nothing but the name and the version is believed of a package that is not verified.
 		unverified := maps.Clone(args)
 		unverified["verify"] = "never"
@@ -84,7 +88,8 @@ func (s *stack) surveyArguments(it *item) map[string]any {
 	unknownKind.pkg.isInit = false
 	args := s.arguments(&unknownKind, it.own, surveyFields)
 	delete(args, "status_file")
-	if path := it.source(); it.declaresInit() && !it.absent && args["directory"] == nil && !source.IsRemote(path) && it.Options == nil {
+	if path := it.source(); it.declaresInit() && !it.absent &&
+		args["directory"] == nil && !source.IsRemote(path) && it.Options == nil {
 		// As zarf_init does.
 		path = s.task.Env.Abs(s.task.Env.Expand(path))
 		args["package"], args["directory"] = path, filepath.Dir(path)
@@ -103,12 +108,13 @@ func isFolder(path string) bool {
 }
 
 func (s *stack) survey(ctx context.Context, it *item, args map[string]any) (found surveyed, err error) {
-	reader := module.Define(module.Spec{Name: "zarf_stack"}, func(ctx context.Context, task *module.Task, p *surveyParams, _ *struct{}) error {
-		// Hashing a file as it is read spares its deploy a second pass.
-		p.Spool = !s.task.CheckMode && !it.absent && !source.IsRemote(p.Package)
-		found, err = p.read(ctx, task, it.declaresInit() || isFolder(task.Env.Abs(p.Package)))
-		return err
-	})
+	reader := module.Define(module.Spec{Name: "zarf_stack"},
+		func(ctx context.Context, task *module.Task, p *surveyParams, _ *struct{}) error {
+			// Hashing a file as it is read spares its deploy a second pass.
+			p.Spool = !s.task.CheckMode && !it.absent && !source.IsRemote(p.Package)
+			found, err = p.read(ctx, task, it.declaresInit() || isFolder(task.Env.Abs(p.Package)))
+			return err
+		})
 	answer := s.task.Run(ctx, module.Subtask{Module: reader, Args: args, CheckMode: true, Prepare: it.prepare})
 	if answer.Failed && err == nil {
 		err = errors.New(answer.Msg)
@@ -136,16 +142,20 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 		return surveyed{}, err
 	}
 	definition := pkg.Definition
-	found := surveyed{name: definition.Metadata.Name, version: definition.Metadata.Version, identity: pkg.Identity, isInit: definition.IsInitConfig()}
+	found := surveyed{
+		name: definition.Metadata.Name, version: definition.Metadata.Version,
+		identity: pkg.Identity, isInit: definition.IsInitConfig(),
+	}
 	found.variables = definition.Variables
 	found.needsCluster = slices.ContainsFunc(definition.Components, v1alpha1.ZarfComponent.RequiresCluster)
 	if !found.isInit {
 		found.namespace, found.needsInit = p.Namespace, found.needsCluster && !definition.Metadata.YOLO
 	}
-	found.touchesHost = !found.isInit && slices.ContainsFunc(definition.Components, func(c v1alpha1.ZarfComponent) bool {
-		actions := c.Actions.OnDeploy
-		return len(c.Files)+len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
-	})
+	found.touchesHost = !found.isInit &&
+		slices.ContainsFunc(definition.Components, func(c v1alpha1.ZarfComponent) bool {
+			actions := c.Actions.OnDeploy
+			return len(c.Files)+len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
+		})
 	if p.Bundled != nil {
 		found.selects = pkg.Select
 	}

@@ -60,14 +60,17 @@ func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
 		err = lost
 	}
 	if err != nil {
-		return fmt.Errorf("%w\nThe update is saved in the Secret zarf/%s. Once the cause is put right, run the task again to finish it; "+
+		return fmt.Errorf("%w\nThe update is saved in the Secret zarf/%s. "+
+			"Once the cause is put right, run the task again to finish it; "+
 			"credentials that it gives then win over the saved ones", kube.Explain(err), u.journalName())
 	}
 	return nil
 }
 
 func (u *update) refresher() store.Refresher {
-	return store.Refresher{Client: u.client, Blank: func(object *unstructured.Unstructured) { blank(u.service, object) }}
+	return store.Refresher{
+		Client: u.client, Blank: func(object *unstructured.Unstructured) { blank(u.service, object) },
+	}
 }
 
 // claims are those of an unfinished update, unless the receipt holds again now.

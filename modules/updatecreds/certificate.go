@@ -34,7 +34,8 @@ func (p *plan) planCertificate(have facts, asked request) error {
 	due := end.Sub(have.now) <= asked.renewBefore
 	switch {
 	case have.userProvided && (due || asked.rotate):
-		return fmt.Errorf("the agent's certificate, which ends on %s, is not zarf's to renew; give a new one in agent_tls_ca, agent_tls_cert and agent_tls_key",
+		return fmt.Errorf("the agent's certificate, which ends on %s, is not zarf's to renew; "+
+			"give a new one in agent_tls_ca, agent_tls_cert and agent_tls_key",
 			end.Format(time.DateOnly))
 	case have.userProvided:
 		p.wanted.Certificate = &have.certificate
@@ -47,8 +48,10 @@ func (p *plan) planCertificate(have facts, asked request) error {
 	if p.Changes() {
 		p.updated = []string{"agent_tls_cert"}
 	}
-	if leaf, err := pki.ParseCertFromPEM(have.certificate.Cert); err == nil && asked.renewBefore >= leaf.NotAfter.Sub(leaf.NotBefore) {
-		p.Warnings = append(p.Warnings, "renew_before is longer than a certificate's whole life, so every run renews it")
+	if leaf, err := pki.ParseCertFromPEM(have.certificate.Cert); err == nil &&
+		asked.renewBefore >= leaf.NotAfter.Sub(leaf.NotBefore) {
+		p.Warnings = append(p.Warnings,
+			"renew_before is longer than a certificate's whole life, so every run renews it")
 	}
 	return nil
 }

@@ -59,5 +59,6 @@ func describe(certificate *pki.GeneratedPKI) string {
 	if err != nil {
 		return "agent_tls_cert: not a certificate\n"
 	}
-	return fmt.Sprintf("agent_tls_cert: SHA-256 %x, until %s\n", sha256.Sum256(leaf.Raw), leaf.NotAfter.Format(time.DateOnly))
+	return fmt.Sprintf("agent_tls_cert: SHA-256 %x, until %s\n",
+		sha256.Sum256(leaf.Raw), leaf.NotAfter.Format(time.DateOnly))
 }

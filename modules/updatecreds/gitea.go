@@ -29,19 +29,21 @@ const restartTime = 15 * time.Minute
 // holdsOtherPassword says that the server's next start would set another password than this one.
 func holdsOtherPassword(release *kube.Release, password string) bool {
 	held := gitea.AdminPassword(release)
-	return held != "" && (held != password || slices.ContainsFunc(release.Objects, func(object *unstructured.Unstructured) bool {
-		return withPassword(object, held, password) != nil
-	}))
+	return held != "" &&
+		(held != password || slices.ContainsFunc(release.Objects, func(object *unstructured.Unstructured) bool {
+			return withPassword(object, held, password) != nil
+		}))
 }
 
-// rewriteGitRelease puts the new password in the git server's release, which zarf does not: the server's next start would
-// bring the old one back. Helm cannot upgrade it without the package, as it stores no subcharts.
+// rewriteGitRelease puts the new password in the git server's release, which zarf does not: the server's next start
+// would bring the old one back. Helm cannot upgrade it without the package, as it stores no subcharts.
 func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, password string) error {
 	if !holdsOtherPassword(release, password) {
 		return u.awaitRollout(ctx, release)
 	}
 	giveUp := func(cause any) error {
-		return fmt.Errorf("the Helm %s still holds the old password of the git server's administrator, which its next start may restore (%v); "+
+		return fmt.Errorf("the Helm %s still holds the old password of the git server's administrator, "+
+			"which its next start may restore (%v); "+
 			"run zarf_init with the component git-server", release, cause)
 	}
 	if release.Status != kube.StatusDeployed {
@@ -66,8 +68,11 @@ func (u *update) rewriteGitRelease(ctx context.Context, release *kube.Release, p
 	return u.awaitRollout(ctx, release)
 }
 
-// updateAsHelm keeps to the release's way of writing. One from Helm 3 is patched, and an apply would conflict with those patches.
-func (u *update) updateAsHelm(ctx context.Context, release *kube.Release, stored, edited *unstructured.Unstructured) error {
+// updateAsHelm keeps to the release's way of writing.
+// One from Helm 3 is patched, and an apply would conflict with those patches.
+func (u *update) updateAsHelm(
+	ctx context.Context, release *kube.Release, stored, edited *unstructured.Unstructured,
+) error {
 	ref, resource, err := u.client.Locate(stored, release.Namespace)
 	if err != nil {
 		return err
@@ -75,7 +80,9 @@ func (u *update) updateAsHelm(ctx context.Context, release *kube.Release, stored
 	if !release.ServerSide {
 		patch, patchType, err := patchBetween(stored, edited)
 		if err == nil {
-			_, err = resource.Patch(ctx, ref.Name, patchType, patch, metav1.PatchOptions{FieldManager: cluster.FieldManagerName})
+			_, err = resource.Patch(ctx, ref.Name, patchType, patch, metav1.PatchOptions{
+				FieldManager: cluster.FieldManagerName,
+			})
 		}
 		return err
 	}
@@ -129,14 +136,15 @@ func (u *update) awaitRollout(ctx context.Context, release *kube.Release) error 
 		if err != nil {
 			return err
 		}
-		err = wait.PollUntilContextTimeout(ctx, time.Second, restartTime, true, func(ctx context.Context) (bool, error) {
-			live, err := resource.Get(ctx, ref.Name, metav1.GetOptions{})
-			if err != nil {
-				return false, err
-			}
-			health, err := status.Compute(live)
-			return err == nil && health.Status == status.CurrentStatus, err
-		})
+		err = wait.PollUntilContextTimeout(ctx, time.Second,
+			restartTime, true, func(ctx context.Context) (bool, error) {
+				live, err := resource.Get(ctx, ref.Name, metav1.GetOptions{})
+				if err != nil {
+					return false, err
+				}
+				health, err := status.Compute(live)
+				return err == nil && health.Status == status.CurrentStatus, err
+			})
 		if err != nil {
 			return fmt.Errorf("waiting for %s to be ready: %w", ref, err)
 		}

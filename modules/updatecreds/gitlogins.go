@@ -20,13 +20,15 @@ const loginTime = time.Minute
 // checkGitLogins also finds the administrator's password if it is not the stored one: that of an unfinished update,
 // or the release's, to which Gitea's chart resets it at each start.
 func (u *update) checkGitLogins(ctx context.Context, s *observed) error {
-	tunnel, err := u.client.Zarf.NewTunnel(state.ZarfNamespaceName, cluster.SvcResource, cluster.ZarfGitServerName, "", 0, cluster.ZarfGitServerPort)
+	tunnel, err := u.client.Zarf.NewTunnel(state.ZarfNamespaceName,
+		cluster.SvcResource, cluster.ZarfGitServerName, "", 0, cluster.ZarfGitServerPort)
 	if err != nil {
 		return err
 	}
 	defer tunnel.Close()
 	if err := kube.Forward(ctx, tunnel); err != nil {
-		return fmt.Errorf("cannot reach zarf's git server; check that its pod is running, and that this user may port-forward: %w", err)
+		return fmt.Errorf("cannot reach zarf's git server; "+
+			"check that its pod is running, and that this user may port-forward: %w", err)
 	}
 	endpoint := tunnel.HTTPEndpoints()[0]
 	held := gitea.AdminPassword(s.release)
@@ -36,18 +38,22 @@ func (u *update) checkGitLogins(ctx context.Context, s *observed) error {
 		candidates = append(candidates, s.unfinished.Login.PushPassword)
 	}
 	u.task.Secrets.Add(candidates...)
-	if s.adminPassword, err = firstAccepted(ctx, endpoint, s.stored.PushUsername, candidates...); err != nil || s.adminPassword == "" {
+	if s.adminPassword, err = firstAccepted(ctx, endpoint, s.stored.PushUsername, candidates...); err != nil ||
+		s.adminPassword == "" {
 		return err
 	}
 	pullPassword, err := firstAccepted(ctx, endpoint, s.stored.PullUsername, s.stored.PullPassword)
 	if s.adminPassword != s.stored.PushPassword {
-		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PushUsername)
+		s.mismatches = append(s.mismatches,
+			"the git server does not accept the stored password of "+s.stored.PushUsername)
 	}
 	if holdsOtherPassword(s.release, s.stored.PushPassword) {
-		s.mismatches = append(s.mismatches, "the git server's Helm release holds an old password of "+s.stored.PushUsername)
+		s.mismatches = append(s.mismatches,
+			"the git server's Helm release holds an old password of "+s.stored.PushUsername)
 	}
 	if pullPassword == "" {
-		s.mismatches = append(s.mismatches, "the git server does not accept the stored password of "+s.stored.PullUsername)
+		s.mismatches = append(s.mismatches,
+			"the git server does not accept the stored password of "+s.stored.PullUsername)
 	}
 	return err
 }
@@ -77,7 +83,8 @@ func firstAccepted(ctx context.Context, endpoint, user string, passwords ...stri
 		case response.StatusCode == http.StatusOK:
 			return password, nil
 		case response.StatusCode != http.StatusUnauthorized:
-			return "", fmt.Errorf("zarf's git server answers the login of %s with %s; check its pod's log", user, response.Status)
+			return "", fmt.Errorf("zarf's git server answers the login of %s with %s; check its pod's log",
+				user, response.Status)
 		}
 	}
 	return "", nil

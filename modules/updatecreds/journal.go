@@ -47,10 +47,12 @@ func (u *update) loadJournal(ctx context.Context) (*journal, error) {
 	err = json.Unmarshal(secret.Data[journalKey], loaded)
 	switch {
 	case loaded.Format > journalFormat:
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
+			"a newer airgap.zarf wrote it; upgrade the collection",
 			where, loaded.Format, journalFormat)
 	case err != nil, loaded.Format != journalFormat, u.service != agent && loaded.Login.Address == "":
-		return nil, fmt.Errorf("%s, which describes an unfinished update, is damaged; delete it, and run the task with force: true", where)
+		return nil, fmt.Errorf("%s, which describes an unfinished update, "+
+			"is damaged; delete it, and run the task with force: true", where)
 	}
 	u.task.Secrets.Add(loaded.secrets()...)
 	return loaded, nil
@@ -64,14 +66,16 @@ func (u *update) saveJournal(ctx context.Context, entry journal) error {
 	}
 	secret := applycorev1.Secret(u.journalName(), state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).
 		WithLabels(map[string]string{"zarf-ansible/rotation": "true"}).WithData(map[string][]byte{journalKey: data})
-	if _, err := u.secrets().Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true}); err != nil {
+	if _, err := u.secrets().
+		Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true}); err != nil {
 		return fmt.Errorf("saving the new credentials before they are applied: %w", err)
 	}
 	return nil
 }
 
 func (u *update) closeJournal(ctx context.Context) error {
-	if err := u.secrets().Delete(ctx, u.journalName(), metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
+	if err := u.secrets().Delete(ctx, u.journalName(), metav1.DeleteOptions{}); err != nil &&
+		!apierrors.IsNotFound(err) {
 		return fmt.Errorf("marking the update as finished: %w", err)
 	}
 	return nil

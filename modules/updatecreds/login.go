@@ -72,13 +72,17 @@ func (p *plan) planLogin(have facts, asked request) error {
 			p.because("credential", "%s differs from the stored one", name)
 		}
 	}
-	if push := p.wanted.Login.PushPassword; asked.service == git && have.staysInternal && push != have.stored.PushPassword && !gitea.FitsInit(push) {
-		p.warn("git_push_password holds %s, which zarf's own component git-server would alter. The server gets the password as it is, "+
-			"but before zarf_init next deploys that component, as in an upgrade, you must set a plain one", gitea.UnfitText)
+	if push := p.wanted.Login.PushPassword; asked.service == git && have.staysInternal &&
+		push != have.stored.PushPassword && !gitea.FitsInit(push) {
+		p.warn("git_push_password holds %s, which zarf's own component git-server would alter. "+
+			"The server gets the password as it is, "+
+			"but before zarf_init next deploys that component, as in an upgrade, you must set a plain one",
+			gitea.UnfitText)
 	}
 	if p.wanted.Login.Address != have.stored.Address {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("nothing is copied from %s to %s; run the init and deploy tasks again to fill it",
-			have.stored.Address, p.wanted.Login.Address))
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("nothing is copied from %s to %s; run the init and deploy tasks again to fill it",
+				have.stored.Address, p.wanted.Login.Address))
 	}
 	return nil
 }
@@ -87,8 +91,10 @@ func (p *plan) planLogin(have facts, asked request) error {
 func overlay(base, given login, internal bool) login {
 	next := login{
 		Address:      cmp.Or(given.Address, base.Address),
-		PushUsername: cmp.Or(given.PushUsername, base.PushUsername), PushPassword: cmp.Or(given.PushPassword, base.PushPassword),
-		PullUsername: cmp.Or(given.PullUsername, base.PullUsername), PullPassword: cmp.Or(given.PullPassword, base.PullPassword),
+		PushUsername: cmp.Or(given.PushUsername, base.PushUsername),
+		PushPassword: cmp.Or(given.PushPassword, base.PushPassword),
+		PullUsername: cmp.Or(given.PullUsername, base.PullUsername),
+		PullPassword: cmp.Or(given.PullPassword, base.PullPassword),
 	}
 	oneLogin := base.PullUsername == base.PushUsername && base.PullPassword == base.PushPassword
 	if oneLogin && given.PullUsername+given.PullPassword == "" {
@@ -109,27 +115,35 @@ func rotationRefusal(have facts, asked request) error {
 		return fmt.Errorf("rotate cannot change the accounts of an external server; change them there, "+
 			"and give them in %[1]s_push_password and %[1]s_pull_password", asked.service)
 	case asked.given.PushPassword != "" && asked.given.PullPassword != "":
-		return errors.New("rotate generates the passwords that the task leaves out, and both are given; leave out rotate, or a password")
+		return errors.New("rotate generates the passwords that the task leaves out, " +
+			"and both are given; leave out rotate, or a password")
 	}
 	return nil
 }
 
 func loginRefusal(have facts, service string, wanted login) error {
 	switch {
-	case slices.ContainsFunc(wanted.settings(), func(s setting) bool { return s.value == "" }) && wanted.Address != have.stored.Address:
-		return fmt.Errorf("an external %[1]s_url needs %[1]s_push_username and %[1]s_push_password, and both or neither of "+
-			"%[1]s_pull_username and %[1]s_pull_password", service)
+	case slices.ContainsFunc(wanted.settings(), func(s setting) bool { return s.value == "" }) &&
+		wanted.Address != have.stored.Address:
+		return fmt.Errorf(
+			"an external %[1]s_url needs %[1]s_push_username and %[1]s_push_password, and both or neither of "+
+				"%[1]s_pull_username and %[1]s_pull_password", service)
 	case !have.staysInternal:
 	case wanted.PushUsername == wanted.PullUsername && wanted.PushPassword != wanted.PullPassword:
-		return fmt.Errorf("%s both pushes and pulls, and can have only one password; give the same, or only one", wanted.PushUsername)
+		return fmt.Errorf("%s both pushes and pulls, and can have only one password; give the same, or only one",
+			wanted.PushUsername)
 	case service == registry && max(len(wanted.PushPassword), len(wanted.PullPassword)) > longestPassword:
-		return fmt.Errorf("registry_push_password and registry_pull_password can be at most %d bytes long in zarf's own registry", longestPassword)
+		return fmt.Errorf("registry_push_password and registry_pull_password "+
+			"can be at most %d bytes long in zarf's own registry", longestPassword)
 	case service == git && strings.ContainsRune(wanted.PushPassword, 0):
-		return errors.New("git_push_password holds a NUL character, with which the git server's pod could not start; give one without")
+		return errors.New("git_push_password holds a NUL character, " +
+			"with which the git server's pod could not start; give one without")
 	case service == git && !have.internal:
 		return errors.New("git_url: zarf cannot move from an external git server to its own; give an external one")
-	case service == git && (wanted.PushUsername != have.stored.PushUsername || wanted.PullUsername != have.stored.PullUsername):
-		return fmt.Errorf("zarf cannot rename the users of its own git server, %s and %s; leave out git_push_username and git_pull_username",
+	case service == git &&
+		(wanted.PushUsername != have.stored.PushUsername || wanted.PullUsername != have.stored.PullUsername):
+		return fmt.Errorf("zarf cannot rename the users of its own git server, "+
+			"%s and %s; leave out git_push_username and git_pull_username",
 			have.stored.PushUsername, have.stored.PullUsername)
 	}
 	return nil

@@ -40,10 +40,13 @@ func (u *update) liveSecrets(ctx context.Context, s *observed, key string) ([]*c
 func (u *update) checkHtpasswd(ctx context.Context, s *observed) error {
 	secrets, err := u.liveSecrets(ctx, s, "htpasswd")
 	for _, secret := range secrets {
-		for _, account := range [][2]string{{s.stored.PushUsername, s.stored.PushPassword}, {s.stored.PullUsername, s.stored.PullPassword}} {
+		for _, account := range [][2]string{
+			{s.stored.PushUsername, s.stored.PushPassword}, {s.stored.PullUsername, s.stored.PullPassword},
+		} {
 			admits := func(line string) bool {
 				hash, isUser := strings.CutPrefix(line, account[0]+":")
-				return isUser && bcrypt.CompareHashAndPassword([]byte(strings.TrimSpace(hash)), []byte(account[1])) == nil
+				return isUser &&
+					bcrypt.CompareHashAndPassword([]byte(strings.TrimSpace(hash)), []byte(account[1])) == nil
 			}
 			if !slices.ContainsFunc(strings.Split(string(secret.Data["htpasswd"]), "\n"), admits) {
 				s.mismatches = append(s.mismatches, "the registry does not accept the stored password of "+account[0])
@@ -67,7 +70,8 @@ func (u *update) checkAgent(ctx context.Context, s *observed) error {
 		if object.GetKind() != "MutatingWebhookConfiguration" {
 			continue
 		}
-		live, err := u.client.Typed.AdmissionregistrationV1().MutatingWebhookConfigurations().Get(ctx, object.GetName(), metav1.GetOptions{})
+		live, err := u.client.Typed.AdmissionregistrationV1().MutatingWebhookConfigurations().
+			Get(ctx, object.GetName(), metav1.GetOptions{})
 		if unlessNotFound(err) != nil {
 			return err
 		}

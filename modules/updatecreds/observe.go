@@ -120,7 +120,10 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release
 	}
 	name := components[u.service]
 	for _, deployed := range packages {
-		if deployed.Data.IsInitConfig() && slices.ContainsFunc(deployed.Data.Components, func(c v1alpha1.ZarfComponent) bool { return c.Name == name }) {
+		if deployed.Data.IsInitConfig() &&
+			slices.ContainsFunc(deployed.Data.Components, func(c v1alpha1.ZarfComponent) bool {
+				return c.Name == name
+			}) {
 			s.initPackage = deployed.Name
 			break
 		}
@@ -132,7 +135,8 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release
 		return gitea.LastRelease(ctx, u.client)
 	}
 	// The name of the agent's release depends on the init package.
-	hook, err := u.client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).Get(ctx, "agent-hook", metav1.GetOptions{})
+	hook, err := u.client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).
+		Get(ctx, "agent-hook", metav1.GetOptions{})
 	if err != nil {
 		return nil, unlessNotFound(err)
 	}
@@ -152,7 +156,9 @@ func (u *update) observeObstacles(ctx context.Context, s *observed, p plan) (_ *
 	if _, s.obstacles.foreignSecrets, err = u.listPullSecrets(ctx); err != nil || !p.upgradesInPlace {
 		return s, err
 	}
-	checker := drift.Checker{Client: u.client, ForceConflicts: u.params.ForceConflicts != nil && *u.params.ForceConflicts}
+	checker := drift.Checker{
+		Client: u.client, ForceConflicts: u.params.ForceConflicts != nil && *u.params.ForceConflicts,
+	}
 	report, err := checker.Detect(ctx, s.release)
 	if err == nil {
 		s.obstacles.conflicts = report.Conflicts

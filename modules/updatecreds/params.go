@@ -84,16 +84,19 @@ func (p *parameters) Validate() []error {
 		names = append(names, field.Name)
 	}
 	if len(names) > 0 && p.Service != "" && !p.configured {
-		problems = append(problems, fmt.Errorf("service: %s does not take %s; use a task for each service", p.Service, strings.Join(names, ", ")))
+		problems = append(problems, fmt.Errorf("service: %s does not take %s; use a task for each service",
+			p.Service, strings.Join(names, ", ")))
 	}
 	if strings.Contains(p.RegistryURL, "://") {
 		problems = append(problems, errors.New("registry_url: write it as host:port, with no scheme"))
 	}
-	if address, err := url.Parse(p.GitURL); p.GitURL != "" && (err != nil || address.Host == "" || address.User != nil) {
+	if address, err := url.Parse(p.GitURL); p.GitURL != "" &&
+		(err != nil || address.Host == "" || address.User != nil) {
 		problems = append(problems, errors.New("git_url: write it as https://host, with no login in it"))
 	}
 	if given := p.login(); strings.ContainsAny(given.PushUsername+given.PullUsername, ":\r\n") {
-		problems = append(problems, fmt.Errorf("%[1]s_push_username and %[1]s_pull_username cannot hold a colon or a line break", p.Service))
+		problems = append(problems,
+			fmt.Errorf("%[1]s_push_username and %[1]s_pull_username cannot hold a colon or a line break", p.Service))
 	}
 	return problems
 }
@@ -103,5 +106,7 @@ func (p *parameters) login() login {
 	if p.Service == git {
 		return login{p.GitURL, p.GitPushUsername, p.GitPushPassword, p.GitPullUsername, p.GitPullPassword}
 	}
-	return login{p.RegistryURL, p.RegistryPushUsername, p.RegistryPushPassword, p.RegistryPullUsername, p.RegistryPullPassword}
+	return login{
+		p.RegistryURL, p.RegistryPushUsername, p.RegistryPushPassword, p.RegistryPullUsername, p.RegistryPullPassword,
+	}
 }

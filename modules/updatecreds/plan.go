@@ -161,9 +161,11 @@ func setUpRefusal(have facts, service string) error {
 	case !have.initialised:
 		return fmt.Errorf("the cluster is not initialised; %w", errNotSetUp)
 	case !have.configured:
-		return fmt.Errorf("zarf's state has no %s to update; %w, with the component %s", service, errNotSetUp, components[service])
+		return fmt.Errorf("zarf's state has no %s to update; %w, with the component %s",
+			service, errNotSetUp, components[service])
 	case own && have.release == nil:
-		return fmt.Errorf("zarf's own %s is not deployed; %w, with the component %s", service, errNotSetUp, components[service])
+		return fmt.Errorf("zarf's own %s is not deployed; %w, with the component %s",
+			service, errNotSetUp, components[service])
 	case own && service == git && have.adminPassword == "":
 		return fmt.Errorf("zarf's git server refuses the stored password of %s, with which zarf makes every change; "+
 			"give that user's real password in git_push_password", have.stored.PushUsername)
@@ -176,16 +178,19 @@ func (p *plan) planRelease(have facts, asked request) error {
 	switch release := have.release; {
 	case !have.staysInternal:
 	case release == nil, have.initPackage == "" && asked.service != git:
-		return fmt.Errorf("zarf's record of the init package lacks the component %s, as after phases with the command line; %w, with that component",
+		return fmt.Errorf("zarf's record of the init package lacks the component %s, "+
+			"as after phases with the command line; %w, with that component",
 			components[asked.service], errNotSetUp)
 	case release.Pending() && have.unfinished == nil && !asked.recoverPending:
-		return fmt.Errorf("the Helm %s is %s: another Helm or zarf is working on it, or was killed; once you are sure that none is, set recover_pending: true",
+		return fmt.Errorf("the Helm %s is %s: another Helm or zarf is working on it, "+
+			"or was killed; once you are sure that none is, set recover_pending: true",
 			release, release.Status)
 	case release.Pending():
 		p.failPending = true
 		p.warn("the Helm %s is %s, so revision %d is first marked failed", release, release.Status, release.Revision)
 	default:
-		p.upgradesInPlace = asked.service != git && release.Status == kube.StatusDeployed && p.wanted.Login.Address == have.stored.Address
+		p.upgradesInPlace = asked.service != git && release.Status == kube.StatusDeployed &&
+			p.wanted.Login.Address == have.stored.Address
 	}
 	return nil
 }
@@ -201,7 +206,8 @@ func (p *plan) warnOfCopies(have facts) {
 	for _, secret := range have.obstacles.foreignSecrets {
 		for _, data := range secret.Data {
 			if outgoing.Contains(string(data)) {
-				p.warn("the Secret %s/%s holds the old password, and is not zarf's to update; update it, or label it %s=zarf and run this task again",
+				p.warn("the Secret %s/%s holds the old password, and is not zarf's to update; "+
+					"update it, or label it %s=zarf and run this task again",
 					secret.Namespace, secret.Name, state.ZarfManagedByLabel)
 				break
 			}

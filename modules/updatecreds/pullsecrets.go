@@ -27,7 +27,9 @@ var pullSecretNames = map[string][]string{
 // ignores, is foreign.
 func (u *update) listPullSecrets(ctx context.Context) (managed, foreign []corev1.Secret, err error) {
 	for _, name := range pullSecretNames[u.service] {
-		found, err := u.client.Typed.CoreV1().Secrets("").List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + name})
+		found, err := u.client.Typed.CoreV1().Secrets("").List(ctx, metav1.ListOptions{
+			FieldSelector: "metadata.name=" + name,
+		})
 		if err != nil {
 			return nil, nil, fmt.Errorf("listing the pull Secrets: %w", err)
 		}
@@ -77,14 +79,17 @@ func (u *update) stalePullSecrets(ctx context.Context, zarfState *state.State) (
 	}
 	broken, err := checker.PullSecrets(ctx, zarfState, holdersOf(managed))
 	return slices.DeleteFunc(broken, func(secret drift.PullSecret) bool {
-		return !slices.ContainsFunc(managed, func(s corev1.Secret) bool { return s.Namespace == secret.Namespace && s.Name == secret.Name })
+		return !slices.ContainsFunc(managed, func(s corev1.Secret) bool {
+			return s.Namespace == secret.Namespace && s.Name == secret.Name
+		})
 	}), err
 }
 
 // runZarf keeps the pull Secrets that work from being overwritten, unless the update is to give them a login.
 func (u *update) runZarf(ctx context.Context, s *observed, p plan) error {
 	before, after := s.stored, p.wanted.Login
-	samePull := before.Address == after.Address && before.PullUsername == after.PullUsername && before.PullPassword == after.PullPassword
+	samePull := before.Address == after.Address && before.PullUsername == after.PullUsername &&
+		before.PullPassword == after.PullPassword
 	var holders []*kube.Release
 	switch {
 	case u.service == agent:

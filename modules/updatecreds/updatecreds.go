@@ -21,10 +21,12 @@ const description = `
 Changes the credentials of zarf's registry, git server or agent, unless they already hold. A password that the task
 leaves out is kept; rotate asks for new ones.
 
-New passwords are saved in the cluster before they are applied, and an update that failed midway is finished by the next run.
-Pull Secrets follow, and init tasks that name no old password stay ok. No password is returned: read them with zarf_state_info.
+New passwords are saved in the cluster before they are applied, and an update that failed midway is finished by the
+next run. Pull Secrets follow, and init tasks that name no old password stay ok. No password is returned: read them
+with zarf_state_info.
 
-For an external registry or git server, the module changes what zarf and its pull Secrets log in with, and not the server's accounts.
+For an external registry or git server, the module changes what zarf and its pull Secrets log in with, and not the
+server's accounts.
 
 Check mode writes nothing. With --diff it shows which settings would change, with passwords masked.`
 
@@ -47,7 +49,8 @@ const examples = `
 // Modules returns the module.
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
-		Name: "zarf_update_creds", Version: version, Short: "Change the credentials of zarf's registry, git server or agent",
+		Name: "zarf_update_creds", Version: version,
+		Short:       "Change the credentials of zarf's registry, git server or agent",
 		Description: description, Examples: examples, Programs: zarfmain.Programs(),
 	}, run)}
 }
@@ -87,8 +90,9 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	}
 	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
 		Observe: u.observe, Deepen: u.observeObstacles,
-		Plan: func(seen *observed) plan { return decide(seen.facts, u.request) },
-		Lock: func(*observed) flow.Locker { return flow.OnLease(task, p.Locking, u.client.Typed, lease.Init) }, WaitWhenIdle: true,
+		Plan:         func(seen *observed) plan { return decide(seen.facts, u.request) },
+		Lock:         func(*observed) flow.Locker { return flow.OnLease(task, p.Locking, u.client.Typed, lease.Init) },
+		WaitWhenIdle: true,
 		Report: func(_ context.Context, seen *observed, decided plan) error {
 			u.report(seen.facts, decided)
 			return nil

@@ -64,7 +64,8 @@ func respond(modules []module.Module, args []string) []byte {
 		return []byte(versions(modules))
 	case len(args) == 1 && args[0] == "--describe":
 		return marshal(module.Describe(modules))
-	case len(args) > 1, len(args) == 1 && strings.HasPrefix(args[0], "-"), len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())):
+	case len(args) > 1,
+		len(args) == 1 && strings.HasPrefix(args[0], "-"), len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())):
 		return []byte(usage(modules))
 	}
 	input, err := readArguments(args)

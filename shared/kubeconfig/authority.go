@@ -31,8 +31,10 @@ func (s Source) loadSigned(context string) (*api.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Concat([]string{context, config.CurrentContext}, slices.Sorted(maps.Keys(config.Contexts))) {
-		if candidate := config.Contexts[name]; candidate != nil && Trusts(config.Clusters[candidate.Cluster], authority) {
+	for _, name := range slices.Concat([]string{context, config.CurrentContext},
+		slices.Sorted(maps.Keys(config.Contexts))) {
+		if candidate := config.Contexts[name]; candidate != nil &&
+			Trusts(config.Clusters[candidate.Cluster], authority) {
 			config.CurrentContext = name
 			return config, nil
 		}

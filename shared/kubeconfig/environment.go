@@ -53,7 +53,9 @@ func overrideFromEnvironment(env environ.Env, config *api.Config) error {
 	if token := strings.TrimSpace(env.Get("K8S_AUTH_API_KEY")); token != "" {
 		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{Token: token}
 	} else if cert := env.Get("K8S_AUTH_CERT_FILE"); cert != "" {
-		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{ClientCertificate: env.Abs(cert), ClientKey: env.Abs(env.Get("K8S_AUTH_KEY_FILE"))}
+		config.AuthInfos[context.AuthInfo] = &api.AuthInfo{
+			ClientCertificate: env.Abs(cert), ClientKey: env.Abs(env.Get("K8S_AUTH_KEY_FILE")),
+		}
 	}
 	if authority := env.Get("K8S_AUTH_SSL_CA_CERT"); authority != "" {
 		cluster.CertificateAuthority = env.Abs(authority)

@@ -130,7 +130,8 @@ func (s Source) read() (*api.Config, error) {
 		return parse(s.inline, "the kubeconfig parameter", s.env.Dir())
 	}
 	if contentOf(s.list()) != nil {
-		return nil, errors.New("KUBECONFIG or K8S_AUTH_KUBECONFIG holds a kubeconfig in place of its path; give that in the kubeconfig parameter")
+		return nil, errors.New("KUBECONFIG or K8S_AUTH_KUBECONFIG holds a kubeconfig in place of its path; " +
+			"give that in the kubeconfig parameter")
 	}
 	var merged *api.Config
 	for _, path := range s.Paths() {
@@ -138,7 +139,8 @@ func (s Source) read() (*api.Config, error) {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			continue
 		} else if err != nil {
-			return nil, fmt.Errorf("cannot read the kubeconfig: %w; give one that this user can read, or use become", err)
+			return nil, fmt.Errorf("cannot read the kubeconfig: %w; give one that this user can read, or use become",
+				err)
 		}
 		config, err := parse(text, path, filepath.Dir(path))
 		if err != nil {
@@ -156,7 +158,8 @@ func (s Source) read() (*api.Config, error) {
 		merged = config
 	}
 	if merged == nil {
-		return nil, fmt.Errorf("%w at %s on this host; set the kubeconfig parameter or KUBECONFIG (become changes the home folder)",
+		return nil, fmt.Errorf("%w at %s on this host; "+
+			"set the kubeconfig parameter or KUBECONFIG (become changes the home folder)",
 			ErrNotFound, cmp.Or(strings.Join(s.Paths(), ", "), "~/.kube/config"))
 	}
 	return merged, nil
@@ -171,7 +174,8 @@ func parse(text []byte, name, folder string) (*api.Config, error) {
 	config, err := clientcmd.Load(text)
 	if err != nil {
 		// The library's error can quote the text, credentials included.
-		return nil, fmt.Errorf("%s is not a kubeconfig: it needs clusters, users and contexts lists, with base64 in the -data fields", name)
+		return nil, fmt.Errorf("%s is not a kubeconfig: it needs clusters, "+
+			"users and contexts lists, with base64 in the -data fields", name)
 	}
 	return config, clientcmd.ResolvePaths(clientcmd.GetConfigFileReferences(config), folder)
 }
@@ -185,13 +189,17 @@ func chooseContext(config *api.Config, context string) error {
 	chosen := config.Contexts[config.CurrentContext]
 	switch {
 	case len(names) == 0:
-		return fmt.Errorf("%w: the kubeconfig has no contexts; set the kubeconfig parameter to the cluster's own", ErrNotFound)
+		return fmt.Errorf("%w: the kubeconfig has no contexts; set the kubeconfig parameter to the cluster's own",
+			ErrNotFound)
 	case config.CurrentContext == "":
-		return fmt.Errorf("the kubeconfig has no current context; set the context parameter to one of: %s", strings.Join(names, ", "))
+		return fmt.Errorf("the kubeconfig has no current context; set the context parameter to one of: %s",
+			strings.Join(names, ", "))
 	case chosen == nil:
-		return fmt.Errorf("the kubeconfig has no context %q; %s", config.CurrentContext, params.Suggest(config.CurrentContext, names))
+		return fmt.Errorf("the kubeconfig has no context %q; %s",
+			config.CurrentContext, params.Suggest(config.CurrentContext, names))
 	case config.Clusters[chosen.Cluster] == nil:
-		return fmt.Errorf("context %q names the cluster %q, which the kubeconfig does not define", config.CurrentContext, chosen.Cluster)
+		return fmt.Errorf("context %q names the cluster %q, which the kubeconfig does not define",
+			config.CurrentContext, chosen.Cluster)
 	}
 	return nil
 }

@@ -70,7 +70,9 @@ func End(ctx context.Context, client kubernetes.Interface, timeout time.Duration
 	if err := restart(ctx, client, false, timeout); err != nil && !apierrors.IsNotFound(err) {
 		return err
 	}
-	err = annotate(ctx, client, map[string]any{"resourceVersion": mark.Version, "annotations": map[string]any{annotation: nil}})
+	err = annotate(ctx, client, map[string]any{
+		"resourceVersion": mark.Version, "annotations": map[string]any{annotation: nil},
+	})
 	if apierrors.IsConflict(err) {
 		return nil // Another run got there first, and the mark may by now be a new prune's.
 	}
@@ -83,7 +85,8 @@ func Recover(ctx context.Context, task *module.Task, client kubernetes.Interface
 	if !task.CheckMode {
 		task.Progress.Step("making zarf's registry writable again")
 		if err := End(ctx, client, recoveryTime); err != nil {
-			task.Warn("an unfinished zarf_registry_prune left zarf's registry read-only, and this task could not undo that: %v. "+
+			task.Warn("an unfinished zarf_registry_prune left zarf's registry read-only, "+
+				"and this task could not undo that: %v. "+
 				"Pushes fail until a task can, such as zarf_registry_prune run by an administrator", err)
 			task.Changed = task.Changed || !apierrors.IsForbidden(err)
 			return false
@@ -94,7 +97,9 @@ func Recover(ctx context.Context, task *module.Task, client kubernetes.Interface
 }
 
 // Reason is why a task that has called Recover is changed.
-var Reason = module.Reason{Reason: "registry-read-only", Detail: "an unfinished zarf_registry_prune left zarf's registry read-only"}
+var Reason = module.Reason{
+	Reason: "registry-read-only", Detail: "an unfinished zarf_registry_prune left zarf's registry read-only",
+}
 
 // Report adds a recovery to the result of a task that has otherwise ended.
 func Report(task *module.Task, report *module.Report) {
@@ -107,13 +112,16 @@ func Report(task *module.Task, report *module.Report) {
 		said += "; " + task.Msg
 	}
 	task.Msg = said
-	task.AddDiff(module.Diff{BeforeHeader: "zarf's registry", AfterHeader: "zarf's registry", Before: "read-only\n", After: "writable\n"})
+	task.AddDiff(module.Diff{
+		BeforeHeader: "zarf's registry", AfterHeader: "zarf's registry", Before: "read-only\n", After: "writable\n",
+	})
 }
 
 func annotate(ctx context.Context, client kubernetes.Interface, metadata map[string]any) error {
 	patch, err := json.Marshal(map[string]any{"metadata": metadata})
 	if err == nil {
-		_, err = client.CoreV1().Secrets(Namespace).Patch(ctx, Prune, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+		_, err = client.CoreV1().Secrets(Namespace).
+			Patch(ctx, Prune, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
 	}
 	if err != nil {
 		return fmt.Errorf("noting the registry's mode in the Secret %s/%s: %w", Namespace, Prune, err)

@@ -32,7 +32,8 @@ func Observe(ctx context.Context, client kubernetes.Interface) (Registry, error)
 		return Registry{}, err
 	}
 	pods, err := client.CoreV1().Pods(Namespace).List(ctx, metav1.ListOptions{
-		LabelSelector: metav1.FormatLabelSelector(deployment.Spec.Selector), FieldSelector: "status.phase!=Succeeded,status.phase!=Failed",
+		LabelSelector: metav1.FormatLabelSelector(deployment.Spec.Selector),
+		FieldSelector: "status.phase!=Succeeded,status.phase!=Failed",
 	})
 	if err != nil {
 		return Registry{}, err
@@ -46,9 +47,10 @@ func (r Registry) Container() corev1.Container { return r.Deployment.Spec.Templa
 // Serving lists the pods that take requests.
 func (r Registry) Serving() []corev1.Pod {
 	return slices.DeleteFunc(slices.Clone(r.Pods), func(pod corev1.Pod) bool {
-		return pod.DeletionTimestamp != nil || !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-		})
+		return pod.DeletionTimestamp != nil ||
+			!slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+				return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+			})
 	})
 }
 
@@ -94,7 +96,8 @@ func (r Registry) patch(ctx context.Context, client kubernetes.Interface, readOn
 	return err
 }
 
-// restart is a rolling update, so an old pod serves pulls, the registry's own image among them, until a new one is ready.
+// restart is a rolling update, so an old pod serves pulls, the registry's own image among them,
+// until a new one is ready.
 func restart(ctx context.Context, client kubernetes.Interface, readOnly bool, timeout time.Duration) error {
 	registry, err := Observe(ctx, client)
 	if err == nil && isReadOnly(registry.Deployment.Spec.Template.Spec) != readOnly {
@@ -108,7 +111,8 @@ func restart(ctx context.Context, client kubernetes.Interface, readOnly bool, ti
 		return err == nil && registry.settled(readOnly), nil
 	})
 	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("the pods of the Deployment %s/%s were not replaced within %s", Namespace, Deployment, timeout)
+		return fmt.Errorf("the pods of the Deployment %s/%s were not replaced within %s",
+			Namespace, Deployment, timeout)
 	}
 	return context.Cause(ctx)
 }

@@ -72,7 +72,8 @@ func Describe(modules []Module) Catalog {
 		}
 		if !m.ReadOnly {
 			description.Returns = map[string]Return{"zarf": {
-				Description: "What the module found and did.", Type: "dict", Returned: "always", Contains: description.Returns,
+				Description: "What the module found and did.", Type: "dict",
+				Returned: "always", Contains: description.Returns,
 			}}
 		}
 		catalog.Modules = append(catalog.Modules, description)

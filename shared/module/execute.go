@@ -85,7 +85,8 @@ func (m Module) execute(ctx context.Context, task *Task, request request) (*Repo
 func (m Module) invoke(ctx context.Context, task *Task, request request, result any) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error in %s, please report it with this text: %v\n%s", m.Name, cause, debug.Stack())
+			err = fmt.Errorf("internal error in %s, please report it with this text: %v\n%s",
+				m.Name, cause, debug.Stack())
 		}
 	}()
 	if err := request.apply(task); err != nil {
@@ -150,8 +151,10 @@ func explain(ctx context.Context, task *Task, err error) error {
 		return nil
 	case ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)):
 		return fmt.Errorf("%w: %w", context.Cause(ctx), err)
-	case strings.Contains(err.Error(), syscall.ENOSPC.Error()) && !strings.Contains(err.Error(), diskFull): // A subtask may have said so.
-		return fmt.Errorf("%w\n%s The task's temporary files go to %s: free space there, or set tmpdir to a folder with more",
+	// A subtask may have said so.
+	case strings.Contains(err.Error(), syscall.ENOSPC.Error()) && !strings.Contains(err.Error(), diskFull):
+		return fmt.Errorf("%w\n%s The task's temporary files go to %s: "+
+			"free space there, or set tmpdir to a folder with more",
 			err, diskFull, task.tempRoot())
 	}
 	return err

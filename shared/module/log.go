@@ -25,11 +25,13 @@ func (t *Task) openLog(label string) error {
 	case errors.Is(err, runlog.ErrNoFolder) && root.CheckMode:
 		root.Warn("unless an earlier task makes the folder of log_file %s, this task will fail", path)
 	case err != nil:
-		return fmt.Errorf("log_file: cannot write %s: %w; name a file of the task's user, in a folder that exists on the host", path, err)
+		return fmt.Errorf("log_file: cannot write %s: %w; "+
+			"name a file of the task's user, in a folder that exists on the host", path, err)
 	case !t.CheckMode:
 		// The root knows the secrets of all its subtasks.
 		mask := func(text string) string { return root.Secrets.MaskMessage(t.Secrets.MaskMessage(text)) }
-		t.Log = runlog.New(path, t.Common.LogLevel, label, mask).Within(root.Log) // For the root itself, that is still nil.
+		// For the root itself, that is still nil.
+		t.Log = runlog.New(path, t.Common.LogLevel, label, mask).Within(root.Log)
 		t.Progress = t.Progress.Tee(t.logStep)
 	}
 	return nil

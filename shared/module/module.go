@@ -27,7 +27,8 @@ type Spec struct {
 	Description string
 	// Examples is YAML: a list of tasks.
 	Examples string
-	// ReadOnly modules change nothing but the files that a task asks them to save, and return their keys at the top level rather than under "zarf".
+	// ReadOnly modules change nothing but the files that a task asks them to save, and return their keys at the top
+	// level rather than under "zarf".
 	ReadOnly bool
 	// Programs are what the binary becomes when Self starts it under another name, "zarf" or "kubectl".
 	// Each returns its exit status.

@@ -22,7 +22,8 @@ type request struct {
 func parseRequest(input []byte) (request, error) {
 	object, err := params.Object(input)
 	if err != nil {
-		return request{}, errors.New("the arguments are not one JSON object; run this program through Ansible, or with --help")
+		return request{}, errors.New("the arguments are not one JSON object; " +
+			"run this program through Ansible, or with --help")
 	}
 	parsed := request{control: map[string]any{}, args: map[string]any{}}
 	for key, value := range object {
@@ -53,7 +54,8 @@ func (r request) choose(modules []Module, call Call) (Module, error) {
 		}
 		names = append(names, candidate.Name)
 	}
-	return Module{}, fmt.Errorf("this program does not hold the module %q, only %s; check wrapper_binary and ZARF_ANSIBLE_MODULE",
+	return Module{}, fmt.Errorf("this program does not hold the module %q, "+
+		"only %s; check wrapper_binary and ZARF_ANSIBLE_MODULE",
 		name, strings.Join(names, ", "))
 }
 

@@ -26,7 +26,8 @@ func (t *Task) Child(ctx context.Context, program string, args ...string) (*exec
 			return nil, err
 		}
 	}
-	command.Env = quickstart.Environment(t.Env.Without(t.Env.Names(helmClusterPrefix)...).With("HOME", home).Variables())
+	command.Env = quickstart.Environment(t.Env.Without(t.Env.Names(helmClusterPrefix)...).With("HOME", home).
+		Variables())
 	// A user may be unable to enter the folder that it was started in, as after sudo.
 	if inherited := (environ.Env{}).Dir(); t.Env.Dir() != inherited {
 		command.Dir = t.Env.Dir()

@@ -49,14 +49,19 @@ func (t *Task) Run(ctx context.Context, sub Subtask) Answer {
 		task.Progress = t.Progress.Labelled(sub.Label)
 	}
 	report, keys, err := sub.Module.execute(ctx, task, request{args: sub.Args, prepare: sub.Prepare})
-	answer := Answer{Changed: task.Changed, Failed: err != nil, Msg: task.message(err), Warnings: task.maskedWarnings(), Report: *report, Keys: keys}
+	answer := Answer{
+		Changed: task.Changed, Failed: err != nil, Msg: task.message(err),
+		Warnings: task.maskedWarnings(), Report: *report, Keys: keys,
+	}
 	answer.Report.Command = task.Secrets.Mask(report.Command)
 	answer.Report.Reasons = slices.Clone(report.Reasons)
 	for i, reason := range report.Reasons {
 		answer.Report.Reasons[i].Detail = task.Secrets.Mask(reason.Detail)
 	}
 	for _, diff := range task.diffs {
-		for _, text := range []*string{&diff.BeforeHeader, &diff.AfterHeader, &diff.Before, &diff.After, &diff.Prepared} {
+		for _, text := range []*string{
+			&diff.BeforeHeader, &diff.AfterHeader, &diff.Before, &diff.After, &diff.Prepared,
+		} {
 			*text = task.Secrets.Mask(*text)
 		}
 		answer.Diffs = append(answer.Diffs, diff)

@@ -22,7 +22,8 @@ import (
 // Its methods are safe for concurrent use.
 type Task struct {
 	Common Common
-	// Env is the task's directory and variables, which are not the process's. Relative paths and children start from it.
+	// Env is the task's directory and variables, which are not the process's.
+	// Relative paths and children start from it.
 	Env       environ.Env
 	CheckMode bool
 	WantDiff  bool
@@ -85,7 +86,8 @@ func (t *Task) TempDir(label string) (string, error) {
 	if t.work == nil {
 		work, err := workdir.Create(t.tempRoot())
 		if err != nil {
-			return "", fmt.Errorf("cannot make a temporary folder: %w; set tmpdir to a writable folder with free space", err)
+			return "", fmt.Errorf("cannot make a temporary folder: %w; set tmpdir to a writable folder with free space",
+				err)
 		}
 		t.work = work
 	}

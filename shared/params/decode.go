@@ -86,7 +86,8 @@ func decodeGroups(prefix string, others []Field, args map[string]any, groups ...
 func validate(group reflect.Value) []error {
 	var problems []error
 	for i := range group.NumField() {
-		if member := group.Type().Field(i); member.Anonymous && member.IsExported() && member.Type.Kind() == reflect.Struct {
+		if member := group.Type().Field(i); member.Anonymous &&
+			member.IsExported() && member.Type.Kind() == reflect.Struct {
 			problems = append(problems, validate(group.Field(i))...)
 		}
 	}
@@ -113,7 +114,10 @@ func (f Field) SetIn(env environ.Env, group any, name string, value any) error {
 
 func (f Field) decode(name string, value any, target reflect.Value) Problems {
 	if value == "" && f.nonempty {
-		return Problems{fmt.Errorf("%s is empty, as when it comes from a task that failed; give it a value, or leave it out with omit", name)}
+		return Problems{
+			fmt.Errorf("%s is empty, as when it comes from a task that failed; "+
+				"give it a value, or leave it out with omit", name),
+		}
 	}
 	if value == nil || value == "" {
 		if f.Required {

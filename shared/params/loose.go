@@ -59,7 +59,8 @@ func Duration(value any) (time.Duration, error) {
 			seconds *= 24 * 60 * 60
 		}
 		if numberErr != nil || math.IsNaN(seconds) || math.Abs(seconds) > math.MaxInt64/2e9 {
-			return 0, fmt.Errorf("%s is not a duration; write seconds (300), or a number with a unit (90s, 15m, 2h, 30d)", describe(value))
+			return 0, fmt.Errorf("%s is not a duration; write seconds (300), "+
+				"or a number with a unit (90s, 15m, 2h, 30d)", describe(value))
 		}
 		duration = time.Duration(seconds * float64(time.Second))
 	}
@@ -105,7 +106,8 @@ func Dict(value any) (map[string]any, error) {
 	if entries, err := Object([]byte(pythonToJSON(text))); err == nil {
 		return entries, nil
 	}
-	return nil, errors.New("the text starts like a mapping but is neither JSON nor a Python literal; write it as a YAML mapping")
+	return nil, errors.New("the text starts like a mapping but is neither JSON nor a Python literal; " +
+		"write it as a YAML mapping")
 }
 
 func describe(value any) string {

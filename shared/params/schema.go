@@ -1,7 +1,7 @@
 // Package params turns one tagged Go struct into a module's parameter schema, and decodes Ansible's arguments into it.
 //
-// A field is a parameter when it has a `param:"name[,required][,nonempty][,secret][,path[,ref]]"` tag. The tags `doc`, `default` and
-// `choices` (comma-separated) complete it. Embedded structs are groups of parameters that modules share.
+// A field is a parameter when it has a `param:"name[,required][,nonempty][,secret][,path[,ref]]"` tag. The tags `doc`,
+// `default` and `choices` (comma-separated) complete it. Embedded structs are groups of parameters that modules share.
 // Empty text leaves a parameter unset, but is an error for a nonempty one.
 // A module gets a path expanded and absolute. A ref may be a name or an address instead, so it is only expanded.
 package params

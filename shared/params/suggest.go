@@ -46,7 +46,8 @@ func DidYouMean(wrong string, valid []string) string {
 	return fmt.Sprintf("did you mean %s?", strings.Join(near[:min(len(near), mostSuggested)], " or "))
 }
 
-// Misspelt returns the names, or dotted paths, that a wrong one is most likely a slip of the hand for. There may be none.
+// Misspelt returns the names, or dotted paths, that a wrong one is most likely a slip of the hand for.
+// There may be none.
 func Misspelt(wrong string, valid []string) (meant []string) {
 	wrong = fold(wrong)
 	least := min(2, (len(wrong)+1)/3)

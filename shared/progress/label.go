@@ -14,7 +14,9 @@ func (r *Reporter) Labelled(label string) *Reporter {
 // Tee returns a Reporter that also hands each line to a function. It is r itself, unless that is nil.
 func (r *Reporter) Tee(also func(line string)) *Reporter {
 	if r == nil {
-		r = &Reporter{mask: func(text string) string { return text }, stop: make(chan struct{}), forward: func(string) {}}
+		r = &Reporter{
+			mask: func(text string) string { return text }, stop: make(chan struct{}), forward: func(string) {},
+		}
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

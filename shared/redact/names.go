@@ -8,23 +8,28 @@ import (
 
 var (
 	// secretEndings also end a word that was written with no break, such as PGPASSWORD.
-	secretEndings = strings.Fields(`password passwords passwd passphrase secret secrets token tokens credential credentials
+	secretEndings = strings.Fields(`
+		password passwords passwd passphrase secret secrets token tokens credential credentials
 		apikey apikeys privatekey privkey secretkey accesskey`)
 	// abbreviations mean other things at the start of a name, as in passHostHeader.
 	abbreviations = strings.Fields("pass pw pwd psk creds")
 	// aboutWords follow a secret word in the name of a reference or a setting, such as secretName or tokenTTL.
-	aboutWords = strings.Fields(`name names namespace ref refs reference selector file files filename path paths dir directory
-		folder location mount mounts volume volumes url uri endpoint host address port region arn id ids store provider class manager
-		backend driver engine source from enabled disabled required create optional type kind mode method format encoding encryption
-		algorithm policy strategy length size count limit ttl timeout expiry expiration lifetime duration interval period age
-		seconds minutes hours days rotation header prefix suffix field claim issuer audience audiences scope scopes version
-		annotation annotations label labels template hint description user username email`)
+	aboutWords = strings.Fields(`
+		name names namespace ref refs reference selector file files filename path paths dir directory folder
+		location mount mounts volume volumes url uri endpoint host address port region arn id ids store provider
+		class manager backend driver engine source from enabled disabled required create optional type kind mode
+		method format encoding encryption algorithm policy strategy length size count limit ttl timeout expiry
+		expiration lifetime duration interval period age seconds minutes hours days rotation header prefix
+		suffix field claim issuer audience audiences scope scopes version annotation annotations label labels
+		template hint description user username email`)
 	// plainKeys come before "key" where it is the key of a mapping, or a public one.
-	plainKeys = strings.Fields(`public pub topology label annotation taint toleration selector node sort partition primary foreign
+	plainKeys = strings.Fields(`
+		public pub topology label annotation taint toleration selector node sort partition primary foreign
 		cache config map object message log time level name id field index group hash range lookup idempotency hot
 		user username host port url uri database ca cert certificate crt password token credentials`)
 	// kubernetesSecrets come before "secret" where it is the name of a Kubernetes Secret.
-	kubernetesSecrets = strings.Fields("tls ca cert certs certificate password credential credentials from vars env external sealed")
+	kubernetesSecrets = strings.Fields("tls ca cert certs certificate " +
+		"password credential credentials from vars env external sealed")
 	// contentWords follow "key" where it is still the key itself. B64 is the word b.
 	contentWords = strings.Fields("data value content pem base b")
 	// keyHolders are the sections in which a bare "key" is a private one.
@@ -52,10 +57,12 @@ func IsSecretName(name string) bool {
 func isSecretWord(before []string, word string, after []string) bool {
 	switch {
 	case isKey(word):
-		return len(before) > 0 && !endsIn(before, plainKeys) && (len(after) == 0 || endsIn(after, contentWords) || endsIn(before, keyHolders))
+		return len(before) > 0 && !endsIn(before, plainKeys) &&
+			(len(after) == 0 || endsIn(after, contentWords) || endsIn(before, keyHolders))
 	case slices.Contains(abbreviations, word):
 		return len(after) == 0 && !endsIn(before, []string{"proxy"})
-	case word == "tokens" && slices.ContainsFunc(before, func(w string) bool { return w == "max" || w == "min" || w == "num" }):
+	case word == "tokens" &&
+		slices.ContainsFunc(before, func(w string) bool { return w == "max" || w == "min" || w == "num" }):
 		return false
 	}
 	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
@@ -86,7 +93,8 @@ func wordsOf(name string) []string {
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		letters, start := []rune(part), 0
 		for i := 1; i < len(letters); i++ {
-			if unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || (i+1 < len(letters) && unicode.IsLower(letters[i+1]))) {
+			if unicode.IsUpper(letters[i]) &&
+				(unicode.IsLower(letters[i-1]) || (i+1 < len(letters) && unicode.IsLower(letters[i+1]))) {
 				words = append(words, strings.ToLower(string(letters[start:i])))
 				start = i
 			}

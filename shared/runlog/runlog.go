@@ -16,7 +16,8 @@ import (
 const keptWaiting = 1000
 
 // Log adds entries to the end of a file that only its owner can read. It leaves the file alone until Begin, so that a
-// task which is ok touches nothing. A nil Log does nothing. It is safe for concurrent use, and several may share a file.
+// task which is ok touches nothing. A nil Log does nothing.
+// It is safe for concurrent use, and several may share a file.
 type Log struct {
 	path, label string
 	least       slog.Level
@@ -42,7 +43,8 @@ func New(path, level, label string, mask func(string) string) *Log {
 	return &Log{path: path, label: label, least: least, mask: mask}
 }
 
-// Within makes the log part of another task's, which then begins when this one does, so that their entries stay in order.
+// Within makes the log part of another task's, which then begins when this one does, so that
+// their entries stay in order.
 func (l *Log) Within(outer *Log) *Log {
 	l.outer = outer
 	return l
@@ -98,7 +100,8 @@ func (l *Log) write(e entry) {
 		}
 		return char
 	}, l.mask(e.text))
-	_, l.err = fmt.Fprintf(l.file, "%s %-5s [%s] %s\n", e.time.UTC().Format(time.RFC3339), e.level, l.label, strings.ReplaceAll(text, "\n", "\n    "))
+	_, l.err = fmt.Fprintf(l.file, "%s %-5s [%s] %s\n",
+		e.time.UTC().Format(time.RFC3339), e.level, l.label, strings.ReplaceAll(text, "\n", "\n    "))
 }
 
 // Close returns the first error that the log met.

@@ -24,7 +24,8 @@ const (
 	etcd       = "etcd --data-dir=/run/etcd --unsafe-no-fsync --heartbeat-interval=500 --election-timeout=2500"
 	apiServer  = "kube-apiserver --etcd-servers=http://127.0.0.1:2379 --advertise-address=" + nodeIP +
 		" --service-cluster-ip-range=10.96.0.0/16 --tls-cert-file=tls.crt --tls-private-key-file=tls.key" +
-		" --token-auth-file=tokens.csv --authorization-mode=RBAC --allow-privileged --enable-priority-and-fairness=false" +
+		" --token-auth-file=tokens.csv --authorization-mode=RBAC " +
+		"--allow-privileged --enable-priority-and-fairness=false" +
 		" --service-account-issuer=e2e --service-account-key-file=tls.key --service-account-signing-key-file=tls.key" +
 		" --kubelet-preferred-address-types=InternalIP --audit-policy-file=audit/policy.yaml --audit-log-path=audit/log"
 	controllerManager = "kube-controller-manager" + controller + " --kube-api-qps=200 --kube-api-burst=400" +
@@ -53,7 +54,8 @@ func boot(_ string, listenerFile *os.File) error {
 	if err := running.start(containerd, etcd, apiServer); err != nil {
 		return err
 	}
-	if err := errors.Join(retry("ctr --namespace=k8s.io images import images.tar"), retry("kubectl get --raw=/readyz"+client)); err != nil {
+	if err := errors.Join(retry("ctr --namespace=k8s.io images import images.tar"),
+		retry("kubectl get --raw=/readyz"+client)); err != nil {
 		return err
 	}
 	if err := running.start(controllerManager, scheduler, kubelet, proxy, dns); err != nil {

@@ -60,15 +60,18 @@ func supervise(dir string, listener *os.File) (err error) {
 	pid1 := exec.Command("/proc/self/exe", dir)
 	pid1.Stdout, pid1.Stderr, pid1.ExtraFiles = os.Stdout, os.Stderr, []*os.File{listener}
 	pid1.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID | syscall.CLONE_NEWUTS | syscall.CLONE_NEWCGROUP,
-		Pdeathsig:  syscall.SIGKILL,
+		Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWNS |
+			syscall.CLONE_NEWPID | syscall.CLONE_NEWUTS | syscall.CLONE_NEWCGROUP,
+		Pdeathsig: syscall.SIGKILL,
 	}
 	if err := pid1.Start(); err != nil {
 		return err
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- pid1.Wait() }()
-	if err = errors.Join(groups.leave(), os.WriteFile("pid", []byte(strconv.Itoa(pid1.Process.Pid)), 0o600)); err == nil {
+	err = errors.Join(groups.leave(),
+		os.WriteFile("pid", []byte(strconv.Itoa(pid1.Process.Pid)), 0o600))
+	if err == nil {
 		select {
 		case err := <-ended:
 			return errors.Join(errors.New("the node stopped by itself"), err)

@@ -58,7 +58,8 @@ func mountCgroups() error {
 	}
 	errs := []error{mount("tmpfs", cgroupRoot, "tmpfs", 0, "")}
 	for _, h := range all {
-		errs = append(errs, os.Mkdir(h.mountPoint(), 0o755), mount("cgroup", h.mountPoint(), "cgroup", 0, h.controllers))
+		errs = append(errs, os.Mkdir(h.mountPoint(), 0o755),
+			mount("cgroup", h.mountPoint(), "cgroup", 0, h.controllers))
 	}
 	return errors.Join(errs...)
 }

@@ -43,7 +43,8 @@ func programOf(t suite.T, module string) string {
 	var entry struct {
 		Program string `json:"program"`
 	}
-	assert.NilError(t, json.Unmarshal([]byte(tools.ReadFile(t, tools.Root("collection/meta/modules", module+".json"))), &entry))
+	assert.NilError(t,
+		json.Unmarshal([]byte(tools.ReadFile(t, tools.Root("collection/meta/modules", module+".json"))), &entry))
 	return entry.Program
 }
 

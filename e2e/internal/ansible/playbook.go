@@ -30,7 +30,8 @@ func Playbook(t suite.T, playbook string, options ...Option) Run {
 // Tasks runs a YAML list of tasks on every host, with no facts.
 func Tasks(t suite.T, tasks string, options ...Option) Run {
 	t.Helper()
-	return Playbook(t, "- hosts: all\n  gather_facts: false\n  tasks:\n    "+strings.ReplaceAll(tasks, "\n", "\n    ")+"\n", options...)
+	return Playbook(t, "- hosts: all\n  gather_facts: false\n  tasks:\n    "+
+		strings.ReplaceAll(tasks, "\n", "\n    ")+"\n", options...)
 }
 
 // Module runs one module of the collection, such as "zarf_init", as a play of one task.
@@ -56,7 +57,9 @@ func Start(t suite.T, playbook string, options ...Option) *Started {
 	cmd := s.command(t, "ansible-playbook")
 	vars, err := json.Marshal(s.vars)
 	assert.NilError(t, err)
-	files := map[string]string{"inventory": s.inventory, "vars.json": string(vars), "callback/record.py": recordCallback, "record": ""}
+	files := map[string]string{
+		"inventory": s.inventory, "vars.json": string(vars), "callback/record.py": recordCallback, "record": "",
+	}
 	if strings.Contains(playbook, "\n") {
 		files["playbook.yml"], playbook = playbook, "playbook.yml"
 	} else if _, err := os.Stat(playbook); err == nil {
@@ -72,7 +75,8 @@ func Start(t suite.T, playbook string, options ...Option) *Started {
 	if s.diff {
 		cmd.Args = append(cmd.Args, "--diff")
 	}
-	cmd.Env = append(cmd.Env, "ANSIBLE_CALLBACK_PLUGINS="+filepath.Join(cmd.Dir, "callback"), "E2E_RECORD="+filepath.Join(cmd.Dir, "record"))
+	cmd.Env = append(cmd.Env, "ANSIBLE_CALLBACK_PLUGINS="+filepath.Join(cmd.Dir, "callback"),
+		"E2E_RECORD="+filepath.Join(cmd.Dir, "record"))
 	output, err := os.Create(filepath.Join(cmd.Dir, "output"))
 	assert.NilError(t, err)
 	defer output.Close()

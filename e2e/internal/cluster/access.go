@@ -50,16 +50,19 @@ type Request struct {
 func (c *Cluster) NewUser(t suite.T, rules ...rbacv1.PolicyRule) *User {
 	t.Helper()
 	ctx, create := context.Background(), metav1.CreateOptions{}
-	_, err := c.Client.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: usersNamespace}}, create)
+	_, err := c.Client.CoreV1().Namespaces().
+		Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: usersNamespace}}, create)
 	assert.Assert(t, err == nil || apierrors.IsAlreadyExists(err), err)
 	accounts := c.Client.CoreV1().ServiceAccounts(usersNamespace)
-	account, err := accounts.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-user-"}}, create)
+	account, err := accounts.Create(ctx,
+		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-user-"}}, create)
 	assert.NilError(t, err)
 
 	named, role := metav1.ObjectMeta{Name: account.Name}, "cluster-admin"
 	if len(rules) > 0 {
 		role = account.Name
-		_, err = c.Client.RbacV1().ClusterRoles().Create(ctx, &rbacv1.ClusterRole{ObjectMeta: named, Rules: rules}, create)
+		_, err = c.Client.RbacV1().ClusterRoles().
+			Create(ctx, &rbacv1.ClusterRole{ObjectMeta: named, Rules: rules}, create)
 		assert.NilError(t, err)
 	}
 	_, err = c.Client.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{

@@ -24,13 +24,17 @@ func (c *Cluster) EnforceAsAKS(t suite.T, name string) (added bool) {
 	for _, webhook := range configuration.Webhooks {
 		selector := webhook.NamespaceSelector
 		for _, exclusion := range exclusions {
-			if !slices.ContainsFunc(selector.MatchExpressions, func(other metav1.LabelSelectorRequirement) bool { return other.Key == exclusion.Key }) {
+			if !slices.ContainsFunc(selector.MatchExpressions, func(other metav1.LabelSelectorRequirement) bool {
+				return other.Key == exclusion.Key
+			}) {
 				selector.MatchExpressions = append(selector.MatchExpressions, exclusion)
 				added = true
 			}
 		}
 	}
-	_, err = configurations.Update(context.Background(), configuration, metav1.UpdateOptions{FieldManager: "admissionsenforcer"})
+	_, err = configurations.Update(context.Background(), configuration, metav1.UpdateOptions{
+		FieldManager: "admissionsenforcer",
+	})
 	assert.NilError(t, err)
 	return added
 }

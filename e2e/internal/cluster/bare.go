@@ -22,8 +22,10 @@ const (
 	bareEtcdFlags = "--data-dir=etcd --unsafe-no-fsync --heartbeat-interval=100 --election-timeout=500" +
 		" --listen-client-urls=unix://client:0 --advertise-client-urls=unix://client:0 --listen-peer-urls=unix://peer:0"
 	bareServerFlags = "--etcd-servers=unix://client:0 --bind-address=127.0.0.1 --advertise-address=" + NodeIP +
-		" --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16 --disable-admission-plugins=ServiceAccount" +
-		" --tls-cert-file=tls.crt --tls-private-key-file=tls.key --token-auth-file=tokens.csv --authorization-mode=RBAC" +
+		" --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16 " +
+		"--disable-admission-plugins=ServiceAccount" +
+		" --tls-cert-file=tls.crt --tls-private-key-file=tls.key " +
+		"--token-auth-file=tokens.csv --authorization-mode=RBAC" +
 		" --service-account-issuer=e2e --service-account-key-file=tls.key --service-account-signing-key-file=tls.key" +
 		" --enable-priority-and-fairness=false --audit-policy-file=audit/policy.yaml --audit-log-path=audit/log"
 )
@@ -39,10 +41,13 @@ metadata: {name: zarf-state, namespace: zarf, labels: {app.kubernetes.io/managed
 stringData:
   state: |
     {"distro": "unknown", "storageClass": "local-path", "ipFamily": "ipv4",
-     "registryInfo": {"address": "127.0.0.1:31999", "port": 31999, "registryMode": "nodeport", "secret": "bare-registry-secret",
-       "pushUsername": "zarf-push", "pushPassword": "bare-registry-push", "pullUsername": "zarf-pull", "pullPassword": "bare-registry-pull"},
+     "registryInfo": {"address": "127.0.0.1:31999", "port": 31999, "registryMode": "nodeport",
+      "secret": "bare-registry-secret",
+       "pushUsername": "zarf-push", "pushPassword": "bare-registry-push",
+      "pullUsername": "zarf-pull", "pullPassword": "bare-registry-pull"},
      "gitServer": {"address": "http://zarf-gitea-http.zarf.svc.cluster.local:3000",
-       "pushUsername": "zarf-git-user", "pushPassword": "bare-git-push", "pullUsername": "zarf-git-read-user", "pullPassword": "bare-git-pull"}}
+       "pushUsername": "zarf-git-user", "pushPassword": "bare-git-push",
+      "pullUsername": "zarf-git-read-user", "pullPassword": "bare-git-pull"}}
 `
 
 var sharedBare suite.Once[*Cluster]

@@ -35,7 +35,9 @@ func (k3d) start(t suite.T, dir string, s settings) machine {
 	name := "-name=zarf-" + tools.Key(t, dir)[:8]
 	m := machine{failure: func() error { return nil }, stop: func() error { return nil }}
 	if s.keep {
-		tools.WriteFiles(t, dir, map[string]string{"stop": fmt.Sprintf("#!/bin/sh\n'%s' %s delete && rm -r '%s'\n", driver, name, dir)})
+		tools.WriteFiles(t, dir, map[string]string{
+			"stop": fmt.Sprintf("#!/bin/sh\n'%s' %s delete && rm -r '%s'\n", driver, name, dir),
+		})
 	} else {
 		m.stop = suite.Defer(func() error {
 			if output, err := exec.Command(driver, name, "delete").CombinedOutput(); err != nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-// K3s stands in for a host with systemd, on which zarf's k3s component makes a cluster. All of it is in one temporary folder.
+// K3s stands in for a host with systemd, on which zarf's k3s component makes a cluster.
+// All of it is in one temporary folder.
 type K3s struct {
 	Root string
 	// Cluster is nil while k3s is not installed.
@@ -26,7 +27,9 @@ func (k *K3s) Kubeconfig() string { return filepath.Join(k.Root, ".kube/config")
 
 // InitArgs are those of a task that installs k3s from a package of fixture.WithK3s.
 func (k *K3s) InitArgs(pkg string) ansible.Args {
-	return ansible.Args{"init_package": pkg, "components": "k3s", "directory": k.Root, "set_variables": ansible.Args{"ROOT": k.Root}}
+	return ansible.Args{
+		"init_package": pkg, "components": "k3s", "directory": k.Root, "set_variables": ansible.Args{"ROOT": k.Root},
+	}
 }
 
 // Serve starts and stops the cluster for a task, which runs meanwhile.
@@ -60,7 +63,8 @@ func (k *K3s) start(t *testing.T) {
 		k.Cluster = k.Start()
 	}
 	tools.WriteFiles(t, k.Root, map[string]string{
-		"data/server/tls/server-ca.crt": string(k.Cluster.Config.CAData), ".kube/config": tools.ReadFile(t, k.Cluster.Kubeconfig()),
+		"data/server/tls/server-ca.crt": string(k.Cluster.Config.CAData),
+		".kube/config":                  tools.ReadFile(t, k.Cluster.Kubeconfig()),
 	})
 }
 

@@ -39,7 +39,9 @@ func (native) usable() error {
 		return errors.New("a native cluster needs root, to make namespaces and run containers")
 	}
 	probe := exec.Command("ip", "link", "show")
-	probe.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID}
+	probe.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID,
+	}
 	if err := probe.Run(); err != nil {
 		return fmt.Errorf("a native cluster needs iproute2 and the right to make namespaces (CAP_SYS_ADMIN): %w", err)
 	}
@@ -87,7 +89,8 @@ func (native) start(t suite.T, dir string, s settings) machine {
 func writeCredentials(t suite.T, dir, address string) {
 	t.Helper()
 	addresses := []net.IP{net.ParseIP(NodeIP), net.ParseIP("10.96.0.1")}
-	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", addresses, []string{"localhost", "kubernetes.default.svc"})
+	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1",
+		addresses, []string{"localhost", "kubernetes.default.svc"})
 	assert.NilError(t, err)
 	token := rand.Text()
 	tools.WriteFiles(t, dir, map[string]string{
@@ -97,15 +100,18 @@ func writeCredentials(t suite.T, dir, address string) {
 		assert.NilError(t, clientcmd.WriteToFile(api.Config{
 			CurrentContext: "e2e",
 			Contexts:       map[string]*api.Context{"e2e": {Cluster: "e2e", AuthInfo: "admin"}},
-			Clusters:       map[string]*api.Cluster{"e2e": {Server: "https://" + server, CertificateAuthorityData: certificate}},
-			AuthInfos:      map[string]*api.AuthInfo{"admin": {Token: token}},
+			Clusters: map[string]*api.Cluster{
+				"e2e": {Server: "https://" + server, CertificateAuthorityData: certificate},
+			},
+			AuthInfos: map[string]*api.AuthInfo{"admin": {Token: token}},
 		}, filepath.Join(dir, name)))
 	}
 }
 
 func writeNodeFiles(t suite.T, dir string) {
 	t.Helper()
-	fill := strings.NewReplacer("${DIR}", dir, "${NODE_IP}", NodeIP, "${BASE_IMAGE}", fixture.BaseImage, "${DEBIAN}", tools.Path("debian/node"))
+	fill := strings.NewReplacer("${DIR}", dir, "${NODE_IP}", NodeIP,
+		"${BASE_IMAGE}", fixture.BaseImage, "${DEBIAN}", tools.Path("debian/node"))
 	assert.NilError(t, fs.WalkDir(nodeFiles, "node", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -24,7 +24,8 @@ func ready(pod corev1.Pod) bool {
 // Pods returns the pods that match a label selector and are not being deleted. An empty namespace means all.
 func (c *Cluster) Pods(t suite.T, namespace, selector string) []corev1.Pod {
 	t.Helper()
-	pods, err := c.Client.CoreV1().Pods(namespace).List(context.Background(), metav1.ListOptions{LabelSelector: selector})
+	pods, err := c.Client.CoreV1().Pods(namespace).
+		List(context.Background(), metav1.ListOptions{LabelSelector: selector})
 	assert.NilError(t, err)
 	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil })
 }
@@ -50,7 +51,8 @@ func (c *Cluster) ReadyPods(t suite.T, namespace, selector string) []corev1.Pod 
 // Revisions returns the newest revision of each Helm release, by "namespace/name". An empty namespace means all.
 func (c *Cluster) Revisions(t suite.T, namespace string) map[string]int {
 	t.Helper()
-	secrets, err := c.Client.CoreV1().Secrets(namespace).List(context.Background(), metav1.ListOptions{LabelSelector: "owner=helm"})
+	secrets, err := c.Client.CoreV1().Secrets(namespace).
+		List(context.Background(), metav1.ListOptions{LabelSelector: "owner=helm"})
 	assert.NilError(t, err)
 	revisions := map[string]int{}
 	for _, secret := range secrets.Items {

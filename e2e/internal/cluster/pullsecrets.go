@@ -13,10 +13,12 @@ import (
 // SetPullLogin writes a login, as "user:password", to the pull Secrets of some namespaces, as ECR's CronJob does.
 func (c *Cluster) SetPullLogin(t suite.T, login string, namespaces ...string) {
 	t.Helper()
-	docker := fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, c.State(t).Registry.Address, base64.StdEncoding.EncodeToString([]byte(login)))
+	docker := fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`,
+		c.State(t).Registry.Address, base64.StdEncoding.EncodeToString([]byte(login)))
 	for _, namespace := range namespaces {
 		c.Apply(t, fmt.Sprintf("apiVersion: v1\nkind: Secret\ntype: kubernetes.io/dockerconfigjson\n"+
-			"metadata: {name: private-registry, namespace: %s}\nstringData: {.dockerconfigjson: %q}\n", namespace, docker))
+			"metadata: {name: private-registry, namespace: %s}\nstringData: {.dockerconfigjson: %q}\n",
+			namespace, docker))
 	}
 }
 

@@ -117,7 +117,8 @@ func (c *Cluster) labelNodes(t suite.T, s settings) {
 	nodes, err := c.Client.CoreV1().Nodes().List(context.Background(), metav1.ListOptions{})
 	assert.NilError(t, err)
 	for _, node := range nodes.Items {
-		_, err := c.Client.CoreV1().Nodes().Patch(context.Background(), node.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+		_, err := c.Client.CoreV1().Nodes().
+			Patch(context.Background(), node.Name, types.MergePatchType, patch, metav1.PatchOptions{})
 		assert.NilError(t, err)
 	}
 }

@@ -30,7 +30,8 @@ type buildEdit func(*Generator, place) string
 
 // An edit that is listed twice is chosen twice as often.
 var buildEdits = []buildEdit{
-	changeText, changeText, changeNumber, changeNumber, toggleExtra, toggleExtra, changeSource, changeFixed, makeInvalid, toggleKeep,
+	changeText, changeText, changeNumber, changeNumber, toggleExtra,
+	toggleExtra, changeSource, changeFixed, makeInvalid, toggleKeep,
 	addObject, addObject, dropObject, dropObject, moveObject, moveObject, copyObject,
 	addRelease, dropRelease, moveRelease, switchFormat, switchNamespace, switchApply, changeValuesFile,
 	addComponent, dropComponent, changeAction, changeDefaults, changeCRD, rebuild,
@@ -309,7 +310,8 @@ func changeDefaults(g *Generator, _ place) string {
 	p.Message = g.word()
 	p.Region = g.word()
 	p.Word = g.word()
-	return fmt.Sprintf("sets the variable's default to %s, the constant to %s and the value's default to %s", p.Message, p.Region, p.Word)
+	return fmt.Sprintf("sets the variable's default to %s, the constant to %s and the value's default to %s",
+		p.Message, p.Region, p.Word)
 }
 
 func changeCRD(g *Generator, _ place) string {

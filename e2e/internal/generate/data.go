@@ -7,7 +7,8 @@ import (
 
 // dataEdits put data at risk, or add some. An edit that is listed twice is chosen twice as often.
 var dataEdits = []buildEdit{
-	renameData, renameData, renameData, onData(dropObject), onData(dropObject), onData(moveObject), onData(switchFormat),
+	renameData, renameData, renameData, onData(dropObject),
+	onData(dropObject), onData(moveObject), onData(switchFormat),
 	addData, addData, scaleDown, scaleDown, changeRetention, toggleHook, toggleHook, addClaimHook,
 	dropCRD, dropCRD, addCRD, addCRD, toggleCRDField, toggleCRDField, changeCRDVersion,
 }

@@ -92,7 +92,10 @@ func (g *Generator) component() Component {
 }
 
 func (g *Generator) release() Release {
-	r := Release{Name: g.name("release"), Namespace: Pick(g.random, g.Package.Namespaces()...), Chart: g.oneIn(2), ClientSide: g.oneIn(4)}
+	r := Release{
+		Name: g.name("release"), Namespace: Pick(g.random, g.Package.Namespaces()...),
+		Chart: g.oneIn(2), ClientSide: g.oneIn(4),
+	}
 	if g.oneIn(2) {
 		r.Local = g.word()
 	}
@@ -133,5 +136,6 @@ func (g *Generator) source(kind Kind) Source {
 	if kind == ConfigMap && g.oneIn(3) {
 		return ActionOutput
 	}
-	return Pick(g.random, Literal, Literal, Literal, Variable, Variable, Constant, State, PackageValue, TaskValue, ChartValue)
+	return Pick(g.random, Literal, Literal, Literal, Variable,
+		Variable, Constant, State, PackageValue, TaskValue, ChartValue)
 }

@@ -68,7 +68,8 @@ func (in Inputs) Args(dir string) (map[string]any, error) {
 func (in Inputs) Flags(dir string) ([]string, error) {
 	var flags []string
 	for _, flag := range [][2]string{
-		{"--set-variables=MESSAGE=", in.Message}, {"--set-values=app.word=", in.Word}, {"--set-values=overrides.note=", in.Note}, {"--components=", in.Components},
+		{"--set-variables=MESSAGE=", in.Message}, {"--set-values=app.word=", in.Word},
+		{"--set-values=overrides.note=", in.Note}, {"--components=", in.Components},
 	} {
 		if flag[1] != "" {
 			flags = append(flags, flag[0]+flag[1])

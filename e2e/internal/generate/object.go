@@ -26,9 +26,14 @@ var (
 	Secret    = Kind{Name: "Secret", Plural: "secrets", APIVersion: "v1"}
 	Widget    = Kind{Name: "Widget", Plural: "widgets"}
 	Namespace = Kind{Name: "Namespace", Plural: "namespaces", APIVersion: "v1", ClusterScoped: true}
-	CRD       = Kind{Name: "CustomResourceDefinition", Plural: "customresourcedefinitions", APIVersion: "apiextensions.k8s.io/v1", ClusterScoped: true}
+	CRD       = Kind{
+		Name: "CustomResourceDefinition", Plural: "customresourcedefinitions",
+		APIVersion: "apiextensions.k8s.io/v1", ClusterScoped: true,
+	}
 
-	Claim  = Kind{Name: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", APIVersion: "v1", NeedsController: true}
+	Claim = Kind{
+		Name: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", APIVersion: "v1", NeedsController: true,
+	}
 	Volume = Kind{Name: "PersistentVolume", Plural: "persistentvolumes", APIVersion: "v1", ClusterScoped: true}
 
 	StatefulSet = Kind{Name: "StatefulSet", Plural: "statefulsets", APIVersion: "apps/v1", NeedsController: true}
@@ -153,7 +158,8 @@ func (o Object) text(inChart bool) string {
 // Manifest is the object as a chart or a manifest holds it.
 func (p Package) Manifest(o Object, inChart bool) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "apiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n", p.Resource(o.Kind).GroupVersion(), o.Kind.Name, o.Name)
+	fmt.Fprintf(&text, "apiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n",
+		p.Resource(o.Kind).GroupVersion(), o.Kind.Name, o.Name)
 	if o.Namespace != "" {
 		fmt.Fprintf(&text, "  namespace: %s\n", o.Namespace)
 	}

@@ -11,7 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Words are the texts that literals, variables and values take. They are few, so that an edit often restores an earlier one.
+// Words are the texts that literals, variables and values take.
+// They are few, so that an edit often restores an earlier one.
 var Words = []string{"red", "green", "blue"}
 
 // Package is the source of one build.

@@ -8,8 +8,9 @@ var cuts = []struct {
 	pattern     *regexp.Regexp
 	replacement string
 }{
-	{regexp.MustCompile(`(?m)^\[\S+\] .* \(\d+:\d\d\)\n`), ""},       // Live progress.
-	{regexp.MustCompile(`(?m)^ok: \[\S+\] => \(item=.*\n`), ""},      // A host's loop item, which races the next host's lines.
+	{regexp.MustCompile(`(?m)^\[\S+\] .* \(\d+:\d\d\)\n`), ""}, // Live progress.
+	// A host's loop item, which races the next host's lines.
+	{regexp.MustCompile(`(?m)^ok: \[\S+\] => \(item=.*\n`), ""},
 	{regexp.MustCompile(`(?s)PLAY RECAP .*`), ""},                    // The recap.
 	{regexp.MustCompile(`(?m)^PLAY .*\n|^@@ .* @@\n| \*{3,}$`), ""},  // Banners, and a diff's line numbers.
 	{regexp.MustCompile(`(?m)^Origin: .*\n\n(?:.+\n)+`), ""},         // Ansible's quote of the task that failed.

@@ -1,7 +1,7 @@
 // Package guide runs the commands that a page of the manual shows, and holds the page to what they print.
 //
-// A yaml block starts with a comment that names its file in examples/, and must equal that file. A console block is a command
-// after "$ ", and then its output. With E2E_REFRESH=1 both kinds are rewritten, and not compared.
+// A yaml block starts with a comment that names its file in examples/, and must equal that file. A console block is a
+// command after "$ ", and then its output. With E2E_REFRESH=1 both kinds are rewritten, and not compared.
 package guide
 
 import (
@@ -99,16 +99,18 @@ func (p *Page) run(options []ansible.Option) (ansible.Run, []int) {
 	assert.Assert(p.t, p.commandsRun <= len(blocks), "%s has only %d commands", p.name, len(blocks))
 	block, toReal := blocks[p.commandsRun-1], strings.NewReplacer(append([]string{"\\\n", ""}, p.toReal...)...)
 	words := strings.Fields(toReal.Replace(p.text[block[2]:block[3]]))
-	assert.Assert(p.t, len(words) > 1 && words[0] == "ansible-playbook", "%s: a command must start with ansible-playbook and its playbook", p.name)
+	assert.Assert(p.t, len(words) > 1 && words[0] == "ansible-playbook",
+		"%s: a command must start with ansible-playbook and its playbook", p.name)
 	p.unrun = slices.DeleteFunc(p.unrun, func(example string) bool { return slices.Contains(words, example) })
 
 	examples := map[string]string{}
-	assert.NilError(p.t, fs.WalkDir(os.DirFS(tools.Root()), "examples", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			examples[name] = toReal.Replace(tools.ReadFile(p.t, tools.Root(name)))
-		}
-		return err
-	}))
+	assert.NilError(p.t,
+		fs.WalkDir(os.DirFS(tools.Root()), "examples", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				examples[name] = toReal.Replace(tools.ReadFile(p.t, tools.Root(name)))
+			}
+			return err
+		}))
 	// The pages show what the pinned ansible-core prints. Others word an error differently.
 	own := []ansible.Option{ansible.Files(examples), ansible.Flags(words[2:]...), ansible.With(ansible.Core220)}
 	return ansible.Playbook(p.t, words[1], slices.Concat(own, p.options, options)...), block
@@ -118,7 +120,8 @@ func (p *Page) run(options []ansible.Option) (ansible.Run, []int) {
 func (p *Page) hold(start, end int, want string) {
 	p.t.Helper()
 	if os.Getenv("E2E_REFRESH") != "1" {
-		assert.Equal(p.t, p.text[start:end], want, "%s is out of date: run make refresh-guides, and read what changed", p.name)
+		assert.Equal(p.t, p.text[start:end], want, "%s is out of date: run make refresh-guides, and read what changed",
+			p.name)
 		return
 	}
 	p.text = p.text[:start] + want + p.text[end:]

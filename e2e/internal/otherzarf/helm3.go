@@ -31,7 +31,8 @@ func asHelm3(t *testing.T, c *cluster.Cluster) {
 		// Helm 3 writes a time that is not set as an empty string.
 		release["info"].(document)["deleted"] = ""
 		secret.Data["release"] = encodeRelease(t, release)
-		_, err := c.Client.CoreV1().Secrets(secret.Namespace).Update(t.Context(), &secret, metav1.UpdateOptions{FieldManager: "zarf"})
+		_, err := c.Client.CoreV1().Secrets(secret.Namespace).
+			Update(t.Context(), &secret, metav1.UpdateOptions{FieldManager: "zarf"})
 		assert.NilError(t, err)
 	}
 }
@@ -83,7 +84,8 @@ func asPatched(t *testing.T, c *cluster.Cluster, releaseNamespace, manifest stri
 			case entry.Manager != "zarf":
 			case entry.Operation == metav1.ManagedFieldsOperationApply:
 				entry.Operation = metav1.ManagedFieldsOperationUpdate
-				entry.FieldsV1 = metav1.NewFieldsV1(strings.Replace(string(entry.FieldsV1.GetRawBytes()), `"f:stringData"`, `"f:data"`, 1))
+				entry.FieldsV1 = metav1.NewFieldsV1(
+					strings.Replace(string(entry.FieldsV1.GetRawBytes()), `"f:stringData"`, `"f:data"`, 1))
 			default: // A manager has only one entry for its updates.
 				continue
 			}

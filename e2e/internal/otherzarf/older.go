@@ -35,7 +35,8 @@ const firstWithHelm4 Older = 74
 // UnusedGitPassword starts the passwords that an older zarf generates for a git server that it never deployed.
 const UnusedGitPassword = "generated-for-no-server"
 
-// Age rewrites the state, every record and every Helm release as this release would have left them, and deletes the receipts.
+// Age rewrites the state, every record and every Helm release as this release would have left
+// them, and deletes the receipts.
 func (o Older) Age(t *testing.T, c *cluster.Cluster) {
 	t.Helper()
 	o.ageState(t, c)
@@ -48,7 +49,8 @@ func (o Older) Age(t *testing.T, c *cluster.Cluster) {
 	}
 	for _, secret := range secretsOf(t, c, "zarf", "") {
 		if strings.HasPrefix(secret.Name, "zarf-ansible.") {
-			assert.NilError(t, c.Client.CoreV1().Secrets("zarf").Delete(t.Context(), secret.Name, metav1.DeleteOptions{}))
+			assert.NilError(t,
+				c.Client.CoreV1().Secrets("zarf").Delete(t.Context(), secret.Name, metav1.DeleteOptions{}))
 		}
 	}
 	if o < firstWithHelm4 {
@@ -73,10 +75,13 @@ func (o Older) ageState(t *testing.T, c *cluster.Cluster) {
 			"address": address, "pushUsername": "zarf-git-user", "pushPassword": UnusedGitPassword + "-push",
 			"pullUsername": "zarf-git-read-user", "pullPassword": UnusedGitPassword + "-pull",
 		}
-		state["artifactServer"] = document{"address": address + "/api/packages/zarf-git-user", "pushUsername": "zarf-git-user", "pushPassword": ""}
+		state["artifactServer"] = document{
+			"address": address + "/api/packages/zarf-git-user", "pushUsername": "zarf-git-user", "pushPassword": "",
+		}
 		for _, secret := range secretsOf(t, c, "", "app.kubernetes.io/managed-by=zarf") {
 			if secret.Name == "private-registry" {
-				c.Apply(t, `{apiVersion: v1, kind: Secret, stringData: {username: zarf-git-read-user, password: `+UnusedGitPassword+`-pull},
+				c.Apply(t, `{apiVersion: v1, kind: Secret, stringData: {username: zarf-git-read-user, password: `+
+					UnusedGitPassword+`-pull},
   metadata: {name: private-git-server, namespace: `+secret.Namespace+`, labels: {app.kubernetes.io/managed-by: zarf}}}`)
 			}
 		}

@@ -25,7 +25,8 @@ type App struct {
 	Args ansible.Args
 	// Auditor runs the tasks that must write nothing.
 	Auditor *cluster.User
-	// InAnsible runs the tasks in ansible-playbook, where the default is to run the module alone, at a tenth of the cost.
+	// InAnsible runs the tasks in ansible-playbook, where the default is to run the module alone,
+	// at a tenth of the cost.
 	InAnsible bool
 }
 
@@ -40,7 +41,8 @@ func New(t *testing.T, c *cluster.Cluster, name, source string, options ...fixtu
 // Build makes the task deploy another source, or another build of it.
 func (a *App) Build(t *testing.T, source string, options ...fixture.Option) {
 	t.Helper()
-	a.Args["package"] = fixture.Package(t, tools.Root("e2e/testdata/drift", source), append(options, fixture.Replace("PKG", a.Name))...)
+	a.Args["package"] = fixture.Package(t, tools.Root("e2e/testdata/drift", source),
+		append(options, fixture.Replace("PKG", a.Name))...)
 }
 
 // Path returns a path in the task's directory.
@@ -102,7 +104,10 @@ func (a *App) Play(t *testing.T, names ...string) (run ansible.Run) {
 			options = append(options, ansible.Check())
 		}
 		if a.InAnsible {
-			tasks = append(tasks, ansible.Args{"name": name, "airgap.zarf.zarf_package_deploy": args, "check_mode": name == Check, "ignore_errors": true})
+			tasks = append(tasks, ansible.Args{
+				"name": name, "airgap.zarf.zarf_package_deploy": args,
+				"check_mode": name == Check, "ignore_errors": true,
+			})
 			continue
 		}
 		task := ansible.Direct(t, "zarf_package_deploy", args, options...)

@@ -26,24 +26,30 @@ type Component struct {
 // Empty is an app with no package yet.
 func Empty(t *testing.T, c *cluster.Cluster, name string) *App {
 	t.Helper()
-	return &App{Cluster: c, Name: cluster.Unique(name), Auditor: c.NewUser(t), Args: ansible.Args{"directory": t.TempDir()}}
+	return &App{
+		Cluster: c, Name: cluster.Unique(name), Auditor: c.NewUser(t), Args: ansible.Args{"directory": t.TempDir()},
+	}
 }
 
-// Assembled returns the app with a build of these components. The package has the variables GREETING and, as a secret, PASSWORD.
+// Assembled returns the app with a build of these components.
+// The package has the variables GREETING and, as a secret, PASSWORD.
 func (a *App) Assembled(t *testing.T, version string, components ...Component) *App {
 	t.Helper()
 	var definition strings.Builder
 	fmt.Fprintf(&definition, "kind: ZarfPackageConfig\nmetadata: {name: %s, version: %q}\n", a.Name, version)
-	definition.WriteString("variables: [{name: GREETING, default: hello}, {name: PASSWORD, default: '', sensitive: true}]\ncomponents:\n")
+	definition.WriteString("variables: [{name: GREETING, default: hello}, " +
+		"{name: PASSWORD, default: '', sensitive: true}]\ncomponents:\n")
 	files := fixture.Files{}
 	for _, component := range components {
 		var charts []string
 		for _, name := range slices.Sorted(maps.Keys(component.Charts)) {
-			charts = append(charts, fmt.Sprintf("{name: %s, version: 0.1.0, localPath: %[1]s, namespace: %s, noWait: %t}", name, a.Name, !component.Waits))
+			charts = append(charts, fmt.Sprintf("{name: %s, version: 0.1.0, localPath: "+
+				"%[1]s, namespace: %s, noWait: %t}", name, a.Name, !component.Waits))
 			files[name+"/Chart.yaml"] = fmt.Sprintf("{apiVersion: v2, name: %s, version: 0.1.0}", name)
 			files[name+"/templates/objects.yaml"] = component.Charts[name]
 		}
-		fmt.Fprintf(&definition, "  - name: %s\n    default: true\n    charts: [%s]\n    %s\n", component.Name, strings.Join(charts, ", "), component.More)
+		fmt.Fprintf(&definition, "  - name: %s\n    default: true\n    charts: [%s]\n    %s\n",
+			component.Name, strings.Join(charts, ", "), component.More)
 	}
 	files["zarf.yaml"] = definition.String()
 	return a.With(ansible.Args{"package": fixture.FromFiles(t, files)})
@@ -56,18 +62,21 @@ func ConfigMap(name, text string) string {
 
 // Claim is the manifest of a volume claim.
 func Claim(name string) string {
-	return fmt.Sprintf("---\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: %s}\nspec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}\n", name)
+	return fmt.Sprintf("---\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: "+
+		"%s}\nspec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}\n", name)
 }
 
 // Texts lists the ConfigMaps that Helm manages in the app's namespace, as "name=text".
 func (a *App) Texts(t *testing.T) string {
 	t.Helper()
-	return strings.TrimSpace(a.InNamespace(t, "get", "configmaps", "--selector=app.kubernetes.io/managed-by=Helm", "--output=jsonpath={range .items[*]}{.metadata.name}={.data.text} {end}"))
+	return strings.TrimSpace(a.InNamespace(t, "get", "configmaps", "--selector=app.kubernetes.io/managed-by=Helm",
+		"--output=jsonpath={range .items[*]}{.metadata.name}={.data.text} {end}"))
 }
 
 // Releases names the Helm releases that have any revision in the app's namespace.
 func (a *App) Releases(t *testing.T) string {
 	t.Helper()
-	names := strings.Fields(a.InNamespace(t, "get", "secrets", "--selector=owner=helm", "--output=jsonpath={.items[*].metadata.labels.name}"))
+	names := strings.Fields(a.InNamespace(t, "get", "secrets",
+		"--selector=owner=helm", "--output=jsonpath={.items[*].metadata.labels.name}"))
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ")
 }

@@ -27,7 +27,8 @@ func Diffs(t *testing.T, task ansible.Task) []Diff {
 	return diffs
 }
 
-// Edits reduces the objects and files in a task's diff to the lines that differ, by header, with the app's name written as PKG.
+// Edits reduces the objects and files in a task's diff to the lines that differ, by header, with
+// the app's name written as PKG.
 func (a *App) Edits(t *testing.T, task ansible.Task) map[string][]string {
 	t.Helper()
 	edits := map[string][]string{}

@@ -50,7 +50,9 @@ type step struct {
 
 // WritesAsPlanned runs a module in check mode and then for real, and holds each write of the run to a step that check
 // mode listed. Only the Lease is no step.
-func WritesAsPlanned(t *testing.T, c *cluster.Cluster, registry *RegistryWrites, module string, args ansible.Args) ansible.Task {
+func WritesAsPlanned(
+	t *testing.T, c *cluster.Cluster, registry *RegistryWrites, module string, args ansible.Args,
+) ansible.Task {
 	t.Helper()
 	user := c.NewUser(t)
 	registry.take()
@@ -69,7 +71,8 @@ func WritesAsPlanned(t *testing.T, c *cluster.Cluster, registry *RegistryWrites,
 			continue
 		}
 		write.release = releaseOf(t, c, write)
-		assert.Check(t, slices.ContainsFunc(steps, write.belongsTo), "%s: no step for %v among %v", module, request, steps)
+		assert.Check(t, slices.ContainsFunc(steps, write.belongsTo), "%s: no step for %v among %v",
+			module, request, steps)
 	}
 	for _, path := range registry.take() {
 		pushes := func(s step) bool {
@@ -121,7 +124,8 @@ func releaseOf(t *testing.T, c *cluster.Cluster, w write) string {
 	if live.Annotations["helm.sh/hook"] != "" {
 		return "hook"
 	}
-	return "release " + live.Annotations["meta.helm.sh/release-namespace"] + "/" + live.Annotations["meta.helm.sh/release-name"]
+	return "release " + live.Annotations["meta.helm.sh/release-namespace"] +
+		"/" + live.Annotations["meta.helm.sh/release-name"]
 }
 
 func (w write) belongsTo(s step) bool {

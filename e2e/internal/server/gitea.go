@@ -54,7 +54,9 @@ func NewGitea(t suite.T) *Gitea {
 	assert.NilError(t, err)
 	account, err := user.Current()
 	assert.NilError(t, err)
-	tools.WriteFiles(t, dir, map[string]string{"custom/conf/app.ini": fmt.Sprintf(giteaSettings, account.Username, host, port, g.URL)})
+	tools.WriteFiles(t, dir, map[string]string{
+		"custom/conf/app.ini": fmt.Sprintf(giteaSettings, account.Username, host, port, g.URL),
+	})
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := tools.Command(tools.Path("conda/gitea/bin/gitea"), args...)
 		cmd.Dir = dir

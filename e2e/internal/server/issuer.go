@@ -97,10 +97,11 @@ func (i *Issuer) KubeconfigOf(t suite.T, user *api.AuthInfo) string {
 // KubeconfigWithOIDC logs in, and returns a kubeconfig that has a refresh token and no ID token yet.
 func (i *Issuer) KubeconfigWithOIDC(t suite.T) string {
 	t.Helper()
-	return i.KubeconfigOf(t, &api.AuthInfo{AuthProvider: &api.AuthProviderConfig{Name: "oidc", Config: map[string]string{
-		"idp-issuer-url": i.URL, "idp-certificate-authority-data": base64.StdEncoding.EncodeToString(i.Authority),
-		"client-id": "zarf", "refresh-token": i.LogIn(),
-	}}})
+	return i.KubeconfigOf(t, &api.AuthInfo{AuthProvider: &api.AuthProviderConfig{Name: "oidc",
+		Config: map[string]string{
+			"idp-issuer-url": i.URL, "idp-certificate-authority-data": base64.StdEncoding.EncodeToString(i.Authority),
+			"client-id": "zarf", "refresh-token": i.LogIn(),
+		}}})
 }
 
 // Issued lists the ID tokens and refresh tokens of all renewals, and counts the refresh tokens that were refused.
@@ -125,5 +126,7 @@ func (i *Issuer) renew(w http.ResponseWriter, r *http.Request) {
 	i.refresh = rand.Text()
 	i.ends[id] = end
 	i.issued = append(i.issued, id, i.refresh)
-	_ = json.NewEncoder(w).Encode(map[string]string{"access_token": "unused", "token_type": "Bearer", "id_token": id, "refresh_token": i.refresh})
+	_ = json.NewEncoder(w).Encode(map[string]string{
+		"access_token": "unused", "token_type": "Bearer", "id_token": id, "refresh_token": i.refresh,
+	})
 }

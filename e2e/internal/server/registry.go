@@ -106,7 +106,8 @@ func (r *Registry) DockerConfig(t suite.T) string {
 // Publish runs `zarf package publish`, which stores the package as oci://<Address>/<path>/<name>:<version>.
 func (r *Registry) Publish(t suite.T, pkg, path string, flags ...string) {
 	t.Helper()
-	cmd := tools.ZarfCommand(t, append([]string{"package", "publish", pkg, "oci://" + r.Address + "/" + path}, flags...)...)
+	cmd := tools.ZarfCommand(t,
+		append([]string{"package", "publish", pkg, "oci://" + r.Address + "/" + path}, flags...)...)
 	cmd.Env = append(cmd.Env, "DOCKER_CONFIG="+r.DockerConfig(t), "SSL_CERT_FILE="+r.CAFile)
 	if !r.secure {
 		cmd.Args = append(cmd.Args, "--plain-http")

@@ -28,7 +28,9 @@ const sudoPasswordHash = "$6$e2e$5e9pc/6BPAvtD9UhxbjVd.tbf8ia62LvIWD6MFD7cyh.9Rj
 //   - guarded has sudo with SudoPassword, and only from a terminal.
 //   - hardened is like operator, but its home is mounted noexec.
 //   - app has no sudo, and homeless has no home either.
-var Users = map[string]int{"root": 0, "operator": 2001, "guarded": 2002, "hardened": 2003, "app": 2004, "homeless": 2005}
+var Users = map[string]int{
+	"root": 0, "operator": 2001, "guarded": 2002, "hardened": 2003, "app": 2004, "homeless": 2005,
+}
 
 const sudoers = `Defaults !fqdn, !lecture, !syslog, timestamp_timeout=0, secure_path=/usr/local/bin:/usr/bin:/bin
 Defaults env_file=/etc/environment
@@ -72,14 +74,16 @@ func NewHost(t suite.T) *Host {
 		passwd += fmt.Sprintf("%s:x:%d:50::%s:/bin/sh\n", name, id, h.Home(name))
 		shadow += name + ":" + sudoPasswordHash + ":::::::\n"
 		if name != "homeless" {
-			assert.NilError(t, errors.Join(os.MkdirAll(h.Home(name), 0o755), os.Chown(h.Home(name), id, 0), os.Chmod(h.Home(name), 0o700)))
+			assert.NilError(t, errors.Join(os.MkdirAll(h.Home(name), 0o755),
+				os.Chown(h.Home(name), id, 0), os.Chmod(h.Home(name), 0o700)))
 		}
 	}
 	tools.WriteFiles(t, h.Path("etc"), map[string]string{
 		"passwd": passwd, "shadow": shadow, "group": "root:x:0:\nstaff:x:50:\n", "hosts": "127.0.0.1 localhost\n",
 		"nsswitch.conf": "passwd: files\ngroup: files\nshadow: files\nhosts: files\n",
 		"pam.d/other":   "auth required pam_unix.so\naccount required pam_permit.so\nsession required pam_permit.so\n",
-		"ld.so.conf":    "/run/packages/sudo\n", "sudo.conf": "Path plugin_dir /run/packages/sudo/\n", "sudoers": sudoers,
+		"ld.so.conf":    "/run/packages/sudo\n",
+		"sudo.conf":     "Path plugin_dir /run/packages/sudo/\n", "sudoers": sudoers,
 		"environment": "TMPDIR=" + h.Path("tmp") + "\n",
 		"sshd_config": fmt.Sprintf(sshdConfig, address, h.Path("tmp")),
 	})
@@ -91,7 +95,8 @@ func NewHost(t suite.T) *Host {
 		tools.Run(t, tools.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", h.Path("etc", key))).OK(t)
 	}
 	tools.WriteFiles(t, dir, map[string]string{
-		"ssh_config":  fmt.Sprintf("UserKnownHostsFile %s\nIdentityFile %s\nIdentitiesOnly yes\n", h.Path("known_hosts"), h.Path("etc/key")),
+		"ssh_config": fmt.Sprintf("UserKnownHostsFile %s\nIdentityFile %s\nIdentitiesOnly yes\n",
+			h.Path("known_hosts"), h.Path("etc/key")),
 		"known_hosts": "[127.0.0.1]:" + port + " " + tools.ReadFile(t, h.Path("etc/host_key.pub")),
 	})
 	serve(t, tools.Command("unshare", "--mount", "--pid", "--kill-child", "--mount-proc",

@@ -22,7 +22,9 @@ func content(object *unstructured.Unstructured) map[string]any {
 		unstructured.RemoveNestedField(all, "metadata", key)
 	}
 	// The second names a temporary file of Helm's.
-	for _, key := range []string{"deprecated.daemonset.template.generation", "postrenderer.helm.sh/postrender-filename"} {
+	for _, key := range []string{
+		"deprecated.daemonset.template.generation", "postrenderer.helm.sh/postrender-filename",
+	} {
 		unstructured.RemoveNestedField(all, "metadata", "annotations", key)
 	}
 	return all
@@ -71,7 +73,9 @@ func unequal[V any](a, b map[string]V, equal func(V, V) bool) []string {
 
 // written names the objects that were created, deleted or written to.
 func written(before, after objects) []string {
-	return unequal(before, after, func(a, b *unstructured.Unstructured) bool { return a.GetResourceVersion() == b.GetResourceVersion() })
+	return unequal(before, after, func(a, b *unstructured.Unstructured) bool {
+		return a.GetResourceVersion() == b.GetResourceVersion()
+	})
 }
 
 // altered names the objects that were created or deleted, or that say something else.
@@ -85,7 +89,8 @@ func altered(before, after objects) []string {
 func fieldDifferences(got, want *unstructured.Unstructured) (differences []string) {
 	have, should := leaves(content(got), ""), leaves(content(want), "")
 	for _, pointer := range unequal(have, should, reflect.DeepEqual) {
-		assigned := strings.HasPrefix(pointer, "/spec/clusterIP") && have[pointer] != "None" && should[pointer] != "None"
+		assigned := strings.HasPrefix(pointer, "/spec/clusterIP") &&
+			have[pointer] != "None" && should[pointer] != "None"
 		if !assigned && !strings.HasSuffix(pointer, "controller-uid") {
 			differences = append(differences, fmt.Sprintf("%s is %v, not %v", pointer, have[pointer], should[pointer]))
 		}
@@ -102,14 +107,16 @@ func setDifferences(manifest, got, want any, pointer string) (differences []stri
 		should, _ := want.(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(manifest)) {
 			stored := strings.Replace(key, "stringData", "data", 1)
-			differences = append(differences, setDifferences(manifest[key], have[stored], should[stored], pointer+"/"+stored)...)
+			differences = append(differences,
+				setDifferences(manifest[key], have[stored], should[stored], pointer+"/"+stored)...)
 		}
 		return differences
 	case []any:
 		have, _ := got.([]any)
 		should, _ := want.([]any)
 		// Others may add entries of their own to the lists that Kubernetes merges.
-		merged := strings.HasSuffix(pointer, "/containers") || strings.HasSuffix(pointer, "/env") || pointer == "/spec/ports"
+		merged := strings.HasSuffix(pointer, "/containers") ||
+			strings.HasSuffix(pointer, "/env") || pointer == "/spec/ports"
 		if len(have) != len(should) && !merged {
 			return differs
 		}
@@ -118,7 +125,9 @@ func setDifferences(manifest, got, want any, pointer string) (differences []stri
 			if !merged {
 				candidates = have[i : i+1]
 			}
-			if !slices.ContainsFunc(candidates, func(item any) bool { return len(setDifferences(manifest[i], item, should[i], pointer+"/*")) == 0 }) {
+			if !slices.ContainsFunc(candidates, func(item any) bool {
+				return len(setDifferences(manifest[i], item, should[i], pointer+"/*")) == 0
+			}) {
 				return differs
 			}
 		}

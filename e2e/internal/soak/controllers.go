@@ -216,5 +216,7 @@ func (c *statefulSets) disown(
 }
 
 func otherOwners(claim *corev1.PersistentVolumeClaim, set *appsv1.StatefulSet) []metav1.OwnerReference {
-	return slices.DeleteFunc(claim.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == set.UID })
+	return slices.DeleteFunc(claim.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.UID == set.UID
+	})
 }

@@ -19,7 +19,8 @@ import (
 // judgeData applies to every run, whether it failed or not.
 func (s *sequence) judgeData(tr trial) []string {
 	return slices.Concat(
-		s.judgeLosses(tr.before, tr.after), s.judgeKeepPolicies(tr), s.judgeTakenUp(tr), s.judgeKept(tr), tr.judgeMoves(),
+		s.judgeLosses(tr.before, tr.after), s.judgeKeepPolicies(tr),
+		s.judgeTakenUp(tr), s.judgeKept(tr), tr.judgeMoves(),
 	)
 }
 
@@ -76,7 +77,8 @@ func (s *sequence) judgeTakenUp(tr trial) (faults []string) {
 	for _, key := range tr.before.objects.keys() {
 		uid := tr.before.objects[key].GetUID()
 		if s.kept[uid] && !s.edited[uid] && strings.Contains(tr.run.Text("msg"), key) {
-			faults = append(faults, fmt.Sprintf("an earlier run kept %s, and this one needs take_ownership for it", key))
+			faults = append(faults,
+				fmt.Sprintf("an earlier run kept %s, and this one needs take_ownership for it", key))
 		}
 	}
 	return faults
@@ -128,7 +130,8 @@ func (s *sequence) leftBehind(tr trial) (keys []string) {
 		// Helm itself leaves what has a keep policy, and a CRD may have moved to a crds/ folder.
 		staysAnyway := hasKeepPolicy(was) || hasKeepPolicy(held[key]) ||
 			(kindOf(was) == generate.CRD && tr.converges() && s.Package.Has(generate.CRD))
-		dropped := held[key] != nil && holds[key] == nil && !staysAnyway && !s.edited[was.GetUID()] && !s.kept[was.GetUID()]
+		dropped := held[key] != nil && holds[key] == nil && !staysAnyway &&
+			!s.edited[was.GetUID()] && !s.kept[was.GetUID()]
 		owner := metav1.GetControllerOf(was)
 		orphaned := owner != nil && has[owner.Kind+" "+was.GetNamespace()+"/"+owner.Name] == nil
 		if dropped || orphaned {
@@ -149,7 +152,8 @@ func (tr trial) judgeMoves() (faults []string) {
 			continue
 		}
 		if from, to := packageOf(was), packageOf(is); from != to {
-			faults = append(faults, fmt.Sprintf("%s was deleted and made anew as it moved from %s to %s", key, from, to))
+			faults = append(faults,
+				fmt.Sprintf("%s was deleted and made anew as it moved from %s to %s", key, from, to))
 		}
 	}
 	return faults

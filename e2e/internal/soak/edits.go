@@ -96,8 +96,11 @@ func (s *sequence) pick(from objects) *unstructured.Unstructured {
 func (s *sequence) patch(object *unstructured.Unstructured, operation, pointer string, value any) string {
 	patch, err := json.Marshal([]any{map[string]any{"op": operation, "path": pointer, "value": value}})
 	assert.NilError(s.t, err)
-	options := metav1.PatchOptions{FieldManager: generate.Pick(s.random, managers...), FieldValidation: metav1.FieldValidationStrict}
-	patched, err := s.live.client(object).Patch(context.Background(), object.GetName(), types.JSONPatchType, patch, options)
+	options := metav1.PatchOptions{
+		FieldManager: generate.Pick(s.random, managers...), FieldValidation: metav1.FieldValidationStrict,
+	}
+	patched, err := s.live.client(object).
+		Patch(context.Background(), object.GetName(), types.JSONPatchType, patch, options)
 	if err != nil || patched.GetResourceVersion() == object.GetResourceVersion() {
 		return ""
 	}
@@ -123,7 +126,8 @@ func editField(s *sequence) string {
 			value = !old
 		}
 		// A CRD whose names or versions are gone would hide its custom resources from the judge.
-		if object.GetKind() == generate.CRD.Name && !strings.Contains(pointer, "/metadata/") && !strings.HasSuffix(pointer, "/description") {
+		if object.GetKind() == generate.CRD.Name && !strings.Contains(pointer, "/metadata/") &&
+			!strings.HasSuffix(pointer, "/description") {
 			continue
 		}
 		if done := s.patch(object, operation, pointer, value); done != "" {
@@ -185,7 +189,9 @@ func createAhead(s *sequence) string {
 	added.Number = generate.Pick(s.random, 1, 2, 3)
 	object := &unstructured.Unstructured{}
 	assert.NilError(s.t, yaml.Unmarshal([]byte(s.Package.Manifest(added, false)), object))
-	created, err := s.live.client(object).Create(context.Background(), object, metav1.CreateOptions{FieldManager: "kubectl-create"})
+	created, err := s.live.client(object).Create(context.Background(), object, metav1.CreateOptions{
+		FieldManager: "kubectl-create",
+	})
 	if err != nil {
 		return done
 	}

@@ -59,13 +59,15 @@ func (tr trial) judgeUndone(name string, edited map[types.UID]bool) (faults []st
 			faults = append(faults, fmt.Sprintf("the deploy was rolled back completely, but %s is gone", key))
 			continue
 		}
-		// docs/reference/history.md lists what stays. The API server keeps a Secret's keys, and zarf a Namespace's labels.
+		// docs/reference/history.md lists what stays.
+		// The API server keeps a Secret's keys, and zarf a Namespace's labels.
 		stays := []generate.Kind{generate.CRD, generate.Secret, generate.Namespace}
 		if releaseOf(is) != releaseOf(was) || slices.Contains(stays, kindOf(was)) {
 			continue
 		}
 		if differences := fieldDifferences(is, was); len(differences) > 0 {
-			faults = append(faults, fmt.Sprintf("the deploy was rolled back completely, but in %s %q", key, differences))
+			faults = append(faults,
+				fmt.Sprintf("the deploy was rolled back completely, but in %s %q", key, differences))
 		}
 	}
 	return faults
@@ -73,7 +75,9 @@ func (tr trial) judgeUndone(name string, edited map[types.UID]bool) (faults []st
 
 // dependsOnAction says that a preview holds a stand-in for an action's output, and admits it.
 func dependsOnAction(diffs []scenario.Diff, key string) bool {
-	admitted := slices.ContainsFunc(diffs, func(diff scenario.Diff) bool { return strings.Contains(diff.Prepared, "which an action sets") })
+	admitted := slices.ContainsFunc(diffs, func(diff scenario.Diff) bool {
+		return strings.Contains(diff.Prepared, "which an action sets")
+	})
 	return admitted && slices.ContainsFunc(diffs, func(diff scenario.Diff) bool {
 		return strings.HasPrefix(diff.Header, key+" (") && strings.Contains(diff.After, "-from-action")
 	})
@@ -91,12 +95,14 @@ func (tr trial) judgeDiff(whose string, diffs []scenario.Diff) (faults []string)
 		}
 		// A hook is deleted and made again, which may leave it saying the same.
 		if replaced := before[key] != nil && before[key].GetUID() != after[key].GetUID(); !replaced {
-			faults = append(faults, fmt.Sprintf("%s diff has %s, which the run left alone:\n%s--- becomes\n%s", whose, diff.Header, diff.Before, diff.After))
+			faults = append(faults, fmt.Sprintf("%s diff has %s, which the run left alone:\n%s--- becomes\n%s",
+				whose, diff.Header, diff.Before, diff.After))
 		}
 	}
 	for _, key := range changed {
 		if !shown[key] && !slices.Contains(kept(tr.run), key) {
-			faults = append(faults, fmt.Sprintf("%s diff lacks %s, which the run %s", whose, key, describe(before[key], after[key])))
+			faults = append(faults,
+				fmt.Sprintf("%s diff lacks %s, which the run %s", whose, key, describe(before[key], after[key])))
 		}
 	}
 	return faults
@@ -150,7 +156,8 @@ func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited m
 			differences = setDifferences(fresh.manifests[key].Object, got.Object, want.Object, "")
 		}
 		if len(differences) > 0 && !warnedOf(warnings, want.GetName()) {
-			faults = append(faults, fmt.Sprintf("the task is ok, but %s differs from a fresh deploy: %q", key, differences))
+			faults = append(faults,
+				fmt.Sprintf("the task is ok, but %s differs from a fresh deploy: %q", key, differences))
 		}
 	}
 	delete(releases, "")
@@ -158,7 +165,9 @@ func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited m
 		got := live[key]
 		stays := hasKeepPolicy(got) || kindOf(got).HoldsData()
 		if fresh.objects[key] == nil && releases[releaseOf(got)] && !stays && !warnedOf(warnings, got.GetName()) {
-			faults = append(faults, fmt.Sprintf("the task is ok, but release %s still has %s, which a fresh deploy lacks", releaseOf(got), key))
+			faults = append(faults,
+				fmt.Sprintf("the task is ok, but release %s still has %s, which a fresh deploy lacks",
+					releaseOf(got), key))
 		}
 	}
 	return faults

@@ -155,7 +155,9 @@ func (s site) list(t suite.T, kind generate.Kind, namespace string) []unstructur
 func (s site) remove(t suite.T, object *unstructured.Unstructured) {
 	t.Helper()
 	background := metav1.DeletePropagationBackground
-	err := s.client(object).Delete(context.Background(), object.GetName(), metav1.DeleteOptions{PropagationPolicy: &background})
+	err := s.client(object).Delete(context.Background(), object.GetName(), metav1.DeleteOptions{
+		PropagationPolicy: &background,
+	})
 	assert.Assert(t, err == nil || apierrors.IsNotFound(err), err)
 	// This cannot wait for the controller, since an object cannot be patched once its namespace is gone.
 	if kind := kindOf(object); kind == generate.Claim || kind == generate.Volume {

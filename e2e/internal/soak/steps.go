@@ -32,7 +32,9 @@ var deck = []step{
 }
 
 func hasNoEarlierBuild(s *sequence) bool {
-	return !slices.ContainsFunc(s.history, func(task generate.Task) bool { return task.Package.Build != s.Package.Build })
+	return !slices.ContainsFunc(s.history, func(task generate.Task) bool {
+		return task.Package.Build != s.Package.Build
+	})
 }
 
 // hasRollbackInHand keeps a removal from deleting the history that a rollback needs.

@@ -12,7 +12,8 @@ import (
 func Examples(t suite.T, page string, wanted int) []string {
 	t.Helper()
 	var blocks []string
-	for _, match := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(ReadFile(t, Root("docs", page)), -1) {
+	for _, match := range regexp.MustCompile("(?s)```yaml\n(.*?)```").
+		FindAllStringSubmatch(ReadFile(t, Root("docs", page)), -1) {
 		blocks = append(blocks, match[1])
 	}
 	assert.Equal(t, len(blocks), wanted, "every example in %s must be run", page)

@@ -52,7 +52,8 @@ func (f *File) CommitCopy(original string) error {
 	return f.Commit()
 }
 
-// CheckWritable fails if this user cannot write to a path, or to the nearest folder above it that exists. It writes nothing.
+// CheckWritable fails if this user cannot write to a path, or to the nearest folder above it that exists.
+// It writes nothing.
 func CheckWritable(path string) error {
 	if err := unix.Access(path, unix.W_OK); errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
 		return CheckWritable(filepath.Dir(path))

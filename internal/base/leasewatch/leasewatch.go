@@ -44,7 +44,8 @@ func (w *Watch) Lapsed(lease *coordinationv1.Lease) bool {
 	return unchanged > term || (looksStale && unchanged > staleWatch)
 }
 
-// Holder names who holds the Lease, if anyone does. It deletes one that has lapsed, which stops a holder that was only suspended.
+// Holder names who holds the Lease, if anyone does.
+// It deletes one that has lapsed, which stops a holder that was only suspended.
 func (w *Watch) Holder(ctx context.Context, leases typedcoordinationv1.LeaseInterface, name string) (string, error) {
 	lease, err := leases.Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {

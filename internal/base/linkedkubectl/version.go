@@ -14,7 +14,8 @@ import (
 //go:linkname clientVersion k8s.io/component-base/version.dynamicGitVersion
 var clientVersion atomic.Value
 
-// SetVersion must be called before kubectl runs. It relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
+// SetVersion must be called before kubectl runs.
+// It relies on Kubernetes publishing release v1.x.y as the Go modules' v0.x.y.
 func SetVersion() {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {

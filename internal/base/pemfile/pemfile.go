@@ -45,7 +45,8 @@ func Certificates(pathOrText string) ([]byte, error) {
 		bundle = append(bundle, pem.EncodeToMemory(block)...)
 	}
 	if bundle == nil {
-		return nil, fmt.Errorf("it holds a %s and no certificate; give the certificate of the authority", blocks[0].Type)
+		return nil, fmt.Errorf("it holds a %s and no certificate; give the certificate of the authority",
+			blocks[0].Type)
 	}
 	return bundle, nil
 }
@@ -59,10 +60,12 @@ func PublicKey(pathOrText string) ([]byte, error) {
 	key := blocks[0]
 	for _, block := range blocks {
 		if !strings.HasSuffix(block.Type, publicKeyType) {
-			return nil, fmt.Errorf("it holds a %s; give the public key alone, which cosign saves as cosign.pub", block.Type)
+			return nil, fmt.Errorf("it holds a %s; give the public key alone, which cosign saves as cosign.pub",
+				block.Type)
 		}
 		if !bytes.Equal(block.Bytes, key.Bytes) {
-			return nil, errors.New("it holds several keys, and zarf verifies with one; keep the key that signed the package")
+			return nil, errors.New("it holds several keys, " +
+				"and zarf verifies with one; keep the key that signed the package")
 		}
 	}
 	if _, err := x509.ParsePKIXPublicKey(key.Bytes); err != nil && key.Type == publicKeyType {
@@ -107,7 +110,8 @@ func parse(raw []byte) ([]*pem.Block, error) {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("it is empty; copy the file again")
 	case begun == 0:
-		return nil, errors.New("it is neither PEM, which has a -----BEGIN line, nor DER; check that it is the right file")
+		return nil, errors.New("it is neither PEM, which has a -----BEGIN line, " +
+			"nor DER; check that it is the right file")
 	case begun != len(blocks):
 		return nil, errors.New("a PEM block has no -----END line; copy the whole file again")
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// detailWidth bounds the warnings that a group gives in full, and nameWidth those of which it gives only the subject.
+	// detailWidth bounds the warnings that a group gives in full, and nameWidth those of which it
+	// gives only the subject.
 	detailWidth = 500
 	nameWidth   = 400
 )
@@ -46,7 +47,9 @@ func (k Kind) join(warnings []string) string {
 		details = append(details, strings.TrimRight(subject+detail, ". "))
 	}
 	separator := "; "
-	if slices.ContainsFunc(details, func(detail string) bool { return strings.Contains(detail, "; ") || strings.Contains(detail, ". ") }) {
+	if slices.ContainsFunc(details, func(detail string) bool {
+		return strings.Contains(detail, "; ") || strings.Contains(detail, ". ")
+	}) {
 		separator = " | "
 	}
 	shown := fitting(details, len(separator), detailWidth)
@@ -61,7 +64,8 @@ func (k Kind) join(warnings []string) string {
 }
 
 // sentence finds a subject of a few words, and what is said of it.
-var sentence = regexp.MustCompile(`(?s)^((?:\S*[^\s,:;] ){1,6}?)((?:is|has|was|stays|holds|needs|cannot|reaches)[ ,].+)$`)
+var sentence = regexp.MustCompile(
+	`(?s)^((?:\S*[^\s,:;] ){1,6}?)((?:is|has|was|stays|holds|needs|cannot|reaches)[ ,].+)$`)
 
 // GroupSubjects makes one warning of those that say the very same of different things.
 func GroupSubjects(warnings []string) []string {

@@ -72,7 +72,9 @@ func (g *Guard) note(err error) {
 	defer g.mutex.Unlock()
 	g.answered = g.answered || err == nil
 	// A caller's own deadline may be short, and says nothing of the server.
-	if failed, ok := errors.AsType[net.Error](err); Is(err) || ok && failed.Timeout() && failed != context.DeadlineExceeded { //nolint:errorlint // A dial's timeout also matches with errors.Is.
+	failed, ok := errors.AsType[net.Error](err)
+	//nolint:errorlint // A dial's timeout also matches with errors.Is.
+	if Is(err) || ok && failed.Timeout() && failed != context.DeadlineExceeded {
 		g.timeout = err
 		g.timedOut = time.Now()
 	}
@@ -161,7 +163,9 @@ func limitOf(request *http.Request) time.Duration {
 func isStream(request *http.Request) bool {
 	query := request.URL.Query()
 	return strings.Contains(request.URL.Path, "/v1/watch/") ||
-		slices.ContainsFunc(slices.Concat(query["watch"], query["follow"]), func(flag string) bool { return flag == "true" || flag == "1" })
+		slices.ContainsFunc(slices.Concat(query["watch"], query["follow"]), func(flag string) bool {
+			return flag == "true" || flag == "1"
+		})
 }
 
 // upload starts the wait afresh whenever the server has taken some of a request, and does not count its source's time.

@@ -93,16 +93,19 @@ func (m *meter) measure(node *yaml.Node, depth, path int, aliased bool) error {
 
 func (m *meter) refusal(node *yaml.Node, depth int) error {
 	const values = "keys and values, once its aliases are expanded"
-	const aliases = "once its aliases are expanded, the YAML is %w of %d %s that they may add; repeat less through aliases"
+	const aliases = "once its aliases are expanded, " +
+		"the YAML is %w of %d %s that they may add; repeat less through aliases"
 	switch {
 	case depth > MaxDepth:
-		return fmt.Errorf("line %d is nested deeper than allowed, %w of %d levels, or an alias refers to itself", node.Line, ErrLimit, MaxDepth)
+		return fmt.Errorf("line %d is nested deeper than allowed, %w of %d levels, or an alias refers to itself",
+			node.Line, ErrLimit, MaxDepth)
 	case m.aliasBytes > maxAliasBytes:
 		return fmt.Errorf(aliases, ErrLimit, maxAliasBytes>>20, "MiB")
 	case m.aliasValues > maxAliasValues:
 		return fmt.Errorf(aliases, ErrLimit, maxAliasValues, "values")
 	case node.Kind == yaml.MappingNode && past(len(node.Content)/2, m.Keys):
-		return fmt.Errorf("the mapping at line %d is %w of %d keys; group them in smaller mappings", node.Line, ErrLimit, m.Keys)
+		return fmt.Errorf("the mapping at line %d is %w of %d keys; group them in smaller mappings",
+			node.Line, ErrLimit, m.Keys)
 	case past(m.values, m.Values):
 		return tooMany(m.Values, values)
 	case m.values > MaxNodes:
@@ -110,7 +113,8 @@ func (m *meter) refusal(node *yaml.Node, depth int) error {
 	case past(m.blanks, m.Keys):
 		return fmt.Errorf("the YAML is %w of %d blank values; write null for them", ErrLimit, m.Keys)
 	case past(m.pathBytes, m.PathBytes):
-		return fmt.Errorf("the paths of the YAML's values are together %w of %d MiB; use shorter keys, or less nesting", ErrLimit, m.PathBytes>>20)
+		return fmt.Errorf("the paths of the YAML's values are together %w of %d MiB; use shorter keys, or less nesting",
+			ErrLimit, m.PathBytes>>20)
 	}
 	return nil
 }

@@ -40,7 +40,8 @@ func ReadRaw(path string) ([]byte, error) {
 		return nil, err
 	}
 	if len(raw) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file", path, MaxSize>>20)
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file",
+			path, MaxSize>>20)
 	}
 	return raw, nil
 }

@@ -102,7 +102,8 @@ var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 func explainSyntax(text []byte, err error) error {
 	if alias := unknownAnchor.FindStringSubmatch(err.Error()); alias != nil {
 		before, _, _ := bytes.Cut(text, []byte("*"+alias[1]))
-		return fmt.Errorf("line %d: a value starts with *, which makes it an alias of an unknown anchor; put it in quotes if it is text",
+		return fmt.Errorf("line %d: a value starts with *, "+
+			"which makes it an alias of an unknown anchor; put it in quotes if it is text",
 			1+bytes.Count(before, []byte("\n")))
 	}
 	for _, slip := range slips {

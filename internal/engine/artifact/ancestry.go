@@ -43,7 +43,8 @@ func (c *comparison) serverIsAhead(ctx context.Context, ours, theirs plumbing.Ha
 	}
 	commits := openObjects(folder)
 	defer func() { err = errors.Join(err, commits.Close()) }()
-	if err := packfile.UpdateObjectStorage(commits, response); err != nil && !errors.Is(err, packfile.ErrEmptyPackfile) {
+	if err := packfile.UpdateObjectStorage(commits, response); err != nil &&
+		!errors.Is(err, packfile.ErrEmptyPackfile) {
 		return false, c.server.explain(err)
 	}
 	return descends(commits, theirs, ours)

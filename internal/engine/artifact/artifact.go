@@ -47,7 +47,8 @@ type Finding struct {
 	Kind Kind
 	// Name is the image or the repository, as the package names it.
 	Name string
-	// Ref is the tag or git ref at the target. Want is its digest or hash in the package, and Have at the target, if any.
+	// Ref is the tag or git ref at the target.
+	// Want is its digest or hash in the package, and Have at the target, if any.
 	Ref, Want, Have string
 	// Detail is a sentence for people, with the cure if a push is none.
 	Detail string

@@ -143,14 +143,17 @@ func (r *registry) survey(ctx context.Context, path string, known Known, into *R
 	return nil
 }
 
-func fetchManifest(ctx context.Context, repository *orasremote.Repository, reference string) (ocispec.Descriptor, []byte, error) {
+func fetchManifest(
+	ctx context.Context, repository *orasremote.Repository, reference string,
+) (ocispec.Descriptor, []byte, error) {
 	descriptor, body, err := repository.FetchReference(ctx, reference)
 	if err != nil {
 		return descriptor, nil, err
 	}
 	defer body.Close()
 	if descriptor.Size > maxManifest {
-		return descriptor, nil, fmt.Errorf("the manifest %s has %d bytes, past the limit of %d", reference, descriptor.Size, maxManifest)
+		return descriptor, nil, fmt.Errorf("the manifest %s has %d bytes, past the limit of %d",
+			reference, descriptor.Size, maxManifest)
 	}
 	text, err := content.ReadAll(body, descriptor)
 	return descriptor, text, err

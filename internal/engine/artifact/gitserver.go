@@ -46,7 +46,8 @@ func (c *Checker) connectGit(ctx context.Context) (*gitServer, error) {
 func (c *Checker) dialGit(ctx context.Context) (*gitServer, error) {
 	info := c.target.Git
 	if info.Address == "" {
-		return nil, errors.New("zarf's state names none; initialise the cluster with the git-server component, or with git_url")
+		return nil, errors.New("zarf's state names none; " +
+			"initialise the cluster with the git-server component, or with git_url")
 	}
 	address, err := url.Parse(info.Address)
 	if err != nil {

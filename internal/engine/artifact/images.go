@@ -43,7 +43,9 @@ type placement struct {
 func (p placement) isOriginal() bool { return p.name == p.image.Reference }
 
 // Images compares a component's images with the registry, by digest.
-func (c *Checker) Images(ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, tags Tags) ([]Finding, error) {
+func (c *Checker) Images(
+	ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, tags Tags,
+) ([]Finding, error) {
 	images, err := p.Images(component)
 	if err != nil || len(images) == 0 {
 		return nil, err
@@ -106,7 +108,8 @@ func (r *registry) compare(ctx context.Context, p *source.Package, wanted placem
 		finding.Detail = fmt.Sprintf("image %s is missing: the registry has no %s", finding.Name, finding.Ref)
 		return []Finding{finding}, nil
 	}
-	finding.Detail = fmt.Sprintf("image %s differs: %s is %s, and the package has %s", finding.Name, finding.Ref, have, finding.Want)
+	finding.Detail = fmt.Sprintf("image %s differs: %s is %s, and the package has %s",
+		finding.Name, finding.Ref, have, finding.Want)
 	if wanted.twin == "" {
 		return []Finding{finding}, nil
 	}

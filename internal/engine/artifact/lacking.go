@@ -31,11 +31,15 @@ func (c *Checker) Lacking(ctx context.Context, images []source.Image, tags Tags)
 	for i, wanted := range placements {
 		group.Go(func() (err error) {
 			f := &findings[i]
-			*f = Finding{Kind: KindImage, Name: wanted.image.Reference, Ref: strings.Replace(wanted.name, r.endpoint, r.address, 1), Want: wanted.image.Digest}
+			*f = Finding{
+				Kind: KindImage, Name: wanted.image.Reference,
+				Ref: strings.Replace(wanted.name, r.endpoint, r.address, 1), Want: wanted.image.Digest,
+			}
 			if f.Have, err = r.digestOf(ctx, wanted.name); f.Have == "" {
 				f.Detail = fmt.Sprintf("image %s is missing: the registry has no %s", f.Name, f.Ref)
 			} else if f.Want != "" && f.Have != f.Want {
-				f.Detail = fmt.Sprintf("image %s has been replaced: %s is %s, and was %s", f.Name, f.Ref, f.Have, f.Want)
+				f.Detail = fmt.Sprintf("image %s has been replaced: %s is %s, and was %s",
+					f.Name, f.Ref, f.Have, f.Want)
 			}
 			return err
 		})

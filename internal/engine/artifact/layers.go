@@ -34,8 +34,11 @@ func (l Layer) String() string {
 	return fmt.Sprintf("image %s is incomplete: the registry has lost its layer %s", l.Image, l.Descriptor.Digest)
 }
 
-// MissingLayers asks the registry for every layer of a component's images. An image that it lacks altogether is left out.
-func (c *Checker) MissingLayers(ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent) ([]Layer, error) {
+// MissingLayers asks the registry for every layer of a component's images.
+// An image that it lacks altogether is left out.
+func (c *Checker) MissingLayers(
+	ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent,
+) ([]Layer, error) {
 	packaged, err := p.Images(component)
 	if err != nil || len(packaged) == 0 {
 		return nil, err
@@ -90,7 +93,9 @@ func (r *registry) missingLayers(ctx context.Context, wanted placement) ([]Layer
 		}
 		queue = append(queue, below...)
 		if errors.Is(err, errdef.ErrNotFound) {
-			missing = append(missing, Layer{Image: wanted.image.Reference, Repository: r.path(repository), Descriptor: part})
+			missing = append(missing, Layer{
+				Image: wanted.image.Reference, Repository: r.path(repository), Descriptor: part,
+			})
 		} else if err != nil {
 			return nil, err
 		}
@@ -106,7 +111,9 @@ func isManifest(part ocispec.Descriptor) bool {
 func isForeign(part ocispec.Descriptor) bool { return len(part.URLs) > 0 }
 
 // readFirstByte does not settle for a HEAD, which a registry answers from its cache when the file is gone.
-func (r *registry) readFirstByte(ctx context.Context, repository *orasremote.Repository, blob ocispec.Descriptor) error {
+func (r *registry) readFirstByte(
+	ctx context.Context, repository *orasremote.Repository, blob ocispec.Descriptor,
+) error {
 	ctx = auth.AppendRepositoryScope(ctx, repository.Reference, auth.ActionPull)
 	address := r.urlOf(repository, "blobs/"+blob.Digest.String())
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -123,7 +130,8 @@ func (r *registry) readFirstByte(ctx context.Context, repository *orasremote.Rep
 	defer response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusOK, http.StatusPartialContent:
-		if _, err = io.CopyN(io.Discard, response.Body, min(1, blob.Size)); !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		if _, err = io.CopyN(io.Discard, response.Body, min(1, blob.Size)); !errors.Is(err, io.EOF) &&
+			!errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}
 	case http.StatusNotFound, http.StatusRequestedRangeNotSatisfiable:

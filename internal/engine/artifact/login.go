@@ -26,7 +26,8 @@ const (
 	AccessPull
 )
 
-// TryLogin finds out what another login than the target's may do. With no image, one that is accepted counts as able to pull.
+// TryLogin finds out what another login than the target's may do.
+// With no image, one that is accepted counts as able to pull.
 func (c *Checker) TryLogin(ctx context.Context, username, password, image string) (Access, error) {
 	r, err := c.connectRegistry(ctx)
 	if err != nil {

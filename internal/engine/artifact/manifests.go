@@ -41,7 +41,8 @@ func readManifests(ctx context.Context, p *source.Package, roots []ocispec.Descr
 		err := p.ReadBlobs(ctx, digests, func(blob digest.Digest, from io.Reader) error {
 			read, err := readManifest(ctx, wanted[blob], from)
 			if err != nil {
-				return fmt.Errorf("the image manifest %s in the package %s is not valid (%w); build the package again", blob, p.Ref, err)
+				return fmt.Errorf("the image manifest %s in the package %s is not valid (%w); build the package again",
+					blob, p.Ref, err)
 			}
 			all[blob] = read
 			level = append(level, read.below...)
@@ -52,7 +53,9 @@ func readManifests(ctx context.Context, p *source.Package, roots []ocispec.Descr
 		}
 	}
 	for blob, read := range all {
-		read.below = slices.DeleteFunc(read.below, func(part ocispec.Descriptor) bool { return isForeign(part) && !p.HasBlob(part.Digest) })
+		read.below = slices.DeleteFunc(read.below, func(part ocispec.Descriptor) bool {
+			return isForeign(part) && !p.HasBlob(part.Digest)
+		})
 		all[blob] = read
 	}
 	return all, nil
@@ -65,9 +68,10 @@ func readManifest(ctx context.Context, descriptor ocispec.Descriptor, from io.Re
 	if read.content, err = content.ReadAll(from, descriptor); err != nil {
 		return read, err
 	}
-	read.below, err = content.Successors(ctx, content.FetcherFunc(func(context.Context, ocispec.Descriptor) (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(read.content)), nil
-	}), descriptor)
+	read.below, err = content.Successors(ctx,
+		content.FetcherFunc(func(context.Context, ocispec.Descriptor) (io.ReadCloser, error) {
+			return io.NopCloser(bytes.NewReader(read.content)), nil
+		}), descriptor)
 	return read, err
 }
 

@@ -81,8 +81,12 @@ func (m *Missing) addBlob(path string, descriptor ocispec.Descriptor) {
 }
 
 func (m *Missing) addManifest(path, reference string, descriptor ocispec.Descriptor, from manifests) {
-	if !slices.ContainsFunc(m.manifests[path], func(other missingManifest) bool { return other.reference == reference }) {
-		m.manifests[path] = append(m.manifests[path], missingManifest{descriptor, from[descriptor.Digest].content, reference})
+	if !slices.ContainsFunc(m.manifests[path], func(other missingManifest) bool {
+		return other.reference == reference
+	}) {
+		m.manifests[path] = append(m.manifests[path], missingManifest{
+			descriptor, from[descriptor.Digest].content, reference,
+		})
 	}
 }
 
@@ -126,7 +130,8 @@ func (c *Checker) Missing(ctx context.Context, p *source.Package, wanted Images)
 		return nil, err
 	}
 	tagged, err := r.lookUp(ctx, images, roots, wanted.Tags)
-	if err != nil || !slices.ContainsFunc(tagged, func(image taggedImage) bool { return wanted.Again || !image.present }) {
+	if err != nil ||
+		!slices.ContainsFunc(tagged, func(image taggedImage) bool { return wanted.Again || !image.present }) {
 		return newMissing(), err
 	}
 	all, err := readManifests(ctx, p, slices.Collect(maps.Values(roots)))
@@ -165,7 +170,9 @@ func AllOf(ctx context.Context, p *source.Package, components []v1alpha1.ZarfCom
 }
 
 // imagesOf also describes each image's manifest, by its reference.
-func imagesOf(p *source.Package, components []v1alpha1.ZarfComponent) (all []source.Image, roots map[string]ocispec.Descriptor, _ error) {
+func imagesOf(
+	p *source.Package, components []v1alpha1.ZarfComponent,
+) (all []source.Image, roots map[string]ocispec.Descriptor, _ error) {
 	roots = map[string]ocispec.Descriptor{}
 	for _, component := range components {
 		images, err := p.Images(component)
@@ -181,7 +188,9 @@ func imagesOf(p *source.Package, components []v1alpha1.ZarfComponent) (all []sou
 }
 
 // lookUp finds which names hold their images. Of two images that share a plain tag, the later gets it, as with zarf.
-func (r *registry) lookUp(ctx context.Context, images []source.Image, roots map[string]ocispec.Descriptor, tags Tags) (tagged []taggedImage, _ error) {
+func (r *registry) lookUp(
+	ctx context.Context, images []source.Image, roots map[string]ocispec.Descriptor, tags Tags,
+) (tagged []taggedImage, _ error) {
 	placements, err := place(r.endpoint, images, tags)
 	if err != nil {
 		return nil, err

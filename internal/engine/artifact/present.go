@@ -31,11 +31,15 @@ func (r *registry) dropPresentBlobs(ctx context.Context, missing *Missing, held 
 		},
 		func(blob *missingBlob, _ string) bool {
 			name := blob.descriptor.Digest
-			return !blob.isConfig && (len(held[name]) > 0 || slices.ContainsFunc(blob.lackedBy, func(other string) bool { return has[question{other, name}] }))
+			return !blob.isConfig &&
+				(len(held[name]) > 0 ||
+					slices.ContainsFunc(blob.lackedBy, func(other string) bool { return has[question{other, name}] }))
 		},
 		// A repository that lacks one of an image's layers is taken to lack its config too, which is small.
 		func(blob *missingBlob, path string) bool {
-			return blob.isConfig && !slices.ContainsFunc(blob.layers, func(layer ocispec.Descriptor) bool { return !has[question{path, layer.Digest}] })
+			return blob.isConfig && !slices.ContainsFunc(blob.layers, func(layer ocispec.Descriptor) bool {
+				return !has[question{path, layer.Digest}]
+			})
 		},
 	} {
 		if err := r.ask(ctx, missing, has, worthAsking); err != nil {
@@ -62,7 +66,9 @@ func (r *registry) dropPresentBlobs(ctx context.Context, missing *Missing, held 
 }
 
 // ask adds the answers to the open questions that are worth asking.
-func (r *registry) ask(ctx context.Context, missing *Missing, has map[question]bool, worthAsking func(*missingBlob, string) bool) error {
+func (r *registry) ask(
+	ctx context.Context, missing *Missing, has map[question]bool, worthAsking func(*missingBlob, string) bool,
+) error {
 	var open []question
 	for name, blob := range missing.blobs {
 		for _, path := range blob.lackedBy {

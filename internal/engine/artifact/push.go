@@ -25,8 +25,11 @@ const (
 	retryPause    = 500 * time.Millisecond
 )
 
-// Push sends the registry what it lacks of the images, and calls writing before it does. If missing is nil, it asks first.
-func (c *Checker) Push(ctx context.Context, p *source.Package, wanted Images, missing *Missing, writing func()) (err error) {
+// Push sends the registry what it lacks of the images, and calls writing before it does.
+// If missing is nil, it asks first.
+func (c *Checker) Push(
+	ctx context.Context, p *source.Package, wanted Images, missing *Missing, writing func(),
+) (err error) {
 	for attempt := 1; ; attempt++ {
 		if missing == nil {
 			missing, err = c.Missing(ctx, p, wanted)
@@ -57,7 +60,8 @@ func (c *Checker) Push(ctx context.Context, p *source.Package, wanted Images, mi
 	}
 }
 
-// send uploads each blob once and mounts it in its other repositories. The manifests go last, so no tag is ever incomplete.
+// send uploads each blob once and mounts it in its other repositories.
+// The manifests go last, so no tag is ever incomplete.
 func (c *Checker) send(ctx context.Context, p *source.Package, missing *Missing) error {
 	r, err := c.connectRegistry(ctx)
 	if err != nil {
@@ -104,7 +108,9 @@ func (r *registry) mount(ctx context.Context, blobs []missingBlob) map[digest.Di
 					mutex.Lock()
 					defer mutex.Unlock()
 					name := blob.descriptor.Digest
-					refused[name] = missingBlob{descriptor: blob.descriptor, lackedBy: append(refused[name].lackedBy, path)}
+					refused[name] = missingBlob{
+						descriptor: blob.descriptor, lackedBy: append(refused[name].lackedBy, path),
+					}
 				}
 				return nil
 			})
@@ -126,7 +132,9 @@ func (r *registry) mountIn(ctx context.Context, path string, blob missingBlob) e
 	if from.Reference.Registry != to.Reference.Registry {
 		return errNotMounted
 	}
-	return to.Mount(ctx, blob.descriptor, from.Reference.Repository, func() (io.ReadCloser, error) { return nil, errNotMounted })
+	return to.Mount(ctx, blob.descriptor, from.Reference.Repository, func() (io.ReadCloser, error) {
+		return nil, errNotMounted
+	})
 }
 
 func (r *registry) putManifests(ctx context.Context, byPath map[string][]missingManifest) error {
@@ -136,7 +144,8 @@ func (r *registry) putManifests(ctx context.Context, byPath map[string][]missing
 		group.Go(func() error {
 			repository, err := r.at(path)
 			for i := 0; i < len(manifests) && err == nil; i++ {
-				err = repository.PushReference(ctx, manifests[i].descriptor, bytes.NewReader(manifests[i].content), manifests[i].reference)
+				err = repository.PushReference(ctx, manifests[i].descriptor,
+					bytes.NewReader(manifests[i].content), manifests[i].reference)
 			}
 			return r.explainPush(ctx, path, err)
 		})

@@ -22,7 +22,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
-const registryLogin = "registry_push_username and registry_push_password, or those in zarf's state, which zarf_update_creds sets"
+const registryLogin = "registry_push_username and registry_push_password, " +
+	"or those in zarf's state, which zarf_update_creds sets"
 
 // registry is a connection to an image registry, made as zarf makes it for a push.
 type registry struct {
@@ -41,7 +42,8 @@ func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {
 	defer c.mutex.Unlock()
 	if c.registry == nil && c.registryErr == nil {
 		if c.registry, c.registryErr = c.dialRegistry(ctx); c.registryErr != nil {
-			c.registryErr = fmt.Errorf("%w the registry %s: %w", ErrUnreachable, c.target.Registry.Address, remote.Explain(c.registryErr, registryLogin))
+			c.registryErr = fmt.Errorf("%w the registry %s: %w",
+				ErrUnreachable, c.target.Registry.Address, remote.Explain(c.registryErr, registryLogin))
 		}
 	}
 	return c.registry, c.registryErr
@@ -59,7 +61,8 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 			c.closers = append(c.closers, tunnel.Close)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; check that its pod is running, and that this user may list services and port-forward", err)
+			return nil, fmt.Errorf("%w; check that its pod is running, "+
+				"and that this user may list services and port-forward", err)
 		}
 		r.endpoint = endpoint
 	}
@@ -68,11 +71,14 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 		return nil, err
 	}
 	host := r.host()
-	r.plainHTTP, err = info.ResolvePlainHTTP(ctx, host, isTrue(c.target.Options.PlainHTTP), ocischeme.ProbeOptions{Transport: transport})
+	r.plainHTTP, err = info.ResolvePlainHTTP(ctx, host,
+		isTrue(c.target.Options.PlainHTTP), ocischeme.ProbeOptions{Transport: transport})
 	r.client = &auth.Client{
-		Client:     remote.Client(transport, c.target.Options.RequestRetries),
-		Cache:      auth.NewCache(),
-		Credential: auth.StaticCredential(host, auth.Credential{Username: info.PushUsername, Password: info.PushPassword}),
+		Client: remote.Client(transport, c.target.Options.RequestRetries),
+		Cache:  auth.NewCache(),
+		Credential: auth.StaticCredential(host, auth.Credential{
+			Username: info.PushUsername, Password: info.PushPassword,
+		}),
 	}
 	return r, err
 }
@@ -217,8 +223,10 @@ func (r *registry) explain(err error) error {
 	case err == nil:
 		return nil
 	case r.plainHTTP && errors.As(err, &answered) && answered.StatusCode == http.StatusBadRequest:
-		return fmt.Errorf("the registry %s refuses plain HTTP (%w); leave out plain_http, which zarf applies to the source and the target alike", r.address, err)
-	case errors.Is(err, auth.ErrBasicCredentialNotFound), errors.As(err, &answered) && answered.StatusCode < http.StatusInternalServerError:
+		return fmt.Errorf("the registry %s refuses plain HTTP (%w); leave out plain_http, "+
+			"which zarf applies to the source and the target alike", r.address, err)
+	case errors.Is(err, auth.ErrBasicCredentialNotFound),
+		errors.As(err, &answered) && answered.StatusCode < http.StatusInternalServerError:
 		return fmt.Errorf("cannot read the registry %s: %w", r.address, remote.Explain(err, registryLogin))
 	}
 	return fmt.Errorf("%w the registry %s: %w", ErrUnreachable, r.address, remote.Explain(err, registryLogin))

@@ -57,7 +57,8 @@ func unpackRepos(ctx context.Context, task *module.Task, p *source.Package, comp
 	if err != nil {
 		return "", err
 	}
-	err = archive.Decompress(ctx, filepath.Join(unpacked.DirPath(), layout.ComponentsDir, component+".tar"), folder, archive.DecompressOpts{})
+	err = archive.Decompress(ctx, filepath.Join(unpacked.DirPath(), layout.ComponentsDir, component+".tar"),
+		folder, archive.DecompressOpts{})
 	return filepath.Join(folder, component, string(layout.RepoComponentDir)), err
 }
 
@@ -110,13 +111,16 @@ func (c *comparison) askAsReader(ctx context.Context) (_ []Finding, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	finding, user := Finding{Kind: KindRepo, Name: c.repo.URL, Ref: "readable by", Want: c.server.reader.Username}, c.server.reader.Username
+	finding, user := Finding{
+		Kind: KindRepo, Name: c.repo.URL, Ref: "readable by", Want: c.server.reader.Username,
+	}, c.server.reader.Username
 	switch _, err := session.AdvertisedReferencesContext(ctx); {
 	case errors.Is(err, transport.ErrRepositoryNotFound):
 		finding.Detail = fmt.Sprintf("%s is on the git server, but %s may not read it", c.repo.URL, user)
 		finding.Repairable = true
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
-		finding.Detail = fmt.Sprintf("the git server refuses the stored password of %s; run zarf_update_creds with service: git", user)
+		finding.Detail = fmt.Sprintf("the git server refuses the stored password of %s; "+
+			"run zarf_update_creds with service: git", user)
 	case err == nil, errors.Is(err, transport.ErrEmptyRemoteRepository):
 		return nil, nil
 	default:
@@ -142,7 +146,8 @@ func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, rep
 		return "", false, err
 	}
 	if behind, err := c.serverIsBehind(want, have); err != nil || behind {
-		return fmt.Sprintf("%s is behind on the git server: %.12s, and the package has %.12s", subject, ref.Have, ref.Want), true, err
+		return fmt.Sprintf("%s is behind on the git server: %.12s, and the package has %.12s",
+			subject, ref.Have, ref.Want), true, err
 	}
 	return fmt.Sprintf("%s has diverged: %.12s on the git server does not contain the package's %.12s%s. %s",
 		subject, ref.Have, ref.Want, diverged.Says, diverged.Cure), false, nil

@@ -27,7 +27,8 @@ func (c *Checker) Digests(ctx context.Context, references []string) (map[string]
 	return digests, err
 }
 
-// Displaced finds the images whose tags do not hold the given digests. One that is still in the registry is Repairable, by Retag.
+// Displaced finds the images whose tags do not hold the given digests.
+// One that is still in the registry is Repairable, by Retag.
 func (c *Checker) Displaced(ctx context.Context, digests map[string]string) ([]Finding, error) {
 	var images []source.Image
 	for _, reference := range slices.Sorted(maps.Keys(digests)) {
@@ -36,7 +37,8 @@ func (c *Checker) Displaced(ctx context.Context, digests map[string]string) ([]F
 	found, err := c.Lacking(ctx, images, ChecksumTag)
 	for i := 0; i < len(found) && err == nil; i++ {
 		var image transform.Image
-		if image, err = transform.ParseImageRef(found[i].Name); err == nil && found[i].Want != "" && image.Digest == "" {
+		if image, err = transform.ParseImageRef(found[i].Name); err == nil &&
+			found[i].Want != "" && image.Digest == "" {
 			var gone []Finding
 			gone, err = c.Lacking(ctx, []source.Image{{Reference: image.Name + "@" + found[i].Want}}, ChecksumTag)
 			found[i].Repairable = len(gone) == 0

@@ -21,14 +21,17 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
-// smallBlob is the size up to which a blob is held in memory, so that the pass over the package need not wait for its upload.
+// smallBlob is the size up to which a blob is held in memory, so that the pass over the package
+// need not wait for its upload.
 const smallBlob = 4 << 20
 
 // ErrNoRepository marks a push to a repository that does not exist, or that the login may not write to.
 var ErrNoRepository = errors.New("refuses a push")
 
 // upload reads the package once, and sends each blob to every repository that lacks it.
-func (r *registry) upload(ctx context.Context, p *source.Package, blobs map[digest.Digest]missingBlob, parallel int) error {
+func (r *registry) upload(
+	ctx context.Context, p *source.Package, blobs map[digest.Digest]missingBlob, parallel int,
+) error {
 	small, ctx := errgroup.WithContext(ctx)
 	small.SetLimit(parallel)
 	readErr := p.ReadBlobs(ctx, slices.Collect(maps.Keys(blobs)), func(name digest.Digest, from io.Reader) error {
@@ -89,10 +92,12 @@ func (r *registry) explainPush(ctx context.Context, path string, err error) erro
 	case answered == nil:
 		return r.explain(err)
 	case answered.StatusCode == http.StatusNotFound, isDenied(err) && r.acceptsLogin(ctx):
-		return fmt.Errorf("the registry %s accepts the login, and %w to %s (%w); create that repository or its project, "+
-			"and let the push user write to it", r.address, ErrNoRepository, path, err)
+		return fmt.Errorf(
+			"the registry %s accepts the login, and %w to %s (%w); create that repository or its project, "+
+				"and let the push user write to it", r.address, ErrNoRepository, path, err)
 	case answered.StatusCode >= http.StatusInternalServerError:
-		return fmt.Errorf("%w the registry %s: a push to %s failed (%w); check its log, and that its storage has room", ErrUnreachable, r.address, path, err)
+		return fmt.Errorf("%w the registry %s: a push to %s failed (%w); check its log, and that its storage has room",
+			ErrUnreachable, r.address, path, err)
 	}
 	return fmt.Errorf("the registry %s refuses a push to %s: %w", r.address, path, remote.Explain(err, registryLogin))
 }

@@ -16,8 +16,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
-// PlainTagsInUse is Images for the plain tags that objects name with the registry's address, which the agent does not rewrite.
-func (c *Checker) PlainTagsInUse(ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, releases ...*kube.Release) ([]Finding, error) {
+// PlainTagsInUse is Images for the plain tags that objects name with the registry's address,
+// which the agent does not rewrite.
+func (c *Checker) PlainTagsInUse(
+	ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, releases ...*kube.Release,
+) ([]Finding, error) {
 	address := c.target.Registry.Address
 	var mentions []string
 	for _, release := range releases {
@@ -69,8 +72,10 @@ type Unpackaged struct {
 
 // Describe says what a differential package lacks, and the cure.
 func (u Unpackaged) Describe(baseVersion string) string {
-	return fmt.Sprintf("%s needs the image %s, which the registry does not have, and which this differential package leaves to its base, version %s. "+
-		"Push that version's images with zarf_package_mirror_resources, or deploy a full package", u.Workload, u.Image, baseVersion)
+	return fmt.Sprintf("%s needs the image %s, which the registry does not have, "+
+		"and which this differential package leaves to its base, version %s. "+
+		"Push that version's images with zarf_package_mirror_resources, or deploy a full package",
+		u.Workload, u.Image, baseVersion)
 }
 
 // BaseImages finds the images that a differential package leaves to its base, and that the registry lacks. Only the
@@ -130,11 +135,15 @@ func podImages(releases []*kube.Release) (needs []Unpackaged) {
 			field, _, _ := unstructured.NestedFieldNoCopy(object.Object, path...)
 			pod, _ := field.(map[string]any)
 			hook := object.GetAnnotations()["helm.sh/hook"]
-			if !isWorkload || optsOut((&unstructured.Unstructured{Object: pod}).GetLabels()) || strings.HasPrefix(hook, "test") {
+			if !isWorkload || optsOut((&unstructured.Unstructured{Object: pod}).GetLabels()) ||
+				strings.HasPrefix(hook, "test") {
 				continue
 			}
 			replicas, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "replicas")
-			need := Unpackaged{Workload: kube.GuessRef(object, release.Namespace), Idle: object.GetKind() == "CronJob" || fmt.Sprint(replicas) == "0" || hook != ""}
+			need := Unpackaged{
+				Workload: kube.GuessRef(object, release.Namespace),
+				Idle:     object.GetKind() == "CronJob" || fmt.Sprint(replicas) == "0" || hook != "",
+			}
 			for _, list := range []string{"initContainers", "containers"} {
 				field, _, _ := unstructured.NestedFieldNoCopy(pod, "spec", list)
 				containers, _ := field.([]any)

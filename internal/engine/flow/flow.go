@@ -151,7 +151,9 @@ func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) attempt
 }
 
 // conclude applies the plan if there is a lock and anything to do, and otherwise only reports it.
-func (s Steps[O, P]) conclude(ctx context.Context, task *module.Task, report *module.Report, a attempt[O, P], lock *lease.Lock) (err error) {
+func (s Steps[O, P]) conclude(
+	ctx context.Context, task *module.Task, report *module.Report, a attempt[O, P], lock *lease.Lock,
+) (err error) {
 	if a.err != nil {
 		return a.err
 	}

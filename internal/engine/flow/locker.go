@@ -16,7 +16,8 @@ type Locker interface {
 	Acquire(ctx context.Context) (*lease.Lock, error)
 }
 
-// OnLease locks with a Lease in the cluster. A task that does so also waits for a registry prune, and finishes for one that was killed.
+// OnLease locks with a Lease in the cluster.
+// A task that does so also waits for a registry prune, and finishes for one that was killed.
 func OnLease(task *module.Task, locking lease.Locking, client kubernetes.Interface, name string) Locker {
 	return &leaseLocker{pruneGuard{task: task, locking: locking, client: client}, name}
 }
@@ -27,7 +28,8 @@ type leaseLocker struct {
 }
 
 func (l *leaseLocker) Contended(ctx context.Context) bool {
-	return lease.Contended(ctx, l.task, l.client, l.name) || (l.name != lease.Prune && lease.Contended(ctx, l.task, l.client, lease.Prune))
+	return lease.Contended(ctx, l.task, l.client, l.name) ||
+		(l.name != lease.Prune && lease.Contended(ctx, l.task, l.client, lease.Prune))
 }
 
 func (l *leaseLocker) Acquire(ctx context.Context) (*lease.Lock, error) {

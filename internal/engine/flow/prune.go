@@ -28,7 +28,8 @@ type guarded interface{ guard() *pruneGuard }
 
 func (g *pruneGuard) guard() *pruneGuard { return g }
 
-// Unleased is for a task that reaches a cluster and takes no Lease there. It only sees to a registry that a prune has made read-only.
+// Unleased is for a task that reaches a cluster and takes no Lease there.
+// It only sees to a registry that a prune has made read-only.
 func Unleased(task *module.Task, locking lease.Locking, client kubernetes.Interface) Locker {
 	return struct {
 		unlocked

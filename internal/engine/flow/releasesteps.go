@@ -100,7 +100,9 @@ func ManagedFieldsSteps(revisions ...*kube.Release) []Step {
 	if slices.ContainsFunc(revisions, drift.HasBarePods) {
 		targets := []string{revisions[0].String()}
 		repair := Step{Kind: RepairPods, Targets: targets, Work: repairPods(revisions), IfFailed: true}
-		steps = append(steps, Step{Kind: PreparePods, Targets: targets, Work: preparePods(revisions), CleanUp: []Step{repair}})
+		steps = append(steps, Step{
+			Kind: PreparePods, Targets: targets, Work: preparePods(revisions), CleanUp: []Step{repair},
+		})
 	}
 	if slices.ContainsFunc(revisions, drift.HasWebhooks) {
 		targets := []string{revisions[0].String()}

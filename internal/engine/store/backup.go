@@ -82,9 +82,11 @@ func openBackup(secret *corev1.Secret) ([]byte, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the Secret zarf/%s is damaged (%w); delete it, which loses only fields that a newer zarf had added", secret.Name, err)
+		return nil, fmt.Errorf("the Secret zarf/%s is damaged (%w); delete it, "+
+			"which loses only fields that a newer zarf had added", secret.Name, err)
 	case kept.Format > backupFormat:
-		return nil, fmt.Errorf("the Secret zarf/%s has format %d, and this module reads up to %d; upgrade the collection", secret.Name, kept.Format, backupFormat)
+		return nil, fmt.Errorf("the Secret zarf/%s has format %d, and this module reads up to %d; "+
+			"upgrade the collection", secret.Name, kept.Format, backupFormat)
 	}
 	return kept.Document, nil
 }
@@ -103,7 +105,8 @@ func (s *stored) backUp(ctx context.Context) error {
 		return err
 	}
 	secret := applycorev1.Secret(backupPrefix+s.name, s.secret.Namespace).WithType(corev1.SecretTypeOpaque).
-		WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(s.name).WithUID(s.secret.UID)).
+		WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(s.name).
+			WithUID(s.secret.UID)).
 		WithLabels(map[string]string{backupLabel: "true"}).WithData(map[string][]byte{backupKey: compressed})
 	_, err = zarfsecret.In(s.zarf).Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
 	return err
@@ -113,7 +116,9 @@ func (s *stored) deleteBackup(ctx context.Context) error {
 	if !s.hasBackup {
 		return nil
 	}
-	if err := zarfsecret.In(s.zarf).Delete(ctx, backupPrefix+s.name, metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
+	err := zarfsecret.In(s.zarf).
+		Delete(ctx, backupPrefix+s.name, metav1.DeleteOptions{})
+	if !apierrors.IsNotFound(err) {
 		return err
 	}
 	return nil

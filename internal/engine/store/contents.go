@@ -27,16 +27,19 @@ func (c Contents) Unfinished() bool { return len(c.Receipts.EarlierRecord) > 0 }
 
 // IsWhole says that the package is deployed, and that no deploy or removal of any component has failed or is under way.
 func (c Contents) IsWhole() bool {
-	return c.Record != nil && !c.Unfinished() && !slices.ContainsFunc(c.Record.DeployedComponents, func(component state.DeployedComponent) bool {
-		have := c.Receipts.Receipts[component.Name]
-		// Older releases of zarf record no status.
-		return (component.Status != "" && component.Status != state.ComponentStatusSucceeded) || (have != nil && have.Void && !c.Outdated())
-	})
+	return c.Record != nil && !c.Unfinished() &&
+		!slices.ContainsFunc(c.Record.DeployedComponents, func(component state.DeployedComponent) bool {
+			have := c.Receipts.Receipts[component.Name]
+			// Older releases of zarf record no status.
+			return (component.Status != "" && component.Status != state.ComponentStatusSucceeded) ||
+				(have != nil && have.Void && !c.Outdated())
+		})
 }
 
 // Outdated says that someone has deployed another build of the package by hand since the receipts were written.
 func (c Contents) Outdated() bool {
-	return c.Record != nil && c.Receipts.RecordDigest != "" && c.Record.Digest != c.Receipts.RecordDigest && !c.Unfinished()
+	return c.Record != nil && c.Receipts.RecordDigest != "" &&
+		c.Record.Digest != c.Receipts.RecordDigest && !c.Unfinished()
 }
 
 // Receipt returns nil where there is none, or only an outdated one.
@@ -74,7 +77,8 @@ func LocalKey(task *module.Task, component v1alpha1.ZarfComponent) string {
 func Places(task *module.Task) []string {
 	places := []string{receipt.Host()}
 	if config, err := task.RESTConfig(); err == nil {
-		places = append(places, fmt.Sprintf("%s+%.6x", places[0], sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...))))
+		places = append(places, fmt.Sprintf("%s+%.6x",
+			places[0], sha256.Sum256(append([]byte(config.Host+config.CAFile), config.CAData...))))
 	}
 	return places
 }

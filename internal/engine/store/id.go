@@ -10,7 +10,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-// ID tells the store's cluster, or its host, from any other. A user who may not read kube-system has only the address to go by.
+// ID tells the store's cluster, or its host, from any other.
+// A user who may not read kube-system has only the address to go by.
 func (s Store) ID(ctx context.Context) (string, error) {
 	if s.Client == nil {
 		return "host " + receipt.Host(), nil

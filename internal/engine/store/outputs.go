@@ -73,7 +73,9 @@ func (c *Contents) RestoreOutputs(earlier Outputs) {
 
 func mentionsOutputs(receipts *receipt.Set) bool {
 	for _, have := range receipts.Receipts {
-		if slices.ContainsFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool { return strings.HasPrefix(name, outputInput) }) {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool {
+			return strings.HasPrefix(name, outputInput)
+		}) {
 			return true
 		}
 	}
@@ -111,7 +113,8 @@ func parseOutputs(text []byte, where string) (Outputs, error) {
 	var stored storedOutputs
 	switch err := json.Unmarshal(text, &stored); {
 	case stored.Format > outputsFormat:
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection", where, stored.Format, outputsFormat)
+		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
+			"a newer airgap.zarf wrote it; upgrade the collection", where, stored.Format, outputsFormat)
 	case err != nil, stored.Format != outputsFormat:
 		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
 	}
@@ -123,7 +126,9 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 	kept, changed := Outputs{}, contents.newOutputs
 	for key, outputs := range contents.Outputs {
 		named, have := maps.Clone(outputs), contents.Receipts.Receipts[key]
-		maps.DeleteFunc(named, func(name string, _ Output) bool { return have == nil || have.Inputs[outputInput+name] == "" })
+		maps.DeleteFunc(named, func(name string, _ Output) bool {
+			return have == nil || have.Inputs[outputInput+name] == ""
+		})
 		changed = changed || len(named) < len(outputs)
 		if len(named) > 0 {
 			kept[key] = named
@@ -147,9 +152,11 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 // applyOutputs makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
 func (s Store) applyOutputs(ctx context.Context, text []byte) error {
 	if !zarfsecret.Fits(text) {
-		return errors.New("the outputs exceed the 1 MiB that a Secret holds; ask for fewer, or have the action write a file")
+		return errors.New("the outputs exceed the 1 MiB that a Secret holds; " +
+			"ask for fewer, or have the action write a file")
 	}
-	secret := applycorev1.Secret(s.outputsSecret(), "zarf").WithLabels(map[string]string{outputsLabel: "true"}).WithData(map[string][]byte{outputsKey: text})
+	secret := applycorev1.Secret(s.outputsSecret(), "zarf").WithLabels(map[string]string{outputsLabel: "true"}).
+		WithData(map[string][]byte{outputsKey: text})
 	return zarfsecret.ApplyOwned(ctx, s.Client.Zarf, secret, record.SecretName(s.Subject))
 }
 
@@ -160,7 +167,8 @@ func (s Store) deleteOutputs(ctx context.Context) error {
 		}
 		return os.Remove(s.outputsFile())
 	}
-	if err := zarfsecret.In(s.Client.Zarf).Delete(ctx, s.outputsSecret(), metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
+	if err := zarfsecret.In(s.Client.Zarf).
+		Delete(ctx, s.outputsSecret(), metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
 		return err
 	}
 	return nil

@@ -30,7 +30,9 @@ func (s Store) DeleteRecord(ctx context.Context) error {
 		return nil
 	}
 	return s.withRecord(ctx, "deleting", func(have *stored) error {
-		err := s.Client.Zarf.DeleteDeployedPackage(ctx, state.DeployedPackage{Name: s.Subject.Package, NamespaceOverride: s.Subject.Namespace})
+		err := s.Client.Zarf.DeleteDeployedPackage(ctx, state.DeployedPackage{
+			Name: s.Subject.Package, NamespaceOverride: s.Subject.Namespace,
+		})
 		if err != nil && !apierrors.IsNotFound(err) {
 			return err
 		}
@@ -75,7 +77,8 @@ func (s Store) commitRecord(ctx context.Context, deployed *state.DeployedPackage
 // withRecord tries again after a conflict, since an update of credentials decompresses records without their locks.
 func (s Store) withRecord(ctx context.Context, doing string, do func(*stored) error) error {
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		have, err := loadStored[state.DeployedPackage](ctx, s.Client.Zarf, record.SecretName(s.Subject), versionskew.RecordKey)
+		have, err := loadStored[state.DeployedPackage](ctx, s.Client.Zarf,
+			record.SecretName(s.Subject), versionskew.RecordKey)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,9 @@ type Refresher struct {
 
 // Claim is called before the update. It returns nil unless the component's receipt holds, and the outgoing secrets
 // are in no field but those that the update rewrites.
-func (r Refresher) Claim(ctx context.Context, pkg, component string, before *state.State, outgoing ...string) (*Claim, error) {
+func (r Refresher) Claim(
+	ctx context.Context, pkg, component string, before *state.State, outgoing ...string,
+) (*Claim, error) {
 	_, have, err := r.validReceipt(ctx, pkg, component)
 	if have == nil {
 		return nil, err
@@ -106,7 +108,9 @@ func (r Refresher) validReceipt(ctx context.Context, pkg, component string) (Con
 }
 
 // read returns the hash of each of a receipt's releases that is deployed, and their objects less the credentials.
-func (r Refresher) read(ctx context.Context, have *receipt.Receipt) (map[string]string, []*unstructured.Unstructured, error) {
+func (r Refresher) read(
+	ctx context.Context, have *receipt.Receipt,
+) (map[string]string, []*unstructured.Unstructured, error) {
 	hashes := map[string]string{}
 	var blanked []*unstructured.Unstructured
 	for _, key := range slices.Sorted(maps.Keys(have.Releases)) {

@@ -1,4 +1,5 @@
-// Package store keeps a package's receipts and zarf's record of it in step, through a run that may be killed at any point.
+// Package store keeps a package's receipts and zarf's record of it in step, through a run that
+// may be killed at any point.
 //
 // A run that changes a package calls Load, voids the receipts concerned, and calls Begin. When zarf has ended it puts
 // the new receipts in, and calls Commit.
@@ -64,7 +65,8 @@ func (s Store) Begin(ctx context.Context, contents Contents) error {
 	return s.begin(ctx, contents, nil)
 }
 
-// BeginDeploy is Begin for a deploy, which outdates some of what a newer zarf has recorded. An init also writes zarf's state.
+// BeginDeploy is Begin for a deploy, which outdates some of what a newer zarf has recorded.
+// An init also writes zarf's state.
 func (s Store) BeginDeploy(ctx context.Context, contents Contents, deploy versionskew.Deploy, isInit bool) error {
 	if isInit && s.Client != nil {
 		if err := BackUpState(ctx, s.Client.Zarf); err != nil {

@@ -33,7 +33,9 @@ type Settings struct {
 
 // Check judges a document against the task's cluster, as it will be once it has what is supplied.
 // It gives the task its warnings, and returns a message that sums up the verdict. A nil document passes.
-func Check(ctx context.Context, task *module.Task, doc *document.Document, settings Settings, supplied Supplied) (verdict judge.Verdict, msg string, err error) {
+func Check(
+	ctx context.Context, task *module.Task, doc *document.Document, settings Settings, supplied Supplied,
+) (verdict judge.Verdict, msg string, err error) {
 	if doc == nil {
 		return judge.Verdict{}, "", nil
 	}
@@ -45,7 +47,8 @@ func Check(ctx context.Context, task *module.Task, doc *document.Document, setti
 		task.Warn("%s: %s", name, strings.Join(verdict.Unjudgeable, "; "))
 	}
 	if len(verdict.Unmet) == 0 {
-		return verdict, fmt.Sprintf("%s: %s met, %d skipped", name, wording.Count(len(verdict.Checked), "requirement"), len(verdict.Skipped)), nil
+		return verdict, fmt.Sprintf("%s: %s met, %d skipped",
+			name, wording.Count(len(verdict.Checked), "requirement"), len(verdict.Skipped)), nil
 	}
 	msg = fmt.Sprintf("%s has %s", name, wording.Count(len(verdict.Unmet), "unmet requirement"))
 	if settings.Wait > 0 && !verdict.Final {
@@ -55,12 +58,15 @@ func Check(ctx context.Context, task *module.Task, doc *document.Document, setti
 	if settings.Enforce {
 		return verdict, msg, errors.New(msg)
 	}
-	task.Warn("%s has %s: %s", name, wording.Count(len(verdict.Unmet), "unmet requirement"), strings.Join(verdict.Unmet, "; "))
+	task.Warn("%s has %s: %s",
+		name, wording.Count(len(verdict.Unmet), "unmet requirement"), strings.Join(verdict.Unmet, "; "))
 	return verdict, msg, nil
 }
 
 // await judges until all is met or the wait is over. It outlasts an API server that is away for a moment.
-func await(ctx context.Context, task *module.Task, requires document.Requires, settings Settings, supplied Supplied) (judge.Verdict, error) {
+func await(
+	ctx context.Context, task *module.Task, requires document.Requires, settings Settings, supplied Supplied,
+) (judge.Verdict, error) {
 	options := judge.Options{Namespaces: settings.EngineNamespaces, SkipPackages: !settings.CheckPackages}
 	var connectErr error
 	connect := sync.OnceValues(func() (cluster observe.Cluster, _ error) {
@@ -70,8 +76,11 @@ func await(ctx context.Context, task *module.Task, requires document.Requires, s
 	deadline, announced := time.Now().Add(settings.Wait), ""
 	for {
 		facts, err := observe.Facts(ctx, connect, requires, options)
-		if supplied.NewCluster && ctx.Err() == nil && (errors.Is(err, kubeconfig.ErrNotFound) || kube.Unreachable(err)) {
-			return judge.Verdict{Skipped: []string{"no requirement was judged, as an earlier package has yet to create the cluster"}}, nil
+		if supplied.NewCluster && ctx.Err() == nil &&
+			(errors.Is(err, kubeconfig.ErrNotFound) || kube.Unreachable(err)) {
+			return judge.Verdict{Skipped: []string{
+				"no requirement was judged, as an earlier package has yet to create the cluster",
+			}}, nil
 		}
 		over := !time.Now().Before(deadline)
 		if err != nil && (over || connectErr != nil || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) {

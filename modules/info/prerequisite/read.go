@@ -43,11 +43,13 @@ func Of(ctx context.Context, pkg *source.Package) (doc *document.Document, prose
 	}
 	file := files[0]
 	if !attachment.IsData(file.FileName) && !declaresKind(file) {
-		return nil, fmt.Sprintf("%s of the package %s is not a %s document, so it cannot be judged; read it with zarf_package_documentation",
+		return nil, fmt.Sprintf("%s of the package %s is not a %s document, "+
+			"so it cannot be judged; read it with zarf_package_documentation",
 			file.FileName, pkg.Definition.Metadata.Name, document.Kind), nil
 	}
 	if doc, err = document.Parse(file.Content); err != nil {
-		return nil, "", fmt.Errorf("%s of the package %s is not a valid %s document: %w", file.FileName, pkg.Ref, document.Kind, err)
+		return nil, "", fmt.Errorf("%s of the package %s is not a valid %s document: %w",
+			file.FileName, pkg.Ref, document.Kind, err)
 	}
 	return doc, "", nil
 }
@@ -55,5 +57,6 @@ func Of(ctx context.Context, pkg *source.Package) (doc *document.Document, prose
 // declaresKind recognises a document that was saved under another extension, such as .yaml.txt.
 func declaresKind(file source.Document) bool {
 	text, err := textfile.Decode(file.Content)
-	return err == nil && !strings.EqualFold(path.Ext(file.FileName), ".md") && strings.Contains(string(text), document.Kind)
+	return err == nil && !strings.EqualFold(path.Ext(file.FileName), ".md") &&
+		strings.Contains(string(text), document.Kind)
 }

@@ -39,7 +39,8 @@ func Search(folder string, patterns []string) ([]string, error) {
 		}
 	}
 	if len(paths) == 0 {
-		return nil, fmt.Errorf("no file in %s matches %s; a folder is read on the host where the task runs, and its subfolders are not searched",
+		return nil, fmt.Errorf("no file in %s matches %s; "+
+			"a folder is read on the host where the task runs, and its subfolders are not searched",
 			folder, strings.Join(patterns, ", "))
 	}
 	return paths, nil
@@ -65,7 +66,9 @@ func AddCluster(ctx context.Context, task *module.Task, stack *order.Stack) erro
 		return err
 	}
 	for _, record := range records {
-		stack.Deployed = append(stack.Deployed, order.Deployed{Name: record.Name, Version: record.Version, Unfinished: len(record.Unfinished) > 0})
+		stack.Deployed = append(stack.Deployed, order.Deployed{
+			Name: record.Name, Version: record.Version, Unfinished: len(record.Unfinished) > 0,
+		})
 	}
 	var required []string
 	for _, each := range stack.Candidates {

@@ -19,7 +19,8 @@ type Supplied struct {
 	Packages []order.Deployed
 	// Removed names the packages that will be removed. One that is also in Packages is deployed again.
 	Removed []string
-	// Objects will be created or changed. CRDs, StorageClasses and workloads count as ready. A workload needs its namespace.
+	// Objects will be created or changed. CRDs, StorageClasses and workloads count as ready.
+	// A workload needs its namespace.
 	Objects []*unstructured.Unstructured
 	// CRDs are those that the items' documents provide.
 	CRDs []string
@@ -36,7 +37,8 @@ func (s Supplied) judge(requires document.Requires, facts judge.Facts, options j
 	if !s.Opaque {
 		return verdict
 	}
-	certain := judge.Judge(document.Requires{Kubernetes: requires.Kubernetes, Packages: requires.Packages}, facts, options).Unmet
+	certain := judge.Judge(document.Requires{Kubernetes: requires.Kubernetes, Packages: requires.Packages},
+		facts, options).Unmet
 	for _, sentence := range verdict.Unmet {
 		if !slices.Contains(certain, sentence) {
 			sentence += "; an earlier package may change that, in a way that check mode cannot foresee"
@@ -55,7 +57,9 @@ func FactsOf(objects []*unstructured.Unstructured) judge.Facts {
 
 // addTo returns the facts as they will be, and leaves its argument as it was.
 func (s Supplied) addTo(facts judge.Facts) judge.Facts {
-	facts.Packages = without(facts.Packages, func(record judge.Package) bool { return slices.Contains(s.Removed, record.Name) })
+	facts.Packages = without(facts.Packages, func(record judge.Package) bool {
+		return slices.Contains(s.Removed, record.Name)
+	})
 	for _, next := range s.Packages {
 		others := without(facts.Packages, func(record judge.Package) bool { return record.Name == next.Name })
 		facts.Packages = slices.Concat(others, []judge.Package{{Name: next.Name, Version: next.Version}})
@@ -71,8 +75,12 @@ func (s Supplied) addTo(facts judge.Facts) judge.Facts {
 		case "CustomResourceDefinition.apiextensions.k8s.io":
 			crds[object.GetName()] = true
 		case "StorageClass.storage.k8s.io":
-			others := without(facts.StorageClasses, func(class judge.StorageClass) bool { return class.Name == object.GetName() })
-			facts.StorageClasses = slices.Concat(others, []judge.StorageClass{{Name: object.GetName(), Default: observe.IsDefaultClass(object.GetAnnotations())}})
+			others := without(facts.StorageClasses, func(class judge.StorageClass) bool {
+				return class.Name == object.GetName()
+			})
+			facts.StorageClasses = slices.Concat(others, []judge.StorageClass{
+				{Name: object.GetName(), Default: observe.IsDefaultClass(object.GetAnnotations())},
+			})
 		case "Deployment.apps", "StatefulSet.apps":
 			facts.Workloads = withWorkload(facts.Workloads, object)
 		}
@@ -82,7 +90,8 @@ func (s Supplied) addTo(facts judge.Facts) judge.Facts {
 
 func withWorkload(workloads []judge.Workload, object *unstructured.Unstructured) []judge.Workload {
 	same := func(other judge.Workload) bool {
-		return other.Kind == object.GetKind() && other.Namespace == object.GetNamespace() && other.Name == object.GetName()
+		return other.Kind == object.GetKind() &&
+			other.Namespace == object.GetNamespace() && other.Name == object.GetName()
 	}
 	replicas := int32(1)
 	given, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "replicas")

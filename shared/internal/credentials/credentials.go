@@ -37,7 +37,8 @@ func For(config *api.Config, env environ.Env, secrets *redact.Set) *Kubeconfig {
 
 // RESTConfig returns the connection for this process.
 func (k *Kubeconfig) RESTConfig() (*rest.Config, error) {
-	config, err := clientcmd.NewNonInteractiveClientConfig(*k.config, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveClientConfig(*k.config, "", &clientcmd.ConfigOverrides{}, nil).
+		ClientConfig()
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,8 @@ func (k *Kubeconfig) RESTConfig() (*rest.Config, error) {
 		config.ExecProvider = withHome(config.ExecProvider, k.env)
 	}
 	// client-go's own provider reads the refresh token once, and shares it among all users of an issuer in the process.
-	if current := k.logins[k.config.Contexts[k.config.CurrentContext].AuthInfo]; current != nil && config.AuthProvider != nil {
+	if current := k.logins[k.config.Contexts[k.config.CurrentContext].AuthInfo]; current != nil &&
+		config.AuthProvider != nil {
 		config.AuthProvider = nil
 		config.Wrap(current.wrap)
 	}
@@ -75,12 +77,15 @@ func (k *Kubeconfig) WriteAsGiven(folder string) (path string, err error) {
 	return path, clientcmd.WriteToFile(*k.config, path)
 }
 
-// Finish learns the tokens that children have fetched, and returns a warning for each login that the kubeconfig has lost.
+// Finish learns the tokens that children have fetched, and returns a warning for each login that
+// the kubeconfig has lost.
 func (k *Kubeconfig) Finish() (warnings []string) {
 	for _, name := range slices.Sorted(maps.Keys(k.logins)) {
 		if k.logins[name].outgrewKubeconfig() {
-			warnings = append(warnings, "the OIDC issuer has replaced the refresh token of the user "+name+", and the kubeconfig is not a file that "+
-				"the task can write. Tasks on this host keep working; anywhere else, log in again. To avoid that, give kubeconfig as a writable file")
+			warnings = append(warnings, "the OIDC issuer has replaced the refresh token of the user "+
+				name+", and the kubeconfig is not a file that "+
+				"the task can write. Tasks on this host keep working; anywhere else, "+
+				"log in again. To avoid that, give kubeconfig as a writable file")
 		}
 	}
 	return warnings

@@ -23,7 +23,8 @@ func withHome(plugin *api.ExecConfig, env environ.Env) *api.ExecConfig {
 	return plugin
 }
 
-// asInTheTask has a child run a plugin in the folder and with the variables in which this process does, so that both use one cache.
+// asInTheTask has a child run a plugin in the folder and with the variables in which this process
+// does, so that both use one cache.
 func asInTheTask(plugin *api.ExecConfig, env environ.Env) *api.ExecConfig {
 	plugin = withHome(plugin, env)
 	for _, name := range privateInChildren {

@@ -31,7 +31,9 @@ func refresh(ctx context.Context, provider map[string]string, token string) (tok
 	if err != nil {
 		return tokens{}, fmt.Errorf("%s-data is not base64: %w", authorityFile, err)
 	}
-	client, err := rest.HTTPClientFor(&rest.Config{TLSClientConfig: rest.TLSClientConfig{CAFile: provider[authorityFile], CAData: authority}})
+	client, err := rest.HTTPClientFor(&rest.Config{
+		TLSClientConfig: rest.TLSClientConfig{CAFile: provider[authorityFile], CAData: authority},
+	})
 	if err != nil {
 		return tokens{}, fmt.Errorf("%s: %w", authorityFile, err)
 	}
@@ -39,12 +41,18 @@ func refresh(ctx context.Context, provider map[string]string, token string) (tok
 	if err != nil {
 		return tokens{}, fmt.Errorf("%w; %s", err, issuerCure)
 	}
-	config := oauth2.Config{ClientID: provider["client-id"], ClientSecret: provider["client-secret"], Endpoint: oauth2.Endpoint{TokenURL: endpoint}}
-	answer, err := config.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, client), &oauth2.Token{RefreshToken: token}).Token()
+	config := oauth2.Config{
+		ClientID: provider["client-id"], ClientSecret: provider["client-secret"],
+		Endpoint: oauth2.Endpoint{TokenURL: endpoint},
+	}
+	answer, err := config.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, client),
+		&oauth2.Token{RefreshToken: token}).Token()
 	if refusal, answered := errors.AsType[*oauth2.RetrieveError](err); answered && refusal.ErrorCode != "" {
-		return tokens{}, fmt.Errorf("the issuer refused its refresh token (%s); log in again, so that the kubeconfig has a new one", refusal.ErrorCode)
+		return tokens{}, fmt.Errorf("the issuer refused its refresh token (%s); "+
+			"log in again, so that the kubeconfig has a new one", refusal.ErrorCode)
 	} else if answered {
-		return tokens{}, fmt.Errorf("the issuer answered %s; check its health, and run the task again", refusal.Response.Status)
+		return tokens{}, fmt.Errorf("the issuer answered %s; check its health, and run the task again",
+			refusal.Response.Status)
 	} else if err != nil {
 		return tokens{}, fmt.Errorf("%w; %s", err, issuerCure)
 	}
@@ -66,7 +74,8 @@ func tokenEndpoint(ctx context.Context, client *http.Client, issuer string) (str
 	var discovery struct {
 		Endpoint string `json:"token_endpoint"`
 	}
-	if json.NewDecoder(io.LimitReader(response.Body, maxDiscovery)).Decode(&discovery) != nil || discovery.Endpoint == "" {
+	if json.NewDecoder(io.LimitReader(response.Body, maxDiscovery)).Decode(&discovery) != nil ||
+		discovery.Endpoint == "" {
 		return "", fmt.Errorf("%s answered %s, and names no token endpoint", address, response.Status)
 	}
 	return discovery.Endpoint, nil

@@ -62,7 +62,10 @@ func newLogin(name string, user *api.AuthInfo, env environ.Env, secrets *redact.
 	if path := provider[authorityFile]; path != "" {
 		provider[authorityFile] = environ.Env{}.Abs(path)
 	}
-	return &login{User: name, Provider: provider, File: user.LocationOfOrigin, StateFolder: env.StateFolder(), secrets: secrets, latest: tokensIn(provider)}
+	return &login{
+		User: name, Provider: provider, File: user.LocationOfOrigin,
+		StateFolder: env.StateFolder(), secrets: secrets, latest: tokensIn(provider),
+	}
 }
 
 func (l *login) learn(latest tokens) {
@@ -91,7 +94,8 @@ func (l *login) renew(ctx context.Context) error {
 	}
 	store, err := l.openStore()
 	if err != nil {
-		return fmt.Errorf("there is nowhere to keep new tokens (%w); give kubeconfig as a writable file, or set XDG_STATE_HOME", err)
+		return fmt.Errorf("there is nowhere to keep new tokens (%w); "+
+			"give kubeconfig as a writable file, or set XDG_STATE_HOME", err)
 	}
 	defer store.close()
 	stored, err := store.load()

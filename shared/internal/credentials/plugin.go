@@ -33,7 +33,8 @@ func (l *login) asPlugin(parent string) (*api.ExecConfig, error) {
 	}
 	command, file := filepath.Join(folder, Plugin), filepath.Join(folder, loginFile)
 	plugin := &api.ExecConfig{
-		APIVersion: authentication.SchemeGroupVersion.String(), InteractiveMode: api.NeverExecInteractiveMode, Command: command, Args: []string{file},
+		APIVersion:      authentication.SchemeGroupVersion.String(),
+		InteractiveMode: api.NeverExecInteractiveMode, Command: command, Args: []string{file},
 	}
 	return plugin, errors.Join(os.Symlink(self, command), os.WriteFile(file, text, 0o600))
 }
@@ -58,6 +59,8 @@ func RunPlugin(ctx context.Context, args []string, out io.Writer) error {
 	}
 	return json.NewEncoder(out).Encode(authentication.ExecCredential{
 		TypeMeta: metav1.TypeMeta{APIVersion: authentication.SchemeGroupVersion.String(), Kind: "ExecCredential"},
-		Status:   &authentication.ExecCredentialStatus{Token: current.ID, ExpirationTimestamp: new(metav1.NewTime(current.due()))},
+		Status: &authentication.ExecCredentialStatus{
+			Token: current.ID, ExpirationTimestamp: new(metav1.NewTime(current.due())),
+		},
 	})
 }

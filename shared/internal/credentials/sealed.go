@@ -52,7 +52,8 @@ func (s sealed) decode(text []byte) (latest tokens, err error) {
 	var file sealedFile
 	err = json.Unmarshal(text, &file)
 	if file.Format > sealedFormat {
-		return latest, fmt.Errorf("%s has format %d, and this module knows %d; upgrade the collection", s.path(), file.Format, sealedFormat)
+		return latest, fmt.Errorf("%s has format %d, and this module knows %d; upgrade the collection",
+			s.path(), file.Format, sealedFormat)
 	}
 	if err == nil {
 		text, err = box.Open(nil, nil, file.Tokens, nil)

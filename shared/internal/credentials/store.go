@@ -25,7 +25,8 @@ type place interface {
 // place is the kubeconfig itself if it can be written, since kubectl looks there too.
 func (l *login) place() place {
 	const readAndWrite = 0o6
-	if info, err := os.Stat(l.File); err == nil && info.Mode().IsRegular() && syscall.Access(l.File, readAndWrite) == nil {
+	if info, err := os.Stat(l.File); err == nil && info.Mode().IsRegular() &&
+		syscall.Access(l.File, readAndWrite) == nil {
 		return inKubeconfig{file: l.File, user: l.User}
 	}
 	return sealed{folder: l.StateFolder, given: tokensIn(l.Provider)}

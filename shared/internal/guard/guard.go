@@ -1,6 +1,7 @@
 // Package guard takes stdout and stderr away from the process before any other package can print.
 //
-// It imports only runtime and syscall. Go then initialises it before package os, and so before every package that uses os.
+// It imports only runtime and syscall.
+// Go then initialises it before package os, and so before every package that uses os.
 package guard
 
 import "syscall"

@@ -51,7 +51,9 @@ func init() {
 			workdir.Sweep(s.tempRoot)
 		}
 		// Whether anything changed is not known, and "changed" is the safe claim.
-		output, _ = json.Marshal(map[string]any{"changed": s.tempRoot != "", "failed": true, "msg": s.secrets.Mask(err.Error())})
+		output, _ = json.Marshal(map[string]any{
+			"changed": s.tempRoot != "", "failed": true, "msg": s.secrets.Mask(err.Error()),
+		})
 		output = append(output, '\n')
 	}
 	_, _ = os.NewFile(uintptr(guard.Stdout), "stdout").Write(output)
@@ -103,7 +105,8 @@ func (s *supervisor) run() ([]byte, error) {
 	case <-forced:
 		return nil, errors.New("stopped at once by a second signal; run the task again to converge")
 	default:
-		return nil, fmt.Errorf("the module ended with no result (%s); if it was killed, check the host's free memory\n%s", ended, s.stderr.text)
+		return nil, fmt.Errorf("the module ended with no result (%s); "+
+			"if it was killed, check the host's free memory\n%s", ended, s.stderr.text)
 	}
 }
 

@@ -25,7 +25,8 @@ func Run(tb testing.TB, m module.Module, args map[string]any) map[string]any {
 	tb.Helper()
 	input, err := json.Marshal(args)
 	assert.NilError(tb, err)
-	output, err := json.Marshal(module.Execute(tb.Context(), []module.Module{m}, module.Call{Program: m.Name, Input: input}))
+	output, err := json.Marshal(
+		module.Execute(tb.Context(), []module.Module{m}, module.Call{Program: m.Name, Input: input}))
 	assert.NilError(tb, err)
 	var answer map[string]any
 	assert.NilError(tb, json.Unmarshal(output, &answer))

@@ -1,4 +1,5 @@
-// Package secretlines masks what looks like a secret in a text of any format, such as a host file or an action's output.
+// Package secretlines masks what looks like a secret in a text of any format, such as a host file
+// or an action's output.
 package secretlines
 
 import (
@@ -25,7 +26,8 @@ type Masker struct {
 	// HasSecretObject says that the text holds a Kubernetes Secret, whose data has no telling names.
 	HasSecretObject bool
 
-	// Lines that are indented more than section are below a secret's name. So is a list at that very depth, if the name has no value.
+	// Lines that are indented more than section are below a secret's name.
+	// So is a list at that very depth, if the name has no value.
 	section                              int
 	inSection, takesList, inKey, inEntry bool
 }
@@ -34,7 +36,8 @@ type Masker struct {
 func (m *Masker) Mask(line, shown string) string {
 	content := strings.TrimLeft(line, " \t")
 	indent := len(line) - len(content)
-	if content != "" && indent <= m.section && (indent < m.section || !m.takesList || !strings.HasPrefix(content, "- ")) {
+	if content != "" && indent <= m.section &&
+		(indent < m.section || !m.takesList || !strings.HasPrefix(content, "- ")) {
 		m.inSection = false
 	}
 	entry := secretEntry.FindStringSubmatch(line)
@@ -54,7 +57,8 @@ func (m *Masker) Mask(line, shown string) string {
 		if strings.HasPrefix(content, "- ") {
 			m.section += len("- ")
 		}
-		if m.takesList = strings.TrimSpace(line[valueAt:]) == ""; !m.takesList && strings.HasPrefix(shown, line[:valueAt]) {
+		if m.takesList = strings.TrimSpace(line[valueAt:]) == ""; !m.takesList &&
+			strings.HasPrefix(shown, line[:valueAt]) {
 			shown = line[:valueAt] + redact.Placeholder
 		}
 	}
@@ -65,7 +69,8 @@ func (m *Masker) Mask(line, shown string) string {
 func (m *Masker) secretValueAt(line string, inEntry bool) int {
 	for _, at := range namedValue.FindAllStringSubmatchIndex(line, -1) {
 		name := line[max(at[2], at[4]):max(at[3], at[5])]
-		isSecret := redact.IsSecretName(name) || strings.HasSuffix(name, "-key-data") || slices.Contains(loginNames, strings.ToLower(name)) ||
+		isSecret := redact.IsSecretName(name) || strings.HasSuffix(name, "-key-data") ||
+			slices.Contains(loginNames, strings.ToLower(name)) ||
 			(m.HasSecretObject && (name == "data" || name == "stringData")) || (inEntry && name == "value")
 		if isSecret && !redact.IsSwitch(strings.Trim(line[at[1]:], "\"', \r")) {
 			return at[1]

@@ -76,7 +76,9 @@ func write(target string, files fs.FS) error {
 		return err
 	}
 	archive := zip.NewWriter(output)
-	archive.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) { return flate.NewWriter(to, flate.DefaultCompression) })
+	archive.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(to, flate.DefaultCompression)
+	})
 	if err := errors.Join(addAll(archive, files), archive.Close(), output.Close()); err != nil {
 		return errors.Join(err, os.Remove(part))
 	}

@@ -1,4 +1,5 @@
-// Command release releases one module, and keeps the modules' dependencies in step. Run it from the root of the repository.
+// Command release releases one module, and keeps the modules' dependencies in step.
+// Run it from the root of the repository.
 package main
 
 import (
@@ -77,7 +78,9 @@ func build(ctx context.Context, repo *repository.Repository, name string, platfo
 	return fmt.Sprintf("%s holds the release. Its tag is %s.\n", folder, module.Tag()), err
 }
 
-func reproduce(ctx context.Context, repo *repository.Repository, name string, platforms []string, cached bool) (string, error) {
+func reproduce(
+	ctx context.Context, repo *repository.Repository, name string, platforms []string, cached bool,
+) (string, error) {
 	module, err := release.Find(repo, name)
 	if err != nil {
 		return "", err

@@ -11,7 +11,7 @@ import (
 )
 
 var errUsage = errors.New(`usage:
-  released check FOLDER BINARY...  compare the binaries' modules, the roles and the playbooks with the baseline in FOLDER
+  released check FOLDER BINARY...  compare the binaries' modules, roles and playbooks with the baseline in FOLDER
   released renew FOLDER BINARY...  check, unless FOLDER is missing, and then make them the baseline`)
 
 func main() {

@@ -129,9 +129,12 @@ func moduleVersions(ctx context.Context, root, binary, platform string) (map[str
 		return nil, err
 	}
 	program := filepath.Base(binary)
-	maps.DeleteFunc(entries, func(_ string, entry Entry) bool { return program != entry.Program && program != Multicall })
+	maps.DeleteFunc(entries, func(_ string, entry Entry) bool {
+		return program != entry.Program && program != Multicall
+	})
 	if len(entries) == 0 {
-		return nil, fmt.Errorf("no module of the collection runs a program named %s; if it is new, run make generate", program)
+		return nil, fmt.Errorf("no module of the collection runs a program named %s; if it is new, run make generate",
+			program)
 	}
 	versions := map[string]string{}
 	if platform == runtime.GOOS+"-"+runtime.GOARCH {

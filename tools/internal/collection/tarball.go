@@ -58,7 +58,8 @@ func (c *Contents) pack(output io.Writer) error {
 	compressor := pgzip.NewWriter(output)
 	compressor.ModTime = time.Unix(0, 0)
 	archive := tar.NewWriter(compressor)
-	err = errors.Join(file{data: manifest}.archive(archive, "MANIFEST.json"), file{data: listText}.archive(archive, "FILES.json"))
+	err = errors.Join(file{data: manifest}.archive(archive, "MANIFEST.json"),
+		file{data: listText}.archive(archive, "FILES.json"))
 	for _, entry := range list {
 		switch {
 		case err != nil, entry.Name == ".":

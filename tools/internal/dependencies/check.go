@@ -110,7 +110,8 @@ func compareAlone(ctx context.Context, repo *repository.Repository, shared versi
 			err = own.differences(repo, shared)
 		}
 		if err != nil {
-			problems = append(problems, fmt.Errorf("%s does not build with %s as it does in the workspace; try make tidy: %w", m.Dir, repository.Alone, err))
+			problems = append(problems, fmt.Errorf("%s does not build with %s as it does in the workspace; "+
+				"try make tidy: %w", m.Dir, repository.Alone, err))
 		}
 	}
 	return errors.Join(problems...)

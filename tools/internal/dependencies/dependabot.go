@@ -42,7 +42,8 @@ func checkDependabot(repo *repository.Repository) error {
 			return matches && pattern != ""
 		})
 		if !watched {
-			problems = append(problems, fmt.Errorf("nothing watches %s; add /%s to the directories in %s", m.GoMod(), m.Dir, dependabotFile))
+			problems = append(problems,
+				fmt.Errorf("nothing watches %s; add /%s to the directories in %s", m.GoMod(), m.Dir, dependabotFile))
 		}
 	}
 	return errors.Join(problems...)

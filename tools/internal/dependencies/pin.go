@@ -45,8 +45,9 @@ func checkPin(repo *repository.Repository) error {
 	var problems []error
 	for _, m := range repo.Modules {
 		if own := requirements(m.File)[zarfModule]; own != "" && own != pinned {
-			problems = append(problems, fmt.Errorf("%s requires zarf %s, but ZarfVersion in %s is %s; run make pin-zarf ZARF=<version>",
-				m.GoMod(), own, pinFile, pinned))
+			problems = append(problems,
+				fmt.Errorf("%s requires zarf %s, but ZarfVersion in %s is %s; run make pin-zarf ZARF=<version>",
+					m.GoMod(), own, pinFile, pinned))
 		}
 	}
 	return errors.Join(problems...)
@@ -90,7 +91,8 @@ func Pin(ctx context.Context, repo *repository.Repository, version string) ([]st
 		if err := tidyWorkspace(ctx, repo, wanted, next.Go.Version); err != nil {
 			return err
 		}
-		if err := os.WriteFile(repo.Path(pinFile), pinConstant.ReplaceAll(source, []byte("${1}"+version)), 0o644); err != nil {
+		if err := os.WriteFile(repo.Path(pinFile),
+			pinConstant.ReplaceAll(source, []byte("${1}"+version)), 0o644); err != nil {
 			return err
 		}
 		tidied, err := repository.Open(repo.Root)
@@ -108,13 +110,17 @@ func Pin(ctx context.Context, repo *repository.Repository, version string) ([]st
 
 func requiredDirectly(repo *repository.Repository, path string) bool {
 	return slices.ContainsFunc(repo.Workspace(), func(m *repository.Module) bool {
-		return slices.ContainsFunc(m.File.Require, func(line *modfile.Require) bool { return line.Mod.Path == path && !line.Indirect })
+		return slices.ContainsFunc(m.File.Require, func(line *modfile.Require) bool {
+			return line.Mod.Path == path && !line.Indirect
+		})
 	})
 }
 
 // followZarf swaps one release's replace lines, which go does not inherit, for another's, and drops the requirements
 // that are no longer wanted. It edits only the parsed file, and adds the remaining replace lines to ours.
-func followZarf(repo *repository.Repository, m *repository.Module, old, next *modfile.File, wanted versions, ours map[string]string) error {
+func followZarf(
+	repo *repository.Repository, m *repository.Module, old, next *modfile.File, wanted versions, ours map[string]string,
+) error {
 	var problems []error
 	for _, line := range slices.Concat(old.Replace, next.Replace) {
 		problems = append(problems, m.File.DropReplace(line.Old.Path, line.Old.Version))
@@ -134,7 +140,8 @@ func followZarf(repo *repository.Repository, m *repository.Module, old, next *mo
 
 // zarfGoMod reads the go.mod of a release of zarf, from the module cache or else the proxy.
 func zarfGoMod(ctx context.Context, version string) (*modfile.File, error) {
-	output, err := repository.Go(ctx, os.TempDir(), []string{repository.Alone}, "mod", "download", "-json", zarfModule+"@"+version)
+	output, err := repository.Go(ctx, os.TempDir(), []string{repository.Alone},
+		"mod", "download", "-json", zarfModule+"@"+version)
 	if err != nil {
 		return nil, fmt.Errorf("cannot get zarf %s: %w", version, err)
 	}

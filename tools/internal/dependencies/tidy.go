@@ -51,7 +51,8 @@ func Tidy(ctx context.Context, repo *repository.Repository) error {
 			return err
 		}
 		if err := after.differences(repo, before); err != nil {
-			return fmt.Errorf("tidying would change what the workspace compiles; ask for these versions with go get first: %w", err)
+			return fmt.Errorf("tidying would change what the workspace compiles; "+
+				"ask for these versions with go get first: %w", err)
 		}
 		return compareAlone(ctx, repo, before)
 	})
@@ -104,7 +105,8 @@ func (t *tidier) tidy(ctx context.Context, m *repository.Module) error {
 			return err
 		}
 	}
-	if err := errors.Join(dropPlainRequirements(m), t.pointAtSiblings(m), t.requireAll(m), m.File.AddGoStmt(t.goVersion)); err != nil {
+	if err := errors.Join(dropPlainRequirements(m), t.pointAtSiblings(m),
+		t.requireAll(m), m.File.AddGoStmt(t.goVersion)); err != nil {
 		return err
 	}
 	m.File.Cleanup()
@@ -185,7 +187,8 @@ func (t *tidier) pointAtSiblings(m *repository.Module) error {
 		} else if !strings.HasPrefix(folder, "../") {
 			folder = "./" + folder
 		}
-		problems = append(problems, err, m.File.AddRequire(other.Path(), siblingVersion), m.File.AddReplace(other.Path(), "", folder, ""))
+		problems = append(problems, err, m.File.AddRequire(other.Path(), siblingVersion),
+			m.File.AddReplace(other.Path(), "", folder, ""))
 	}
 	return errors.Join(problems...)
 }

@@ -19,7 +19,8 @@ type versions map[string]string
 
 // list returns the modules that go compiles for some packages and their tests.
 func list(ctx context.Context, dir string, env []string, args ...string) (versions, error) {
-	output, err := repository.Go(ctx, dir, env, append([]string{"list", "-deps", "-test", "-f", "{{with .Module}}{{.Path}} {{.Version}}{{end}}"}, args...)...)
+	output, err := repository.Go(ctx, dir, env,
+		append([]string{"list", "-deps", "-test", "-f", "{{with .Module}}{{.Path}} {{.Version}}{{end}}"}, args...)...)
 	found := versions{}
 	for line := range strings.Lines(output) {
 		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -91,7 +91,8 @@ func routing(names []string) []byte {
 		fmt.Fprintf(&group, "    - %s\n", name)
 		fmt.Fprintf(&routes, "    %s:\n      action_plugin: airgap.zarf.zarf\n", name)
 	}
-	return fmt.Appendf(nil, "---\n# %s\nrequires_ansible: \">=2.14.0\"\naction_groups:\n  zarf:\n%splugin_routing:\n  modules:\n%s",
+	return fmt.Appendf(nil,
+		"---\n# %s\nrequires_ansible: \">=2.14.0\"\naction_groups:\n  zarf:\n%splugin_routing:\n  modules:\n%s",
 		notice, group.String(), routes.String())
 }
 
@@ -118,7 +119,8 @@ func (f Files) Check(root string) error {
 		}
 	}
 	if len(stale) > 0 {
-		return fmt.Errorf("these generated files are not current; run make generate and commit them:\n  %s", strings.Join(stale, "\n  "))
+		return fmt.Errorf("these generated files are not current; run make generate and commit them:\n  %s",
+			strings.Join(stale, "\n  "))
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ var guides = map[string]string{
 
 // manualNote tells a reader of ansible-doc where the manual is.
 func manualNote(name string) string {
-	note := "The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf) under the path that " +
+	note := "The manual is C(docs/README.md) in the installed collection, " +
+		"the folder C(airgap/zarf) under the path that " +
 		"C(ansible-galaxy collection list airgap.zarf) prints."
 	if guide, found := guides[name]; found {
 		note += " For this module, start with C(" + guide + ")."

@@ -26,7 +26,8 @@ func escape(text string) string {
 // page is a module's page in the manual.
 func page(m module.Description) []byte {
 	var text strings.Builder
-	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.\n", notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")))
+	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.\n",
+		notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")))
 	for _, paragraph := range m.Description {
 		fmt.Fprintf(&text, "\n%s\n", escape(paragraph))
 	}
@@ -67,7 +68,8 @@ func optionRows(text *strings.Builder, prefix string, options map[string]module.
 		if len(option.Choices) > 0 {
 			meaning += " One of `" + strings.Join(option.Choices, "`, `") + "`."
 		}
-		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n", prefix, name, typeName(option.Type, option.Elements), byDefault, meaning)
+		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n",
+			prefix, name, typeName(option.Type, option.Elements), byDefault, meaning)
 		optionRows(text, within(prefix+name, option.Type), option.Suboptions)
 	}
 }
@@ -75,7 +77,8 @@ func optionRows(text *strings.Builder, prefix string, options map[string]module.
 func returnRows(text *strings.Builder, prefix string, returns map[string]module.Return) {
 	for _, name := range slices.Sorted(maps.Keys(returns)) {
 		key := returns[name]
-		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n", prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description))
+		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n",
+			prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description))
 		returnRows(text, within(prefix+name, key.Type), key.Contains)
 	}
 }
@@ -97,7 +100,8 @@ func within(path, kind string) string {
 // index is the first page of the module reference.
 func index(entries map[string]collection.Entry) []byte {
 	var text strings.Builder
-	fmt.Fprintf(&text, "<!-- %s -->\n\n# Module reference\n\n`ansible-doc airgap.zarf.NAME` shows the same pages.\n\n", notice)
+	fmt.Fprintf(&text, "<!-- %s -->\n\n# Module reference\n\n`ansible-doc airgap.zarf.NAME` shows the same pages.\n\n",
+		notice)
 	text.WriteString("| Module | Kind | Program |\n|---|---|---|\n")
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		kind := "acting"

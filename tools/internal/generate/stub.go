@@ -45,7 +45,8 @@ func stub(m module.Description) ([]byte, error) {
 		},
 		"notes": []string{
 			manualNote(m.Name),
-			"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters that this module has.",
+			"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) " +
+				"apply to the parameters that this module has.",
 		},
 	})
 	returns, returnsErr := yaml.Marshal(m.Returns)

@@ -93,7 +93,9 @@ func resolve(from, target string) string {
 }
 
 func (t Tree) has(target, anchor string) error {
-	if !slices.ContainsFunc(t.names, func(name string) bool { return name == target || strings.HasPrefix(name, target+"/") }) {
+	if !slices.ContainsFunc(t.names, func(name string) bool {
+		return name == target || strings.HasPrefix(name, target+"/")
+	}) {
 		return fmt.Errorf("there is no %s", target)
 	}
 	if anchor != "" && !t.pages[target].anchors[anchor] {
@@ -155,7 +157,8 @@ func (t Tree) guidesTooLong() error {
 		words += len(strings.Fields(string(text)))
 	}
 	if words >= guideWords {
-		return fmt.Errorf("docs/guides has %d words, and must stay under %d; move the rarer cases to docs/reference", words, guideWords)
+		return fmt.Errorf("docs/guides has %d words, and must stay under %d; move the rarer cases to docs/reference",
+			words, guideWords)
 	}
 	return nil
 }

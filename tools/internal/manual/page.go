@@ -17,7 +17,8 @@ type page struct {
 
 func parse(text []byte) page {
 	parsed := page{anchors: map[string]bool{}}
-	document := blackfriday.New(blackfriday.WithExtensions(blackfriday.FencedCode | blackfriday.NoIntraEmphasis | blackfriday.SpaceHeadings)).Parse(text)
+	document := blackfriday.New(blackfriday.WithExtensions(
+		blackfriday.FencedCode | blackfriday.NoIntraEmphasis | blackfriday.SpaceHeadings)).Parse(text)
 	document.Walk(func(node *blackfriday.Node, entering bool) blackfriday.WalkStatus {
 		switch {
 		case !entering:

@@ -45,7 +45,8 @@ func (m *Module) Build(ctx context.Context, platforms []string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if _, err := repository.Go(ctx, filepath.Join(source, m.dir), []string{repository.Alone}, "test", "-vet=off", "./..."); err != nil {
+	if _, err := repository.Go(ctx, filepath.Join(source, m.dir),
+		[]string{repository.Alone}, "test", "-vet=off", "./..."); err != nil {
 		return "", fmt.Errorf("%s must pass its tests with %s: %w", m.dir, repository.Alone, err)
 	}
 	out := filepath.Join(work, "out")
@@ -85,7 +86,8 @@ func (m *Module) Reproduce(ctx context.Context, platforms []string, cached bool)
 		}
 	}
 	if sums[0] != sums[1] {
-		return "", fmt.Errorf("%s is not reproducible. The first build gave\n%sand the second\n%s", m.dir, sums[0], sums[1])
+		return "", fmt.Errorf("%s is not reproducible. The first build gave\n%sand the second\n%s",
+			m.dir, sums[0], sums[1])
 	}
 	return sums[0], nil
 }
@@ -97,7 +99,8 @@ func (m *Module) preflight(ctx context.Context, platforms []string) ([]string, e
 	}
 	for _, platform := range platforms {
 		if !slices.Contains(knownPlatforms, platform) {
-			return nil, fmt.Errorf("there is no platform %q; choose from: %s", platform, strings.Join(knownPlatforms, " "))
+			return nil, fmt.Errorf("there is no platform %q; choose from: %s",
+				platform, strings.Join(knownPlatforms, " "))
 		}
 	}
 	if _, err := m.notes(); err != nil {
@@ -114,7 +117,8 @@ func (m *Module) preflight(ctx context.Context, platforms []string) ([]string, e
 	}
 	files, err := m.changedSince(ctx, "refs/tags/"+m.Tag())
 	if len(files) > 0 {
-		return nil, fmt.Errorf("%s is already released, without the changes to %s; raise %s/VERSION", m.Tag(), strings.Join(files, ", "), m.dir)
+		return nil, fmt.Errorf("%s is already released, without the changes to %s; raise %s/VERSION",
+			m.Tag(), strings.Join(files, ", "), m.dir)
 	}
 	return platforms, err
 }

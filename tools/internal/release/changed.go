@@ -51,7 +51,8 @@ func (m *Module) changedSince(ctx context.Context, revision string) ([]string, e
 		return nil, err
 	}
 	added, err := m.repo.Git(ctx, "ls-files", "--others", "--exclude-standard", "-z")
-	return slices.DeleteFunc(strings.Split(edited+added, "\x00"), func(file string) bool { return !built.includes(file) }), err
+	return slices.DeleteFunc(strings.Split(edited+added, "\x00"),
+		func(file string) bool { return !built.includes(file) }), err
 }
 
 // inputs is what the repository contributes to a module's programs. It names no files, so that deleted ones match too.
@@ -62,7 +63,8 @@ type inputs struct {
 }
 
 func (in *inputs) includes(file string) bool {
-	if in.packages[path.Dir(file)] && slices.Contains([]string{".go", ".s"}, path.Ext(file)) && !strings.HasSuffix(file, "_test.go") {
+	if in.packages[path.Dir(file)] && slices.Contains([]string{".go", ".s"}, path.Ext(file)) &&
+		!strings.HasSuffix(file, "_test.go") {
 		return true
 	}
 	for name := file; name != "." && name != ""; name = path.Dir(name) {

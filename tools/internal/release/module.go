@@ -60,7 +60,8 @@ func Find(repo *repository.Repository, name string) (*Module, error) {
 			return m, nil
 		}
 		if strings.HasPrefix(name, m.dir+"/v") {
-			return nil, fmt.Errorf("the tag is %s, but %s/VERSION holds %s; tag a commit in which they agree", name, m.dir, m.Version)
+			return nil, fmt.Errorf("the tag is %s, but %s/VERSION holds %s; tag a commit in which they agree",
+				name, m.dir, m.Version)
 		}
 		names = append(names, m.Name)
 	}

@@ -58,6 +58,7 @@ func sbom(binary, program, version, sum string) ([]byte, error) {
 
 func library(module, version string) cdx.Component {
 	namespace, name := path.Split(module)
-	url := packageurl.NewPackageURL(packageurl.TypeGolang, strings.TrimSuffix(namespace, "/"), name, version, nil, "").ToString()
+	url := packageurl.NewPackageURL(packageurl.TypeGolang, strings.TrimSuffix(namespace, "/"), name, version, nil, "").
+		ToString()
 	return cdx.Component{Type: cdx.ComponentTypeLibrary, BOMRef: url, PackageURL: url, Name: module, Version: version}
 }

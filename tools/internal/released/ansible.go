@@ -74,7 +74,9 @@ func (c contract) addRole(folder string) error {
 		EntryPoints map[string]documented `json:"argument_specs"`
 	}
 	var defaults map[string]any
-	if err := errors.Join(readYAML(folder, "meta/argument_specs.yml", &meta), readYAML(folder, "defaults/main.yml", &defaults)); err != nil {
+	err := errors.Join(readYAML(folder, "meta/argument_specs.yml", &meta),
+		readYAML(folder, "defaults/main.yml", &defaults))
+	if err != nil {
 		return err
 	}
 	for entryPoint, arguments := range meta.EntryPoints {

@@ -1,4 +1,5 @@
-// Package released compares a checkout with a baseline of what was released. The baseline is text, and needs no history.
+// Package released compares a checkout with a baseline of what was released.
+// The baseline is text, and needs no history.
 package released
 
 import (
@@ -35,7 +36,8 @@ func (c Checkout) Check(ctx context.Context, folder string) error {
 	}
 	if len(breaks) > 0 {
 		return fmt.Errorf("these changes break what was released:\n  %s\n"+
-			"Keep each as it was. If one is deliberate, edit its line in %s and give the upgrade step in the changelog. "+
+			"Keep each as it was. If one is deliberate, "+
+			"edit its line in %s and give the upgrade step in the changelog. "+
 			"See docs/contributing/releasing.md", strings.Join(breaks, "\n  "), path)
 	}
 	return nil

@@ -70,12 +70,15 @@ func (s spec) brokenBy(now spec) []string {
 		return before != after && after != "raw" && (before != "str" || after != "path")
 	}
 	report(narrows(s.Type, now.Type), "the type changed from %s to %s", s.Type, now.Type)
-	report(s.Type == now.Type && narrows(s.Elements, now.Elements), "the elements changed from %s to %s", s.Elements, now.Elements)
+	report(s.Type == now.Type && narrows(s.Elements, now.Elements),
+		"the elements changed from %s to %s", s.Elements, now.Elements)
 	report(now.Required && !s.Required, "now required")
-	report(!s.Required && show(s.Default) != show(now.Default), "the default changed from %s to %s", show(s.Default), show(now.Default))
+	report(!s.Required && show(s.Default) != show(now.Default),
+		"the default changed from %s to %s", show(s.Default), show(now.Default))
 	report(len(s.Choices) == 0 && len(now.Choices) > 0, "now limited to %s", show(now.Choices))
 	for _, choice := range s.Choices {
-		report(len(now.Choices) > 0 && !slices.ContainsFunc(now.Choices, func(other any) bool { return show(other) == show(choice) }),
+		report(len(now.Choices) > 0 &&
+			!slices.ContainsFunc(now.Choices, func(other any) bool { return show(other) == show(choice) }),
 			"lost the choice %s", show(choice))
 	}
 	report(s.Secret && !now.Secret, "no longer masked")

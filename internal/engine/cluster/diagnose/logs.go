@@ -61,7 +61,8 @@ func (w *Watcher) noteLog(ctx context.Context, pod corev1.Pod) {
 		return
 	}
 	text, err := w.client.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, &corev1.PodLogOptions{
-		Container: container.Name, Previous: container.State.Running != nil, TailLines: new(int64(logLines)), LimitBytes: new(int64(logBytes)),
+		Container: container.Name, Previous: container.State.Running != nil,
+		TailLines: new(int64(logLines)), LimitBytes: new(int64(logBytes)),
 	}).DoRaw(ctx)
 	if err != nil || len(text) >= logBytes {
 		return
@@ -71,7 +72,8 @@ func (w *Watcher) noteLog(ctx context.Context, pod corev1.Pod) {
 	})
 }
 
-// secretsOf reads the Secrets that a pod is given. The task knows only those that it set itself, and not what a chart generates.
+// secretsOf reads the Secrets that a pod is given.
+// The task knows only those that it set itself, and not what a chart generates.
 func (w *Watcher) secretsOf(ctx context.Context, pod corev1.Pod) (*redact.Set, error) {
 	secrets := &redact.Set{}
 	for _, name := range secretNames(pod.Spec) {

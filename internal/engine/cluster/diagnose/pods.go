@@ -50,12 +50,16 @@ func observe(ctx context.Context, client kubernetes.Interface, namespace string)
 		return seen, err
 	}
 	seen.pods = pods.Items
-	if events, err := client.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}); err == nil {
+	if events, err := client.CoreV1().Events(namespace).
+		List(ctx, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}); err == nil {
 		seen.warnings = events.Items
 	}
 	// Newest first.
-	slices.SortStableFunc(seen.warnings, func(a, b corev1.Event) int { return b.LastTimestamp.Compare(a.LastTimestamp.Time) })
-	if claims, err := client.CoreV1().PersistentVolumeClaims(namespace).List(ctx, metav1.ListOptions{}); err == nil && len(claims.Items) > 0 {
+	slices.SortStableFunc(seen.warnings, func(a, b corev1.Event) int {
+		return b.LastTimestamp.Compare(a.LastTimestamp.Time)
+	})
+	if claims, err := client.CoreV1().PersistentVolumeClaims(namespace).List(ctx, metav1.ListOptions{}); err == nil &&
+		len(claims.Items) > 0 {
 		if seen.storage, err = observeStorage(ctx, client); err == nil {
 			seen.claims = claims.Items
 		}
@@ -77,16 +81,20 @@ func (s scene) explain() []string {
 		fault := s.faultOf(pod, blocked)
 		if key := pod.GenerateName + fault; fault != "" && !told[key] {
 			told[key] = true
-			sentences = append(sentences, fmt.Sprintf("Pod %s/%s %s%s", pod.Namespace, pod.Name, fault, s.whereToLook(pod)))
+			sentences = append(sentences,
+				fmt.Sprintf("Pod %s/%s %s%s", pod.Namespace, pod.Name, fault, s.whereToLook(pod)))
 		}
 	}
 	for _, event := range s.warnings {
 		owner := event.InvolvedObject
-		hasPods := slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool { return metav1.IsControlledBy(&pod, &metav1.ObjectMeta{UID: owner.UID}) })
+		hasPods := slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool {
+			return metav1.IsControlledBy(&pod, &metav1.ObjectMeta{UID: owner.UID})
+		})
 		if event.Reason == "FailedCreate" && !hasPods && !told[string(owner.UID)] {
 			told[string(owner.UID)] = true
-			sentences = append(sentences, fmt.Sprintf("%s %s/%s could not create its pods (%s). Remove what refuses them, or change the package.",
-				owner.Kind, owner.Namespace, owner.Name, event.Message))
+			sentences = append(sentences,
+				fmt.Sprintf("%s %s/%s could not create its pods (%s). Remove what refuses them, or change the package.",
+					owner.Kind, owner.Namespace, owner.Name, event.Message))
 		}
 	}
 	return sentences
@@ -146,10 +154,12 @@ func containerFault(pod corev1.Pod, container corev1.ContainerStatus) string {
 	if waiting := container.State.Waiting; waiting != nil {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
-			return fmt.Sprintf("cannot pull the image %s (%s). List the image in the component's images, and check that zarf's registry and agent are running.",
+			return fmt.Sprintf("cannot pull the image %s (%s). List the image in the component's images, "+
+				"and check that zarf's registry and agent are running.",
 				container.Image, cmp.Or(waiting.Message, waiting.Reason))
 		case "CreateContainerConfigError", "CreateContainerError":
-			return fmt.Sprintf("cannot create container %s (%s). Provide what it lacks, or correct the package.", container.Name, waiting.Message)
+			return fmt.Sprintf("cannot create container %s (%s). Provide what it lacks, or correct the package.",
+				container.Name, waiting.Message)
 		}
 	}
 	verb := "keeps crashing"

@@ -14,7 +14,8 @@ func schedulingFault(pod corev1.Pod, message string, blockedClaims map[string]bo
 	message, _, _ = strings.Cut(message, " preemption:")
 	message = strings.TrimRight(message, ". ")
 	if wanted := nodeRequirements(pod.Spec); wanted != "" && strings.Contains(message, "node affinity/selector") {
-		return fmt.Sprintf("needs a node with %s, and none that can take it has that (%s). Label a node to match with kubectl label node.", wanted, message)
+		return fmt.Sprintf("needs a node with %s, and none that can take it has that (%s). "+
+			"Label a node to match with kubectl label node.", wanted, message)
 	}
 	if slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.PersistentVolumeClaim != nil && blockedClaims[volume.PersistentVolumeClaim.ClaimName]
@@ -30,9 +31,11 @@ func nodeRequirements(spec corev1.PodSpec) string {
 	for _, key := range slices.Sorted(maps.Keys(spec.NodeSelector)) {
 		all = append(all, key+"="+spec.NodeSelector[key])
 	}
-	if spec.Affinity != nil && spec.Affinity.NodeAffinity != nil && spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
+	if spec.Affinity != nil && spec.Affinity.NodeAffinity != nil &&
+		spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		var choices []string
-		for _, term := range spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms {
+		required := spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+		for _, term := range required.NodeSelectorTerms {
 			var conditions []string
 			for _, requirement := range slices.Concat(term.MatchExpressions, term.MatchFields) {
 				conditions = append(conditions, describe(requirement))

@@ -43,7 +43,8 @@ func (s storage) explain(subject string, claim corev1.PersistentVolumeClaimSpec)
 		wanted = *claim.StorageClassName
 	}
 	hasVolume := slices.ContainsFunc(s.volumes, func(volume corev1.PersistentVolume) bool {
-		return volume.Spec.StorageClassName == wanted && (volume.Spec.ClaimRef == nil || volume.Status.Phase == corev1.VolumeAvailable)
+		return volume.Spec.StorageClassName == wanted &&
+			(volume.Spec.ClaimRef == nil || volume.Status.Phase == corev1.VolumeAvailable)
 	})
 	hasClass := slices.ContainsFunc(s.classes, func(class storagev1.StorageClass) bool {
 		return class.Name == wanted || (claim.StorageClassName == nil && isDefault(class))
@@ -57,11 +58,13 @@ func (s storage) explain(subject string, claim corev1.PersistentVolumeClaimSpec)
 		for _, class := range s.classes {
 			names = append(names, class.Name)
 		}
-		cure = fmt.Sprintf("Use one that the cluster has (%s), through zarf_init's storage_class or the package's own setting, or make one the default.",
+		cure = fmt.Sprintf("Use one that the cluster has (%s), "+
+			"through zarf_init's storage_class or the package's own setting, or make one the default.",
 			strings.Join(names, ", "))
 	}
 	if wanted == "" {
-		return fmt.Sprintf("%s cannot get a volume: it names no StorageClass, and no default applies. %s", subject, cure)
+		return fmt.Sprintf("%s cannot get a volume: it names no StorageClass, and no default applies. %s",
+			subject, cure)
 	}
 	return fmt.Sprintf("%s cannot get a volume: its StorageClass %q does not exist. %s", subject, wanted, cure)
 }
@@ -93,7 +96,8 @@ func Storage(ctx context.Context, client kubernetes.Interface, releases ...*kube
 
 	var warnings []string
 	for _, claim := range claims {
-		warning := available.explain(fmt.Sprintf("PersistentVolumeClaim %s/%s", claim.Namespace, claim.Name), claim.Spec)
+		warning := available.explain(fmt.Sprintf("PersistentVolumeClaim %s/%s", claim.Namespace, claim.Name),
+			claim.Spec)
 		if warning == "" || slices.Contains(warnings, warning) {
 			continue
 		}

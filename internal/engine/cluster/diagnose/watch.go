@@ -47,7 +47,9 @@ func Watch(ctx context.Context, client kubernetes.Interface, readLogs bool, name
 			case <-time.After(watchInterval):
 			}
 			for _, namespace := range slices.Compact(slices.Sorted(slices.Values(namespaces))) {
-				if pods, err := client.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{ResourceVersion: "0"}); err == nil {
+				pods, err := client.CoreV1().Pods(namespace).
+					List(ctx, metav1.ListOptions{ResourceVersion: "0"})
+				if err == nil {
 					w.note(ctx, pods.Items)
 				}
 			}
@@ -65,11 +67,14 @@ func (w *Watcher) Stop() {
 
 func (w *Watcher) note(ctx context.Context, pods []corev1.Pod) {
 	for _, pod := range pods {
-		isReady := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue }
+		isReady := func(c corev1.PodCondition) bool {
+			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+		}
 		_, hasCrashed := w.logs[pod.UID]
 		switch {
 		case pod.DeletionTimestamp != nil:
-		case pod.Status.Phase == corev1.PodSucceeded, slices.ContainsFunc(pod.Status.Conditions, isReady) && !hasCrashed:
+		case pod.Status.Phase == corev1.PodSucceeded,
+			slices.ContainsFunc(pod.Status.Conditions, isReady) && !hasCrashed:
 			delete(w.unwell, pod.UID)
 		case !slices.ContainsFunc(pod.Status.Conditions, isReady):
 			w.unwell[pod.UID] = pod
@@ -78,7 +83,8 @@ func (w *Watcher) note(ctx context.Context, pods []corev1.Pod) {
 	}
 }
 
-// Explain is Pods, with the pods that have gone since and the last lines of each crashed container's log. Call it after Stop.
+// Explain is Pods, with the pods that have gone since and the last lines of each crashed container's log.
+// Call it after Stop.
 func (w *Watcher) Explain(ctx context.Context, namespaces ...string) []string {
 	var sentences []string
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(namespaces))) {
@@ -107,7 +113,8 @@ func (s scene) whereToLook(pod corev1.Pod) string {
 	if s.gone[pod.UID] {
 		text = " The pod has been deleted since."
 	} else {
-		text = fmt.Sprintf(" Read its log with `kubectl logs %s --namespace=%s --container=%s`.", pod.Name, pod.Namespace, container.Name)
+		text = fmt.Sprintf(" Read its log with `kubectl logs %s --namespace=%s --container=%s`.",
+			pod.Name, pod.Namespace, container.Name)
 	}
 	if lines := s.logs[pod.UID].lines; len(lines) > 0 {
 		text += " Its last lines were:\n    " + strings.Join(lines, "\n    ")

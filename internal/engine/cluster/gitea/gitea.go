@@ -25,11 +25,13 @@ func LastRelease(ctx context.Context, client *kube.Client) (*kube.Release, error
 		return release, err
 	}
 	// Another init package may name the release otherwise, but not the Service.
-	service, err := client.Typed.CoreV1().Services(state.ZarfNamespaceName).Get(ctx, cluster.ZarfGitServerName, metav1.GetOptions{})
+	service, err := client.Typed.CoreV1().Services(state.ZarfNamespaceName).
+		Get(ctx, cluster.ZarfGitServerName, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the git server's Service: %w", err)
 	}
-	return client.LastRelease(ctx, state.ZarfNamespaceName, cmp.Or(service.Annotations[kube.ReleaseNameAnnotation], ReleaseName))
+	return client.LastRelease(ctx, state.ZarfNamespaceName,
+		cmp.Or(service.Annotations[kube.ReleaseNameAnnotation], ReleaseName))
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// The administrator's password is the push password. zarf pastes it between double quotes in the chart's values. The chart
-// puts it in the pod's environment, and sets the account's password from there at each start.
+// The administrator's password is the push password. zarf pastes it between double quotes in the chart's values.
+// The chart puts it in the pod's environment, and sets the account's password from there at each start.
 
 // PasswordVariable is the environment variable in which the chart gives its pod the password.
 const PasswordVariable = "GITEA_ADMIN_PASSWORD"
@@ -46,5 +46,6 @@ func EnvValue(text string) string {
 // FitsInit reports whether a password comes through zarf's own git-server component unaltered.
 func FitsInit(password string) bool {
 	readByYAML := func(r rune) bool { return r == '"' || r == '\\' || !unicode.IsGraphic(r) }
-	return !strings.ContainsFunc(password, readByYAML) && !strings.Contains(password, "###ZARF_") && EnvValue(password) == password
+	return !strings.ContainsFunc(password, readByYAML) &&
+		!strings.Contains(password, "###ZARF_") && EnvValue(password) == password
 }

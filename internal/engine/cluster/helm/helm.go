@@ -50,7 +50,9 @@ func (c Connection) ToRESTMapper() (meta.RESTMapper, error) { return c.Client.Ma
 
 // ToRawKubeConfigLoader gives only the namespace, which is all that Helm asks of it.
 func (c Connection) ToRawKubeConfigLoader() clientcmd.ClientConfig {
-	return clientcmd.NewDefaultClientConfig(api.Config{}, &clientcmd.ConfigOverrides{Context: api.Context{Namespace: c.Namespace}})
+	return clientcmd.NewDefaultClientConfig(api.Config{}, &clientcmd.ConfigOverrides{
+		Context: api.Context{Namespace: c.Namespace},
+	})
 }
 
 // Options are those of one operation.
@@ -64,7 +66,9 @@ type Options struct {
 func Rollback(ctx context.Context, client *kube.Client, target *kube.Release, options Options) error {
 	return run(ctx, client, target.Namespace, func(helm *action.Configuration) error {
 		rollback := action.NewRollback(helm)
-		rollback.Version, rollback.MaxHistory, rollback.ForceConflicts = target.Revision, MaxRevisions, options.ForceConflicts && target.ServerSide
+		rollback.Version = target.Revision
+		rollback.MaxHistory = MaxRevisions
+		rollback.ForceConflicts = options.ForceConflicts && target.ServerSide
 		rollback.Timeout = cmp.Or(options.Timeout, config.ZarfDefaultTimeout)
 		rollback.WaitStrategy = helmkube.LegacyStrategy
 		if options.NoWait {
@@ -92,8 +96,11 @@ func Uninstall(ctx context.Context, client *kube.Client, release *kube.Release, 
 	})
 }
 
-// run gives up on an operation when the context ends, since Helm takes none. Its requests then fail, so it writes no more.
-func run(ctx context.Context, client *kube.Client, namespace string, operation func(*action.Configuration) error) error {
+// run gives up on an operation when the context ends, since Helm takes none.
+// Its requests then fail, so it writes no more.
+func run(ctx context.Context, client *kube.Client, namespace string, operation func(
+	*action.Configuration,
+) error) error {
 	bound, err := client.BoundTo(ctx)
 	if err != nil {
 		return err

@@ -34,7 +34,9 @@ func unitIndex(component v1alpha1.ZarfComponent) int {
 	if component.Name != Component {
 		return -1
 	}
-	return slices.IndexFunc(component.Files, func(file v1alpha1.ZarfFile) bool { return strings.HasSuffix(file.Target, ".service") })
+	return slices.IndexFunc(component.Files, func(file v1alpha1.ZarfFile) bool {
+		return strings.HasSuffix(file.Target, ".service")
+	})
 }
 
 // Is reports whether a component installs k3s as a service, as zarf's own does.
@@ -85,6 +87,7 @@ func (s Server) Direct(task *module.Task) (other string) {
 
 // Instead is the warning for the other context that Direct returned.
 func (s Server) Instead(other string) string {
-	return fmt.Sprintf("this task selects k3s, so it acts on this host's k3s, and not on the cluster of the context %q. "+
-		"To reach k3s in this and later tasks, set kubeconfig to %s", other, s.Kubeconfig)
+	return fmt.Sprintf(
+		"this task selects k3s, so it acts on this host's k3s, and not on the cluster of the context %q. "+
+			"To reach k3s in this and later tasks, set kubeconfig to %s", other, s.Kubeconfig)
 }

@@ -33,14 +33,17 @@ const (
 const maxUnit = 1 << 20
 
 // Packaged reads the unit that a deploy with these variables would install. It unpacks the package.
-func Packaged(ctx context.Context, pkg *source.Package, component v1alpha1.ZarfComponent, variables map[string]inputs.Variable) (Server, error) {
+func Packaged(
+	ctx context.Context, pkg *source.Package, component v1alpha1.ZarfComponent, variables map[string]inputs.Variable,
+) (Server, error) {
 	unpacked, err := pkg.Layout(ctx)
 	if err != nil {
 		return Server{}, err
 	}
 	index := unitIndex(component)
 	unit, err := readFromTar(filepath.Join(unpacked.DirPath(), layout.ComponentsDir, Component+".tar"),
-		path.Join(Component, string(layout.FilesComponentDir), layout.ComponentFileRelPath(index, component.Files[index].Target)))
+		path.Join(Component, string(layout.FilesComponentDir),
+			layout.ComponentFileRelPath(index, component.Files[index].Target)))
 	if err != nil {
 		return Server{}, fmt.Errorf("cannot read the k3s service in the package: %w", err)
 	}
@@ -81,7 +84,8 @@ func parseUnit(unit string) (Server, error) {
 	}
 	args, err := shellquote.Split(command)
 	if err != nil {
-		return Server{}, fmt.Errorf("cannot read the arguments of the k3s service: %w; check the quotes in K3S_ARGS", err)
+		return Server{}, fmt.Errorf("cannot read the arguments of the k3s service: %w; check the quotes in K3S_ARGS",
+			err)
 	}
 	config, err := readConfig(cmp.Or(lastValue(args, "--config", "-c"), defaultConfig))
 	if err != nil {

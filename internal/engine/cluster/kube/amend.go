@@ -16,8 +16,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// Helm acts on what a stored revision says, and zarf cannot tell it otherwise. So a revision is amended while Helm runs.
-// What is taken out waits in the same Secret, where a kill cannot lose it, and this package always reads a revision whole.
+// Helm acts on what a stored revision says, and zarf cannot tell it otherwise.
+// So a revision is amended while Helm runs.
+// What is taken out waits in the same Secret, where a kill cannot lose it, and this package
+// always reads a revision whole.
 const (
 	// Each of these is a key among the stored chart's own values, and a label whose value is setAsideFormat.
 	valuesKey      = "zarf-ansible/values-set-aside"
@@ -50,7 +52,8 @@ func (c *Client) Amend(ctx context.Context, release *Release, amendment Amendmen
 // RestoreRevisions undoes the amendments of a release, also in the copies that a rollback has made meanwhile.
 func (c *Client) RestoreRevisions(ctx context.Context, namespace, name string) error {
 	selector := labels.Set{"owner": "helm", "name": name}
-	revisions, err := c.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
+	revisions, err := c.ListMetadata(ctx,
+		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
 	if err != nil {
 		return fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, name, err)
 	}

@@ -49,7 +49,8 @@ func Unreachable(err error) bool {
 
 // Denied reports whether err is a refusal for want of permission, rather than one by an admission policy.
 func Denied(err error) bool {
-	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), " cannot ") && strings.Contains(err.Error(), `User "`)
+	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), " cannot ") &&
+		strings.Contains(err.Error(), `User "`)
 }
 
 func causeAndCure(err error) (cause, cure string) {
@@ -71,21 +72,26 @@ func causeAndCure(err error) (cause, cure string) {
 		return "the kubeconfig's server does not speak TLS", "Correct the server's address and port in the kubeconfig."
 	case apierrors.IsUnauthorized(err), strings.Contains(text, "remote error: tls:"):
 		return "the Kubernetes API rejected the kubeconfig's credentials",
-			"The token or client certificate has expired or belongs to another cluster: renew it, or choose another kubeconfig or context."
+			"The token or client certificate has expired or belongs to another cluster: " +
+				"renew it, or choose another kubeconfig or context."
 	case strings.Contains(text, "getting credentials: exec"):
 		return "the kubeconfig's credential plugin failed",
 			"Install the plugin on the host that runs the task, or use a kubeconfig with a token or client certificate."
 	case Denied(err) && strings.Contains(text, "cannot patch"):
 		return "the kubeconfig's user may not patch an object of the package",
-			"Grant it the patch verb. Check mode needs it too: drift is found with dry-run patches, which change nothing."
+			"Grant it the patch verb. Check mode needs it too: " +
+				"drift is found with dry-run patches, which change nothing."
 	case Denied(err):
-		return "the kubeconfig's user lacks a permission", "Grant it with a Role or ClusterRole, or choose another kubeconfig or context."
+		return "the kubeconfig's user lacks a permission", "Grant it with a Role or ClusterRole, " +
+			"or choose another kubeconfig or context."
 	case stall.Is(err):
 		return "the Kubernetes API cannot be reached, or does not answer",
-			"Check the health of the API server, of its admission webhooks and of any load balancer or proxy before it, and the kubeconfig's address."
+			"Check the health of the API server, " +
+				"of its admission webhooks and of any load balancer or proxy before it, and the kubeconfig's address."
 	case Unreachable(err):
 		return "the Kubernetes API cannot be reached",
-			"Check that the cluster is running, and that kubeconfig and context name an address that the task's host can reach."
+			"Check that the cluster is running, " +
+				"and that kubeconfig and context name an address that the task's host can reach."
 	}
 	return "", ""
 }

@@ -19,7 +19,9 @@ func Forward(ctx context.Context, tunnel *cluster.Tunnel) error {
 }
 
 // ForwardToRegistry returns the address at which zarf reaches a registry, and the port-forward if it takes one.
-func ForwardToRegistry(ctx context.Context, zarf *cluster.Cluster, registry state.RegistryInfo) (endpoint string, tunnel *cluster.Tunnel, err error) {
+func ForwardToRegistry(
+	ctx context.Context, zarf *cluster.Cluster, registry state.RegistryInfo,
+) (endpoint string, tunnel *cluster.Tunnel, err error) {
 	err = connect(ctx, func(ctx context.Context) (err error) {
 		endpoint, tunnel, err = zarf.ConnectToZarfRegistryEndpoint(ctx, registry)
 		return err

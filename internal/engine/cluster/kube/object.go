@@ -146,7 +146,9 @@ func (r Ref) IsSecret() bool { return r.Group == "" && r.Kind == "Secret" }
 func Content(object *unstructured.Unstructured) *unstructured.Unstructured {
 	content := object.DeepCopy()
 	delete(content.Object, "status")
-	for _, field := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
+	for _, field := range []string{
+		"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid",
+	} {
 		unstructured.RemoveNestedField(content.Object, "metadata", field)
 	}
 	if written, ok := content.Object["stringData"].(map[string]any); ok && RefOf(object).IsSecret() {

@@ -17,7 +17,9 @@ const (
 // Mark adds Helm's marks to an object of the release, and returns it.
 func (r *Release) Mark(object *unstructured.Unstructured) *unstructured.Unstructured {
 	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{managedByLabel: "Helm"}))
-	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{ReleaseNameAnnotation: r.Name, releaseNamespaceAnnotation: r.Namespace}))
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{
+		ReleaseNameAnnotation: r.Name, releaseNamespaceAnnotation: r.Namespace,
+	}))
 	return object
 }
 
@@ -42,7 +44,8 @@ const (
 	ResourcePolicyAnnotation = "helm.sh/resource-policy"
 	// KeepPolicy is the only resource policy that Helm knows.
 	KeepPolicy = "keep"
-	// KeptForAnnotation marks a keep policy that a deploy has set for its own duration. It names a release, or is empty.
+	// KeptForAnnotation marks a keep policy that a deploy has set for its own duration.
+	// It names a release, or is empty.
 	KeptForAnnotation = "zarf-ansible/kept-for"
 )
 

@@ -82,7 +82,9 @@ func (c *Client) LastRelease(ctx context.Context, namespace, name string) (*Rele
 // BaseRelease reads the revision that an upgrade starts from: the newest that is deployed, or else the newest.
 // It returns nil if there is none.
 func (c *Client) BaseRelease(ctx context.Context, namespace, name string) (*Release, error) {
-	deployed, err := c.newestRevision(ctx, namespace, labels.Set{"owner": "helm", "name": name, "status": StatusDeployed})
+	deployed, err := c.newestRevision(ctx, namespace, labels.Set{
+		"owner": "helm", "name": name, "status": StatusDeployed,
+	})
 	if deployed != nil || err != nil {
 		return deployed, err
 	}
@@ -90,8 +92,11 @@ func (c *Client) BaseRelease(ctx context.Context, namespace, name string) (*Rele
 }
 
 // ListMetadata lists objects without their content. An empty namespace means all.
-func (c *Client) ListMetadata(ctx context.Context, resource schema.GroupVersionResource, namespace, selector string) ([]metav1.PartialObjectMetadata, error) {
-	list, err := c.metadata.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
+func (c *Client) ListMetadata(
+	ctx context.Context, resource schema.GroupVersionResource, namespace, selector string,
+) ([]metav1.PartialObjectMetadata, error) {
+	list, err := c.metadata.Resource(resource).Namespace(namespace).
+		List(ctx, metav1.ListOptions{LabelSelector: selector})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +105,8 @@ func (c *Client) ListMetadata(ctx context.Context, resource schema.GroupVersionR
 
 // newestRevision lists names only, since each revision holds a whole chart.
 func (c *Client) newestRevision(ctx context.Context, namespace string, selector labels.Set) (*Release, error) {
-	revisions, err := c.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
+	revisions, err := c.ListMetadata(ctx,
+		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
 	if err != nil {
 		return nil, fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, selector["name"], err)
 	}
@@ -119,7 +125,8 @@ func (c *Client) newestRevision(ctx context.Context, namespace string, selector 
 	}
 	release, err := decodeRelease(secret.Data["release"])
 	if err != nil {
-		return nil, fmt.Errorf("the Secret %s/%s does not hold a readable Helm release; restore or delete it: %w", namespace, secretName, err)
+		return nil, fmt.Errorf("the Secret %s/%s does not hold a readable Helm release; restore or delete it: %w",
+			namespace, secretName, err)
 	}
 	release.Amended = slices.ContainsFunc(revisions, isAmended)
 	return release, nil
@@ -181,7 +188,8 @@ func decodeRelease(encoded []byte) (*Release, error) {
 		release.Hooks = append(release.Hooks, objects...)
 	}
 	for _, file := range stored.Chart.Files {
-		if !strings.HasPrefix(file.Name, "crds/") || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file.Name)) {
+		if !strings.HasPrefix(file.Name, "crds/") ||
+			!slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file.Name)) {
 			continue
 		}
 		// An upgrade never reads these files, so a stored chart may hold broken ones.

@@ -26,11 +26,18 @@ var agentFields = map[string][]string{
 		"/spec/containers/*/image", "/spec/initContainers/*/image", "/spec/ephemeralContainers/*/image",
 		"/spec/volumes/*/image/reference", "/spec/imagePullSecrets",
 	},
-	"Secret": {"/data/url", "/data/username", "/data/password", "/data/insecureOCIForceHttp", "/data/tlsClientCertData", "/data/tlsClientCertKey"},
+	"Secret": {
+		"/data/url", "/data/username", "/data/password", "/data/insecureOCIForceHttp",
+		"/data/tlsClientCertData", "/data/tlsClientCertKey",
+	},
 
-	"GitRepository.source.toolkit.fluxcd.io":  {"/spec/url", "/spec/secretRef"},
-	"HelmRepository.source.toolkit.fluxcd.io": {"/spec/url", "/spec/secretRef", "/spec/certSecretRef", "/spec/insecure"},
-	ociRepository:                {"/spec/url", "/spec/secretRef", "/spec/certSecretRef", "/spec/insecure", "/spec/ref/tag"},
+	"GitRepository.source.toolkit.fluxcd.io": {"/spec/url", "/spec/secretRef"},
+	"HelmRepository.source.toolkit.fluxcd.io": {
+		"/spec/url", "/spec/secretRef", "/spec/certSecretRef", "/spec/insecure",
+	},
+	ociRepository: {
+		"/spec/url", "/spec/secretRef", "/spec/certSecretRef", "/spec/insecure", "/spec/ref/tag",
+	},
 	"Application.argoproj.io":    {"/spec/source/repoURL", "/spec/sources/*/repoURL"},
 	"ApplicationSet.argoproj.io": {"/spec/generators/*/git/repoURL"},
 	"AppProject.argoproj.io":     {"/spec/sourceRepos/*"},
@@ -53,7 +60,8 @@ func withAgentLabel(object *unstructured.Unstructured, value string) *unstructur
 	return object
 }
 
-// dryRunWithAgent blanks the agent's mark in the dry run. The agent then does its work again, and the mark's return shows that it did.
+// dryRunWithAgent blanks the agent's mark in the dry run.
+// The agent then does its work again, and the mark's return shows that it did.
 func (t target) dryRunWithAgent(ctx context.Context, live *unstructured.Unstructured, patch patcher) (outcome, error) {
 	if !t.patchedByAgent(live) {
 		return t.dryRun(ctx, live, t.desired(), patch)
@@ -61,12 +69,15 @@ func (t target) dryRunWithAgent(ctx context.Context, live *unstructured.Unstruct
 	result, err := t.dryRun(ctx, live, withAgentLabel(t.desired(), ""), patch)
 	if err == nil && !isPatched(result.after) {
 		result.agentSilent, result.after = true, withAgentLabel(result.after, agentPatched)
-		result.paths = slices.DeleteFunc(result.paths, func(pointer string) bool { return pointer == below("/metadata/labels", agentLabel) })
+		result.paths = slices.DeleteFunc(result.paths, func(pointer string) bool {
+			return pointer == below("/metadata/labels", agentLabel)
+		})
 	}
 	return result, err
 }
 
-// refuseBrokenRewrites refuses an update that the server would accept, but that would leave the object unable to reach zarf's servers.
+// refuseBrokenRewrites refuses an update that the server would accept, but that would leave the
+// object unable to reach zarf's servers.
 func (r *Report) refuseBrokenRewrites(ctx context.Context, t target, result outcome) error {
 	broken, err := t.misrewritten(ctx, result)
 	cause := "the agent gets them wrong on an update"
@@ -82,12 +93,14 @@ func (r *Report) refuseBrokenRewrites(ctx context.Context, t target, result outc
 	}
 	if len(broken) > 0 {
 		r.refuse("the deploy would break %s: zarf's agent rewrote %s, and %s. "+
-			"Delete it first, so that the deploy creates it anew as a first install would.", t.ref, strings.Join(broken, ", "), cause)
+			"Delete it first, so that the deploy creates it anew as a first install would.",
+			t.ref, strings.Join(broken, ", "), cause)
 	}
 	return err
 }
 
-// undoneRewrites lists the fields that an update would point away from zarf's servers, though the package has not opted out of the agent.
+// undoneRewrites lists the fields that an update would point away from zarf's servers, though the
+// package has not opted out of the agent.
 func (t target) undoneRewrites(result outcome) []string {
 	if slices.Contains([]string{"ignore", "skip"}, t.manifest.GetLabels()[cluster.AgentLabel]) {
 		return nil
@@ -101,12 +114,13 @@ func (t target) undoneRewrites(result outcome) []string {
 		return name
 	}
 	return slices.DeleteFunc(slices.Clone(result.paths), func(pointer string) bool {
-		return !anyCovers(agentFields[groupKind(t.ref)], pointer) || host(result.before, pointer) == host(result.after, pointer)
+		return !anyCovers(agentFields[groupKind(t.ref)], pointer) ||
+			host(result.before, pointer) == host(result.after, pointer)
 	})
 }
 
-// misrewritten lists the fields that an update would leave otherwise than a first install. That befalls an OCIRepository
-// when an update sends only one of its URL and its tag, since the agent derives each from both.
+// misrewritten lists the fields that an update would leave otherwise than a first install. That befalls an
+// OCIRepository when an update sends only one of its URL and its tag, since the agent derives each from both.
 func (t target) misrewritten(ctx context.Context, result outcome) ([]string, error) {
 	if groupKind(t.ref) != ociRepository || !t.patchedByAgent(result.before) || result.agentSilent {
 		return nil, nil
@@ -120,7 +134,8 @@ func (t target) misrewritten(ctx context.Context, result outcome) ([]string, err
 	} else if err != nil {
 		return nil, fmt.Errorf("dry run of %s: %w", t.ref, err)
 	}
-	return slices.DeleteFunc(differences(result.after.Object["spec"], fresh.Object["spec"], "/spec"), func(pointer string) bool {
-		return pointer != "/spec/url" && pointer != "/spec/ref/tag"
-	}), nil
+	return slices.DeleteFunc(differences(result.after.Object["spec"], fresh.Object["spec"], "/spec"),
+		func(pointer string) bool {
+			return pointer != "/spec/url" && pointer != "/spec/ref/tag"
+		}), nil
 }

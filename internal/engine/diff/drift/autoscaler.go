@@ -24,7 +24,9 @@ const (
 )
 
 // autoscalerKinds all name their workload in spec.scaleTargetRef.
-var autoscalerKinds = []schema.GroupKind{{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}, {Group: "keda.sh", Kind: "ScaledObject"}}
+var autoscalerKinds = []schema.GroupKind{
+	{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}, {Group: "keda.sh", Kind: "ScaledObject"},
+}
 
 // autoscalers is what could be learnt of those in one namespace.
 type autoscalers struct {
@@ -47,7 +49,9 @@ func (c *Checker) autoscalerOf(ctx context.Context, workload kube.Ref) (presence
 		c.autoscalers[workload.Namespace] = found
 	}
 	switch {
-	case slices.Contains(found.workloads, kube.Ref{Kind: workload.Kind, Namespace: workload.Namespace, Name: workload.Name}):
+	case slices.Contains(found.workloads, kube.Ref{
+		Kind: workload.Kind, Namespace: workload.Namespace, Name: workload.Name,
+	}):
 		return present, nil
 	case found.denied:
 		return unknown, nil
@@ -72,7 +76,9 @@ func listAutoscalers(ctx context.Context, client *kube.Client, namespace string)
 			for _, item := range list.Items {
 				kind, _ := valueAt(item.Object, "/spec/scaleTargetRef/kind").(string)
 				name, _ := valueAt(item.Object, "/spec/scaleTargetRef/name").(string)
-				found.workloads = append(found.workloads, kube.Ref{Kind: cmp.Or(kind, "Deployment"), Namespace: item.GetNamespace(), Name: name})
+				found.workloads = append(found.workloads, kube.Ref{
+					Kind: cmp.Or(kind, "Deployment"), Namespace: item.GetNamespace(), Name: name,
+				})
 			}
 		}
 	}

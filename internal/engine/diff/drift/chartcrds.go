@@ -40,11 +40,14 @@ func (c *Checker) DetectCRDs(ctx context.Context, release *kube.Release, package
 		objects = append(objects, object)
 	}
 	report := &Report{}
-	err := report.inspectObjects(ctx, c.Client, release, objects, func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		return c.judgeCRD(t, packaged[t.ref.Name], live), nil
-	})
+	err := report.inspectObjects(ctx, c.Client, release, objects,
+		func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			return c.judgeCRD(t, packaged[t.ref.Name], live), nil
+		})
 	if kube.Denied(err) && !c.UpgradeCRDs {
-		return &Report{Warnings: []string{"the CRDs in the chart of " + release.String() + " were not compared: " + err.Error()}}, nil
+		return &Report{Warnings: []string{
+			"the CRDs in the chart of " + release.String() + " were not compared: " + err.Error(),
+		}}, nil
 	}
 	return c.finish(report), err
 }
@@ -53,12 +56,15 @@ func (c *Checker) judgeCRD(t target, packaged Fingerprint, live *unstructured.Un
 	change := Change{Ref: t.ref, Action: Create}
 	if live != nil {
 		change.Action, change.Before = Update, live
-		change.Paths = slices.DeleteFunc(packaged.differences(live), func(pointer string) bool { return c.Ignore.ignoreField(t.ref, pointer) })
+		change.Paths = slices.DeleteFunc(packaged.differences(live), func(pointer string) bool {
+			return c.Ignore.ignoreField(t.ref, pointer)
+		})
 	}
 	switch owner := otherOwner(t, live); {
 	case c.Ignore.ignoreObject(t.ref), live != nil && len(change.Paths) == 0:
 	case owner != "":
-		report.warn("%s%s, but it belongs to Helm release %s and is left alone. %s", change, othersCRD.Says, owner, othersCRD.Cure)
+		report.warn("%s%s, but it belongs to Helm release %s and is left alone. %s",
+			change, othersCRD.Says, owner, othersCRD.Cure)
 	case c.UpgradeCRDs:
 		report.Changes = []Change{change}
 	default:
@@ -85,22 +91,25 @@ func (p *prediction) chartCRDs(ctx context.Context, report *Report, next *kube.R
 	objects := slices.DeleteFunc(slices.Clone(next.CRDs), func(object *unstructured.Unstructured) bool {
 		return !isInstall && object.GroupVersionKind() != crdKind
 	})
-	err := report.inspectObjects(ctx, p.Client, next, objects, func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		switch {
-		case isCRD(t.ref) && t.resource != nil:
-			return p.chartCRD(ctx, t, live, isInstall)
-		case live == nil:
-			return p.creation(ctx, t, nil)
-		}
-		return Report{}, nil
-	})
+	err := report.inspectObjects(ctx, p.Client, next, objects,
+		func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			switch {
+			case isCRD(t.ref) && t.resource != nil:
+				return p.chartCRD(ctx, t, live, isInstall)
+			case live == nil:
+				return p.creation(ctx, t, nil)
+			}
+			return Report{}, nil
+		})
 	if kube.Denied(err) && !isInstall && !p.UpgradeCRDs {
 		return nil
 	}
 	return err
 }
 
-func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.Unstructured, isInstall bool) (report Report, _ error) {
+func (p *prediction) chartCRD(
+	ctx context.Context, t target, live *unstructured.Unstructured, isInstall bool,
+) (report Report, _ error) {
 	crd := ChartCRD{Name: t.ref.Name, Fingerprint: fingerprintOf(t.manifest)}
 	if live != nil && len(crd.Fingerprint) > 0 && len(crd.Fingerprint.differences(live)) == 0 {
 		return Report{CRDs: []ChartCRD{crd}}, nil
@@ -125,16 +134,21 @@ func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.
 		report.Unapplied = p.judgeCRD(t, crd.Fingerprint, live).Warnings
 		crd.Stale = live == nil || (len(report.Unapplied) > 0 && otherOwner(t, live) == "")
 	case len(dropped) > 0:
-		report.refuse("the package's %s lacks version %s, in which the cluster may still store objects. Deploy a build that has both versions, "+
-			"rewrite every such object, and then take the old version out of the CRD's status.storedVersions.", t.ref, strings.Join(dropped, ", "))
+		report.refuse("the package's %s lacks version %s, "+
+			"in which the cluster may still store objects. Deploy a build that has both versions, "+
+			"rewrite every such object, and then take the old version out of the CRD's status.storedVersions.",
+			t.ref, strings.Join(dropped, ", "))
 	case refusal != nil:
-		report.refuse("the cluster would refuse %s from the chart's crds folder: %s. Correct the package.", t.ref, why(t.ref, refusal))
+		report.refuse("the cluster would refuse %s from the chart's crds folder: %s. Correct the package.",
+			t.ref, why(t.ref, refusal))
 	case err != nil:
 		return report, fmt.Errorf("dry run of %s: %w", t.ref, err)
 	case live == nil:
 		report.Changes = t.creation().Changes
 	case len(changedFields(live, after)) > 0:
-		report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: changedFields(live, after), Before: live, After: after}}
+		report.Changes = []Change{
+			{Ref: t.ref, Action: Update, Paths: changedFields(live, after), Before: live, After: after},
+		}
 	}
 	if len(report.Changes) > 0 {
 		report.Losses = p.fieldLosses(ctx, t, live)
@@ -153,18 +167,22 @@ func (p *prediction) chartCRD(ctx context.Context, t target, live *unstructured.
 func (p *prediction) refuseWithoutCRDs(report *Report, next *kube.Release, targets []target) {
 	stale := definitions{}
 	for _, object := range next.CRDs {
-		if slices.ContainsFunc(report.CRDs, func(crd ChartCRD) bool { return crd.Stale && crd.Name == object.GetName() }) {
+		if slices.ContainsFunc(report.CRDs, func(crd ChartCRD) bool {
+			return crd.Stale && crd.Name == object.GetName()
+		}) {
 			stale.add(object)
 		}
 	}
 	for _, t := range targets {
 		if t.resource == nil && !t.apiDown && stale.has(t.manifest) && !p.defined.has(t.manifest) {
-			report.refuse("%s needs a CRD from the chart's crds folder, which Helm applies on the first install only. Set upgrade_crds: true.", t.ref)
+			report.refuse("%s needs a CRD from the chart's crds folder, "+
+				"which Helm applies on the first install only. Set upgrade_crds: true.", t.ref)
 		}
 	}
 	for _, rejected := range p.rejections {
 		if stale.has(rejected.manifest) && !p.defined.has(rejected.manifest) && len(report.Refusals) > 0 {
-			report.refuse("The CRD of %s is not the one in the chart's crds folder. Set upgrade_crds: true to apply that first.", rejected.ref)
+			report.refuse("The CRD of %s is not the one in the chart's crds folder. "+
+				"Set upgrade_crds: true to apply that first.", rejected.ref)
 		}
 	}
 }
@@ -191,7 +209,9 @@ func keepingMarks(t target, live *unstructured.Unstructured) *unstructured.Unstr
 		t.release.Mark(desired)
 	}
 	if kube.HasKeepPolicy(live) {
-		desired.SetAnnotations(labels.Merge(desired.GetAnnotations(), labels.Set{kube.ResourcePolicyAnnotation: kube.KeepPolicy}))
+		desired.SetAnnotations(labels.Merge(desired.GetAnnotations(), labels.Set{
+			kube.ResourcePolicyAnnotation: kube.KeepPolicy,
+		}))
 	}
 	const clientConfig = "/spec/conversion/webhook/clientConfig"
 	if config, found := valueAt(desired.Object, clientConfig).(map[string]any); found && config["caBundle"] != nil {
@@ -210,21 +230,25 @@ func UpgradeCRDs(ctx context.Context, client *kube.Client, crds []*unstructured.
 	resource := client.Dynamic.Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"))
 	served := definitions{}
 	for _, crd := range crds {
-		if _, err := resource.Apply(ctx, crd.GetName(), crd, metav1.ApplyOptions{FieldManager: fieldManager, Force: true}); err != nil {
+		_, err := resource.Apply(ctx, crd.GetName(), crd,
+			metav1.ApplyOptions{FieldManager: fieldManager, Force: true})
+		if err != nil {
 			return fmt.Errorf("applying %s: %w", kube.RefOf(crd), err)
 		}
 		served.add(crd)
 	}
 	for kind := range served {
-		err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
-			_, err := client.Mapper.RESTMapping(kind.GroupKind(), kind.Version)
-			if err != nil {
-				client.Refresh()
-			}
-			return err == nil, nil
-		})
+		err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond,
+			time.Minute, true, func(context.Context) (bool, error) {
+				_, err := client.Mapper.RESTMapping(kind.GroupKind(), kind.Version)
+				if err != nil {
+					client.Refresh()
+				}
+				return err == nil, nil
+			})
 		if err != nil {
-			return fmt.Errorf("the cluster does not serve %s after its CRD was applied; see that CRD's status.conditions: %w", kind, err)
+			return fmt.Errorf("the cluster does not serve %s after its CRD was applied; "+
+				"see that CRD's status.conditions: %w", kind, err)
 		}
 	}
 	return nil

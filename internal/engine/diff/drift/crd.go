@@ -25,11 +25,16 @@ func isCRD(ref kube.Ref) bool {
 func (d definitions) add(objects ...*unstructured.Unstructured) {
 	for _, object := range objects {
 		var crd apiextensionsv1.CustomResourceDefinition
-		if !isCRD(kube.RefOf(object)) || runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &crd) != nil {
+		if !isCRD(kube.RefOf(object)) ||
+			runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &crd) != nil {
 			continue
 		}
-		for _, version := range slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return !v.Served }) {
-			d[schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}] = structureOf(version.Schema)
+		for _, version := range crd.Spec.Versions {
+			if !version.Served {
+				continue
+			}
+			kind := schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}
+			d[kind] = structureOf(version.Schema)
 		}
 	}
 }
@@ -37,7 +42,8 @@ func (d definitions) add(objects ...*unstructured.Unstructured) {
 func structureOf(validation *apiextensionsv1.CustomResourceValidation) *structural.Structural {
 	var properties apiextensions.JSONSchemaProps
 	if validation == nil || validation.OpenAPIV3Schema == nil ||
-		apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(validation.OpenAPIV3Schema, &properties, nil) != nil {
+		apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(validation.OpenAPIV3Schema,
+			&properties, nil) != nil {
 		return nil
 	}
 	structure, err := structural.NewStructural(&properties)
@@ -58,5 +64,7 @@ func (d definitions) unknownFields(object *unstructured.Unstructured) []string {
 	if structure == nil {
 		return nil
 	}
-	return pruning.PruneWithOptions(object.DeepCopy().Object, structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	return pruning.PruneWithOptions(object.DeepCopy().Object, structure, true, structural.UnknownFieldPathOptions{
+		TrackUnknownFieldPaths: true,
+	})
 }

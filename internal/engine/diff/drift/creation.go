@@ -48,8 +48,10 @@ func (p *prediction) creation(ctx context.Context, t target, live *unstructured.
 }
 
 func (r *Report) refuseUnknownFields(t target, defined definitions) {
-	if fields := defined.unknownFields(t.manifest); len(fields) > 0 && t.release.ServerSide && !holdsMarker(t.manifest) {
-		r.refuse("the cluster would refuse %s: %s: field not declared in schema. Correct the package, or the variables and values that it is given.",
+	if fields := defined.unknownFields(t.manifest); len(fields) > 0 &&
+		t.release.ServerSide && !holdsMarker(t.manifest) {
+		r.refuse("the cluster would refuse %s: %s: field not declared in schema. "+
+			"Correct the package, or the variables and values that it is given.",
 			t.ref, strings.Join(abridge(fields), ", "))
 	}
 }
@@ -57,7 +59,8 @@ func (r *Report) refuseUnknownFields(t target, defined definitions) {
 // judgeUnserved judges an object of a kind that the cluster does not serve, and that no earlier release defines.
 // Helm looks up the kinds of a release's objects before it does anything, and those of a hook only when it runs it.
 func (r *Report) judgeUnserved(t target, defining definitions, lookedUpFirst bool) {
-	missing := t.ref.String() + " needs the API " + t.manifest.GetAPIVersion() + ", where the cluster serves no such kind"
+	missing := t.ref.String() + " needs the API " +
+		t.manifest.GetAPIVersion() + ", where the cluster serves no such kind"
 	switch {
 	case defining.has(t.manifest):
 		r.refuse("%s. Its CRD is in the same release, but Helm looks up every kind before it creates anything. "+
@@ -65,16 +68,19 @@ func (r *Report) judgeUnserved(t target, defining definitions, lookedUpFirst boo
 	case scheme.Scheme.IsGroupRegistered(t.ref.Group) && !holdsMarker(t.manifest):
 		r.refuse("%s. Correct its apiVersion and kind, or use a package made for this version of Kubernetes.", missing)
 	case lookedUpFirst:
-		r.refuse("%s. Deploy the package that brings its CRD first, and if an operator installs that, wait for it.", missing)
+		r.refuse("%s. Deploy the package that brings its CRD first, and if an operator installs that, wait for it.",
+			missing)
 	default:
 		r.warn("%s%s", missing, unknownKind.Says)
 	}
 }
 
-// standInNamespace takes the dry runs of objects whose own does not exist yet. Every cluster has it, and hardly any gives it defaults or limits.
+// standInNamespace takes the dry runs of objects whose own does not exist yet.
+// Every cluster has it, and hardly any gives it defaults or limits.
 const standInNamespace = corev1.NamespaceNodeLease
 
-// dryRunCreation returns the server's refusal to create the object, if any. One that exists is taken to be deleted first.
+// dryRunCreation returns the server's refusal to create the object, if any.
+// One that exists is taken to be deleted first.
 func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists bool) (*apierrors.StatusError, error) {
 	options := metav1.CreateOptions{DryRun: dryRunAll, FieldManager: fieldManager}
 	var err error
@@ -82,7 +88,8 @@ func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists 
 		_, err = t.apply(ctx, t.desired(), true)
 	}
 	// An apply checks the schema before all else. Its other answers about an object that exists are those to an update.
-	if refusal := refusalIn(err); !t.release.ServerSide || (exists && (refusal == nil || groundOf(refusal) != malformed)) {
+	if refusal := refusalIn(err); !t.release.ServerSide ||
+		(exists && (refusal == nil || groundOf(refusal) != malformed)) {
 		_, err = t.resource.Create(ctx, t.desired(), options)
 	}
 	if lacksNamespace(err) {
@@ -99,7 +106,8 @@ func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists 
 
 func lacksNamespace(err error) bool {
 	refusal := refusalIn(err)
-	return refusal != nil && apierrors.IsNotFound(err) && refusal.ErrStatus.Details != nil && refusal.ErrStatus.Details.Kind == "namespaces"
+	return refusal != nil && apierrors.IsNotFound(err) &&
+		refusal.ErrStatus.Details != nil && refusal.ErrStatus.Details.Kind == "namespaces"
 }
 
 // dryRunElsewhere keeps only the answers that hold in any namespace.
@@ -114,7 +122,8 @@ func (t target) dryRunElsewhere(ctx context.Context, client *kube.Client, option
 	if err == nil {
 		_, err = resource.Create(ctx, object, options)
 	}
-	if refusal := refusalIn(err); kube.Denied(err) || (refusal != nil && !slices.Contains([]ground{malformed, invalid, allocated}, groundOf(refusal))) {
+	if refusal := refusalIn(err); kube.Denied(err) ||
+		(refusal != nil && !slices.Contains([]ground{malformed, invalid, allocated}, groundOf(refusal))) {
 		return nil
 	}
 	return err

@@ -7,15 +7,20 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// howToReplace says how to make way for a deploy to create an object anew, and so how to keep whatever data would go with it.
+// howToReplace says how to make way for a deploy to create an object anew, and so how to keep
+// whatever data would go with it.
 func howToReplace(ref kube.Ref) string {
 	switch groupKind(ref) {
 	case "PersistentVolumeClaim":
-		return "To replace the claim and keep its data, first set persistentVolumeReclaimPolicy: Retain on its PersistentVolume. " +
-			"Only then stop its pods and delete the claim, remove the uid from the volume's claimRef so that the new claim binds to it, and run the task again."
+		return "To replace the claim and keep its data, " +
+			"first set persistentVolumeReclaimPolicy: Retain on its PersistentVolume. " +
+			"Only then stop its pods and delete the claim, " +
+			"remove the uid from the volume's claimRef so that the new claim binds to it, and run the task again."
 	case "StatefulSet.apps":
-		return fmt.Sprintf("To replace it and keep its pods, claims and data, run `kubectl delete statefulset %s --namespace=%s --cascade=orphan`, "+
-			"and then the task again. Claims that exist keep their size: expand each one by hand.", ref.Name, ref.Namespace)
+		return fmt.Sprintf("To replace it and keep its pods, claims and data, "+
+			"run `kubectl delete statefulset %s --namespace=%s --cascade=orphan`, "+
+			"and then the task again. Claims that exist keep their size: expand each one by hand.",
+			ref.Name, ref.Namespace)
 	case "PersistentVolume":
 		return "To replace the volume and keep its data, first set its persistentVolumeReclaimPolicy to Retain. " +
 			"Only then delete it and its claim, and run the task again."
@@ -36,8 +41,11 @@ func expansion(ref kube.Ref, result outcome) string {
 	for _, pointer := range result.paths {
 		if expandedClaim(difference{ref: ref, pointer: pointer, live: result.before, applied: result.after}) {
 			has, wants := valueAt(result.before.Object, pointer), valueAt(result.after.Object, pointer)
-			return fmt.Sprintf("its storage was expanded to %v, the package asks for %v, and Kubernetes cannot shrink it. "+
-				"Set the size to %[1]v with the package's variable or value, or in a new build, which keeps the data.", has, wants)
+			return fmt.Sprintf(
+				"its storage was expanded to %v, the package asks for %v, and Kubernetes cannot shrink it. "+
+					"Set the size to %[1]v with the package's variable or value, "+
+					"or in a new build, which keeps the data.",
+				has, wants)
 		}
 	}
 	return ""
@@ -49,7 +57,8 @@ func howToSettle(conflicts []Conflict) string {
 	var refs []kube.Ref
 	pointers := map[kube.Ref][]string{}
 	for _, conflict := range conflicts {
-		if conflict.Pointer == "" || isByHand(conflict.Owner) || conflict.Owner == "helm" || conflict.Owner == fieldManager {
+		if conflict.Pointer == "" || isByHand(conflict.Owner) ||
+			conflict.Owner == "helm" || conflict.Owner == fieldManager {
 			continue
 		}
 		if pointers[conflict.Ref] == nil {
@@ -62,9 +71,12 @@ func howToSettle(conflicts []Conflict) string {
 	}
 	var entries []string
 	for _, ref := range refs {
-		entries = append(entries, fmt.Sprintf("{kind: %s, name: %q, paths: [%s]}", ref.Kind, ref.Name, strings.Join(pointers[ref], ", ")))
+		entries = append(entries,
+			fmt.Sprintf("{kind: %s, name: %q, paths: [%s]}", ref.Kind, ref.Name, strings.Join(pointers[ref], ", ")))
 	}
-	return fmt.Sprintf("If a controller keeps rewriting the field, force_conflicts alone never settles: also set ignore_drift: [%s]. "+
-		"The next real change then still needs force_conflicts: true, and puts the package's value in the field until the controller rewrites it",
+	return fmt.Sprintf(
+		"If a controller keeps rewriting the field, force_conflicts alone never settles: also set ignore_drift: [%s]. "+
+			"The next real change then still needs force_conflicts: true, "+
+			"and puts the package's value in the field until the controller rewrites it",
 		strings.Join(abridge(entries), ", "))
 }

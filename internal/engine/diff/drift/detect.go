@@ -28,7 +28,8 @@ type Checker struct {
 	mutex sync.Mutex
 	// autoscalers is by namespace.
 	autoscalers map[string]autoscalers
-	// predicted holds the changes of the releases predicted so far, and defined the kinds that their CRDs define or alter.
+	// predicted holds the changes of the releases predicted so far, and defined the kinds that
+	// their CRDs define or alter.
 	predicted []Change
 	defined   definitions
 	// promised and assumed are from Assume.
@@ -38,7 +39,8 @@ type Checker struct {
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.
 // The chart's crds folder is for DetectCRDs.
-// If the caller has filled in stored.Namespaces, a missing one is drift too, and one that lacks its labels gets a warning.
+// If the caller has filled in stored.Namespaces, a missing one is drift too, and one that lacks
+// its labels gets a warning.
 func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, error) {
 	report := &Report{}
 	for _, part := range []struct {
@@ -49,7 +51,9 @@ func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, er
 		if err != nil {
 			return nil, err
 		}
-		targets = slices.DeleteFunc(targets, func(t target) bool { return t.ref.Name == "" || c.Ignore.ignoreObject(t.ref) })
+		targets = slices.DeleteFunc(targets, func(t target) bool {
+			return t.ref.Name == "" || c.Ignore.ignoreObject(t.ref)
+		})
 		if err := report.inspect(ctx, targets, part.judge); err != nil {
 			return nil, err
 		}
@@ -117,7 +121,9 @@ func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (repo
 			"Undo the edit by hand.", change, beyondRepair.Says)
 	default:
 		report.Changes = []Change{change}
-		forced := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict Conflict) bool { return !c.ForceConflicts || !slices.Contains(paths, conflict.Pointer) })
+		forced := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict Conflict) bool {
+			return !c.ForceConflicts || !slices.Contains(paths, conflict.Pointer)
+		})
 		if cure := howToSettle(forced); cure != "" {
 			report.warn("%s%s. %s.", takenBack.Says, sentences(forced), cure)
 		}

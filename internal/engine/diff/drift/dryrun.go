@@ -30,7 +30,9 @@ type outcome struct {
 var dryRunAll = []string{metav1.DryRunAll}
 
 // patcher sends one kind of dry run.
-type patcher func(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error)
+type patcher func(
+	ctx context.Context, live, desired *unstructured.Unstructured,
+) (*unstructured.Unstructured, []Conflict, error)
 
 func (t target) dryRun(ctx context.Context, live, desired *unstructured.Unstructured, patch patcher) (outcome, error) {
 	const attempts = 4
@@ -38,7 +40,10 @@ func (t target) dryRun(ctx context.Context, live, desired *unstructured.Unstruct
 		after, conflicts, err := patch(ctx, live, desired)
 		if refusal := refusalIn(err); refusal != nil {
 			after, paths := estimate(live, desired)
-			return outcome{before: live, after: after, paths: paths, conflicts: conflicts, refusal: refusal}, nil //nolint:nilerr // The outcome carries it.
+			//nolint:nilerr // The outcome carries it.
+			return outcome{
+				before: live, after: after, paths: paths, conflicts: conflicts, refusal: refusal,
+			}, nil
 		}
 		if err != nil {
 			return outcome{}, fmt.Errorf("dry run of %s: %w", t.ref, err)
@@ -59,7 +64,9 @@ func (t target) dryRun(ctx context.Context, live, desired *unstructured.Unstruct
 }
 
 // serverSide applies as zarf does, and again by force if that meets a conflict.
-func (t target) serverSide(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
+func (t target) serverSide(
+	ctx context.Context, live, desired *unstructured.Unstructured,
+) (*unstructured.Unstructured, []Conflict, error) {
 	after, err := t.apply(ctx, desired, false)
 	conflicts := t.conflictsIn(err, live)
 	if len(conflicts) > 0 {
@@ -69,13 +76,17 @@ func (t target) serverSide(ctx context.Context, live, desired *unstructured.Unst
 }
 
 // apply is a dry run of Helm's server-side apply.
-func (t target) apply(ctx context.Context, desired *unstructured.Unstructured, force bool) (*unstructured.Unstructured, error) {
+func (t target) apply(
+	ctx context.Context, desired *unstructured.Unstructured, force bool,
+) (*unstructured.Unstructured, error) {
 	body, err := desired.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
 	return t.resource.Patch(ctx, t.ref.Name, types.ApplyPatchType, body,
-		metav1.PatchOptions{DryRun: dryRunAll, FieldManager: fieldManager, FieldValidation: metav1.FieldValidationStrict, Force: &force})
+		metav1.PatchOptions{
+			DryRun: dryRunAll, FieldManager: fieldManager, FieldValidation: metav1.FieldValidationStrict, Force: &force,
+		})
 }
 
 var quotedOwner = regexp.MustCompile(`"([^"]*)"`)
@@ -106,12 +117,16 @@ func (t target) conflictsIn(err error, live *unstructured.Unstructured) []Confli
 // clientSide patches as Helm does for a release that is not applied on the server. Such a patch meets no conflicts.
 // Built-in kinds are merged with the live object; for others, only what changed since previous is sent.
 func (t target) clientSide(previous *unstructured.Unstructured) patcher {
-	return func(ctx context.Context, live, desired *unstructured.Unstructured) (*unstructured.Unstructured, []Conflict, error) {
+	return func(
+		ctx context.Context, live, desired *unstructured.Unstructured,
+	) (*unstructured.Unstructured, []Conflict, error) {
 		patch, patchType, err := t.mergePatch(previous, live, desired)
 		if err != nil {
 			return nil, nil, apierrors.NewBadRequest("no patch can be computed: " + err.Error())
 		}
-		after, err := t.resource.Patch(ctx, t.ref.Name, patchType, patch, metav1.PatchOptions{DryRun: dryRunAll, FieldManager: fieldManager})
+		after, err := t.resource.Patch(ctx, t.ref.Name, patchType, patch, metav1.PatchOptions{
+			DryRun: dryRunAll, FieldManager: fieldManager,
+		})
 		return after, nil, err
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// Assume has the predictions count on what earlier packages of a stack will do: their changes, and the CRDs that they promise by name.
+// Assume has the predictions count on what earlier packages of a stack will do:
+// their changes, and the CRDs that they promise by name.
 func (c *Checker) Assume(changes []Change, promised []string) {
 	c.predicted = slices.Clone(changes)
 	c.promised = promised
@@ -22,12 +23,14 @@ func (c *Checker) Assume(changes []Change, promised []string) {
 	}
 }
 
-// ownCreation is the creation of one of the release's objects, which is foreign to it if an earlier package makes it first.
+// ownCreation is the creation of one of the release's objects, which is foreign to it if an
+// earlier package makes it first.
 func (p *prediction) ownCreation(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
 	report, err := p.creation(ctx, t, live)
 	report.Changes[0].Owner = t.release.Key()
 	owner := p.assumed[t.ref].Owner
-	if owner != "" && owner != t.release.Key() && !p.TakeOwnership && t.ref.Name != "" && !strings.Contains(t.ref.String(), MarkerSuffix) {
+	if owner != "" && owner != t.release.Key() && !p.TakeOwnership &&
+		t.ref.Name != "" && !strings.Contains(t.ref.String(), MarkerSuffix) {
 		report.Foreign = []kube.Ref{t.ref}
 	}
 	return report, err

@@ -73,8 +73,9 @@ func LossWarnings(losses []FieldLoss) []string {
 			fields = append(fields, field.Name+" of "+field.Resource.String())
 		}
 		if len(fields) > 0 {
-			warnings = append(warnings, fmt.Sprintf("the package's %s lacks these fields, which are lost, as keep_data is false: %s",
-				loss.CRD, strings.Join(abridge(fields), ", ")))
+			warnings = append(warnings,
+				fmt.Sprintf("the package's %s lacks these fields, which are lost, as keep_data is false: %s",
+					loss.CRD, strings.Join(abridge(fields), ", ")))
 		}
 	}
 	return warnings
@@ -127,7 +128,8 @@ func schemaChanges(live, packaged *unstructured.Unstructured) []schemaChange {
 	var changes []schemaChange
 	for kind, before := range served {
 		schemas := []*structural.Structural{next[kind]}
-		// With no webhook to convert it, an object is stored as far as the new storage version's schema has room for it.
+		// With no webhook to convert it, an object is stored as far as the new storage version's
+		// schema has room for it.
 		if kind.Version == storageVersion(live) && valueAt(packaged.Object, "/spec/conversion/strategy") != "Webhook" {
 			schemas = append(schemas, next[kind.GroupKind().WithVersion(storageVersion(packaged))])
 		}
@@ -137,7 +139,9 @@ func schemaChanges(live, packaged *unstructured.Unstructured) []schemaChange {
 			}
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b schemaChange) int { return strings.Compare(a.kind.Version, b.kind.Version) })
+	slices.SortStableFunc(changes, func(a, b schemaChange) int {
+		return strings.Compare(a.kind.Version, b.kind.Version)
+	})
 	return changes
 }
 

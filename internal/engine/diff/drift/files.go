@@ -68,7 +68,8 @@ func (f File) observe() (File, error) {
 	}
 	found, err := ReadFile(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return File{}, fmt.Errorf("the package's file %s cannot be checked: run the task as the user who deployed it, or with become: %w", f.Path, err)
+		return File{}, fmt.Errorf("the package's file %s cannot be checked: "+
+			"run the task as the user who deployed it, or with become: %w", f.Path, err)
 	}
 	found.Path = f.Path
 	return found, err
@@ -93,7 +94,8 @@ func CheckFiles(expected []File) ([]string, error) {
 		case got.SHA256 != want.SHA256:
 			findings = append(findings, fmt.Sprintf("file %s has other content", want.Path))
 		case got.Mode != want.Mode:
-			findings = append(findings, fmt.Sprintf("file %s has mode %04o, not %04o", want.Path, uint32(got.Mode), uint32(want.Mode)))
+			findings = append(findings,
+				fmt.Sprintf("file %s has mode %04o, not %04o", want.Path, uint32(got.Mode), uint32(want.Mode)))
 		}
 	}
 	return abridge(findings), nil

@@ -14,7 +14,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// Fingerprint maps the JSON pointer of each part of a CRD to a digest. A live CRD can be held against it without the package.
+// Fingerprint maps the JSON pointer of each part of a CRD to a digest.
+// A live CRD can be held against it without the package.
 type Fingerprint map[string]string
 
 // Fingerprints holds those of a chart's crds folder, by the CRD's name.
@@ -38,13 +39,17 @@ func fingerprintOf(object *unstructured.Unstructured) Fingerprint {
 		return Fingerprint{}
 	}
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&crd)
-	parts := map[string]any{"/spec/names": crd.Spec.Names, "/spec/scope": crd.Spec.Scope, "/spec/versions": crd.Spec.Versions}
+	parts := map[string]any{
+		"/spec/names": crd.Spec.Names, "/spec/scope": crd.Spec.Scope, "/spec/versions": crd.Spec.Versions,
+	}
 	// Operators add a webhook to a CRD that has none, and give it its CA.
 	if webhook := crd.Spec.Conversion.Webhook; webhook != nil && webhook.ClientConfig != nil {
 		webhook.ClientConfig.CABundle = nil
 		parts["/spec/conversion"] = webhook
 	}
-	for pointer, texts := range map[string]map[string]string{"/metadata/labels": crd.Labels, "/metadata/annotations": crd.Annotations} {
+	for pointer, texts := range map[string]map[string]string{
+		"/metadata/labels": crd.Labels, "/metadata/annotations": crd.Annotations,
+	} {
 		for key, text := range texts {
 			parts[below(pointer, key)] = text
 		}
@@ -60,7 +65,9 @@ func fingerprintOf(object *unstructured.Unstructured) Fingerprint {
 // differences lists the parts that a live CRD lacks or has otherwise.
 func (f Fingerprint) differences(live *unstructured.Unstructured) []string {
 	actual := fingerprintOf(live)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(pointer string) bool { return f[pointer] == actual[pointer] })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(pointer string) bool {
+		return f[pointer] == actual[pointer]
+	})
 }
 
 // asStored gives the same parts as the server would store them. An older one drops the fields that it does not know.

@@ -11,7 +11,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// hooksOf lists the hooks that run when next is deployed over base, which may be nil. The phase is "pre", "post", or empty for both.
+// hooksOf lists the hooks that run when next is deployed over base, which may be nil.
+// The phase is "pre", "post", or empty for both.
 func hooksOf(base, next *kube.Release, phase string) []*unstructured.Unstructured {
 	event := phase + "-install"
 	if base != nil {
@@ -22,7 +23,8 @@ func hooksOf(base, next *kube.Release, phase string) []*unstructured.Unstructure
 	})
 }
 
-// liveHooks holds the objects of hooks as they were before a deploy, by the hook's guessed reference. A missing one is nil.
+// liveHooks holds the objects of hooks as they were before a deploy, by the hook's guessed reference.
+// A missing one is nil.
 type liveHooks map[kube.Ref]*unstructured.Unstructured
 
 // read takes the hooks that an upgrade of base would run. On a first install every hook is new.
@@ -32,17 +34,19 @@ func (h liveHooks) read(ctx context.Context, client *kube.Client, base, release 
 	}
 	var mutex sync.Mutex
 	lasting := slices.DeleteFunc(hooksOf(base, release, ""), isTransient)
-	return new(Report).inspectObjects(ctx, client, release, lasting, func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		h[kube.GuessRef(t.manifest, release.Namespace)] = live
-		return Report{}, nil
-	})
+	return new(Report).inspectObjects(ctx, client, release, lasting,
+		func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			h[kube.GuessRef(t.manifest, release.Namespace)] = live
+			return Report{}, nil
+		})
 }
 
 // isTransient is for a hook whose object is not meant to stay as it was made.
 func isTransient(hook *unstructured.Unstructured) bool {
-	return strings.Contains(hook.GetAnnotations()["helm.sh/hook-delete-policy"], "hook-succeeded") || slices.Contains([]string{"Job", "Pod"}, hook.GetKind())
+	return strings.Contains(hook.GetAnnotations()["helm.sh/hook-delete-policy"], "hook-succeeded") ||
+		slices.Contains([]string{"Job", "Pod"}, hook.GetKind())
 }
 
 // restores says that running a hook puts back an object that is missing or says something else.
@@ -51,7 +55,8 @@ func (h liveHooks) restores(ref kube.Ref, hook *unstructured.Unstructured) bool 
 	return isRead && (live == nil || !satisfies(live.Object, kube.Content(hook).Object))
 }
 
-// hookChanges lists the hooks that deploying next runs, unless both base, which may be nil, and the cluster have them just the same.
+// hookChanges lists the hooks that deploying next runs, unless both base, which may be nil, and
+// the cluster have them just the same.
 func hookChanges(base, next *kube.Release, live liveHooks) []Change {
 	earlier := map[kube.Ref]*unstructured.Unstructured{}
 	if base != nil {

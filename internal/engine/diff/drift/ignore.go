@@ -28,17 +28,20 @@ func (rules Rules) Validate() []error {
 	var faults []error
 	for i, rule := range rules {
 		if rule.Kind == "" && rule.Name == "" && rule.Namespace == "" && len(rule.Paths) == 0 {
-			faults = append(faults, fmt.Errorf("ignore_drift[%d] is empty: give at least one of kind, name, namespace and paths", i))
+			faults = append(faults,
+				fmt.Errorf("ignore_drift[%d] is empty: give at least one of kind, name, namespace and paths", i))
 		}
 		for _, pattern := range []string{rule.Name, rule.Namespace} {
 			if _, err := path.Match(pattern, ""); err != nil {
-				faults = append(faults, fmt.Errorf("ignore_drift[%d]: %q is not a name or a pattern such as web-*", i, pattern))
+				faults = append(faults,
+					fmt.Errorf("ignore_drift[%d]: %q is not a name or a pattern such as web-*", i, pattern))
 			}
 		}
 		for _, pointer := range rule.Paths {
 			if !jsonPointer.MatchString(pointer) {
 				faults = append(faults, fmt.Errorf(
-					"ignore_drift[%d]: %q is not a JSON pointer: write it like /spec/replicas, with ~1 for a slash and ~0 for a tilde inside a key", i, pointer))
+					"ignore_drift[%d]: %q is not a JSON pointer: write it like /spec/replicas, "+
+						"with ~1 for a slash and ~0 for a tilde inside a key", i, pointer))
 			}
 		}
 	}
@@ -46,7 +49,8 @@ func (rules Rules) Validate() []error {
 }
 
 func (r Rule) selects(ref kube.Ref) bool {
-	return (r.Kind == "" || strings.EqualFold(r.Kind, ref.Kind)) && matches(r.Name, ref.Name) && matches(r.Namespace, ref.Namespace)
+	return (r.Kind == "" || strings.EqualFold(r.Kind, ref.Kind)) &&
+		matches(r.Name, ref.Name) && matches(r.Namespace, ref.Namespace)
 }
 
 func matches(pattern, name string) bool {

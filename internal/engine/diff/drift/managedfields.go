@@ -23,7 +23,8 @@ func isZarf(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Manager == fieldManager && entry.Subresource == ""
 }
 
-// isByHand reports whether a field manager is a tool that people edit with. The last is the Python client, and so kubernetes.core.
+// isByHand reports whether a field manager is a tool that people edit with.
+// The last is the Python client, and so kubernetes.core.
 func isByHand(manager string) bool {
 	return strings.HasPrefix(manager, "kubectl") || manager == "k9s" || manager == "OpenAPI-Generator"
 }

@@ -22,7 +22,9 @@ import (
 )
 
 // initialNamespaces are those that zarf never adopts.
-var initialNamespaces = []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
+var initialNamespaces = []string{
+	metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease,
+}
 
 // helmFileNote names a temporary file. zarf leaves it on a packaged Namespace, and it is new on every deploy.
 const helmFileNote = "postrenderer.helm.sh/postrender-filename"
@@ -44,7 +46,9 @@ func NamespaceAnnotations(secrets *redact.Set, rendered ...*kube.Release) map[st
 	return byNamespace(packagedAnnotations, secrets, rendered)
 }
 
-func byNamespace(read func(*unstructured.Unstructured) map[string]string, secrets *redact.Set, rendered []*kube.Release) map[string]map[string]string {
+func byNamespace(read func(
+	*unstructured.Unstructured,
+) map[string]string, secrets *redact.Set, rendered []*kube.Release) map[string]map[string]string {
 	all := map[string]map[string]string{}
 	for _, release := range rendered {
 		for _, namespace := range release.Namespaces {
@@ -82,7 +86,9 @@ func packagedLabels(namespace *unstructured.Unstructured) map[string]string {
 	return packaged
 }
 
-func (c *Checker) detectNamespace(_ context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
+func (c *Checker) detectNamespace(
+	_ context.Context, t target, live *unstructured.Unstructured,
+) (report Report, _ error) {
 	if live == nil {
 		return t.creation(), nil
 	}
@@ -106,7 +112,8 @@ func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (
 			case ignore.ignoreObject(t.ref), ignore.ignoreField(t.ref, below("/metadata/"+part.name, key)):
 			case !isPackaged && t.dropped(live, part.name, key):
 				lacking = append(lacking, key+"-")
-			case isPackaged && (!isSet || value != want) && want != redact.Placeholder && !strings.Contains(key+want, MarkerSuffix):
+			case isPackaged && (!isSet || value != want) &&
+				want != redact.Placeholder && !strings.Contains(key+want, MarkerSuffix):
 				lacking = append(lacking, shell.Quote(key+"="+want))
 			}
 		}
@@ -121,7 +128,8 @@ func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (
 // dropped says of a label or an annotation that the package lacks that an earlier build of it put it there.
 func (t target) dropped(live *unstructured.Unstructured, part, key string) bool {
 	name := t.manifest.GetLabels()[cluster.PackageLabel]
-	isOwn := slices.Contains([]string{state.ZarfManagedByLabel, corev1.LabelMetadataName, helmFileNote}, key) || strings.HasPrefix(key, "zarf.dev/")
+	isOwn := slices.Contains([]string{state.ZarfManagedByLabel, corev1.LabelMetadataName, helmFileNote}, key) ||
+		strings.HasPrefix(key, "zarf.dev/")
 	return name != "" && name == live.GetLabels()[cluster.PackageLabel] && !isOwn &&
 		managedBy(isZarf, live).Has(fieldpath.MakePathOrDie("metadata", part, key))
 }
@@ -158,10 +166,14 @@ func relabelling(ref kube.Ref, before, after *unstructured.Unstructured) Report 
 	return Report{Changes: []Change{{Ref: ref, Action: Update, Paths: paths, Before: before, After: after}}}
 }
 
-func (p *prediction) namespace(ctx context.Context, t target, live *unstructured.Unstructured) (report Report, _ error) {
+func (p *prediction) namespace(
+	ctx context.Context, t target, live *unstructured.Unstructured,
+) (report Report, _ error) {
 	switch {
 	case live == nil && t.resource != nil:
-		_, err := t.resource.Create(ctx, t.placed(), metav1.CreateOptions{DryRun: dryRunAll, FieldManager: fieldManager})
+		_, err := t.resource.Create(ctx, t.placed(), metav1.CreateOptions{
+			DryRun: dryRunAll, FieldManager: fieldManager,
+		})
 		if refusal := refusalIn(err); refusal != nil && !apierrors.IsAlreadyExists(err) {
 			p.reject(rejection{target: t, refusal: refusal})
 		} else if refusal == nil && err != nil && !kube.Denied(err) {

@@ -40,7 +40,11 @@ func overlay(live, desired any) any {
 			// Admission adds items of its own, such as a Pod's token volume.
 			if len(present) != len(desired) {
 				name := valueAt(item, "/name")
-				if i = slices.IndexFunc(present, func(other any) bool { return name != nil && reflect.DeepEqual(valueAt(other, "/name"), name) }); i < 0 {
+				i = slices.IndexFunc(present,
+					func(other any) bool {
+						return name != nil && reflect.DeepEqual(valueAt(other, "/name"), name)
+					})
+				if i < 0 {
 					return desired
 				}
 			}

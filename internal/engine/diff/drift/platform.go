@@ -12,12 +12,14 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// platformManagers add to every webhook, and add the same again whenever it is gone. A webhook's selectors and rules are
-// atomic, so whoever adds to one owns all of it. AKS's admissionsenforcer keeps webhooks away from AKS's own namespaces.
+// platformManagers add to every webhook, and add the same again whenever it is gone. A webhook's selectors and rules
+// are atomic, so whoever adds to one owns all of it. AKS's admissionsenforcer keeps webhooks away from AKS's own
+// namespaces.
 var platformManagers = []string{"admissionsenforcer"}
 
 func isWebhookConfiguration(ref kube.Ref) bool {
-	return ref.Group == "admissionregistration.k8s.io" && (ref.Kind == "MutatingWebhookConfiguration" || ref.Kind == "ValidatingWebhookConfiguration")
+	return ref.Group == "admissionregistration.k8s.io" &&
+		(ref.Kind == "MutatingWebhookConfiguration" || ref.Kind == "ValidatingWebhookConfiguration")
 }
 
 func isPlatform(entry metav1.ManagedFieldsEntry) bool {
@@ -29,8 +31,10 @@ func (c Conflict) isWithPlatform() bool {
 	return isWebhookConfiguration(c.Ref) && slices.Contains(platformManagers, c.Owner)
 }
 
-// PrepareWebhooks lets Helm apply the releases' webhooks without forcing any other conflict. Call it just before zarf runs.
-// It ends the platform's ownership of their fields, and changes no value. The platform adds its part again after the apply.
+// PrepareWebhooks lets Helm apply the releases' webhooks without forcing any other conflict.
+// Call it just before zarf runs.
+// It ends the platform's ownership of their fields, and changes no value.
+// The platform adds its part again after the apply.
 func PrepareWebhooks(ctx context.Context, client *kube.Client, releases ...*kube.Release) error {
 	for _, release := range releases {
 		targets, err := locate(client, release, webhooksOf(release))
@@ -38,7 +42,9 @@ func PrepareWebhooks(ctx context.Context, client *kube.Client, releases ...*kube
 			return err
 		}
 		for _, t := range targets {
-			if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error { return t.dropPlatformManagers(ctx) }); err != nil {
+			err := retry.RetryOnConflict(retry.DefaultBackoff,
+				func() error { return t.dropPlatformManagers(ctx) })
+			if err != nil {
 				return fmt.Errorf("taking the fields of %s back from the platform: %w", t.ref, err)
 			}
 		}

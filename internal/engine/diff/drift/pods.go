@@ -18,8 +18,9 @@ import (
 
 // PreparePods lets the bare Pods of the releases survive an upgrade. Call it just before zarf runs.
 //
-// Helm applies a Pod's upstream image names again, and the agent, seeing its own mark, would let them through. So zarf is made
-// the manager of that mark. Its next apply then removes the mark, and the agent rewrites the images within the same request.
+// Helm applies a Pod's upstream image names again, and the agent, seeing its own mark, would let them through. So zarf
+// is made the manager of that mark. Its next apply then removes the mark, and the agent rewrites the images within the
+// same request.
 func PreparePods(ctx context.Context, client *kube.Client, releases ...*kube.Release) error {
 	return eachPatchedPod(ctx, client, releases, func(t target, live *unstructured.Unstructured) error {
 		entries, err := withZarfManagingAgentLabel(live.GetManagedFields())
@@ -31,19 +32,27 @@ func PreparePods(ctx context.Context, client *kube.Client, releases ...*kube.Rel
 }
 
 // setManagers fails with a conflict if the object has changed since it was read.
-func (t target) setManagers(ctx context.Context, live *unstructured.Unstructured, entries []metav1.ManagedFieldsEntry) error {
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": live.GetResourceVersion(), "managedFields": entries}})
+func (t target) setManagers(
+	ctx context.Context, live *unstructured.Unstructured, entries []metav1.ManagedFieldsEntry,
+) error {
+	patch, err := json.Marshal(map[string]any{
+		"metadata": map[string]any{"resourceVersion": live.GetResourceVersion(), "managedFields": entries},
+	})
 	if err == nil {
-		_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+		_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType,
+			patch, metav1.PatchOptions{FieldManager: fieldManager})
 	}
 	return err
 }
 
 func withZarfManagingAgentLabel(entries []metav1.ManagedFieldsEntry) ([]metav1.ManagedFieldsEntry, error) {
-	applied := metav1.ManagedFieldsEntry{Manager: fieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: "v1", FieldsType: "FieldsV1"}
-	if at := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool {
+	applied := metav1.ManagedFieldsEntry{
+		Manager: fieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: "v1", FieldsType: "FieldsV1",
+	}
+	at := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool {
 		return isZarf(entry) && entry.Operation == applied.Operation
-	}); at >= 0 {
+	})
+	if at >= 0 {
 		applied = entries[at]
 		entries = slices.Delete(entries, at, at+1)
 	}
@@ -59,9 +68,12 @@ func withZarfManagingAgentLabel(entries []metav1.ManagedFieldsEntry) ([]metav1.M
 func RepairPods(ctx context.Context, client *kube.Client, releases ...*kube.Release) error {
 	unmark := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null}}}`, agentLabel)
 	return eachPatchedPod(ctx, client, releases, func(t target, live *unstructured.Unstructured) error {
-		after, err := t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, unmark, metav1.PatchOptions{FieldManager: fieldManager, DryRun: dryRunAll})
+		after, err := t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, unmark, metav1.PatchOptions{
+			FieldManager: fieldManager, DryRun: dryRunAll,
+		})
 		if err == nil && !reflect.DeepEqual(after.Object["spec"], live.Object["spec"]) {
-			_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType, unmark, metav1.PatchOptions{FieldManager: fieldManager})
+			_, err = t.resource.Patch(ctx, t.ref.Name, types.MergePatchType,
+				unmark, metav1.PatchOptions{FieldManager: fieldManager})
 		}
 		return err
 	})
@@ -76,7 +88,9 @@ func barePods(release *kube.Release) []*unstructured.Unstructured {
 	})
 }
 
-func eachPatchedPod(ctx context.Context, client *kube.Client, releases []*kube.Release, write func(target, *unstructured.Unstructured) error) error {
+func eachPatchedPod(ctx context.Context, client *kube.Client, releases []*kube.Release, write func(
+	target, *unstructured.Unstructured,
+) error) error {
 	for _, release := range releases {
 		targets, err := locate(client, release, barePods(release))
 		if err != nil {

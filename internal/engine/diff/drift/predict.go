@@ -38,7 +38,9 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		return nil, err
 	}
 	report := &Report{}
-	p := &prediction{Checker: c, defining: definitions{}, first: unknowns.TasksHaveRun && !unknowns.Actions && len(c.predicted) == 0}
+	p := &prediction{
+		Checker: c, defining: definitions{}, first: unknowns.TasksHaveRun && !unknowns.Actions && len(c.predicted) == 0,
+	}
 	p.defining.add(next.Objects...)
 	if c.defined == nil {
 		c.defined = definitions{}
@@ -59,12 +61,13 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	for _, t := range previous {
 		known[t.ref] = t
 	}
-	err = report.inspect(ctx, targets, func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		if live == nil || c.assumed[t.ref].Action == Delete {
-			return p.ownCreation(ctx, t, live)
-		}
-		return p.update(ctx, t, known[t.ref], live)
-	})
+	err = report.inspect(ctx, targets,
+		func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			if live == nil || c.assumed[t.ref].Action == Delete {
+				return p.ownCreation(ctx, t, live)
+			}
+			return p.update(ctx, t, known[t.ref], live)
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +97,9 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	slices.SortFunc(p.rejections, func(a, b rejection) int { return strings.Compare(a.ref.String(), b.ref.String()) })
 	for _, rejected := range p.rejections {
 		if !c.defined.has(rejected.manifest) {
-			report.judge(rejected, circumstances{Unknowns: unknowns, changes: c.predicted, hooks: hooksOf(base, next, "pre")})
+			report.judge(rejected, circumstances{
+				Unknowns: unknowns, changes: c.predicted, hooks: hooksOf(base, next, "pre"),
+			})
 		}
 	}
 	if !unknowns.Actions {
@@ -119,7 +124,8 @@ func (r *Report) refuseUnread(mayRecover bool) {
 	for _, change := range r.Changes {
 		if isUnread(change) {
 			name := change.After.GroupVersionKind().Version + "." + change.Ref.Group
-			tell("%s, and Helm cannot deploy it until that is back. Repair the server that `kubectl describe apiservice %s` names.", change, name)
+			tell("%s, and Helm cannot deploy it until that is back. "+
+				"Repair the server that `kubectl describe apiservice %s` names.", change, name)
 		}
 	}
 	r.Changes = slices.DeleteFunc(r.Changes, isUnread)
@@ -139,7 +145,9 @@ func (c *Checker) baseOf(ctx context.Context, next *kube.Release) (*kube.Release
 }
 
 // update judges an object that exists. Previous is zero if the release did not hold it.
-func (p *prediction) update(ctx context.Context, t, previous target, live *unstructured.Unstructured) (report Report, err error) {
+func (p *prediction) update(
+	ctx context.Context, t, previous target, live *unstructured.Unstructured,
+) (report Report, err error) {
 	isNew := previous.manifest == nil
 	isForeign := isNew && !t.release.Owns(live) && !p.TakeOwnership
 	isTaken := false
@@ -166,9 +174,13 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 	}
 	// When a release turns to server-side apply, Helm first hands zarf's older fields over to it.
 	handedOver := !isNew && !previous.release.ServerSide
-	report.Conflicts = slices.DeleteFunc(result.conflicts, func(c Conflict) bool { return handedOver && c.Owner == fieldManager })
+	report.Conflicts = slices.DeleteFunc(result.conflicts, func(c Conflict) bool {
+		return handedOver && c.Owner == fieldManager
+	})
 	if len(result.paths) > 0 {
-		report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: result.paths, Before: result.before, After: result.after}}
+		report.Changes = []Change{
+			{Ref: t.ref, Action: Update, Paths: result.paths, Before: result.before, After: result.after},
+		}
 		report.Losses = p.fieldLosses(ctx, t, live)
 	}
 	if isTaken {
@@ -183,7 +195,9 @@ func (p *prediction) update(ctx context.Context, t, previous target, live *unstr
 		patchedByZarf := slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
 			return isZarf(entry) && entry.Operation == metav1.ManagedFieldsOperationUpdate
 		})
-		rejected := rejection{target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf}
+		rejected := rejection{
+			target: t, refusal: result.refusal, update: &result, inexact: t.release.ServerSide && patchedByZarf,
+		}
 		if groundOf(result.refusal) == invalid && !isImmutable(result.refusal) {
 			// A creation tells a fault of the package's own from one that comes of merging it with the live object.
 			if alone, err := t.dryRunCreation(ctx, p.Client, true); err == nil {

@@ -34,7 +34,9 @@ type keeper struct {
 
 // Keep guards the logins that work in the namespaces of some releases. zarf writes its state's login there each time
 // that it renders a chart, and then waits for pods that need the working one. Call stop when zarf has ended.
-func (l *PullLogins) Keep(ctx context.Context, zarfState *state.State, releases ...*kube.Release) (stop func() error, err error) {
+func (l *PullLogins) Keep(
+	ctx context.Context, zarfState *state.State, releases ...*kube.Release,
+) (stop func() error, err error) {
 	k := &keeper{PullLogins: l, wanted: map[string][]byte{}}
 	if l.judges(zarfState) {
 		k.registry = zarfState.RegistryInfo
@@ -79,7 +81,9 @@ func NamespacesOf(releases ...*kube.Release) []string {
 			names = append(names, object.GetNamespace())
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+		return name == ""
+	})
 }
 
 func (k *keeper) learn(ctx context.Context, namespace string) error {
@@ -108,8 +112,11 @@ func (k *keeper) learn(ctx context.Context, namespace string) error {
 func (k *keeper) pass(ctx context.Context) error {
 	var problems []error
 	for namespace := range k.wanted {
-		if err := retry.RetryOnConflict(retry.DefaultRetry, func() error { return k.restore(ctx, namespace) }); err != nil {
-			problems = append(problems, fmt.Errorf("putting the working login back in pull Secret %s/%s: %w", namespace, config.ZarfImagePullSecretName, err))
+		err := retry.RetryOnConflict(retry.DefaultRetry,
+			func() error { return k.restore(ctx, namespace) })
+		if err != nil {
+			problems = append(problems, fmt.Errorf("putting the working login back in pull Secret %s/%s: %w",
+				namespace, config.ZarfImagePullSecretName, err))
 		}
 	}
 	return errors.Join(problems...)
@@ -124,7 +131,8 @@ func (k *keeper) restore(ctx context.Context, namespace string) error {
 	case login{}:
 	case pullLogin(k.registry):
 		secret.Data[corev1.DockerConfigJsonKey] = k.wanted[namespace]
-		_, err = k.Client.Typed.CoreV1().Secrets(namespace).Update(ctx, secret, metav1.UpdateOptions{FieldManager: fieldManager})
+		_, err = k.Client.Typed.CoreV1().Secrets(namespace).
+			Update(ctx, secret, metav1.UpdateOptions{FieldManager: fieldManager})
 	default:
 		// It may have been renewed meanwhile.
 		k.wanted[namespace] = secret.Data[corev1.DockerConfigJsonKey]

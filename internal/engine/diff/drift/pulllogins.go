@@ -62,7 +62,8 @@ func loginIn(secret *corev1.Secret, address string) login {
 
 // readPullSecret returns nil for a namespace that has none.
 func readPullSecret(ctx context.Context, client *kube.Client, namespace string) (*corev1.Secret, error) {
-	secret, err := client.Typed.CoreV1().Secrets(namespace).Get(ctx, config.ZarfImagePullSecretName, metav1.GetOptions{})
+	secret, err := client.Typed.CoreV1().Secrets(namespace).
+		Get(ctx, config.ZarfImagePullSecretName, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
@@ -71,10 +72,11 @@ func readPullSecret(ctx context.Context, client *kube.Client, namespace string) 
 	return secret, nil
 }
 
-// PullLogins asks an external registry which logins work. Where tokens are short-lived, as in ECR, something else renews
-// them in the pull Secrets, and the one in zarf's state is the stale one.
+// PullLogins asks an external registry which logins work. Where tokens are short-lived, as in ECR, something else
+// renews them in the pull Secrets, and the one in zarf's state is the stale one.
 //
-// It asks nothing while the Secrets agree with the state, and asks about each login once. It is safe for concurrent use.
+// It asks nothing while the Secrets agree with the state, and asks about each login once.
+// It is safe for concurrent use.
 type PullLogins struct {
 	Task    *module.Task
 	Client  *kube.Client
@@ -92,7 +94,8 @@ type answer struct {
 }
 
 func (l *PullLogins) judges(zarfState *state.State) bool {
-	return l != nil && l.Client != nil && zarfState != nil && zarfState.RegistryInfo.IsConfigured() && !zarfState.RegistryInfo.IsInternal()
+	return l != nil && l.Client != nil && zarfState != nil &&
+		zarfState.RegistryInfo.IsConfigured() && !zarfState.RegistryInfo.IsInternal()
 }
 
 func (l *PullLogins) loginIn(secret *corev1.Secret, registry state.RegistryInfo) login {
@@ -108,7 +111,9 @@ func (l *PullLogins) try(ctx context.Context, registry state.RegistryInfo, tried
 	defer l.mutex.Unlock()
 	known, asked := l.answers[tried]
 	if !asked {
-		checker := artifact.NewChecker(l.Task, artifact.Target{Cluster: l.Client.Zarf, Registry: registry, Options: l.Options})
+		checker := artifact.NewChecker(l.Task, artifact.Target{
+			Cluster: l.Client.Zarf, Registry: registry, Options: l.Options,
+		})
 		defer checker.Close()
 		known.access, known.err = checker.TryLogin(ctx, tried.username, tried.password, l.Image)
 		if l.answers == nil {
@@ -136,14 +141,18 @@ func (l *PullLogins) beats(ctx context.Context, registry state.RegistryInfo, cha
 // No other namespace lends its login, which may be a tenant's own.
 func (l *PullLogins) orRenewed(ctx context.Context, registry state.RegistryInfo, stored login) (login, error) {
 	secret, err := readPullSecret(ctx, l.Client, state.ZarfNamespaceName)
-	if renewed := l.loginIn(secret, registry); renewed != pullLogin(registry) && l.beats(ctx, registry, renewed, stored) {
+	if renewed := l.loginIn(secret, registry); renewed != pullLogin(registry) &&
+		l.beats(ctx, registry, renewed, stored) {
 		return renewed, nil
 	}
 	return stored, err
 }
 
-// replacement returns the login that a pull Secret, which may be nil, should get. It returns none if the Secret should stay.
-func (l *PullLogins) replacement(ctx context.Context, registry state.RegistryInfo, secret *corev1.Secret) (login, error) {
+// replacement returns the login that a pull Secret, which may be nil, should get.
+// It returns none if the Secret should stay.
+func (l *PullLogins) replacement(
+	ctx context.Context, registry state.RegistryInfo, secret *corev1.Secret,
+) (login, error) {
 	own := l.loginIn(secret, registry)
 	best, err := l.orRenewed(ctx, registry, pullLogin(registry))
 	if err != nil || own == (login{}) || l.beats(ctx, registry, best, own) {
@@ -156,10 +165,12 @@ func (l *PullLogins) replacement(ctx context.Context, registry state.RegistryInf
 	case ctx.Err() != nil:
 		return login{}, ctx.Err()
 	case known.err != nil:
-		l.Task.Warn("pull Secret %s/%s has another login than zarf's state, and stays as it is, because the registry could not say whether it works (%v). "+
+		l.Task.Warn("pull Secret %s/%s has another login than zarf's state, "+
+			"and stays as it is, because the registry could not say whether it works (%v). "+
 			"If it is wrong, delete it and run its package's task", secret.Namespace, secret.Name, known.err)
 	case known.access == artifact.AccessRefused:
-		l.Task.Warn("pull Secret %s/%s has a login that the registry %s refuses, as it does the one in zarf's state; give a new one to zarf_update_creds",
+		l.Task.Warn("pull Secret %s/%s has a login that the registry %s refuses, "+
+			"as it does the one in zarf's state; give a new one to zarf_update_creds",
 			secret.Namespace, secret.Name, registry.Address)
 	}
 	return login{}, nil
@@ -175,7 +186,12 @@ func (l *PullLogins) check(ctx context.Context, registry state.RegistryInfo, nam
 	if err != nil || (secret != nil && next == login{}) {
 		return nil, err
 	}
-	return []PullSecret{{Namespace: namespace, Name: config.ZarfImagePullSecretName, Missing: secret == nil, Renewed: next != pullLogin(registry)}}, nil
+	return []PullSecret{
+		{
+			Namespace: namespace, Name: config.ZarfImagePullSecretName,
+			Missing: secret == nil, Renewed: next != pullLogin(registry),
+		},
+	}, nil
 }
 
 // ForReading returns zarf's state, or a copy with the renewed pull login in place of a push login that no longer works.

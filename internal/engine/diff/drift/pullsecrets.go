@@ -39,7 +39,9 @@ func (s PullSecret) String() string {
 
 // PullSecrets finds the pull Secrets that are missing or stale in the namespaces of the releases.
 // A deploy repairs only some of them, so call RepairPullSecrets before it, and for what is left after it.
-func (c *Checker) PullSecrets(ctx context.Context, zarfState *state.State, releases ...*kube.Release) ([]PullSecret, error) {
+func (c *Checker) PullSecrets(
+	ctx context.Context, zarfState *state.State, releases ...*kube.Release,
+) ([]PullSecret, error) {
 	if zarfState == nil || c.Client == nil {
 		return nil, nil
 	}
@@ -118,14 +120,17 @@ func madeByZarf(namespace *corev1.Namespace) bool {
 }
 
 // pullSecretChecks tells, for each Secret that the state calls for, whether some data will do.
-func pullSecretChecks(ctx context.Context, client *kube.Client, zarfState *state.State) (map[string]func(map[string][]byte) bool, error) {
+func pullSecretChecks(
+	ctx context.Context, client *kube.Client, zarfState *state.State,
+) (map[string]func(map[string][]byte) bool, error) {
 	checks := map[string]func(map[string][]byte) bool{}
 	if registry := zarfState.RegistryInfo; registry.IsConfigured() {
 		// The Secret's other entries depend on whether the registry's Service existed when it was written.
 		checks[config.ZarfImagePullSecretName] = func(data map[string][]byte) bool {
 			var docker cluster.DockerConfig
 			return json.Unmarshal(data[corev1.DockerConfigJsonKey], &docker) == nil &&
-				docker.Auths[registry.Address].Auth == base64.StdEncoding.EncodeToString([]byte(registry.PullUsername+":"+registry.PullPassword))
+				docker.Auths[registry.Address].Auth == base64.StdEncoding.EncodeToString(
+					[]byte(registry.PullUsername+":"+registry.PullPassword))
 		}
 		if registry.ShouldUseMTLS() {
 			certificates, err := client.Zarf.GetRegistryClientMTLSCert(ctx)
@@ -139,7 +144,9 @@ func pullSecretChecks(ctx context.Context, client *kube.Client, zarfState *state
 		}
 	}
 	if git := zarfState.GitServer; git.IsConfigured() {
-		checks[config.ZarfGitServerSecretName] = holds(map[string][]byte{"username": []byte(git.PullUsername), "password": []byte(git.PullPassword)})
+		checks[config.ZarfGitServerSecretName] = holds(map[string][]byte{
+			"username": []byte(git.PullUsername), "password": []byte(git.PullPassword),
+		})
 	}
 	return checks, nil
 }
@@ -159,7 +166,8 @@ func holds(want map[string][]byte) func(map[string][]byte) bool {
 func RepairPullSecrets(ctx context.Context, client *kube.Client, zarfState *state.State, secrets []PullSecret) error {
 	for _, secret := range secrets {
 		if err := repairPullSecret(ctx, client, zarfState, secret); err != nil {
-			return fmt.Errorf("writing pull Secret %s/%s (delete it if it is of another type): %w", secret.Namespace, secret.Name, err)
+			return fmt.Errorf("writing pull Secret %s/%s (delete it if it is of another type): %w",
+				secret.Namespace, secret.Name, err)
 		}
 	}
 	return nil
@@ -191,6 +199,8 @@ func repairPullSecret(ctx context.Context, client *kube.Client, zarfState *state
 			return err
 		}
 	}
-	_, err = zarf.Clientset.CoreV1().Secrets(secret.Namespace).Apply(ctx, content, metav1.ApplyOptions{Force: true, FieldManager: fieldManager})
+	_, err = zarf.Clientset.CoreV1().Secrets(secret.Namespace).Apply(ctx, content, metav1.ApplyOptions{
+		Force: true, FieldManager: fieldManager,
+	})
 	return err
 }

@@ -43,8 +43,9 @@ const (
 )
 
 var (
-	deniedByPolicy = regexp.MustCompile(`admission webhook .* denied the request|ValidatingAdmissionPolicy .* denied request`)
-	namesMissing   = regexp.MustCompile(`(?i)not found|does not exist|no \w+ with name|status unknown for quota`)
+	deniedByPolicy = regexp.MustCompile(
+		`admission webhook .* denied the request|ValidatingAdmissionPolicy .* denied request`)
+	namesMissing = regexp.MustCompile(`(?i)not found|does not exist|no \w+ with name|status unknown for quota`)
 	// The server reports these with status 500.
 	schemaFault = regexp.MustCompile(`failed to create typed (patch|live) object|failed to convert new object`)
 )
@@ -61,7 +62,8 @@ func groundOf(refusal *apierrors.StatusError) ground {
 		return allocated
 	case apierrors.IsInvalid(refusal), apierrors.IsRequestEntityTooLargeError(refusal):
 		return invalid
-	case strings.Contains(message, "calling webhook"), strings.Contains(message, "conversion webhook"), strings.Contains(message, "does not support dry run"):
+	case strings.Contains(message, "calling webhook"), strings.Contains(message, "conversion webhook"),
+		strings.Contains(message, "does not support dry run"):
 		return unanswered
 	case schemaFault.MatchString(message), refusal.ErrStatus.Code == http.StatusBadRequest:
 		return malformed
@@ -72,7 +74,9 @@ func groundOf(refusal *apierrors.StatusError) ground {
 }
 
 var (
-	saysImmutable = regexp.MustCompile(`(?i)immutable|updates to .* are forbidden|may not change|cannot change|can ?not be (changed|less than)|may not be (changed|updated)`)
+	saysImmutable = regexp.MustCompile(
+		`(?i)immutable|updates to .* are forbidden|may not change|cannot change|` +
+			`can ?not be (changed|less than)|may not be (changed|updated)`)
 	quotesValue   = regexp.MustCompile(`^(Invalid|Unsupported|Duplicate) value: `)
 	showsValue    = regexp.MustCompile(`, got .*`)
 	schemaPreface = regexp.MustCompile(`^failed to create typed patch object \(.*?\): (errors:\s*)?`)
@@ -97,14 +101,17 @@ func why(ref kube.Ref, refusal *apierrors.StatusError) string {
 	case len(faults) > 0:
 		return strings.Join(abridge(slices.Compact(faults)), "; ")
 	case schemaFault.MatchString(status.Message):
-		return strings.Join(strings.Fields(showsValue.ReplaceAllString(schemaPreface.ReplaceAllString(status.Message, ""), "")), " ")
+		return strings.Join(
+			strings.Fields(showsValue.ReplaceAllString(schemaPreface.ReplaceAllString(status.Message, ""), "")), " ")
 	case ref.IsSecret():
-		return fmt.Sprintf("status %d (%s); the server's words are withheld, as they may quote the Secret", status.Code, http.StatusText(int(status.Code)))
+		return fmt.Sprintf("status %d (%s); the server's words are withheld, as they may quote the Secret",
+			status.Code, http.StatusText(int(status.Code)))
 	}
 	return strings.TrimRight(status.Message, ". \n")
 }
 
-// withoutValue drops the value from a message such as `Invalid value: "x": must be a number`, and the diff that may follow it.
+// withoutValue drops the value from a message such as `Invalid value: "x":
+// must be a number`, and the diff that may follow it.
 func withoutValue(message string) string {
 	if prefix := quotesValue.FindString(message); prefix != "" {
 		rest := message[len(prefix):]

@@ -1,6 +1,7 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods, PrepareWebhooks and UpgradeCRDs.
+// Nothing here writes, except RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods,
+// PrepareWebhooks and UpgradeCRDs.
 package drift
 
 import (
@@ -22,7 +23,8 @@ const (
 	Create Action = "created"
 	Update Action = "updated"
 	Delete Action = "deleted"
-	// Hook is for a Helm hook that is new or altered, or that restores its object. Its before and after are manifests, not live objects.
+	// Hook is for a Helm hook that is new or altered, or that restores its object.
+	// Its before and after are manifests, not live objects.
 	Hook Action = "run as a hook"
 	// Unread is for an object whose API is down, so that it is neither missing nor converged. Only Detect reports it.
 	Unread Action = "left unread"
@@ -106,11 +108,13 @@ func (r *Report) Err() error {
 	if len(r.Foreign) > 0 {
 		problems = append(problems, fmt.Errorf(
 			"the package holds objects that already exist and do not belong to its release: %s. "+
-				"Set take_ownership: true to adopt them, which keeps their data, or give the package's objects other names", sentences(r.Foreign)))
+				"Set take_ownership: true to adopt them, which keeps their data, "+
+				"or give the package's objects other names", sentences(r.Foreign)))
 	}
 	if len(r.Conflicts) > 0 {
 		message := fmt.Sprintf("the deploy would fail on a conflict: %s. "+
-			"Set force_conflicts: true to restore the package's values, or make the package agree with the cluster", sentences(r.Conflicts))
+			"Set force_conflicts: true to restore the package's values, or make the package agree with the cluster",
+			sentences(r.Conflicts))
 		if cure := howToSettle(r.Conflicts); cure != "" {
 			message += ". " + cure
 		}

@@ -30,7 +30,8 @@ type difference struct {
 	autoscaler presence
 }
 
-// driftRules each name a kind of difference that is not drift. To add one, write its function and its table in rules_test.go.
+// driftRules each name a kind of difference that is not drift.
+// To add one, write its function and its table in rules_test.go.
 var driftRules = []func(difference) bool{
 	ignoredByTask,
 	expiredJob,
@@ -54,7 +55,8 @@ func ignoredByTask(d difference) bool { return d.ignore.ignoreField(d.ref, d.poi
 
 // expiredJob excuses the absence of a Job that the cluster removes once it has finished.
 func expiredJob(d difference) bool {
-	return d.pointer == "" && groupKind(d.ref) == "Job.batch" && valueAt(d.applied.Object, "/spec/ttlSecondsAfterFinished") != nil
+	return d.pointer == "" && groupKind(d.ref) == "Job.batch" &&
+		valueAt(d.applied.Object, "/spec/ttlSecondsAfterFinished") != nil
 }
 
 const replicasPointer = "/spec/replicas"
@@ -66,7 +68,9 @@ func replicasUnderAutoscaler(d difference) bool {
 	}
 	managers := managersOf(d.live, d.pointer)
 	scaledBy := func(matches func(manager string) bool) bool {
-		return slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool { return matches(entry.Manager) })
+		return slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool {
+			return matches(entry.Manager)
+		})
 	}
 	switch {
 	case scaledBy(func(manager string) bool { return strings.Contains(manager, "autoscaler") }):
@@ -128,9 +132,12 @@ func filledByController(d difference) bool {
 		meant = d.pointer == "/rules" && d.applied.Object["aggregationRule"] != nil
 	case "Secret", "ConfigMap":
 		isCertificate := slices.Contains([]string{".crt", ".key", ".pem"}, path.Ext(d.pointer))
-		meant = covers("/data", d.pointer) && (isCertificate || d.live.Object["type"] == "kubernetes.io/service-account-token")
+		meant = covers("/data", d.pointer) &&
+			(isCertificate || d.live.Object["type"] == "kubernetes.io/service-account-token")
 	}
-	return meant && slices.ContainsFunc(managersOf(d.live, d.pointer), func(entry metav1.ManagedFieldsEntry) bool { return !isByHand(entry.Manager) })
+	return meant && slices.ContainsFunc(managersOf(d.live, d.pointer), func(entry metav1.ManagedFieldsEntry) bool {
+		return !isByHand(entry.Manager)
+	})
 }
 
 func isBlank(value any) bool {
@@ -144,8 +151,8 @@ func isBlank(value any) bool {
 	}
 }
 
-// rewrittenByAgent excuses the agent's work where a dry run could not show it. Whoever edits a field becomes its manager,
-// and the agent does not, so a field with no other manager is as the agent left it.
+// rewrittenByAgent excuses the agent's work where a dry run could not show it. Whoever edits a field becomes its
+// manager, and the agent does not, so a field with no other manager is as the agent left it.
 func rewrittenByAgent(d difference) bool {
 	return d.agentSilent && anyCovers(agentFields[groupKind(d.ref)], d.pointer) &&
 		valueAt(d.live.Object, d.pointer) != nil && len(managersOf(d.live, d.pointer)) == 0
@@ -157,6 +164,7 @@ func extendedByPlatform(d difference) bool {
 		return false
 	}
 	managers := managersOf(d.live, d.pointer)
-	return len(managers) > 0 && !slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool { return !isPlatform(entry) }) &&
+	return len(managers) > 0 &&
+		!slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool { return !isPlatform(entry) }) &&
 		satisfies(valueAt(d.live.Object, d.pointer), valueAt(d.applied.Object, d.pointer))
 }

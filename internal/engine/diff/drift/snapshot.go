@@ -19,10 +19,12 @@ type Snapshot struct {
 	hooks liveHooks
 }
 
-// Snapshot reads the objects that a deploy of the rendered releases may touch: theirs, and those of their stored revisions.
+// Snapshot reads the objects that a deploy of the rendered releases may touch:
+// theirs, and those of their stored revisions.
 func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Snapshot, error) {
 	snapshot := &Snapshot{
-		releases: slices.Clone(rendered), bases: map[string]*kube.Release{}, live: map[kube.Ref]*unstructured.Unstructured{}, hooks: liveHooks{},
+		releases: slices.Clone(rendered), bases: map[string]*kube.Release{},
+		live: map[kube.Ref]*unstructured.Unstructured{}, hooks: liveHooks{},
 	}
 	if c.Client == nil {
 		return snapshot, nil
@@ -45,12 +47,13 @@ func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Sna
 		return nil, err
 	}
 	var mutex sync.Mutex
-	return snapshot, new(Report).inspect(ctx, targets, func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		snapshot.live[t.ref] = live
-		return Report{}, nil
-	})
+	return snapshot, new(Report).
+		inspect(ctx, targets, func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			snapshot.live[t.ref] = live
+			return Report{}, nil
+		})
 }
 
 // Changes reads the cluster again, and returns what has been created, updated and deleted since the snapshot.

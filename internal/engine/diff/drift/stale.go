@@ -21,12 +21,16 @@ func (t target) staleFields(applied *unstructured.Unstructured, ignore Rules) []
 	const clusterIP = "/spec/clusterIP"
 	switch {
 	case t.ref.IsSecret():
-		keys := slices.DeleteFunc(unclaimedKeys(t.manifest, applied), func(key string) bool { return ignore.ignoreField(t.ref, below("/data", key)) })
+		keys := slices.DeleteFunc(unclaimedKeys(t.manifest, applied), func(key string) bool {
+			return ignore.ignoreField(t.ref, below("/data", key))
+		})
 		if len(keys) > 0 {
 			r.warn("%s%s: %s. Run `kubectl patch secret %s --namespace %s --patch '%s'`, or list them in ignore_drift.",
-				t.ref, staleKeys.Says, strings.Join(abridge(keys), ", "), t.ref.Name, t.ref.Namespace, removalPatch(keys))
+				t.ref, staleKeys.Says, strings.Join(abridge(keys), ", "),
+				t.ref.Name, t.ref.Namespace, removalPatch(keys))
 		}
-	case groupKind(t.ref) == "Service" && valueAt(applied.Object, clusterIP) == corev1.ClusterIPNone && !ignore.ignoreField(t.ref, clusterIP) &&
+	case groupKind(t.ref) == "Service" && valueAt(applied.Object, clusterIP) == corev1.ClusterIPNone &&
+		!ignore.ignoreField(t.ref, clusterIP) &&
 		isBlank(valueAt(t.manifest.Object, clusterIP)) && isBlank(valueAt(t.manifest.Object, "/spec/clusterIPs")):
 		r.warn("%s%s. %s", t.ref, headless.Says, howToReplace(t.ref))
 	}

@@ -36,7 +36,8 @@ func locate(client *kube.Client, release *kube.Release, objects []*unstructured.
 		t := target{ref: kube.GuessRef(object, release.Namespace), manifest: object, release: release}
 		if client != nil {
 			var err error
-			if t.ref, t.resource, err = client.Locate(object, release.Namespace); err != nil && !meta.IsNoMatchError(err) {
+			if t.ref, t.resource, err = client.Locate(object, release.Namespace); err != nil &&
+				!meta.IsNoMatchError(err) {
 				return nil, fmt.Errorf("finding the API of %s: %w", t.ref, err)
 			}
 			t.apiDown = err != nil && isDown(client, object.GetAPIVersion())
@@ -114,7 +115,8 @@ func (r *Report) inspect(ctx context.Context, targets []target, judge inspector)
 
 // inspectObjects is inspect for objects that are yet to be located.
 func (r *Report) inspectObjects(
-	ctx context.Context, client *kube.Client, release *kube.Release, objects []*unstructured.Unstructured, judge inspector,
+	ctx context.Context, client *kube.Client, release *kube.Release,
+	objects []*unstructured.Unstructured, judge inspector,
 ) error {
 	targets, err := locate(client, release, objects)
 	if err != nil {

@@ -33,7 +33,8 @@ type rejection struct {
 	refusal *apierrors.StatusError
 	// update is what the dry run found, if the object exists and is not a hook.
 	update *outcome
-	// inexact says that the dry run differs from what Helm will send, which deletes the object or hands its fields over first.
+	// inexact says that the dry run differs from what Helm will send, which deletes the object or
+	// hands its fields over first.
 	inexact bool
 	// validAlone says that the server would create the object, and refuses only its merge with the live one.
 	validAlone bool
@@ -51,12 +52,15 @@ type circumstances struct {
 // judge adds a rejection as a refusal if the deploy is sure to meet it, and as a warning if that cannot be known.
 func (r *Report) judge(rejected rejection, before circumstances) {
 	ground, cause := groundOf(rejected.refusal), why(rejected.ref, rejected.refusal)
-	others := slices.DeleteFunc(slices.Clone(before.changes), func(change Change) bool { return change.Ref == rejected.ref })
+	others := slices.DeleteFunc(slices.Clone(before.changes), func(change Change) bool {
+		return change.Ref == rejected.ref
+	})
 	switch {
 	case ground == unanswered:
 		r.warn("%s%s: %s.", rejected.ref, notValidated.Says, cause)
 		return
-	case ground == dependent && slices.ContainsFunc(others, func(change Change) bool { return supplies(change, rejected.refusal) }):
+	case ground == dependent &&
+		slices.ContainsFunc(others, func(change Change) bool { return supplies(change, rejected.refusal) }):
 		return
 	}
 	message := fmt.Sprintf("the cluster would refuse %s: %s", rejected.ref, rejected.explain(cause))
@@ -82,10 +86,13 @@ func (r rejection) explain(cause string) string {
 	case expansion(r.ref, *r.update) != "":
 		return expansion(r.ref, *r.update) + " " + howToReplace(r.ref)
 	case isImmutable(r.refusal):
-		return fmt.Sprintf("%s. The package changes %s, and some of that cannot change in place: keep the old value, or replace the object. %s",
+		return fmt.Sprintf("%s. The package changes %s, and some of that cannot change in place: "+
+			"keep the old value, or replace the object. %s",
 			cause, strings.Join(abridge(r.update.paths), ", "), howToReplace(r.ref))
 	case r.validAlone:
-		return cause + ". The package's object is valid, but not together with the fields that the live one has from defaults or from others: " +
+		return cause +
+			". The package's object is valid, " +
+			"but not together with the fields that the live one has from defaults or from others: " +
 			"take those out with kubectl, or replace the object. " + howToReplace(r.ref)
 	}
 	return cause + ". Correct the package, or the variables and values that it is given."
@@ -110,7 +117,8 @@ func (r rejection) doubt(before circumstances, others []Change) string {
 		return "one of the chart's hooks clears the way"
 	case r.inexact && ground != malformed && (dependsOnCluster || r.update != nil):
 		return "what Helm does to the object first makes the difference"
-	case ground == allocated && slices.ContainsFunc(others, freesAddress), ground == forbidden && slices.ContainsFunc(others, mayChangePolicy):
+	case ground == allocated && slices.ContainsFunc(others, freesAddress),
+		ground == forbidden && slices.ContainsFunc(others, mayChangePolicy):
 		return "the package's other changes clear the way"
 	}
 	return ""
@@ -133,16 +141,19 @@ var blankValue = regexp.MustCompile(`Invalid value: 0\b|Required value`)
 // mayDeriveFromMarker allows for a template that made a checksum or a number of a stand-in.
 func (r rejection) mayDeriveFromMarker() bool {
 	return (isImmutable(r.refusal) || blankValue.MatchString(r.refusal.ErrStatus.Message)) &&
-		(strings.Contains(fmt.Sprint(r.release.Config), MarkerSuffix) || slices.ContainsFunc(r.release.Objects, holdsMarker))
+		(strings.Contains(fmt.Sprint(r.release.Config), MarkerSuffix) ||
+			slices.ContainsFunc(r.release.Objects, holdsMarker))
 }
 
 // runsAsServiceAccount reports whether a hook may have the rights to change the cluster.
 func runsAsServiceAccount(hook *unstructured.Unstructured) bool {
-	return !isBlank(valueAt(hook.Object, "/spec/template/spec/serviceAccountName")) || !isBlank(valueAt(hook.Object, "/spec/serviceAccountName"))
+	return !isBlank(valueAt(hook.Object, "/spec/template/spec/serviceAccountName")) ||
+		!isBlank(valueAt(hook.Object, "/spec/serviceAccountName"))
 }
 
 func supplies(change Change, refusal *apierrors.StatusError) bool {
-	return (change.Action == Create || change.Action == Hook) && change.Ref.Name != "" && strings.Contains(refusal.ErrStatus.Message, change.Ref.Name)
+	return (change.Action == Create || change.Action == Hook) && change.Ref.Name != "" &&
+		strings.Contains(refusal.ErrStatus.Message, change.Ref.Name)
 }
 
 func freesAddress(change Change) bool {

@@ -9,43 +9,68 @@ var (
 		Cure: "A deploy would not help: look at the pods and their events.",
 	}
 	terminating = phrase.Kind{
-		Says: " is being deleted, and a deploy cannot restore it until it is gone", Heading: "objects are being deleted, and a deploy cannot restore one until it is gone",
-		Cure: "Run the task again then; if it stays, see to its finalizers.",
+		Says:    " is being deleted, and a deploy cannot restore it until it is gone",
+		Heading: "objects are being deleted, and a deploy cannot restore one until it is gone",
+		Cure:    "Run the task again then; if it stays, see to its finalizers.",
 	}
 	addedFields = phrase.Kind{
-		Says: " has fields that kubectl or another client added and a deploy cannot remove", Heading: "objects have fields that kubectl or another client added and a deploy cannot remove",
-		Cure: "Remove them by hand, or list them in ignore_drift.",
+		Says:    " has fields that kubectl or another client added and a deploy cannot remove",
+		Heading: "objects have fields that kubectl or another client added and a deploy cannot remove",
+		Cure:    "Remove them by hand, or list them in ignore_drift.",
 	}
 	outdatedCRD = phrase.Kind{
-		Says: ", and Helm applies a chart's crds folder on the first install only", Heading: "CRDs are not the package's, and Helm applies a chart's crds folder on the first install only",
-		Cure: "Set upgrade_crds: true to apply the package's CRD.",
+		Says:    ", and Helm applies a chart's crds folder on the first install only",
+		Heading: "CRDs are not the package's, and Helm applies a chart's crds folder on the first install only",
+		Cure:    "Set upgrade_crds: true to apply the package's CRD.",
 	}
 	othersCRD = phrase.Kind{
 		Says: ". The chart has it in its crds folder", Heading: "CRDs of a chart's crds folder are not the package's",
 		Cure: "Upgrade that release, or list the CRD in ignore_drift.",
 	}
-	unknownKind  = phrase.Kind{Says: ". Unless an earlier task, action or operator installs its CRD, the deploy will fail.", Heading: "objects will fail the deploy unless an earlier task, action or operator installs their CRDs"}
-	beyondRepair = phrase.Kind{Says: ", and a deploy cannot repair that", Heading: "objects have drifted, and a deploy cannot repair that"}
-	noDryRun     = phrase.Kind{Says: " was compared without the server's help, as it refused a dry run", Heading: "objects were compared without the server's help, as it refused a dry run"}
-	notValidated = phrase.Kind{Says: " could not be validated, and the deploy will fail if this lasts", Heading: "objects could not be validated, and the deploy will fail if this lasts"}
-	staleKeys    = phrase.Kind{
-		Says:    " still has keys that the package does not, and a deploy cannot remove one that came from stringData",
-		Heading: "Secrets still have keys that the package does not, and a deploy cannot remove one that came from stringData",
+	unknownKind = phrase.Kind{
+		Says:    ". Unless an earlier task, action or operator installs its CRD, the deploy will fail.",
+		Heading: "objects will fail the deploy unless an earlier task, action or operator installs their CRDs",
 	}
-	headless  = phrase.Kind{Says: " is headless, and the package's is not. A deploy cannot give it a cluster IP", Heading: "Services are headless, unlike the package's, and a deploy cannot give them a cluster IP"}
-	takenBack = phrase.Kind{Says: "The deploy takes back what another wrote: ", Heading: "objects have fields that another wrote, which the deploy takes back"}
-	doubtful  = phrase.Kind{Says: ", the cluster would refuse", Heading: "objects would be refused"}
+	beyondRepair = phrase.Kind{
+		Says: ", and a deploy cannot repair that", Heading: "objects have drifted, and a deploy cannot repair that",
+	}
+	noDryRun = phrase.Kind{
+		Says:    " was compared without the server's help, as it refused a dry run",
+		Heading: "objects were compared without the server's help, as it refused a dry run",
+	}
+	notValidated = phrase.Kind{
+		Says:    " could not be validated, and the deploy will fail if this lasts",
+		Heading: "objects could not be validated, and the deploy will fail if this lasts",
+	}
+	staleKeys = phrase.Kind{
+		Says: " still has keys that the package does not, and a deploy cannot remove one that came from stringData",
+		Heading: "Secrets still have keys that the package does not, " +
+			"and a deploy cannot remove one that came from stringData",
+	}
+	headless = phrase.Kind{
+		Says:    " is headless, and the package's is not. A deploy cannot give it a cluster IP",
+		Heading: "Services are headless, unlike the package's, and a deploy cannot give them a cluster IP",
+	}
+	takenBack = phrase.Kind{
+		Says:    "The deploy takes back what another wrote: ",
+		Heading: "objects have fields that another wrote, which the deploy takes back",
+	}
+	doubtful = phrase.Kind{Says: ", the cluster would refuse", Heading: "objects would be refused"}
 )
 
 func lackingPart(part, verb string) phrase.Kind {
 	return phrase.Kind{
-		Says:    " does not have the " + part + " that the package gives it, and zarf does not " + verb + " a namespace that exists",
-		Heading: "namespaces do not have the " + part + " that the package gives them, and zarf does not " + verb + " a namespace that exists",
+		Says: " does not have the " + part + " that the package gives it, and zarf does not " +
+			verb + " a namespace that exists",
+		Heading: "namespaces do not have the " + part +
+			" that the package gives them, and zarf does not " + verb + " a namespace that exists",
 	}
 }
 
 // GroupWarnings makes one warning of all that are of one kind, whichever releases they are about.
 func GroupWarnings(warnings []string) []string {
-	return phrase.Group(warnings, unhealthy, terminating, addedFields, outdatedCRD, othersCRD, unknownKind, beyondRepair, noDryRun, notValidated,
-		staleKeys, headless, takenBack, doubtful, lackingPart("labels", "label"), lackingPart("annotations", "annotate"))
+	return phrase.Group(warnings, unhealthy, terminating, addedFields,
+		outdatedCRD, othersCRD, unknownKind, beyondRepair, noDryRun, notValidated,
+		staleKeys, headless, takenBack, doubtful, lackingPart("labels",
+			"label"), lackingPart("annotations", "annotate"))
 }

@@ -55,7 +55,9 @@ func Health(ctx context.Context, client *kube.Client, releases []*kube.Release, 
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), nil
 }
 
-func examine(ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured, namespace string, ignore drift.Rules) (string, error) {
+func examine(
+	ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured, namespace string, ignore drift.Rules,
+) (string, error) {
 	ref, resource, err := client.Locate(manifest, namespace)
 	var live *unstructured.Unstructured
 	if err == nil {
@@ -65,13 +67,15 @@ func examine(ctx context.Context, client *kube.Client, manifest *unstructured.Un
 	case err == nil:
 		return judge(ref, live), nil
 	case apierrors.IsServiceUnavailable(err):
-		return fmt.Sprintf("%s cannot be read: the server behind %s does not answer.", ref, manifest.GetAPIVersion()), nil
+		return fmt.Sprintf("%s cannot be read: the server behind %s does not answer.",
+			ref, manifest.GetAPIVersion()), nil
 	case !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err):
 		return "", fmt.Errorf("reading the health of %s: %w", ref, err)
 	case ignore.ExcuseAbsence(ref, manifest):
 		return "", nil
 	case meta.IsNoMatchError(err):
-		return fmt.Sprintf("%s is missing: the cluster does not serve that kind in %s.", ref, manifest.GetAPIVersion()), nil
+		return fmt.Sprintf("%s is missing: the cluster does not serve that kind in %s.",
+			ref, manifest.GetAPIVersion()), nil
 	}
 	return fmt.Sprintf("%s is missing.", ref), nil
 }
@@ -109,7 +113,8 @@ func settledFault(ref kube.Ref, live *unstructured.Unstructured) string {
 			return "its containers have ended in failure"
 		}
 	case "apps/StatefulSet":
-		wanted, ready := status.GetIntField(live.Object, ".spec.replicas", 1), status.GetIntField(live.Object, ".status.readyReplicas", 0)
+		wanted, ready := status.GetIntField(live.Object, ".spec.replicas",
+			1), status.GetIntField(live.Object, ".status.readyReplicas", 0)
 		if ready < wanted {
 			return fmt.Sprintf("Ready: %d/%d", ready, wanted)
 		}

@@ -92,21 +92,27 @@ func (m Masker) FileDiffs(changes []FileChange) (diffs []module.Diff) {
 			if unreadable := new(fs.PathError); errors.As(cause, &unreadable) {
 				cause = unreadable.Err
 			}
-			notes = append(notes, fmt.Sprintf("%s (written, and what is there cannot be read: %v): %s", subject, cause, describeFile(after)))
+			notes = append(notes, fmt.Sprintf("%s (written, and what is there cannot be read: %v): %s",
+				subject, cause, describeFile(after)))
 		case sameContent:
 		case hasLines(before) && hasLines(after) && after.Text+before.Text != "" && len(diffs) < mostFiles:
 			old, updated := m.maskFile(after.Path, before.Text, *after, change.Old)
-			diffs = append(diffs, module.Diff{BeforeHeader: subject, AfterHeader: fmt.Sprintf("%s (%s)", subject, action), Before: old, After: updated})
+			diffs = append(diffs, module.Diff{
+				BeforeHeader: subject, AfterHeader: fmt.Sprintf("%s (%s)", subject, action),
+				Before: old, After: updated,
+			})
 			if len(after.Incomplete) > 0 {
 				unknowns = append(unknowns, Incomplete(subject, after.Incomplete))
 			}
 		case action == drift.Create:
 			notes = append(notes, fmt.Sprintf("%s (%s): %s", subject, action, describeFile(after)))
 		default:
-			notes = append(notes, fmt.Sprintf("%s (%s): %s, in place of %s", subject, action, describeFile(after), describeFile(before)))
+			notes = append(notes,
+				fmt.Sprintf("%s (%s): %s, in place of %s", subject, action, describeFile(after), describeFile(before)))
 		}
 		if action == drift.Update && before.Mode.IsRegular() && after.Mode.IsRegular() && before.Mode != after.Mode {
-			notes = append(notes, fmt.Sprintf("%s (%s): mode %04o, in place of %04o", subject, action, uint32(after.Mode), uint32(before.Mode)))
+			notes = append(notes, fmt.Sprintf("%s (%s): mode %04o, in place of %04o",
+				subject, action, uint32(after.Mode), uint32(before.Mode)))
 		}
 	}
 	return append(append(diffs, Lines(notes)...), unknowns...)
@@ -126,7 +132,8 @@ func hasLines(file *render.FileText) bool {
 
 // isBinary is also true of a text that could drive a terminal.
 func isBinary(text string) bool {
-	return !utf8.ValidString(text) || strings.ContainsFunc(text, func(char rune) bool { return unicode.IsControl(char) && !unicode.IsSpace(char) })
+	return !utf8.ValidString(text) ||
+		strings.ContainsFunc(text, func(char rune) bool { return unicode.IsControl(char) && !unicode.IsSpace(char) })
 }
 
 // describeFile gives no hash, from which a short secret in a known text could be worked out.

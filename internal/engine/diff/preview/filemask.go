@@ -44,14 +44,16 @@ func (m Masker) maskFile(path, before string, after render.FileText, old OldSecr
 		return redact.Placeholder
 	}
 	name := filepath.Base(path)
-	isSecretFile := redact.IsSecretName(strings.TrimSuffix(name, filepath.Ext(name))) || redact.IsSecretName(filepath.Ext(name)) || slices.Contains(loginFiles, filepath.Ext(name))
+	isSecretFile := redact.IsSecretName(strings.TrimSuffix(name, filepath.Ext(name))) ||
+		redact.IsSecretName(filepath.Ext(name)) || slices.Contains(loginFiles, filepath.Ext(name))
 	maskedBefore := m.maskLines(oldLines, isSecretFile, func(line string) string {
 		isPublic, isKept := public[line]
 		key := lineKey.FindString(line)
 		keyPublic, keyKept := keyIsPublic[key]
 		switch {
 		case isPublic:
-		case isKept, old == AnySecrets, key != "" && keyKept && !keyPublic, old == OtherSecrets && (key == "" || !keyKept), key == "" && keyKept && !keyPublic:
+		case isKept, old == AnySecrets, key != "" && keyKept && !keyPublic,
+			old == OtherSecrets && (key == "" || !keyKept), key == "" && keyKept && !keyPublic:
 			return hide(line)
 		}
 		return line
@@ -62,7 +64,8 @@ func (m Masker) maskFile(path, before string, after render.FileText, old OldSecr
 		}
 		return hide(line)
 	})
-	return joinMarked(before, maskedBefore, newLines, maskedOld), joinMarked(after.Text, maskedAfter, oldLines, maskedNew)
+	return joinMarked(before, maskedBefore, newLines,
+		maskedOld), joinMarked(after.Text, maskedAfter, oldLines, maskedNew)
 }
 
 func linesOf(text string) []string {

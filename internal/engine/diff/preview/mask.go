@@ -12,10 +12,12 @@ import (
 )
 
 // Fields lists the fields that hold sensitive values, but not the values. Receipts store it, so that a later diff
-// can mask a secret that the task no longer knows. An entry reads "Deployment.apps/web /spec/...", and covers all below it.
+// can mask a secret that the task no longer knows.
+// An entry reads "Deployment.apps/web /spec/...", and covers all below it.
 type Fields []string
 
-// SensitiveFields finds the fields of the releases that hold one of the secrets, or that a render found to depend on one.
+// SensitiveFields finds the fields of the releases that hold one of the secrets, or that a render
+// found to depend on one.
 // Give it rendered releases as well as stored ones: only a render shows where a reshaped secret, or an action's, goes.
 func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 	var found Fields
@@ -28,7 +30,8 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 			ref := kube.RefOf(object)
 			// What lies below a masked section is left out, since its keys can be the secret.
 			known := rendered[objectKey(ref)]
-			if unnamed := rendered[fieldpath.ObjectKey(ref, fieldpath.AnyName)]; slices.Contains(unnamed, fieldpath.Name) && secrets.Contains(ref.Name) {
+			if unnamed := rendered[fieldpath.ObjectKey(ref, fieldpath.AnyName)]; slices.Contains(unnamed,
+				fieldpath.Name) && secrets.Contains(ref.Name) {
 				ref.Name, known = fieldpath.AnyName, unnamed
 			}
 			for _, leaf := range fieldpath.Leaves(tidy(object), known) {
@@ -94,7 +97,8 @@ func (m Masker) mask(ref kube.Ref, recorded []string, before, after map[string]a
 		sensitive[field] = true
 	}
 	for _, leaf := range slices.Concat(old, updated) {
-		sensitive[leaf.Field] = sensitive[leaf.Field] || fieldpath.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
+		sensitive[leaf.Field] = sensitive[leaf.Field] ||
+			fieldpath.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
 			holdsSecret(leaf, m.Secrets) || (m.HideAll && !leaf.Identifies())
 	}
 	oldValues, newValues := fieldpath.Index(old), fieldpath.Index(updated)

@@ -26,7 +26,9 @@ func (m Masker) Diffs(changes []drift.Change) ([]module.Diff, error) {
 		unnamed := fieldpath.ObjectKey(change.Ref, fieldpath.AnyName)
 		m.mask(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[unnamed]), before, after)
 
-		diff := module.Diff{BeforeHeader: change.Ref.String(), AfterHeader: fmt.Sprintf("%s (%s)", change.Ref, change.Action)}
+		diff := module.Diff{
+			BeforeHeader: change.Ref.String(), AfterHeader: fmt.Sprintf("%s (%s)", change.Ref, change.Action),
+		}
 		var err error
 		if diff.Before, err = text(before); err == nil {
 			diff.After, err = text(after)
@@ -41,7 +43,10 @@ func (m Masker) Diffs(changes []drift.Change) ([]module.Diff, error) {
 
 // Incomplete is the diff that says what a preview of subject could not know.
 func Incomplete(subject string, unknowns []string) module.Diff {
-	return module.Diff{Prepared: fmt.Sprintf("The diff of %s is incomplete: it depends on %s.\n", subject, strings.Join(unknowns, "; "))}
+	return module.Diff{
+		Prepared: fmt.Sprintf("The diff of %s is incomplete: it depends on %s.\n",
+			subject, strings.Join(unknowns, "; ")),
+	}
 }
 
 func text(object map[string]any) (string, error) {

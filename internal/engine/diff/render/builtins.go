@@ -78,7 +78,8 @@ func (s *scope) htpasswd() (string, error) {
 	if s.in.KeepSalts && s.stored != nil {
 		stored, _, err := unstructured.NestedString(s.stored.Config, "secrets", "htpasswd")
 		push, pull, _ := strings.Cut(stored, "\n")
-		if err == nil && admits(push, registry.PushUsername, registry.PushPassword) && admits(pull, registry.PullUsername, registry.PullPassword) {
+		if err == nil && admits(push, registry.PushUsername, registry.PushPassword) &&
+			admits(pull, registry.PullUsername, registry.PullPassword) {
 			// The placeholder stands in a quoted YAML string, so its line break is an escape.
 			return push + `\n` + pull, nil
 		}

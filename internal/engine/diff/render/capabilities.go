@@ -21,7 +21,9 @@ func Served(client *kube.Client, crds ...*unstructured.Unstructured) (kube.Serve
 	if err := r.loadCapabilities(); err != nil {
 		return kube.Served{}, err
 	}
-	return kube.Served{KubeVersion: r.capabilities.KubeVersion.Version, APIs: r.capabilities.APIVersions, Down: r.down}, nil
+	return kube.Served{
+		KubeVersion: r.capabilities.KubeVersion.Version, APIs: r.capabilities.APIVersions, Down: r.down,
+	}, nil
 }
 
 func capabilitiesOf(client *kube.Client) (*common.Capabilities, error) {
@@ -33,7 +35,9 @@ func capabilitiesOf(client *kube.Client) (*common.Capabilities, error) {
 	if err != nil {
 		return nil, err
 	}
-	capabilities.KubeVersion = common.KubeVersion{Version: version.GitVersion, Major: version.Major, Minor: version.Minor}
+	capabilities.KubeVersion = common.KubeVersion{
+		Version: version.GitVersion, Major: version.Major, Minor: version.Minor,
+	}
 	capabilities.APIVersions, err = action.GetVersionSet(client.Discovery)
 	return capabilities, err
 }
@@ -59,8 +63,11 @@ func (r *Renderer) serve(objects []*unstructured.Unstructured) {
 		if kind == "" {
 			continue
 		}
-		replaced := func(api string) bool { return strings.HasPrefix(api, group+"/") && strings.HasSuffix(api, "/"+kind) }
-		r.capabilities.APIVersions = append(slices.DeleteFunc(slices.Clone(r.capabilities.APIVersions), replaced), apis...)
+		replaced := func(api string) bool {
+			return strings.HasPrefix(api, group+"/") && strings.HasSuffix(api, "/"+kind)
+		}
+		r.capabilities.APIVersions = append(slices.DeleteFunc(slices.Clone(r.capabilities.APIVersions), replaced),
+			apis...)
 	}
 }
 
@@ -91,26 +98,31 @@ func apisOf(objects []*unstructured.Unstructured) (all []string) {
 	return all
 }
 
-// unserved lists the stored objects whose API has gone, on which Helm's upgrade would fail. zarf sees to Kubernetes' own.
+// unserved lists the stored objects whose API has gone, on which Helm's upgrade would fail.
+// zarf sees to Kubernetes' own.
 func (r *Renderer) unserved(s *scope) []*unstructured.Unstructured {
 	if s.stored == nil || s.helm.capabilities == nil {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(s.stored.Objects), func(object *unstructured.Unstructured) bool {
-		return scheme.Scheme.IsGroupRegistered(kube.RefOf(object).Group) || slices.Contains(r.down, object.GetAPIVersion()) ||
+		return scheme.Scheme.IsGroupRegistered(kube.RefOf(object).Group) ||
+			slices.Contains(r.down, object.GetAPIVersion()) ||
 			s.helm.capabilities.APIVersions.Has(object.GetAPIVersion()+"/"+object.GetKind())
 	})
 }
 
 var namedAPI = regexp.MustCompile(`APIVersions\.Has\s+"([^"]+)"`)
 
-// noteCapabilities finds what a release's chart asks, and whether it renders as it did with the answers of its last deploy.
+// noteCapabilities finds what a release's chart asks, and whether it renders as it did with the
+// answers of its last deploy.
 func (r *Renderer) noteCapabilities(s *scope, release *Release) {
 	if s.helm.capabilities == nil {
 		return
 	}
 	earlier, wasDeployed := r.in.Capabilities[release.Key()]
-	now := earlier.AnsweredBy(kube.Served{KubeVersion: s.helm.capabilities.KubeVersion.Version, APIs: s.helm.capabilities.APIVersions, Down: r.down})
+	now := earlier.AnsweredBy(kube.Served{
+		KubeVersion: s.helm.capabilities.KubeVersion.Version, APIs: s.helm.capabilities.APIVersions, Down: r.down,
+	})
 	if wasDeployed && s.stored != nil && !release.Unrendered {
 		// A chart that leaves out its CRD when the API is there would otherwise delete it on every second run.
 		earlier.APIs = maps.Collect(maps.All(earlier.APIs))

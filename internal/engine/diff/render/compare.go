@@ -122,7 +122,8 @@ func (c comparison) object(object, other map[string]any) []string {
 				return ours.Has(fieldpath.Node{Field: node.Field, Value: value})
 			}))
 			return false
-		case !node.IsScalar() && slices.ContainsFunc(counterparts, func(value any) bool { return fieldpath.Node{Value: value}.IsScalar() }):
+		case !node.IsScalar() &&
+			slices.ContainsFunc(counterparts, func(value any) bool { return fieldpath.Node{Value: value}.IsScalar() }):
 			differing = append(differing, node.Field)
 		default:
 			return true

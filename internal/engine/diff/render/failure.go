@@ -31,7 +31,8 @@ func (f *Failure) lacks(byTask, byStep bool, missing ...string) {
 	}
 }
 
-// failed returns an error if nothing could keep zarf from meeting the same failure, and otherwise an unrendered release.
+// failed returns an error if nothing could keep zarf from meeting the same failure, and otherwise
+// an unrendered release.
 func (r *Renderer) failed(ctx context.Context, again secondRender, cause error) (*Release, error) {
 	s := again.first
 	if _, isFixed := errors.AsType[refusal](cause); isFixed {
@@ -40,10 +41,14 @@ func (r *Renderer) failed(ctx context.Context, again secondRender, cause error) 
 	if ctx.Err() != nil || errors.Is(cause, textfile.ErrLimit) {
 		return nil, again.maskFailure(ctx, cause)
 	}
-	release := &Release{Release: kube.Release{Name: again.from.Name.Name, Namespace: again.from.Namespace, CRDs: s.helm.crds}, Unrendered: true}
+	release := &Release{
+		Release:    kube.Release{Name: again.from.Name.Name, Namespace: again.from.Namespace, CRDs: s.helm.crds},
+		Unrendered: true,
+	}
 	failure := &Failure{}
 	if !strings.HasPrefix(cause.Error(), "parse error") {
-		failure.lacks(true, true, slices.DeleteFunc(slices.Clone(s.incomplete), func(what string) bool { return what == injectionMarker })...)
+		failure.lacks(true, true,
+			slices.DeleteFunc(slices.Clone(s.incomplete), func(what string) bool { return what == injectionMarker })...)
 		// A stand-in is itself the likeliest cause of any failure but the chart's own complaint.
 		release.Incomplete = failure.Missing
 		if len(failure.Missing) > 0 && (!isComplaint(cause) || HasMarker(cause.Error())) {
@@ -96,15 +101,20 @@ func (r *Renderer) askCluster(ctx context.Context, again secondRender, cause err
 	}
 }
 
-// followsSteps reports whether the deploy runs anything before this release that can add to the cluster, or wait for it.
+// followsSteps reports whether the deploy runs anything before this release that can add to the
+// cluster, or wait for it.
 func (r *Renderer) followsSteps(s *scope, from source) bool {
-	index := slices.IndexFunc(r.in.Package.Components, func(c v1alpha1.ZarfComponent) bool { return c.Name == s.component.Name })
+	index := slices.IndexFunc(r.in.Package.Components, func(c v1alpha1.ZarfComponent) bool {
+		return c.Name == s.component.Name
+	})
 	acts := func(c v1alpha1.ZarfComponent) bool {
 		actions := c.Actions.OnDeploy
-		return len(c.Charts)+len(c.Manifests)+len(c.HealthChecks)+len(c.Repos)+len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
+		return len(c.Charts)+len(c.Manifests)+len(c.HealthChecks)+len(c.Repos)+
+			len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
 	}
 	return r.in.ProvisionalState || len(s.component.Actions.OnDeploy.Before) > 0 ||
-		Names(r.in.Package.Metadata.Name, s.component)[0] != from.Name || slices.ContainsFunc(r.in.Package.Components[:index], acts)
+		Names(r.in.Package.Metadata.Name, s.component)[0] != from.Name ||
+		slices.ContainsFunc(r.in.Package.Components[:index], acts)
 }
 
 func breaksSchema(err error) bool {
@@ -121,7 +131,8 @@ func withCure(cause, masked error) error {
 	case errors.Is(cause, ErrTemplate):
 		return masked
 	case isComplaint(cause):
-		return fmt.Errorf("%w\nGive the chart what it asks for in set_variables, set_values or values, or correct the package", masked)
+		return fmt.Errorf("%w\nGive the chart what it asks for in set_variables, "+
+			"set_values or values, or correct the package", masked)
 	}
 	return fmt.Errorf("%w\nCorrect the package, or the variables and values that it is given", masked)
 }

@@ -56,7 +56,8 @@ func (r *Renderer) files(ctx context.Context, s *scope) ([]hostFile, error) {
 			return nil, fmt.Errorf("rendering file %s of component %s: %w", entry.Target, component, err)
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b hostFile) int { return strings.Compare(a.Path, b.Path) }), nil
+	return slices.SortedFunc(maps.Values(found),
+		func(a, b hostFile) int { return strings.Compare(a.Path, b.Path) }), nil
 }
 
 func (s *scope) addFiles(ctx context.Context, found map[string]hostFile, source string, entry v1alpha1.ZarfFile) error {

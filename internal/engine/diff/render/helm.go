@@ -56,7 +56,9 @@ type helmRun struct {
 
 // dryRun runs Helm's own install or upgrade. Only lookup reaches the cluster. Helm's storage is in memory and its
 // Kubernetes client is inert, so nothing can be written, and a kind that the cluster does not serve yet is no obstacle.
-func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder string, past history) (*kube.Release, error) {
+func (r *Renderer) dryRun(
+	ctx context.Context, s *scope, from source, folder string, past history,
+) (*kube.Release, error) {
 	chart, values, err := from.load(ctx, s, folder)
 	if err != nil {
 		return nil, err
@@ -86,7 +88,9 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 	if appliesCRDs {
 		r.serve(crds)
 	}
-	s.helm = helmRun{chart: chart, values: values, crds: crds, options: past.options(from.Name), capabilities: r.capabilities.Copy()}
+	s.helm = helmRun{
+		chart: chart, values: values, crds: crds, options: past.options(from.Name), capabilities: r.capabilities.Copy(),
+	}
 
 	var result helmrelease.Releaser
 	if past.last == nil {
@@ -118,7 +122,9 @@ func (r *Renderer) dryRun(ctx context.Context, s *scope, from source, folder str
 }
 
 func (h history) options(name Name) common.ReleaseOptions {
-	options := common.ReleaseOptions{Name: name.Name, Namespace: name.Namespace, Revision: 1, IsInstall: h.last == nil, IsUpgrade: h.last != nil}
+	options := common.ReleaseOptions{
+		Name: name.Name, Namespace: name.Namespace, Revision: 1, IsInstall: h.last == nil, IsUpgrade: h.last != nil,
+	}
 	if h.last != nil {
 		options.Revision += h.last.Revision
 	}
@@ -179,7 +185,8 @@ func convert(result helmrelease.Releaser) (*kube.Release, error) {
 		return nil, err
 	}
 	release := &kube.Release{
-		Name: rendered.Name, Namespace: rendered.Namespace, Revision: rendered.Version, Config: rendered.Config, Objects: objects,
+		Name: rendered.Name, Namespace: rendered.Namespace,
+		Revision: rendered.Version, Config: rendered.Config, Objects: objects,
 		ServerSide: rendered.ApplyMethod == string(releasev1.ApplyMethodServerSideApply),
 	}
 	for _, hook := range rendered.Hooks {

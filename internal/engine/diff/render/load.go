@@ -18,7 +18,9 @@ import (
 )
 
 // parsedOnLoad names the files of a chart that Helm parses, with no limits, before it renders anything.
-var parsedOnLoad = []string{"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json"}
+var parsedOnLoad = []string{
+	"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json",
+}
 
 func loadArchive(name string) (*chartv2.Chart, error) {
 	file, err := os.Open(name)

@@ -37,7 +37,8 @@ func (p *postRenderer) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
 	if err := textfile.Bounded([]byte(text)); err != nil {
 		return nil, err
 	}
-	hooks, documents, err := releaseutil.SortManifests(map[string]string{"chart.yaml": text}, nil, releaseutil.InstallOrder)
+	hooks, documents, err := releaseutil.SortManifests(map[string]string{"chart.yaml": text},
+		nil, releaseutil.InstallOrder)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,8 @@ func agentLabels(object *unstructured.Unstructured) []string {
 	case "CronJob.batch":
 		return cronJobPodLabels
 	case "Pod", "Application.argoproj.io", "ApplicationSet.argoproj.io", "AppProject.argoproj.io",
-		"GitRepository.source.toolkit.fluxcd.io", "OCIRepository.source.toolkit.fluxcd.io", "HelmRepository.source.toolkit.fluxcd.io":
+		"GitRepository.source.toolkit.fluxcd.io", "OCIRepository.source.toolkit.fluxcd.io",
+		"HelmRepository.source.toolkit.fluxcd.io":
 		return ownLabels
 	case "Secret":
 		if object.GetLabels()["argocd.argoproj.io/secret-type"] == "repository" {

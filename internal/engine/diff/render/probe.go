@@ -26,8 +26,10 @@ type probe struct {
 }
 
 // unrepeatable names the template functions that give another result each time.
-var unrepeatable = strings.Fields(`ago bcrypt encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey
-	genSignedCert genSignedCertWithKey htpasswd now randAlpha randAlphaNum randAscii randBytes randInt randNumeric shuffle uuidv4`)
+var unrepeatable = strings.Fields(`
+	ago bcrypt encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey
+	genSignedCert genSignedCertWithKey htpasswd now randAlpha randAlphaNum randAscii randBytes randInt
+	randNumeric shuffle uuidv4`)
 
 func newProbe(run helmRun, client *kube.Client) *probe {
 	p := &probe{helmRun: run, engine: engine.Engine{CustomTemplateFuncs: template.FuncMap{}}}

@@ -22,7 +22,8 @@ type listUse struct {
 	wasAsked bool
 }
 
-// watchedCapabilities stands for Helm's in templates. Its fields are exported, since a chart's deepCopy drops any other.
+// watchedCapabilities stands for Helm's in templates.
+// Its fields are exported, since a chart's deepCopy drops any other.
 type watchedCapabilities struct {
 	HelmVersion any
 	Questions   func() *questions
@@ -37,7 +38,9 @@ func (q *questions) watched() watchedCapabilities {
 }
 
 func (q *questions) result() kube.Capabilities {
-	if q.answers.AllAPIs = slices.ContainsFunc(q.lists, func(use *listUse) bool { return !use.wasAsked }); q.answers.AllAPIs {
+	q.answers.AllAPIs = slices.ContainsFunc(q.lists,
+		func(use *listUse) bool { return !use.wasAsked })
+	if q.answers.AllAPIs {
 		for _, api := range q.capabilities.APIVersions {
 			q.answers.APIs[api] = true
 		}
@@ -65,7 +68,9 @@ func (w watchedCapabilities) APIVersions() watchedAPIs {
 
 // MarshalJSON is for a template's toJson and toYaml.
 func (w watchedCapabilities) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string]any{"KubeVersion": w.KubeVersion(), "APIVersions": w.APIVersions(), "HelmVersion": w.HelmVersion})
+	return json.Marshal(map[string]any{
+		"KubeVersion": w.KubeVersion(), "APIVersions": w.APIVersions(), "HelmVersion": w.HelmVersion,
+	})
 }
 
 // Has is for templates. A copy of the list has no listUse, and so counts as read whole.

@@ -24,14 +24,16 @@ func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format
 
 func checkName(name string) error {
 	if chartutil.ValidateReleaseName(name) != nil {
-		return refuse("Helm does not accept the release name %q. Give the chart a releaseName of at most 53 lower-case letters, digits, dashes and dots", name)
+		return refuse("Helm does not accept the release name %q. "+
+			"Give the chart a releaseName of at most 53 lower-case letters, digits, dashes and dots", name)
 	}
 	return nil
 }
 
 func checkKubeVersion(chart *chartv2.Chart, cluster common.KubeVersion) error {
 	if needed := chart.Metadata.KubeVersion; needed != "" && !chartutil.IsCompatibleRange(needed, cluster.String()) {
-		return refuse("the chart requires kubeVersion %s, and the cluster runs %s. Use a package made for this version of Kubernetes", needed, cluster.Version)
+		return refuse("the chart requires kubeVersion %s, and the cluster runs %s. "+
+			"Use a package made for this version of Kubernetes", needed, cluster.Version)
 	}
 	return nil
 }
@@ -44,7 +46,8 @@ func (h history) check() error {
 		return nil
 	}
 	return refuse("the Helm %s is %s and still has its history, so Helm will neither install nor upgrade it. "+
-		"Finish its removal with zarf_package_remove, or with `zarf tools helm uninstall %s --namespace %s`", h.base, h.base.Status, h.base.Name, h.base.Namespace)
+		"Finish its removal with zarf_package_remove, or with `zarf tools helm uninstall %s --namespace %s`",
+		h.base, h.base.Status, h.base.Name, h.base.Namespace)
 }
 
 // checkSize encodes a release as Helm does for its Secret.
@@ -63,8 +66,10 @@ func checkSize(release helmrelease.Releaser) error {
 		return err
 	}
 	if size := base64.StdEncoding.EncodedLen(packed.Len()); size > corev1.MaxSecretSize {
-		return refuse("the release is too large: Helm keeps its chart, values and objects in one Secret, which would need %d bytes and holds %d. "+
-			"Split it into several charts or manifests, or leave unused files out of the chart with .helmignore", size, corev1.MaxSecretSize)
+		return refuse("the release is too large: Helm keeps its chart, "+
+			"values and objects in one Secret, which would need %d bytes and holds %d. "+
+			"Split it into several charts or manifests, or leave unused files out of the chart with .helmignore",
+			size, corev1.MaxSecretSize)
 	}
 	return nil
 }

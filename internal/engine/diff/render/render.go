@@ -53,7 +53,8 @@ type Inputs struct {
 	State *state.State
 	// ProvisionalState says that State holds stand-ins, such as for what an init will generate.
 	ProvisionalState bool
-	// KeepSalts reuses the registry's stored password hashes if they are still right, where a deploy would salt them anew.
+	// KeepSalts reuses the registry's stored password hashes if they are still right, where a
+	// deploy would salt them anew.
 	// It is for judging whether a stored release agrees with the package.
 	KeepSalts bool
 	// UpgradeCRDs says that the charts' crds folders are applied on an upgrade too.
@@ -82,7 +83,8 @@ type Release struct {
 	// Failure says why, unless the cause may be a marker.
 	Failure *Failure
 
-	// Base is the stored revision that the deploy upgrades, or nil. Unserved lists those of its objects whose API is gone.
+	// Base is the stored revision that the deploy upgrades, or nil.
+	// Unserved lists those of its objects whose API is gone.
 	Base     *kube.Release
 	Unserved []*unstructured.Unstructured
 	// NoValues says that the chart is given none, in which case Helm would reuse those of Base.

@@ -91,12 +91,14 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string
 				output = ActionMarker(name)
 				s.actionVariables = append(s.actionVariables, name)
 			}
-			s.variables.SetVariable(name, output, variable.Sensitive || (isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
+			s.variables.SetVariable(name, output, variable.Sensitive ||
+				(isSet && declared.Sensitive), variable.AutoIndent, v1alpha1.RawVariableType)
 		}
 		for _, set := range action.SetValues {
 			s.actionValues = append(s.actionValues, set.Key)
 			// A marker cannot stand in for a structure: templates that reach into one use the package's own, or fail.
-			if _, err := s.values.Extract(value.Path(set.Key)); err == nil && set.Type != "" && set.Type != v1alpha1.SetValueString {
+			if _, err := s.values.Extract(value.Path(set.Key)); err == nil &&
+				set.Type != "" && set.Type != v1alpha1.SetValueString {
 				continue
 			}
 			if err := s.values.Set(value.Path(set.Key), ActionMarker(set.Key)); err != nil {
@@ -106,7 +108,8 @@ func (s *scope) imagine(actions []v1alpha1.ZarfComponentAction, known map[string
 	}
 }
 
-// ActionMarker stands in for what an action would set. It is fit to stand in a name, a label or any YAML scalar, and no marker contains another.
+// ActionMarker stands in for what an action would set.
+// It is fit to stand in a name, a label or any YAML scalar, and no marker contains another.
 func ActionMarker(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '.' })
 	return "unknown-" + strings.Join(words, "-") + markerSuffix

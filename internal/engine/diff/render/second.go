@@ -69,7 +69,8 @@ func (r secondRender) maskFailure(ctx context.Context, failure error) error {
 		return failure
 	}
 	var common []string
-	cure := ". The cause is the content of a secret. If that has characters which YAML reads, such as a quote, # or :, " +
+	cure := ". The cause is the content of a secret. " +
+		"If that has characters which YAML reads, such as a quote, # or :, " +
 		"give one without them, or have the package quote it"
 	if _, err := r.run(ctx, standIn(opaque, false)); err != nil {
 		common = word.FindAllString(err.Error(), -1)
@@ -79,7 +80,8 @@ func (r secondRender) maskFailure(ctx context.Context, failure error) error {
 	whole := word.FindAllString(all, -1)
 	text := word.ReplaceAllStringFunc(known.MaskMessage(failure.Error()), func(found string) string {
 		lower := strings.ToLower(found)
-		isPart := (len(found) >= shortestPart && strings.Contains(all, lower)) || (len(found) > 1 && slices.Contains(whole, lower))
+		isPart := (len(found) >= shortestPart && strings.Contains(all, lower)) ||
+			(len(found) > 1 && slices.Contains(whole, lower))
 		isEncoded := len(found) >= 3*shortestPart && strings.ContainsAny(found, "0123456789")
 		if slices.Contains(common, found) || (!isPart && !isEncoded) {
 			return found

@@ -15,7 +15,8 @@ func (s *scope) secretVariables() map[string]string {
 	for name, variable := range s.variables.GetSetVariableMap() {
 		text := variable.Value
 		if variable.Type == v1alpha1.FileVariableType {
-			content, _ := os.ReadFile(s.in.Env.Abs(variable.Value)) // zarf fills in nothing for a file that it cannot read.
+			content, _ := os.ReadFile(
+				s.in.Env.Abs(variable.Value)) // zarf fills in nothing for a file that it cannot read.
 			text = string(content)
 		}
 		if text != "" && (s.in.Sensitive.Covers(*variable) || redact.IsSecret("", text)) {
@@ -91,7 +92,9 @@ func (s *scope) replaceSecrets(standIn func(any) any) {
 	}
 	s.state = new(*s.state)
 	registry, git := &s.state.RegistryInfo, &s.state.GitServer
-	for _, secret := range []*string{&registry.PushPassword, &registry.PullPassword, &registry.Secret, &git.PushPassword, &git.PullPassword} {
+	for _, secret := range []*string{
+		&registry.PushPassword, &registry.PullPassword, &registry.Secret, &git.PushPassword, &git.PullPassword,
+	} {
 		*secret = text(*secret)
 	}
 	s.state.AgentTLS.Key = []byte(text(string(s.state.AgentTLS.Key)))

@@ -78,7 +78,9 @@ func sourcesOf(packageName string, component v1alpha1.ZarfComponent) []source {
 }
 
 // wrapManifests makes a chart whose templates print the manifests verbatim.
-func (s *scope) wrapManifests(ctx context.Context, name string, manifest v1alpha1.ZarfManifest, folder string) (*chartv2.Chart, error) {
+func (s *scope) wrapManifests(
+	ctx context.Context, name string, manifest v1alpha1.ZarfManifest, folder string,
+) (*chartv2.Chart, error) {
 	chart := &chartv2.Chart{Metadata: &chartv2.Metadata{APIVersion: chartv2.APIVersionV2, Name: name, Version: "0.1.0"}}
 	for i := range len(manifest.Files) + len(manifest.Kustomizations) {
 		file, isTemplate := layout.ManifestFileName(manifest.Name, i), manifest.IsTemplate()
@@ -90,12 +92,16 @@ func (s *scope) wrapManifests(ctx context.Context, name string, manifest v1alpha
 		if err != nil {
 			return nil, err
 		}
-		chart.Templates = append(chart.Templates, &common.File{Name: file, Data: []byte("{{" + strconv.Quote(text) + "}}")})
+		chart.Templates = append(chart.Templates, &common.File{
+			Name: file, Data: []byte("{{" + strconv.Quote(text) + "}}"),
+		})
 	}
 	return chart, nil
 }
 
-func (s *scope) loadChart(ctx context.Context, definition v1alpha1.ZarfChart, folder string) (*chartv2.Chart, map[string]any, error) {
+func (s *scope) loadChart(
+	ctx context.Context, definition v1alpha1.ZarfChart, folder string,
+) (*chartv2.Chart, map[string]any, error) {
 	if s.in.Client == nil {
 		s.dependsOn("a cluster that does not exist yet")
 	}
@@ -111,7 +117,8 @@ func (s *scope) loadChart(ctx context.Context, definition v1alpha1.ZarfChart, fo
 
 	values := map[string]any{}
 	for i := range len(definition.ValuesFiles) + len(definition.TemplatedValuesFiles) {
-		text, err := s.expandFile(ctx, paths.ValuesFile(definition.Name, definition.Version, i), i >= len(definition.ValuesFiles))
+		text, err := s.expandFile(ctx, paths.ValuesFile(definition.Name, definition.Version, i),
+			i >= len(definition.ValuesFiles))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -163,7 +170,8 @@ func (s *scope) overrides(chart v1alpha1.ZarfChart) (value.Values, error) {
 			err = overrides.Set(value.Path(mapping.TargetPath), mapped)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w: mapping value %s to %s: %w. Set it in values or set_values", ErrTemplate, mapping.SourcePath, mapping.TargetPath, err)
+			return nil, fmt.Errorf("%w: mapping value %s to %s: %w. Set it in values or set_values",
+				ErrTemplate, mapping.SourcePath, mapping.TargetPath, err)
 		}
 	}
 	given := value.Values(s.in.ChartOverrides[s.component.Name][chart.Name]).DeepCopy()

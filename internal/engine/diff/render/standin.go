@@ -49,11 +49,14 @@ func opaque(secret string) string {
 	return base64.StdEncoding.EncodeToString([]byte(digits[:length]))
 }
 
-// sameShape changes each letter and digit to another of its class, for a chart that checks a secret's length or parses it.
+// sameShape changes each letter and digit to another of its class, for a chart that checks a
+// secret's length or parses it.
 func sameShape(secret string) string {
 	shaped := []byte(secret)
 	for i, char := range shaped {
-		for _, class := range []string{"123456789", "abcdef", "ABCDEF", "ghijklmnopqrstuvwxyz", "GHIJKLMNOPQRSTUVWXYZ"} {
+		for _, class := range []string{
+			"123456789", "abcdef", "ABCDEF", "ghijklmnopqrstuvwxyz", "GHIJKLMNOPQRSTUVWXYZ",
+		} {
 			if at := strings.IndexByte(class, char); at >= 0 && (i == 0 || secret[i-1] != '\\') {
 				shaped[i] = class[(at+1)%len(class)]
 			}

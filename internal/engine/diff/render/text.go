@@ -109,7 +109,8 @@ func (s *scope) execute(ctx context.Context, text string) (string, error) {
 		return "", err
 	}
 	if text, err = template.Apply(ctx, text, objects); err != nil {
-		return "", fmt.Errorf("%w: %w. Give the task the values and variables that the template reads", ErrTemplate, err)
+		return "", fmt.Errorf("%w: %w. Give the task the values and variables that the template reads",
+			ErrTemplate, err)
 	}
 	return text, nil
 }

@@ -22,7 +22,8 @@ func (o Locking) AcquireFile(ctx context.Context, task *module.Task, path string
 		}
 		switch {
 		case err != nil:
-			return "", fmt.Errorf("cannot lock the package on this host: %w; set XDG_STATE_HOME to a lasting folder that this user can write", err)
+			return "", fmt.Errorf("cannot lock the package on this host: %w; "+
+				"set XDG_STATE_HOME to a lasting folder that this user can write", err)
 		case !locked:
 			return "another run on this host", nil
 		}
@@ -31,5 +32,7 @@ func (o Locking) AcquireFile(ctx context.Context, task *module.Task, path string
 	if err != nil {
 		return nil, err
 	}
-	return &Lock{Context: ctx, Waited: waited, lost: func() error { return nil }, release: func() { _ = file.Close() }}, nil
+	return &Lock{
+		Context: ctx, Waited: waited, lost: func() error { return nil }, release: func() { _ = file.Close() },
+	}, nil
 }

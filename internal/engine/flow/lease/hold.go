@@ -24,7 +24,8 @@ func (c *contender) hold(parent context.Context) *Lock {
 	go func() {
 		err := c.keepRenewing(renewing, lock.patient.Load)
 		if err != nil {
-			loss = fmt.Errorf("%w, having lost the Lease %s/%s: %w", zarfcli.ErrStopNow, namespace, c.name, kube.Explain(err))
+			loss = fmt.Errorf("%w, having lost the Lease %s/%s: %w",
+				zarfcli.ErrStopNow, namespace, c.name, kube.Explain(err))
 		}
 		close(done)
 		if loss != nil {

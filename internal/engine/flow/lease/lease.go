@@ -68,7 +68,8 @@ func Contended(ctx context.Context, task *module.Task, client kubernetes.Interfa
 		return false
 	}
 	if task.CheckMode {
-		task.Warn("the Lease %s/%s is held by %s, so this prediction may already be out of date", namespace, name, holderOf(current))
+		task.Warn("the Lease %s/%s is held by %s, so this prediction may already be out of date",
+			namespace, name, holderOf(current))
 	}
 	return true
 }
@@ -78,16 +79,22 @@ func holderOf(lease *coordinationv1.Lease) string {
 }
 
 // Acquire takes the named Lease, and creates the zarf namespace for it if need be. No other is held beside Prune.
-func (o Locking) Acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+func (o Locking) Acquire(
+	ctx context.Context, task *module.Task, client kubernetes.Interface, name string,
+) (*Lock, error) {
 	if name == Prune {
 		return o.acquireForPrune(ctx, task, client)
 	}
 	return o.acquireBesidePrune(ctx, task, client, name)
 }
 
-func (o Locking) acquire(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+func (o Locking) acquire(
+	ctx context.Context, task *module.Task, client kubernetes.Interface, name string,
+) (*Lock, error) {
 	host, _ := os.Hostname()
-	c := &contender{client: client, name: name, identity: fmt.Sprintf("%s (pid %d, run %.6s)", host, os.Getpid(), rand.Text())}
+	c := &contender{
+		client: client, name: name, identity: fmt.Sprintf("%s (pid %d, run %.6s)", host, os.Getpid(), rand.Text()),
+	}
 	waited, err := o.await(ctx, task, "the Lease "+namespace+"/"+name, func() (string, error) { return c.try(ctx) })
 	if err != nil {
 		return nil, err
@@ -98,7 +105,9 @@ func (o Locking) acquire(ctx context.Context, task *module.Task, client kubernet
 }
 
 // await calls try until it names no other holder.
-func (o Locking) await(ctx context.Context, task *module.Task, what string, try func() (string, error)) (waited bool, err error) {
+func (o Locking) await(
+	ctx context.Context, task *module.Task, what string, try func() (string, error),
+) (waited bool, err error) {
 	for deadline := time.Now().Add(o.LockTimeout); ; waited = true {
 		holder, err := try()
 		switch {
@@ -107,8 +116,9 @@ func (o Locking) await(ctx context.Context, task *module.Task, what string, try 
 		case holder == "":
 			return waited, nil
 		case !time.Now().Before(deadline):
-			return waited, fmt.Errorf("%s is held by %s, and lock_timeout (%s) has passed; let that run finish, or raise lock_timeout. "+
-				"A dead run's lock lapses within 30 seconds", what, holder, o.LockTimeout)
+			return waited, fmt.Errorf(
+				"%s is held by %s, and lock_timeout (%s) has passed; let that run finish, or raise lock_timeout. "+
+					"A dead run's lock lapses within 30 seconds", what, holder, o.LockTimeout)
 		}
 		task.Progress.Step("waiting for %s, held by %s", what, holder)
 		select {
@@ -130,7 +140,8 @@ func (c *contender) try(ctx context.Context) (holder string, err error) {
 	leases := c.client.CoordinationV1().Leases(namespace)
 	now := metav1.NowMicro()
 	ours := coordinationv1.LeaseSpec{
-		HolderIdentity: &c.identity, LeaseDurationSeconds: new(int32(duration / time.Second)), AcquireTime: &now, RenewTime: &now,
+		HolderIdentity: &c.identity, LeaseDurationSeconds: new(int32(duration / time.Second)),
+		AcquireTime: &now, RenewTime: &now,
 	}
 	current, err := leases.Get(ctx, c.name, metav1.GetOptions{})
 	switch {
@@ -157,7 +168,8 @@ func (c *contender) create(ctx context.Context, lease *coordinationv1.Lease) err
 	}
 	// zarf adopts a bare namespace.
 	bare := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
-	if _, err := c.client.CoreV1().Namespaces().Create(ctx, bare, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+	if _, err := c.client.CoreV1().Namespaces().Create(ctx, bare, metav1.CreateOptions{}); err != nil &&
+		!apierrors.IsAlreadyExists(err) {
 		return err
 	}
 	_, err := leases.Create(ctx, lease, metav1.CreateOptions{})

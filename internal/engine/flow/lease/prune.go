@@ -15,7 +15,8 @@ import (
 )
 
 // Prune is the Lease of a registry prune, which excludes every other. Each side takes its own Lease before it looks
-// for the other's, so they cannot both go ahead. Where they meet, the prune keeps its Lease and the other run steps back.
+// for the other's, so they cannot both go ahead.
+// Where they meet, the prune keeps its Lease and the other run steps back.
 const Prune = maintenance.Prune
 
 // prefix starts the name of every Lease but Prune.
@@ -30,7 +31,9 @@ func (o Locking) AwaitPrune(ctx context.Context, task *module.Task, client kuber
 	return err
 }
 
-func (o Locking) acquireBesidePrune(ctx context.Context, task *module.Task, client kubernetes.Interface, name string) (*Lock, error) {
+func (o Locking) acquireBesidePrune(
+	ctx context.Context, task *module.Task, client kubernetes.Interface, name string,
+) (*Lock, error) {
 	for waited := false; ; waited = true {
 		lock, err := o.acquire(ctx, task, client, name)
 		if err != nil {

@@ -1,6 +1,7 @@
 // Package converge brings a package's components into a cluster and onto a host, and does nothing when they are there.
 //
-// It joins four stages, each a package under internal: desired, observed, plan and outcome. See docs/contributing/architecture.md.
+// It joins four stages, each a package under internal: desired, observed, plan and outcome.
+// See docs/contributing/architecture.md.
 package converge
 
 import (
@@ -48,9 +49,12 @@ type Deployment struct {
 // Run converges the deployment, or in check mode says what that would take.
 func Run(ctx context.Context, task *module.Task, deployment Deployment, result *Result) error {
 	pkg, stack := deployment.Package, stackitem.From(ctx)
-	result.Package = PackageResult{Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity}
+	result.Package = PackageResult{
+		Name: pkg.Definition.Metadata.Name, Version: pkg.Definition.Metadata.Version, Identity: pkg.Identity,
+	}
 	want, err := desired.Resolve(ctx, task, desired.Request{
-		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command, Namespace: deployment.Namespace, Connected: deployment.Connected,
+		Params: (*desired.Params)(deployment.Params), Package: pkg, Command: deployment.Command,
+		Namespace: deployment.Namespace, Connected: deployment.Connected,
 		Prune: deployment.Prune, RollbackOnFailure: deployment.RollbackOnFailure,
 		Settings: deployment.Settings, Stack: stack,
 	})
@@ -63,7 +67,9 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 	}
 	result.Package.Components = desired.Names(desired.Definitions(want.Components))
 
-	observer := &observed.Observer{Access: &observed.Access{Task: task, Package: pkg, Desired: want}, Extension: deployment.Extension}
+	observer := &observed.Observer{
+		Access: &observed.Access{Task: task, Package: pkg, Desired: want}, Extension: deployment.Extension,
+	}
 	if stack.AsDeployed {
 		seen, err := observer.Observe(ctx)
 		if err == nil {
@@ -97,7 +103,8 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			stack.Summary.Outputs = result.describeOutputs(task, want, seen, p.Deploy)
 			result.describePrune(task, want, p)
 			result.describeKept(task, &stack.Summary, p.AllKept(want, seen))
-			return errors.Join(showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns), showPruned(task, p, p.Prune.Deletions))
+			return errors.Join(showDiff(task, p, p.Diff.Changes, p.Diff.Unknowns),
+				showPruned(task, p, p.Prune.Deletions))
 		},
 		Apply: func(lock *lease.Lock, seen *observed.Snapshot, p *plan.Plan) error {
 			result.describePlan(task, want, seen, p)

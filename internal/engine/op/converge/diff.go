@@ -19,8 +19,11 @@ func showOutcome(task *module.Task, p *plan.Plan, out *outcome.Outcome) error {
 	return showDiff(task, p, out.Changes, nil, sensitive...)
 }
 
-// showDiff shows the changes to objects and host files, then those that have no before and after, and then what is unknown.
-func showDiff(task *module.Task, p *plan.Plan, changes []drift.Change, unknowns []module.Diff, sensitive ...string) error {
+// showDiff shows the changes to objects and host files, then those that have no before and after,
+// and then what is unknown.
+func showDiff(
+	task *module.Task, p *plan.Plan, changes []drift.Change, unknowns []module.Diff, sensitive ...string,
+) error {
 	if !task.WantDiff || !p.Changes() {
 		return nil
 	}

@@ -72,7 +72,9 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	}
 }
 
-func (r *Result) describeOutcome(task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stackitem.Summary) {
+func (r *Result) describeOutcome(
+	task *module.Task, want *desired.Desired, out *outcome.Outcome, summary *stackitem.Summary,
+) {
 	r.ComponentsRan = out.Started
 	if out.After != nil {
 		r.describeStored(want, out.After)
@@ -85,7 +87,9 @@ func (r *Result) describeStored(want *desired.Desired, s *observed.Snapshot) {
 	r.Package.Releases = nil
 	for _, component := range want.Components {
 		for _, release := range s.Stored(component.Name) {
-			r.Package.Releases = append(r.Package.Releases, ReleaseResult{component.Name, release.Name, release.Namespace, release.Revision, release.Status})
+			r.Package.Releases = append(r.Package.Releases, ReleaseResult{
+				component.Name, release.Name, release.Namespace, release.Revision, release.Status,
+			})
 		}
 	}
 	if s.Record != nil {

@@ -9,7 +9,9 @@ import (
 )
 
 // review names the plan, and refuses one other than that to which the task or its stack is bound.
-func (r *Result) review(stack *stackitem.Context, digest stackitem.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan) (err error) {
+func (r *Result) review(
+	stack *stackitem.Context, digest stackitem.PlanDigest, want *desired.Desired, seen *observed.Snapshot, p *plan.Plan,
+) (err error) {
 	summary := &stack.Summary
 	summary.DeployedVersion, summary.Deployed = plan.DeployedVersion(seen)
 	r.PlanDigest = ""
@@ -39,8 +41,11 @@ func (r *Result) review(stack *stackitem.Context, digest stackitem.PlanDigest, w
 	return digest.Allows(r.PlanDigest)
 }
 
-// foresee shows a stack's preview what a refused package would change, so that its fault hides nothing of it or of later ones.
-func foresee(task *module.Task, stack *stackitem.Context, want *desired.Desired, seen *observed.Snapshot, refused *plan.Plan) error {
+// foresee shows a stack's preview what a refused package would change, so that its fault hides
+// nothing of it or of later ones.
+func foresee(
+	task *module.Task, stack *stackitem.Context, want *desired.Desired, seen *observed.Snapshot, refused *plan.Plan,
+) error {
 	p := refused.Unrefused(want, seen)
 	if p == nil {
 		return nil

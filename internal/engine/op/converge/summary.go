@@ -15,7 +15,8 @@ const (
 )
 
 // inThePast rewords the reasons that would contradict "deployed".
-var inThePast = strings.NewReplacer("it is not deployed", "it was not deployed before", "it has not been deployed", "it had not been deployed")
+var inThePast = strings.NewReplacer("it is not deployed", "it was not deployed before",
+	"it has not been deployed", "it had not been deployed")
 
 // summarise gives each cause once. One that holds for only some of the deployed components names them.
 func summarise(p *plan.Plan) string {

@@ -13,6 +13,8 @@ type RollbackResult struct {
 
 func (r *Result) describeUndo(undone *outcome.Undone) {
 	if undone != nil {
-		r.Rollback = &RollbackResult{undone.IsComplete, undone.Restored, undone.Uninstalled, undone.ActionsRan, undone.FilesWritten}
+		r.Rollback = &RollbackResult{
+			undone.IsComplete, undone.Restored, undone.Uninstalled, undone.ActionsRan, undone.FilesWritten,
+		}
 	}
 }

@@ -47,7 +47,8 @@ type Constraint struct {
 	PushesNoImages bool
 	// Needs names the components that must run whenever this one does.
 	Needs []string
-	// ActionOutputs lists each set of variables that its actions can set. With them it can be adopted despite its actions.
+	// ActionOutputs lists each set of variables that its actions can set.
+	// With them it can be adopted despite its actions.
 	ActionOutputs []map[string]string
 	// NextOutputs are the variables that its actions would set now, as far as that is known. The preview uses them.
 	NextOutputs map[string]string

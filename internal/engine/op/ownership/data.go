@@ -110,8 +110,9 @@ func (f *fates) guardHooks(operation Operation) {
 			lost = []kube.Ref{ref}
 		}
 		if len(lost) > 0 && f.KeepData {
-			f.refuse("a hook of Helm release %s would delete and replace %s, and so lose the data in %s. Deploy a build "+
-				"in which that hook has the annotation helm.sh/hook-delete-policy: hook-failed, or %s",
+			f.refuse(
+				"a hook of Helm release %s would delete and replace %s, and so lose the data in %s. Deploy a build "+
+					"in which that hook has the annotation helm.sh/hook-delete-policy: hook-failed, or %s",
 				operation.Release, ref, summary(kube.Strings(lost)), optOut)
 		} else if HoldsData(ref) {
 			f.data.Cascade[operation.Release] = append(f.data.Cascade[operation.Release], ref)
@@ -143,7 +144,9 @@ func (f *fates) threats() []threat {
 			}
 			next := live.Set.after(operation.Sets[ref])
 			if next.DeletesOnScale && live.Set.shrinksTo(next) {
-				threats = append(threats, threat{ref: ref, live: live, release: operation.Release, isSure: true, next: &next})
+				threats = append(threats, threat{
+					ref: ref, live: live, release: operation.Release, isSure: true, next: &next,
+				})
 			}
 		}
 	}
@@ -228,5 +231,6 @@ func (f *fates) countContents(ref kube.Ref) {
 	if len(contents) > 1 {
 		noun += "s"
 	}
-	f.warn("deleting %s also deletes its %d %s, as keep_data is false: %s", ref, len(contents), noun, summary(kube.Strings(contents)))
+	f.warn("deleting %s also deletes its %d %s, as keep_data is false: %s",
+		ref, len(contents), noun, summary(kube.Strings(contents)))
 }

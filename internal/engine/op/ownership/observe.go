@@ -113,8 +113,10 @@ func (o *observer) operation(base, next *kube.Release, event string) Operation {
 		policy := strings.ToLower(hook.GetAnnotations()["helm.sh/hook-delete-policy"])
 		isSpent := strings.Contains(policy, "hook-succeeded")
 		if !strings.Contains(events, "-"+event) {
-			if event != "delete" && !isSpent && (strings.Contains(events, "-install") || strings.Contains(events, "-upgrade")) {
-				ref, _, _ := o.client.Locate(hook, next.Namespace) // It matters only if Stored has it, which is located.
+			if event != "delete" && !isSpent &&
+				(strings.Contains(events, "-install") || strings.Contains(events, "-upgrade")) {
+				// It matters only if Stored has it, which is located.
+				ref, _, _ := o.client.Locate(hook, next.Namespace)
 				operation.IdleHooks = append(operation.IdleHooks, ref)
 			}
 			continue
@@ -215,8 +217,12 @@ func (o *observer) readObjects(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (o *observer) describe(ctx context.Context, ref kube.Ref, live *unstructured.Unstructured) (object Object, err error) {
-	object = Object{Owner: kube.OwnerOf(live), Package: SubjectOf(live), Keep: kube.HasKeepPolicy(live), UID: live.GetUID()}
+func (o *observer) describe(
+	ctx context.Context, ref kube.Ref, live *unstructured.Unstructured,
+) (object Object, err error) {
+	object = Object{
+		Owner: kube.OwnerOf(live), Package: SubjectOf(live), Keep: kube.HasKeepPolicy(live), UID: live.GetUID(),
+	}
 	if o.uninstalling {
 		object.Content = live
 	}
@@ -240,7 +246,9 @@ func (o *observer) describe(ctx context.Context, ref kube.Ref, live *unstructure
 
 // listed reports whether the object is in the given list of any operation.
 func (o *observer) listed(ref kube.Ref, list func(Operation) []kube.Ref) bool {
-	return slices.ContainsFunc(o.Operations, func(operation Operation) bool { return slices.Contains(list(operation), ref) })
+	return slices.ContainsFunc(o.Operations, func(operation Operation) bool {
+		return slices.Contains(list(operation), ref)
+	})
 }
 
 func (o *observer) readCustomResources(ctx context.Context, crd *unstructured.Unstructured, object *Object) error {
@@ -266,7 +274,8 @@ func (o *observer) readCustomResources(ctx context.Context, crd *unstructured.Un
 }
 
 func (o *observer) readNamespace(ctx context.Context, namespace string, object *Object) error {
-	revisions, err := o.client.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, "owner=helm")
+	revisions, err := o.client.ListMetadata(ctx,
+		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, "owner=helm")
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,8 @@ func (o *observer) endangered() []kube.Ref {
 	return slices.DeleteFunc(found.UnsortedList(), func(ref kube.Ref) bool { return o.Live[ref].UID == "" })
 }
 
-// readData looks wherever an endangered object could own data: in its namespace, or for a custom one with none, anywhere.
+// readData looks wherever an endangered object could own data:
+// in its namespace, or for a custom one with none, anywhere.
 func (o *observer) readData(ctx context.Context) error {
 	places := sets.New[string]()
 	followOwners := false
@@ -101,7 +102,9 @@ func (f *family) list(ctx context.Context, namespace string, found map[kube.Ref]
 			return err
 		}
 		for _, item := range items {
-			held := Held{Ref: kube.Ref{Group: kinds[kind].Group, Kind: kind, Namespace: item.Namespace, Name: item.Name}}
+			held := Held{
+				Ref: kube.Ref{Group: kinds[kind].Group, Kind: kind, Namespace: item.Namespace, Name: item.Name},
+			}
 			held.Pinned = slices.ContainsFunc(item.OwnerReferences, isTo(item.UID))
 			if err := f.addOwners(ctx, &held, slices.DeleteFunc(item.OwnerReferences, isTo(item.UID))); err != nil {
 				return err

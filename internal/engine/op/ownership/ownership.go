@@ -31,7 +31,8 @@ type Observed struct {
 	Operations []Operation
 	// Live has an entry for each of their objects that exists.
 	Live map[kube.Ref]Object
-	// Data is what may be deleted in turn: the claims near the objects that may go, and the volumes and CRDs with owners.
+	// Data is what may be deleted in turn:
+	// the claims near the objects that may go, and the volumes and CRDs with owners.
 	Data []Held
 	// Unread says, by namespace, why that is not known. The empty name stands for the whole cluster.
 	Unread map[string]error
@@ -40,7 +41,8 @@ type Observed struct {
 // Rules are what a task asks of the guard.
 type Rules struct {
 	KeepData, TakeOwnership bool
-	// Reversible says that the run is undone if it fails, so even the data that it gives up must last until it has succeeded.
+	// Reversible says that the run is undone if it fails, so even the data that it gives up must
+	// last until it has succeeded.
 	Reversible bool
 	// Gives maps the objects that move to another package of the stack to the releases that take them.
 	Gives map[kube.Ref]string
@@ -65,7 +67,9 @@ func (o Observed) After(changes []drift.Change, letGo map[kube.Ref]string) Obser
 	}
 	for ref, object := range o.Live {
 		object.HeldElsewhere = object.HeldElsewhere && letGo[ref] == ""
-		object.Dependents = slices.DeleteFunc(slices.Clone(object.Dependents), func(d Dependent) bool { return gone[d.Ref] })
+		object.Dependents = slices.DeleteFunc(slices.Clone(object.Dependents), func(d Dependent) bool {
+			return gone[d.Ref]
+		})
 		object.Contents = slices.DeleteFunc(slices.Clone(object.Contents), func(ref kube.Ref) bool { return gone[ref] })
 		o.Live[ref] = object
 	}
@@ -83,7 +87,9 @@ func HeldBy(releases ...*kube.Release) func(kube.Ref) bool {
 // Of leaves out the operations on other releases.
 func (o Observed) Of(releases []*kube.Release) Observed {
 	o.Operations = slices.DeleteFunc(slices.Clone(o.Operations), func(operation Operation) bool {
-		return !slices.ContainsFunc(releases, func(release *kube.Release) bool { return release.Key() == operation.Release })
+		return !slices.ContainsFunc(releases, func(release *kube.Release) bool {
+			return release.Key() == operation.Release
+		})
 	})
 	return o
 }
@@ -98,7 +104,8 @@ type Operation struct {
 	Installed bool
 	// Failed are the objects of a later revision that did not succeed, which a rollback would delete.
 	Failed []kube.Ref
-	// Next are the objects of the new manifest, which are not known if it is Unrendered. It may have more if it is Incomplete.
+	// Next are the objects of the new manifest, which are not known if it is Unrendered.
+	// It may have more if it is Incomplete.
 	Next                   []kube.Ref
 	Unrendered, Incomplete bool
 	// Policies are the objects to which the manifest itself gives a resource policy.
@@ -224,7 +231,8 @@ func (o Observed) Returning(target *kube.Release) []*unstructured.Unstructured {
 	for _, operation := range o.Of([]*kube.Release{target}).Operations {
 		for _, ref := range operation.Next {
 			_, exists := o.Live[ref]
-			if exists && HoldsData(ref) && !isCRD(ref) && !target.ServerSide && !slices.Contains(operation.Stored, ref) {
+			if exists && HoldsData(ref) && !isCRD(ref) && !target.ServerSide &&
+				!slices.Contains(operation.Stored, ref) {
 				returning = append(returning, target.Find(ref))
 			}
 		}

@@ -24,7 +24,9 @@ func (w pinning) Apply(ctx context.Context, client *kube.Client) error {
 			if slices.ContainsFunc(live.GetOwnerReferences(), isTo(live.GetUID())) {
 				return nil, nil
 			}
-			itself := metav1.OwnerReference{APIVersion: live.GetAPIVersion(), Kind: live.GetKind(), Name: live.GetName(), UID: live.GetUID()}
+			itself := metav1.OwnerReference{
+				APIVersion: live.GetAPIVersion(), Kind: live.GetKind(), Name: live.GetName(), UID: live.GetUID(),
+			}
 			return map[string]any{"ownerReferences": append(live.GetOwnerReferences(), itself)}, nil
 		})
 		if err != nil {
@@ -122,7 +124,9 @@ func (p Pin) isBeingShed(ctx context.Context, client *kube.Client) (bool, error)
 	if !isIts || set.runs(ordinal) {
 		return false, nil
 	}
-	pod, err := client.Get(ctx, kube.Ref{Kind: "Pod", Namespace: p.Ref.Namespace, Name: fmt.Sprintf("%s-%d", p.StatefulSet, ordinal)})
+	pod, err := client.Get(ctx, kube.Ref{
+		Kind: "Pod", Namespace: p.Ref.Namespace, Name: fmt.Sprintf("%s-%d", p.StatefulSet, ordinal),
+	})
 	// The pods of a set that is gone begin to go only once the controllers know that.
 	return pod != nil && (live != nil || pod.GetDeletionTimestamp() == nil), err
 }
@@ -140,7 +144,8 @@ const (
 	lasts
 )
 
-// fateOf judges an owner as the garbage collector will. below holds the objects on the way to it, since owners may form a cycle.
+// fateOf judges an owner as the garbage collector will.
+// below holds the objects on the way to it, since owners may form a cycle.
 func fateOf(
 	ctx context.Context, client *kube.Client, dependent kube.Ref, reference metav1.OwnerReference, below []types.UID,
 ) (ownerFate, error) {

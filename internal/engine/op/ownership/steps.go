@@ -28,12 +28,15 @@ func (p UpgradePlan) Guarding() Guarding {
 		step := flow.Step{Kind: flow.Keep, Targets: targets, Work: keep(hold), CleanUp: givingSteps(hold)}
 		if protection.Adopts {
 			// Helm's own marks are missing after a client-side upgrade, and after the old release's rollback.
-			step.CleanUp = append(step.CleanUp, handOverStep(handOver{Ref: protection.Ref, To: protection.For, IfHeld: true}))
+			step.CleanUp = append(step.CleanUp,
+				handOverStep(handOver{Ref: protection.Ref, To: protection.For, IfHeld: true}))
 		}
 		step.CleanUp = append(step.CleanUp, liftStep(hold))
 		if protection.DroppedBy != "" {
 			work := deletion{Ref: protection.Ref, DroppedBy: protection.DroppedBy}
-			step.CleanUp = append(step.CleanUp, flow.Step{Kind: flow.Delete, Targets: targets, Work: work, Needs: needs(protection.Until)})
+			step.CleanUp = append(step.CleanUp, flow.Step{
+				Kind: flow.Delete, Targets: targets, Work: work, Needs: needs(protection.Until),
+			})
 		}
 		g.Holds = append(g.Holds, hold)
 		g.Steps = append(g.Steps, step)
@@ -98,7 +101,9 @@ func (d Data) guarding() Guarding {
 		step.Targets = append(step.Targets, targets...)
 		if pin.UntilSuccess {
 			work := deletion{Ref: pin.Ref}
-			step.CleanUp = append(step.CleanUp, flow.Step{Kind: flow.Delete, Targets: targets, Work: work, Needs: needs([]string{Everything})})
+			step.CleanUp = append(step.CleanUp, flow.Step{
+				Kind: flow.Delete, Targets: targets, Work: work, Needs: needs([]string{Everything}),
+			})
 		}
 	}
 	step.CleanUp = append(step.CleanUp, unpinStep(d.Pins))
@@ -143,7 +148,8 @@ func (p Protection) hold() receipt.Hold {
 	return receipt.Hold{Object: p.Ref, For: p.For, GivenBy: p.GivenBy, KeepPolicy: p.KeepPolicy}
 }
 
-// givingSteps mark an object for the other package's release, which can then take it even if this stack's run ends here.
+// givingSteps mark an object for the other package's release, which can then take it even if this
+// stack's run ends here.
 func givingSteps(hold receipt.Hold) flow.Sequence {
 	if hold.GivenBy == "" {
 		return nil

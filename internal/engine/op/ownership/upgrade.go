@@ -56,7 +56,9 @@ func (p UpgradePlan) Keeps(ref kube.Ref) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.Protections, func(kept Protection) bool { return kept.Ref == ref && kept.DroppedBy == "" })
+	return slices.ContainsFunc(p.Protections, func(kept Protection) bool {
+		return kept.Ref == ref && kept.DroppedBy == ""
+	})
 }
 
 // PlanUpgrade decides which objects to protect through a run's installs, upgrades and rollbacks.
@@ -93,7 +95,8 @@ func PlanUpgrade(observed Observed, rules Rules) UpgradePlan {
 			moves = append(moves, move)
 		}
 		// Helm would take it back without asking, and could then delete it as its own.
-		if live := observed.Live[ref]; live.HeldElsewhere && len(u.holders[ref]) > len(u.adopters[ref]) && !rules.TakeOwnership {
+		if live := observed.Live[ref]; live.HeldElsewhere &&
+			len(u.holders[ref]) > len(u.adopters[ref]) && !rules.TakeOwnership {
 			lost = append(lost, fmt.Sprintf("%s, now of %s", ref, live.Owner))
 		}
 	}
@@ -102,8 +105,11 @@ func PlanUpgrade(observed Observed, rules Rules) UpgradePlan {
 			"Set take_ownership: true, which moves them without deleting them", summary(moves)))
 	}
 	if len(lost) > 0 {
-		problems = append(problems, fmt.Errorf("the package holds objects that another Helm release has taken over: %s. "+
-			"Deploy a build without them, which leaves them in place, or set take_ownership: true to take them back", summary(lost)))
+		problems = append(problems,
+			fmt.Errorf("the package holds objects that another Helm release has taken over: %s. "+
+				"Deploy a build without them, which leaves them in place, "+
+				"or set take_ownership: true to take them back",
+				summary(lost)))
 	}
 	for _, operation := range observed.Operations {
 		problems = append(problems, observed.hookConflicts(operation, u.going)...)
@@ -275,7 +281,8 @@ func (u upgrades) reasonToKeep(ref kube.Ref, release string) string {
 // move describes an object that one release drops and another must take over, which Helm does only when told to.
 func (u upgrades) move(ref kube.Ref) string {
 	owner := u.Live[ref].Owner
-	if i := slices.IndexFunc(u.adopters[ref], func(release string) bool { return release != owner }); i >= 0 && slices.Contains(u.droppers[ref], owner) {
+	if i := slices.IndexFunc(u.adopters[ref], func(release string) bool { return release != owner }); i >= 0 &&
+		slices.Contains(u.droppers[ref], owner) {
 		return fmt.Sprintf("%s from %s to %s", ref, owner, u.adopters[ref][i])
 	}
 	return ""

@@ -29,7 +29,9 @@ func (w keep) Apply(ctx context.Context, client *kube.Client) error {
 		if kube.HasKeepPolicy(live) {
 			return nil, nil
 		}
-		return annotations(map[string]any{kube.ResourcePolicyAnnotation: kube.KeepPolicy, kube.KeptForAnnotation: w.For}), nil
+		return annotations(map[string]any{
+			kube.ResourcePolicyAnnotation: kube.KeepPolicy, kube.KeptForAnnotation: w.For,
+		}), nil
 	})
 	if err != nil {
 		return fmt.Errorf("keeping Helm from deleting %s: %w", w.Object, err)
@@ -190,7 +192,8 @@ func annotations(changed map[string]any) map[string]any {
 // editMetadata merges in what edit returns, if the object exists and that is not nil. Nobody is left owning the fields,
 // since zarf's next apply would conflict with their owner.
 func editMetadata(
-	ctx context.Context, client *kube.Client, ref kube.Ref, edit func(*unstructured.Unstructured) (map[string]any, error),
+	ctx context.Context, client *kube.Client, ref kube.Ref,
+	edit func(*unstructured.Unstructured) (map[string]any, error),
 ) error {
 	isOurs := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == fieldManager }
 	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {

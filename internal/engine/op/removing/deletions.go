@@ -43,7 +43,8 @@ func Happened(ctx context.Context, client *kube.Client, deletions []Deletion) ([
 	return done, nil
 }
 
-// Masker is for a task that does not know what a revision was deployed with. It hides every value unless a receipt describes that revision.
+// Masker is for a task that does not know what a revision was deployed with.
+// It hides every value unless a receipt describes that revision.
 func Masker(secrets *redact.Set, receipts []*receipt.Receipt, revision *kube.Release) (preview.Masker, error) {
 	secrets.AddUnlessWord(redact.Find(revision.Config, nil)...)
 	masker := preview.Masker{Secrets: secrets, HideOld: true}

@@ -51,10 +51,13 @@ func OwnerOf(latest *kube.Release) receipt.Subject {
 // Unlabelled one.
 func Stays(latest *kube.Release, component string) string {
 	if owner := OwnerOf(latest); owner.Package != "" {
-		return fmt.Sprintf("Helm release %s stays, because another deployment, of package %s, deploys it too", latest.Key(), owner.Package)
+		return fmt.Sprintf("Helm release %s stays, because another deployment, of package %s, deploys it too",
+			latest.Key(), owner.Package)
 	}
-	return fmt.Sprintf("Helm release %s is not pruned, because its objects lack zarf's label for the package, as after "+
-		"an upgrade with plain Helm; if it should go, remove component %s with zarf_package_remove", latest.Key(), component)
+	return fmt.Sprintf(
+		"Helm release %s is not pruned, because its objects lack zarf's label for the package, as after "+
+			"an upgrade with plain Helm; if it should go, remove component %s with zarf_package_remove",
+		latest.Key(), component)
 }
 
 // Request is what to uninstall, and what must stay.
@@ -84,7 +87,8 @@ func Plan(request Request) Removal {
 	isHeld := ownership.HeldBy(request.Staying...)
 	objects := request.Objects.Of(request.Releases)
 	request.Objects = objects.Sparing(func(ref kube.Ref) bool {
-		return isHeld(ref) || usesKind(request.Staying, objects.Live[ref].Defines) || (request.Spares != nil && request.Spares(ref))
+		return isHeld(ref) || usesKind(request.Staying, objects.Live[ref].Defines) ||
+			(request.Spares != nil && request.Spares(ref))
 	})
 	removal := Removal{UninstallPlan: ownership.PlanUninstall(request.Objects, request.Rules), request: request}
 	for _, going := range request.Releases {

@@ -13,8 +13,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
-// Anchor is a definition that needs a cluster and is never deployed. Selected beside a host-side component, it makes zarf
-// work on the real record. Otherwise zarf invents one, and deletes the record of that name with no namespace override.
+// Anchor is a definition that needs a cluster and is never deployed. Selected beside a host-side component, it makes
+// zarf work on the real record. Otherwise zarf invents one, and deletes the record of that name with no namespace
+// override.
 var Anchor = v1alpha1.ZarfComponent{Name: "zarf-ansible-anchor", Images: []string{"none"}}
 
 // Actions lists those that run when a removal of the component succeeds.
@@ -28,7 +29,8 @@ func RunsCommands(c v1alpha1.ZarfComponent) bool {
 	return slices.ContainsFunc(Actions(c), func(action v1alpha1.ZarfComponentAction) bool { return action.Wait == nil })
 }
 
-// RenderActions returns the error on which zarf would stop as it fills in the templates of a component's removal actions.
+// RenderActions returns the error on which zarf would stop as it fills in the templates of a
+// component's removal actions.
 func RenderActions(ctx context.Context, c v1alpha1.ZarfComponent, values value.Values, zarfState *state.State) error {
 	for _, action := range Actions(c) {
 		objects, err := template.NewObjects(values.DeepCopy()).WithConstants(nil).WithVariables(nil).

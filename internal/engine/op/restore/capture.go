@@ -1,4 +1,5 @@
-// Package restore returns a package to a point in its history: its Helm revisions, its images' tags, zarf's record and the receipts.
+// Package restore returns a package to a point in its history:
+// its Helm revisions, its images' tags, zarf's record and the receipts.
 // It serves zarf_package_rollback, and a deploy that has failed under rollback_on_failure.
 package restore
 
@@ -25,7 +26,9 @@ import (
 
 // Capture describes the package as it stands, with no digests for its images. known holds the latest revisions that
 // the caller has read already, by their Key. The point shares nothing with the contents.
-func Capture(ctx context.Context, client *kube.Client, contents store.Contents, known map[string]*kube.Release) (*history.Point, error) {
+func Capture(
+	ctx context.Context, client *kube.Client, contents store.Contents, known map[string]*kube.Release,
+) (*history.Point, error) {
 	point := &history.Point{}
 	valid := maps.Clone(contents.Receipts.Receipts)
 	maps.DeleteFunc(valid, func(key string, _ *receipt.Receipt) bool { return contents.Receipt(key) == nil })
@@ -39,7 +42,9 @@ func Capture(ctx context.Context, client *kube.Client, contents store.Contents, 
 	point.Images = imagesOf(point.Record)
 	for _, component := range point.Record.DeployedComponents {
 		for _, chart := range component.InstalledCharts {
-			if err := AddRelease(ctx, client, point, component.Name, chart.Namespace, chart.ChartName, known[chart.Namespace+"/"+chart.ChartName]); err != nil {
+			err := AddRelease(ctx, client, point, component.Name, chart.Namespace,
+				chart.ChartName, known[chart.Namespace+"/"+chart.ChartName])
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -47,8 +52,12 @@ func Capture(ctx context.Context, client *kube.Client, contents store.Contents, 
 	return point, nil
 }
 
-// AddRelease adds the deployed revision of a release to a point, if it has one. latest may be nil where it is not known.
-func AddRelease(ctx context.Context, client *kube.Client, point *history.Point, component, namespace, name string, latest *kube.Release) (err error) {
+// AddRelease adds the deployed revision of a release to a point, if it has one.
+// latest may be nil where it is not known.
+func AddRelease(
+	ctx context.Context, client *kube.Client, point *history.Point,
+	component, namespace, name string, latest *kube.Release,
+) (err error) {
 	if name == "" || point.Revisions()[namespace+"/"+name] > 0 {
 		return nil
 	}
@@ -58,7 +67,10 @@ func AddRelease(ctx context.Context, client *kube.Client, point *history.Point, 
 	if latest == nil || latest.Status != kube.StatusDeployed {
 		return err
 	}
-	release := history.Release{Component: component, Namespace: namespace, Name: name, Revision: latest.Revision, NoWait: skipsWait(point.Record, name)}
+	release := history.Release{
+		Component: component, Namespace: namespace, Name: name,
+		Revision: latest.Revision, NoWait: skipsWait(point.Record, name),
+	}
 	release.Hash, err = kube.Hash(latest.Objects)
 	point.Releases = append(point.Releases, release)
 	return err
@@ -68,7 +80,10 @@ func AddRelease(ctx context.Context, client *kube.Client, point *history.Point, 
 func skipsWait(deployed *state.DeployedPackage, release string) bool {
 	for i := 0; deployed != nil && i < len(deployed.Data.Components); i++ {
 		component := deployed.Data.Components[i]
-		switch at := slices.IndexFunc(render.Names(deployed.Name, component), func(name render.Name) bool { return name.Name == release }); {
+		at := slices.IndexFunc(render.Names(deployed.Name, component), func(name render.Name) bool {
+			return name.Name == release
+		})
+		switch {
 		case at >= len(component.Charts):
 			return component.Manifests[at-len(component.Charts)].NoWait
 		case at >= 0:
@@ -90,7 +105,8 @@ func imagesOf(deployed *state.DeployedPackage) map[string]string {
 	for _, component := range deployed.Data.Components {
 		for _, name := range component.GetImages() {
 			// zarf could not have pushed one whose name does not parse.
-			if image, err := transform.ParseImageRef(name); err == nil && record.Component(deployed, component.Name) != nil {
+			if image, err := transform.ParseImageRef(name); err == nil &&
+				record.Component(deployed, component.Name) != nil {
 				images[image.Reference] = ""
 			}
 		}
@@ -98,7 +114,8 @@ func imagesOf(deployed *state.DeployedPackage) map[string]string {
 	return images
 }
 
-// WithoutSecrets returns a copy that is fit to be stored: zarf's record holds the variables' defaults and the constants.
+// WithoutSecrets returns a copy that is fit to be stored:
+// zarf's record holds the variables' defaults and the constants.
 func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Point {
 	if point.Record == nil {
 		return &point
@@ -123,9 +140,13 @@ func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Po
 // CatchUp adds to the history a whole deploy that it does not know of, so that a rollback can return to it.
 // It also closes the entries that killed runs have left open, so store the history only under the package's lock.
 // The registry may be nil. If it cannot be asked, the images' digests stay unknown.
-func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checker, past *history.History, contents store.Contents, sensitive inputs.Sensitive) error {
+func CatchUp(
+	ctx context.Context, client *kube.Client, registry *artifact.Checker,
+	past *history.History, contents store.Contents, sensitive inputs.Sensitive,
+) error {
 	finished := closeEntries(past, contents)
-	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() || (finished == nil && isAt(past.LastGood(), contents)) {
+	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() ||
+		(finished == nil && isAt(past.LastGood(), contents)) {
 		return nil
 	}
 	point, err := Capture(ctx, client, contents, nil)
@@ -141,10 +162,14 @@ func CatchUp(ctx context.Context, client *kube.Client, registry *artifact.Checke
 		finished.Point = WithoutSecrets(*point, sensitive)
 		return nil
 	}
-	found := history.Deploy{Action: history.ActionFound, Outcome: history.Succeeded, Version: point.Record.Data.Metadata.Version, Revisions: point.Revisions()}
+	found := history.Deploy{
+		Action: history.ActionFound, Outcome: history.Succeeded,
+		Version: point.Record.Data.Metadata.Version, Revisions: point.Revisions(),
+	}
 	for _, component := range point.Record.DeployedComponents {
 		found.Components = append(found.Components, component.Name)
-		if have := point.Receipts[component.Name]; have != nil && have.Version == found.Version && have.Identity != "unknown" {
+		if have := point.Receipts[component.Name]; have != nil &&
+			have.Version == found.Version && have.Identity != "unknown" {
 			found.Identity = have.Identity
 		}
 	}
@@ -162,7 +187,8 @@ func closeEntries(past *history.History, contents store.Contents) (finished *his
 			have := contents.Receipt(component)
 			return have == nil || have.Identity == entry.Identity
 		}
-		isDone := i == 0 && contents.IsWhole() && !contents.Outdated() && contents.Record.Data.Metadata.Version == entry.Version &&
+		isDone := i == 0 && contents.IsWhole() && !contents.Outdated() &&
+			contents.Record.Data.Metadata.Version == entry.Version &&
 			!slices.ContainsFunc(entry.Components, func(component string) bool { return !isItsOwn(component) }) &&
 			!isAt(past.LastGood(), contents)
 		entry.Outcome = history.Failed
@@ -190,5 +216,6 @@ func isAt(entry *history.Entry, contents store.Contents) bool {
 
 // isSameBuild allows for zarf before v0.80, which records no digest.
 func isSameBuild(a, b *state.DeployedPackage) bool {
-	return a.Digest == b.Digest && a.Data.Metadata.Version == b.Data.Metadata.Version && a.Data.Build.Timestamp == b.Data.Build.Timestamp
+	return a.Digest == b.Digest && a.Data.Metadata.Version == b.Data.Metadata.Version &&
+		a.Data.Build.Timestamp == b.Data.Build.Timestamp
 }

@@ -35,7 +35,8 @@ type Request struct {
 	Undo *Undo
 }
 
-// Undo is what a failed deploy has brought that the point lacks. Nothing is tried beforehand in an undo, as there is no other way back.
+// Undo is what a failed deploy has brought that the point lacks.
+// Nothing is tried beforehand in an undo, as there is no other way back.
 type Undo struct {
 	// Components are those that it set out to deploy, and Installed the releases that were new, by their Key.
 	Components, Installed []string
@@ -83,9 +84,13 @@ func (r Release) needsRollback() bool {
 }
 
 // Observe only reads. The client is nil for a package with no cluster, and the registry where nothing is pushed.
-func Observe(ctx context.Context, client *kube.Client, registry *artifact.Checker, request Request, seen *Observed) (err error) {
+func Observe(
+	ctx context.Context, client *kube.Client, registry *artifact.Checker, request Request, seen *Observed,
+) (err error) {
 	// Whose the objects are is judged by the plan, which knows the package's other releases.
-	checker := &drift.Checker{Client: client, Ignore: request.IgnoreDrift, ForceConflicts: request.ForceConflicts, TakeOwnership: true}
+	checker := &drift.Checker{
+		Client: client, Ignore: request.IgnoreDrift, ForceConflicts: request.ForceConflicts, TakeOwnership: true,
+	}
 	var rollbacks []ownership.Rollback
 	for _, wanted := range request.Point.Releases {
 		release, err := observeRelease(ctx, client, wanted)
@@ -187,7 +192,8 @@ func observeRelease(ctx context.Context, client *kube.Client, wanted history.Rel
 // isCopy says that a revision is deployed, with all that a rollback to the other would give it.
 func isCopy(latest, earlier *kube.Release) bool {
 	sameValues := len(latest.Config)+len(earlier.Config) == 0 || reflect.DeepEqual(latest.Config, earlier.Config)
-	return latest.Status == kube.StatusDeployed && sameValues && reflect.DeepEqual(latest.Objects, earlier.Objects) && reflect.DeepEqual(latest.Hooks, earlier.Hooks)
+	return latest.Status == kube.StatusDeployed && sameValues &&
+		reflect.DeepEqual(latest.Objects, earlier.Objects) && reflect.DeepEqual(latest.Hooks, earlier.Hooks)
 }
 
 func holds(revision *kube.Release, wanted history.Release) (bool, error) {
@@ -198,15 +204,17 @@ func holds(revision *kube.Release, wanted history.Release) (bool, error) {
 	return hash == wanted.Hash, err
 }
 
-// withDeployedObjects is needed since Helm's rollback deletes only by the newest revision, which may never have been applied.
+// withDeployedObjects is needed since Helm's rollback deletes only by the newest revision, which
+// may never have been applied.
 func withDeployedObjects(ctx context.Context, client *kube.Client, latest *kube.Release) (*kube.Release, error) {
 	base, err := client.BaseRelease(ctx, latest.Namespace, latest.Name)
 	if base == nil {
 		return latest, err
 	}
 	listed, whole := ownership.HeldBy(latest), *latest
-	whole.Objects = slices.Concat(latest.Objects, slices.DeleteFunc(slices.Clone(base.Objects), func(object *unstructured.Unstructured) bool {
-		return listed(kube.GuessRef(object, latest.Namespace))
-	}))
+	whole.Objects = slices.Concat(latest.Objects,
+		slices.DeleteFunc(slices.Clone(base.Objects), func(object *unstructured.Unstructured) bool {
+			return listed(kube.GuessRef(object, latest.Namespace))
+		}))
 	return &whole, nil
 }

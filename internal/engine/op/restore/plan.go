@@ -45,7 +45,8 @@ func For(request Request, seen *Observed) *Plan {
 	for _, release := range seen.Releases {
 		switch {
 		case release.Target == nil:
-			gone = append(gone, fmt.Sprintf("Helm no longer has revision %d of release %s", release.Revision, release.Key()))
+			gone = append(gone,
+				fmt.Sprintf("Helm no longer has revision %d of release %s", release.Revision, release.Key()))
 		case release.needsRollback():
 			p.planRollback(request, seen, release)
 		case release.Report != nil:
@@ -62,7 +63,8 @@ func For(request Request, seen *Observed) *Plan {
 		}
 	}
 	if seen.RegistryErr != nil {
-		p.warn("the images' tags were not put back, which the earlier deploy's task does when it runs again: %v", seen.RegistryErr)
+		p.warn("the images' tags were not put back, which the earlier deploy's task does when it runs again: %v",
+			seen.RegistryErr)
 	}
 	for _, need := range seen.Unpackaged {
 		text := need.Describe(request.Point.Record.Data.Build.DifferentialPackageVersion)
@@ -73,7 +75,8 @@ func For(request Request, seen *Observed) *Plan {
 		}
 	}
 	if len(gone) > 0 {
-		p.Refusal = fmt.Errorf("that deploy cannot be restored: %s. Deploy its package again with zarf_package_deploy", strings.Join(gone, "; "))
+		p.Refusal = fmt.Errorf("that deploy cannot be restored: %s. Deploy its package again with zarf_package_deploy",
+			strings.Join(gone, "; "))
 		return p
 	}
 	p.planOwnership(request, seen)
@@ -109,7 +112,8 @@ func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 		if owner.Namespace != "" {
 			name += ", as deployed with the namespace " + owner.Namespace
 		}
-		p.refuse(fmt.Errorf("the Helm %s now belongs to the package %s. Set take_ownership: true to take it back", latest, name))
+		p.refuse(fmt.Errorf("the Helm %s now belongs to the package %s. Set take_ownership: true to take it back",
+			latest, name))
 	}
 	if release.Report != nil {
 		p.refuse(release.Report.Err())
@@ -177,10 +181,12 @@ func (p *Plan) checkReturning(request Request, seen *Observed) {
 		}
 	}
 	if len(foreign) > 0 && !request.TakeOwnership {
-		p.refuse(fmt.Errorf("that deploy had objects that no longer belong to this package: %s. Set take_ownership: true to take them back", strings.Join(foreign, "; ")))
+		p.refuse(fmt.Errorf("that deploy had objects that no longer belong to this package: "+
+			"%s. Set take_ownership: true to take them back", strings.Join(foreign, "; ")))
 	}
 	if len(emptied) > 0 {
-		p.warn("these have been deleted since, and come back without the data that they held: %s", strings.Join(emptied, "; "))
+		p.warn("these have been deleted since, and come back without the data that they held: %s",
+			strings.Join(emptied, "; "))
 	}
 }
 

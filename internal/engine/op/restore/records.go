@@ -38,15 +38,19 @@ func releasesOnRecord(deployed *state.DeployedPackage) map[string]bool {
 func (p *Plan) planRecords(request Request, seen *Observed) {
 	point := request.Point
 	for _, name := range componentsOnRecord(point.Record) {
-		hasRelease := slices.ContainsFunc(point.Releases, func(release history.Release) bool { return release.Component == name })
+		hasRelease := slices.ContainsFunc(point.Releases, func(release history.Release) bool {
+			return release.Component == name
+		})
 		if hasRelease || record.Component(seen.Record, name) != nil {
 			p.Components = append(p.Components, name)
 		} else {
-			p.warn("component %s has been removed since, and has no Helm release to restore; deploy it again if it is needed", name)
+			p.warn("component %s has been removed since, "+
+				"and has no Helm release to restore; deploy it again if it is needed", name)
 		}
 	}
 	if request.Undo != nil {
-		p.Components = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Components, request.Undo.Components))))
+		p.Components = slices.Compact(
+			slices.Sorted(slices.Values(slices.Concat(p.Components, request.Undo.Components))))
 		return
 	}
 	for _, name := range componentsOnRecord(seen.Record) {
@@ -60,8 +64,12 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 			}
 		}
 	}
-	if at := slices.IndexFunc(p.Components, func(name string) bool { return differs(point, seen.Contents, name) }); at >= 0 && len(p.Rollbacks)+len(p.Retags) == 0 {
-		p.recordReason = because(p.Components[at], "record", "component %s is on record as another deploy left it", p.Components[at])
+	at := slices.IndexFunc(p.Components,
+		func(name string) bool { return differs(point, seen.Contents, name) })
+	if at >= 0 &&
+		len(p.Rollbacks)+len(p.Retags) == 0 {
+		p.recordReason = because(p.Components[at], "record", "component %s is on record as another deploy left it",
+			p.Components[at])
 	}
 	// The stored revisions hold zarf's state as it was then.
 	now := placeholders.StateInputs(seen.State)
@@ -70,7 +78,8 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 			had := point.Receipts[release.Component]
 			return had != nil && had.Inputs[name] != "" && !had.HasInput(name, now[name])
 		}) {
-			p.warn("the %s in zarf's state has changed since that deploy, whose objects hold the old one; run its deploy task to bring them up to date",
+			p.warn("the %s in zarf's state has changed since that deploy, "+
+				"whose objects hold the old one; run its deploy task to bring them up to date",
 				strings.TrimPrefix(name, placeholders.StatePrefix))
 		}
 	}
@@ -79,11 +88,13 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 // differs goes by the receipts' salts, which every deploy replaces.
 func differs(point *history.Point, now store.Contents, component string) bool {
 	entry := record.Component(now.Record, component)
-	if entry == nil || now.Unfinished() || !isSameBuild(now.Record, point.Record) || entry.Status != record.Component(point.Record, component).Status {
+	if entry == nil || now.Unfinished() || !isSameBuild(now.Record, point.Record) ||
+		entry.Status != record.Component(point.Record, component).Status {
 		return true
 	}
 	for key, had := range point.Receipts {
-		if have := now.Receipt(key); receipt.ParseKey(key).Component == component && !had.Void && (have == nil || have.Void || have.Salt != had.Salt) {
+		if have := now.Receipt(key); receipt.ParseKey(key).Component == component &&
+			!had.Void && (have == nil || have.Void || have.Salt != had.Salt) {
 			return true
 		}
 	}
@@ -101,7 +112,8 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 				return slices.Contains(undo.Installed, chart.Namespace+"/"+chart.ChartName)
 			})
 	}
-	earlier := record.Without(point.Record, func(name string) bool { return !slices.Contains(p.Components, name) }, func(string, state.InstalledChart) bool { return false })
+	earlier := record.Without(point.Record, func(name string) bool { return !slices.Contains(p.Components, name) },
+		func(string, state.InstalledChart) bool { return false })
 	if contents.Record = record.Merge(rest, earlier, nil); contents.Record == nil {
 		contents.Receipts.RecordDigest = ""
 	} else if undo == nil && rest != nil {
@@ -121,7 +133,8 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 	return contents
 }
 
-// moved returns the point with its releases at other revisions. A receipt that vouched for one exact revision vouches for its copy.
+// moved returns the point with its releases at other revisions.
+// A receipt that vouched for one exact revision vouches for its copy.
 func moved(point *history.Point, revisions map[string]int) *history.Point {
 	now := *point
 	now.Releases = slices.Clone(point.Releases)

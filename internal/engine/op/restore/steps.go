@@ -28,7 +28,9 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 	}
 	for _, image := range p.Retags {
 		reasons := because("", "image", "%s", image.Detail)
-		steps = append(steps, flow.Step{Kind: flow.Retag, Targets: []string{"image " + image.Name}, Reasons: reasons, Work: image})
+		steps = append(steps, flow.Step{
+			Kind: flow.Retag, Targets: []string{"image " + image.Name}, Reasons: reasons, Work: image,
+		})
 	}
 	// What a failed deploy installed goes first, as it may be a webhook that stands in the way.
 	if going := uninstalls(request, seen); len(going) > 0 {
@@ -64,11 +66,13 @@ func (p *Plan) releaseSteps(request Request, seen *Observed, release Release) fl
 		steps = append(steps, flow.AmendStep(latest, amendment))
 	}
 	steps = append(steps, flow.ManagedFieldsSteps(release.Target)...)
-	steps = append(steps, store.HelmNoteStep(request.Subject, release.Key(), receipt.HelmOperation{Revision: latest.Revision + 1}))
+	steps = append(steps,
+		store.HelmNoteStep(request.Subject, release.Key(), receipt.HelmOperation{Revision: latest.Revision + 1}))
 
 	options := helm.Options{Timeout: request.Timeout, NoWait: release.NoWait, ForceConflicts: request.ForceConflicts}
 	step := flow.Step{
-		Kind: flow.Rollback, Component: release.Component, Targets: []string{latest.String()}, Reasons: reasonFor(release),
+		Kind: flow.Rollback, Component: release.Component,
+		Targets: []string{latest.String()}, Reasons: reasonFor(release),
 		Cascade: p.Ownership.Data.Cascade[release.Key()], Work: rollback{release.Target, options},
 	}
 	if release.Report != nil {

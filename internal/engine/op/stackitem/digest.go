@@ -13,7 +13,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 )
 
-// Fingerprint stands for one plan. It must not be shown, since a weak password among the inputs could be guessed from it.
+// Fingerprint stands for one plan. It must not be shown, since a weak password among the inputs
+// could be guessed from it.
 type Fingerprint struct {
 	Sum string
 	// Keyed says that Sum also covers a random secret of the cluster's, which rules guessing out.
@@ -41,7 +42,8 @@ func Digest(name string, plans ...Fingerprint) (string, error) {
 			rounds = 1
 		}
 	}
-	digest, err := pbkdf2.Key(sha256.New, strings.Join(sums, " "), []byte("zarf-ansible plan 1 "+name), rounds, sha256.Size)
+	digest, err := pbkdf2.Key(sha256.New, strings.Join(sums, " "),
+		[]byte("zarf-ansible plan 1 "+name), rounds, sha256.Size)
 	return fmt.Sprintf("sha256:%x", digest), err
 }
 
@@ -67,9 +69,11 @@ func (d PlanDigest) Allows(found string) error {
 	if d == "" || string(d) == found {
 		return nil
 	}
-	return fmt.Errorf("the plan is not the one that plan_digest names, so nothing was written. Since that plan was made, a package, an input "+
-		"or the cluster has changed, or a part of it was applied; or this is another cluster. "+
-		"Run the task with --check --diff, review what it shows, and give its zarf.planDigest in place of %.19s", d)
+	return fmt.Errorf(
+		"the plan is not the one that plan_digest names, so nothing was written. "+
+			"Since that plan was made, a package, an input "+
+			"or the cluster has changed, or a part of it was applied; or this is another cluster. "+
+			"Run the task with --check --diff, review what it shows, and give its zarf.planDigest in place of %.19s", d)
 }
 
 // Outline reduces steps to what a plan's digest covers.
@@ -95,7 +99,9 @@ func found(changes []drift.Change) []any {
 			// A new object's name may be random too.
 			found = append(found, fmt.Sprint(change.Action, " ", change.Ref.Kind, ".", change.Ref.Group))
 		} else {
-			found = append(found, []any{change.Action, change.Ref, change.Before.GetUID(), change.Paths, change.ValuesBefore()})
+			found = append(found, []any{
+				change.Action, change.Ref, change.Before.GetUID(), change.Paths, change.ValuesBefore(),
+			})
 		}
 	}
 	return found

@@ -8,9 +8,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 )
 
-// Scope is what a plan may touch. A stack compares each package's last plan, made under its lock, with the one that was reviewed.
+// Scope is what a plan may touch. A stack compares each package's last plan, made under its lock,
+// with the one that was reviewed.
 type Scope struct {
-	// Identity is the package's, and Inputs a hash of the rest that the task gives, or empty while some of that is unknown.
+	// Identity is the package's, and Inputs a hash of the rest that the task gives, or empty
+	// while some of that is unknown.
 	Identity, Inputs string
 	Components       []string
 	// Objects holds the changes, without their content.
@@ -37,7 +39,8 @@ func ScopeOf(identity, inputs string, steps flow.Sequence) Scope {
 	return scope
 }
 
-// Allows refuses a plan that goes beyond the scope. A nil scope allows all, and any scope allows a plan that does nothing.
+// Allows refuses a plan that goes beyond the scope.
+// A nil scope allows all, and any scope allows a plan that does nothing.
 func (s *Scope) Allows(now Scope) error {
 	if s == nil || len(now.Components) == 0 {
 		return nil
@@ -71,7 +74,8 @@ func (s *Scope) excess(now Scope) string {
 		case change.Action == drift.Delete && was.Action != drift.Delete:
 			return change.Ref.String() + " has come to be deleted"
 		case change.Action != drift.Update || s.AnyField || was.Action == drift.Create:
-		case !isPlanned || slices.ContainsFunc(change.Paths, func(path string) bool { return !slices.Contains(was.Paths, path) }):
+		case !isPlanned ||
+			slices.ContainsFunc(change.Paths, func(path string) bool { return !slices.Contains(was.Paths, path) }):
 			return change.Ref.String() + " has changed"
 		}
 	}

@@ -41,7 +41,8 @@ type Summary struct {
 	Scope       Scope
 	// Bookkeeping says that a real run has something of its own to store, even if it is ok.
 	Bookkeeping bool
-	// Fault says how sure it is that a real run would fail as this preview has. Contended says that another run held the lock.
+	// Fault says how sure it is that a real run would fail as this preview has.
+	// Contended says that another run held the lock.
 	Fault     Fault
 	Contended bool
 	Steps     flow.Sequence

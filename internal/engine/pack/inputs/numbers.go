@@ -56,6 +56,7 @@ func warnOfNumbers(task *module.Task, numbers []misreadNumber, secrets []string)
 		if slices.Contains(secrets, strings.TrimRight(number.spelling, "0")) {
 			number.spelling = redact.Placeholder
 		}
-		task.Warn("%s: %s is read as a number, which drops its last zero; put it in quotes if it is text", number.place, number.spelling)
+		task.Warn("%s: %s is read as a number, which drops its last zero; put it in quotes if it is text",
+			number.place, number.spelling)
 	}
 }

@@ -46,7 +46,9 @@ func (c *ChartOverrides) UnmarshalParam(given any) error {
 
 // Load checks the names against the package, makes the secret values secrets of the task, and writes a private file for
 // zarf. It returns the overrides as zarf will read that file. With none, the path is empty.
-func (c ChartOverrides) Load(ctx context.Context, task *module.Task, pkg v1alpha1.ZarfPackage, sensitive Sensitive) (_ ChartOverrides, path string, err error) {
+func (c ChartOverrides) Load(
+	ctx context.Context, task *module.Task, pkg v1alpha1.ZarfPackage, sensitive Sensitive,
+) (_ ChartOverrides, path string, err error) {
 	tree := c.tree()
 	for component, charts := range c {
 		for chart, values := range charts {
@@ -93,14 +95,17 @@ func (c ChartOverrides) checkNames(pkg v1alpha1.ZarfPackage) error {
 	for _, component := range slices.Sorted(maps.Keys(c)) {
 		known, exists := charts[component]
 		if !exists {
-			problems = append(problems, fmt.Errorf("chart_overrides: the package has no component %s; %s", component, params.Suggest(component, slices.Sorted(maps.Keys(charts)))))
+			problems = append(problems, fmt.Errorf("chart_overrides: the package has no component %s; %s",
+				component, params.Suggest(component, slices.Sorted(maps.Keys(charts)))))
 			continue
 		}
 		for _, chart := range slices.Sorted(maps.Keys(c[component])) {
 			if len(known) == 0 {
-				problems = append(problems, fmt.Errorf("chart_overrides: component %s has no chart %s, nor any other; its manifests take only set_variables and values", component, chart))
+				problems = append(problems, fmt.Errorf("chart_overrides: component %s has no chart %s, "+
+					"nor any other; its manifests take only set_variables and values", component, chart))
 			} else if !slices.Contains(known, chart) {
-				problems = append(problems, fmt.Errorf("chart_overrides: component %s has no chart %s; %s", component, chart, params.Suggest(chart, known)))
+				problems = append(problems, fmt.Errorf("chart_overrides: component %s has no chart %s; %s",
+					component, chart, params.Suggest(chart, known)))
 			}
 		}
 	}

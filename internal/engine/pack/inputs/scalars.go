@@ -17,7 +17,8 @@ var stagedLimits = textfile.Limits{Values: 500_000, PathBytes: 64 << 20}
 var (
 	zarfInteger  = regexp.MustCompile(`^[-+]?(\d+|0x[[:xdigit:]]+|0o\d+|0b\d+)$`)
 	zarfFraction = regexp.MustCompile(`^[-+]?\d*\.\d*([eE][-+]?\d+)?$`)
-	zarfKeyword  = regexp.MustCompile(`^(|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|-?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
+	zarfKeyword  = regexp.MustCompile(
+		`^(|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|-?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 )
 
 // zarfScalar types a scalar as zarf's parser does, for which yes, 1e3 and a date are text.

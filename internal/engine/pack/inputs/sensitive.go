@@ -48,7 +48,9 @@ func (s Sensitive) MayBeSecret(variable v1alpha1.Variable) bool {
 }
 
 func (s Sensitive) lists(name string) bool {
-	return slices.ContainsFunc(s.Variables, func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), name) })
+	return slices.ContainsFunc(s.Variables, func(listed string) bool {
+		return strings.EqualFold(strings.TrimSpace(listed), name)
+	})
 }
 
 var fileSuffix = regexp.MustCompile(`_?(FILE|PATH)$`)
@@ -85,7 +87,9 @@ func (s Sensitive) SetBy(pkg v1alpha1.ZarfPackage, component v1alpha1.ZarfCompon
 
 // SetByRemoval is SetBy for a component's removal actions.
 func (s Sensitive) SetByRemoval(component v1alpha1.ZarfComponent) bool {
-	return s.SetBy(v1alpha1.ZarfPackage{}, v1alpha1.ZarfComponent{Actions: v1alpha1.ZarfComponentActions{OnDeploy: component.Actions.OnRemove}})
+	return s.SetBy(v1alpha1.ZarfPackage{}, v1alpha1.ZarfComponent{
+		Actions: v1alpha1.ZarfComponentActions{OnDeploy: component.Actions.OnRemove},
+	})
 }
 
 func deployActions(component v1alpha1.ZarfComponent) []v1alpha1.ZarfComponentAction {
@@ -101,9 +105,12 @@ func overlap(a, b string) bool {
 }
 
 // Mark makes secrets of the listed variables, and of the secret ones among the values, which are the task's merged over
-// the package's, and among the charts' overrides. It reports whether any input is secret by its name or by the task's word,
-// and fails on an entry that looks misspelt.
-func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, values value.Values, overrides ChartOverrides) (bool, error) {
+// the package's, and among the charts' overrides.
+// It reports whether any input is secret by its name or by the task's word, and fails on an entry that looks misspelt.
+func (s Sensitive) Mark(
+	task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable,
+	values value.Values, overrides ChartOverrides,
+) (bool, error) {
 	secrets, trees := redact.Find(values, s.Paths()), []map[string]any{values, overrides.tree()}
 	for component, charts := range overrides {
 		for chart, given := range charts {
@@ -137,7 +144,9 @@ func (s Sensitive) Mark(task *module.Task, pkg v1alpha1.ZarfPackage, variables m
 
 // checkEntries refuses a near miss, since the run would show the secret that was meant. Any other entry that matches
 // nothing may be for a value that is not set this time.
-func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, trees []map[string]any) error {
+func (s Sensitive) checkEntries(
+	task *module.Task, pkg v1alpha1.ZarfPackage, variables map[string]Variable, trees []map[string]any,
+) error {
 	names := slices.Collect(maps.Keys(variables))
 	var setPaths []string
 	for _, component := range pkg.Components {
@@ -153,7 +162,8 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 	var problems []error
 	unmatched := func(parameter, entry, kind string, candidates []string) {
 		if meant := params.Misspelt(entry, candidates); len(meant) > 0 {
-			problems = append(problems, fmt.Errorf("%s: %q matches no %s; did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant[0]))
+			problems = append(problems, fmt.Errorf("%s: %q matches no %s; "+
+				"did you mean %s? Correct the entry, or delete it", parameter, entry, kind, meant[0]))
 		} else {
 			task.Warn("%s", unmatchedWarning(parameter, entry, kind))
 		}
@@ -166,10 +176,13 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 	paths := s.Paths()
 	for _, path := range paths {
 		isSet := slices.ContainsFunc(setPaths, func(set string) bool { return overlap(path, set) })
-		if path != "" && !isSet && !slices.ContainsFunc(trees, func(tree map[string]any) bool { return redact.Has(tree, path) }) {
+		if path != "" && !isSet &&
+			!slices.ContainsFunc(trees, func(tree map[string]any) bool { return redact.Has(tree, path) }) {
 			// A section that leads to the entry is what is left when the value is not set.
 			covered := func(other string) bool {
-				return overlap(path, other) || slices.ContainsFunc(paths, func(listed string) bool { return strings.HasPrefix(other+".", listed+".") })
+				return overlap(path, other) || slices.ContainsFunc(paths, func(listed string) bool {
+					return strings.HasPrefix(other+".", listed+".")
+				})
 			}
 			var candidates []string
 			for _, tree := range trees {
@@ -182,10 +195,12 @@ func (s Sensitive) checkEntries(task *module.Task, pkg v1alpha1.ZarfPackage, var
 }
 
 func unmatchedWarning(parameter, entry, kind string) string {
-	return fmt.Sprintf("%s: %q matches no %s of the task or the package, so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
+	return fmt.Sprintf("%s: %q matches no %s of the task or the package, "+
+		"so it hides nothing; correct the entry, or delete it", parameter, entry, kind)
 }
 
-// UnmatchedValueWarning is what a package says of one of Paths that it lacks. A stack may know that another package has it.
+// UnmatchedValueWarning is what a package says of one of Paths that it lacks.
+// A stack may know that another package has it.
 func UnmatchedValueWarning(path string) string {
 	return unmatchedWarning("sensitive_values", path, "value")
 }

@@ -18,8 +18,11 @@ import (
 )
 
 // Unused returns a warning for the task's variables, and one for its values, that no component reads, selected or not.
-// It may unpack the package, so call it only when a deploy is planned. The shared variables are meant for other packages too.
-func Unused(ctx context.Context, pkg *source.Package, variables Variables, values value.Values, shared []string) ([]string, error) {
+// It may unpack the package, so call it only when a deploy is planned.
+// The shared variables are meant for other packages too.
+func Unused(
+	ctx context.Context, pkg *source.Package, variables Variables, values value.Values, shared []string,
+) ([]string, error) {
 	variables = maps.Clone(variables)
 	for _, name := range undeclared(pkg.Definition, variables) {
 		if slices.Contains(shared, name) {
@@ -45,7 +48,9 @@ var terraformCommand = regexp.MustCompile(`terraform|terragrunt|tofu|TF_VAR_`)
 
 func undeclared(pkg v1alpha1.ZarfPackage, variables Variables) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(variables)), func(name string) bool {
-		return slices.ContainsFunc(pkg.Variables, func(declared v1alpha1.InteractiveVariable) bool { return strings.EqualFold(declared.Name, name) })
+		return slices.ContainsFunc(pkg.Variables, func(declared v1alpha1.InteractiveVariable) bool {
+			return strings.EqualFold(declared.Name, name)
+		})
 	})
 }
 
@@ -79,10 +84,12 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 	}
 	var warnings []string
 	variable := phrase.Kind{
-		Says: "package " + pkg.Metadata.Name + " neither declares nor names the variable ", Heading: "variables are neither declared nor named in package " + pkg.Metadata.Name,
+		Says:    "package " + pkg.Metadata.Name + " neither declares nor names the variable ",
+		Heading: "variables are neither declared nor named in package " + pkg.Metadata.Name,
 	}
 	setting := phrase.Kind{
-		Says: " reaches no chart and no template of package " + pkg.Metadata.Name, Heading: "values reach no chart and no template of package " + pkg.Metadata.Name,
+		Says:    " reaches no chart and no template of package " + pkg.Metadata.Name,
+		Heading: "values reach no chart and no template of package " + pkg.Metadata.Name,
 	}
 	terraform := terraformCommand.Match(definition)
 	for _, name := range undeclared(pkg, variables) {
@@ -91,7 +98,9 @@ func unused(folder string, pkg v1alpha1.ZarfPackage, variables Variables, values
 		}
 	}
 	isRead := func(path []string) bool {
-		return slices.ContainsFunc(sets, func(set *placeholders.Set) bool { return set.Field(append([]string{"Values"}, path...)...) })
+		return slices.ContainsFunc(sets, func(set *placeholders.Set) bool {
+			return set.Field(append([]string{"Values"}, path...)...)
+		})
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !isRead(strings.Split(path, ".")) })
 	for _, path := range unread(nil, values, isRead) {

@@ -28,20 +28,23 @@ func (v *Variables) UnmarshalParam(value any) error {
 	for _, given := range slices.Sorted(maps.Keys(entries)) {
 		name := strings.ToUpper(given)
 		if _, repeated := (*v)[name]; repeated {
-			problems = append(problems, fmt.Errorf("%s is given twice: zarf ignores the case of a variable's name", name))
+			problems = append(problems,
+				fmt.Errorf("%s is given twice: zarf ignores the case of a variable's name", name))
 		}
 		switch typed := entries[given].(type) {
 		case nil:
 		case []any, map[string]any:
-			problems = append(problems, fmt.Errorf("%s is a list or a mapping, and a variable is text; use set_values, "+
-				"or make it text with the to_json filter", given))
+			problems = append(problems,
+				fmt.Errorf("%s is a list or a mapping, and a variable is text; use set_values, "+
+					"or make it text with the to_json filter", given))
 		case bool:
 			(*v)[name] = strconv.FormatBool(typed)
 		default:
 			(*v)[name] = params.String(typed)
 		}
 		if strings.ContainsRune((*v)[name], 0) {
-			problems = append(problems, fmt.Errorf("%s holds a NUL character, which no variable can carry; encode it with b64encode", given))
+			problems = append(problems,
+				fmt.Errorf("%s holds a NUL character, which no variable can carry; encode it with b64encode", given))
 		}
 	}
 	return errors.Join(problems...)

@@ -70,12 +70,14 @@ func templatedPaths(component v1alpha1.ZarfComponent) []string {
 	var paths []string
 	for _, manifest := range component.Manifests {
 		for i := 0; manifest.IsTemplate() && i < len(manifest.Files); i++ {
-			paths = append(paths, path.Join(string(layout.ManifestsComponentDir), layout.ManifestFileName(manifest.Name, i)))
+			paths = append(paths,
+				path.Join(string(layout.ManifestsComponentDir), layout.ManifestFileName(manifest.Name, i)))
 		}
 	}
 	for i, file := range component.Files {
 		if file.IsTemplate() {
-			paths = append(paths, path.Join(string(layout.FilesComponentDir), layout.ComponentFileRelPath(i, file.Target)))
+			paths = append(paths,
+				path.Join(string(layout.FilesComponentDir), layout.ComponentFileRelPath(i, file.Target)))
 		}
 	}
 	values := layout.ChartPaths{ValuesDir: string(layout.ValuesComponentDir)}

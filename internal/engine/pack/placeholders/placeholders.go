@@ -38,7 +38,8 @@ func (s *Set) AddText(text []byte) {
 }
 
 func (s *Set) builtin(name string) bool {
-	return s.names[name] || slices.ContainsFunc(s.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return s.names[name] ||
+		slices.ContainsFunc(s.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // Variable reports whether a variable is read, by a placeholder or by a Go template.

@@ -37,9 +37,15 @@ var stateParts = []statePart{
 		func(s *state.State) []any { return []any{s.RegistryInfo.PullPassword} }},
 	{"registry secret", []string{"REGISTRY_SECRET"}, v1alpha1.StateAccessRegistryCredentials,
 		func(s *state.State) []any { return []any{s.RegistryInfo.Secret} }},
-	{"injector", []string{"SEED_REGISTRY", "INJECTOR_IMAGE", "INJECTOR_HOSTPORT", "INJECTOR_PAYLOAD_CONFIGMAPS", "INJECTOR_SHASUM"}, "",
+	{"injector",
+		[]string{
+			"SEED_REGISTRY", "INJECTOR_IMAGE", "INJECTOR_HOSTPORT", "INJECTOR_PAYLOAD_CONFIGMAPS", "INJECTOR_SHASUM",
+		}, "",
 		func(s *state.State) []any {
-			return []any{s.InjectorInfo.Image, s.InjectorInfo.Port, s.InjectorInfo.PayLoadConfigMapAmount, s.InjectorInfo.PayLoadShaSum}
+			return []any{
+				s.InjectorInfo.Image, s.InjectorInfo.Port,
+				s.InjectorInfo.PayLoadConfigMapAmount, s.InjectorInfo.PayLoadShaSum,
+			}
 		}},
 	{"git address", nil, "",
 		func(s *state.State) []any { return []any{s.GitServer.Address} }},
@@ -83,7 +89,8 @@ func (s *Set) StateInputs(component v1alpha1.ZarfComponent, connected bool) []st
 	}
 	var names []string
 	for _, part := range stateParts {
-		templated := s.Field("State") && part.name != "agent presence" && (part.access == "" || slices.Contains(component.StateAccess, part.access))
+		templated := s.Field("State") && part.name != "agent presence" &&
+			(part.access == "" || slices.Contains(component.StateAccess, part.access))
 		if templated || implied[part.name] || slices.ContainsFunc(part.builtins, s.builtin) {
 			names = append(names, StatePrefix+part.name)
 		}
@@ -93,5 +100,7 @@ func (s *Set) StateInputs(component v1alpha1.ZarfComponent, connected bool) []st
 
 // OnlyInitWrites reports whether an input from zarf's state is one that no update of credentials touches.
 func OnlyInitWrites(input string) bool {
-	return slices.Contains([]string{"injector", "storage class", "IP family", "agent mutation policy", "agent presence"}, input[len(StatePrefix):])
+	return slices.Contains([]string{
+		"injector", "storage class", "IP family", "agent mutation policy", "agent presence",
+	}, input[len(StatePrefix):])
 }

@@ -100,7 +100,9 @@ func ActionTemplate(action v1alpha1.ZarfComponentAction) string {
 	case !action.ShouldTemplate():
 		return ""
 	case wait != nil && wait.Cluster != nil:
-		return strings.Join([]string{wait.Cluster.Kind, wait.Cluster.Name, wait.Cluster.Namespace, wait.Cluster.Condition}, "\n")
+		return strings.Join([]string{
+			wait.Cluster.Kind, wait.Cluster.Name, wait.Cluster.Namespace, wait.Cluster.Condition,
+		}, "\n")
 	case wait != nil && wait.Network != nil:
 		return wait.Network.Protocol + "\n" + wait.Network.Address
 	}

@@ -26,12 +26,15 @@ func Client(transport http.RoundTripper, retries *int) *http.Client {
 	if retries != nil {
 		allowed = retryPolicy(*retries)
 	}
-	return &http.Client{Transport: &retry.Transport{Base: new(stall.Guard).Wrap(transport), Policy: func() retry.Policy { return allowed }}}
+	return &http.Client{Transport: &retry.Transport{
+		Base: new(stall.Guard).Wrap(transport), Policy: func() retry.Policy { return allowed },
+	}}
 }
 
 // Busy reports whether an HTTP status is one that may pass.
 func Busy(status int) bool {
-	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
+		status >= http.StatusInternalServerError
 }
 
 // retryPolicy is a number of retries. oras-go's own policy retries timeouts too, and cuts Retry-After to three seconds.

@@ -30,7 +30,8 @@ var (
 	errNoArchive = errors.New("it is not a zarf package, which is a tar archive, plain or compressed with zstd")
 )
 
-// scan reads a whole archive once, in flat memory. Image layers, SBOMs and large components are read only if hashAll is set.
+// scan reads a whole archive once, in flat memory.
+// Image layers, SBOMs and large components are read only if hashAll is set.
 func scan(ctx context.Context, archive io.Reader, hashAll bool) (*inventory, error) {
 	found := newInventory()
 	budget, manifestBudget := int64(keepBudget), int64(keepBudget)
@@ -99,8 +100,11 @@ func readFiles(ctx context.Context, archive io.Reader, names []string, visit vis
 	return err
 }
 
-// walk visits each file of a tar archive, plain or compressed with zstd. It seeks past what visit leaves unread if it can.
-func walk(ctx context.Context, archive io.Reader, visit func(*tar.Header, io.Reader) error) (compressed bool, err error) {
+// walk visits each file of a tar archive, plain or compressed with zstd.
+// It seeks past what visit leaves unread if it can.
+func walk(ctx context.Context, archive io.Reader, visit func(
+	*tar.Header, io.Reader,
+) error) (compressed bool, err error) {
 	buffered := bufio.NewReaderSize(cancellable{ctx, archive}, bufferSize)
 	start, err := buffered.Peek(tarBlock)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -162,7 +166,10 @@ func identify(start []byte) (compressed bool, err error) {
 	case isTar(start):
 		return false, nil
 	}
-	return false, refusal{fmt.Errorf("%w: it starts with %q; give the file that `zarf package create` wrote", errNoArchive, start[:min(len(start), 16)])}
+	return false, refusal{
+		fmt.Errorf("%w: it starts with %q; give the file that `zarf package create` wrote",
+			errNoArchive, start[:min(len(start), 16)]),
+	}
 }
 
 // eachEntry visits the entries of a tar stream, and refuses those that would be written outside its folder.
@@ -180,8 +187,10 @@ func eachEntry(stream io.Reader, visit func(*tar.Header, io.Reader) error) error
 		case escapes(header.Name):
 			return refuse("its entry %q points outside the package's folder", header.Name)
 		case header.Typeflag == tar.TypeLink && escapes(header.Linkname),
-			header.Typeflag == tar.TypeSymlink && (path.IsAbs(header.Linkname) || escapes(path.Join(path.Dir(header.Name), header.Linkname))):
-			return refuse("its entry %q is a link to %q, which points outside the package's folder", header.Name, header.Linkname)
+			header.Typeflag == tar.TypeSymlink &&
+				(path.IsAbs(header.Linkname) || escapes(path.Join(path.Dir(header.Name), header.Linkname))):
+			return refuse("its entry %q is a link to %q, which points outside the package's folder",
+				header.Name, header.Linkname)
 		}
 		if err := visit(header, entries); err != nil {
 			return err
@@ -192,12 +201,19 @@ func eachEntry(stream io.Reader, visit func(*tar.Header, io.Reader) error) error
 // explainDamage tells a bad archive from a failure of the disk or network that carries it.
 func explainDamage(ctx context.Context, err error) error {
 	switch {
-	case err == nil, isRefusal(err), ctx.Err() != nil, stall.Is(err), errors.As(err, new(*fs.PathError)), errors.As(err, new(*net.OpError)):
+	case err == nil, isRefusal(err), ctx.Err() != nil, stall.Is(err),
+		errors.As(err, new(*fs.PathError)), errors.As(err, new(*net.OpError)):
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return refusal{errors.New("it is truncated: the archive ends early; copy the package again, and check that the disk has room")}
+		return refusal{
+			errors.New("it is truncated: the archive ends early; " +
+				"copy the package again, and check that the disk has room"),
+		}
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return refusal{fmt.Errorf("it is corrupt, or compressed with a window past the limit of %d MiB; compress it without --long", maxWindow/mebibyte)}
+		return refusal{
+			fmt.Errorf("it is corrupt, or compressed with a window past the limit of %d MiB; "+
+				"compress it without --long", maxWindow/mebibyte),
+		}
 	}
 	return refusal{fmt.Errorf("it is corrupt (%w); copy the package again", err)}
 }

@@ -30,7 +30,9 @@ func (p *Package) HasBlob(blob digest.Digest) bool {
 }
 
 // ReadBlobs passes each of the blobs to visit, in any order and in one pass. It fails after one that is damaged.
-func (p *Package) ReadBlobs(ctx context.Context, blobs []digest.Digest, visit func(digest.Digest, io.Reader) error) error {
+func (p *Package) ReadBlobs(
+	ctx context.Context, blobs []digest.Digest, visit func(digest.Digest, io.Reader) error,
+) error {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	var names []string

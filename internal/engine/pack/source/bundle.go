@@ -81,7 +81,8 @@ func (b *Bundle) newStore(ctx context.Context, task *module.Task, opts *Options)
 		return newBundleArchive(local), nil
 	}
 	if !strings.HasPrefix(b.Ref, ociScheme) {
-		return nil, errors.New("a bundle is a file on the host or an oci:// reference; download it first, as with get_url")
+		return nil, errors.New("a bundle is a file on the host or an oci:// reference; " +
+			"download it first, as with get_url")
 	}
 	if err := checkAddress(b.Ref); err != nil {
 		return nil, err
@@ -97,7 +98,9 @@ func (b *Bundle) verifySignature(ctx context.Context, task *module.Task, opts *O
 		return nil
 	}
 	if opts.PublicKey == "" {
-		return refusal{errors.New("it is signed, and the task has no key for it; set public_key, or set verify to never")}
+		return refusal{
+			errors.New("it is signed, and the task has no key for it; set public_key, or set verify to never"),
+		}
 	}
 	// It is of the kind that zarf's older packages have, so it is verified as theirs is.
 	signed := &Package{task: task, opts: &Options{PublicKey: opts.PublicKey}, found: newInventory()}

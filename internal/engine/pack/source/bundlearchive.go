@@ -19,14 +19,16 @@ type bundleArchive struct {
 	spool *spool
 
 	mutex sync.Mutex
-	// components and layers are the blobs, by sum, that the cache does not hold and no pass has yet offered to the spool.
+	// components and layers are the blobs, by sum, that the cache does not hold and no pass has
+	// yet offered to the spool.
 	components, layers map[string]file
 }
 
 func newBundleArchive(local *localFile) *bundleArchive {
 	local.cacheFile.key = "bundle:" + local.path
 	return &bundleArchive{
-		local: local, kept: map[string][]byte{}, spool: &spool{task: local.task}, components: map[string]file{}, layers: map[string]file{},
+		local: local, kept: map[string][]byte{}, spool: &spool{task: local.task},
+		components: map[string]file{}, layers: map[string]file{},
 	}
 }
 
@@ -133,7 +135,9 @@ func (a *bundleArchive) read(ctx context.Context, files map[string]file, visit v
 		if data, isKept := a.kept[files[name].Sum]; isKept {
 			err = visit(name, bytes.NewReader(data))
 		} else if a.spool.has(files[name]) {
-			err = a.spool.read(files[name], func(content io.Reader) error { return visit(name, cancellable{ctx, content}) })
+			err = a.spool.read(files[name], func(content io.Reader) error {
+				return visit(name, cancellable{ctx, content})
+			})
 		} else {
 			unspooled[files[name].Sum] = append(unspooled[files[name].Sum], name)
 		}
@@ -196,7 +200,9 @@ func (a *archivedPackage) tarball(ctx context.Context, p *Package) (string, erro
 	err = create(staged, func(file io.Writer) error {
 		archive := tar.NewWriter(file)
 		err := p.read(ctx, slices.Sorted(maps.Keys(a.files)), func(name string, content io.Reader) error {
-			if err := archive.WriteHeader(&tar.Header{Name: name, Size: a.files[name].Size, Mode: privateFile}); err != nil {
+			err := archive.WriteHeader(
+				&tar.Header{Name: name, Size: a.files[name].Size, Mode: privateFile})
+			if err != nil {
 				return err
 			}
 			return copyAll(archive, content)

@@ -52,11 +52,14 @@ func (b *Bundled) addSigner(task *module.Task, opts *Options) (err error) {
 	signer := b.Signer
 	if signer.PublicKey != "" && !pemfile.IsText(signer.PublicKey) {
 		// As a parameter it would be a path or an address, which a bundle must not choose.
-		return errors.New("its publicKey in " + bundleDefinition + " is not PEM text; set public_key for it under overrides")
+		return errors.New(
+			"its publicKey in " + bundleDefinition + " is not PEM text; set public_key for it under overrides")
 	}
 	opts.PublicKey = signer.PublicKey
-	opts.CertificateIdentity, opts.CertificateIdentityRegexp = signer.CertificateIdentity, signer.CertificateIdentityRegexp
-	opts.CertificateOIDCIssuer, opts.CertificateOIDCIssuerRegexp = signer.CertificateOIDCIssuer, signer.CertificateOIDCIssuerRegexp
+	opts.CertificateIdentity = signer.CertificateIdentity
+	opts.CertificateIdentityRegexp = signer.CertificateIdentityRegexp
+	opts.CertificateOIDCIssuer = signer.CertificateOIDCIssuer
+	opts.CertificateOIDCIssuerRegexp = signer.CertificateOIDCIssuerRegexp
 	opts.InsecureIgnoreTlog = cmp.Or(opts.InsecureIgnoreTlog, signer.InsecureIgnoreTlog)
 	opts.UseSignedTimestamps = cmp.Or(opts.UseSignedTimestamps, signer.UseSignedTimestamps)
 	if err := errors.Join(opts.validateKeyless()...); err != nil {
@@ -91,16 +94,21 @@ func (b *bundledPackage) remember(found *inventory) { b.Bundle.rememberRepos(b.D
 // alter makes the loaded package the one that the bundle describes.
 func (b *Bundled) alter(p *Package) error {
 	if p.Signed && !p.Verified && !p.opts.skipsSignature() {
-		return refusal{errors.New("it is signed, and neither the bundle nor the task has a key or an identity for it; " +
-			"under overrides, give it a public_key, or set verify to never")}
+		return refusal{errors.New(
+			"it is signed, and neither the bundle nor the task has a key or an identity for it; " +
+				"under overrides, give it a public_key, or set verify to never")}
 	}
 	for component, charts := range b.ChartNamespaces {
 		for chart := range charts {
 			hasChart := func(c v1alpha1.ZarfComponent) bool {
-				return c.Name == component && slices.ContainsFunc(c.Charts, func(other v1alpha1.ZarfChart) bool { return other.Name == chart })
+				return c.Name == component &&
+					slices.ContainsFunc(c.Charts, func(other v1alpha1.ZarfChart) bool { return other.Name == chart })
 			}
 			if !slices.ContainsFunc(p.Definition.Components, hasChart) {
-				return refusal{fmt.Errorf("it has no chart %s in a component %s, whose namespace the bundle overrides; correct %s", chart, component, bundleDefinition)}
+				return refusal{
+					fmt.Errorf("it has no chart %s in a component %s, whose namespace the bundle overrides; correct %s",
+						chart, component, bundleDefinition),
+				}
 			}
 		}
 	}
@@ -124,8 +132,12 @@ func (p *Package) refuseLeftOut(components []v1alpha1.ZarfComponent) error {
 		isLeftOut := func(image Image) bool { return !p.HasBlob(digest.Digest(image.Digest)) }
 		if p.lacks(componentFile(component.Name)) || slices.ContainsFunc(images, isLeftOut) {
 			p.opts.Bundled.Bundle.store.doubt()
-			return p.describe(refusal{fmt.Errorf("its component %s is selected, and was left out of the bundle; build the bundle with it in "+
-				"optionalComponents, or under overrides give the package components that exclude it, as -%[1]s does", component.Name)})
+			return p.describe(
+				refusal{fmt.Errorf(
+					"its component %s is selected, and was left out of the bundle; build the bundle with it in "+
+						"optionalComponents, "+
+						"or under overrides give the package components that exclude it, as -%[1]s does",
+					component.Name)})
 		}
 	}
 	return nil
@@ -159,7 +171,8 @@ func (p *Package) passDefinition(command *zarfcli.Command) error {
 	return create(path, func(file io.Writer) error {
 		archive := tar.NewWriter(file)
 		for name, text := range map[string][]byte{layout.ZarfYAML: definition, layout.Checksums: nil} {
-			if err := archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(text)), Mode: privateFile}); err != nil {
+			if err := archive.WriteHeader(
+				&tar.Header{Name: name, Size: int64(len(text)), Mode: privateFile}); err != nil {
 				return err
 			}
 			if _, err := archive.Write(text); err != nil {

@@ -34,7 +34,8 @@ type bundleBlobs interface {
 func blobOf(descriptor ocispec.Descriptor) (file, error) {
 	sum, _ := strings.CutPrefix(descriptor.Digest.String(), "sha256:")
 	if !sha256Pattern.MatchString(sum) || descriptor.Size < 0 {
-		return file{}, refuse("its manifest has a layer with the digest %q and the size %d", descriptor.Digest, descriptor.Size)
+		return file{}, refuse("its manifest has a layer with the digest %q and the size %d",
+			descriptor.Digest, descriptor.Size)
 	}
 	return file{Size: descriptor.Size, Sum: sum}, nil
 }
@@ -45,7 +46,9 @@ func fetchRequired(ctx context.Context, blobs bundleBlobs, name string, blob fil
 	}
 	data, err := blobs.fetch(ctx, name, blob)
 	if errors.Is(err, errNoBlob) {
-		return nil, refusal{fmt.Errorf("it is incomplete: %s is missing; get the bundle again from its publisher", name)}
+		return nil, refusal{
+			fmt.Errorf("it is incomplete: %s is missing; get the bundle again from its publisher", name),
+		}
 	}
 	return data, err
 }

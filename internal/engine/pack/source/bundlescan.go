@@ -58,7 +58,10 @@ func (a *bundleArchive) scan(ctx context.Context) (*inventory, error) {
 		return matchShasum(a.local.shasum, sum)
 	})
 	if errors.Is(err, errNoArchive) {
-		return nil, refusal{errors.New("it is not a UDS bundle, which is a tar archive compressed with zstd; give the file that `uds create` wrote")}
+		return nil, refusal{
+			errors.New("it is not a UDS bundle, which is a tar archive compressed with zstd; " +
+				"give the file that `uds create` wrote"),
+		}
 	} else if err != nil {
 		return nil, err
 	}
@@ -136,7 +139,8 @@ func (s *bundleScan) list(ctx context.Context) (*inventory, error) {
 		return nil, errNoBundle
 	}
 	if len(index.Manifests) > 1 {
-		return nil, refusal{fmt.Errorf("its %s lists %d manifests, and a bundle's lists one; give the file that `uds create` or `uds pull` wrote",
+		return nil, refusal{fmt.Errorf("its %s lists %d manifests, "+
+			"and a bundle's lists one; give the file that `uds create` or `uds pull` wrote",
 			ocispec.ImageIndexFile, len(index.Manifests))}
 	}
 	root, err := blobOf(index.Manifests[0])
@@ -170,7 +174,8 @@ func (s *bundleScan) list(ctx context.Context) (*inventory, error) {
 func (s *bundleScan) has(_ context.Context, name string, blob file) (bool, error) {
 	size, present := s.sizes[blob.Sum]
 	if present && size != blob.Size {
-		return false, refuse("it is corrupt or was altered: %s has %d bytes, and its manifest says %d", name, size, blob.Size)
+		return false, refuse("it is corrupt or was altered: %s has %d bytes, and its manifest says %d",
+			name, size, blob.Size)
 	}
 	return present, nil
 }

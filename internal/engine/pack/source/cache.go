@@ -107,7 +107,8 @@ func (s cacheFile) recall() *inventory {
 
 func (s cacheFile) remember(found *inventory) {
 	var encoded bytes.Buffer
-	if s.folder == "" || gob.NewEncoder(&encoded).Encode(cacheEntry{s.key + s.version, found}) != nil || os.MkdirAll(s.folder, privateFolder) != nil {
+	if s.folder == "" || gob.NewEncoder(&encoded).Encode(cacheEntry{s.key + s.version, found}) != nil ||
+		os.MkdirAll(s.folder, privateFolder) != nil {
 		return
 	}
 	sum := sha256.Sum256(encoded.Bytes())

@@ -32,16 +32,23 @@ func (p *Package) Check(ctx context.Context, use Use) error {
 // With no architectures, as before there is a cluster, it refuses only a skeleton.
 func (p *Package) CheckNodes(components []v1alpha1.ZarfComponent, architectures []string) error {
 	if p.architecture() == v1alpha1.SkeletonArch {
-		return p.describe(refusal{errors.New("it is a skeleton, which other packages import and which cannot be deployed; use a built package")})
+		return p.describe(refusal{
+			errors.New("it is a skeleton, which other packages import and which cannot be deployed; " +
+				"use a built package"),
+		})
 	}
-	if len(architectures) == 0 || slices.Contains(architectures, p.architecture()) || !(v1alpha1.ZarfPackage{Components: components}).HasImages() {
+	if len(architectures) == 0 || slices.Contains(architectures, p.architecture()) ||
+		!(v1alpha1.ZarfPackage{Components: components}).HasImages() {
 		return nil
 	}
 	if multiPlatform, err := p.metadata.HasImageIndex(); err != nil || multiPlatform {
 		return p.describe(err)
 	}
 	nodes := strings.Join(slices.Compact(slices.Sorted(slices.Values(architectures))), ", ")
-	return p.describe(refusal{fmt.Errorf("it is built for the architecture %s, and the cluster's nodes are %s; use the package built for them", p.architecture(), nodes)})
+	return p.describe(refusal{
+		fmt.Errorf("it is built for the architecture %s, and the cluster's nodes are %s; "+
+			"use the package built for them", p.architecture(), nodes),
+	})
 }
 
 // Unchanged fails if the package's file was replaced or written to since Open. Call it after zarf has run and

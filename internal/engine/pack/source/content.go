@@ -54,14 +54,17 @@ func (p *Package) Manifest(reference string) (ocispec.Descriptor, error) {
 	if p.manifests == nil {
 		var index ocispec.Index
 		if err := json.Unmarshal(p.found.Kept[layout.IndexPath], &index); err != nil {
-			return ocispec.Descriptor{}, p.describe(refuse("its %s is missing or not valid (%w)", layout.IndexPath, err))
+			return ocispec.Descriptor{},
+				p.describe(refuse("its %s is missing or not valid (%w)", layout.IndexPath, err))
 		}
 		p.manifests = map[string]ocispec.Descriptor{}
 		for _, manifest := range index.Manifests {
 			for _, annotation := range []string{ocispec.AnnotationBaseImageName, ocispec.AnnotationRefName} {
 				// Older packages leave docker.io out, which parsing puts back.
 				if image, err := transform.ParseImageRef(manifest.Annotations[annotation]); err == nil {
-					p.manifests[image.Reference] = ocispec.Descriptor{MediaType: manifest.MediaType, Digest: manifest.Digest, Size: manifest.Size}
+					p.manifests[image.Reference] = ocispec.Descriptor{
+						MediaType: manifest.MediaType, Digest: manifest.Digest, Size: manifest.Size,
+					}
 				}
 			}
 		}
@@ -103,7 +106,8 @@ func (p *Package) Documents(ctx context.Context, keys ...string) ([]Document, er
 	var documents []Document
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		if fileNames[key] == "" {
-			return nil, fmt.Errorf("the package %s has no document %q; it has: [%s]", p.Definition.Metadata.Name, key, strings.Join(known, ", "))
+			return nil, fmt.Errorf("the package %s has no document %q; it has: [%s]",
+				p.Definition.Metadata.Name, key, strings.Join(known, ", "))
 		}
 		documents = append(documents, Document{Key: key, FileName: fileNames[key]})
 	}
@@ -112,7 +116,9 @@ func (p *Package) Documents(ctx context.Context, keys ...string) ([]Document, er
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	err := p.read(ctx, []string{layout.DocumentationTar}, func(_ string, archive io.Reader) error { return fillDocuments(documents, archive) })
+	err := p.read(ctx, []string{layout.DocumentationTar}, func(_ string, archive io.Reader) error {
+		return fillDocuments(documents, archive)
+	})
 	if err != nil {
 		return nil, p.describe(err)
 	}
@@ -122,12 +128,17 @@ func (p *Package) Documents(ctx context.Context, keys ...string) ([]Document, er
 func fillDocuments(documents []Document, archive io.Reader) error {
 	budget := int64(maxDocument)
 	err := eachEntry(archive, func(header *tar.Header, content io.Reader) (err error) {
-		at := slices.IndexFunc(documents, func(document Document) bool { return document.FileName == path.Clean(header.Name) })
+		at := slices.IndexFunc(documents, func(document Document) bool {
+			return document.FileName == path.Clean(header.Name)
+		})
 		if at < 0 {
 			return nil
 		}
 		if budget -= header.Size; budget < 0 {
-			return refusal{fmt.Errorf("with %s, the documents asked for are past the limit of %d MiB; ask for fewer", header.Name, maxDocument/mebibyte)}
+			return refusal{
+				fmt.Errorf("with %s, the documents asked for are past the limit of %d MiB; ask for fewer",
+					header.Name, maxDocument/mebibyte),
+			}
 		}
 		documents[at].Content, err = readWithin(header.Name, content, header.Size, maxDocument)
 		return err
@@ -147,8 +158,12 @@ func (p *Package) Layout(ctx context.Context) (*layout.PackageLayout, error) {
 	defer p.mutex.Unlock()
 	folder := p.metadata.DirPath()
 	if !p.unpacked {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.found.Files)), func(name string) bool { return isBulk(name) || metadataLimits[name] > 0 })
-		err := p.read(ctx, names, func(name string, content io.Reader) error { return writeFile(filepath.Join(folder, name), content) })
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.found.Files)), func(name string) bool {
+			return isBulk(name) || metadataLimits[name] > 0
+		})
+		err := p.read(ctx, names, func(name string, content io.Reader) error {
+			return writeFile(filepath.Join(folder, name), content)
+		})
 		if err != nil {
 			return nil, p.describe(err)
 		}
@@ -177,7 +192,8 @@ func (p *Package) Folder(ctx context.Context, components []v1alpha1.ZarfComponen
 	for _, name := range names {
 		if _, present := p.sizeOf(name); present {
 			link := filepath.Join(folder, name)
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(link), privateFolder), os.Symlink(filepath.Join(unpacked.DirPath(), name), link))
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(link), privateFolder),
+				os.Symlink(filepath.Join(unpacked.DirPath(), name), link))
 		}
 	}
 	return folder, err
@@ -199,7 +215,9 @@ func (p *Package) read(ctx context.Context, names []string, visit visitor) error
 	if len(rest) == 0 {
 		return nil
 	}
-	return p.origin.read(ctx, rest, func(name string, content io.Reader) error { return proveFile(name, p.sumOf(name), content, visit) })
+	return p.origin.read(ctx, rest, func(name string, content io.Reader) error {
+		return proveFile(name, p.sumOf(name), content, visit)
+	})
 }
 
 func proveFile(name, wanted string, content io.Reader, visit visitor) error {

@@ -16,7 +16,8 @@ import (
 
 // systemBundles are where distributions keep their certificate authorities.
 var systemBundles = []string{
-	"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
+	"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+	"/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
 }
 
 // Show adds the source and its options to a command, as an operator would type them. It costs nothing.
@@ -30,7 +31,8 @@ func (o *Options) Show(command *zarfcli.Command, ref string) {
 	if o.architecture() != "" {
 		command.Flag("architecture", o.architecture())
 	}
-	if argv := command.Argv(); o.sum() != "" && argv[0] != "init" && !slices.Equal(argv[:2], []string{"package", "remove"}) {
+	if argv := command.Argv(); o.sum() != "" && argv[0] != "init" &&
+		!slices.Equal(argv[:2], []string{"package", "remove"}) {
 		command.ShowFlag("shasum", o.sum())
 	}
 }
@@ -68,7 +70,8 @@ func (p *Package) Tarball(ctx context.Context) (string, error) {
 	return path, p.describe(err)
 }
 
-// PassAuthorities has zarf trust the task's ca_file. It keeps the system's beside it, as SSL_CERT_FILE replaces them for a package's actions too.
+// PassAuthorities has zarf trust the task's ca_file.
+// It keeps the system's beside it, as SSL_CERT_FILE replaces them for a package's actions too.
 func (p *Package) PassAuthorities(command *zarfcli.Command) error {
 	if p.trust.authorities == nil {
 		return nil

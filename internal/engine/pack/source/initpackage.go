@@ -61,10 +61,12 @@ func findInitPackage(env environ.Env, folder string, opts *Options) (string, err
 	if len(fitting) == 1 {
 		return filepath.Join(folder, fitting[0]), nil
 	} else if len(fitting) > 1 {
-		return "", fmt.Errorf("%s holds several init packages (%s); set init_package to one of them", folder, strings.Join(fitting, ", "))
+		return "", fmt.Errorf("%s holds several init packages (%s); set init_package to one of them",
+			folder, strings.Join(fitting, ", "))
 	}
 	if len(others) > 0 {
-		return "", fmt.Errorf("%s holds no init package for the architecture %s, only %s; set architecture to the cluster's, or init_package to the file",
+		return "", fmt.Errorf("%s holds no init package for the architecture %s, "+
+			"only %s; set architecture to the cluster's, or init_package to the file",
 			folder, architecture, strings.Join(others, ", "))
 	}
 	for _, other := range fallbackFolders(env, opts) {
@@ -72,7 +74,8 @@ func findInitPackage(env environ.Env, folder string, opts *Options) (string, err
 			return filepath.Join(other, usual), nil
 		}
 	}
-	return "", fmt.Errorf("%s holds no init package such as %s; copy one there, or set init_package to its path or address", folder, usual)
+	return "", fmt.Errorf("%s holds no init package such as %s; copy one there, "+
+		"or set init_package to its path or address", folder, usual)
 }
 
 func fallbackFolders(env environ.Env, opts *Options) []string {

@@ -67,7 +67,8 @@ func (v *inventory) add(name string, entry file) (string, error) {
 
 func escapes(name string) bool {
 	clean := path.Clean(name)
-	return name == "" || path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../") || strings.ContainsAny(name, "\\\x00")
+	return name == "" || path.IsAbs(clean) || clean == ".." ||
+		strings.HasPrefix(clean, "../") || strings.ContainsAny(name, "\\\x00")
 }
 
 // hashed reports whether every file's content was read.
@@ -84,7 +85,8 @@ func (v *inventory) hashed() bool {
 // unlisted names further files that may be present. It returns the checksums.
 func (v *inventory) matchChecksums(aggregate string, unlisted []string) (map[string]string, error) {
 	if v.Files[layout.Checksums].Sum != aggregate {
-		return nil, refuse("it was altered after it was built: %s is not the one that %s names", layout.Checksums, layout.ZarfYAML)
+		return nil, refuse("it was altered after it was built: %s is not the one that %s names",
+			layout.Checksums, layout.ZarfYAML)
 	}
 	sums, err := parseChecksums(string(v.Kept[layout.Checksums]))
 	if err != nil {
@@ -119,7 +121,8 @@ func parseChecksums(text string) (map[string]string, error) {
 			continue
 		}
 		sum, name, _ := strings.Cut(line, " ")
-		if !sha256Pattern.MatchString(sum) || escapes(name) || strings.Contains(name, " ") || sums[path.Clean(name)] != "" {
+		if !sha256Pattern.MatchString(sum) || escapes(name) ||
+			strings.Contains(name, " ") || sums[path.Clean(name)] != "" {
 			return nil, refuse("line %d of %s is not a checksum and a new file name", number+1, layout.Checksums)
 		}
 		sums[path.Clean(name)] = sum

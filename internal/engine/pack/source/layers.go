@@ -61,7 +61,9 @@ func (r *registryPackage) needed(ctx context.Context, p *Package, use Use) ([]st
 	for _, name := range all {
 		root.Layers = append(root.Layers, r.files[name].layer(name))
 	}
-	kinds := slices.DeleteFunc(zoci.GetAllLayerTypes(), func(kind zoci.LayerType) bool { return use.Connected && kind == zoci.ImageLayers })
+	kinds := slices.DeleteFunc(zoci.GetAllLayerTypes(), func(kind zoci.LayerType) bool {
+		return use.Connected && kind == zoci.ImageLayers
+	})
 	fetch := content.FetcherFunc(func(ctx context.Context, layer ocispec.Descriptor) (io.ReadCloser, error) {
 		name := layer.Annotations[ocispec.AnnotationTitle]
 		data, kept := p.found.Kept[name]
@@ -123,7 +125,8 @@ func (r *registryPackage) download(ctx context.Context, names []string) error {
 	r.task.Progress.Step("downloading the package's layers")
 	return r.each(stall.WithLimit(ctx, layerSilence), names, func(ctx context.Context, name string) error {
 		// Two files with the same content are one layer.
-		once, _ := r.fetched.LoadOrStore(r.files[name].Sum, sync.OnceValue(func() error { return r.downloadLayer(ctx, name) }))
+		once, _ := r.fetched.LoadOrStore(r.files[name].Sum,
+			sync.OnceValue(func() error { return r.downloadLayer(ctx, name) }))
 		download, _ := once.(func() error)
 		err := download()
 		if err == nil {
@@ -150,7 +153,9 @@ func (r *registryPackage) downloadLayer(ctx context.Context, name string) error 
 	if isSound() { // The run that held the lock has downloaded it.
 		return next.Close()
 	}
-	err = r.read(ctx, []string{name}, func(_ string, content io.Reader) error { return prove(io.TeeReader(content, next)) })
+	err = r.read(ctx, []string{name}, func(_ string, content io.Reader) error {
+		return prove(io.TeeReader(content, next))
+	})
 	if err == nil {
 		err = next.Commit()
 	}
@@ -167,7 +172,8 @@ func (r *registryPackage) privateCache() (string, error) {
 	err = os.MkdirAll(blobFolder(folder), privateFolder)
 	for key := range r.fetched.Range {
 		sum, _ := key.(string)
-		err = errors.Join(err, os.Symlink(filepath.Join(blobFolder(r.zarfCache), sum), filepath.Join(blobFolder(folder), sum)))
+		err = errors.Join(err,
+			os.Symlink(filepath.Join(blobFolder(r.zarfCache), sum), filepath.Join(blobFolder(folder), sum)))
 	}
 	return folder, err
 }
@@ -188,7 +194,9 @@ func (r *registryPackage) tarball(ctx context.Context, p *Package) (string, erro
 		archive := tar.NewWriter(file)
 		for _, name := range names {
 			err := withParts(r.cached(name), func(layer *parts) error {
-				if err := archive.WriteHeader(&tar.Header{Name: name, Size: layer.size, Mode: privateFile}); err != nil {
+				err := archive.WriteHeader(
+					&tar.Header{Name: name, Size: layer.size, Mode: privateFile})
+				if err != nil {
 					return err
 				}
 				return copyAll(archive, cancellable{ctx, layer.reader()})

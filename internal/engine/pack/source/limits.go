@@ -26,7 +26,8 @@ const (
 
 	// keepBudget bounds the small components and documents that are kept beside the metadata.
 	keepBudget = 4 * mebibyte
-	// maxKeptManifest bounds an image's manifest that is kept, under a second such budget, to spare a pass over the layers.
+	// maxKeptManifest bounds an image's manifest that is kept, under a second such budget, to
+	// spare a pass over the layers.
 	maxKeptManifest = 64 << 10
 
 	legacySignature = "zarf.yaml.sig"
@@ -45,7 +46,10 @@ var metadataLimits = map[string]int64{
 
 func checkSize(name string, size, limit int64) error {
 	if size < 0 || size > limit {
-		return refusal{fmt.Errorf("%s has %d bytes, past the limit of %d MiB; build the package with a smaller one", name, size, limit/mebibyte)}
+		return refusal{
+			fmt.Errorf("%s has %d bytes, past the limit of %d MiB; build the package with a smaller one",
+				name, size, limit/mebibyte),
+		}
 	}
 	return nil
 }

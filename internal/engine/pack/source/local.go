@@ -34,13 +34,17 @@ func newLocalFile(task *module.Task, ref string, opts *Options) (*localFile, err
 	switch _, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		if _, err := os.Stat(path + splitHeaderSuffix); err == nil {
-			return nil, fmt.Errorf("there is no such file, but the package is there in parts: give %s", path+splitHeaderSuffix)
+			return nil, fmt.Errorf("there is no such file, but the package is there in parts: give %s",
+				path+splitHeaderSuffix)
 		}
-		return nil, fmt.Errorf("%w: a path is read on the host where the task runs, and a registry's address starts with oci://", err)
+		return nil, fmt.Errorf("%w: a path is read on the host where the task runs, "+
+			"and a registry's address starts with oci://", err)
 	case err != nil:
 		return nil, err
 	}
-	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, cacheFile: cacheFile{cache: newCache(task.Env, opts.Cache), key: "file:" + path}}, nil
+	return &localFile{task: task, path: path, shasum: opts.sum(), whole: opts.Spool, cacheFile: cacheFile{
+		cache: newCache(task.Env, opts.Cache), key: "file:" + path,
+	}}, nil
 }
 
 // takeStamp notes the state of the file, to which every later read is held.
@@ -97,8 +101,9 @@ func scanAndSum(ctx context.Context, archive io.Reader, hashAll bool) (found *in
 
 func matchShasum(wanted, actual string) error {
 	if wanted != "" && wanted != actual {
-		return refusal{fmt.Errorf("its SHA-256 is %s, and shasum is %s: it is another build, or it was damaged or altered; "+
-			"correct shasum only if you trust this one", actual, wanted)}
+		return refusal{fmt.Errorf(
+			"its SHA-256 is %s, and shasum is %s: it is another build, or it was damaged or altered; "+
+				"correct shasum only if you trust this one", actual, wanted)}
 	}
 	return nil
 }

@@ -34,7 +34,9 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 			}
 		}
 	}
-	p.metadata, err = layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{IsPartial: true, VerificationStrategy: layout.VerifyNever})
+	p.metadata, err = layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{
+		IsPartial: true, VerificationStrategy: layout.VerifyNever,
+	})
 	if err != nil {
 		if unsupported := versionskew.CheckDefinition(p.found.Kept[layout.ZarfYAML]); unsupported != nil {
 			return refusal{unsupported}

@@ -40,7 +40,8 @@ type Options struct {
 	Spool bool
 	// RequestRetries is the task's retries: how often a request is repeated after a 429 or a 5xx. Nil is the default.
 	RequestRetries *int
-	// Bundled has Open return this package of a bundle, whatever the reference. Shasum is then the bundle's own concern.
+	// Bundled has Open return this package of a bundle, whatever the reference.
+	// Shasum is then the bundle's own concern.
 	Bundled *Bundled
 }
 
@@ -50,7 +51,8 @@ var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 func (o *Options) Validate() []error {
 	var problems []error
 	if o.Shasum != "" && !sha256Pattern.MatchString(o.sum()) {
-		problems = append(problems, fmt.Errorf("shasum: %q is not a SHA-256, which has 64 hexadecimal digits", o.Shasum))
+		problems = append(problems,
+			fmt.Errorf("shasum: %q is not a SHA-256, which has 64 hexadecimal digits", o.Shasum))
 	}
 	if (o.OCIUsername == "") != (o.OCIPassword == "") {
 		problems = append(problems, errors.New("oci_username and oci_password must be set together"))
@@ -71,15 +73,20 @@ func (o *Options) validateKeyless() []error {
 			problems = append(problems, fmt.Errorf("%[1]s and %[1]s_regexp exclude each other; keep one", claim.name))
 		}
 		if claim.exact+claim.pattern != "" && o.PublicKey != "" {
-			problems = append(problems, fmt.Errorf("public_key and %s exclude each other: a package is signed with a key or keyless", claim.name))
+			problems = append(problems,
+				fmt.Errorf("public_key and %s exclude each other: a package is signed with a key or keyless",
+					claim.name))
 		}
 		if _, err := regexp.Compile(claim.pattern); err != nil {
 			problems = append(problems, fmt.Errorf("%s_regexp: %w", claim.name, err))
 		}
 	}
 	// zarf ignores an issuer that comes without an identity, and would verify nothing.
-	if hasIssuer := o.CertificateOIDCIssuer+o.CertificateOIDCIssuerRegexp != ""; hasIssuer != o.keyless() && o.PublicKey == "" {
-		problems = append(problems, errors.New("keyless verification needs both certificate_identity and certificate_oidc_issuer, or their _regexp forms"))
+	if hasIssuer := o.CertificateOIDCIssuer+o.CertificateOIDCIssuerRegexp != ""; hasIssuer != o.keyless() &&
+		o.PublicKey == "" {
+		problems = append(problems,
+			errors.New("keyless verification needs both certificate_identity and certificate_oidc_issuer, "+
+				"or their _regexp forms"))
 	}
 	return problems
 }

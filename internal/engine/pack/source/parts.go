@@ -36,7 +36,8 @@ type splitHeader struct {
 
 func parseSplitHeader(text []byte) (splitHeader, error) {
 	var header splitHeader
-	if err := json.Unmarshal(text, &header); err != nil || header.Count < 1 || header.Count > maxParts || header.Bytes < 1 {
+	if err := json.Unmarshal(text, &header); err != nil ||
+		header.Count < 1 || header.Count > maxParts || header.Bytes < 1 {
 		return header, refuse("its %s file is not the list of parts that zarf writes", splitHeaderSuffix)
 	}
 	return header, nil
@@ -73,7 +74,8 @@ func (p *parts) open(path string) error {
 		return err
 	}
 	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; give the package's .tar.zst, .tar or %s file", path, splitHeaderSuffix)
+		return fmt.Errorf("%s is not a regular file; give the package's .tar.zst, .tar or %s file",
+			path, splitHeaderSuffix)
 	}
 	p.sizes = append(p.sizes, info.Size())
 	p.size += info.Size()
@@ -101,11 +103,13 @@ func (p *parts) followHeader(stem string) error {
 		}
 	}
 	if len(missing) > 0 {
-		return refusal{fmt.Errorf("it is split into %d parts after %s, and these are missing: %s; copy every part into the same folder",
+		return refusal{fmt.Errorf("it is split into %d parts after %s, "+
+			"and these are missing: %s; copy every part into the same folder",
 			header.Count, splitHeaderSuffix, strings.Join(missing, ", "))}
 	}
 	if p.size != header.Bytes {
-		return refusal{fmt.Errorf("its parts hold %d bytes and should hold %d: one is truncated, or from another build; copy them again",
+		return refusal{fmt.Errorf("its parts hold %d bytes and should hold %d: "+
+			"one is truncated, or from another build; copy them again",
 			p.size, header.Bytes)}
 	}
 	return nil

@@ -69,13 +69,16 @@ func newRegistryPackage(ctx context.Context, task *module.Task, ref string, opts
 	}
 	client := &auth.Client{Client: remote.Client(transport, opts.RequestRetries), Cache: auth.NewCache()}
 	if opts.OCIUsername != "" {
-		client.Credential = auth.StaticCredential(repository.Reference.Host(), auth.Credential{Username: opts.OCIUsername, Password: opts.OCIPassword})
+		client.Credential = auth.StaticCredential(repository.Reference.Host(), auth.Credential{
+			Username: opts.OCIUsername, Password: opts.OCIPassword,
+		})
 	} else if client.Credential, err = dockerLogins(task.Env); err != nil {
 		return nil, err
 	}
 	repository.Client = client
 	if isTrue(opts.PlainHTTP) {
-		repository.PlainHTTP, err = ocischeme.From(ctx).UsePlainHTTP(ctx, repository.Reference.Registry, ocischeme.ProbeOptions{Transport: transport})
+		repository.PlainHTTP, err = ocischeme.From(ctx).
+			UsePlainHTTP(ctx, repository.Reference.Registry, ocischeme.ProbeOptions{Transport: transport})
 	}
 	return &registryPackage{task: task, opts: opts, repository: repository}, remote.Explain(err, registryLogin)
 }
@@ -145,15 +148,19 @@ func (r *registryPackage) resolve(ctx context.Context) ([]byte, error) {
 	if len(offered) == 0 {
 		return nil, errNoPackage
 	}
-	return nil, fmt.Errorf("it is published for the architecture %s and not for %s; set architecture to the cluster's", strings.Join(offered, ", "), wanted)
+	return nil, fmt.Errorf("it is published for the architecture %s and not for %s; set architecture to the cluster's",
+		strings.Join(offered, ", "), wanted)
 }
 
-var errNoPackage = refusal{errors.New("it is not a zarf package: it has no zarf.yaml; give a package that `zarf package create` built")}
+var errNoPackage = refusal{
+	errors.New("it is not a zarf package: it has no zarf.yaml; give a package that `zarf package create` built"),
+}
 
 func (r *registryPackage) fetchManifest(ctx context.Context, reference string) ([]byte, error) {
 	descriptor, content, err := r.repository.FetchReference(ctx, reference)
 	if errors.Is(err, errdef.ErrNotFound) {
-		return nil, fmt.Errorf("%w; check the repository, the version and any shasum, which is the digest of the package's manifest", err)
+		return nil, fmt.Errorf("%w; check the repository, the version and any shasum, "+
+			"which is the digest of the package's manifest", err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -203,7 +210,9 @@ func (f file) layer(name string) ocispec.Descriptor {
 func (r *registryPackage) read(ctx context.Context, names []string, visit visitor) error {
 	for _, name := range names {
 		if _, isCached := r.downloaded.Load(name); isCached {
-			if err := withParts(r.cached(name), func(layer *parts) error { return visit(name, cancellable{ctx, layer.reader()}) }); err != nil {
+			err := withParts(r.cached(name),
+				func(layer *parts) error { return visit(name, cancellable{ctx, layer.reader()}) })
+			if err != nil {
 				return err
 			}
 			continue

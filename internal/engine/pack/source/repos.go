@@ -105,7 +105,10 @@ func refsIn(content io.Reader) (map[string]Refs, error) {
 			return nil
 		}
 		if budget -= min(header.Size, maxRefs) + int64(len(header.Name)); budget < 0 {
-			return refusal{fmt.Errorf("its git refs are past the limit of %d MiB; package single branches or tags", maxRefs/mebibyte)}
+			return refusal{
+				fmt.Errorf("its git refs are past the limit of %d MiB; package single branches or tags",
+					maxRefs/mebibyte),
+			}
 		}
 		text, err := io.ReadAll(content)
 		repos[match[1]] = mergeRefs(repos[match[1]], match[2], string(text))

@@ -65,7 +65,9 @@ func unpackSBOMs(archive io.Reader, room int64, folder string) ([]SBOM, error) {
 		case isTaken:
 			return refuse("it holds the SBOM %s twice", name)
 		case len(byName) >= maxSBOMCount:
-			return refusal{fmt.Errorf("it holds more than the limit of %d SBOMs; build it as several packages", maxSBOMCount)}
+			return refusal{
+				fmt.Errorf("it holds more than the limit of %d SBOMs; build it as several packages", maxSBOMCount),
+			}
 		}
 		sbom := SBOM{Name: name, Path: filepath.Join(folder, name), Size: header.Size}
 		sbom.Sum, err = hashWhile(content, func(content io.Reader) error { return writeFile(sbom.Path, content) })

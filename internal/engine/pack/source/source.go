@@ -112,7 +112,8 @@ func (p *Package) open(ctx context.Context) (err error) {
 	case scheme == "http", scheme == "https":
 		p.origin, err = newWebFile(p.task, p.Ref, p.opts)
 	default:
-		err = fmt.Errorf("%s:// is not a kind of source; give a path, or an oci://, https:// or http:// address", scheme)
+		err = fmt.Errorf("%s:// is not a kind of source; give a path, or an oci://, https:// or http:// address",
+			scheme)
 	}
 	if err != nil {
 		return err
@@ -130,7 +131,10 @@ func (p *Package) open(ctx context.Context) (err error) {
 		return err
 	}
 	if wanted := p.opts.architecture(); wanted != "" && wanted != p.architecture() {
-		return refusal{fmt.Errorf("it is built for the architecture %s, and the task asks for %s; use the package built for %[2]s", p.architecture(), wanted)}
+		return refusal{
+			fmt.Errorf("it is built for the architecture %s, and the task asks for %s; use the package built for %[2]s",
+				p.architecture(), wanted),
+		}
 	}
 	return nil
 }
@@ -139,7 +143,8 @@ func checkAddress(ref string) error {
 	switch {
 	case !isURL(ref):
 		// The parser's own error would quote part of a password.
-		return errors.New("it is not a valid address; in a login, write characters such as / # ? and % in their %XX form")
+		return errors.New("it is not a valid address; in a login, " +
+			"write characters such as / # ? and % in their %XX form")
 	case strings.HasPrefix(ref, ociScheme) && strings.Contains(strings.Split(ref, "/")[2], "@"):
 		return errors.New("an oci:// source cannot hold a login; set " + registryLogin)
 	}
@@ -221,7 +226,8 @@ func (p *Package) Filter(filter filters.ComponentFilterStrategy) ([]v1alpha1.Zar
 			return nil, fmt.Errorf("components: %w: %s; %s", filters.ErrNotFound, asked,
 				cmp.Or(question, "the package "+p.Definition.Metadata.Name+" has: "+strings.Join(names, ", ")))
 		}
-		return nil, fmt.Errorf("components: %w; the package %s has: %s", err, p.Definition.Metadata.Name, strings.Join(names, ", "))
+		return nil, fmt.Errorf("components: %w; the package %s has: %s",
+			err, p.Definition.Metadata.Name, strings.Join(names, ", "))
 	}
 	return kept.AsV1alpha1().Components, nil
 }

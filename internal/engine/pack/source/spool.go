@@ -13,7 +13,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
-// spool holds blobs in the task's temporary folder. It takes at most half of what is free there, as zarf needs room too.
+// spool holds blobs in the task's temporary folder.
+// It takes at most half of what is free there, as zarf needs room too.
 // One goroutine at a time may add, while any number read.
 type spool struct {
 	task   *module.Task

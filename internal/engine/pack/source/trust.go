@@ -66,14 +66,18 @@ func (o *Options) skipsSignature() bool {
 	return o.Verify == "never" || o.Verify == "" && isTrue(o.SkipSignatureValidation)
 }
 
-var errUnsigned = refusal{errors.New("it has no signature, and the task demands one; use a signed package, or set verify to never")}
+var errUnsigned = refusal{
+	errors.New("it has no signature, and the task demands one; use a signed package, or set verify to never"),
+}
 
 // verifySignature proves the definition before anything parses it. zarf lets a package go unverified when its signature
 // is of another kind than the task expects. Whoever alters a package can choose the kind, so here a key or an identity
 // always demands proof.
 func (p *Package) verifySignature(ctx context.Context) (err error) {
 	opts := p.opts
-	if demanded := opts.Verify == "always" || opts.PublicKey != "" || opts.keyless(); !demanded || opts.skipsSignature() {
+	demanded := opts.Verify == "always" || opts.PublicKey != "" ||
+		opts.keyless()
+	if !demanded || opts.skipsSignature() {
 		return nil
 	}
 	if p.found.Files[layout.Bundle].Sum+p.found.Files[legacySignature].Sum == "" {
@@ -87,7 +91,8 @@ func (p *Package) verifySignature(ctx context.Context) (err error) {
 	settings.CertVerify.CertOidcIssuerRegexp = opts.CertificateOIDCIssuerRegexp
 	settings.CommonVerifyOptions.TrustedRootPath = p.trust.trustedRoot
 	settings.CommonVerifyOptions.UseSignedTimestamps = isTrue(opts.UseSignedTimestamps)
-	settings.CommonVerifyOptions.IgnoreTlog = isTrue(opts.InsecureIgnoreTlog) || opts.InsecureIgnoreTlog == nil && !opts.keyless()
+	settings.CommonVerifyOptions.IgnoreTlog = isTrue(opts.InsecureIgnoreTlog) ||
+		opts.InsecureIgnoreTlog == nil && !opts.keyless()
 	if settings.TempDir, err = p.task.TempDir("verify"); err != nil {
 		return err
 	}
@@ -101,10 +106,14 @@ func (p *Package) verifySignature(ctx context.Context) (err error) {
 		p.Verified = true
 		return nil
 	case errors.Is(err, layout.ErrNoVerificationMaterial):
-		return refusal{fmt.Errorf("its signature cannot be verified (%w); set public_key for a package signed with a key, "+
-			"or certificate_identity and certificate_oidc_issuer for a keyless one", err)}
+		return refusal{fmt.Errorf(
+			"its signature cannot be verified (%w); set public_key for a package signed with a key, "+
+				"or certificate_identity and certificate_oidc_issuer for a keyless one", err)}
 	}
-	return refusal{fmt.Errorf("its signature is not valid (%w): someone else signed it, or it was altered; check the key or identity with its publisher", err)}
+	return refusal{
+		fmt.Errorf("its signature is not valid (%w): someone else signed it, "+
+			"or it was altered; check the key or identity with its publisher", err),
+	}
 }
 
 // unparsedLayout holds the package's definition and signature for zarf to verify. zarf makes a layout only by parsing
@@ -121,7 +130,9 @@ func (p *Package) unparsedLayout(ctx context.Context) (*layout.PackageLayout, er
 	if err := errors.Join(write(layout.ZarfYAML, empty), write(layout.Checksums, nil)); err != nil {
 		return nil, err
 	}
-	unparsed, err := layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{IsPartial: true, VerificationStrategy: layout.VerifyNever})
+	unparsed, err := layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{
+		IsPartial: true, VerificationStrategy: layout.VerifyNever,
+	})
 	for _, name := range []string{layout.ZarfYAML, layout.Bundle, legacySignature} {
 		if data, present := p.found.Kept[name]; present {
 			err = errors.Join(err, write(name, data))

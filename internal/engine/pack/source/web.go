@@ -27,9 +27,12 @@ type webFile struct {
 
 func newWebFile(task *module.Task, url string, opts *Options) (*webFile, error) {
 	if opts.sum() == "" {
-		return nil, errors.New("an http:// or https:// source needs shasum; set it to the SHA-256 that the package's publisher gives")
+		return nil, errors.New("an http:// or https:// source needs shasum; " +
+			"set it to the SHA-256 that the package's publisher gives")
 	}
-	return &webFile{task: task, url: url, opts: opts, cacheFile: cacheFile{cache: newCache(task.Env, opts.Cache), key: "archive:" + opts.sum()}}, nil
+	return &webFile{task: task, url: url, opts: opts, cacheFile: cacheFile{
+		cache: newCache(task.Env, opts.Cache), key: "archive:" + opts.sum(),
+	}}, nil
 }
 
 func (w *webFile) survey(ctx context.Context) (*inventory, error) {
@@ -82,7 +85,8 @@ func (w *webFile) request(ctx context.Context, method string, use func(*http.Res
 		return err
 	}
 	defer transport.CloseIdleConnections()
-	request, err := http.NewRequestWithContext(ctx, method, w.url, nil) // With any body, even an empty one, it is not retried.
+	// With any body, even an empty one, it is not retried.
+	request, err := http.NewRequestWithContext(ctx, method, w.url, nil)
 	if err != nil {
 		return err
 	}

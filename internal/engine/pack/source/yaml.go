@@ -33,7 +33,8 @@ func checkYAML(files map[string][]byte) error {
 	return nil
 }
 
-// blockHeader matches a line that starts a block scalar, up to its indicator. The groups are the indentation of a key or a list item.
+// blockHeader matches a line that starts a block scalar, up to its indicator.
+// The groups are the indentation of a key or a list item.
 var blockHeader = regexp.MustCompile(`^(?:( *(?:- )*)[^\s#][^#]*: |( *(?:- )*)- )[|>]`)
 
 // withPlainBlocks returns a text of the same structure, for measuring. zarf writes and reads control characters,
@@ -61,7 +62,8 @@ func withPlainBlocks(text []byte) []byte {
 			line = append(bytes.Repeat([]byte(" "), parent+1), content...)
 		default:
 			parent = -1
-			if header := blockHeader.FindSubmatch(line); header != nil && len(bytes.Trim(line[len(header[0]):], "+-123456789 \n")) == 0 {
+			if header := blockHeader.FindSubmatch(line); header != nil &&
+				len(bytes.Trim(line[len(header[0]):], "+-123456789 \n")) == 0 {
 				parent = len(header[1]) + len(header[2])
 				line = fmt.Appendf(nil, "%s\n", header[0])
 			}

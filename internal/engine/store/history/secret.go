@@ -52,9 +52,11 @@ func open(secret *corev1.Secret) (*History, error) {
 	}
 	switch {
 	case h.Format > format:
-		return nil, fmt.Errorf("the history in the Secret zarf/%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection", secret.Name, h.Format, format)
+		return nil, fmt.Errorf("the history in the Secret zarf/%s has format %d, and this module reads format %d: "+
+			"a newer airgap.zarf wrote it; upgrade the collection", secret.Name, h.Format, format)
 	case err != nil, h.Format != format, slices.Contains(h.Entries, nil):
-		return nil, fmt.Errorf("the history in the Secret zarf/%s is damaged; delete it, which starts a new one", secret.Name)
+		return nil, fmt.Errorf("the history in the Secret zarf/%s is damaged; delete it, which starts a new one",
+			secret.Name)
 	}
 	return h, nil
 }
@@ -66,7 +68,8 @@ func (h *History) Save(ctx context.Context, client *kube.Client) error {
 		return err
 	}
 	subject := receipt.Subject{Package: h.Package, Namespace: h.Namespace}
-	secret := applycorev1.Secret(secretName(subject), "zarf").WithLabels(map[string]string{label: "true"}).WithData(map[string][]byte{secretKey: data})
+	secret := applycorev1.Secret(secretName(subject), "zarf").WithLabels(map[string]string{label: "true"}).
+		WithData(map[string][]byte{secretKey: data})
 	if err := zarfsecret.ApplyOwned(ctx, client.Zarf, secret, record.SecretName(subject)); err != nil {
 		return fmt.Errorf("saving the history: %w", err)
 	}
@@ -90,7 +93,8 @@ func (h *History) pack() (data []byte, err error) {
 // Delete is for a package that has been removed.
 func Delete(ctx context.Context, client *kube.Client, subject receipt.Subject) error {
 	// A user who may not delete it leaves that to Kubernetes, as the record owns it.
-	if err := zarfsecret.In(client.Zarf).Delete(ctx, secretName(subject), metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) && !kube.Denied(err) {
+	if err := zarfsecret.In(client.Zarf).Delete(ctx, secretName(subject), metav1.DeleteOptions{}); err != nil &&
+		!apierrors.IsNotFound(err) && !kube.Denied(err) {
 		return fmt.Errorf("deleting the history: %w", err)
 	}
 	return nil

@@ -58,7 +58,10 @@ func Locate(reference, digest string) (Image, error) {
 	if parsed.Digest != "" {
 		return Image{Reference: parsed.Reference, Repository: parsed.Path, Digest: parsed.Digest}, nil
 	}
-	return Image{Reference: parsed.Reference, Repository: parsed.Path, Tags: []string{transform.CRCTag(parsed.Name, parsed.Tag), parsed.Tag}, Digest: digest}, nil
+	return Image{
+		Reference: parsed.Reference, Repository: parsed.Path,
+		Tags: []string{transform.CRCTag(parsed.Name, parsed.Tag), parsed.Tag}, Digest: digest,
+	}, nil
 }
 
 // LocateIn is Locate for an image of a package's component. zarf's agent has its own image under the plain tag alone.
@@ -85,7 +88,8 @@ func Recorded(record *state.DeployedPackage) (images []Image) {
 
 // Is reports whether a package is a build of this version.
 func (v Version) Is(definition v1alpha1.ZarfPackage) bool {
-	return v.Version == definition.Metadata.Version && (v.Version != "" || v.Build == definition.Metadata.AggregateChecksum)
+	return v.Version == definition.Metadata.Version &&
+		(v.Version != "" || v.Build == definition.Metadata.AggregateChecksum)
 }
 
 // Add notes images that are about to be pushed for a build.
@@ -125,7 +129,9 @@ func (l *Ledger) Learn(contents store.Contents) {
 	// The digests that are known are better than none, unless they are another build's.
 	if version.Build == record.Data.Metadata.AggregateChecksum {
 		images = slices.DeleteFunc(images, func(image Image) bool {
-			return slices.ContainsFunc(version.Images, func(known Image) bool { return known.Reference == image.Reference })
+			return slices.ContainsFunc(version.Images, func(known Image) bool {
+				return known.Reference == image.Reference
+			})
 		})
 	}
 	l.Add(record.Data, images)
@@ -144,7 +150,9 @@ func (l *Ledger) Forget(gone []Image) {
 	var left []Version
 	for _, version := range l.Versions {
 		hadImages := len(version.Images) > 0
-		version.Images = slices.DeleteFunc(version.Images, func(image Image) bool { return isGone[build{image.Reference, image.Digest}] })
+		version.Images = slices.DeleteFunc(version.Images, func(image Image) bool {
+			return isGone[build{image.Reference, image.Digest}]
+		})
 		if !hadImages || len(version.Images) > 0 {
 			left = append(left, version)
 		}
@@ -157,7 +165,9 @@ func (l *Ledger) version(definition v1alpha1.ZarfPackage) *Version {
 	at := slices.IndexFunc(l.Versions, func(v Version) bool { return v.Is(definition) })
 	if at < 0 {
 		at = len(l.Versions)
-		l.Versions = append(l.Versions, Version{Version: definition.Metadata.Version, Build: definition.Metadata.AggregateChecksum})
+		l.Versions = append(l.Versions, Version{
+			Version: definition.Metadata.Version, Build: definition.Metadata.AggregateChecksum,
+		})
 	}
 	return &l.Versions[at]
 }

@@ -43,7 +43,8 @@ func decode(secret *corev1.Secret, into any) error {
 		err = json.Unmarshal(text, &head)
 	}
 	if err == nil && head.Format > format {
-		return fmt.Errorf("the Secret %s/%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+		return fmt.Errorf("the Secret %s/%s has format %d, and this module reads format %d: "+
+			"a newer airgap.zarf wrote it; upgrade the collection",
 			secret.Namespace, secret.Name, head.Format, format)
 	}
 	if err != nil || head.Format != format || json.Unmarshal(text, into) != nil {
@@ -62,8 +63,11 @@ func write(ctx context.Context, client kubernetes.Interface, name string, labels
 		err = errTooLarge
 	}
 	if err == nil {
-		secret := applycorev1.Secret(name, state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).WithLabels(labels).WithData(map[string][]byte{secretKey: data})
-		_, err = client.CoreV1().Secrets(state.ZarfNamespaceName).Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
+		secret := applycorev1.Secret(name, state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).
+			WithLabels(labels).WithData(map[string][]byte{secretKey: data})
+		_, err = client.CoreV1().Secrets(state.ZarfNamespaceName).Apply(ctx, secret, metav1.ApplyOptions{
+			FieldManager: "zarf-ansible", Force: true,
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("saving the Secret %s/%s: %w", state.ZarfNamespaceName, name, err)

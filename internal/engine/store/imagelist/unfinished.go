@@ -12,7 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 )
 
-// Unfinished is what a prune has set out to do. Once it has deleted a manifest, nothing else leads to that manifest's parts.
+// Unfinished is what a prune has set out to do.
+// Once it has deleted a manifest, nothing else leads to that manifest's parts.
 type Unfinished struct {
 	Format int `json:"format"`
 	// Manifests are to be deleted. Each has its digest, and every tag that it had.
@@ -38,7 +39,9 @@ func (u Unfinished) Save(ctx context.Context, client kubernetes.Interface) error
 		if !errors.Is(err, errTooLarge) || len(u.Blobs) == 0 {
 			return err
 		}
-		bySize := slices.SortedFunc(maps.Keys(u.Blobs), func(a, b string) int { return cmp.Compare(u.Blobs[a], u.Blobs[b]) })
+		bySize := slices.SortedFunc(maps.Keys(u.Blobs), func(a, b string) int {
+			return cmp.Compare(u.Blobs[a], u.Blobs[b])
+		})
 		for _, blob := range bySize[:(len(bySize)+1)/2] {
 			delete(u.Blobs, blob)
 		}

@@ -68,7 +68,8 @@ func explainLocal(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot keep receipts on this host: %w; set XDG_STATE_HOME to a lasting folder that this user can write", err)
+	return fmt.Errorf("cannot keep receipts on this host: %w; "+
+		"set XDG_STATE_HOME to a lasting folder that this user can write", err)
 }
 
 // Host tells this host from others. Its name alone would not: cloned machines often share one.

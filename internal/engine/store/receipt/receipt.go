@@ -1,4 +1,5 @@
-// Package receipt stores what was last deployed, and with which inputs. docs/reference/stored-formats.md defines the format.
+// Package receipt stores what was last deployed, and with which inputs.
+// docs/reference/stored-formats.md defines the format.
 //
 // Receipts are a cache of intent: every claim in them is checked against the cluster or the host on each run.
 package receipt
@@ -154,7 +155,8 @@ func parse(data []byte, where string) (*Set, error) {
 	var head struct{ Format int }
 	err := json.Unmarshal(data, &head)
 	if err == nil && head.Format > Format {
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
+			"a newer airgap.zarf wrote it; upgrade the collection",
 			where, head.Format, Format)
 	}
 	set := &Set{}

@@ -102,7 +102,8 @@ func (s secretStore) Save(ctx context.Context, set *Set) error {
 	}
 	secret := applycorev1.Secret(s.Name(), namespace).WithType(corev1.SecretTypeOpaque).
 		WithLabels(map[string]string{Label: "true"}).WithData(map[string][]byte{secretKey: compressed.Bytes()})
-	if _, err := s.secrets.Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true}); err != nil {
+	if _, err := s.secrets.Apply(ctx, secret,
+		metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true}); err != nil {
 		return fmt.Errorf("saving the receipts: %w", err)
 	}
 	return nil

@@ -34,7 +34,8 @@ type Hold struct {
 	GivenBy string `json:"givenBy,omitempty"`
 	// KeepPolicy says that a manifest sets a resource policy, which must outlast the run's own.
 	KeepPolicy bool `json:"keepPolicy,omitempty"`
-	// Pinned says that it is kept from Kubernetes' garbage collector. StatefulSet then names the one that made it, if any.
+	// Pinned says that it is kept from Kubernetes' garbage collector.
+	// StatefulSet then names the one that made it, if any.
 	Pinned      bool   `json:"pinned,omitempty"`
 	StatefulSet string `json:"statefulSet,omitempty"`
 	// Kept says that it holds data, and that the run was to leave it behind.

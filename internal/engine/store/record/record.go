@@ -145,7 +145,9 @@ func Definition(deployed *state.DeployedPackage, name string) *v1alpha1.ZarfComp
 }
 
 // Without returns a copy of the record less some components and charts. It is nil if no component is left.
-func Without(deployed *state.DeployedPackage, component func(name string) bool, chart func(component string, chart state.InstalledChart) bool) *state.DeployedPackage {
+func Without(deployed *state.DeployedPackage, component func(name string) bool, chart func(
+	component string, chart state.InstalledChart,
+) bool) *state.DeployedPackage {
 	if deployed == nil {
 		return nil
 	}
@@ -153,7 +155,8 @@ func Without(deployed *state.DeployedPackage, component func(name string) bool, 
 	rest.DeployedComponents = nil
 	for _, entry := range deployed.DeployedComponents {
 		if !component(entry.Name) {
-			entry.InstalledCharts = slices.DeleteFunc(slices.Clone(entry.InstalledCharts), func(c state.InstalledChart) bool { return chart(entry.Name, c) })
+			entry.InstalledCharts = slices.DeleteFunc(slices.Clone(entry.InstalledCharts),
+				func(c state.InstalledChart) bool { return chart(entry.Name, c) })
 			rest.DeployedComponents = append(rest.DeployedComponents, entry)
 		}
 	}

@@ -65,12 +65,15 @@ func DecompressAll(ctx context.Context, zarf *cluster.Cluster) error {
 		if err != nil {
 			return err
 		}
-		for _, secret := range slices.DeleteFunc(secrets, func(s corev1.Secret) bool { return !zarfsecret.IsCompressed(&s) }) {
+		for _, secret := range slices.DeleteFunc(secrets, func(s corev1.Secret) bool {
+			return !zarfsecret.IsCompressed(&s)
+		}) {
 			text, err := versionskew.Payload(&secret, versionskew.RecordKey)
 			if err != nil {
 				return err
 			}
-			if err := zarfsecret.Replace(ctx, zarf, &secret, versionskew.RecordKey, text); err != nil && !apierrors.IsNotFound(err) {
+			if err := zarfsecret.Replace(ctx, zarf, &secret, versionskew.RecordKey, text); err != nil &&
+				!apierrors.IsNotFound(err) {
 				return err
 			}
 		}
@@ -93,7 +96,8 @@ func listSecrets(ctx context.Context, zarf *cluster.Cluster) ([]corev1.Secret, e
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(list.Items, func(s corev1.Secret) bool { return !strings.HasPrefix(s.Name, config.ZarfPackagePrefix) }), nil
+	return slices.DeleteFunc(list.Items,
+		func(s corev1.Secret) bool { return !strings.HasPrefix(s.Name, config.ZarfPackagePrefix) }), nil
 }
 
 func decode(secret *corev1.Secret, into *state.DeployedPackage) error {
@@ -102,7 +106,8 @@ func decode(secret *corev1.Secret, into *state.DeployedPackage) error {
 		return err
 	}
 	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("the Secret %s/%s is damaged, or in a form that only a newer zarf reads: %w", secret.Namespace, secret.Name, err)
+		return fmt.Errorf("the Secret %s/%s is damaged, or in a form that only a newer zarf reads: %w",
+			secret.Namespace, secret.Name, err)
 	}
 	definitionedit.Restore(&into.Data)
 	return nil

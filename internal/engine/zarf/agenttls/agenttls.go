@@ -34,7 +34,10 @@ func (f *Files) Validate() []error {
 		return []error{errors.New("agent_tls_ca, agent_tls_cert and agent_tls_key go together; set all three or none")}
 	}
 	if slices.ContainsFunc([]string{f.AgentTLSCA, f.AgentTLSCert, f.AgentTLSKey}, isContent) {
-		return []error{errors.New("agent_tls_ca, agent_tls_cert and agent_tls_key take paths, not a file's content; copy the files to this host first")}
+		return []error{
+			errors.New("agent_tls_ca, agent_tls_cert and agent_tls_key take paths, " +
+				"not a file's content; copy the files to this host first"),
+		}
 	}
 	return nil
 }
@@ -66,7 +69,8 @@ func (f *Files) Read(task *module.Task) (*pki.GeneratedPKI, error) {
 		return nil, fmt.Errorf("agent_tls_ca: %s holds no PEM certificate", f.AgentTLSCA)
 	}
 	if _, err := pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: state.ZarfAgentHost}); err != nil {
-		return nil, fmt.Errorf("agent_tls_cert must be a current certificate for %s, signed by agent_tls_ca: %w", state.ZarfAgentHost, err)
+		return nil, fmt.Errorf("agent_tls_cert must be a current certificate for %s, signed by agent_tls_ca: %w",
+			state.ZarfAgentHost, err)
 	}
 	return &pki.GeneratedPKI{CA: authority, Cert: certificate, Key: key}, nil
 }
@@ -85,7 +89,9 @@ func Pass(task *module.Task, command *zarfcli.Command, certificate pki.Generated
 	if err != nil {
 		return err
 	}
-	for flag, content := range map[string][]byte{"agent-tls-ca": certificate.CA, "agent-tls-cert": certificate.Cert, "agent-tls-key": certificate.Key} {
+	for flag, content := range map[string][]byte{
+		"agent-tls-ca": certificate.CA, "agent-tls-cert": certificate.Cert, "agent-tls-key": certificate.Key,
+	} {
 		path := filepath.Join(folder, flag+".pem")
 		if err := os.WriteFile(path, content, 0o600); err != nil {
 			return err

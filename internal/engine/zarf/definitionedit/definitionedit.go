@@ -36,10 +36,11 @@ func HideImages(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfCom
 	component.ImageArchives = []v1alpha1.ImageArchive{{Path: prefix + string(text)}}
 	if await != "" {
 		// Each setting is given, so that the component's defaults do not apply.
-		component.Actions.OnDeploy.Before = append(slices.Clip(component.Actions.OnDeploy.Before), v1alpha1.ZarfComponentAction{
-			Description: pushDescription, Cmd: await, Shell: &v1alpha1.Shell{Linux: "/bin/sh", Darwin: "/bin/sh"},
-			Dir: new(""), Mute: new(true), MaxRetries: new(0), MaxTotalSeconds: new(0),
-		})
+		component.Actions.OnDeploy.Before = append(slices.Clip(component.Actions.OnDeploy.Before),
+			v1alpha1.ZarfComponentAction{
+				Description: pushDescription, Cmd: await, Shell: &v1alpha1.Shell{Linux: "/bin/sh", Darwin: "/bin/sh"},
+				Dir: new(""), Mute: new(true), MaxRetries: new(0), MaxTotalSeconds: new(0),
+			})
 	}
 	return component
 }

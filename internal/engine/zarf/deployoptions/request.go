@@ -1,4 +1,5 @@
-// Package deployoptions is the contract with a child that deploys through zarf's library, for what zarf's flags cannot say.
+// Package deployoptions is the contract with a child that deploys through zarf's library, for
+// what zarf's flags cannot say.
 package deployoptions
 
 import (

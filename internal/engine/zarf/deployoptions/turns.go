@@ -13,8 +13,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/shell"
 )
 
-// Turns lets the module work in the middle of zarf's run. zarf has no hook for that, so an action asks through one named
-// pipe, and waits on another. If the work fails, so does the action, and zarf fails the component as it would have itself.
+// Turns lets the module work in the middle of zarf's run. zarf has no hook for that, so an action asks through one
+// named pipe, and waits on another. If the work fails, so does the action, and zarf fails the component as it would
+// have itself.
 type Turns struct {
 	asks, answers *os.File
 }
@@ -34,14 +35,16 @@ func NewTurns(folder string) (_ *Turns, err error) {
 // namedPipe opens both ends, so that neither side waits for the other to open it.
 func namedPipe(path string) (*os.File, error) {
 	if err := syscall.Mkfifo(path, 0o600); err != nil {
-		return nil, fmt.Errorf("cannot make a named pipe in %s: %w; set tmpdir to a folder on a local disk", filepath.Dir(path), err)
+		return nil, fmt.Errorf("cannot make a named pipe in %s: %w; set tmpdir to a folder on a local disk",
+			filepath.Dir(path), err)
 	}
 	return os.OpenFile(path, os.O_RDWR, 0)
 }
 
 // Command is the action that gives the module the turn of this name. It starts no other program.
 func (t *Turns) Command(name string) string {
-	return fmt.Sprintf(`echo %s >%s && read -r answer <%s && [ "$answer" = ok ]`, shell.Quote(name), shell.Quote(t.asks.Name()), shell.Quote(t.answers.Name()))
+	return fmt.Sprintf(`echo %s >%s && read -r answer <%s && [ "$answer" = ok ]`,
+		shell.Quote(name), shell.Quote(t.asks.Name()), shell.Quote(t.answers.Name()))
 }
 
 // Serve takes each turn as it comes. Call the function that it returns when zarf has ended: it gives the work's error.

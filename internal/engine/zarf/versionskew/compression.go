@@ -29,13 +29,16 @@ func Payload(secret *corev1.Secret, key string) ([]byte, error) {
 	case Gzip:
 		text, err := Inflate(secret.Data[key])
 		if err != nil {
-			return nil, fmt.Errorf("the Secret %s/%s is marked as gzip, and cannot be unpacked (%w); if it holds plain JSON, remove its annotation %s",
+			return nil, fmt.Errorf("the Secret %s/%s is marked as gzip, "+
+				"and cannot be unpacked (%w); if it holds plain JSON, remove its annotation %s",
 				secret.Namespace, secret.Name, err, CompressionAnnotation)
 		}
 		return text, nil
 	default:
-		return nil, fmt.Errorf("the Secret %s/%s is compressed as %q (annotation %s), and this module reads only gzip and plain JSON; "+
-			"a newer zarf wrote it, so upgrade the collection", secret.Namespace, secret.Name, format, CompressionAnnotation)
+		return nil, fmt.Errorf(
+			"the Secret %s/%s is compressed as %q (annotation %s), and this module reads only gzip and plain JSON; "+
+				"a newer zarf wrote it, so upgrade the collection",
+			secret.Namespace, secret.Name, format, CompressionAnnotation)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/goccy/go-yaml"        //nolint:depguard // What zarf skips shows only with its own parser. Package source has applied the limits.
+	"github.com/goccy/go-yaml"        //nolint:depguard // Only zarf's own parser shows what zarf skips.
 	"github.com/goccy/go-yaml/ast"    //nolint:depguard // As above.
 	"github.com/goccy/go-yaml/parser" //nolint:depguard // As above.
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
@@ -30,7 +30,8 @@ var harmless = regexp.MustCompile(`^(build\.|attachments$|components\[[^]]*\]\.(
 // maxNamed bounds the fields that one error names.
 const maxNamed = 5
 
-// CheckDefinition fails if the linked zarf would misread a built zarf.yaml, of which it skips whatever it does not know.
+// CheckDefinition fails if the linked zarf would misread a built zarf.yaml, of which it skips
+// whatever it does not know.
 func CheckDefinition(text []byte) error {
 	var builder string
 	var features []string
@@ -38,7 +39,8 @@ func CheckDefinition(text []byte) error {
 		builder = cmp.Or(as[string](as[object](whole["build"])["version"]), builder)
 		switch version := cmp.Or(as[string](whole["apiVersion"]), v1alpha1.APIVersion); {
 		case IsNewer(builder) && whole["kind"] == string(v1alpha1.ZarfInitConfig):
-			return fmt.Errorf("it is an init package of zarf %s, which needs that zarf to set it up, and this module is built on %s; "+
+			return fmt.Errorf("it is an init package of zarf %s, "+
+				"which needs that zarf to set it up, and this module is built on %s; "+
 				"upgrade the collection, or use an init package of %[2]s", builder, module.ZarfVersion)
 		case version == v1beta1.APIVersion:
 			features = append(features, unknownFeatures[v1beta1.Package](node, whole)...)
@@ -58,7 +60,8 @@ func CheckDefinition(text []byte) error {
 	if IsNewer(builder) {
 		needed += ", such as " + builder + ", which built it"
 	}
-	return fmt.Errorf("it uses %s, which this module's zarf %s would skip or misread. It needs %s; upgrade the collection, or build the package without that",
+	return fmt.Errorf("it uses %s, which this module's zarf %s would skip or misread. "+
+		"It needs %s; upgrade the collection, or build the package without that",
 		strings.Join(features, ", "), module.ZarfVersion, needed)
 }
 
@@ -70,7 +73,10 @@ func unknownFeatures[T any](node ast.Node, whole object) (features []string) {
 	err := yaml.NodeToValue(node, &definition)
 	known, unwritable := written(definition)
 	if err != nil || unwritable != nil {
-		return []string{"a form of " + cmp.Or(as[string](whole["apiVersion"]), v1alpha1.APIVersion) + " in which a field has another type"}
+		return []string{
+			"a form of " + cmp.Or(as[string](whole["apiVersion"]), v1alpha1.APIVersion) +
+				" in which a field has another type",
+		}
 	}
 	visitUnknown(whole, known, "", func(path string, value any) {
 		if !isEmpty(value) && !harmless.MatchString(path) {

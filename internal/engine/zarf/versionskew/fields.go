@@ -48,7 +48,8 @@ func read[T any](text []byte) (r reading[T], err error) {
 	return r, err
 }
 
-// HasUnknownFields says that the linked zarf would lose part of a JSON document by reading it as a T and writing it back.
+// HasUnknownFields says that the linked zarf would lose part of a JSON document by reading it as
+// a T and writing it back.
 func HasUnknownFields[T any](text []byte) (found bool) {
 	if r, err := read[T](text); err == nil {
 		visitUnknown(r.whole, r.known, "", func(string, any) { found = true })

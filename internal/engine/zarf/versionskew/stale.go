@@ -23,7 +23,8 @@ func State(earlier []byte, now *state.State) ([]byte, error) {
 	return encodeWith(earlier, now, func(before reading[state.State]) {
 		// A newer zarf prefers agentInfo, and rebuilds it from these if it is missing.
 		was := before.value
-		if !reflect.DeepEqual(was.AgentTLS, now.AgentTLS) || was.AgentTLSUserProvided != now.AgentTLSUserProvided || was.AgentMutationPolicy != now.AgentMutationPolicy {
+		if !reflect.DeepEqual(was.AgentTLS, now.AgentTLS) || was.AgentTLSUserProvided != now.AgentTLSUserProvided ||
+			was.AgentMutationPolicy != now.AgentMutationPolicy {
 			delete(before.whole, agentInfo)
 		}
 	})
@@ -38,14 +39,17 @@ func Record(earlier []byte, now *state.DeployedPackage) ([]byte, error) {
 			delete(before.whole, "data")
 		}
 		for _, component := range now.DeployedComponents {
-			at := slices.IndexFunc(was.DeployedComponents, func(c state.DeployedComponent) bool { return c.Name == component.Name })
+			at := slices.IndexFunc(was.DeployedComponents, func(c state.DeployedComponent) bool {
+				return c.Name == component.Name
+			})
 			if at < 0 {
 				delete(before.whole, deployConfig)
 				continue
 			}
 			// Generation 0 is our own mark, and no deploy.
 			entry := was.DeployedComponents[at]
-			if entry.Status != component.Status || (entry.ObservedGeneration != component.ObservedGeneration && component.ObservedGeneration != 0) {
+			if entry.Status != component.Status ||
+				(entry.ObservedGeneration != component.ObservedGeneration && component.ObservedGeneration != 0) {
 				forgetEvent(before.whole, component.Name)
 			}
 		}
@@ -69,18 +73,23 @@ func encodeWith[T any](earlier []byte, now *T, dropStale func(reading[T])) ([]by
 	return json.Marshal(document)
 }
 
-// narrowPackageData has it define the same components as the record's own definition, and drops it if it lacks one that is deployed.
+// narrowPackageData has it define the same components as the record's own definition, and drops
+// it if it lacks one that is deployed.
 func narrowPackageData(record object, now *state.DeployedPackage) {
 	for _, definition := range as[object](record[packageData]) {
 		components := as[[]any](as[object](definition)["components"])
 		for _, deployed := range now.DeployedComponents {
-			if !slices.ContainsFunc(components, func(component any) bool { return nameOf(component) == deployed.Name }) {
+			if !slices.ContainsFunc(components, func(component any) bool {
+				return nameOf(component) == deployed.Name
+			}) {
 				delete(record, packageData)
 			}
 		}
 		if components != nil {
 			as[object](definition)["components"] = slices.DeleteFunc(components, func(component any) bool {
-				return !slices.ContainsFunc(now.Data.Components, func(c v1alpha1.ZarfComponent) bool { return c.Name == nameOf(component) })
+				return !slices.ContainsFunc(now.Data.Components, func(c v1alpha1.ZarfComponent) bool {
+					return c.Name == nameOf(component)
+				})
 			})
 		}
 	}
@@ -97,7 +106,8 @@ type Deploy struct {
 	ChartOverrides    map[string]map[string]map[string]any
 }
 
-// WithoutStale returns a record less what the deploy makes untrue. Much of that cannot be told from the record afterwards.
+// WithoutStale returns a record less what the deploy makes untrue.
+// Much of that cannot be told from the record afterwards.
 func (d Deploy) WithoutStale(record []byte) ([]byte, error) {
 	before, err := read[state.DeployedPackage](record)
 	if err != nil {

@@ -22,9 +22,11 @@ type Command struct {
 	// Secretive are the components whose actions set sensitive variables. We never learn those values,
 	// so once one has started, nothing that could quote them is taken from zarf's output.
 	Secretive []string
-	// SecretiveFromStart names such a component in a command that does not announce its components, as a removal does not.
+	// SecretiveFromStart names such a component in a command that does not announce its
+	// components, as a removal does not.
 	SecretiveFromStart string
-	// BeforeHelm, if set, is called before each of zarf's Helm operations, and zarf waits for it. An error ends zarf at once.
+	// BeforeHelm, if set, is called before each of zarf's Helm operations, and zarf waits for it.
+	// An error ends zarf at once.
 	BeforeHelm func(HelmOperation) error
 	// MayCreateCluster gives actions the user's own kubeconfig, where the task chooses no context: what a tool such as
 	// kind adds to our private copy would be lost.

@@ -48,7 +48,9 @@ func newLogReader(task *module.Task, command *Command) *logReader {
 	}
 	task.Log.Begin()
 	task.Log.Print(slog.LevelInfo, "running "+command.String())
-	l := &logReader{command: command, progress: task.Progress, transcript: transcript{log: task.Log, secrets: task.Secrets, generatesSecrets: slices.Contains(command.words, "init")}}
+	l := &logReader{command: command, progress: task.Progress, transcript: transcript{
+		log: task.Log, secrets: task.Secrets, generatesSecrets: slices.Contains(command.words, "init"),
+	}}
 	if command.SecretiveFromStart != "" {
 		l.transcript.withholdFrom(command.SecretiveFromStart)
 	}
@@ -174,8 +176,10 @@ func (l *logReader) enter(component string) {
 
 // zarfsOwnWords matches the start of an error as far as it is zarf's fixed text and the package's names.
 var zarfsOwnWords = regexp.MustCompile(`^(?:(?:failed to deploy package|unable to remove package|` +
-	`(?:unable to deploy|context cancelled while deploying) component "[a-z0-9-]+"|unable to run component \w+ action|` +
-	`command "(?:[^"\\]|\\.)*" (?:failed|timed out) after \d+ \w+|unable to (?:install chart|process the component files|push \w+)|` +
+	`(?:unable to deploy|context cancelled while deploying) component "[a-z0-9-]+"|` +
+	`unable to run component \w+ action|` +
+	`command "(?:[^"\\]|\\.)*" (?:failed|timed out) after \d+ \w+|` +
+	`unable to (?:install chart|process the component files|push \w+)|` +
 	`context deadline exceeded|context canceled|health checks failed):? ?)*`)
 
 func (l *logReader) failure(exit error) error {
@@ -189,7 +193,8 @@ func (l *logReader) failure(exit error) error {
 	}
 	switch secretive := l.transcript.secretive; {
 	case secretive != "" && l.lastError != "":
-		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, because component %s sets a sensitive "+
+		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, "+
+			"because component %s sets a sensitive "+
 			"variable or value from an action. To see them, run the result's zarf.command by hand",
 			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), secretive)
 	case secretive == "" && len(l.output) > 0:

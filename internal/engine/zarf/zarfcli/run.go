@@ -79,12 +79,14 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	if err != nil {
 		return nil, err
 	}
-	programs, scratch, config := filepath.Join(folder, "bin"), filepath.Join(folder, "tmp"), filepath.Join(folder, "config.json")
+	programs, scratch, config := filepath.Join(folder,
+		"bin"), filepath.Join(folder, "tmp"), filepath.Join(folder, "config.json")
 	level := "info" // Progress needs these records, whatever the log takes.
 	if task.Log.Wants(slog.LevelDebug) {
 		level = "debug"
 	}
-	args := slices.Concat([]string{"--log-format=json", "--log-level=" + level, "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
+	args := slices.Concat(
+		[]string{"--log-format=json", "--log-level=" + level, "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
 	child, err := task.Child(ctx, "zarf", args...)
 	if err != nil {
 		return nil, err
@@ -103,7 +105,9 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	if err != nil {
 		return nil, err
 	}
-	child.Env = append(slices.DeleteFunc(child.Env, func(entry string) bool { return strings.HasPrefix(entry, "ZARF_") }),
+	child.Env = append(slices.DeleteFunc(child.Env, func(entry string) bool {
+		return strings.HasPrefix(entry, "ZARF_")
+	}),
 		ChildVariable+"=1", "ZARF_CONFIG="+config, "TMPDIR="+scratch,
 		"KUBECONFIG="+clusterFile, "KUBECACHEDIR="+filepath.Join(folder, "kube-cache"),
 		"PATH="+programs+string(os.PathListSeparator)+task.Env.Get("PATH"))

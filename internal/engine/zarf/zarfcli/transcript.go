@@ -31,7 +31,8 @@ type transcript struct {
 const omitted = "(omitted)"
 
 var (
-	// documentKeys hold whole templates and outputs, commandKeys at the debug level a command with its values filled in.
+	// documentKeys hold whole templates and outputs, commandKeys at the debug level a command
+	// with its values filled in.
 	documentKeys = []string{"str", "stdout", "stderr"}
 	commandKeys  = []string{"cmd", "newCmd"}
 	errorKeys    = []string{"error", "err"}
@@ -42,7 +43,8 @@ var (
 func (t *transcript) withholdFrom(component string) {
 	if t.secretive == "" {
 		t.secretive = component
-		t.log.Print(slog.LevelWarn, "component "+component+" sets a sensitive variable or value from an action, so from here on only zarf's steps are logged")
+		t.log.Print(slog.LevelWarn, "component "+component+
+			" sets a sensitive variable or value from an action, so from here on only zarf's steps are logged")
 	}
 }
 
@@ -107,5 +109,6 @@ func (t *transcript) show(level slog.Level, key string, value any) string {
 }
 
 func isStep(message string) bool {
-	return steps[message] != "" || strings.HasPrefix(message, helmStep) || message == componentStep || message == actionDone
+	return steps[message] != "" || strings.HasPrefix(message, helmStep) ||
+		message == componentStep || message == actionDone
 }

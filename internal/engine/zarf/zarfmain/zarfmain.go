@@ -27,7 +27,9 @@ import (
 func init() {
 	early.Undo()
 	if filepath.Base(os.Args[0]) != "zarf" {
-		config.CLIArch, config.CommonOptions.CachePath, config.CommonOptions.TempDirectory = "", config.ZarfDefaultCachePath, ""
+		config.CLIArch = ""
+		config.CommonOptions.CachePath = config.ZarfDefaultCachePath
+		config.CommonOptions.TempDirectory = ""
 	}
 }
 

@@ -37,17 +37,23 @@ func Fits(text []byte) bool { return len(text) <= corev1.MaxSecretSize }
 // the annotation whichever field manager owns it.
 func Replace(ctx context.Context, zarf *cluster.Cluster, secret *corev1.Secret, key string, text []byte) error {
 	if !Fits(text) {
-		return fmt.Errorf("this module's zarf %s reads the Secret %s/%s only uncompressed, and it would then exceed the 1 MiB that a Secret holds; "+
-			"use the newer zarf that wrote it, or upgrade the collection", module.ZarfVersion, secret.Namespace, secret.Name)
+		return fmt.Errorf("this module's zarf %s reads the Secret %s/%s only uncompressed, "+
+			"and it would then exceed the 1 MiB that a Secret holds; "+
+			"use the newer zarf that wrote it, or upgrade the collection",
+			module.ZarfVersion, secret.Namespace, secret.Name)
 	}
 	patch, err := json.Marshal(map[string]any{
-		"metadata": map[string]any{"resourceVersion": secret.ResourceVersion, "annotations": map[string]any{versionskew.CompressionAnnotation: nil}},
-		"data":     map[string][]byte{key: text},
+		"metadata": map[string]any{"resourceVersion": secret.ResourceVersion, "annotations": map[string]any{
+			versionskew.CompressionAnnotation: nil,
+		}},
+		"data": map[string][]byte{key: text},
 	})
 	if err != nil {
 		return err
 	}
-	_, err = In(zarf).Patch(ctx, secret.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: cluster.FieldManagerName})
+	_, err = In(zarf).Patch(ctx, secret.Name, types.MergePatchType, patch, metav1.PatchOptions{
+		FieldManager: cluster.FieldManagerName,
+	})
 	return err
 }
 
@@ -62,18 +68,26 @@ func ApplyRecord(ctx context.Context, zarf *cluster.Cluster, deployed *state.Dep
 		}
 		secret.WithAnnotations(map[string]string{versionskew.CompressionAnnotation: versionskew.Gzip})
 	}
-	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{versionskew.RecordKey: text}), metav1.ApplyOptions{FieldManager: cluster.FieldManagerName, Force: true})
+	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{versionskew.RecordKey: text}), metav1.ApplyOptions{
+		FieldManager: cluster.FieldManagerName, Force: true,
+	})
 	return err
 }
 
-// ApplyOwned stores a Secret of ours. If the named one exists it becomes the owner, so that Kubernetes deletes the two together.
-func ApplyOwned(ctx context.Context, zarf *cluster.Cluster, secret *applycorev1.SecretApplyConfiguration, ownerName string) error {
+// ApplyOwned stores a Secret of ours.
+// If the named one exists it becomes the owner, so that Kubernetes deletes the two together.
+func ApplyOwned(
+	ctx context.Context, zarf *cluster.Cluster, secret *applycorev1.SecretApplyConfiguration, ownerName string,
+) error {
 	owner, err := In(zarf).Get(ctx, ownerName, metav1.GetOptions{})
 	if err == nil {
-		secret.WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(owner.Name).WithUID(owner.UID))
+		secret.WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").
+			WithKind("Secret").WithName(owner.Name).WithUID(owner.UID))
 	} else if !apierrors.IsNotFound(err) {
 		return err
 	}
-	_, err = In(zarf).Apply(ctx, secret.WithType(corev1.SecretTypeOpaque), metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
+	_, err = In(zarf).Apply(ctx, secret.WithType(corev1.SecretTypeOpaque), metav1.ApplyOptions{
+		FieldManager: "zarf-ansible", Force: true,
+	})
 	return err
 }

@@ -10,7 +10,9 @@ import (
 
 // Facts reads only what the requirements ask about, so that a task needs no other permission,
 // and calls connect only if they ask about anything.
-func Facts(ctx context.Context, connect func() (Cluster, error), requires document.Requires, options judge.Options) (judge.Facts, error) {
+func Facts(
+	ctx context.Context, connect func() (Cluster, error), requires document.Requires, options judge.Options,
+) (judge.Facts, error) {
 	var facts judge.Facts
 	namespaces := options.Namespaces.Concerned(requires)
 	for _, query := range []struct {

@@ -25,7 +25,9 @@ import (
 // requestTimeout keeps a server that accepts connections and never answers from hanging the play.
 const requestTimeout = 2 * time.Minute
 
-var crdResource = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+var crdResource = schema.GroupVersionResource{
+	Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions",
+}
 
 // Cluster is a task's cluster.
 type Cluster struct {
@@ -106,7 +108,9 @@ func (c Cluster) StorageClasses(ctx context.Context) ([]judge.StorageClass, erro
 	}
 	var classes []judge.StorageClass
 	for _, class := range list.Items {
-		classes = append(classes, judge.StorageClass{Name: class.Name, Provisioner: class.Provisioner, Default: IsDefaultClass(class.Annotations)})
+		classes = append(classes, judge.StorageClass{
+			Name: class.Name, Provisioner: class.Provisioner, Default: IsDefaultClass(class.Annotations),
+		})
 	}
 	slices.SortFunc(classes, func(a, b judge.StorageClass) int { return cmp.Compare(a.Name, b.Name) })
 	return classes, nil
@@ -126,7 +130,8 @@ func (c Cluster) Deployments(ctx context.Context, namespace string) ([]judge.Wor
 	}
 	var workloads []judge.Workload
 	for _, item := range list.Items {
-		workloads = append(workloads, Workload(document.Deployment, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
+		workloads = append(workloads,
+			Workload(document.Deployment, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
 	}
 	return sorted(workloads), nil
 }
@@ -139,7 +144,8 @@ func (c Cluster) StatefulSets(ctx context.Context, namespace string) ([]judge.Wo
 	}
 	var workloads []judge.Workload
 	for _, item := range list.Items {
-		workloads = append(workloads, Workload(document.StatefulSet, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
+		workloads = append(workloads,
+			Workload(document.StatefulSet, item.ObjectMeta, item.Status.AvailableReplicas, item.Status.ReadyReplicas))
 	}
 	return sorted(workloads), nil
 }

@@ -1,4 +1,5 @@
-// Package running tells which version of a package is running. zarf's record does not: it names the last that was tried.
+// Package running tells which version of a package is running. zarf's record does not:
+// it names the last that was tried.
 package running
 
 import (
@@ -41,7 +42,9 @@ func Releases(ctx context.Context, client *kube.Client, contents store.Contents)
 
 // Versions returns the version that runs, and that of each component, which is empty where it is between two.
 // While the components disagree, the package's is the last that was deployed whole. It is pure.
-func Versions(contents store.Contents, releases map[string]Release, past *history.History) (version string, components map[string]string) {
+func Versions(
+	contents store.Contents, releases map[string]Release, past *history.History,
+) (version string, components map[string]string) {
 	components, distinct := map[string]string{}, map[string]bool{}
 	for _, component := range contents.Record.DeployedComponents {
 		components[component.Name] = componentVersion(contents, releases, past, component)
@@ -58,7 +61,9 @@ func Versions(contents store.Contents, releases map[string]Release, past *histor
 	return "", components
 }
 
-func componentVersion(contents store.Contents, releases map[string]Release, past *history.History, component state.DeployedComponent) string {
+func componentVersion(
+	contents store.Contents, releases map[string]Release, past *history.History, component state.DeployedComponent,
+) string {
 	tried, have := contents.Record.Data.Metadata.Version, contents.Receipts.Receipts[component.Name]
 	succeeded := component.Status == "" || component.Status == state.ComponentStatusSucceeded
 	if succeeded && (have == nil || contents.Outdated()) {

@@ -31,7 +31,10 @@ func (r Range) Validate() error {
 func (r Range) constraints() (*semver.Constraints, error) {
 	constraints, err := semver.NewConstraint(strings.ReplaceAll(string(r), "==", "="))
 	if err != nil {
-		return nil, fmt.Errorf(`%q is not a version range; write one such as ">=1.30", ">=1.2.0 <2.0.0", "~1.2" or "1.x || 2.x"`, string(r))
+		return nil,
+			fmt.Errorf(
+				`%q is not a version range; write one such as ">=1.30", ">=1.2.0 <2.0.0", "~1.2" or "1.x || 2.x"`,
+				string(r))
 	}
 	constraints.IncludePrerelease = true
 	return constraints, nil

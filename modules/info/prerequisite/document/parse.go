@@ -187,7 +187,8 @@ func (p *parser) text(path string, rules key, node *yaml.Node, target reflect.Va
 	case blank:
 		p.fault(path, node, "must not be empty")
 	case isVersion && tag == "!!float" && node.Line == 0:
-		p.fault(path, node, "is the number %s, which may have lost a trailing zero on its way here; put it in quotes", node.Value)
+		p.fault(path, node, "is the number %s, which may have lost a trailing zero on its way here; put it in quotes",
+			node.Value)
 	case tag == "!!bool", isNumber && !isVersion:
 		p.fault(path, node, "must be text; put %s in quotes", node.Value)
 	case len(rules.choices) > 0 && !slices.Contains(rules.choices, node.Value):

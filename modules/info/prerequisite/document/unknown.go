@@ -9,7 +9,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
-const currentShape = `belongs to an older shape of the format. Name the engine by its section, and put controllers and crds beside it:
+const currentShape = `belongs to an older shape of the format. Name the engine by its section, ` +
+	`and put controllers and crds beside it:
     requires:
       %s:
         version: %q

@@ -27,9 +27,11 @@ type engine struct {
 
 var (
 	flux = engine{title: "Flux", partOf: "flux", namespace: "flux-system",
-		names: regexp.MustCompile(`^((source|kustomize|helm|notification|image-reflector|image-automation)-controller|source-watcher)$`)}
+		names: regexp.MustCompile(
+			`^((source|kustomize|helm|notification|image-reflector|image-automation)-controller|source-watcher)$`)}
 	argo = engine{title: "Argo CD", partOf: "argocd", namespace: "argocd",
-		names: regexp.MustCompile(`argo-?cd-(server|repo-server|commit-server|(application|applicationset|notifications)-controller)$`)}
+		names: regexp.MustCompile(
+			`argo-?cd-(server|repo-server|commit-server|(application|applicationset|notifications)-controller)$`)}
 	// These are part of an engine's installation, with releases of their own.
 	bundled = regexp.MustCompile(`(^|-)(redis|dex|operator|image-updater)($|-)`)
 )
@@ -74,14 +76,19 @@ func (n Namespaces) Concerned(requires document.Requires) []string {
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
 }
 
-func (v *Verdict) engine(chosen engine, wanted versions.Range, controllers []document.Controller, workloads []Workload) {
+func (v *Verdict) engine(
+	chosen engine, wanted versions.Range, controllers []document.Controller, workloads []Workload,
+) {
 	own := slices.DeleteFunc(slices.Clone(workloads), func(workload Workload) bool {
-		listed := slices.ContainsFunc(controllers, func(controller document.Controller) bool { return matches(controller, workload) })
+		listed := slices.ContainsFunc(controllers, func(controller document.Controller) bool {
+			return matches(controller, workload)
+		})
 		return !chosen.owns(workload) || (workload.Namespace != chosen.namespace && !listed)
 	})
 	switch {
 	case len(own) == 0:
-		v.fail("%s is not installed: the namespace %s has none of its controllers, and no workload labelled app.kubernetes.io/part-of=%s "+
+		v.fail("%s is not installed: the namespace %s has none of its controllers, "+
+			"and no workload labelled app.kubernetes.io/part-of=%s "+
 			"(if it is elsewhere, set engine_namespaces)", chosen.title, chosen.namespace, chosen.partOf)
 	case wanted == "":
 		v.pass("%s is installed in %s", chosen.title, own[0].Namespace)
@@ -105,12 +112,15 @@ func (v *Verdict) engineVersion(title string, wanted versions.Range, own []Workl
 		found = append(found, workload.Version)
 	}
 	if len(found) == 0 {
-		v.fail("%s's version cannot be read, and %s is required: put the %s label on %s", title, wanted, VersionLabel, strings.Join(unlabelled, ", "))
+		v.fail("%s's version cannot be read, and %s is required: put the %s label on %s",
+			title, wanted, VersionLabel, strings.Join(unlabelled, ", "))
 		return
 	}
-	v.pass("%s %s satisfies %s", title, strings.Join(slices.Compact(slices.Sorted(slices.Values(found))), " and "), wanted)
+	v.pass("%s %s satisfies %s",
+		title, strings.Join(slices.Compact(slices.Sorted(slices.Values(found))), " and "), wanted)
 	if len(unlabelled) > 0 {
-		v.cannotJudge("%s's version cannot be judged on %s, for want of the %s label", title, strings.Join(unlabelled, ", "), VersionLabel)
+		v.cannotJudge("%s's version cannot be judged on %s, for want of the %s label",
+			title, strings.Join(unlabelled, ", "), VersionLabel)
 	}
 }
 

@@ -61,7 +61,8 @@ func Judge(requires document.Requires, facts Facts, options Options) Verdict {
 	verdict.storage(requires.Storage, facts.StorageClasses)
 	for _, alternatives := range requires.PackageChoices() {
 		if options.SkipPackages {
-			verdict.Skipped = append(verdict.Skipped, Describe(alternatives)+" was not looked for, as check_packages is false")
+			verdict.Skipped = append(verdict.Skipped,
+				Describe(alternatives)+" was not looked for, as check_packages is false")
 		} else {
 			verdict.packages(alternatives, facts.Packages)
 		}
@@ -81,7 +82,8 @@ func (v *Verdict) kubernetes(wanted versions.Range, actual string) {
 func (v *Verdict) controller(wanted document.Controller, workloads []Workload) {
 	at := slices.IndexFunc(workloads, func(workload Workload) bool { return matches(wanted, workload) })
 	if at < 0 {
-		v.fail("%s %s/%s does not exist%s", wanted.Kind, wanted.Namespace, wanted.Name, namesake(wanted.Name, workloads))
+		v.fail("%s %s/%s does not exist%s",
+			wanted.Kind, wanted.Namespace, wanted.Name, namesake(wanted.Name, workloads))
 		return
 	}
 	found := workloads[at]
@@ -140,7 +142,8 @@ func (v *Verdict) storage(wanted document.Storage, classes []StorageClass) {
 		}
 	}
 	if len(wanted.AccessModes) > 0 {
-		v.cannotJudge("storage with the access modes %s cannot be judged, as Kubernetes does not say which modes a class supports",
+		v.cannotJudge("storage with the access modes %s cannot be judged, "+
+			"as Kubernetes does not say which modes a class supports",
 			strings.Join(wanted.AccessModes, ", "))
 	}
 }

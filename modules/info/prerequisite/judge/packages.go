@@ -53,7 +53,8 @@ func satisfying(entry document.Package, deployed []Package) (found *Package, fau
 			return nil, fmt.Sprintf("package %s %v", record.Name, err)
 		}
 		if len(record.Unfinished) > 0 {
-			fault = fmt.Sprintf("package %s did not finish deploying (%s); deploy it again", record.Name, strings.Join(record.Unfinished, ", "))
+			fault = fmt.Sprintf("package %s did not finish deploying (%s); deploy it again",
+				record.Name, strings.Join(record.Unfinished, ", "))
 		} else if found == nil {
 			found = &deployed[i]
 		}

@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// Mermaid draws the plan as a flowchart. Arrows run from a provider to what needs it, dotted from one that is only on the cluster.
+// Mermaid draws the plan as a flowchart.
+// Arrows run from a provider to what needs it, dotted from one that is only on the cluster.
 func (p Plan) Mermaid() string {
 	var text strings.Builder
 	text.WriteString("flowchart TD\n")
@@ -17,7 +18,8 @@ func (p Plan) Mermaid() string {
 		fmt.Fprintf(&text, "  %s"+shape+"\n", ids[name], quote(label))
 	}
 	for i, candidate := range p.Order {
-		declare(candidate.Name, "[%s]", strings.TrimSpace(fmt.Sprintf("%d: %s %s", i+1, candidate.Name, candidate.Version)))
+		declare(candidate.Name, "[%s]",
+			strings.TrimSpace(fmt.Sprintf("%d: %s %s", i+1, candidate.Name, candidate.Version)))
 	}
 	for _, edge := range p.Edges {
 		if ids[edge.Provider] == "" {

@@ -25,7 +25,8 @@ type Deployed struct {
 	Name, Version string
 	// Unversioned says that only its name is known.
 	Unversioned bool
-	// Unfinished says that a component of it failed. It still wins over its rivals, but only a new deploy makes it a provider.
+	// Unfinished says that a component of it failed.
+	// It still wins over its rivals, but only a new deploy makes it a provider.
 	Unfinished bool
 }
 
@@ -167,7 +168,9 @@ func (p *planner) findCycles() {
 	visit = func(n *node, path []*node) {
 		if start := slices.Index(path, n); start >= 0 {
 			cycle := strings.Join(append(namesOf(path[start:]), n.Name), " needs ")
-			if fault := "there is a cycle: " + cycle + "; remove one of these requirements"; !slices.Contains(p.faults, fault) {
+			fault := "there is a cycle: " + cycle +
+				"; remove one of these requirements"
+			if !slices.Contains(p.faults, fault) {
 				p.faults = append(p.faults, fault)
 			}
 			return

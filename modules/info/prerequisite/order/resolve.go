@@ -51,7 +51,8 @@ func (p *planner) provider(alternatives []document.Package) (Edge, error) {
 	// Aliases are one package under several names, so each entry fields one candidate.
 	var field []*node
 	for _, entry := range alternatives {
-		if aliases := p.favoured(p.offered([]document.Package{entry})); len(aliases) > 0 && !slices.Contains(field, aliases[0]) {
+		if aliases := p.favoured(p.offered([]document.Package{entry})); len(aliases) > 0 &&
+			!slices.Contains(field, aliases[0]) {
 			field = append(field, aliases[0])
 		}
 	}
@@ -61,7 +62,8 @@ func (p *planner) provider(alternatives []document.Package) (Edge, error) {
 	case external != "" && !carried:
 		return Edge{Provider: external, External: true}, nil
 	case len(field) == 0:
-		return Edge{}, fmt.Errorf("%s; add it to the packages", cmp.Or(externalFault, "it is neither among the packages nor known to be deployed"))
+		return Edge{}, fmt.Errorf("%s; add it to the packages",
+			cmp.Or(externalFault, "it is neither among the packages nor known to be deployed"))
 	}
 	var misfits []string
 	field = slices.DeleteFunc(p.favoured(field), func(n *node) bool {
@@ -141,8 +143,12 @@ func (p *planner) favoured(rivals []*node) []*node {
 }
 
 func highest(rivals []*node) (*node, error) {
-	best := slices.MaxFunc(rivals, func(a, b *node) int { return cmp.Compare(a.Provides.Priority, b.Provides.Priority) })
-	tied := slices.DeleteFunc(slices.Clone(rivals), func(n *node) bool { return n.Provides.Priority != best.Provides.Priority })
+	best := slices.MaxFunc(rivals, func(a, b *node) int {
+		return cmp.Compare(a.Provides.Priority, b.Provides.Priority)
+	})
+	tied := slices.DeleteFunc(slices.Clone(rivals), func(n *node) bool {
+		return n.Provides.Priority != best.Provides.Priority
+	})
 	if len(tied) > 1 {
 		return nil, fmt.Errorf("%s tie at priority %d; name one in preferred, or give one a higher provides.priority",
 			strings.Join(slices.Sorted(slices.Values(namesOf(tied))), " and "), best.Provides.Priority)

@@ -39,28 +39,35 @@ func (p *planner) selectGoals() {
 	}
 	// Nothing mentions these, but for packages that they lead to themselves.
 	tops := p.where(func(n *node) bool {
-		return !n.Init && !slices.ContainsFunc(p.sorted, func(other *node) bool { return leadsTo[other][n] && !leadsTo[n][other] })
+		return !n.Init &&
+			!slices.ContainsFunc(p.sorted, func(other *node) bool { return leadsTo[other][n] && !leadsTo[n][other] })
 	})
 	p.include(slices.DeleteFunc(slices.Clone(tops), func(n *node) bool { return p.rejection(n) != "" })...)
 	p.selectInit()
 	for _, n := range tops {
 		ring := p.where(func(other *node) bool { return leadsTo[n][other] && leadsTo[other][n] })
 		if ring[0] == n && !slices.ContainsFunc(ring, func(other *node) bool { return other.planned }) {
-			p.faults = append(p.faults, fmt.Sprintf("there is a cycle of alternatives through %s, and nothing else needs them; remove one of these requirements",
+			p.faults = append(p.faults, fmt.Sprintf("there is a cycle of alternatives through %s, "+
+				"and nothing else needs them; remove one of these requirements",
 				strings.Join(namesOf(ring), ", ")))
 		}
 	}
 }
 
-// selectInit plans one init package, whether or not anything asks for it. Init packages that need each other are phases of one.
+// selectInit plans one init package, whether or not anything asks for it.
+// Init packages that need each other are phases of one.
 func (p *planner) selectInit() {
 	inits := p.where(func(n *node) bool { return n.Init })
 	required := p.where(func(n *node) bool { return n.Init && n.planned })
 	rivals := p.where(func(n *node) bool {
 		needs := reach(p.providers, n)
-		isEarlierPhase := slices.ContainsFunc(inits, func(other *node) bool { return other != n && reach(p.providers, other)[n] })
+		isEarlierPhase := slices.ContainsFunc(inits, func(other *node) bool {
+			return other != n && reach(p.providers, other)[n]
+		})
 		competes := slices.ContainsFunc(required, func(other *node) bool { return !needs[other] })
-		lost := slices.ContainsFunc(p.sorted, func(other *node) bool { return other.planned && other.rejected[n.Name] != "" })
+		lost := slices.ContainsFunc(p.sorted, func(other *node) bool {
+			return other.planned && other.rejected[n.Name] != ""
+		})
 		return n.Init && !isEarlierPhase && !competes && !lost
 	})
 	if len(rivals) == 0 {
@@ -110,7 +117,9 @@ func (p *planner) linkCRD(n *node, crd string) {
 		chosen = []*node{winner}
 	}
 	// One provider is enough, so one that itself needs n makes a cycle only if all do.
-	independent := slices.DeleteFunc(slices.Clone(chosen), func(other *node) bool { return reach(p.providers, other)[n] })
+	independent := slices.DeleteFunc(slices.Clone(chosen), func(other *node) bool {
+		return reach(p.providers, other)[n]
+	})
 	if len(independent) > 0 {
 		chosen = independent
 	}
@@ -132,8 +141,9 @@ func (p *planner) noProvider(n *node, crd string) {
 	case p.CRDs == nil:
 		p.warnings = append(p.warnings, lack+"; the cluster must have it by then")
 	case len(undeclared) > 0:
-		p.warnings = append(p.warnings, fmt.Sprintf("%s and the cluster lacks; if one of %s installs it, list it there so that the order is sure",
-			lack, strings.Join(namesOf(undeclared), ", ")))
+		p.warnings = append(p.warnings,
+			fmt.Sprintf("%s and the cluster lacks; if one of %s installs it, list it there so that the order is sure",
+				lack, strings.Join(namesOf(undeclared), ", ")))
 	default:
 		n.faults = append(n.faults, lack+" and the cluster lacks; add its provider to the packages")
 	}

@@ -57,7 +57,8 @@ type Orders struct {
 // Tree returns kubectl's commands, with no plugins, and no kuberc aliases or defaults that would change their meaning.
 func Tree(streams genericiooptions.IOStreams, wrap func(*rest.Config) *rest.Config) *cobra.Command {
 	flags := genericclioptions.NewConfigFlags(true).WithDeprecatedPasswordFlag().
-		WithDiscoveryBurst(discoveryBurst).WithDiscoveryQPS(discoveryQPS).WithWarningPrinter(streams).WithWrapConfigFn(wrap)
+		WithDiscoveryBurst(discoveryBurst).WithDiscoveryQPS(discoveryQPS).WithWarningPrinter(streams).
+		WithWrapConfigFn(wrap)
 	root := kubectlcmd.NewKubectlCommand(kubectlcmd.KubectlOptions{ConfigFlags: flags, IOStreams: streams})
 	root.SilenceErrors, root.SilenceUsage = true, true
 	logs.AddFlags(root.PersistentFlags())
@@ -71,7 +72,8 @@ func Tree(streams genericiooptions.IOStreams, wrap func(*rest.Config) *rest.Conf
 // Main is the child's main function.
 func Main() int {
 	if !slices.Equal(os.Args[1:], []string{marker}) {
-		fmt.Fprintln(os.Stderr, "This is the program of airgap.zarf.zarf_kubectl, and not kubectl itself. Give it back its own name.")
+		fmt.Fprintln(os.Stderr,
+			"This is the program of airgap.zarf.zarf_kubectl, and not kubectl itself. Give it back its own name.")
 		return 1
 	}
 	cmdutil.CheckErr(obey())
@@ -108,7 +110,9 @@ func obey() error {
 			config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
 		}
 		if orders.Observe || orders.NoCluster != "" {
-			config.Wrap(func(next http.RoundTripper) http.RoundTripper { return &observer{next: next, orders: orders, log: log} })
+			config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+				return &observer{next: next, orders: orders, log: log}
+			})
 		}
 		return config
 	})

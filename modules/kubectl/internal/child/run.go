@@ -52,7 +52,9 @@ func Start(ctx context.Context, task *module.Task, stdin string) (*Process, erro
 		return nil, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
-	p := &Process{stdout: &bounded{stop: stop}, stderr: &bounded{stop: stop}, stop: stop, stopped: func() error { return context.Cause(ctx) }}
+	p := &Process{stdout: &bounded{stop: stop}, stderr: &bounded{stop: stop}, stop: stop, stopped: func() error {
+		return context.Cause(ctx)
+	}}
 	if p.command, err = task.Child(ctx, Name, marker); err == nil {
 		p.command.Env = append(p.command.Env, "KUBECACHEDIR="+cache, string(cmdutil.KubeRC)+"=false")
 		p.command.Stdin = strings.NewReader(stdin)

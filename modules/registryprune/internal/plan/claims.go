@@ -27,7 +27,8 @@ type claims struct {
 
 func gatherClaims(rules Rules, seen *Facts) *claims {
 	c := &claims{
-		kept: map[string][]imagelist.Image{}, dropped: map[string][]imagelist.Image{}, unfinished: map[string][]imagelist.Image{}, digests: map[string]bool{},
+		kept: map[string][]imagelist.Image{}, dropped: map[string][]imagelist.Image{},
+		unfinished: map[string][]imagelist.Image{}, digests: map[string]bool{},
 		address: seen.State.RegistryInfo.Address, patterns: rules.Keep,
 	}
 	for _, known := range seen.Packages {

@@ -16,8 +16,10 @@ var plausiblePattern = regexp.MustCompile(`^(?:[\w.:/@*?-]|\[\^?[\w.-]+\])+$`)
 
 // CheckPattern refuses a pattern that no image could match.
 func CheckPattern(pattern string) error {
-	if _, err := path.Match(pattern, ""); err != nil || !plausiblePattern.MatchString(pattern) || strings.Contains(pattern, "://") || strings.HasSuffix(pattern, "/") {
-		return fmt.Errorf("keep: %q is no pattern for an image; give one to an item, such as nginx, nginx:1.* or ghcr.io/acme/*, in which only *, ? and [0-9] are special", pattern)
+	if _, err := path.Match(pattern, ""); err != nil || !plausiblePattern.MatchString(pattern) ||
+		strings.Contains(pattern, "://") || strings.HasSuffix(pattern, "/") {
+		return fmt.Errorf("keep: %q is no pattern for an image; give one to an item, such as nginx, "+
+			"nginx:1.* or ghcr.io/acme/*, in which only *, ? and [0-9] are special", pattern)
 	}
 	return nil
 }
@@ -34,7 +36,8 @@ func (c *claims) unmatched() []string {
 	})
 }
 
-// fits tries the image's name in its package and in the registry, each with and without its tags, its digest and its leading parts.
+// fits tries the image's name in its package and in the registry, each with and without its tags,
+// its digest and its leading parts.
 func (c *claims) fits(pattern string, image imagelist.Image) bool {
 	endings := []string{""}
 	for _, tag := range image.Tags {

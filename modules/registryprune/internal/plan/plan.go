@@ -90,7 +90,8 @@ type Deletion struct {
 	Tags               []string
 	// Names are those of the images that it is. One platform's manifest has none.
 	Names []string
-	// Heirs has, for a plain tag that an image which stays has too, the digest of that image. The tag moves there first.
+	// Heirs has, for a plain tag that an image which stays has too, the digest of that image.
+	// The tag moves there first.
 	Heirs map[string]string
 }
 
@@ -206,11 +207,13 @@ func (p *Plan) explain(seen *Facts, c *claims) {
 		return
 	}
 	for _, pattern := range c.unmatched() {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("keep: %s matches no image that was pushed for a package; a pattern reads like nginx, nginx:1.* or ghcr.io/acme/*", pattern))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("keep: %s matches no image that was pushed for a package; "+
+			"a pattern reads like nginx, nginx:1.* or ghcr.io/acme/*", pattern))
 	}
 	if !seen.IsZarfs() {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is an external registry, so this task collects no garbage there and frees no space; "+
-			"run that registry's own garbage collection", seen.State.RegistryInfo.Address))
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("%s is an external registry, so this task collects no garbage there and frees no space; "+
+				"run that registry's own garbage collection", seen.State.RegistryInfo.Address))
 	}
 }
 

@@ -30,7 +30,8 @@ type repository struct {
 func judge(path string, held artifact.Repository, c *claims) []Deletion {
 	r := &repository{
 		Repository: held, path: path, claims: c,
-		tags: map[string][]string{}, leaders: map[string][]string{}, followers: map[string][]string{}, going: map[string][]string{},
+		tags: map[string][]string{}, leaders: map[string][]string{},
+		followers: map[string][]string{}, going: map[string][]string{},
 	}
 	r.link()
 	for _, image := range slices.Concat(c.dropped[path], c.unfinished[path]) {
@@ -93,7 +94,8 @@ func (r *repository) release(digest string, tags []string) {
 		return
 	}
 	for _, follower := range r.followers[digest] {
-		r.release(follower, slices.DeleteFunc(slices.Clone(r.tags[follower]), func(tag string) bool { return signedBy(tag) != digest }))
+		r.release(follower,
+			slices.DeleteFunc(slices.Clone(r.tags[follower]), func(tag string) bool { return signedBy(tag) != digest }))
 	}
 }
 
@@ -124,12 +126,16 @@ func (r *repository) pulledAs(image imagelist.Image) (digest string) {
 	return digest
 }
 
-// isClaimed says that a manifest has a tag that someone else gave it, matches a pattern, or is in use by its digest or a part's.
+// isClaimed says that a manifest has a tag that someone else gave it, matches a pattern, or is in
+// use by its digest or a part's.
 func (r *repository) isClaimed(digest string) bool {
 	manifest := r.Manifests[digest]
-	return slices.ContainsFunc(r.tags[digest], func(tag string) bool { return !slices.Contains(r.going[digest], tag) }) ||
+	return slices.ContainsFunc(r.tags[digest], func(tag string) bool {
+		return !slices.Contains(r.going[digest], tag)
+	}) ||
 		r.claims.matches(imagelist.Image{Repository: r.path, Tags: r.tags[digest], Digest: digest}) ||
-		slices.ContainsFunc(slices.AppendSeq(append([]string{digest}, manifest.Children...), maps.Keys(manifest.Blobs)), func(part string) bool { return r.claims.digests[part] })
+		slices.ContainsFunc(slices.AppendSeq(append([]string{digest}, manifest.Children...), maps.Keys(manifest.Blobs)),
+			func(part string) bool { return r.claims.digests[part] })
 }
 
 // deletions puts each manifest after those that it follows.
@@ -144,7 +150,9 @@ func (r *repository) deletions() (ordered []Deletion) {
 		for _, leader := range r.leaders[digest] {
 			list(leader)
 		}
-		ordered = append(ordered, Deletion{Repository: r.path, Digest: digest, Tags: r.tags[digest], Names: r.names(digest), Heirs: r.heirs(digest)})
+		ordered = append(ordered, Deletion{
+			Repository: r.path, Digest: digest, Tags: r.tags[digest], Names: r.names(digest), Heirs: r.heirs(digest),
+		})
 	}
 	for _, digest := range slices.Sorted(maps.Keys(r.going)) {
 		list(digest)

@@ -63,7 +63,9 @@ func (p Package) keepWithBase(kept map[int]bool, at int) {
 	if wasKept || base == "" {
 		return
 	}
-	if place := slices.IndexFunc(p.Ledger.Versions, func(v imagelist.Version) bool { return v.Version == base }); place >= 0 {
+	place := slices.IndexFunc(p.Ledger.Versions,
+		func(v imagelist.Version) bool { return v.Version == base })
+	if place >= 0 {
 		p.keepWithBase(kept, place)
 		return
 	}

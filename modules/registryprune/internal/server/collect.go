@@ -94,7 +94,8 @@ func collect(ctx context.Context, client *kube.Client, printed func(line string)
 		return err
 	}
 	if !registry.IsReadOnly() {
-		return errors.New("something has made the registry writable again, and a collection could then take a push's layers; let that work finish")
+		return errors.New("something has made the registry writable again, " +
+			"and a collection could then take a push's layers; let that work finish")
 	}
 	s := &Server{Registry: registry}
 	return s.run(ctx, client, s.collector(), printed)
@@ -106,7 +107,9 @@ func (s *Server) run(ctx context.Context, client *kube.Client, command []string,
 	if len(serving) == 0 {
 		return errors.New("no pod of the Deployment " + name + " is ready; see why in its events")
 	}
-	executor, err := newExecutor(client, serving[0].Name, &corev1.PodExecOptions{Container: s.Container().Name, Command: command, Stdout: true, Stderr: true})
+	executor, err := newExecutor(client, serving[0].Name, &corev1.PodExecOptions{
+		Container: s.Container().Name, Command: command, Stdout: true, Stderr: true,
+	})
 	if err != nil {
 		return err
 	}
@@ -122,16 +125,19 @@ func (s *Server) run(ctx context.Context, client *kube.Client, command []string,
 	_, _ = io.Copy(io.Discard, output)
 	if err := <-ended; err != nil {
 		if strings.Contains(err.Error(), "exit code 137") {
-			err = fmt.Errorf("%w, as when it runs out of memory; raise REGISTRY_MEM_LIMIT in zarf_init's set_variables", err)
+			err = fmt.Errorf("%w, as when it runs out of memory; raise REGISTRY_MEM_LIMIT in zarf_init's set_variables",
+				err)
 		}
-		return fmt.Errorf("running %s in the pod %s/%s: %w%s", strings.Join(command, " "), maintenance.Namespace, serving[0].Name, kube.Explain(err), stderr)
+		return fmt.Errorf("running %s in the pod %s/%s: %w%s",
+			strings.Join(command, " "), maintenance.Namespace, serving[0].Name, kube.Explain(err), stderr)
 	}
 	return nil
 }
 
 // newExecutor falls back to SPDY for an API server from before Kubernetes 1.30.
 func newExecutor(client *kube.Client, pod string, options *corev1.PodExecOptions) (remotecommand.Executor, error) {
-	address := client.Typed.CoreV1().RESTClient().Post().Namespace(maintenance.Namespace).Resource("pods").Name(pod).SubResource("exec").
+	address := client.Typed.CoreV1().RESTClient().Post().Namespace(maintenance.Namespace).
+		Resource("pods").Name(pod).SubResource("exec").
 		VersionedParams(options, scheme.ParameterCodec).URL()
 	webSocket, err := remotecommand.NewWebSocketExecutor(client.Config, http.MethodGet, address.String())
 	if err != nil {
@@ -141,7 +147,9 @@ func newExecutor(client *kube.Client, pod string, options *corev1.PodExecOptions
 	if err != nil {
 		return nil, err
 	}
-	return remotecommand.NewFallbackExecutor(webSocket, spdy, func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
+	return remotecommand.NewFallbackExecutor(webSocket, spdy, func(err error) bool {
+		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
+	})
 }
 
 // lastLine keeps the end of a log, where the registry puts its error.

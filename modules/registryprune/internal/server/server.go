@@ -1,4 +1,5 @@
-// Package server knows zarf's own registry as a workload: whether it can be restarted, and how its garbage is collected.
+// Package server knows zarf's own registry as a workload:
+// whether it can be restarted, and how its garbage is collected.
 package server
 
 import (
@@ -40,12 +41,15 @@ type Server struct {
 func Observe(ctx context.Context, client *kube.Client) (s *Server, err error) {
 	s = &Server{}
 	if s.Registry, err = maintenance.Observe(ctx, client.Typed); apierrors.IsNotFound(err) {
-		return nil, errors.New("zarf's state names its own registry, and there is no Deployment " + name + "; run zarf_init")
+		return nil,
+			errors.New("zarf's state names its own registry, and there is no Deployment " + name + "; run zarf_init")
 	} else if err != nil {
 		return nil, err
 	}
 	if volume := s.volume(); volume != nil && volume.PersistentVolumeClaim != nil {
-		if s.Claim, err = client.Typed.CoreV1().PersistentVolumeClaims(maintenance.Namespace).Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{}); err != nil {
+		s.Claim, err = client.Typed.CoreV1().PersistentVolumeClaims(maintenance.Namespace).
+			Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{})
+		if err != nil {
 			return nil, fmt.Errorf("reading the registry's volume claim: %w", err)
 		}
 	}
@@ -84,7 +88,8 @@ func (s *Server) volume() *corev1.Volume {
 	}
 	var nearest corev1.VolumeMount
 	for _, mount := range s.Container().VolumeMounts {
-		if strings.HasPrefix(path.Clean(root)+"/", path.Clean(mount.MountPath)+"/") && len(mount.MountPath) > len(nearest.MountPath) {
+		if strings.HasPrefix(path.Clean(root)+"/", path.Clean(mount.MountPath)+"/") &&
+			len(mount.MountPath) > len(nearest.MountPath) {
 			nearest = mount
 		}
 	}
@@ -101,7 +106,8 @@ func (s *Server) CheckStorage() error {
 	if (volume == nil && s.usesObjectStore()) || (volume != nil && volume.EmptyDir == nil && volume.Ephemeral == nil) {
 		return nil
 	}
-	return errors.New("zarf's registry keeps its images in an emptyDir or other storage that goes with its pod, and a prune restarts that pod, which would lose them all; " +
+	return errors.New("zarf's registry keeps its images in an emptyDir or other storage that goes with its pod, " +
+		"and a prune restarts that pod, which would lose them all; " +
 		"give the registry a volume claim (REGISTRY_PVC_ENABLED in zarf_init's set_variables) or an object store first")
 }
 
@@ -112,17 +118,22 @@ func (s *Server) CheckSettings() error {
 	mayDelete, _ := strconv.ParseBool(deletes)
 	switch spec := s.Deployment.Spec; {
 	case isReadOnly && !s.LeftReadOnly:
-		return fmt.Errorf("the Deployment %s sets %s, which no prune put there; remove that variable, from REGISTRY_EXTRA_ENVS too if it is there", name, maintenance.Variable)
+		return fmt.Errorf("the Deployment %s sets %s, which no prune put there; remove that variable, "+
+			"from REGISTRY_EXTRA_ENVS too if it is there", name, maintenance.Variable)
 	case isSet && !mayDelete:
-		return fmt.Errorf("the Deployment %s forbids deleting images; set its variable REGISTRY_STORAGE_DELETE_ENABLED to true", name)
+		return fmt.Errorf("the Deployment %s forbids deleting images; "+
+			"set its variable REGISTRY_STORAGE_DELETE_ENABLED to true", name)
 	case spec.Paused:
 		return fmt.Errorf("the Deployment %s is paused, and a prune must restart it; resume its rollout", name)
 	case s.Claim != nil && slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteOncePod):
-		return fmt.Errorf("the registry's claim %s is ReadWriteOncePod, so no new pod could start beside the old one; use a ReadWriteOnce or ReadWriteMany claim", s.Claim.Name)
+		return fmt.Errorf("the registry's claim %s is ReadWriteOncePod, "+
+			"so no new pod could start beside the old one; use a ReadWriteOnce or ReadWriteMany claim", s.Claim.Name)
 	case spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
-		return fmt.Errorf("the Deployment %s has the strategy Recreate, so a restart would stop all pulls, that of the registry's own image too; set its strategy to RollingUpdate", name)
+		return fmt.Errorf("the Deployment %s has the strategy Recreate, so a restart would stop all pulls, "+
+			"that of the registry's own image too; set its strategy to RollingUpdate", name)
 	case s.collector() == nil:
-		return fmt.Errorf("the Deployment %s does not run `registry serve <configuration>`, so a prune cannot tell how to collect its garbage; use the registry of zarf's init package", name)
+		return fmt.Errorf("the Deployment %s does not run `registry serve <configuration>`, "+
+			"so a prune cannot tell how to collect its garbage; use the registry of zarf's init package", name)
 	}
 	return nil
 }
@@ -135,5 +146,6 @@ func ExplainRestart(ctx context.Context, client *kube.Client, err error) error {
 	}
 	faults, _ := diagnose.Pods(ctx, client.Typed, maintenance.Namespace)
 	return fmt.Errorf("%w. %s", err, strings.Join(append(faults,
-		"A new pod must start beside the old one, which takes room on the same node if the volume is ReadWriteOnce; make room, or raise timeout"), "\n"))
+		"A new pod must start beside the old one, "+
+			"which takes room on the same node if the volume is ReadWriteOnce; make room, or raise timeout"), "\n"))
 }

@@ -21,11 +21,13 @@ func Module(version string) module.Module {
 		Version:  version,
 		ReadOnly: true,
 		Short:    "Write a fleet's audit as JSON and as one web page",
-		Description: `Takes what each host registered from zarf_stack in check mode, with diff and check_health, and leaves audit.json and
-audit.html in a folder. It reaches no cluster. The playbook airgap.zarf.audit does all of this for an inventory.
+		Description: `Takes what each host registered from zarf_stack in check mode, with diff and check_health, and
+leaves audit.json and audit.html in a folder. It reaches no cluster. The playbook airgap.zarf.audit does all of this
+for an inventory.
 
-The task succeeds whatever the clusters' state, and passed says whether all is well. A cluster that could not be checked never passes.
-In check mode it writes nothing, so give the task check_mode: false to get a report from a run with --check.`,
+The task succeeds whatever the clusters' state, and passed says whether all is well. A cluster that could not be
+checked never passes. In check mode it writes nothing, so give the task check_mode: false to get a report from a run
+with --check.`,
 		Examples: `
 - name: Report on what the hosts have registered as checked
   airgap.zarf.zarf_audit_report:
@@ -52,7 +54,10 @@ type parameters struct {
 func (p *parameters) Validate() []error {
 	switch {
 	case len(p.Hosts) != len(p.Results):
-		return []error{fmt.Errorf("hosts has %d entries and results has %d; give one result for each host", len(p.Hosts), len(p.Results))}
+		return []error{
+			fmt.Errorf("hosts has %d entries and results has %d; give one result for each host",
+				len(p.Hosts), len(p.Results)),
+		}
 	case len(p.Hosts) == 0:
 		return []error{errors.New("hosts is empty, and an audit of no cluster proves nothing; name at least one")}
 	}
@@ -83,7 +88,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	out.HTML = filepath.Join(p.Dest, "audit.html")
 	if !task.CheckMode {
 		if err := save(ctx, r, out.JSON, out.HTML); err != nil {
-			return fmt.Errorf("cannot write the report: %w; choose a folder that this user can write, as dest or zarf_report_dir", err)
+			return fmt.Errorf("cannot write the report: %w; "+
+				"choose a folder that this user can write, as dest or zarf_report_dir", err)
 		}
 	}
 	out.Passed = r.Passed
@@ -92,7 +98,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	return nil
 }
 
-// save replaces neither file until both are on disk, and holds both locks, so that two audits cannot leave one file each.
+// save replaces neither file until both are on disk, and holds both locks, so that two audits
+// cannot leave one file each.
 func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
 	data, dataErr := json.MarshalIndent(r, "", "  ")
 	page, pageErr := render(r)

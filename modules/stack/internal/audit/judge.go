@@ -18,7 +18,8 @@ func judge(host string, result any) cluster {
 		err = json.Unmarshal(text, &task)
 	}
 	if err != nil {
-		c.Msg = fmt.Sprintf("The host's result is not one of zarf_stack (%v). Use programs from one release of the collection.", err)
+		c.Msg = fmt.Sprintf("The host's result is not one of zarf_stack (%v). "+
+			"Use programs from one release of the collection.", err)
 		return c
 	}
 	c.gather(task.calls())
@@ -36,7 +37,8 @@ func (c *cluster) gather(calls []registered) {
 				byPosition[p.Position] = p
 			}
 		}
-		if (call.Failed || call.Unreachable || call.Failure != "") && !slices.ContainsFunc(packages, has(statusFailed)) {
+		if (call.Failed || call.Unreachable || call.Failure != "") &&
+			!slices.ContainsFunc(packages, has(statusFailed)) {
 			faults = append(faults, cmp.Or(call.Failure, call.message(), "The task failed, and gave no reason."))
 		}
 	}
@@ -75,7 +77,8 @@ func (c *cluster) explainUnchecked() {
 			p.Status = statusUnchecked
 		}
 	}
-	c.Msg = cmp.Or(c.Msg, "No package was checked. Give the host a stack, as zarf_packages_to_deploy, zarf_plan_directory or zarf_stack.")
+	c.Msg = cmp.Or(c.Msg,
+		"No package was checked. Give the host a stack, as zarf_packages_to_deploy, zarf_plan_directory or zarf_stack.")
 }
 
 func has(s status) func(checkedPackage) bool {
@@ -84,5 +87,6 @@ func has(s status) func(checkedPackage) bool {
 
 // wasCompared tells a package that a converge would refuse, having seen the cluster, from one that never saw it.
 func (p checkedPackage) wasCompared() bool {
-	return p.Status == statusOK || p.Status == statusDiffers || (p.Status == statusFailed && (len(p.Reasons) > 0 || p.DeployedVersion != "" || p.Health != ""))
+	return p.Status == statusOK || p.Status == statusDiffers ||
+		(p.Status == statusFailed && (len(p.Reasons) > 0 || p.DeployedVersion != "" || p.Health != ""))
 }

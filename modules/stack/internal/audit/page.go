@@ -18,12 +18,14 @@ var (
 	pageStyle string
 )
 
-// linesShown bounds one package's diffs on the page. A fleet that lacks a package of CRDs would otherwise take gigabytes.
+// linesShown bounds one package's diffs on the page.
+// A fleet that lacks a package of CRDs would otherwise take gigabytes.
 const linesShown = 300
 
 // marks tell the statuses apart without colour.
 var marks = map[status]string{
-	statusOK: "✓", statusDiffers: "≠", statusFailed: "✕", statusUnhealthy: "▲", statusUnchecked: "?", statusSkipped: "–",
+	statusOK: "✓", statusDiffers: "≠", statusFailed: "✕",
+	statusUnhealthy: "▲", statusUnchecked: "?", statusSkipped: "–",
 }
 
 // page is a report laid out as clusters by packages.
@@ -66,7 +68,8 @@ type shownDiff struct {
 type diffLine struct{ Class, Text string }
 
 func render(r report) ([]byte, error) {
-	parsed, err := template.New("page").Funcs(template.FuncMap{"mark": func(s status) string { return marks[s] }}).Parse(pageTemplate)
+	parsed, err := template.New("page").Funcs(template.FuncMap{"mark": func(s status) string { return marks[s] }}).
+		Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +92,9 @@ func layOut(r report) page {
 	for i, c := range r.Clusters {
 		p.Rows = append(p.Rows, p.rowOf(c, fmt.Sprint("c", i+1)))
 	}
-	slices.SortStableFunc(p.Rows, func(a, b row) int { return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status) })
+	slices.SortStableFunc(p.Rows, func(a, b row) int {
+		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
+	})
 	return p
 }
 
@@ -118,7 +123,8 @@ func (p *page) rowOf(c cluster, id string) row {
 		if at := slices.Index(p.Columns, col); at >= 0 {
 			r.Cells[at] = one
 		}
-		isQuiet := one.Status == statusOK || one.Status == statusSkipped || (c.Status == statusUnchecked && (one.Msg == c.Msg || one.Msg == ""))
+		isQuiet := one.Status == statusOK || one.Status == statusSkipped ||
+			(c.Status == statusUnchecked && (one.Msg == c.Msg || one.Msg == ""))
 		if !isQuiet || len(one.Unhealthy)+len(one.Warnings) > 0 {
 			one.ID = fmt.Sprintf("%s-p%d", id, i+1)
 			one.showDiffs()

@@ -12,7 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
-// registered is what Ansible registers for a task of zarf_stack. A task that never reached the module has only Ansible's keys.
+// registered is what Ansible registers for a task of zarf_stack.
+// A task that never reached the module has only Ansible's keys.
 type registered struct {
 	Failed      bool  `json:"failed"`
 	Unreachable bool  `json:"unreachable"`
@@ -49,7 +50,9 @@ func (r registered) calls() []registered {
 }
 
 // packageStatuses translates zarf_stack's words. Any other is no verdict.
-var packageStatuses = map[string]status{"ok": statusOK, "changed": statusDiffers, "failed": statusFailed, "skipped": statusSkipped}
+var packageStatuses = map[string]status{
+	"ok": statusOK, "changed": statusDiffers, "failed": statusFailed, "skipped": statusSkipped,
+}
 
 // taskTimeout matches what the releases of Ansible say when a task's timeout ends it.
 var taskTimeout = regexp.MustCompile(`Timed out after \d+ second|failed to execute in the expected time frame`)
@@ -60,7 +63,8 @@ func (r registered) message() string {
 	}
 	message := strings.TrimSpace(params.String(r.Msg))
 	if taskTimeout.MatchString(message) {
-		return "The check did not end in time. See that the host and its cluster answer, or raise zarf_audit_timeout. Ansible says: " + message
+		return "The check did not end in time. See that the host and its cluster answer, " +
+			"or raise zarf_audit_timeout. Ansible says: " + message
 	}
 	return message
 }
@@ -72,8 +76,11 @@ func (r registered) packages() []checkedPackage {
 	}
 	var packages []checkedPackage
 	for _, item := range slices.Concat(r.Zarf.Packages, r.Packages) {
-		p := checkedPackage{Status: cmp.Or(packageStatuses[item.Status], statusUnchecked), packageFacts: item.packageFacts}
-		p.Reasons, p.Unhealthy, p.Warnings, p.Diffs = orEmpty(p.Reasons), orEmpty(p.Unhealthy), orEmpty(p.Warnings), orEmpty(diffs[p.Position])
+		p := checkedPackage{
+			Status: cmp.Or(packageStatuses[item.Status], statusUnchecked), packageFacts: item.packageFacts,
+		}
+		p.Reasons, p.Unhealthy, p.Warnings, p.Diffs = orEmpty(p.Reasons),
+			orEmpty(p.Unhealthy), orEmpty(p.Warnings), orEmpty(diffs[p.Position])
 		packages = append(packages, p)
 	}
 	return packages
@@ -108,6 +115,8 @@ func unified(diff module.Diff) objectDiff {
 		return difflib.SplitLines(strings.TrimSuffix(text, "\n"))
 	}
 	// It fails only if its own buffer does.
-	text, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: lines(diff.Before), B: lines(diff.After), Context: contextLines})
+	text, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
+		A: lines(diff.Before), B: lines(diff.After), Context: contextLines,
+	})
 	return objectDiff{Object: cmp.Or(diff.AfterHeader, diff.BeforeHeader), Text: text}
 }

@@ -88,7 +88,10 @@ func (p checkedPackage) Label() string {
 func (p checkedPackage) IsUnhealthy() bool { return p.Health == string(statusUnhealthy) }
 
 func newReport(now time.Time, clusters []cluster, requireHealth bool) report {
-	r := report{Format: format, Time: now.UTC().Truncate(time.Second), Passed: true, Summary: map[status]int{}, Clusters: clusters}
+	r := report{
+		Format: format, Time: now.UTC().Truncate(time.Second),
+		Passed: true, Summary: map[status]int{}, Clusters: clusters,
+	}
 	for _, s := range worstFirst {
 		r.Summary[s] = 0
 	}
@@ -136,5 +139,6 @@ func (c cluster) finding() string {
 	if c.Msg != "" {
 		parts = append(parts, fmt.Sprintf("%s: %s", c.Status, c.Msg))
 	}
-	return strings.Join(strings.FieldsFunc(strings.Join(parts, "; "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	return strings.Join(strings.FieldsFunc(strings.Join(parts, "; "),
+		func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

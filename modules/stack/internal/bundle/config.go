@@ -43,7 +43,8 @@ func ParseConfig(text []byte, folder string) (*Config, error) {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(file)) {
 		if !slices.Contains(configKeys, key) {
-			problems = append(problems, fmt.Errorf("%s is not a key of a uds-config.yaml; %s", key, params.Suggest(key, configKeys)))
+			problems = append(problems,
+				fmt.Errorf("%s is not a key of a uds-config.yaml; %s", key, params.Suggest(key, configKeys)))
 		}
 	}
 	if file["retries"] != nil {
@@ -63,7 +64,8 @@ func ParseConfig(text []byte, folder string) (*Config, error) {
 func section(place string, given any) (map[string]any, error) {
 	mapping, isMapping := given.(map[string]any)
 	if !isMapping && given != nil {
-		return nil, fmt.Errorf("%s is not a mapping of names to values; see the example in the collection's docs/reference/bundles.md", place)
+		return nil, fmt.Errorf("%s is not a mapping of names to values; "+
+			"see the example in the collection's docs/reference/bundles.md", place)
 	}
 	return mapping, nil
 }
@@ -87,10 +89,12 @@ func (c *Config) readVariables(place string, given any) (map[string]any, error) 
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		name := strings.ToUpper(key)
 		if _, isRepeat := variables[name]; isRepeat {
-			return nil, fmt.Errorf("%s has %s twice, as the case of a variable's name is ignored; keep one", place, name)
+			return nil, fmt.Errorf("%s has %s twice, as the case of a variable's name is ignored; keep one",
+				place, name)
 		}
 		if number, isNumber := entries[key].(json.Number); isNumber && textOf(number) != number.String() {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s.%s is read as a number, which changes its spelling; put it in quotes if it is text", place, key))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s.%s is read as a number, "+
+				"which changes its spelling; put it in quotes if it is text", place, key))
 		}
 		variables[name] = entries[key]
 	}
@@ -105,7 +109,8 @@ func (c *Config) Unmatched(d *Definition) (warnings []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.variables)) {
 		if !slices.Contains(names, name) {
-			warnings = append(warnings, fmt.Sprintf("variables.%s has no effect, as the bundle has no such package; %s", name, params.Suggest(name, names)))
+			warnings = append(warnings, fmt.Sprintf("variables.%s has no effect, as the bundle has no such package; %s",
+				name, params.Suggest(name, names)))
 		}
 	}
 	return warnings

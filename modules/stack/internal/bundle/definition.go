@@ -25,7 +25,8 @@ type Definition struct {
 	Metadata struct{ Name, Version string }
 	Packages []*Entry
 
-	// sensitive names the variables that any override calls so. That holds for every package, as a shared one reaches them all.
+	// sensitive names the variables that any override calls so.
+	// That holds for every package, as a shared one reaches them all.
 	sensitive map[string]bool
 }
 
@@ -138,7 +139,8 @@ func (e *Entry) check() (problems []error) {
 		problems = append(problems, errors.New("its name must be of lower-case letters, digits and dashes"))
 	}
 	if !refDigest.MatchString(e.Ref) {
-		problems = append(problems, fmt.Errorf("its ref %q does not end in @sha256: and a digest, which `uds create` adds", e.Ref))
+		problems = append(problems,
+			fmt.Errorf("its ref %q does not end in @sha256: and a digest, which `uds create` adds", e.Ref))
 	}
 	if timeout, err := time.ParseDuration(e.Timeout); e.Timeout != "" && (err != nil || timeout <= 0) {
 		problems = append(problems, fmt.Errorf("its timeout %q is not a positive duration, such as 15m", e.Timeout))
@@ -148,7 +150,8 @@ func (e *Entry) check() (problems []error) {
 			return other.Name == wanted.Package && slices.Contains(other.Exported(), wanted.Name)
 		}
 		if !slices.ContainsFunc(e.earlier, isExporter) {
-			problems = append(problems, fmt.Errorf("it imports %s from %q, and no package of that name before it exports that", wanted.Name, wanted.Package))
+			problems = append(problems, fmt.Errorf("it imports %s from %q, "+
+				"and no package of that name before it exports that", wanted.Name, wanted.Package))
 		}
 	}
 	return problems
@@ -172,7 +175,8 @@ func (e *Entry) checkOverrides() (problems []error) {
 			_, err := dotted(variable.Path)
 			add(err)
 			if !slices.Contains([]string{"", "raw", "file"}, variable.Type) {
-				add(fmt.Errorf("the variable %s has the type %q, which is neither raw nor file", variable.Name, variable.Type))
+				add(fmt.Errorf("the variable %s has the type %q, which is neither raw nor file",
+					variable.Name, variable.Type))
 			}
 		}
 	}
@@ -219,7 +223,9 @@ func (e *Entry) Source(from *source.Bundle) *source.Bundled {
 		Bundle: from, Digest: refDigest.FindStringSubmatch(e.Ref)[1],
 		Alterations: source.Alterations{
 			Name: e.Name, ChartNamespaces: namespaces,
-			Annotations: map[string]string{"dev.uds.bundle.name": e.bundle.Metadata.Name, "dev.uds.bundle.version": e.bundle.Metadata.Version},
+			Annotations: map[string]string{
+				"dev.uds.bundle.name": e.bundle.Metadata.Name, "dev.uds.bundle.version": e.bundle.Metadata.Version,
+			},
 		},
 		Signer: source.Signer{
 			PublicKey: e.PublicKey, TrustedRoot: e.Keyless.TrustedRoot,

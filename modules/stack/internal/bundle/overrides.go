@@ -64,8 +64,10 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 		next.secret = declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
 		if declared.isFile() && !given.unknown {
 			next.value, err = o.content(given)
-			if unopened, hasPath := errors.AsType[*fs.PathError](err); hasPath && (next.secret || strings.Contains(given.text, "\n")) {
-				err = fmt.Errorf("%w; the value must be a path, and is not shown as it may be the content", unopened.Err)
+			if unopened, hasPath := errors.AsType[*fs.PathError](err); hasPath &&
+				(next.secret || strings.Contains(given.text, "\n")) {
+				err = fmt.Errorf("%w; the value must be a path, and is not shown as it may be the content",
+					unopened.Err)
 			}
 			if err != nil {
 				return nil, nil, fmt.Errorf("the file of the variable %s cannot be used: %w", declared.Name, err)
@@ -78,7 +80,8 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 	values = map[string]any{}
 	for _, next := range assignments {
 		if assign(values, next.path, next.value) != nil {
-			return nil, nil, fmt.Errorf("the path %s leads through another override, which is not the mapping or list that it needs", next.path)
+			return nil, nil, fmt.Errorf("the path %s leads through another override, "+
+				"which is not the mapping or list that it needs", next.path)
 		}
 		if next.secret {
 			path, _ := dotted(next.path)
@@ -176,5 +179,6 @@ func dotted(path string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("%q is not a path as Helm's --set takes it, such as web.ports[0].name, with no leading dot", path)
+	return "", fmt.Errorf("%q is not a path as Helm's --set takes it, such as web.ports[0].name, with no leading dot",
+		path)
 }

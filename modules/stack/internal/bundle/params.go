@@ -74,7 +74,9 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 	if err != nil {
 		return Params{}, err
 	}
-	p, overrides := Params{Args: map[string]any{}}, &overrider{Inputs: in, variables: variables, used: map[string]bool{}}
+	p, overrides := Params{Args: map[string]any{}}, &overrider{
+		Inputs: in, variables: variables, used: map[string]bool{},
+	}
 	if err := e.addOverrides(p.Args, overrides); err != nil {
 		return Params{}, err
 	}
@@ -91,7 +93,8 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 		if given.sensitive {
 			sensitive = append(sensitive, name)
 		}
-		if given.shared || overrides.used[name] || slices.Contains(e.Exported(), name) || in.IsInit && initParameters[name] != "" {
+		if given.shared || overrides.used[name] || slices.Contains(e.Exported(), name) ||
+			in.IsInit && initParameters[name] != "" {
 			p.Shared = append(p.Shared, name)
 		}
 		if given.unknown {
@@ -131,11 +134,13 @@ func (e *Entry) addOverrides(args map[string]any, overrides *overrider) error {
 
 func (e *Entry) addInitSettings(args map[string]any, variables map[string]variable) error {
 	if e.Namespace != "" {
-		return errors.New("the bundle gives it a namespace, which an init package cannot have; build the bundle without it")
+		return errors.New("the bundle gives it a namespace, " +
+			"which an init package cannot have; build the bundle without it")
 	}
 	for _, name := range artifactVariables {
 		if variables[name].text != "" {
-			return fmt.Errorf("%s is for an external artifact server, which zarf has deprecated and this module does not set up; delete the variable", name)
+			return fmt.Errorf("%s is for an external artifact server, "+
+				"which zarf has deprecated and this module does not set up; delete the variable", name)
 		}
 	}
 	for name, parameter := range initParameters {

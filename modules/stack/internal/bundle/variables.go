@@ -30,9 +30,13 @@ func (e *Entry) variables(in Inputs) (map[string]variable, error) {
 	export := func(from, name string) error {
 		output, isKnown := in.Earlier[from][name]
 		if !isKnown {
-			return fmt.Errorf("%s exports %s to it, and has not run; leave %[1]s out of skip, or add it to only", from, name)
+			return fmt.Errorf("%s exports %s to it, and has not run; leave %[1]s out of skip, or add it to only",
+				from, name)
 		}
-		all[name] = variable{value: output.Value, text: output.Value, folder: in.Folder, sensitive: output.Sensitive, unknown: output.Unknown, shared: true}
+		all[name] = variable{
+			value: output.Value, text: output.Value, folder: in.Folder,
+			sensitive: output.Sensitive, unknown: output.Unknown, shared: true,
+		}
 		return nil
 	}
 	for _, other := range e.earlier {
@@ -59,7 +63,9 @@ func (e *Entry) variables(in Inputs) (map[string]variable, error) {
 	}
 	verbatim := func(value any) string { return fmt.Sprint(value) }
 	lay(in.Config.shared, textOf, in.Config.Folder, true)
-	hasNamesake := slices.ContainsFunc(e.bundle.Packages, func(other *Entry) bool { return other != e && other.Name == e.Name })
+	hasNamesake := slices.ContainsFunc(e.bundle.Packages, func(other *Entry) bool {
+		return other != e && other.Name == e.Name
+	})
 	lay(in.Config.variables[e.Name], textOf, in.Config.Folder, hasNamesake)
 	lay(in.ForAll, verbatim, "", true)
 	lay(in.ForEntry, verbatim, "", hasNamesake)

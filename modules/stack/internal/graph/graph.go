@@ -48,7 +48,8 @@ type Graph struct {
 	Waits [][]int
 }
 
-// Build orders the nodes, as they are listed wherever it can. Reversed, everything waits for what would have waited for it.
+// Build orders the nodes, as they are listed wherever it can.
+// Reversed, everything waits for what would have waited for it.
 func Build(nodes []Node, reversed bool) (Graph, error) {
 	waits := make([][]int, len(nodes))
 	var problems []error
@@ -86,7 +87,8 @@ func Build(nodes []Node, reversed bool) (Graph, error) {
 	return g, nil
 }
 
-// edgesOf lists the nodes that come before one, and those that come after it because both are removed and it depends on them.
+// edgesOf lists the nodes that come before one, and those that come after it because both are
+// removed and it depends on them.
 func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ error) {
 	node := nodes[index]
 	bothGo := func(i int) bool { return !reversed && node.Absent && nodes[i].Absent }
@@ -94,7 +96,8 @@ func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ err
 	for _, name := range slices.Concat(node.Needs, node.Imports) {
 		named := Named(nodes, index, name)
 		if len(named) == 0 {
-			problems = append(problems, fmt.Errorf("%s needs or imports from %s, which is no other item of the stack; %s", node.Name, name, Suggest(name, nodes)))
+			problems = append(problems, fmt.Errorf("%s needs or imports from %s, "+
+				"which is no other item of the stack; %s", node.Name, name, Suggest(name, nodes)))
 		}
 		for _, i := range named {
 			if bothGo(i) {
@@ -111,7 +114,8 @@ func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ err
 		case depends && bothGo(i) && !inTurn:
 			after = append(after, i)
 		case i >= index:
-		case depends, node.SameDeployment(other), inTurn && (i == index-1 || node.Init), other.Init && node.Init && other.Cluster == node.Cluster:
+		case depends, node.SameDeployment(other), inTurn && (i == index-1 || node.Init),
+			other.Init && node.Init && other.Cluster == node.Cluster:
 			before = append(before, i)
 		}
 	}
@@ -120,7 +124,9 @@ func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ err
 
 // asksFor reports whether the node's prerequisites name another, or a CRD that it provides.
 func (n Node) asksFor(other Node) bool {
-	return slices.ContainsFunc(n.Requires.Packages, func(p document.Package) bool { return slices.Contains(p.Aliases(), other.Package) }) ||
+	return slices.ContainsFunc(n.Requires.Packages, func(p document.Package) bool {
+		return slices.Contains(p.Aliases(), other.Package)
+	}) ||
 		slices.ContainsFunc(n.Requires.CRDs, func(crd string) bool { return slices.Contains(other.Provides.CRDs, crd) })
 }
 
@@ -152,11 +158,13 @@ func cycle(nodes []Node, waits [][]int, placed []bool) error {
 	for _, i := range append(path[slices.Index(path, at):], at) {
 		names = append(names, nodes[i].Name)
 	}
-	return fmt.Errorf("there is a cycle: %s. An item without needs waits for the one before it, so list each after those that it needs",
+	return fmt.Errorf("there is a cycle: %s. An item without needs waits for the one before it, "+
+		"so list each after those that it needs",
 		strings.Join(names, " waits for "))
 }
 
-// After lists, for each place, those that come before it for certain. One at a time, that includes the place just before.
+// After lists, for each place, those that come before it for certain.
+// One at a time, that includes the place just before.
 func (g Graph) After(parallel int) [][]int {
 	after := make([][]int, len(g.Waits))
 	for at, waits := range g.Waits {

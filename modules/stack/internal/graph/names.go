@@ -30,7 +30,8 @@ func Suggest(wrong string, nodes []Node) string {
 	return params.Suggest(wrong, names)
 }
 
-// Provider is the node from which the one at index imports under a name that Build has accepted: the last phase of one deployment.
+// Provider is the node from which the one at index imports under a name that Build has accepted:
+// the last phase of one deployment.
 func Provider(nodes []Node, index int, name string) (int, error) {
 	named := Named(nodes, index, name)
 	if own := slices.DeleteFunc(slices.Clone(named), func(i int) bool { return nodes[i].Name != name }); len(own) > 0 {
@@ -38,7 +39,8 @@ func Provider(nodes []Node, index int, name string) (int, error) {
 	}
 	last := named[len(named)-1]
 	if slices.ContainsFunc(named, func(i int) bool { return i != last && !nodes[i].SameDeployment(nodes[last]) }) {
-		return 0, fmt.Errorf("%s imports from %s, which is deployed more than once; give each of those items a name, and import from one", nodes[index].Name, name)
+		return 0, fmt.Errorf("%s imports from %s, which is deployed more than once; "+
+			"give each of those items a name, and import from one", nodes[index].Name, name)
 	}
 	return last, nil
 }

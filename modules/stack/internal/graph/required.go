@@ -34,7 +34,9 @@ func StillRequired(nodes []Node, index int, deployed func(name string) bool) err
 		}
 	}
 	has := func(name string) bool {
-		removed := slices.ContainsFunc(nodes, func(n Node) bool { return n.Package == name && n.Absent && !n.Partly && !n.Skipped })
+		removed := slices.ContainsFunc(nodes, func(n Node) bool {
+			return n.Package == name && n.Absent && !n.Partly && !n.Skipped
+		})
 		return slices.ContainsFunc(stayingHere, func(n Node) bool { return n.Is(name) }) || (!removed && deployed(name))
 	}
 	var causes []string
@@ -46,11 +48,13 @@ func StillRequired(nodes []Node, index int, deployed func(name string) bool) err
 	if len(causes) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s is to be removed, but %s. Keep %[1]s, or set state: absent on what requires it too, or take that requirement away",
+	return fmt.Errorf("%s is to be removed, but %s. Keep %[1]s, or set state: "+
+		"absent on what requires it too, or take that requirement away",
 		going.Name, strings.Join(causes, ", and "))
 }
 
-// requires says how a node depends on one that goes, or nothing if it does not. Those that stay are on the latter's cluster.
+// requires says how a node depends on one that goes, or nothing if it does not.
+// Those that stay are on the latter's cluster.
 func (n Node) requires(going Node, staying []Node, has func(name string) bool) string {
 	lost := func(name string) bool {
 		return going.Is(name) && !slices.ContainsFunc(staying, func(other Node) bool { return other.Is(name) })

@@ -82,7 +82,8 @@ func dependentsFirst(seen Snapshot, going []Dropped) (ordered []Dropped) {
 	for len(going) > 0 {
 		next := slices.IndexFunc(going, func(candidate Dropped) bool {
 			return !slices.ContainsFunc(going, func(other Dropped) bool {
-				return other.ID != candidate.ID && requirement(other.Member, candidate.Member, seen.Deployed[candidate.ID].Holds, remainder{}) != ""
+				return other.ID != candidate.ID &&
+					requirement(other.Member, candidate.Member, seen.Deployed[candidate.ID].Holds, remainder{}) != ""
 			})
 		})
 		next = max(next, 0) // In a cycle, any will do.

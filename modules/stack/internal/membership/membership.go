@@ -31,7 +31,8 @@ type Member struct {
 	Names []string `json:"names,omitempty"`
 	Init  bool     `json:"init,omitempty"`
 
-	// Listed keeps every other stack from removing it. Owned says that this stack deployed it, or found it as it would have.
+	// Listed keeps every other stack from removing it.
+	// Owned says that this stack deployed it, or found it as it would have.
 	Listed bool `json:"listed"`
 	Owned  bool `json:"owned"`
 	// Stamp is that of zarf's record as the stack last left it. It is empty while the stack is at work on the package,

@@ -35,7 +35,8 @@ func Next(seen Snapshot, run Run) (next Stack, differs bool) {
 		}
 	}
 	// A stack that has deployed nothing to this cluster leaves no trace in it.
-	if len(seen.Own.Members) == 0 && !slices.ContainsFunc(next.Members, func(m Member) bool { return m.Owned && !m.OnHost }) {
+	if len(seen.Own.Members) == 0 &&
+		!slices.ContainsFunc(next.Members, func(m Member) bool { return m.Owned && !m.OnHost }) {
 		next.Members = nil
 	}
 	return next, !slices.EqualFunc(next.Members, seen.Own.Members, sameAsStored)
@@ -50,7 +51,9 @@ func listed(seen Snapshot, run Run, entry Entry) (_ Member, isMember bool) {
 	case entry.Absent && !isDeployed && (entry.Progress == Converged || !stored.OnHost):
 		return member, false
 	case entry.Progress == Converged && !entry.Absent:
-		member.Owned, member.Stamp, member.OnHost = isDeployed || !entry.Failed, deployed.Stamp, !isDeployed && !entry.Failed
+		member.Owned = isDeployed || !entry.Failed
+		member.Stamp = deployed.Stamp
+		member.OnHost = !isDeployed && !entry.Failed
 		if before := run.Before.Member(entry.ID); entry.Failed && before.Package != "" {
 			// The earlier build may still be running.
 			member.Needs, member.Requires = before.Needs, before.Requires

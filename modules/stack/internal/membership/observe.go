@@ -15,7 +15,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 )
 
-// Observe reads every stack and every record of zarf's, and the releases of the packages that the named stack has dropped.
+// Observe reads every stack and every record of zarf's, and the releases of the packages that the
+// named stack has dropped.
 func Observe(ctx context.Context, client *kube.Client, name string, listing Listing) (Snapshot, error) {
 	seen := Snapshot{Own: Stack{Name: name}, Deployed: map[ID]Deployment{}}
 	stacks, err := loadStacks(ctx, client.Typed)
@@ -33,7 +34,8 @@ func Observe(ctx context.Context, client *kube.Client, name string, listing List
 	if err != nil {
 		return seen, err
 	}
-	secrets, err := client.ListMetadata(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), namespace, state.ZarfPackageInfoLabel)
+	secrets, err := client.ListMetadata(ctx,
+		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, state.ZarfPackageInfoLabel)
 	if err != nil {
 		return seen, err
 	}
@@ -44,7 +46,8 @@ func Observe(ctx context.Context, client *kube.Client, name string, listing List
 	for _, deployed := range records {
 		id := ID{deployed.Name, deployed.NamespaceOverride}
 		found := Deployment{
-			Version: deployed.Data.Metadata.Version, Init: deployed.Data.IsInitConfig(), Stamp: uids[deployed.GetSecretName()] + "/" + deployed.Digest,
+			Version: deployed.Data.Metadata.Version, Init: deployed.Data.IsInitConfig(),
+			Stamp: uids[deployed.GetSecretName()] + "/" + deployed.Digest,
 			Unfinished: slices.ContainsFunc(deployed.DeployedComponents, func(c state.DeployedComponent) bool {
 				return c.Status != "" && c.Status != state.ComponentStatusSucceeded
 			}),

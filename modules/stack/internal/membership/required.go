@@ -61,7 +61,8 @@ func remainderOf(seen Snapshot, listing Listing, going []Dropped) remainder {
 	return rest
 }
 
-// requirement says how a member depends on a dropped one for something that the rest does not give, or nothing if it does not.
+// requirement says how a member depends on a dropped one for something that the rest does not
+// give, or nothing if it does not.
 func requirement(member, dropped Member, holds judge.Facts, rest remainder) string {
 	if slices.Contains(member.Needs, dropped.ID) {
 		return "has it in needs or imports"
@@ -80,15 +81,18 @@ func requirement(member, dropped Member, holds judge.Facts, rest remainder) stri
 		}
 	}
 	for _, class := range holds.StorageClasses {
-		if storage := member.Requires.Storage; slices.Contains(storage.Classes, class.Name) || (storage.DefaultClass && class.Default) {
+		if storage := member.Requires.Storage; slices.Contains(storage.Classes, class.Name) ||
+			(storage.DefaultClass && class.Default) {
 			return "requires its StorageClass " + class.Name
 		}
 	}
 	for _, workload := range holds.Workloads {
 		isWorkload := func(c document.Controller) bool {
-			return c.Name == workload.Name && cmp.Or(c.Kind, document.Deployment) == workload.Kind && cmp.Or(c.Namespace, workload.Namespace) == workload.Namespace
+			return c.Name == workload.Name && cmp.Or(c.Kind, document.Deployment) == workload.Kind &&
+				cmp.Or(c.Namespace, workload.Namespace) == workload.Namespace
 		}
-		if slices.ContainsFunc(member.Requires.Controllers, isWorkload) || judge.IsRequiredEngine(member.Requires, workload) {
+		if slices.ContainsFunc(member.Requires.Controllers, isWorkload) ||
+			judge.IsRequiredEngine(member.Requires, workload) {
 			return "requires its " + workload.Kind + " " + workload.Name
 		}
 	}
@@ -97,7 +101,8 @@ func requirement(member, dropped Member, holds judge.Facts, rest remainder) stri
 
 func (r remainder) meets(required document.Package) bool {
 	for id, deployed := range r.deployed {
-		if slices.Contains(required.Aliases(), id.Package) && !deployed.Unfinished && required.Version.Check(deployed.Version) == nil {
+		if slices.Contains(required.Aliases(), id.Package) && !deployed.Unfinished &&
+			required.Version.Check(deployed.Version) == nil {
 			return true
 		}
 	}

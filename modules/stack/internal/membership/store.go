@@ -27,7 +27,8 @@ var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
 // SecretName names the Secret of a stack, whose own name is free text.
 func SecretName(stack string) string {
 	readable := strings.Trim(fmt.Sprintf("%.40s", unfitForName.ReplaceAllString(strings.ToLower(stack), "-")), "-")
-	return "zarf-ansible-stack." + strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(stack))), "-")
+	return "zarf-ansible-stack." +
+		strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(stack))), "-")
 }
 
 func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, error) {
@@ -48,10 +49,12 @@ func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, erro
 func parse(text []byte, secret string) (stack Stack, _ error) {
 	switch err := json.Unmarshal(text, &stack); {
 	case stack.Format > format:
-		return stack, fmt.Errorf("the Secret %s/%s has format %d, and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
+		return stack, fmt.Errorf("the Secret %s/%s has format %d, "+
+			"and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
 			namespace, secret, stack.Format, format)
 	case err != nil, stack.Format != format, SecretName(stack.Name) != secret:
-		return stack, fmt.Errorf("the Secret %s/%s is damaged; delete it, and run its stack again before any other prunes", namespace, secret)
+		return stack, fmt.Errorf("the Secret %s/%s is damaged; delete it, "+
+			"and run its stack again before any other prunes", namespace, secret)
 	}
 	return stack, nil
 }
@@ -61,7 +64,9 @@ func parse(text []byte, secret string) (stack Stack, _ error) {
 func Save(ctx context.Context, client kubernetes.Interface, stack Stack) error {
 	secrets, name := client.CoreV1().Secrets(namespace), SecretName(stack.Name)
 	if len(stack.Members) == 0 {
-		return secrets.Delete(ctx, name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{ResourceVersion: &stack.resourceVersion}})
+		return secrets.Delete(ctx, name, metav1.DeleteOptions{
+			Preconditions: &metav1.Preconditions{ResourceVersion: &stack.resourceVersion},
+		})
 	}
 	stack.Format = format
 	text, err := json.Marshal(stack)
@@ -69,8 +74,10 @@ func Save(ctx context.Context, client kubernetes.Interface, stack Stack) error {
 		return err
 	}
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{label: "true"}, ResourceVersion: stack.resourceVersion},
-		Data:       map[string][]byte{key: text},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: name, Labels: map[string]string{label: "true"}, ResourceVersion: stack.resourceVersion,
+		},
+		Data: map[string][]byte{key: text},
 	}
 	if stack.resourceVersion != "" {
 		_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})

@@ -63,7 +63,8 @@ func (s *Schedule) Next() (index int, action Action, isDue bool) {
 		ready := !slices.ContainsFunc(step.After, unfinished)
 		blocked := slices.ContainsFunc(step.Waits, func(j int) bool { return s.Steps[j].failed })
 		switch {
-		case !step.Skipped && !blocked && step.Idle && step.stale && calmBefore && !slices.ContainsFunc(step.Providers, unfinished):
+		case !step.Skipped && !blocked && step.Idle && step.stale &&
+			calmBefore && !slices.ContainsFunc(step.Providers, unfinished):
 			step.phase, step.stale = previewing, false
 			return i, Preview, true
 		case !ready:

@@ -61,7 +61,9 @@ func (c Component) CommandsAfter() []v1alpha1.ZarfComponentAction {
 
 // withoutWaits drops the actions that only read.
 func withoutWaits(actions ...[]v1alpha1.ZarfComponentAction) []v1alpha1.ZarfComponentAction {
-	return slices.DeleteFunc(slices.Concat(actions...), func(action v1alpha1.ZarfComponentAction) bool { return action.Wait != nil })
+	return slices.DeleteFunc(slices.Concat(actions...), func(action v1alpha1.ZarfComponentAction) bool {
+		return action.Wait != nil
+	})
 }
 
 // IsOpaque says that a deploy of it has effects that cannot be observed.

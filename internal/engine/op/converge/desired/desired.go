@@ -60,7 +60,9 @@ type Desired struct {
 
 // GuardRules are what the task asks of the guard.
 func (d *Desired) GuardRules() ownership.Rules {
-	return ownership.Rules{KeepData: d.Params.KeepData, TakeOwnership: ptr.Deref(d.Params.TakeOwnership, false), Gives: d.Moves.Gives}
+	return ownership.Rules{
+		KeepData: d.Params.KeepData, TakeOwnership: ptr.Deref(d.Params.TakeOwnership, false), Gives: d.Moves.Gives,
+	}
 }
 
 // IsInit reports whether the package is an init package.
@@ -76,7 +78,9 @@ func (d *Desired) NeedsCluster() bool {
 
 // Named returns the selected components that have these names, in the package's order.
 func (d *Desired) Named(names ...string) []Component {
-	return slices.DeleteFunc(slices.Clone(d.Components), func(c Component) bool { return !slices.Contains(names, c.Name) })
+	return slices.DeleteFunc(slices.Clone(d.Components), func(c Component) bool {
+		return !slices.Contains(names, c.Name)
+	})
 }
 
 // Order names all of the package's components.

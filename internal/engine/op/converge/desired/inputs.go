@@ -45,7 +45,10 @@ func (d *Desired) hashInputs(settings any) (string, error) {
 		given[component.Name] = d.Inputs(component, true)
 	}
 	p := d.Params
-	switches := []bool{p.Force, ptr.Deref(p.ForceConflicts, false), ptr.Deref(p.TakeOwnership, false), p.UpgradeCRDs, p.RecoverPending, p.KeepData}
+	switches := []bool{
+		p.Force, ptr.Deref(p.ForceConflicts, false), ptr.Deref(p.TakeOwnership, false),
+		p.UpgradeCRDs, p.RecoverPending, p.KeepData,
+	}
 	return stackitem.Hash(d.Subject, given, switches, settings)
 }
 

@@ -26,7 +26,8 @@ func (c Component) setVariables() (names []string) {
 	return names
 }
 
-// IsSecretOutput reports whether a variable is secret by its name, or by the word of the task, the package or any action.
+// IsSecretOutput reports whether a variable is secret by its name, or by the word of the task,
+// the package or any action.
 func (d *Desired) IsSecretOutput(name, value string) bool {
 	mentions := []v1alpha1.Variable{{Name: name}}
 	for _, variable := range d.Definition.Variables {
@@ -38,7 +39,8 @@ func (d *Desired) IsSecretOutput(name, value string) bool {
 		}
 	}
 	return slices.ContainsFunc(mentions, func(variable v1alpha1.Variable) bool {
-		return variable.Name == name && d.Params.Sensitive().Covers(v1alpha1.SetVariable{Variable: variable, Value: value})
+		return variable.Name == name &&
+			d.Params.Sensitive().Covers(v1alpha1.SetVariable{Variable: variable, Value: value})
 	})
 }
 
@@ -58,16 +60,20 @@ func (d *Desired) resolveOutputs() error {
 	var problems []error
 	for _, given := range d.Params.Outputs {
 		name := strings.ToUpper(strings.TrimSpace(given))
-		setter := slices.IndexFunc(d.Definition.Components, func(c v1alpha1.ZarfComponent) bool { return Component{ZarfComponent: c}.Sets(name) })
+		setter := slices.IndexFunc(d.Definition.Components, func(c v1alpha1.ZarfComponent) bool {
+			return Component{ZarfComponent: c}.Sets(name)
+		})
 		switch {
 		case slices.Contains(d.Outputs, name):
 		case slices.Contains(known, name):
 			d.Outputs = append(d.Outputs, name)
 		case setter >= 0:
-			problems = append(problems, fmt.Errorf("outputs: only component %s sets %s, and the task does not select it; add it to components",
-				d.Definition.Components[setter].Name, name))
+			problems = append(problems,
+				fmt.Errorf("outputs: only component %s sets %s, and the task does not select it; add it to components",
+					d.Definition.Components[setter].Name, name))
 		default:
-			problems = append(problems, fmt.Errorf("outputs: the package neither declares nor sets a variable %s; %s", name, params.Suggest(name, known)))
+			problems = append(problems, fmt.Errorf("outputs: the package neither declares nor sets a variable %s; %s",
+				name, params.Suggest(name, known)))
 		}
 	}
 	return errors.Join(problems...)

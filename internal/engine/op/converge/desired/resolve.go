@@ -43,8 +43,9 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		return nil, err
 	}
 	d := &Desired{
-		Params: *request.Params, CheckMode: task.CheckMode, Connected: request.Connected || pkg.Definition.Metadata.YOLO,
-		Prune: request.Prune, RollbackOnFailure: request.RollbackOnFailure,
+		Params: *request.Params, CheckMode: task.CheckMode,
+		Connected: request.Connected || pkg.Definition.Metadata.YOLO,
+		Prune:     request.Prune, RollbackOnFailure: request.RollbackOnFailure,
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
 		Definition: acceptingStandIns(pkg.Definition, stack.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
 		Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
@@ -54,13 +55,16 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 	if d.Variables, err = d.Params.SetVariables.Resolve(task, d.Definition); err != nil {
 		return nil, err
 	}
-	if d.ChartOverrides, d.ChartOverridesFile, err = d.Params.ChartOverrides.Load(ctx, task, pkg.Definition, d.Params.Sensitive()); err != nil {
+	d.ChartOverrides, d.ChartOverridesFile, err = d.Params.ChartOverrides.Load(ctx,
+		task, pkg.Definition, d.Params.Sensitive())
+	if err != nil {
 		return nil, err
 	}
 	if err := d.loadValues(ctx, task, request); err != nil {
 		return nil, err
 	}
-	if err := d.Params.Sensitive().RefuseMasked(task, pkg.Definition, d.Params.SetVariables, d.Overrides, d.ChartOverrides); err != nil {
+	if err := d.Params.Sensitive().RefuseMasked(task, pkg.Definition,
+		d.Params.SetVariables, d.Overrides, d.ChartOverrides); err != nil {
 		return nil, err
 	}
 	if err := d.selectComponents(task.Env, pkg); err != nil {
@@ -97,9 +101,11 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 	if d.HasSecrets, err = sensitive.Mark(task, d.Definition, d.Variables, d.Values, d.ChartOverrides); err != nil {
 		return err
 	}
-	if schema := request.Package.ValuesSchema(); schema != "" && !ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {
+	if schema := request.Package.ValuesSchema(); schema != "" &&
+		!ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {
 		if err := d.Values.Validate(ctx, schema, value.ValidateOptions{}); err != nil {
-			return fmt.Errorf("the values do not fit the package's schema: %w\nCorrect values or set_values, or set skip_values_schema_validation", err)
+			return fmt.Errorf("the values do not fit the package's schema: "+
+				"%w\nCorrect values or set_values, or set skip_values_schema_validation", err)
 		}
 	}
 	text, err := json.Marshal(d.Values)
@@ -110,7 +116,8 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
 	namespace := d.Subject.Namespace
 	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
-		return fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes", namespace)
+		return fmt.Errorf("namespace: %q is not a namespace's name; use lower-case letters, digits and dashes",
+			namespace)
 	}
 	chosen, err := pkg.Select(d.Params.Components)
 	if err != nil {
@@ -122,7 +129,10 @@ func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
 		return err
 	}
 	for _, definition := range selection.Components {
-		component := Component{ZarfComponent: definition, Releases: ReleasesOf(d.Subject.Package, definition), FileBases: fileBases(env, definition)}
+		component := Component{
+			ZarfComponent: definition, Releases: ReleasesOf(d.Subject.Package, definition),
+			FileBases: fileBases(env, definition),
+		}
 		d.Components = append(d.Components, component)
 		d.Releases = append(d.Releases, component.Releases...)
 	}

@@ -18,12 +18,15 @@ func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 		return nil
 	}
 	return artifact.NewChecker(o.Task, artifact.Target{
-		Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo, Git: s.State.GitServer, Options: o.Desired.Params.Options,
+		Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo,
+		Git: s.State.GitServer, Options: o.Desired.Params.Options,
 		Attempts: ptr.Deref(o.Desired.Params.Retries, 0),
 	})
 }
 
-func (o *Observer) inspectArtifacts(ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component, live *Live) (err error) {
+func (o *Observer) inspectArtifacts(
+	ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component, live *Live,
+) (err error) {
 	var images, plain []artifact.Finding
 	tags := artifact.DeployTags(o.Package, component.ZarfComponent)
 	if !s.Rules.Components[component.Name].PushesNoImages {
@@ -59,7 +62,8 @@ func (o *Observer) verifyLayers(ctx context.Context, s *Snapshot) error {
 	defer checker.Close()
 	err := eachComponent(ctx, o.Desired.Components, func(ctx context.Context, component desired.Component) (err error) {
 		if constraint := s.Rules.Components[component.Name]; !constraint.PushesNoImages && !constraint.SkippedByZarf {
-			s.Components[component.Name].LostLayers, err = checker.MissingLayers(ctx, o.Package, component.ZarfComponent)
+			s.Components[component.Name].LostLayers, err = checker.MissingLayers(ctx,
+				o.Package, component.ZarfComponent)
 		}
 		return err
 	})

@@ -43,7 +43,9 @@ func (o *Observer) CapabilityChanges(
 	var rendering *Rendering
 	for i, stored := range s.Releases(component.Name) {
 		earlier := asked[stored.String()]
-		change := CapabilityChange{Release: stored.Release, Details: earlier.AnsweredBy(served).ChangesSince(earlier), Matters: true}
+		change := CapabilityChange{
+			Release: stored.Release, Details: earlier.AnsweredBy(served).ChangesSince(earlier), Matters: true,
+		}
 		if len(change.Details) == 0 {
 			continue
 		}
@@ -63,7 +65,9 @@ func (o *Observer) CapabilityChanges(
 	return changes, nil
 }
 
-func (o *Observer) renderAgain(ctx context.Context, s *Snapshot, component string, asked map[string]kube.Capabilities) (*Rendering, error) {
+func (o *Observer) renderAgain(
+	ctx context.Context, s *Snapshot, component string, asked map[string]kube.Capabilities,
+) (*Rendering, error) {
 	in, err := o.renderInputs(ctx, s, o.Desired.Components)
 	if err != nil {
 		return nil, err

@@ -10,17 +10,19 @@ import (
 
 // Deepen adds what a plan has asked for to a snapshot.
 func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) error {
-	err := eachComponent(ctx, o.Desired.Named(request.Reads...), func(ctx context.Context, component desired.Component) (err error) {
-		s.Components[component.Name].Reads, err = o.scan(ctx, component)
-		return err
-	})
+	err := eachComponent(ctx, o.Desired.Named(request.Reads...),
+		func(ctx context.Context, component desired.Component) (err error) {
+			s.Components[component.Name].Reads, err = o.scan(ctx, component)
+			return err
+		})
 	if err != nil {
 		return err
 	}
-	err = eachComponent(ctx, o.Desired.Named(request.Candidates...), func(ctx context.Context, component desired.Component) (err error) {
-		s.Components[component.Name].Candidates, err = o.renderCandidates(ctx, s, component)
-		return err
-	})
+	err = eachComponent(ctx, o.Desired.Named(request.Candidates...),
+		func(ctx context.Context, component desired.Component) (err error) {
+			s.Components[component.Name].Candidates, err = o.renderCandidates(ctx, s, component)
+			return err
+		})
 	if err != nil {
 		return err
 	}
@@ -43,6 +45,7 @@ func (o *Observer) scan(ctx context.Context, component desired.Component) (*plac
 	if err != nil {
 		return nil, err
 	}
-	return placeholders.Component(layout.DirPath(), component.ZarfComponent, fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
+	return placeholders.Component(layout.DirPath(), component.ZarfComponent,
+		fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
 		fmt.Sprint(o.Desired.ChartOverrides[component.Name]))
 }

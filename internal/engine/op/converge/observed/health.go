@@ -32,13 +32,17 @@ func (o *Observer) readHealth(ctx context.Context, s *Snapshot) (missing []strin
 		releases = append(releases, s.Stored(component.Name)...)
 	}
 	for _, recorded := range s.Record.DeployedComponents {
-		isDefined := slices.ContainsFunc(o.Desired.Definition.Components, func(c v1alpha1.ZarfComponent) bool { return c.Name == recorded.Name })
+		isDefined := slices.ContainsFunc(o.Desired.Definition.Components, func(c v1alpha1.ZarfComponent) bool {
+			return c.Name == recorded.Name
+		})
 		if isDefined && s.Components[recorded.Name] == nil {
 			continue
 		}
 		for _, chart := range recorded.InstalledCharts {
 			name := desired.Release{Namespace: chart.Namespace, Name: chart.ChartName}
-			if slices.ContainsFunc(releases, func(r *kube.Release) bool { return r.Namespace == name.Namespace && r.Name == name.Name }) {
+			if slices.ContainsFunc(releases, func(r *kube.Release) bool {
+				return r.Namespace == name.Namespace && r.Name == name.Name
+			}) {
 				continue
 			}
 			switch latest, err := o.Client.LastRelease(ctx, name.Namespace, name.Name); {
@@ -47,7 +51,8 @@ func (o *Observer) readHealth(ctx context.Context, s *Snapshot) (missing []strin
 			case latest != nil:
 				releases = append(releases, latest)
 			case slices.Contains(o.Desired.Releases, name):
-				missing = append(missing, fmt.Sprintf("The Helm release %s of component %s is missing.", name, recorded.Name))
+				missing = append(missing,
+					fmt.Sprintf("The Helm release %s of component %s is missing.", name, recorded.Name))
 			}
 		}
 	}

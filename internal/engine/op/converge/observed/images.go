@@ -24,7 +24,9 @@ func ToPush(components ...desired.Component) artifact.Images {
 }
 
 // observeImages also adds to use the blobs that the pushes may read.
-func (o *Observer) observeImages(ctx context.Context, s *Snapshot, deploying []desired.Component, use *source.Use) (seen Images, err error) {
+func (o *Observer) observeImages(
+	ctx context.Context, s *Snapshot, deploying []desired.Component, use *source.Use,
+) (seen Images, err error) {
 	batches := o.Desired.ImageBatches(deploying)
 	checker := o.Artifacts(s)
 	if len(batches) == 0 || checker == nil || !s.State.RegistryInfo.IsConfigured() {
@@ -33,7 +35,9 @@ func (o *Observer) observeImages(ctx context.Context, s *Snapshot, deploying []d
 	defer checker.Close()
 	var need int64
 	if !batches[0].AfterActions {
-		if seen.Missing, seen.Err = checker.Missing(ctx, o.Package, ToPush(batches[0].Components...)); source.IsUnsound(seen.Err) {
+		seen.Missing, seen.Err = checker.Missing(ctx, o.Package,
+			ToPush(batches[0].Components...))
+		if source.IsUnsound(seen.Err) {
 			return seen, seen.Err
 		} else if seen.Err == nil {
 			batches = batches[1:]

@@ -52,10 +52,14 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 	})
 }
 
-func (l *Live) inspectObjects(ctx context.Context, checker *drift.Checker, s *Snapshot, expected Expectation) (err error) {
+func (l *Live) inspectObjects(
+	ctx context.Context, checker *drift.Checker, s *Snapshot, expected Expectation,
+) (err error) {
 	for _, release := range s.Releases(expected.Component) {
 		for _, name := range expected.Namespaces[release.String()] {
-			namespace := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name}}}
+			namespace := &unstructured.Unstructured{Object: map[string]any{
+				"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name},
+			}}
 			namespace.SetLabels(expected.NamespaceLabels[name])
 			namespace.SetAnnotations(expected.NamespaceAnnotations[name])
 			release.Latest.Namespaces = append(release.Latest.Namespaces, namespace)

@@ -40,7 +40,8 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 	if s.ClusterID, err = o.Store().ID(ctx); err != nil {
 		return nil, err
 	}
-	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
+	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() &&
+		pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
 	s.GitServerMissing = o.gitServerMissing(ctx, s)
 	s.Uninstalled = o.uninstalled(ctx, s)
 	if o.Desired.Prune {
@@ -68,10 +69,11 @@ func (o *Observer) ObserveStored(ctx context.Context) (*Snapshot, error) {
 	for _, component := range o.Desired.Components {
 		s.Components[component.Name] = &Component{HostKey: o.hostKey(component)}
 	}
-	return s, eachComponent(ctx, o.Desired.Components, func(ctx context.Context, component desired.Component) (err error) {
-		s.Components[component.Name].Releases, err = o.readReleases(ctx, component)
-		return err
-	})
+	return s, eachComponent(ctx, o.Desired.Components,
+		func(ctx context.Context, component desired.Component) (err error) {
+			s.Components[component.Name].Releases, err = o.readReleases(ctx, component)
+			return err
+		})
 }
 
 // StillCurrent says that no other run has come and gone since a snapshot.
@@ -104,7 +106,8 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	if !slices.ContainsFunc(o.Desired.Definition.Components, v1alpha1.ZarfComponent.RequiresCluster) {
 		return nil, nil
 	}
-	// Each task loads its kubeconfig, to learn its secrets, but a stack's previews share one connection and its discovery.
+	// Each task loads its kubeconfig, to learn its secrets, but a stack's previews share one
+	// connection and its discovery.
 	if err := o.Connect(); err != nil {
 		return nil, err
 	}
@@ -122,7 +125,8 @@ func (o *Observer) readCluster(ctx context.Context) (_ *Snapshot, err error) {
 	return s, group.Wait()
 }
 
-// canDoWithoutCluster says that a cluster's absence is no error: no selected component needs one, or the first may create it.
+// canDoWithoutCluster says that a cluster's absence is no error:
+// no selected component needs one, or the first may create it.
 func (o *Observer) canDoWithoutCluster(err error) bool {
 	absent := errors.Is(err, kubeconfig.ErrNotFound)
 	switch {
@@ -168,7 +172,8 @@ func (o *Observer) uninstalled(ctx context.Context, s *Snapshot) map[desired.Rel
 	gone := map[desired.Release]bool{}
 	for i := 0; s.Record != nil && i < len(s.Record.DeployedComponents); i++ {
 		for _, chart := range s.Record.DeployedComponents[i].InstalledCharts {
-			if name := (desired.Release{Namespace: chart.Namespace, Name: chart.ChartName}); !slices.Contains(o.Desired.Releases, name) {
+			if name := (desired.Release{Namespace: chart.Namespace, Name: chart.ChartName}); !slices.Contains(
+				o.Desired.Releases, name) {
 				latest, err := o.Client.LastRelease(ctx, name.Namespace, name.Name)
 				gone[name] = latest == nil && err == nil
 			}
@@ -180,7 +185,9 @@ func (o *Observer) uninstalled(ctx context.Context, s *Snapshot) map[desired.Rel
 // parallelComponents bounds how many components are observed at once. Each checks its objects in parallel too.
 const parallelComponents = 4
 
-func eachComponent(ctx context.Context, components []desired.Component, observe func(context.Context, desired.Component) error) error {
+func eachComponent(ctx context.Context, components []desired.Component, observe func(
+	context.Context, desired.Component,
+) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelComponents)
 	for _, component := range components {

@@ -9,7 +9,9 @@ import (
 )
 
 // observeOwners reads who owns the objects that the previewed releases hold now, or will.
-func (o *Observer) observeOwners(ctx context.Context, s *Snapshot, deploying []desired.Component, p *Preview) (err error) {
+func (o *Observer) observeOwners(
+	ctx context.Context, s *Snapshot, deploying []desired.Component, p *Preview,
+) (err error) {
 	var upgrades []ownership.Upgrade
 	for _, component := range deploying {
 		prediction := p.Components[component.Name]
@@ -17,7 +19,10 @@ func (o *Observer) observeOwners(ctx context.Context, s *Snapshot, deploying []d
 			return nil //nolint:nilerr // The plan refuses a render that failed.
 		}
 		for i, stored := range s.Releases(component.Name) {
-			upgrade := ownership.Upgrade{Next: &kube.Release{Namespace: stored.Namespace, Name: stored.Name}, Unrendered: true, Latest: stored.Latest}
+			upgrade := ownership.Upgrade{
+				Next:       &kube.Release{Namespace: stored.Namespace, Name: stored.Name},
+				Unrendered: true, Latest: stored.Latest,
+			}
 			if i < len(prediction.Releases) {
 				rendered := prediction.Releases[i].Release
 				upgrade.Next = &rendered.Release

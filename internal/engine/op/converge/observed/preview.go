@@ -41,7 +41,8 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		return err
 	})
 	group.Go(func() (err error) {
-		p.Unused, err = inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
+		p.Unused, err = inputs.Unused(ctx, o.Package,
+			o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
 		return err
 	})
 	group.Go(func() error {
@@ -68,7 +69,8 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 
 // nodeArchitectures returns none where they do not matter, or the user may not list nodes.
 func (o *Observer) nodeArchitectures(ctx context.Context, deploying []desired.Component) ([]string, error) {
-	if o.Client == nil || !slices.ContainsFunc(deploying, func(c desired.Component) bool { return len(c.GetImages()) > 0 }) {
+	if o.Client == nil ||
+		!slices.ContainsFunc(deploying, func(c desired.Component) bool { return len(c.GetImages()) > 0 }) {
 		return nil, nil
 	}
 	nodes, err := o.Client.Typed.CoreV1().Nodes().List(ctx, metav1.ListOptions{ResourceVersion: "0"})
@@ -115,10 +117,13 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 			return inComponent(component.Name, err)
 		}
 		// What could not be rendered is as unknown to later components as an action is.
-		unknowns.Actions = unknowns.Actions || len(component.CommandsAfter()) > 0 || len(prediction.Rendered()) < len(component.Releases)
+		unknowns.Actions = unknowns.Actions || len(component.CommandsAfter()) > 0 ||
+			len(prediction.Rendered()) < len(component.Releases)
 		rendered = append(rendered, prediction.Rendered()...)
 	}
-	shared := o.sharedObjects(deploying, func(component string) []*kube.Release { return p.Components[component].Rendered() })
+	shared := o.sharedObjects(deploying, func(component string) []*kube.Release {
+		return p.Components[component].Rendered()
+	})
 	for _, prediction := range p.Components {
 		for release, report := range prediction.Reports {
 			dropOverruled(report, release, shared)
@@ -133,7 +138,9 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 	return err
 }
 
-func (p *Prediction) dryRun(ctx context.Context, checker *drift.Checker, releases []Release, unknowns drift.Unknowns) (err error) {
+func (p *Prediction) dryRun(
+	ctx context.Context, checker *drift.Checker, releases []Release, unknowns drift.Unknowns,
+) (err error) {
 	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
 	for i, stored := range releases {
 		if !p.Releases[i].Unrendered {

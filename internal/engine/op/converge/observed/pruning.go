@@ -34,7 +34,8 @@ func (o *Observer) observePruning(ctx context.Context, s *Snapshot, dropped []Dr
 	pruning := &Pruning{Latest: map[desired.Release]*kube.Release{}, ActionFaults: map[string]error{}}
 	var releases []*kube.Release
 	for _, candidate := range dropped {
-		pruning.ActionFaults[candidate.Component.Name] = removing.RenderActions(ctx, candidate.Component, o.Desired.Values, s.State)
+		pruning.ActionFaults[candidate.Component.Name] = removing.RenderActions(ctx,
+			candidate.Component, o.Desired.Values, s.State)
 		for _, name := range candidate.Releases {
 			latest, err := o.Client.LastRelease(ctx, name.Namespace, name.Name)
 			if err != nil {

@@ -15,7 +15,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 )
 
-func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []desired.Component) (render.Inputs, error) {
+func (o *Observer) renderInputs(
+	ctx context.Context, s *Snapshot, components []desired.Component,
+) (render.Inputs, error) {
 	layout, err := o.Package.Layout(ctx)
 	if err != nil {
 		return render.Inputs{}, err
@@ -38,7 +40,9 @@ func (o *Observer) renderInputs(ctx context.Context, s *Snapshot, components []d
 }
 
 // render keeps a failure of the package's templates in the rendering, where the plan weighs it.
-func (o *Observer) render(ctx context.Context, renderer *render.Renderer, s *Snapshot, component string) (*Rendering, error) {
+func (o *Observer) render(
+	ctx context.Context, renderer *render.Renderer, s *Snapshot, component string,
+) (*Rendering, error) {
 	r := &Rendering{}
 	var releases []*render.Release
 	if r.Files, r.Err = renderer.Files(ctx, component); r.Err == nil {
@@ -72,7 +76,9 @@ func haveSameHooks(rendered, stored *kube.Release) (bool, error) {
 }
 
 // renderCandidates renders a component as a deploy of the whole selection would have.
-func (o *Observer) renderCandidates(ctx context.Context, s *Snapshot, component desired.Component) ([]*Rendering, error) {
+func (o *Observer) renderCandidates(
+	ctx context.Context, s *Snapshot, component desired.Component,
+) ([]*Rendering, error) {
 	possibleOutputs := s.Rules.Components[component.Name].ActionOutputs
 	if len(possibleOutputs) == 0 {
 		possibleOutputs = []map[string]string{nil}
@@ -88,7 +94,8 @@ func (o *Observer) renderCandidates(ctx context.Context, s *Snapshot, component 
 			in.Variables = map[string]string{}
 			maps.Copy(in.Variables, o.Desired.Params.SetVariables)
 			maps.Copy(in.Variables, outputs)
-			in.Package.Components[slices.Index(desired.Names(in.Package.Components), component.Name)].Actions = v1alpha1.ZarfComponentActions{}
+			in.Package.Components[slices.Index(desired.Names(in.Package.Components),
+				component.Name)].Actions = v1alpha1.ZarfComponentActions{}
 		}
 		renderer, err := render.New(ctx, in)
 		candidate := &Rendering{Err: err}

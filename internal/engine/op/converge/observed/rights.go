@@ -20,5 +20,6 @@ func (o *Observer) deniedToZarf(ctx context.Context, deploying []desired.Compone
 	one := metav1.ListOptions{Limit: 1}
 	_, nodesErr := o.Client.Typed.CoreV1().Nodes().List(ctx, one)
 	_, podsErr := o.Client.Typed.CoreV1().Pods(metav1.NamespaceAll).List(ctx, one)
-	return errors.Join(slices.DeleteFunc([]error{nodesErr, podsErr}, func(err error) bool { return !kube.Denied(err) })...)
+	return errors.Join(
+		slices.DeleteFunc([]error{nodesErr, podsErr}, func(err error) bool { return !kube.Denied(err) })...)
 }

@@ -22,7 +22,8 @@ type Room struct {
 	Folder string
 }
 
-// workingRoom is for Helm's files and its cache of the cluster's APIs. Without it zarf fails midway, and does not say why.
+// workingRoom is for Helm's files and its cache of the cluster's APIs.
+// Without it zarf fails midway, and does not say why.
 const workingRoom = 8 << 20
 
 // tmpdirRoom is for what zarf has yet to unpack: an init package whole, and then each component in its turn.
@@ -35,7 +36,10 @@ func (o *Observer) tmpdirRoom(deploying []desired.Component) (*Room, error) {
 	if err := unix.Statfs(folder, &disk); err != nil || disk.Blocks == 0 {
 		return nil, nil //nolint:nilerr // Some file systems do not say.
 	}
-	room := &Room{Free: int64(disk.Bavail) * int64(disk.Bsize), Folder: filepath.Dir(filepath.Dir(folder))} //nolint:unconvert // The types vary by system.
+	//nolint:unconvert // The types vary by system.
+	room := &Room{
+		Free: int64(disk.Bavail) * int64(disk.Bsize), Folder: filepath.Dir(filepath.Dir(folder)),
+	}
 	for _, component := range deploying {
 		room.Need = max(room.Need, o.Package.ComponentSize(component.ZarfComponent))
 	}
@@ -56,11 +60,14 @@ func (o *Observer) registryRoom(ctx context.Context) (free int64, isKnown bool) 
 	ctx, cancel := context.WithTimeout(ctx, statsTime)
 	defer cancel()
 	core := o.Client.Typed.CoreV1()
-	pods, err := core.Pods(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{LabelSelector: "app=docker-registry", FieldSelector: "status.phase=Running"})
+	pods, err := core.Pods(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{
+		LabelSelector: "app=docker-registry", FieldSelector: "status.phase=Running",
+	})
 	if err != nil || len(pods.Items) == 0 {
 		return 0, false
 	}
-	summary, err := core.RESTClient().Get().Resource("nodes").Name(pods.Items[0].Spec.NodeName).SubResource("proxy").Suffix("stats/summary").DoRaw(ctx)
+	summary, err := core.RESTClient().Get().Resource("nodes").Name(pods.Items[0].Spec.NodeName).
+		SubResource("proxy").Suffix("stats/summary").DoRaw(ctx)
 	if err != nil {
 		return 0, false
 	}
@@ -70,7 +77,9 @@ func (o *Observer) registryRoom(ctx context.Context) (free int64, isKnown bool) 
 // freeInRegistry finds, in a kubelet's summary, the volume on which the pod keeps the images.
 func freeInRegistry(pod *corev1.Pod, summary []byte) (free int64, isKnown bool) {
 	registry := pod.Spec.Containers[0]
-	setting := slices.IndexFunc(registry.Env, func(v corev1.EnvVar) bool { return v.Name == "REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY" })
+	setting := slices.IndexFunc(registry.Env, func(v corev1.EnvVar) bool {
+		return v.Name == "REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY"
+	})
 	if setting < 0 {
 		return 0, false // It keeps them elsewhere, such as in S3.
 	}
@@ -91,7 +100,8 @@ func freeInRegistry(pod *corev1.Pod, summary []byte) (free int64, isKnown bool) 
 	}
 	for _, reported := range stats.Pods {
 		for _, volume := range reported.Volume {
-			if reported.PodRef.UID == string(pod.UID) && volume.Name == registry.VolumeMounts[mount].Name && volume.AvailableBytes != nil {
+			if reported.PodRef.UID == string(pod.UID) &&
+				volume.Name == registry.VolumeMounts[mount].Name && volume.AvailableBytes != nil {
 				return *volume.AvailableBytes, true
 			}
 		}

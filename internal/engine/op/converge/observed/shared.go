@@ -25,7 +25,9 @@ type Holder struct {
 func (s SharedObject) Last() Holder { return s.Holders[len(s.Holders)-1] }
 
 // sharedObjects asks for an object's API only if its kind and name come twice.
-func (o *Observer) sharedObjects(components []desired.Component, releasesOf func(component string) []*kube.Release) (shared []SharedObject) {
+func (o *Observer) sharedObjects(components []desired.Component, releasesOf func(
+	component string,
+) []*kube.Release) (shared []SharedObject) {
 	type named struct{ kind, name string }
 	count := map[named]int{}
 	for _, component := range components {
@@ -43,7 +45,8 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 				if o.Client == nil || object.GetName() == "" || count[named{object.GetKind(), object.GetName()}] < 2 {
 					continue
 				}
-				ref, _, _ := o.Client.Locate(object, release.Namespace) // With no API it is a guess, and the dry runs say why.
+				// With no API it is a guess, and the dry runs say why.
+				ref, _, _ := o.Client.Locate(object, release.Namespace)
 				if _, listed := at[ref]; !listed {
 					at[ref] = len(shared)
 					shared = append(shared, SharedObject{Ref: ref})
@@ -56,13 +59,17 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 	}
 	// Two components may write one release, as an init's seed and registry do.
 	return slices.DeleteFunc(shared, func(object SharedObject) bool {
-		return !slices.ContainsFunc(object.Holders, func(holder Holder) bool { return holder.Release != object.Last().Release })
+		return !slices.ContainsFunc(object.Holders, func(holder Holder) bool {
+			return holder.Release != object.Last().Release
+		})
 	})
 }
 
 // dropOverruled takes out of a release's report the changes to objects that a later release applies again.
 func dropOverruled(report *drift.Report, release desired.Release, shared []SharedObject) {
 	report.Changes = slices.DeleteFunc(report.Changes, func(change drift.Change) bool {
-		return slices.ContainsFunc(shared, func(object SharedObject) bool { return object.Ref == change.Ref && object.Last().Release != release })
+		return slices.ContainsFunc(shared, func(object SharedObject) bool {
+			return object.Ref == change.Ref && object.Last().Release != release
+		})
 	})
 }

@@ -13,7 +13,9 @@ import (
 
 // What this file observes is only for a diff, and decides nothing.
 
-func (o *Observer) fileChanges(ctx context.Context, renderer *render.Renderer, component desired.Component) (changes []preview.FileChange, _ error) {
+func (o *Observer) fileChanges(
+	ctx context.Context, renderer *render.Renderer, component desired.Component,
+) (changes []preview.FileChange, _ error) {
 	if !o.Task.WantDiff || len(component.Files) == 0 {
 		return nil, nil
 	}
@@ -26,9 +28,11 @@ func (o *Observer) fileChanges(ctx context.Context, renderer *render.Renderer, c
 	return changes, err
 }
 
-// pushes lists the images and git refs that the components would push. A server that cannot be asked, as before an init,
-// is taken to have none of them.
-func (o *Observer) pushes(ctx context.Context, s *Snapshot, deploying []desired.Component, registryErr error) (all []artifact.Finding, _ error) {
+// pushes lists the images and git refs that the components would push.
+// A server that cannot be asked, as before an init, is taken to have none of them.
+func (o *Observer) pushes(
+	ctx context.Context, s *Snapshot, deploying []desired.Component, registryErr error,
+) (all []artifact.Finding, _ error) {
 	if !o.Task.WantDiff || o.Desired.Connected {
 		return nil, nil
 	}
@@ -48,7 +52,9 @@ func (o *Observer) pushes(ctx context.Context, s *Snapshot, deploying []desired.
 			return nil, err
 		}
 		if askRegistry && !constraint.PushesNoImages {
-			if found, err := checker.Images(ctx, o.Package, component.ZarfComponent, artifact.DeployTags(o.Package, component.ZarfComponent)); err == nil {
+			found, err := checker.Images(ctx, o.Package, component.ZarfComponent,
+				artifact.DeployTags(o.Package, component.ZarfComponent))
+			if err == nil {
 				images = found
 			}
 		}
@@ -65,18 +71,24 @@ func (o *Observer) pushes(ctx context.Context, s *Snapshot, deploying []desired.
 	return slices.DeleteFunc(all, func(finding artifact.Finding) bool { return !finding.Repairable }), nil
 }
 
-func (o *Observer) packaged(ctx context.Context, component desired.Component) (images, refs []artifact.Finding, _ error) {
+func (o *Observer) packaged(
+	ctx context.Context, component desired.Component,
+) (images, refs []artifact.Finding, _ error) {
 	listed, err := o.Package.Images(component.ZarfComponent)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, image := range listed {
-		images = append(images, artifact.Finding{Kind: artifact.KindImage, Name: image.Reference, Want: image.Digest, Repairable: true})
+		images = append(images, artifact.Finding{
+			Kind: artifact.KindImage, Name: image.Reference, Want: image.Digest, Repairable: true,
+		})
 	}
 	repos, err := o.Package.Repos(ctx, component.ZarfComponent)
 	for _, repo := range repos {
 		for _, ref := range slices.Sorted(maps.Keys(repo.Refs)) {
-			refs = append(refs, artifact.Finding{Kind: artifact.KindRepo, Name: repo.URL, Ref: ref, Want: repo.Refs[ref], Repairable: true})
+			refs = append(refs, artifact.Finding{
+				Kind: artifact.KindRepo, Name: repo.URL, Ref: ref, Want: repo.Refs[ref], Repairable: true,
+			})
 		}
 	}
 	return images, refs, err

@@ -46,7 +46,8 @@ type Snapshot struct {
 
 	// Preview is nil until it is requested.
 	Preview *Preview
-	// Places stand for this host in the keys of receipts. They are read only under prune, and Pruning only if it is requested.
+	// Places stand for this host in the keys of receipts.
+	// They are read only under prune, and Pruning only if it is requested.
 	Places  []string
 	Pruning *Pruning
 
@@ -104,7 +105,8 @@ type Component struct {
 
 	// The rest is nil until it is requested.
 	Reads *placeholders.Set
-	// Candidates are what a deploy by hand may have left: one rendering for each set of outputs that its actions can have.
+	// Candidates are what a deploy by hand may have left:
+	// one rendering for each set of outputs that its actions can have.
 	Candidates []*Rendering
 	Live       *Live
 }
@@ -203,7 +205,8 @@ type Prediction struct {
 	*Rendering
 	// Reports holds the dry run of each release that could be rendered.
 	Reports map[desired.Release]*drift.Report
-	// StoredReports holds, for the others, the dry run of what Helm has stored, which is the best guess at their conflicts.
+	// StoredReports holds, for the others, the dry run of what Helm has stored, which is the best
+	// guess at their conflicts.
 	StoredReports map[desired.Release]*drift.Report
 	Unpackaged    []artifact.Unpackaged
 	FileChanges   []preview.FileChange

@@ -21,7 +21,9 @@ func (o *Observer) assumeSupply(s *Snapshot) {
 	}
 	for _, component := range o.Desired.Components {
 		constraint := s.Rules.Components[component.Name]
-		constraint.Causes = append(constraint.Causes, extension.Cause{Reason: "new", Detail: "an earlier item of the stack removes it"})
+		constraint.Causes = append(constraint.Causes, extension.Cause{
+			Reason: "new", Detail: "an earlier item of the stack removes it",
+		})
 		s.Rules.Components[component.Name] = constraint
 	}
 }

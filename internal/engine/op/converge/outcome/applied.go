@@ -20,7 +20,9 @@ import (
 )
 
 // learn fills in what the finished components applied.
-func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State) (err error) {
+func (out *Outcome) learn(
+	ctx context.Context, o *observed.Observer, seen *observed.Snapshot, p *plan.Plan, used *state.State,
+) (err error) {
 	out.State = placeholders.StateInputs(used)
 	if seen.Rules.Next != nil {
 		out.State = stateAsUsed(cmp.Or(used, out.After.State), out.After.State)
@@ -28,7 +30,9 @@ func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *obser
 	if out.Variables, err = variablesAsUsed(o.Access); err != nil {
 		return err
 	}
-	out.Releases, out.Files, out.Sensitive = map[desired.Release]observed.Release{}, map[string][]drift.File{}, map[string]preview.Fields{}
+	out.Releases = map[desired.Release]observed.Release{}
+	out.Files = map[string][]drift.File{}
+	out.Sensitive = map[string]preview.Fields{}
 	for _, name := range p.Deploy {
 		stored := preview.SensitiveFields(o.Task.Secrets, out.After.Stored(name)...)
 		out.Sensitive[name] = union(seen.Preview.Components[name].Sensitive, stored)
@@ -40,14 +44,19 @@ func (out *Outcome) learn(ctx context.Context, o *observed.Observer, seen *obser
 		rendering := seen.Preview.Components[component.Name].Rendering
 		for j, before := range seen.Releases(component.Name) {
 			written[before.Release]++
-			expected := expectedRevision{number: written[before.Release], mayBeReinstalled: runCommands(started[:i]) || len(component.CommandsBefore()) > 0}
+			expected := expectedRevision{
+				number:           written[before.Release],
+				mayBeReinstalled: runCommands(started[:i]) || len(component.CommandsBefore()) > 0,
+			}
 			if before.Latest != nil {
 				expected.number += before.Latest.Revision
 			}
 			if j < len(rendering.Releases) {
 				expected.hash = rendering.Releases[j].Hash
 			}
-			if out.Releases[before.Release], err = expected.find(ctx, o.Client, out.After.Releases(component.Name)[j]); err != nil {
+			out.Releases[before.Release], err = expected.find(ctx,
+				o.Client, out.After.Releases(component.Name)[j])
+			if err != nil {
 				return err
 			}
 		}
@@ -71,7 +80,8 @@ func runCommands(components []desired.Component) bool {
 	return slices.ContainsFunc(components, func(c desired.Component) bool { return len(c.Commands()) > 0 })
 }
 
-// variablesAsUsed takes in the files that the run itself has made. One that was edited meanwhile keeps its earlier hash.
+// variablesAsUsed takes in the files that the run itself has made.
+// One that was edited meanwhile keeps its earlier hash.
 func variablesAsUsed(o *observed.Access) (map[string]inputs.Variable, error) {
 	variables := maps.Clone(o.Desired.Variables)
 	for name, variable := range variables {
@@ -100,11 +110,14 @@ func (e expectedRevision) isLatest(latest observed.Release) bool {
 	if latest.Latest == nil {
 		return false
 	}
-	return latest.Latest.Revision == e.number || (latest.Latest.Revision < e.number && (e.mayBeReinstalled || latest.Hash == e.hash))
+	return latest.Latest.Revision == e.number ||
+		(latest.Latest.Revision < e.number && (e.mayBeReinstalled || latest.Hash == e.hash))
 }
 
 // find returns the revision that zarf wrote. If that is gone, it has only the render's hash.
-func (e expectedRevision) find(ctx context.Context, client *kube.Client, latest observed.Release) (ours observed.Release, err error) {
+func (e expectedRevision) find(
+	ctx context.Context, client *kube.Client, latest observed.Release,
+) (ours observed.Release, err error) {
 	if e.isLatest(latest) {
 		return latest, nil
 	}

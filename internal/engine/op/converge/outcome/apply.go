@@ -52,7 +52,9 @@ type results struct {
 }
 
 // Apply takes the steps of a plan that was made from seen.
-func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan) (*Outcome, error) {
+func Apply(
+	lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, seen *observed.Snapshot, p *plan.Plan,
+) (*Outcome, error) {
 	ctx := lock.Context
 	r := &run{Access: o.Access, command: command, seen: seen, plan: p, out: &Outcome{Kept: p.Kept}}
 	back := &results{run: r, observer: o, interrupted: func() bool { return ctx.Err() != nil }}
@@ -63,7 +65,8 @@ func Apply(lock *lease.Lock, o *observed.Observer, command *zarfcli.Command, see
 		var err error
 		back.origin, err = originOf(ctx, o.Access, seen, p, back.journal.past)
 		if err != nil {
-			return &Outcome{}, fmt.Errorf("nothing was deployed, since rollback_on_failure could not read what it would return to: %w", err)
+			return &Outcome{}, fmt.Errorf("nothing was deployed, "+
+				"since rollback_on_failure could not read what it would return to: %w", err)
 		}
 		back.journal.noteOrigin(*back.origin)
 	}
@@ -108,7 +111,8 @@ func (r *results) attempt(ctx context.Context, step flow.Step) (err error) {
 	defer cancel()
 	switch {
 	case r.zarfFailed && r.unrecorded != nil && r.seen.Rules.Provisional:
-		withheld := errors.New("zarf failed; its message is withheld, as it may hold passwords that zarf has just generated")
+		withheld := errors.New("zarf failed; its message is withheld, " +
+			"as it may hold passwords that zarf has just generated")
 		return errors.Join(withheld, r.unrecorded)
 	case r.Client == nil, failure != nil && (r.interrupted() || !r.zarfFailed):
 	case failure != nil && r.runner.HasDone(string(flow.Record)):
@@ -119,7 +123,8 @@ func (r *results) attempt(ctx context.Context, step flow.Step) (err error) {
 	return failure
 }
 
-// settleKept goes by the releases as they are now, since a step may have failed, or dropped more than could be foreseen.
+// settleKept goes by the releases as they are now, since a step may have failed, or dropped more
+// than could be foreseen.
 func (out *Outcome) settleKept(seen *observed.Snapshot) {
 	if out.After == nil {
 		out.Kept = out.Kept.Unused(slices.Collect(maps.Values(latestRevisions(seen)))...)

@@ -20,7 +20,8 @@ func (out *Outcome) learnCapabilities(ctx context.Context, o *observed.Observer,
 		changes, _ := o.CapabilityChanges(ctx, out.After, component, asked)
 		for _, change := range changes {
 			if change.Matters {
-				o.Task.Warn("the next run will deploy component %s again: %s, which the chart of Helm release %s asks about",
+				o.Task.Warn("the next run will deploy component %s again: "+
+					"%s, which the chart of Helm release %s asks about",
 					component.Name, strings.Join(phrase.Abridge(change.Details, 5), ", "), change.Release)
 			}
 		}
@@ -28,7 +29,9 @@ func (out *Outcome) learnCapabilities(ctx context.Context, o *observed.Observer,
 	}
 }
 
-func withNewAnswers(asked map[string]kube.Capabilities, changes []observed.CapabilityChange) map[string]kube.Capabilities {
+func withNewAnswers(
+	asked map[string]kube.Capabilities, changes []observed.CapabilityChange,
+) map[string]kube.Capabilities {
 	updated := maps.Collect(maps.All(asked))
 	for _, change := range changes {
 		if !change.Matters {

@@ -33,7 +33,8 @@ func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired
 	}
 	chosen, err := pkg.Select(request)
 	if err != nil || !slices.Equal(desired.Names(chosen), deploy) {
-		return fmt.Errorf("internal error: zarf would run %v, not the planned %v: %w", desired.Names(chosen), deploy, err)
+		return fmt.Errorf("internal error: zarf would run %v, not the planned %v: %w",
+			desired.Names(chosen), deploy, err)
 	}
 	command.PassFlag("components", zarfcli.Components(request).String())
 	return nil

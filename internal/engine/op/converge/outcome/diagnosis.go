@@ -23,7 +23,8 @@ import (
 // removalAdvice is what zarf adds to every failure of Helm, even when it has rolled back to a healthy release.
 const removalAdvice = ": if you need to remove the failed chart, use `zarf package remove`"
 
-// watchPods follows the namespaces of the planned releases while zarf runs. It returns nil where there is no cluster yet.
+// watchPods follows the namespaces of the planned releases while zarf runs.
+// It returns nil where there is no cluster yet.
 func watchPods(ctx context.Context, o *observed.Access, p *plan.Plan) *diagnose.Watcher {
 	if o.Client == nil {
 		return nil
@@ -35,14 +36,19 @@ func watchPods(ctx context.Context, o *observed.Access, p *plan.Plan) *diagnose.
 
 // diagnosed adds what the cluster shows to a failure, of which zarf often says only that time ran out.
 // What cannot be asked is simply not said.
-func (out *Outcome) diagnosed(ctx context.Context, client *kube.Client, pods *diagnose.Watcher, seen *observed.Snapshot, p *plan.Plan, failure error) error {
+func (out *Outcome) diagnosed(
+	ctx context.Context, client *kube.Client, pods *diagnose.Watcher,
+	seen *observed.Snapshot, p *plan.Plan, failure error,
+) error {
 	if text := failure.Error(); strings.Contains(text, removalAdvice) {
-		failure = errors.New(strings.ReplaceAll(text, removalAdvice, "") + "\nCorrect the cause and run the task again: nothing needs removing first.")
+		failure = errors.New(strings.ReplaceAll(text, removalAdvice, "") +
+			"\nCorrect the cause and run the task again: nothing needs removing first.")
 	}
 	var namespaces []string
 	for _, name := range p.Deploy {
 		if !slices.Contains(out.Finished, name) {
-			namespaces = append(namespaces, namespacesOf(slices.Concat(out.After.Stored(name), seen.Preview.Components[name].Rendered()))...)
+			namespaces = append(namespaces,
+				namespacesOf(slices.Concat(out.After.Stored(name), seen.Preview.Components[name].Rendered()))...)
 		}
 	}
 	var causes []string
@@ -68,8 +74,10 @@ func (out *Outcome) rollbacks(seen *observed.Snapshot) (sentences []string) {
 		}
 		for i, after := range out.After.Releases(name) {
 			before, now := seen.Releases(name)[i].Latest, after.Latest
-			if before != nil && now != nil && now.Revision > before.Revision && now.Status == kube.StatusDeployed && strings.HasPrefix(now.Description, "Rollback") {
-				sentences = append(sentences, fmt.Sprintf("Helm release %s was rolled back, so %s is running.", after, earlier))
+			if before != nil && now != nil && now.Revision > before.Revision &&
+				now.Status == kube.StatusDeployed && strings.HasPrefix(now.Description, "Rollback") {
+				sentences = append(sentences,
+					fmt.Sprintf("Helm release %s was rolled back, so %s is running.", after, earlier))
 			}
 		}
 	}

@@ -20,7 +20,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
-// journal keeps a run's entry in the package's history. A history that cannot be kept is a warning, and stops no deploy.
+// journal keeps a run's entry in the package's history.
+// A history that cannot be kept is a warning, and stops no deploy.
 type journal struct {
 	o *observed.Access
 	// entry is nil for a run that only closes those of earlier ones.
@@ -31,11 +32,13 @@ type journal struct {
 	isBroken bool
 }
 
-// openJournal only reads. Call it before the first write, while the receipts and the registry are as the last deploy left them.
+// openJournal only reads. Call it before the first write, while the receipts and the registry are
+// as the last deploy left them.
 func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapshot, p *plan.Plan) *journal {
 	want := o.Desired
 	j := &journal{o: o, began: time.Now(), entry: &history.Entry{Deploy: history.Deploy{
-		Action: history.ActionDeploy, Version: want.Version(), Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
+		Action: history.ActionDeploy, Version: want.Version(),
+		Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
 		Outcome: history.Unfinished, Components: p.Deploy, ChangedInputs: plan.ChangedInputs(want, seen, p.Deploy),
 	}}}
 	switch {
@@ -115,7 +118,8 @@ func (j *journal) load(ctx context.Context) bool {
 func (j *journal) check(err error) {
 	if err != nil {
 		j.past, j.isBroken = nil, true
-		j.o.Task.Warn("this deploy is not in the package's history, so no rollback can return to it: %v", kube.Explain(err))
+		j.o.Task.Warn("this deploy is not in the package's history, so no rollback can return to it: %v",
+			kube.Explain(err))
 	}
 }
 
@@ -162,14 +166,18 @@ func (j *journal) close(ctx context.Context, outcome string, after *observed.Sna
 func (j *journal) capture(ctx context.Context, after *observed.Snapshot, p *plan.Plan) (*history.Point, error) {
 	want, contents := j.o.Desired, after.Contents
 	isDropped := func(name string) bool { return !slices.Contains(want.Order(), name) || p.Prune.Takes(name) }
-	contents.Record = record.Without(contents.Record, isDropped, func(component string, chart state.InstalledChart) bool {
-		return after.Components[component] != nil && !slices.Contains(want.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
-	})
+	contents.Record = record.Without(contents.Record, isDropped,
+		func(component string, chart state.InstalledChart) bool {
+			return after.Components[component] != nil &&
+				!slices.Contains(want.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+		})
 	point, err := restore.Capture(ctx, j.o.Client, contents, latestRevisions(after))
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(point.Receipts, func(key string, _ *receipt.Receipt) bool { return isDropped(receipt.ParseKey(key).Component) })
+	maps.DeleteFunc(point.Receipts, func(key string, _ *receipt.Receipt) bool {
+		return isDropped(receipt.ParseKey(key).Component)
+	})
 	digests := map[string]string{}
 	if good := j.past.LastGood(); good != nil && good.Point != nil {
 		maps.Copy(digests, good.Point.Images)
@@ -191,7 +199,8 @@ func latestRevisions(s *observed.Snapshot) map[string]*kube.Release {
 	return latest
 }
 
-// packagedImages maps references to digests. A package whose images cannot be read has been refused already, if they matter.
+// packagedImages maps references to digests.
+// A package whose images cannot be read has been refused already, if they matter.
 func packagedImages(o *observed.Access, components []desired.Component) map[string]string {
 	digests := map[string]string{}
 	for _, component := range components {

@@ -13,7 +13,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 )
 
-// pushFirst takes a push that comes before zarf. If its repository is missing, an earlier component may yet create that.
+// pushFirst takes a push that comes before zarf.
+// If its repository is missing, an earlier component may yet create that.
 func (r *run) pushFirst(ctx context.Context, step flow.Step) error {
 	planned, _ := step.Work.(plan.Push)
 	err := push(ctx, r.Access, r.seen, planned, func() { r.Task.Changed = true })

@@ -31,7 +31,9 @@ func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
 	return nil
 }
 
-func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(*imagelist.Ledger, []imagelist.Image)) error {
+func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(
+	*imagelist.Ledger, []imagelist.Image,
+)) error {
 	if o.Client == nil {
 		return nil
 	}

@@ -23,7 +23,9 @@ type zarfRun struct {
 }
 
 // newZarfRun gives zarf the package. It writes only to the task's temporary folder.
-func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push) (run *zarfRun, err error) {
+func newZarfRun(
+	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push,
+) (run *zarfRun, err error) {
 	run, want := &zarfRun{command: command, pushes: pushes}, o.Desired
 	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
 		return nil, err
@@ -45,7 +47,10 @@ func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Comman
 		return nil, err
 	}
 	request := &run.request
-	request.Identity, request.Digest, request.Variables, request.ChartOverrides = want.Identity, want.Digest, want.Params.SetVariables, want.ChartOverridesFile
+	request.Identity = want.Identity
+	request.Digest = want.Digest
+	request.Variables = want.Params.SetVariables
+	request.ChartOverrides = want.ChartOverridesFile
 	request.Alterations = o.Package.Alterations
 	if len(p.Outputs) > 0 {
 		request.Reply = filepath.Join(private, "reply.json")
@@ -66,7 +71,9 @@ func newZarfRun(ctx context.Context, o *observed.Access, command *zarfcli.Comman
 func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, deployoptions.Reply, error) {
 	stop := func() error { return nil }
 	if r.turns != nil {
-		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error { return pushDuring(ctx, o, r.pushes, component) })
+		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error {
+			return pushDuring(ctx, o, r.pushes, component)
+		})
 	}
 	ran, failure := zarfcli.Run(ctx, o.Task, r.command)
 	// Of a push that failed, zarf knows only that our action did.

@@ -15,18 +15,23 @@ import (
 )
 
 // originOf says what rollback_on_failure returns to. Call it before the run's first write. past may be nil.
-func originOf(ctx context.Context, o *observed.Access, seen *observed.Snapshot, p *plan.Plan, past *history.History) (*history.Origin, error) {
+func originOf(
+	ctx context.Context, o *observed.Access, seen *observed.Snapshot, p *plan.Plan, past *history.History,
+) (*history.Origin, error) {
 	point, err := restore.Capture(ctx, o.Client, seen.Contents, latestRevisions(seen))
 	if err != nil {
 		return nil, err
 	}
 	origin := &history.Origin{Point: *point, Components: p.Deploy}
 	point = &origin.Point
-	point.Releases = slices.DeleteFunc(point.Releases, func(release history.Release) bool { return !slices.Contains(releasesOf(seen, p.Deploy), release.Key()) })
+	point.Releases = slices.DeleteFunc(point.Releases, func(release history.Release) bool {
+		return !slices.Contains(releasesOf(seen, p.Deploy), release.Key())
+	})
 	for _, name := range p.Deploy {
 		for _, release := range seen.Releases(name) {
 			if release.Latest != nil {
-				err = errors.Join(err, restore.AddRelease(ctx, o.Client, point, name, release.Namespace, release.Name, release.Latest))
+				err = errors.Join(err,
+					restore.AddRelease(ctx, o.Client, point, name, release.Namespace, release.Name, release.Latest))
 			} else if !accountsFor(origin, release.String()) {
 				origin.Installed = append(origin.Installed, release.String())
 			}
@@ -52,7 +57,8 @@ func originOf(ctx context.Context, o *observed.Access, seen *observed.Snapshot, 
 	return origin, err
 }
 
-// isHalfDone says that a run which was to be all or nothing has left neither, and that nobody has deployed or removed anything since.
+// isHalfDone says that a run which was to be all or nothing has left neither, and that nobody has
+// deployed or removed anything since.
 func isHalfDone(last *history.Entry, seen *observed.Snapshot) bool {
 	if last.Origin == nil || seen.Record == nil {
 		return false
@@ -72,7 +78,9 @@ func isHalfDone(last *history.Entry, seen *observed.Snapshot) bool {
 // extended adds to a half-done run's origin what only the present run touches.
 func extended(earlier history.Origin, now *history.Origin) *history.Origin {
 	known := func(key string) bool { return accountsFor(&earlier, key) }
-	releases := slices.DeleteFunc(now.Point.Releases, func(release history.Release) bool { return known(release.Key()) })
+	releases := slices.DeleteFunc(now.Point.Releases, func(release history.Release) bool {
+		return known(release.Key())
+	})
 	earlier.Installed = slices.Concat(earlier.Installed, slices.DeleteFunc(now.Installed, known))
 	earlier.Point.Releases = slices.Concat(earlier.Point.Releases, releases)
 	earlier.Components, earlier.Created = union(earlier.Components, now.Components), union(earlier.Created, now.Created)

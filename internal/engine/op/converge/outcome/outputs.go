@@ -17,6 +17,9 @@ func (out *Outcome) learnOutputs(o *observed.Access, reply deployoptions.Reply) 
 	}
 	out.Outputs = map[string]store.Output{}
 	for name, variable := range reply.Variables {
-		out.Outputs[name] = store.Output{Value: variable.Value, Sensitive: o.Desired.IsSecretOutput(name, variable.Value) || o.Task.Secrets.Contains(variable.Value)}
+		out.Outputs[name] = store.Output{
+			Value:     variable.Value,
+			Sensitive: o.Desired.IsSecretOutput(name, variable.Value) || o.Task.Secrets.Contains(variable.Value),
+		}
 	}
 }

@@ -26,7 +26,8 @@ func (r *run) begin(ctx context.Context, step flow.Step) error {
 	}
 	voided, _ := step.Work.(plan.Receipts)
 	voidReceipts(r.Desired, r.seen.Contents, voided)
-	if err := r.Store().BeginDeploy(ctx, r.seen.Contents, describeDeploy(r.Desired, r.plan), r.Desired.IsInit()); err != nil {
+	if err := r.Store().BeginDeploy(ctx, r.seen.Contents,
+		describeDeploy(r.Desired, r.plan), r.Desired.IsInit()); err != nil {
 		return err
 	}
 	r.Task.Changed = true

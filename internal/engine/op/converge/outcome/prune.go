@@ -31,7 +31,9 @@ func (r *run) prune(ctx context.Context, step flow.Step) error {
 	if len(r.out.Pruned) == 0 {
 		r.out.Kept = slices.Concat(r.out.Kept, r.plan.Prune.Data.Kept)
 	}
-	place := slices.IndexFunc(r.plan.Prune.Parts, func(other plan.PrunePart) bool { return other.Component.Name == part.Component.Name })
+	place := slices.IndexFunc(r.plan.Prune.Parts, func(other plan.PrunePart) bool {
+		return other.Component.Name == part.Component.Name
+	})
 	r.Task.Progress.Component(place+1, len(r.plan.Prune.Parts), part.Component.Name)
 	r.Task.Progress.Step("pruning")
 	if err := r.runner.Run(ctx, step.Steps...); err != nil {
@@ -88,8 +90,11 @@ func (r *results) recordPrune(ctx context.Context, part plan.PrunePart) error {
 func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err error) {
 	o, deployed := r.Access, r.pruning.Record
 	want := o.Desired
-	request := &deployoptions.Removal{Namespace: want.Subject.Namespace, Timeout: want.Params.Timeout, IsRecorded: deployed != nil}
-	request.Definition.Metadata.Name, request.Definition.Components = want.Subject.Package, []v1alpha1.ZarfComponent{part.Component}
+	request := &deployoptions.Removal{
+		Namespace: want.Subject.Namespace, Timeout: want.Params.Timeout, IsRecorded: deployed != nil,
+	}
+	request.Definition.Metadata.Name = want.Subject.Package
+	request.Definition.Components = []v1alpha1.ZarfComponent{part.Component}
 	if request.Values, err = inputs.Stage(o.Task, want.Values); err != nil {
 		return err
 	}
@@ -97,10 +102,13 @@ func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err e
 		request.Definition.Components = append(request.Definition.Components, removing.Anchor)
 		entry := state.DeployedComponent{Name: part.Component.Name, Status: state.ComponentStatusRemoving}
 		for _, release := range slices.Backward(part.Uninstalls) {
-			entry.InstalledCharts = append(entry.InstalledCharts, state.InstalledChart{Namespace: release.Namespace, ChartName: release.Name})
+			entry.InstalledCharts = append(entry.InstalledCharts, state.InstalledChart{
+				Namespace: release.Namespace, ChartName: release.Name,
+			})
 		}
 		marked := *deployed
-		marked.DeployedComponents = append(slices.DeleteFunc(slices.Clone(deployed.DeployedComponents), func(c state.DeployedComponent) bool { return c.Name == entry.Name }), entry)
+		marked.DeployedComponents = append(slices.DeleteFunc(slices.Clone(deployed.DeployedComponents),
+			func(c state.DeployedComponent) bool { return c.Name == entry.Name }), entry)
 		if err := o.Store().SaveRecord(ctx, &marked); err != nil {
 			return err
 		}
@@ -127,9 +135,12 @@ func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err e
 // forget takes what was pruned out of the record and the receipts.
 func forget(contents *store.Contents, part plan.PrunePart) {
 	name := part.Component.Name
-	contents.Record = record.Without(contents.Record, func(component string) bool { return part.Whole && component == name },
+	contents.Record = record.Without(contents.Record, func(component string) bool {
+		return part.Whole && component == name
+	},
 		func(component string, chart state.InstalledChart) bool {
-			return component == name && slices.Contains(part.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+			return component == name &&
+				slices.Contains(part.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
 		})
 	if !part.Whole {
 		return

@@ -35,12 +35,15 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 		// A deploy that fails may still have set a secret, which the next must not leave out.
 		for _, variable := range want.Definition.Variables {
 			if want.IsSensitive(variable) {
-				contents.Receipts.Receipts[key].SetInput(desired.VariablePrefix+variable.Name, want.Variables[variable.Name].Value)
+				contents.Receipts.Receipts[key].SetInput(desired.VariablePrefix+variable.Name,
+					want.Variables[variable.Name].Value)
 			}
 		}
 	}
 	for _, component := range step.OtherBuild {
-		contents.Receipts.Put(receipt.Key(component, ""), receipt.Receipt{Identity: "unknown", Version: contents.Record.Data.Metadata.Version, Recorded: true})
+		contents.Receipts.Put(receipt.Key(component, ""), receipt.Receipt{
+			Identity: "unknown", Version: contents.Record.Data.Metadata.Version, Recorded: true,
+		})
 	}
 }
 
@@ -48,7 +51,8 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 func describeDeploy(want *desired.Desired, p *plan.Plan) versionskew.Deploy {
 	return versionskew.Deploy{
 		Digest: want.Digest, Components: p.Deploy, Connected: want.Connected,
-		Variables: want.Params.SetVariables, Overrides: want.Overrides, Values: want.Values, ChartOverrides: want.ChartOverrides,
+		Variables: want.Params.SetVariables, Overrides: want.Overrides,
+		Values: want.Values, ChartOverrides: want.ChartOverrides,
 	}
 }
 
@@ -62,7 +66,8 @@ func (r *results) record(ctx context.Context, step flow.Step) error {
 	}
 	err := r.commit(ctx)
 	if err != nil && len(r.plan.Deploy) > 0 {
-		r.unrecorded = fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w", kube.Explain(err))
+		r.unrecorded = fmt.Errorf("the deploy could not be recorded, so the next run will repeat it: %w",
+			kube.Explain(err))
 		return r.unrecorded
 	}
 	return err
@@ -124,11 +129,13 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 	for _, component := range want.Components {
 		var made applied
 		if adopted := p.Adopt[component.Name]; adopted != nil {
-			made = applied{placeholders.StateInputs(seen.NextState()), seen.Releases(component.Name), adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
+			made = applied{placeholders.StateInputs(seen.NextState()), seen.Releases(component.Name),
+				adopted.Namespaces(), adopted.NamespaceLabels, adopted.Files, adopted.Sensitive,
 				adopted.Capabilities(), adopted.CRDs, adopted.NamespaceAnnotations}
 		} else if slices.Contains(out.Finished, component.Name) {
 			rendered := seen.Preview.Components[component.Name]
-			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels, out.Files[component.Name], out.Sensitive[component.Name],
+			made = applied{out.State, nil, rendered.Namespaces(), rendered.NamespaceLabels,
+				out.Files[component.Name], out.Sensitive[component.Name],
 				out.Capabilities[component.Name], rendered.CRDs, rendered.NamespaceAnnotations}
 			for _, release := range seen.Releases(component.Name) {
 				made.releases = append(made.releases, out.Releases[release.Release])
@@ -157,11 +164,14 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 }
 
 func anotherBuildCameBetween(want *desired.Desired, before, after *state.DeployedPackage) bool {
-	return after != nil && (before == nil || before.Digest != after.Digest) && after.Digest != want.Digest && !want.HasContentOf(after)
+	return after != nil && (before == nil || before.Digest != after.Digest) &&
+		after.Digest != want.Digest && !want.HasContentOf(after)
 }
 
 // completeRecord adds the host's components, which zarf lists only by chance, and marks those that need it as ours.
-func completeRecord(want *desired.Desired, deployed *state.DeployedPackage, finished []desired.Component) *state.DeployedPackage {
+func completeRecord(
+	want *desired.Desired, deployed *state.DeployedPackage, finished []desired.Component,
+) *state.DeployedPackage {
 	if deployed == nil {
 		return nil
 	}
@@ -171,14 +181,17 @@ func completeRecord(want *desired.Desired, deployed *state.DeployedPackage, fini
 		if !component.RequiresCluster() {
 			unlisted.Data.Components = append(unlisted.Data.Components, component.ZarfComponent)
 			unlisted.DeployedComponents = append(unlisted.DeployedComponents,
-				state.DeployedComponent{Name: component.Name, Status: state.ComponentStatusSucceeded, ObservedGeneration: 1})
+				state.DeployedComponent{
+					Name: component.Name, Status: state.ComponentStatusSucceeded, ObservedGeneration: 1,
+				})
 		}
 	}
 	if len(unlisted.DeployedComponents) > 0 {
 		deployed = record.Merge(deployed, &unlisted, want.Order())
 	}
 	for _, component := range finished {
-		if entry := record.Component(deployed, component.Name); entry != nil && plan.GetsOurGeneration(want, component) {
+		if entry := record.Component(deployed, component.Name); entry != nil &&
+			plan.GetsOurGeneration(want, component) {
 			entry.ObservedGeneration = plan.OurGeneration
 		}
 	}
@@ -198,7 +211,9 @@ type applied struct {
 	annotations  map[string]map[string]string
 }
 
-func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey) receipt.Receipt {
+func (a applied) receipt(
+	want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey,
+) receipt.Receipt {
 	made := receipt.Receipt{Identity: want.Identity, Version: want.Version()}
 	inputs := plan.Inputs(want, seen, component, key)
 	if inputs != nil {
@@ -217,7 +232,10 @@ func (a applied) receipt(want *desired.Desired, seen *observed.Snapshot, compone
 		}
 		return made
 	}
-	made.Releases, made.Namespaces, made.NamespaceLabels, made.Sensitive = map[string]string{}, a.namespaces, a.labels, a.sensitive
+	made.Releases = map[string]string{}
+	made.Namespaces = a.namespaces
+	made.NamespaceLabels = a.labels
+	made.Sensitive = a.sensitive
 	made.NamespaceAnnotations = a.annotations
 	made.Capabilities, made.CRDs = a.capabilities, a.crds
 	for _, release := range a.releases {

@@ -24,11 +24,13 @@ import (
 type Undone struct {
 	// Restored and Uninstalled name Helm releases.
 	Restored, Uninstalled []string
-	// ActionsRan lists the components whose actions were started, and FilesWritten those that may have written to the host.
+	// ActionsRan lists the components whose actions were started, and FilesWritten those that may
+	// have written to the host.
 	ActionsRan, FilesWritten []string
 	IsComplete               bool
 
-	// stranded are the releases with no revision to return to, and unfinished the components that the next run deploys again.
+	// stranded are the releases with no revision to return to, and unfinished the components that
+	// the next run deploys again.
 	stranded, unfinished []string
 }
 
@@ -50,14 +52,19 @@ func (r *results) undo(context.Context, flow.Step) error {
 	// Where the task only repaired or repeated what was there, the earlier receipts would make its next run ok.
 	var unfinished []string
 	if plan.Repeats(o.Desired, seen, p.Deploy, &point) {
-		unfinished = slices.DeleteFunc(slices.Clone(out.Started), func(name string) bool { return slices.Contains(out.Finished, name) })
+		unfinished = slices.DeleteFunc(slices.Clone(out.Started), func(name string) bool {
+			return slices.Contains(out.Finished, name)
+		})
 	}
 	for _, component := range o.Desired.Named(unfinished...) {
 		for _, key := range seen.ReceiptKeys(component) {
 			request.Undo.Unfinished = append(request.Undo.Unfinished, key.Key)
 		}
 	}
-	run := &restore.Run{Task: o.Task, Lock: lock, Store: o.Store(), Registry: o.Artifacts(seen), Request: request, Seen: &restore.Observed{}}
+	run := &restore.Run{
+		Task: o.Task, Lock: lock, Store: o.Store(), Registry: o.Artifacts(seen),
+		Request: request, Seen: &restore.Observed{},
+	}
 	if run.Registry != nil {
 		defer run.Registry.Close()
 	}
@@ -68,11 +75,15 @@ func (r *results) undo(context.Context, flow.Step) error {
 			out.Undone.Uninstalled = append(out.Undone.Uninstalled, release.Key())
 		}
 	}
-	out.Undone.stranded = slices.DeleteFunc(releasesOf(seen, out.Started), func(key string) bool { return accountsFor(origin, key) })
+	out.Undone.stranded = slices.DeleteFunc(releasesOf(seen, out.Started), func(key string) bool {
+		return accountsFor(origin, key)
+	})
 	out.Undone.IsComplete = err == nil && len(out.Undone.stranded) == 0
 	for _, release := range run.Seen.Releases {
 		// zarf rolls back the release that failed by itself.
-		if run.HasDone(release.Key()) || (release.IsCurrent && release.Latest.Revision != release.Revision && slices.Contains(out.Started, release.Component)) {
+		if run.HasDone(release.Key()) ||
+			(release.IsCurrent && release.Latest.Revision != release.Revision &&
+				slices.Contains(out.Started, release.Component)) {
 			out.Undone.Restored = append(out.Undone.Restored, release.Key())
 		}
 	}
@@ -125,7 +136,8 @@ func (u *Undone) describe(point *history.Point, kept ownership.Kept, err error) 
 	}
 	switch {
 	case err != nil:
-		lines = append(lines, fmt.Sprintf("The rollback failed too: %v\nPut that right, and then run this task again, or zarf_package_rollback.", kube.Explain(err)))
+		lines = append(lines, fmt.Sprintf("The rollback failed too: %v\nPut that right, "+
+			"and then run this task again, or zarf_package_rollback.", kube.Explain(err)))
 	case len(u.stranded) > 0:
 		lines = append(lines, "The deploy was rolled back in part.")
 	case point.Record == nil && len(point.Receipts) > 0:
@@ -133,14 +145,18 @@ func (u *Undone) describe(point *history.Point, kept ownership.Kept, err error) 
 	case point.Record == nil:
 		lines = append(lines, "The deploy was rolled back, and the package is not deployed.")
 	default:
-		lines = append(lines, strings.TrimSpace("The deploy was rolled back to "+point.Record.Name+" "+point.Record.Data.Metadata.Version)+".")
+		lines = append(lines,
+			strings.TrimSpace("The deploy was rolled back to "+
+				point.Record.Name+" "+point.Record.Data.Metadata.Version)+
+				".")
 	}
 	say("These Helm releases were restored to their earlier revisions: %s.", u.Restored)
 	say("These were new, and were uninstalled: %s.", u.Uninstalled)
 	say("These had no earlier revision that succeeded, and stay as this deploy left them: %s.", u.stranded)
 	say("These are kept, so that no data is lost: %s.", kept.Names())
 	say("Actions cannot be undone, and those of these components ran: %s.", u.ActionsRan)
-	say("The files of these components stay on the host until the earlier deploy's task runs again: %s.", u.FilesWritten)
+	say("The files of these components stay on the host until the earlier deploy's task runs again: %s.",
+		u.FilesWritten)
 	say("The next run deploys these components again: %s.", u.unfinished)
 	return strings.Join(lines, "\n")
 }

@@ -24,7 +24,9 @@ func (r *run) zarf(ctx context.Context, step flow.Step) error {
 	if err != nil {
 		return err
 	}
-	r.command.BeforeHelm = func(operation zarfcli.HelmOperation) error { return r.beforeHelm(ctx, step.Steps, operation) }
+	r.command.BeforeHelm = func(operation zarfcli.HelmOperation) error {
+		return r.beforeHelm(ctx, step.Steps, operation)
+	}
 	if r.Desired.IsInit() && slices.Contains(r.plan.Deploy, "k3s") {
 		r.runner.Lock.ExpectOutage()
 	}
@@ -68,7 +70,8 @@ func (r *run) beforeHelm(ctx context.Context, components flow.Sequence, operatio
 		}
 	}
 	if operation.Release >= len(releases) {
-		return fmt.Errorf("internal error: zarf deploys more releases in component %s than were planned", operation.Component)
+		return fmt.Errorf("internal error: zarf deploys more releases in component %s than were planned",
+			operation.Component)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), flow.CleanUpTime)
 	defer cancel()

@@ -20,12 +20,16 @@ func (p *Plan) checkUnreachable(want *desired.Desired, seen *observed.Snapshot) 
 	}
 	for _, have := range seen.Receipts.Receipts {
 		if !have.Void && have.Inputs[OfflineInput] == "" && !want.Params.Force {
-			p.refuseAs(stackitem.ForNow, fmt.Errorf("this host's receipts of %s are from before it had this cluster, and the cluster's may be newer; "+
-				"to deploy the host's components without it, set force: true: %w", want.Subject.Package, seen.Unreachable))
+			p.refuseAs(stackitem.ForNow,
+				fmt.Errorf(
+					"this host's receipts of %s are from before it had this cluster, and the cluster's may be newer; "+
+						"to deploy the host's components without it, set force: true: %w",
+					want.Subject.Package, seen.Unreachable))
 			return
 		}
 	}
-	p.warn("the cluster cannot be reached, so only this host's receipts of %s were read: %v", want.Subject.Package, seen.Unreachable)
+	p.warn("the cluster cannot be reached, so only this host's receipts of %s were read: %v",
+		want.Subject.Package, seen.Unreachable)
 }
 
 // checkRights only warns in check mode, whose user may be meant to have fewer rights than the one that deploys.
@@ -33,7 +37,8 @@ func (p *Plan) checkRights(want *desired.Desired, seen *observed.Snapshot) {
 	if seen.Preview.Denied == nil {
 		return
 	}
-	err := fmt.Errorf("zarf lists the nodes, and the pods of all namespaces, before it deploys: %w", seen.Preview.Denied)
+	err := fmt.Errorf("zarf lists the nodes, and the pods of all namespaces, before it deploys: %w",
+		seen.Preview.Denied)
 	if want.CheckMode {
 		p.warn("a real run as this user would fail, because %v", err)
 	} else {

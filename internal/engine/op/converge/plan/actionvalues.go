@@ -22,12 +22,14 @@ func checkActionValues(components []desired.Component, values value.Values) erro
 		for _, action := range slices.Concat(actions.Before, actions.After, actions.OnSuccess, actions.OnFailure) {
 			required, err := placeholders.RequiredValues(action)
 			if err != nil {
-				problems = append(problems, inComponent(component.Name, fmt.Errorf("an action is not a valid template; correct the package: %w", err)))
+				problems = append(problems, inComponent(component.Name,
+					fmt.Errorf("an action is not a valid template; correct the package: %w", err)))
 			}
 			for _, path := range required {
 				isSet := slices.ContainsFunc(set, func(key string) bool { return strings.HasPrefix(path+".", key) })
 				if _, err := values.Extract(value.Path(path)); err != nil && !isSet {
-					problems = append(problems, fmt.Errorf("an action of component %s reads .Values%s, which is not set; give it in values or set_values",
+					problems = append(problems, fmt.Errorf("an action of component %s reads .Values%s, "+
+						"which is not set; give it in values or set_values",
 						component.Name, path))
 				}
 			}

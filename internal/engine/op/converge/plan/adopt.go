@@ -19,19 +19,22 @@ func obstacleToAdoption(want *desired.Desired, seen *observed.Snapshot, componen
 	case recorded == nil:
 		return because(reasonNew, "it is not deployed")
 	case !want.IsRecordedIn(seen.Record):
-		return because(reasonPackage, "the cluster has another build of the package, version %q", seen.Record.Data.Metadata.Version)
+		return because(reasonPackage, "the cluster has another build of the package, version %q",
+			seen.Record.Data.Metadata.Version)
 	case wasConnected(seen.Record) != want.Connected:
 		return because(reasonInput, "connected changed")
 	case constraint.SkippedByZarf || constraint.ActionOutputs != nil:
 	case len(component.DataInjections) > 0, actionsUncertain(want, component):
-		return because(reasonUnverified, "it has no receipt, and what its actions or data injections did cannot be known")
+		return because(reasonUnverified,
+			"it has no receipt, and what its actions or data injections did cannot be known")
 	}
 	return compareRecord(recorded)
 }
 
 // wasConnected allows for a record from before zarf v0.75, where only a YOLO package was connected and nothing says so.
 func wasConnected(deployed *state.DeployedPackage) bool {
-	return deployed.PackageConnectivity == state.PackageConnectivityConnected || (deployed.PackageConnectivity == "" && deployed.Data.Metadata.YOLO)
+	return deployed.PackageConnectivity == state.PackageConnectivityConnected ||
+		(deployed.PackageConnectivity == "" && deployed.Data.Metadata.YOLO)
 }
 
 // actionsUncertain says that the record cannot vouch for the component's actions. It holds neither their inputs nor
@@ -56,12 +59,14 @@ func matchingCandidate(seen *observed.Snapshot, component string) (_ *observed.R
 
 func compareWithRendering(releases []observed.Release, candidate *observed.Rendering) []cause {
 	if candidate.Err != nil {
-		return because(reasonUnverified, "it has no receipt, and cannot be compared with the package: %v", candidate.Err)
+		return because(reasonUnverified, "it has no receipt, and cannot be compared with the package: %v",
+			candidate.Err)
 	}
 	expected := map[string]string{}
 	for i, rendered := range candidate.Releases {
 		if len(rendered.Incomplete) > 0 {
-			return because(reasonUnverified, "it has no receipt, and Helm release %s depends on %s", releases[i], rendered.Incomplete[0])
+			return because(reasonUnverified, "it has no receipt, and Helm release %s depends on %s",
+				releases[i], rendered.Incomplete[0])
 		}
 		if rendered.SameHooks {
 			expected[releases[i].String()] = rendered.Hash

@@ -20,13 +20,16 @@ func (p *Plan) restoreLayers(want *desired.Desired, seen *observed.Snapshot) {
 			}
 			if !slices.ContainsFunc(p.Layers, same) {
 				p.Layers = append(p.Layers, layer)
-				p.Reasons = append(p.Reasons, module.Reason{Component: component.Name, Reason: string(artifact.KindImage), Detail: layer.String()})
+				p.Reasons = append(p.Reasons, module.Reason{
+					Component: component.Name, Reason: string(artifact.KindImage), Detail: layer.String(),
+				})
 			}
 		}
 	}
 }
 
-// checkBaseImages refuses a differential package whose pods could not pull, unless an action may push their images first.
+// checkBaseImages refuses a differential package whose pods could not pull, unless an action may
+// push their images first.
 func (p *Plan) checkBaseImages(want *desired.Desired, seen *observed.Snapshot) {
 	afterAction := false
 	for _, component := range want.Named(p.Deploy...) {

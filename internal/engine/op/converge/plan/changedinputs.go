@@ -17,14 +17,17 @@ func ChangedInputs(want *desired.Desired, seen *observed.Snapshot, deploy []stri
 	for _, component := range want.Named(deploy...) {
 		for _, key := range seen.ReceiptKeys(component) {
 			if have := seen.Receipt(key.Key); have != nil && have.Inputs[desired.ValuesInput] != "" {
-				names = append(names, changedInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have)...)
+				names = append(names, changedInputs(want, component.Name,
+					Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have)...)
 			}
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-func changedInputs(want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt) (names []string) {
+func changedInputs(
+	want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt,
+) (names []string) {
 	for name, value := range given {
 		var keys []string
 		switch {
@@ -33,7 +36,8 @@ func changedInputs(want *desired.Desired, component string, given, fromState map
 		case name == desired.ValuesInput:
 			keys = keysThatChanged(want.ValueKeys(), have, have.HasInput(name, "{}"))
 		case strings.HasPrefix(name, desired.OverridesPrefix):
-			keys = keysThatChanged(want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix)), have, have.Inputs[name] == "")
+			keys = keysThatChanged(want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix)),
+				have, have.Inputs[name] == "")
 		}
 		names = append(names, keys...)
 		if len(keys) == 0 {
@@ -43,7 +47,9 @@ func changedInputs(want *desired.Desired, component string, given, fromState map
 	for name := range maps.Keys(have.Inputs) {
 		_, stillGiven := given[name]
 		value, isState := fromState[name]
-		if (isState && !have.HasInput(name, value)) || (!stillGiven && (strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix))) {
+		if (isState && !have.HasInput(name, value)) ||
+			(!stillGiven &&
+				(strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix))) {
 			names = append(names, name)
 		}
 	}

@@ -32,9 +32,11 @@ func amendments(seen *observed.Snapshot, deploy []string) map[string]flow.Amendm
 	return found
 }
 
-// checkRenders refuses a release that cannot be rendered, unless what it lacks may still come. In a real run the earlier
-// tasks have had their turn.
-func (p *Plan) checkRenders(want *desired.Desired, component string, rendering *observed.Rendering) (warnings []string) {
+// checkRenders refuses a release that cannot be rendered, unless what it lacks may still come.
+// In a real run the earlier tasks have had their turn.
+func (p *Plan) checkRenders(
+	want *desired.Desired, component string, rendering *observed.Rendering,
+) (warnings []string) {
 	for _, release := range rendering.Releases {
 		failure := release.Failure
 		if failure == nil || supplied(want, failure.Missing) {
@@ -42,9 +44,11 @@ func (p *Plan) checkRenders(want *desired.Desired, component string, rendering *
 		}
 		missing := strings.Join(phrase.Abridge(failure.Missing, 5), "; ")
 		if failure.EarlierStep || (failure.EarlierTask && want.CheckMode) {
-			warnings = append(warnings, fmt.Sprintf("unless an earlier task or step supplies what %s lacks (%s), this task will fail: %v", release, missing, failure.Err))
+			warnings = append(warnings, fmt.Sprintf("unless an earlier task or step supplies what %s lacks (%s), "+
+				"this task will fail: %v", release, missing, failure.Err))
 		} else {
-			p.refuse(inComponent(component, fmt.Errorf("rendering %s: %w. The render also went without: %s", release, failure.Err, missing)))
+			p.refuse(inComponent(component,
+				fmt.Errorf("rendering %s: %w. The render also went without: %s", release, failure.Err, missing)))
 		}
 	}
 	return warnings

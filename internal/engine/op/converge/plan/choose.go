@@ -57,13 +57,16 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 		for _, secret := range found.pullSecrets {
 			if !slices.Contains(p.PullSecrets, secret) {
 				p.PullSecrets = append(p.PullSecrets, secret)
-				p.Reasons = append(p.Reasons, module.Reason{Component: name, Reason: reasonPullSecret, Detail: secret.String()})
+				p.Reasons = append(p.Reasons, module.Reason{
+					Component: name, Reason: reasonPullSecret, Detail: secret.String(),
+				})
 			}
 		}
 	}
 	for _, object := range seen.Shared {
 		if last := object.Last(); causes[last.Component] == nil {
-			p.warn("%s is in Helm release %s and also in %s, whose version counts; build the package with it in one of them",
+			p.warn("%s is in Helm release %s and also in %s, "+
+				"whose version counts; build the package with it in one of them",
 				object.Ref, object.Holders[0].Release, last.Release)
 		}
 	}
@@ -100,7 +103,9 @@ func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string]
 	return needs
 }
 
-func addCompanions(want *desired.Desired, seen *observed.Snapshot, needs map[string][]string, causes map[string][]cause) {
+func addCompanions(
+	want *desired.Desired, seen *observed.Snapshot, needs map[string][]string, causes map[string][]cause,
+) {
 	for grown := true; grown; {
 		grown = false
 		for i, candidate := range want.Components {
@@ -117,7 +122,10 @@ func addCompanions(want *desired.Desired, seen *observed.Snapshot, needs map[str
 }
 
 // whyAlongside says why the component at index must run beside those that have causes, or nothing if it need not.
-func whyAlongside(components []desired.Component, index int, onlyWhenNeeded bool, needs map[string][]string, causes map[string][]cause) string {
+func whyAlongside(
+	components []desired.Component, index int, onlyWhenNeeded bool,
+	needs map[string][]string, causes map[string][]cause,
+) string {
 	candidate := components[index]
 	// Leaving out a member of a group would make zarf choose another.
 	if candidate.IsRequired() || candidate.DeprecatedGroup != "" {

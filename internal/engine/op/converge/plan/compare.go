@@ -27,7 +27,8 @@ func compareWithReceipts(want *desired.Desired, seen *observed.Snapshot, compone
 		}
 		causes := comparePackage(want, have)
 		if causes == nil {
-			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have)
+			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key),
+				placeholders.StateInputs(seen.NextState()), have)
 		}
 		if causes == nil && have.Recorded {
 			causes = compareRecord(record.Component(seen.Record, component.Name))
@@ -55,24 +56,31 @@ func comparePackage(want *desired.Desired, have *receipt.Receipt) []cause {
 	case have.Identity == want.Identity:
 		return nil
 	case have.Version != want.Version():
-		return because(reasonPackage, "the package changed from version %s to %s", cmp.Or(have.Version, "none"), cmp.Or(want.Version(), "none"))
+		return because(reasonPackage, "the package changed from version %s to %s",
+			cmp.Or(have.Version, "none"), cmp.Or(want.Version(), "none"))
 	}
-	return because(reasonPackage, "the package was rebuilt: its identity changed from %.12s to %.12s", have.Identity, want.Identity)
+	return because(reasonPackage, "the package was rebuilt: its identity changed from %.12s to %.12s",
+		have.Identity, want.Identity)
 }
 
 // compareInputs counts all of the task's inputs, and those from zarf's state that the receipt lists.
-func compareInputs(want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt) []cause {
+func compareInputs(
+	want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt,
+) []cause {
 	var causes []cause
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
 		case have.HasInput(name, given[name]):
 		case slices.Contains(want.Pending, strings.TrimPrefix(name, desired.VariablePrefix)):
-			causes = append(causes, because(reasonInput, "%s is imported, and may change when an earlier package deploys", name)...)
+			causes = append(causes,
+				because(reasonInput, "%s is imported, and may change when an earlier package deploys", name)...)
 		case name == desired.ValuesInput:
-			causes = append(causes, because(reasonInput, "values changed%s", changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}")))...)
+			causes = append(causes, because(reasonInput, "values changed%s",
+				changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}")))...)
 		case strings.HasPrefix(name, desired.OverridesPrefix):
 			keys := want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix))
-			causes = append(causes, because(reasonInput, "%s changed%s", name, changedKeys(keys, have, have.Inputs[name] == ""))...)
+			causes = append(causes,
+				because(reasonInput, "%s changed%s", name, changedKeys(keys, have, have.Inputs[name] == ""))...)
 		default:
 			causes = append(causes, because(reasonInput, "%s changed", name)...)
 		}
@@ -80,8 +88,10 @@ func compareInputs(want *desired.Desired, component string, given, fromState map
 	for _, name := range slices.Sorted(maps.Keys(have.Inputs)) {
 		_, stillGiven := given[name]
 		if value, isState := fromState[name]; isState && !have.HasInput(name, value) {
-			causes = append(causes, because(reasonInput, "the %s in zarf's state changed", strings.TrimPrefix(name, placeholders.StatePrefix))...)
-		} else if !stillGiven && (strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix)) {
+			causes = append(causes, because(reasonInput, "the %s in zarf's state changed",
+				strings.TrimPrefix(name, placeholders.StatePrefix))...)
+		} else if !stillGiven &&
+			(strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix)) {
 			causes = append(causes, because(reasonInput, "%s is no longer set", name)...)
 		}
 	}
@@ -102,11 +112,15 @@ func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string 
 }
 
 func keysThatChanged(keys desired.Keys, have *receipt.Receipt, hadNone bool) []string {
-	known := slices.DeleteFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool { return !strings.HasPrefix(name, keys.Prefix) })
+	known := slices.DeleteFunc(slices.Collect(maps.Keys(have.Inputs)), func(name string) bool {
+		return !strings.HasPrefix(name, keys.Prefix)
+	})
 	if len(known) == 0 && !hadNone {
 		return nil
 	}
-	changed := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return have.HasInput(name, keys.Text(name)) })
+	changed := slices.DeleteFunc(slices.Clone(known), func(name string) bool {
+		return have.HasInput(name, keys.Text(name))
+	})
 	for name := range keys.Inputs() {
 		overlaps := func(other string) bool {
 			return strings.HasPrefix(name+".", other+".") || strings.HasPrefix(other, name+".")
@@ -139,10 +153,12 @@ func compareReleases(releases []observed.Release, expected map[string]string) []
 			causes = append(causes, because(reasonRelease, "Helm release %s is %s", release, latest.Status)...)
 		case release.Hash == expected[release.String()]:
 		case strings.HasPrefix(latest.Description, "Rollback"):
-			causes = append(causes, because(reasonRelease, "Helm release %s was rolled back, as revision %d", release, latest.Revision)...)
+			causes = append(causes,
+				because(reasonRelease, "Helm release %s was rolled back, as revision %d", release, latest.Revision)...)
 		default:
-			causes = append(causes, because(reasonRelease, "Helm release %s holds other objects than this task deploys, as of revision %d",
-				release, latest.Revision)...)
+			causes = append(causes,
+				because(reasonRelease, "Helm release %s holds other objects than this task deploys, as of revision %d",
+					release, latest.Revision)...)
 		}
 	}
 	return causes
@@ -153,7 +169,8 @@ func compareRevisions(releases []observed.Release, have *receipt.Receipt) []caus
 	for _, release := range releases {
 		name := desired.RevisionPrefix + release.String()
 		if _, pinned := have.Inputs[name]; pinned && !have.HasInput(name, strconv.Itoa(release.Latest.Revision)) {
-			return because(reasonUnverified, "Helm release %s was deployed by hand, and what its hooks or actions were given cannot be known", release)
+			return because(reasonUnverified, "Helm release %s was deployed by hand, "+
+				"and what its hooks or actions were given cannot be known", release)
 		}
 	}
 	return nil

@@ -16,7 +16,9 @@ import (
 // would take turns to overwrite it.
 
 // crdsToCheck lists, by release, the CRDs that a converged component answers for.
-func crdsToCheck(want *desired.Desired, seen *observed.Snapshot, component desired.Component, own map[string]drift.Fingerprints) map[string]drift.Fingerprints {
+func crdsToCheck(
+	want *desired.Desired, seen *observed.Snapshot, component desired.Component, own map[string]drift.Fingerprints,
+) map[string]drift.Fingerprints {
 	toCheck, later := map[string]drift.Fingerprints{}, drift.Fingerprints{}
 	for _, other := range slices.Backward(want.Components) {
 		known := own
@@ -50,7 +52,9 @@ func receiptCRDs(seen *observed.Snapshot, component string) map[string]drift.Fin
 	return nil
 }
 
-func crdsToUpgrade(want *desired.Desired, seen *observed.Snapshot, deploy []string) (upgrades []*unstructured.Unstructured) {
+func crdsToUpgrade(
+	want *desired.Desired, seen *observed.Snapshot, deploy []string,
+) (upgrades []*unstructured.Unstructured) {
 	last := map[string]*unstructured.Unstructured{}
 	for _, component := range want.Components {
 		if !slices.Contains(deploy, component.Name) {

@@ -25,7 +25,8 @@ type Diff struct {
 	// Files are the host's, which are not masked either. Pushes has a line for each image and git ref.
 	Files  []preview.FileChange
 	Pushes []string
-	// Masker says what may not be shown, in these changes or in those that are read after the deploy. It has no Secrets.
+	// Masker says what may not be shown, in these changes or in those that are read after the deploy.
+	// It has no Secrets.
 	Masker preview.Masker
 	// Unknowns say what the preview could not know.
 	Unknowns []module.Diff
@@ -76,7 +77,8 @@ func (p *Plan) objectChanges(seen *observed.Snapshot) map[desired.Release][]drif
 	listed := map[kube.Ref]drift.Action{}
 	for _, release := range order {
 		for _, change := range reports[release].Changes {
-			if listed[change.Ref] != change.Action && (change.Action != drift.Delete || !p.Ownership.Keeps(change.Ref)) {
+			if listed[change.Ref] != change.Action &&
+				(change.Action != drift.Delete || !p.Ownership.Keeps(change.Ref)) {
 				listed[change.Ref] = change.Action
 				changes[release] = append(changes[release], change)
 			}
@@ -105,7 +107,8 @@ func describePushes(findings []artifact.Finding) (lines []string) {
 // hasSecrets says that the package has, or had, a sensitive input.
 func hasSecrets(want *desired.Desired, seen *observed.Snapshot, components []desired.Component) bool {
 	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
-	return slices.ContainsFunc(components, want.SetsSecrets) || want.HasSecrets || slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
+	return slices.ContainsFunc(components, want.SetsSecrets) || want.HasSecrets ||
+		slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
 		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
 }
 
@@ -129,11 +132,15 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 	return masker
 }
 
-// Notes lists, a line each, the reasons that have no before and after to show. With no object to show, that is all of them.
+// Notes lists, a line each, the reasons that have no before and after to show.
+// With no object to show, that is all of them.
 func (p *Plan) Notes(objectsShown bool) string {
 	var notes strings.Builder
 	for _, reason := range p.Reasons {
-		if !objectsShown || slices.Contains([]string{reasonFile, reasonPullSecret, string(artifact.KindImage), string(artifact.KindRepo)}, reason.Reason) {
+		if !objectsShown ||
+			slices.Contains([]string{
+				reasonFile, reasonPullSecret, string(artifact.KindImage), string(artifact.KindRepo),
+			}, reason.Reason) {
 			fmt.Fprintf(&notes, "%s: %s\n", reason.Component, reason.Detail)
 		}
 	}

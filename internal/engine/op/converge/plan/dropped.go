@@ -18,10 +18,14 @@ import (
 // selected is another phase's, with all of its releases.
 func (p *Plan) findDropped(want *desired.Desired, seen *observed.Snapshot) (dropped []observed.Dropped) {
 	for _, name := range deployedComponents(seen) {
-		candidate := observed.Dropped{Component: v1alpha1.ZarfComponent{Name: name}, Releases: releasesOnRecord(want, seen, name)}
+		candidate := observed.Dropped{
+			Component: v1alpha1.ZarfComponent{Name: name}, Releases: releasesOnRecord(want, seen, name),
+		}
 		switch {
 		case seen.Components[name] != nil:
-			candidate.Releases = slices.DeleteFunc(candidate.Releases, func(release desired.Release) bool { return slices.Contains(want.Releases, release) })
+			candidate.Releases = slices.DeleteFunc(candidate.Releases, func(release desired.Release) bool {
+				return slices.Contains(want.Releases, release)
+			})
 			if len(candidate.Releases) > 0 {
 				dropped = append(dropped, candidate)
 			}
@@ -37,7 +41,9 @@ func (p *Plan) findDropped(want *desired.Desired, seen *observed.Snapshot) (drop
 
 // excludedByName does not count a glob, which may match more than its writer had in mind.
 func excludedByName(want *desired.Desired, component string) bool {
-	return slices.ContainsFunc(want.Params.Components, func(pattern string) bool { return strings.ToLower(pattern) == "-"+component })
+	return slices.ContainsFunc(want.Params.Components, func(pattern string) bool {
+		return strings.ToLower(pattern) == "-"+component
+	})
 }
 
 // deployedComponents adds to the record's those that only this host's receipts know.
@@ -51,20 +57,24 @@ func deployedComponents(seen *observed.Snapshot) (names []string) {
 		name := parsed.Component
 		// A receipt that relies on zarf's record is stale: the command line removes only the record.
 		isStale := !receipts[key].Void && receipts[key].Recorded
-		if slices.Contains(seen.Places, parsed.Place) && !isStale && receipts[name] == nil && !slices.Contains(names, name) {
+		if slices.Contains(seen.Places, parsed.Place) && !isStale &&
+			receipts[name] == nil && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// releasesOnRecord adds, for a component that zarf did not finish, the releases that it may have installed without recording them.
+// releasesOnRecord adds, for a component that zarf did not finish, the releases that it may have
+// installed without recording them.
 func releasesOnRecord(want *desired.Desired, seen *observed.Snapshot, component string) []desired.Release {
 	deployed := record.Component(seen.Record, component)
 	if deployed == nil {
 		return nil
 	}
-	releases := slices.DeleteFunc(recordedReleases(*deployed), func(release desired.Release) bool { return release.Name == "" })
+	releases := slices.DeleteFunc(recordedReleases(*deployed), func(release desired.Release) bool {
+		return release.Name == ""
+	})
 	if definition := record.Definition(seen.Record, component); definition != nil && compareRecord(deployed) != nil {
 		for _, release := range desired.ReleasesOf(want.Subject.Package, *definition) {
 			if !slices.Contains(releases, release) {
@@ -88,7 +98,9 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 		default:
 			candidate.HostKeys = append(candidate.HostKeys, key)
 			if definition == nil && have.OnRemove != nil {
-				definition = &v1alpha1.ZarfComponent{Name: name, Actions: v1alpha1.ZarfComponentActions{OnRemove: *have.OnRemove}}
+				definition = &v1alpha1.ZarfComponent{
+					Name: name, Actions: v1alpha1.ZarfComponentActions{OnRemove: *have.OnRemove},
+				}
 			}
 		}
 	}
@@ -97,12 +109,18 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 	}
 	switch {
 	case definition == nil:
-		p.warn("component %s is not pruned, because its removal actions are not on record; remove it with zarf_package_remove and the earlier build's file", name)
+		p.warn("component %s is not pruned, because its removal actions are not on record; "+
+			"remove it with zarf_package_remove and the earlier build's file", name)
 	case definition.Only.LocalOS != "" && definition.Only.LocalOS != runtime.GOOS:
-		p.warn("component %s is not pruned, because it is for %s alone; prune it from such a host", name, definition.Only.LocalOS)
-	case !definition.RequiresCluster() && onOtherHosts && len(candidate.HostKeys) == 0: // It is for those hosts to prune.
-	case slices.ContainsFunc(candidate.Releases, func(release desired.Release) bool { return awaitsAnotherPhase(want, seen, release, name) }):
-		p.warn("component %s is not pruned yet, because its Helm release now belongs to a component that is not deployed; deploy that one first", name)
+		p.warn("component %s is not pruned, because it is for %s alone; prune it from such a host",
+			name, definition.Only.LocalOS)
+	// It is for those hosts to prune.
+	case !definition.RequiresCluster() && onOtherHosts && len(candidate.HostKeys) == 0:
+	case slices.ContainsFunc(candidate.Releases, func(release desired.Release) bool {
+		return awaitsAnotherPhase(want, seen, release, name)
+	}):
+		p.warn("component %s is not pruned yet, "+
+			"because its Helm release now belongs to a component that is not deployed; deploy that one first", name)
 	default:
 		candidate.Component = *definition
 		return true
@@ -114,13 +132,18 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 func awaitsAnotherPhase(want *desired.Desired, seen *observed.Snapshot, release desired.Release, holder string) bool {
 	return slices.ContainsFunc(want.Definition.Components, func(other v1alpha1.ZarfComponent) bool {
 		return other.Name != holder && seen.Components[other.Name] == nil && !excludedByName(want, other.Name) &&
-			slices.Contains(want.ReleasesOf(other), release) && !slices.Contains(releasesOnRecord(want, seen, other.Name), release)
+			slices.Contains(want.ReleasesOf(other), release) &&
+			!slices.Contains(releasesOnRecord(want, seen, other.Name), release)
 	})
 }
 
 // isHeldByAnother says that a component which stays deploys the release, or has it on record.
-func isHeldByAnother(want *desired.Desired, seen *observed.Snapshot, release desired.Release, dropped []observed.Dropped) bool {
-	if slices.ContainsFunc(want.Components, func(selected desired.Component) bool { return slices.Contains(selected.Releases, release) }) {
+func isHeldByAnother(
+	want *desired.Desired, seen *observed.Snapshot, release desired.Release, dropped []observed.Dropped,
+) bool {
+	if slices.ContainsFunc(want.Components, func(selected desired.Component) bool {
+		return slices.Contains(selected.Releases, release)
+	}) {
 		return true
 	}
 	return slices.ContainsFunc(deployedComponents(seen), func(name string) bool {

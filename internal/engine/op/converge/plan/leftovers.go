@@ -27,7 +27,8 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 			}
 		case seen.Components[deployed.Name] == nil:
 			if excluded(want, deployed.Name) && (!want.Prune || !excludedByName(want, deployed.Name)) {
-				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; %s", deployed.Name, howToRemove(want, deployed.Name))
+				p.warn("component %s is deployed, and this task excludes it, so it stays as it is; %s",
+					deployed.Name, howToRemove(want, deployed.Name))
 			}
 		case !seen.Rules.Components[deployed.Name].SkippedByZarf:
 			for _, release := range recordedReleases(deployed) {
@@ -44,7 +45,8 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 			is, it = "are", "them"
 		}
 		names := strings.ReplaceAll(strings.Join(phrase.Abridge(p.Leftovers, 10), ", "), "release ", "Helm release ")
-		p.warn("%s %s deployed, but this build of %s no longer has %s; %s", names, is, want.Subject.Package, it, howToRemove(want, ""))
+		p.warn("%s %s deployed, but this build of %s no longer has %s; %s",
+			names, is, want.Subject.Package, it, howToRemove(want, ""))
 	}
 }
 
@@ -52,7 +54,8 @@ func (p *Plan) findLeftovers(want *desired.Desired, seen *observed.Snapshot) {
 func howToRemove(want *desired.Desired, excluded string) string {
 	switch {
 	case want.IsInit():
-		return "to remove a component with its releases, name it in the components of zarf_package_remove, which keeps volume claims and CRDs"
+		return "to remove a component with its releases, " +
+			"name it in the components of zarf_package_remove, which keeps volume claims and CRDs"
 	case excluded != "" && !excludedByName(want, excluded):
 		return "prune takes no glob, so to remove it, add -" + excluded + " to components and set prune: true"
 	}
@@ -70,10 +73,12 @@ func recordedReleases(deployed state.DeployedComponent) []desired.Release {
 // allUninstalled is false for a component that had no release: what its actions did may remain.
 func allUninstalled(seen *observed.Snapshot, deployed state.DeployedComponent) bool {
 	releases := recordedReleases(deployed)
-	return len(releases) > 0 && !slices.ContainsFunc(releases, func(release desired.Release) bool { return !seen.Uninstalled[release] })
+	return len(releases) > 0 &&
+		!slices.ContainsFunc(releases, func(release desired.Release) bool { return !seen.Uninstalled[release] })
 }
 
-// excluded is about a component that the task names with a minus. One that is merely not selected may be another phase's.
+// excluded is about a component that the task names with a minus.
+// One that is merely not selected may be another phase's.
 func excluded(want *desired.Desired, component string) bool {
 	return slices.ContainsFunc(want.Params.Components, func(pattern string) bool {
 		glob, isExclusion := strings.CutPrefix(pattern, "-")

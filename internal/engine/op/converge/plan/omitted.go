@@ -19,7 +19,8 @@ import (
 func checkOmittedSecrets(want *desired.Desired, seen *observed.Snapshot, deploy []string) error {
 	var problems []error
 	for _, variable := range want.Definition.Variables {
-		if _, given := want.Params.SetVariables[variable.Name]; given || variable.Default != "" || !want.IsSensitive(variable) {
+		if _, given := want.Params.SetVariables[variable.Name]; given ||
+			variable.Default != "" || !want.IsSensitive(variable) {
 			continue
 		}
 		for _, component := range want.Named(deploy...) {
@@ -60,17 +61,21 @@ func mayHaveHad(seen *observed.Snapshot, component desired.Component, variable v
 	}
 	// With no receipt to go by, a name that only sounds secret is too little to refuse on.
 	declared := func(earlier v1alpha1.InteractiveVariable) bool { return earlier.Name == variable.Name }
-	return variable.Sensitive && record.Component(seen.Record, component.Name) != nil && slices.ContainsFunc(seen.Record.Data.Variables, declared)
+	return variable.Sensitive && record.Component(seen.Record, component.Name) != nil &&
+		slices.ContainsFunc(seen.Record.Data.Variables, declared)
 }
 
 func omitted(want *desired.Desired, component desired.Component, name string) error {
 	hint := ""
 	for _, given := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
-		declared := slices.ContainsFunc(want.Definition.Variables, func(v v1alpha1.InteractiveVariable) bool { return v.Name == given })
+		declared := slices.ContainsFunc(want.Definition.Variables, func(v v1alpha1.InteractiveVariable) bool {
+			return v.Name == given
+		})
 		if !declared && params.DidYouMean(given, []string{name}) != "" {
 			hint = fmt.Sprintf(" The task sets %s, which the package does not declare: is that a misspelling?", given)
 		}
 	}
-	return fmt.Errorf("the sensitive variable %s is not set and has no default, so deploying component %s again would empty it.%s "+
-		"Set %[1]s in set_variables, to \"\" if it is meant to be empty", name, component.Name, hint)
+	return fmt.Errorf(
+		"the sensitive variable %s is not set and has no default, so deploying component %s again would empty it.%s "+
+			"Set %[1]s in set_variables, to \"\" if it is meant to be empty", name, component.Name, hint)
 }

@@ -12,7 +12,8 @@ import (
 // Setter is the component whose actions have the last word on a variable, if any set it.
 func Setter(want *desired.Desired, seen *observed.Snapshot, variable string) (desired.Component, bool) {
 	for _, component := range slices.Backward(want.Components) {
-		if constraint := seen.Rules.Components[component.Name]; component.Sets(variable) && !constraint.SkippedByZarf && !constraint.OnlyWhenNeeded {
+		if constraint := seen.Rules.Components[component.Name]; component.Sets(variable) &&
+			!constraint.SkippedByZarf && !constraint.OnlyWhenNeeded {
 			return component, true
 		}
 	}
@@ -26,13 +27,16 @@ func OutputsKey(seen *observed.Snapshot, component desired.Component) string {
 
 // Outputs returns the task's outputs as far as they are known, given the components that have yet to deploy.
 // One that no action sets is the task's own value or the package's default, and needs no storing.
-func Outputs(want *desired.Desired, seen *observed.Snapshot, pending []string) (known map[string]store.Output, unknown []string) {
+func Outputs(
+	want *desired.Desired, seen *observed.Snapshot, pending []string,
+) (known map[string]store.Output, unknown []string) {
 	known = map[string]store.Output{}
 	for _, name := range want.Outputs {
 		setter, isSetByAction := Setter(want, seen, name)
 		if !isSetByAction {
 			known[name] = store.Output{Value: want.Variables[name].Value}
-		} else if output, isStored := seen.Output(OutputsKey(seen, setter), name); isStored && !slices.Contains(pending, setter.Name) {
+		} else if output, isStored := seen.Output(OutputsKey(seen, setter), name); isStored &&
+			!slices.Contains(pending, setter.Name) {
 			known[name] = output
 		} else {
 			unknown = append(unknown, name)
@@ -45,7 +49,8 @@ func missingOutputs(want *desired.Desired, seen *observed.Snapshot, component de
 	_, unknown := Outputs(want, seen, nil)
 	for _, name := range unknown {
 		if setter, _ := Setter(want, seen, name); setter.Name == component.Name {
-			causes = append(causes, because(reasonOutput, "the output %s has not been stored, and only a deploy can tell it", name)...)
+			causes = append(causes,
+				because(reasonOutput, "the output %s has not been stored, and only a deploy can tell it", name)...)
 		}
 	}
 	return causes

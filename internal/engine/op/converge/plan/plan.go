@@ -58,7 +58,9 @@ type Plan struct {
 // For makes the plan. If it is Incomplete, add its Request to the snapshot and call For again.
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
-	for _, stage := range []func(*desired.Desired, *observed.Snapshot){p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.describe} {
+	for _, stage := range []func(*desired.Desired, *observed.Snapshot){
+		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.describe,
+	} {
 		stage(want, seen)
 		if p.Refusal != nil {
 			p.Request = observed.Request{}

@@ -50,7 +50,8 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 			if report := prediction.Reports[release]; report != nil {
 				warnings = append(warnings, report.Warnings...)
 				if mayHandOver(component, report) {
-					warnings = append(warnings, "Unless one of the package's actions hands them over, "+(&drift.Report{Foreign: report.Foreign}).Err().Error()+".")
+					warnings = append(warnings, "Unless one of the package's actions hands them over, "+
+						(&drift.Report{Foreign: report.Foreign}).Err().Error()+".")
 				}
 			}
 			p.warnAll(prediction.Report(release).Unapplied)
@@ -80,7 +81,8 @@ func (p *Plan) checkObstacles(component desired.Component, report *drift.Report)
 	}
 }
 
-// checkLosses refuses a CRD that would take fields from resources, but for those that a stack's earlier packages rewrite.
+// checkLosses refuses a CRD that would take fields from resources, but for those that a stack's
+// earlier packages rewrite.
 func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losses []drift.FieldLoss) {
 	if !want.Params.KeepData {
 		p.warnAll(drift.LossWarnings(losses))
@@ -94,13 +96,16 @@ func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losse
 	}
 	for _, loss := range losses {
 		loss.Fields = slices.DeleteFunc(slices.Clone(loss.Fields), func(field drift.LostField) bool {
-			return slices.ContainsFunc(want.Supply.Changes, func(change drift.Change) bool { return change.Ref == field.Resource })
+			return slices.ContainsFunc(want.Supply.Changes, func(change drift.Change) bool {
+				return change.Ref == field.Resource
+			})
 		})
 		p.refuseAs(stackitem.ForGood, loss.Err(replaced))
 	}
 }
 
-// mayHandOver says that an action runs first, which may give the release its foreign objects, as git-server's does with its volume claim.
+// mayHandOver says that an action runs first, which may give the release its foreign objects, as
+// git-server's does with its volume claim.
 func mayHandOver(component desired.Component, report *drift.Report) bool {
 	return len(report.Foreign) > 0 && len(report.Conflicts) == 0 && len(component.CommandsBefore()) > 0
 }

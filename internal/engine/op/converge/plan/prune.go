@@ -28,7 +28,8 @@ type Prune struct {
 // PrunePart takes a whole component, or some of its releases, out of the package.
 type PrunePart struct {
 	observed.Dropped
-	// Uninstalls are those of its Releases that Helm has and that nothing else lives on. The rest only leave the record.
+	// Uninstalls are those of its Releases that Helm has and that nothing else lives on.
+	// The rest only leave the record.
 	Uninstalls []*kube.Release
 }
 
@@ -54,7 +55,9 @@ func (p Prune) releases() (releases []*kube.Release) {
 
 // Takes reports whether a component goes whole.
 func (p Prune) Takes(component string) bool {
-	return slices.ContainsFunc(p.Parts, func(step PrunePart) bool { return step.Whole && step.Component.Name == component })
+	return slices.ContainsFunc(p.Parts, func(step PrunePart) bool {
+		return step.Whole && step.Component.Name == component
+	})
 }
 
 func (p Prune) drops(release desired.Release) bool {
@@ -89,7 +92,9 @@ func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
 	p.refuseAs(stackitem.ForGood, p.Prune.Refusal)
 }
 
-func (p *Plan) prunePart(want *desired.Desired, seen *observed.Snapshot, candidate observed.Dropped, dropped []observed.Dropped) (step PrunePart, goes bool) {
+func (p *Plan) prunePart(
+	want *desired.Desired, seen *observed.Snapshot, candidate observed.Dropped, dropped []observed.Dropped,
+) (step PrunePart, goes bool) {
 	step.Dropped, step.Releases = candidate, nil
 	for _, release := range candidate.Releases {
 		latest := seen.Pruning.Latest[release]
@@ -110,8 +115,11 @@ func (p *Plan) prunePart(want *desired.Desired, seen *observed.Snapshot, candida
 	}
 	slices.Reverse(step.Uninstalls)
 	if fault := seen.Pruning.ActionFaults[candidate.Component.Name]; fault != nil {
-		p.refuse(fmt.Errorf("a removal action of component %s, which prune removes, would fail: %w\nGive what it reads in values or set_values, "+
-			"or first remove the component with zarf_package_remove and the earlier build's file", candidate.Component.Name, fault))
+		p.refuse(
+			fmt.Errorf("a removal action of component %s, which prune removes, "+
+				"would fail: %w\nGive what it reads in values or set_values, "+
+				"or first remove the component with zarf_package_remove and the earlier build's file",
+				candidate.Component.Name, fault))
 	}
 	return step, step.Whole || len(step.Releases) > 0
 }
@@ -122,7 +130,9 @@ func pruneReasons(want *desired.Desired, step PrunePart) (reasons []module.Reaso
 		why = "is excluded"
 	}
 	for _, name := range step.Names() {
-		reasons = append(reasons, module.Reason{Component: step.Component.Name, Reason: reasonPrune, Detail: name + " " + why})
+		reasons = append(reasons, module.Reason{
+			Component: step.Component.Name, Reason: reasonPrune, Detail: name + " " + why,
+		})
 	}
 	return reasons
 }
@@ -133,7 +143,9 @@ func (p Prune) steps(want *desired.Desired, seen *observed.Snapshot, owed flow.S
 	var steps flow.Sequence
 	for _, part := range p.Parts {
 		name := part.Component.Name
-		record := flow.Step{Kind: flow.Record, Targets: storeTargets(want, seen), Work: part, Needs: []string{string(flow.Begin)}}
+		record := flow.Step{
+			Kind: flow.Record, Targets: storeTargets(want, seen), Work: part, Needs: []string{string(flow.Begin)},
+		}
 		parts := flow.Sequence{{Kind: flow.Begin, Targets: record.Targets, Work: part, CleanUp: flow.Sequence{record}}}
 		if len(owed)+len(part.Uninstalls) > 0 {
 			parts = slices.Concat(parts, owed, p.Guards(part.Uninstalls...))
@@ -143,8 +155,9 @@ func (p Prune) steps(want *desired.Desired, seen *observed.Snapshot, owed flow.S
 			uninstalls = flow.Sequence{{Kind: flow.Zarf, Work: part, Steps: uninstalls}}
 		}
 		steps = append(steps, flow.Step{
-			Kind: flow.Remove, Component: name, Targets: []string{"component " + name}, Reasons: pruneReasons(want, part),
-			Work: part, Steps: slices.Concat(parts, uninstalls),
+			Kind: flow.Remove, Component: name, Targets: []string{"component " + name},
+			Reasons: pruneReasons(want, part),
+			Work:    part, Steps: slices.Concat(parts, uninstalls),
 		})
 		owed = nil
 	}

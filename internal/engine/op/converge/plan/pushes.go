@@ -31,7 +31,9 @@ const longestVariable = 127 << 10
 
 // canWait says that zarf can run the action with which a component waits. It gives every variable to every action.
 func canWait(want *desired.Desired) bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(want.Variables)), func(v inputs.Variable) bool { return len(v.Value) > longestVariable })
+	return !slices.ContainsFunc(slices.Collect(maps.Values(want.Variables)), func(v inputs.Variable) bool {
+		return len(v.Value) > longestVariable
+	})
 }
 
 func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
@@ -43,11 +45,14 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 		}
 		switch last := batch.Components[len(batch.Components)-1].Name; {
 		case !canWait(want):
-		case batch.AfterActions, images.Err != nil && first != p.Deploy[0]: // An earlier component may bring the registry up.
+		// An earlier component may bring the registry up.
+		case batch.AfterActions, images.Err != nil && first != p.Deploy[0]:
 			push.During = first
 		case last != p.Deploy[0]:
 			for _, component := range batch.Components {
-				push.Otherwise = append(push.Otherwise, Push{Images: observed.ToPush(component), During: component.Name})
+				push.Otherwise = append(push.Otherwise, Push{
+					Images: observed.ToPush(component), During: component.Name,
+				})
 			}
 		}
 		p.Pushes = append(p.Pushes, push)
@@ -67,11 +72,15 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 func (p *Plan) checkRoom(seen *observed.Snapshot) {
 	size := func(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
 	if room := seen.Preview.Tmpdir; room != nil && room.Need > room.Free {
-		p.refuseAs(stackitem.ForNow, fmt.Errorf("no space left in %s for this deploy: zarf needs %s to unpack the package, and %s is free; free space there, or set tmpdir to a folder with more",
+		p.refuseAs(stackitem.ForNow, fmt.Errorf("no space left in %s for this deploy: "+
+			"zarf needs %s to unpack the package, and %s is free; "+
+			"free space there, or set tmpdir to a folder with more",
 			room.Folder, size(room.Need), size(room.Free)))
 	}
 	if room := seen.Preview.Images.Room; room != nil && room.Need > room.Free {
-		p.refuseAs(stackitem.ForNow, fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
-			"free some with zarf_registry_prune, or enlarge the claim by running zarf_init with a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
+		p.refuseAs(stackitem.ForNow,
+			fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
+				"free some with zarf_registry_prune, or enlarge the claim by running zarf_init with "+
+				"a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
 	}
 }

@@ -37,7 +37,8 @@ func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []str
 		return r
 	}
 	for _, component := range seen.Record.Data.Components {
-		if component.RequiresCluster() && !slices.Contains(deploy, component.Name) && seen.Receipts.Receipts[receipt.Key(component.Name, "")] == nil {
+		if component.RequiresCluster() && !slices.Contains(deploy, component.Name) &&
+			seen.Receipts.Receipts[receipt.Key(component.Name, "")] == nil {
 			r.OtherBuild = append(r.OtherBuild, component.Name)
 		}
 	}
@@ -45,7 +46,9 @@ func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []str
 }
 
 // Inputs lists the task's inputs that one of a component's receipts holds.
-func Inputs(want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey) map[string]string {
+func Inputs(
+	want *desired.Desired, seen *observed.Snapshot, component desired.Component, key observed.ReceiptKey,
+) map[string]string {
 	if seen.Rules.Components[component.Name].SkippedByZarf {
 		return nil
 	}
@@ -69,7 +72,9 @@ const OurGeneration = 0
 
 // hidesInputs also counts outputs, to which actions that are run by hand may give other values.
 func hidesInputs(want *desired.Desired, component desired.Component) bool {
-	return !want.IsInit() && (want.HasInputs() || len(want.ChartOverrides[component.Name]) > 0 || slices.ContainsFunc(want.Outputs, component.Sets))
+	return !want.IsInit() &&
+		(want.HasInputs() || len(want.ChartOverrides[component.Name]) > 0 ||
+			slices.ContainsFunc(want.Outputs, component.Sets))
 }
 
 // PinsRevision reports whether the component's receipt vouches for just this revision of one of its releases.

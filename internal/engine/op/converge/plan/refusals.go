@@ -26,13 +26,16 @@ func (p *Plan) checkTask(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	p.checkOverrides(want, seen)
 	// Without its file, zarf would silently drop part of the line on which a file variable stands.
-	mayAppear := want.CheckMode || slices.ContainsFunc(want.Components, func(c desired.Component) bool { return len(c.Files)+len(c.Commands()) > 0 })
+	mayAppear := want.CheckMode || slices.ContainsFunc(want.Components, func(c desired.Component) bool {
+		return len(c.Files)+len(c.Commands()) > 0
+	})
 	for _, name := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
 		if variable := want.Variables[name]; !variable.IsFile || variable.FileHash != "" {
 			continue
 		}
 		// The value is not shown: a common mistake is to give the file's content.
-		missing := fmt.Errorf("variable %s takes the path of a file, and there is no such file on this host; copy the file here first", name)
+		missing := fmt.Errorf("variable %s takes the path of a file, "+
+			"and there is no such file on this host; copy the file here first", name)
 		if mayAppear {
 			p.warn("%v", missing)
 		} else {
@@ -53,7 +56,8 @@ func (p *Plan) checkOverrides(want *desired.Desired, seen *observed.Snapshot) {
 			return deploys(other) && reflect.DeepEqual(want.ChartOverrides[other], want.ChartOverrides[name])
 		}
 		if !slices.ContainsFunc(names, applies) {
-			p.warn("chart_overrides of component %s have no effect, as this task does not deploy it; move them to the component that deploys the chart", name)
+			p.warn("chart_overrides of component %s have no effect, as this task does not deploy it; "+
+				"move them to the component that deploys the chart", name)
 		}
 	}
 }
@@ -67,7 +71,8 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 	p.checkUnsettled(want, seen)
 	p.refuse(checkActionValues(deploying, want.Values))
 	// In check mode, an earlier task that would have put this right has not run.
-	if err := checkState(want, seen, deploying); err != nil && want.CheckMode && (!want.TasksHaveRun || want.Supply.Opaque) {
+	if err := checkState(want, seen, deploying); err != nil &&
+		want.CheckMode && (!want.TasksHaveRun || want.Supply.Opaque) {
 		p.warn("unless an earlier task sees to it, this task will fail: %v", err)
 	} else {
 		p.refuseAs(stackitem.ForNow, err)
@@ -105,7 +110,8 @@ func checkState(want *desired.Desired, seen *observed.Snapshot, deploying []desi
 	case !seen.HasCluster || !slices.ContainsFunc(deploying, desired.Component.RequiresCluster):
 		return nil
 	case seen.AgentCertExpired:
-		return errors.New("the zarf agent's certificate has expired or cannot be read; renew it with zarf_update_creds and service: agent")
+		return errors.New("the zarf agent's certificate has expired or cannot be read; " +
+			"renew it with zarf_update_creds and service: agent")
 	case want.Connected:
 		return nil
 	case next == nil:

@@ -8,7 +8,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
-// Repeats reports whether the components already had this task's build and inputs at a point, as when it only repairs drift.
+// Repeats reports whether the components already had this task's build and inputs at a point, as
+// when it only repairs drift.
 func Repeats(want *desired.Desired, seen *observed.Snapshot, deploy []string, point *history.Point) bool {
 	for _, component := range want.Named(deploy...) {
 		for _, key := range seen.ReceiptKeys(component) {
@@ -18,7 +19,8 @@ func Repeats(want *desired.Desired, seen *observed.Snapshot, deploy []string, po
 					return false
 				}
 			case comparePackage(want, have) != nil,
-				compareInputs(want, component.Name, Inputs(want, seen, component, key), placeholders.StateInputs(seen.NextState()), have) != nil:
+				compareInputs(want, component.Name, Inputs(want, seen, component, key),
+					placeholders.StateInputs(seen.NextState()), have) != nil:
 				return false
 			}
 		}

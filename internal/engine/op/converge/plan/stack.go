@@ -12,7 +12,9 @@ import (
 )
 
 // Fingerprint covers the package, its inputs, the cluster and the steps.
-func (p *Plan) Fingerprint(want *desired.Desired, seen *observed.Snapshot) (fingerprint stackitem.Fingerprint, err error) {
+func (p *Plan) Fingerprint(
+	want *desired.Desired, seen *observed.Snapshot,
+) (fingerprint stackitem.Fingerprint, err error) {
 	var key string
 	if seen.State != nil {
 		key = string(seen.State.AgentTLS.Key) + seen.State.RegistryInfo.Secret
@@ -68,7 +70,8 @@ func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stackitem.
 		acts, prediction := len(component.Commands()) > 0, seen.Preview.Components[component.Name]
 		supply.NewCluster = supply.NewCluster || (acts && !seen.HasCluster)
 		// An init's actions see to zarf's own servers, unless they make the cluster.
-		supply.Opaque = supply.Opaque || (acts && (!want.IsInit() || !seen.HasCluster)) || len(prediction.Rendered()) < len(prediction.Releases)
+		supply.Opaque = supply.Opaque || (acts && (!want.IsInit() || !seen.HasCluster)) ||
+			len(prediction.Rendered()) < len(prediction.Releases)
 	}
 	return supply
 }
@@ -89,7 +92,8 @@ func DeployedVersion(seen *observed.Snapshot) (version string, isDeployed bool) 
 func supplied(want *desired.Desired, missing []string) bool {
 	for _, change := range want.Supply.Changes {
 		named := kube.Ref{Kind: change.Ref.Kind, Namespace: change.Ref.Namespace, Name: change.Ref.Name}.String()
-		if change.After != nil && (slices.Contains(missing, named) || slices.Contains(missing, "any "+change.Ref.Kind)) {
+		if change.After != nil &&
+			(slices.Contains(missing, named) || slices.Contains(missing, "any "+change.Ref.Kind)) {
 			return true
 		}
 	}

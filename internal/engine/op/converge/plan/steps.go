@@ -23,7 +23,10 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 		steps = append(steps, p.layersStep())
 	}
 	owed := ownership.LiftingSteps(seen.Receipts.Holds())
-	closing := flow.Step{Kind: flow.CloseHistory, Targets: append(history.Secrets(want.Subject), flow.ZarfSecrets(want.Subject.Name())...)}
+	closing := flow.Step{
+		Kind:    flow.CloseHistory,
+		Targets: append(history.Secrets(want.Subject), flow.ZarfSecrets(want.Subject.Name())...),
+	}
 	if len(p.Deploy) > 0 {
 		// The deploy stands, whatever becomes of the prune.
 		deploy := flow.Step{Steps: p.deploySteps(want, seen, owed, closing)}
@@ -45,7 +48,9 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 	return steps
 }
 
-func (p *Plan) deploySteps(want *desired.Desired, seen *observed.Snapshot, owed flow.Sequence, closing flow.Step) flow.Sequence {
+func (p *Plan) deploySteps(
+	want *desired.Desired, seen *observed.Snapshot, owed flow.Sequence, closing flow.Step,
+) flow.Sequence {
 	var before flow.Sequence
 	noting := flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(want.Subject)}
 	if seen.HasCluster {
@@ -61,12 +66,18 @@ func (p *Plan) deploySteps(want *desired.Desired, seen *observed.Snapshot, owed 
 	for _, component := range want.Components {
 		namespaces = append(namespaces, drift.NamespacesOf(seen.Stored(component.Name)...)...)
 	}
-	pullSecrets := p.pullSecretsStep(append(namespaces, drift.NamespacesOf(StayingReleases(want, seen, p.Deploy)...)...))
+	pullSecrets := p.pullSecretsStep(
+		append(namespaces, drift.NamespacesOf(StayingReleases(want, seen, p.Deploy)...)...))
 	stored := storeTargets(want, seen)
 	record := flow.Step{Kind: flow.Record, Targets: stored, Needs: []string{string(flow.Begin)}}
-	confirming := flow.Step{Kind: flow.ConfirmImages, Targets: noting.Targets, Needs: []string{string(flow.Zarf), string(flow.Record)}}
+	confirming := flow.Step{
+		Kind: flow.ConfirmImages, Targets: noting.Targets, Needs: []string{string(flow.Zarf), string(flow.Record)},
+	}
 	attempt := flow.Sequence{
-		{Kind: flow.Begin, Targets: stored, Work: receiptsToVoid(want, seen, p.Deploy), CleanUp: flow.Sequence{record, confirming}},
+		{
+			Kind: flow.Begin, Targets: stored, Work: receiptsToVoid(want, seen, p.Deploy),
+			CleanUp: flow.Sequence{record, confirming},
+		},
 		{Kind: flow.OpenHistory, Targets: history.Secrets(want.Subject)},
 	}
 	attempt = slices.Concat(attempt, owed, p.preparingSteps(want, seen, len(owed) > 0))
@@ -107,7 +118,8 @@ func (p *Plan) preparingSteps(want *desired.Desired, seen *observed.Snapshot, mu
 			if amendment.Revision != nil && !amendment.Empty() {
 				steps = append(steps, flow.AmendStep(amendment.Revision, amendment.Amendment))
 			}
-			steps = append(steps, ownership.TakingSteps(key, seen.Preview.Components[name].Report(release.Release).Taken)...)
+			steps = append(steps,
+				ownership.TakingSteps(key, seen.Preview.Components[name].Report(release.Release).Taken)...)
 		}
 	}
 	if p.Prepare != nil {

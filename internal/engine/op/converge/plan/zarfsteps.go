@@ -17,19 +17,23 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
-// ZarfsRollback is the work of a flow.GuardRollback step: the upgrade of this release has failed, and zarf waits to roll it back.
+// ZarfsRollback is the work of a flow.GuardRollback step:
+// the upgrade of this release has failed, and zarf waits to roll it back.
 type ZarfsRollback struct {
 	desired.Release
 	// Amendment is what the revision that it returns to must still lack.
 	Amendment flow.Amendment
 }
 
-// componentSteps are what zarf's child does. The parts of each install and upgrade are taken just before it, while zarf waits.
+// componentSteps are what zarf's child does.
+// The parts of each install and upgrade are taken just before it, while zarf waits.
 func (p *Plan) componentSteps(want *desired.Desired, seen *observed.Snapshot) flow.Sequence {
 	var steps flow.Sequence
 	if want.IsInit() {
 		// zarf stores its state, runs the injector, and labels the namespaces that its agent is to leave alone.
-		steps = append(steps, flow.Step{Kind: flow.Initialise, Targets: []string{"anything in zarf", "every Namespace"}})
+		steps = append(steps, flow.Step{
+			Kind: flow.Initialise, Targets: []string{"anything in zarf", "every Namespace"},
+		})
 	}
 	changes := p.objectChanges(seen)
 	amended := amendments(seen, p.Deploy)
@@ -54,7 +58,9 @@ func (p *Plan) componentSteps(want *desired.Desired, seen *observed.Snapshot) fl
 			if revisions[release.Release] > 1 {
 				helm.Kind = flow.Upgrade
 				work := ZarfsRollback{release.Release, amended[release.String()]}
-				helm.CleanUp = flow.Sequence{{Kind: flow.GuardRollback, Targets: helm.Targets, Work: work, IfFailed: true}}
+				helm.CleanUp = flow.Sequence{
+					{Kind: flow.GuardRollback, Targets: helm.Targets, Work: work, IfFailed: true},
+				}
 			}
 			step.Steps = append(step.Steps, helm)
 		}
@@ -102,9 +108,11 @@ func beforeHelm(release observed.Release, prediction *observed.Prediction, place
 	return steps
 }
 
-// ForZarfsRollback guards the rollback with which zarf answers a failed upgrade. Only then is it known what the upgrade has made.
+// ForZarfsRollback guards the rollback with which zarf answers a failed upgrade.
+// Only then is it known what the upgrade has made.
 func ForZarfsRollback(
-	want *desired.Desired, seen *observed.Snapshot, work ZarfsRollback, rollback ownership.Rollback, objects ownership.Observed,
+	want *desired.Desired, seen *observed.Snapshot, work ZarfsRollback,
+	rollback ownership.Rollback, objects ownership.Observed,
 ) (flow.Sequence, ownership.Kept, error) {
 	failed := rollback.From
 	// A claim that has never had a volume holds nothing, and would stand in the way of a build that corrects it.

@@ -44,7 +44,8 @@ func Covers[P any](t *testing.T, command *cobra.Command, leftOut map[string]stri
 	t.Helper()
 	known := maps.Clone(managed)
 	for name, reason := range leftOut {
-		assert.Check(t, command.Flag(name) != nil && reason != "", "--%s is left out, but zarf lacks it or it has no reason", name)
+		assert.Check(t, command.Flag(name) != nil && reason != "",
+			"--%s is left out, but zarf lacks it or it has no reason", name)
 		known[name] = reason
 	}
 	for _, field := range params.Fields(reflect.TypeFor[P]()) {
@@ -52,11 +53,13 @@ func Covers[P any](t *testing.T, command *cobra.Command, leftOut map[string]stri
 		if flag := field.Tag.Get("flag"); flag != "" {
 			known[flag] = field.Name
 			assert.Check(t, command.Flag(flag) != nil, "%s: zarf has no --%s", field.Name, flag)
-			assert.Check(t, !field.Secret || field.Tag.Get("config") != "", "the secret %s has no config key", field.Name)
+			assert.Check(t, !field.Secret || field.Tag.Get("config") != "", "the secret %s has no config key",
+				field.Name)
 		}
 	}
 	check := func(flag *pflag.Flag) {
-		assert.Check(t, flag.Deprecated != "" || known[flag.Name] != "", "zarf has --%s: offer it, or leave it out with a reason", flag.Name)
+		assert.Check(t, flag.Deprecated != "" || known[flag.Name] != "",
+			"zarf has --%s: offer it, or leave it out with a reason", flag.Name)
 	}
 	command.LocalFlags().VisitAll(check)
 	command.InheritedFlags().VisitAll(check)

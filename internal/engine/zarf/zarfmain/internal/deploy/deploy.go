@@ -47,7 +47,9 @@ func useLibrary(root *cobra.Command, request *deployoptions.Request) error {
 	return nil
 }
 
-func run(command *cobra.Command, args []string, request *deployoptions.Request, more func(*flags, *packager.DeployOptions)) (err error) {
+func run(command *cobra.Command, args []string, request *deployoptions.Request, more func(
+	*flags, *packager.DeployOptions,
+)) (err error) {
 	ctx, given := command.Context(), &flags{set: command.Flags()}
 	options, err := deployOptions(ctx, given, request)
 	if more != nil {
@@ -57,7 +59,8 @@ func run(command *cobra.Command, args []string, request *deployoptions.Request, 
 	if err := errors.Join(err, given.err); err != nil {
 		return err
 	}
-	pkg, err := load(ctx, args[0], request, filters.Combine(filters.ByLocalOS(runtime.GOOS), filters.ForDeploy(components, false)))
+	pkg, err := load(ctx, args[0], request,
+		filters.Combine(filters.ByLocalOS(runtime.GOOS), filters.ForDeploy(components, false)))
 	if err != nil {
 		return fmt.Errorf("unable to load package: %w", err)
 	}
@@ -78,12 +81,19 @@ func run(command *cobra.Command, args []string, request *deployoptions.Request, 
 	if err != nil {
 		return fmt.Errorf("failed to deploy package: %w", err)
 	}
-	return request.Answer(deployoptions.Reply{Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values})
+	return request.Answer(deployoptions.Reply{
+		Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values,
+	})
 }
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.
-func load(ctx context.Context, archive string, request *deployoptions.Request, filter filters.ComponentFilterStrategy) (pkg *layout.PackageLayout, err error) {
-	options := layout.PackageLayoutOptions{VerificationStrategy: layout.VerifyNever, Filter: filter, IsPartial: request.Folder != "" || request.Alterations != nil}
+func load(
+	ctx context.Context, archive string, request *deployoptions.Request, filter filters.ComponentFilterStrategy,
+) (pkg *layout.PackageLayout, err error) {
+	options := layout.PackageLayoutOptions{
+		VerificationStrategy: layout.VerifyNever, Filter: filter,
+		IsPartial: request.Folder != "" || request.Alterations != nil,
+	}
 	if request.Folder != "" {
 		pkg, err = layout.LoadFromDir(ctx, request.Folder, options)
 	} else {

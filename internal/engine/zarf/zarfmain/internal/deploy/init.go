@@ -28,7 +28,8 @@ func initBody(zarfs body, request *deployoptions.Request) body {
 				}
 			}
 		}
-		if err := zarfs(command, []string{os.DevNull + "/init.tar"}); err == nil || !strings.HasPrefix(err.Error(), "unable to load package") {
+		if err := zarfs(command, []string{os.DevNull + "/init.tar"}); err == nil ||
+			!strings.HasPrefix(err.Error(), "unable to load package") {
 			return cmp.Or(err, errors.New("internal error: zarf init ran with no package"))
 		}
 		return run(command, args, request, addInitOptions)
@@ -48,7 +49,8 @@ func addInitOptions(given *flags, options *packager.DeployOptions) {
 		PullUsername: given.text("registry-pull-username"), PullPassword: given.text("registry-pull-password"),
 	}
 	options.ArtifactServer = state.ArtifactServerInfo{
-		Address: given.text("artifact-url"), PushUsername: given.text("artifact-push-username"), PushToken: given.text("artifact-push-token"),
+		Address: given.text("artifact-url"), PushUsername: given.text("artifact-push-username"),
+		PushToken: given.text("artifact-push-token"),
 	}
 	options.StorageClass = given.text("storage-class")
 	options.AgentMutationPolicy = state.MutationPolicy(given.text("agent-mutation-policy"))
@@ -56,6 +58,8 @@ func addInitOptions(given *flags, options *packager.DeployOptions) {
 	options.InjectorImage = given.text("injector-image")
 	if given.text("agent-tls-ca") != "" {
 		file := func(flag string) []byte { return read(given, os.ReadFile, given.text(flag)) }
-		options.AgentTLS = &pki.GeneratedPKI{CA: file("agent-tls-ca"), Cert: file("agent-tls-cert"), Key: file("agent-tls-key")}
+		options.AgentTLS = &pki.GeneratedPKI{
+			CA: file("agent-tls-ca"), Cert: file("agent-tls-cert"), Key: file("agent-tls-key"),
+		}
 	}
 }

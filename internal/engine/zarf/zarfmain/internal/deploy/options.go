@@ -38,14 +38,17 @@ func deployOptions(ctx context.Context, given *flags, request *deployoptions.Req
 		Timeout:                    read(given, given.set.GetDuration, "timeout"),
 		Retries:                    given.number("retries"),
 		OCIConcurrency:             given.number("oci-concurrency"),
-		RemoteOptions:              types.RemoteOptions{PlainHTTP: given.isSet("plain-http"), InsecureSkipTLSVerify: given.isSet("insecure-skip-tls-verify")},
+		RemoteOptions: types.RemoteOptions{
+			PlainHTTP: given.isSet("plain-http"), InsecureSkipTLSVerify: given.isSet("insecure-skip-tls-verify"),
+		},
 	}
 	if given.set.Lookup("namespace") != nil {
 		options.NamespaceOverride = given.text("namespace")
 		options.Connected = given.isSet("connected")
 	}
 	var valuesErr, overridesErr error
-	options.Values, valuesErr = value.ParseFiles(ctx, read(given, given.set.GetStringSlice, "values"), value.ParseFilesOptions{})
+	options.Values, valuesErr = value.ParseFiles(ctx,
+		read(given, given.set.GetStringSlice, "values"), value.ParseFilesOptions{})
 	options.ValuesOverridesMap, overridesErr = readOverrides(ctx, request.ChartOverrides)
 	return options, errors.Join(valuesErr, overridesErr)
 }

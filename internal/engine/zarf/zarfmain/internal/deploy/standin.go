@@ -42,7 +42,8 @@ func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, optio
 		if hidesImages {
 			component = definitionedit.HideImages(component, request.Await[component.Name])
 		}
-		definition.Components[i] = definitionedit.CopyValues(component, slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
+		definition.Components[i] = definitionedit.CopyValues(component,
+			slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
 	}
 	s := &standIn{pkg: pkg, whole: pkg.PackageDefinition, namespace: options.NamespaceOverride}
 	pkg.PackageDefinition = api.NewPackageDefinitionFromV1alpha1(definition)
@@ -64,7 +65,8 @@ func (s *standIn) watch(ctx context.Context) context.Context {
 	}}))
 }
 
-// restore puts the real definition in the record that zarf has just written, so that a kill leaves the images there for its prune.
+// restore puts the real definition in the record that zarf has just written, so that a kill
+// leaves the images there for its prune.
 // A failure costs only that: the module restores the record whenever it reads it.
 func (s *standIn) restore(ctx context.Context) {
 	definition := s.whole.AsV1alpha1()
@@ -80,7 +82,8 @@ func (s *standIn) restore(ctx context.Context) {
 		}
 		s.cluster = &cluster.Cluster{Clientset: clientset}
 	}
-	deployed, err := s.cluster.GetDeployedPackage(ctx, definition.Metadata.Name, state.WithPackageNamespaceOverride(s.namespace))
+	deployed, err := s.cluster.GetDeployedPackage(ctx,
+		definition.Metadata.Name, state.WithPackageNamespaceOverride(s.namespace))
 	if err == nil && definitionedit.Restore(&deployed.Data) {
 		_ = s.cluster.UpdateDeployedPackage(ctx, *deployed)
 	}
