@@ -18,7 +18,7 @@ func (r *run) noteImages(ctx context.Context) error {
 		return err
 	}
 	err = imagelist.OfMirrored(r.pkg.Definition.Metadata.Name).
-		Update(ctx, r.target.Cluster.Clientset, func(l *imagelist.Ledger) { l.Add(r.pkg.Definition, images) })
+		Update(ctx, r.target.Cluster.Clientset, func(l *imagelist.List) { l.Add(r.pkg.Definition, images) })
 	if kube.Denied(err) {
 		r.task.Warn("the images could not be noted as mirrored, "+
 			"so zarf_registry_prune may delete one that a deploy also pushed: %v", kube.Explain(err))

@@ -46,7 +46,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	if deleted, err = r.delete(ctx, seen, p.Deletions); err != nil {
 		return err
 	}
-	if err := r.updateLedgers(ctx, seen, p.Gone); err != nil {
+	if err := r.updateImageLists(ctx, seen, p.Gone); err != nil {
 		return err
 	}
 	work.Manifests = p.Postponed
@@ -120,14 +120,14 @@ func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.De
 	return registry.Delete(ctx, deletion.Repository, deletion.Digest, deletion.Tags)
 }
 
-// updateLedgers stores what the records say. It takes out the images that are gone, so that what someone else pushes
+// updateImageLists stores what the records say. It takes out the images that are gone, so that what someone else pushes
 // under those names is not taken for a package's.
-func (r *prune) updateLedgers(ctx context.Context, seen *plan.Facts, gone []imagelist.Image) error {
+func (r *prune) updateImageLists(ctx context.Context, seen *plan.Facts, gone []imagelist.Image) error {
 	for _, known := range seen.Packages {
-		if known.Ledger.Mirrored {
+		if known.ImageList.Mirrored {
 			continue
 		}
-		err := imagelist.Of(known.Ledger.Subject()).Update(ctx, r.client.Typed, func(l *imagelist.Ledger) {
+		err := imagelist.Of(known.ImageList.Subject()).Update(ctx, r.client.Typed, func(l *imagelist.List) {
 			l.Forget(gone)
 			l.Learn(known.Contents)
 		})

@@ -52,9 +52,9 @@ func readUses(ctx context.Context, client *kube.Client, into *plan.Cluster) (err
 	return err
 }
 
-// packages joins each ledger to its package's record, either of which may be missing.
+// packages joins each list to its package's record, either of which may be missing.
 func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ error) {
-	ledgers, err := imagelist.List(ctx, client.Typed)
+	imageLists, err := imagelist.All(ctx, client.Typed)
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +64,13 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	}
 	for _, deployed := range records {
 		subject := receipt.Subject{Package: deployed.Name, Namespace: deployed.NamespaceOverride}
-		if !slices.ContainsFunc(ledgers, func(stored *imagelist.Ledger) bool {
+		if !slices.ContainsFunc(imageLists, func(stored *imagelist.List) bool {
 			return !stored.Mirrored && stored.Subject() == subject
 		}) {
-			ledgers = append(ledgers, imagelist.Of(subject))
+			imageLists = append(imageLists, imagelist.Of(subject))
 		}
 	}
-	for _, stored := range ledgers {
+	for _, stored := range imageLists {
 		known, err := join(ctx, client, stored)
 		if err != nil {
 			return nil, err
@@ -80,8 +80,8 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	return all, nil
 }
 
-func join(ctx context.Context, client *kube.Client, stored *imagelist.Ledger) (known plan.Package, err error) {
-	known.Ledger = stored
+func join(ctx context.Context, client *kube.Client, stored *imagelist.List) (known plan.Package, err error) {
+	known.ImageList = stored
 	if stored.Mirrored {
 		return known, nil
 	}

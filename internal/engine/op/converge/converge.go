@@ -1,6 +1,6 @@
 // Package converge brings a package's components into a cluster and onto a host, and does nothing when they are there.
 //
-// It joins four stages, each a package under internal: desired, observed, plan and outcome.
+// It joins four stages, each a package below this one: desired, observed, plan and outcome.
 // See docs/contributing/architecture.md.
 package converge
 

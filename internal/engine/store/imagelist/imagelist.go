@@ -12,8 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
 
-// Ledger is one package's.
-type Ledger struct {
+// List is one package's.
+type List struct {
 	Format    int    `json:"format"`
 	Package   string `json:"package"`
 	Namespace string `json:"namespace,omitempty"`
@@ -93,7 +93,7 @@ func (v Version) Is(definition v1alpha1.ZarfPackage) bool {
 }
 
 // Add notes images that are about to be pushed for a build.
-func (l *Ledger) Add(definition v1alpha1.ZarfPackage, images []Image) {
+func (l *List) Add(definition v1alpha1.ZarfPackage, images []Image) {
 	version := l.version(definition)
 	version.Build, version.Base = definition.Metadata.AggregateChecksum, definition.Build.DifferentialPackageVersion
 	for _, image := range images {
@@ -110,14 +110,14 @@ func (l *Ledger) Add(definition v1alpha1.ZarfPackage, images []Image) {
 }
 
 // Confirm notes that a deploy of a build has succeeded, which makes its version the newest.
-func (l *Ledger) Confirm(definition v1alpha1.ZarfPackage) {
+func (l *List) Confirm(definition v1alpha1.ZarfPackage) {
 	version := *l.version(definition)
 	version.Deployed = true
 	l.Versions = append(slices.DeleteFunc(l.Versions, func(v Version) bool { return v.Is(definition) }), version)
 }
 
 // Learn adds what zarf's record says, which may be of a deploy by hand, by an earlier release, or of a rollback.
-func (l *Ledger) Learn(contents store.Contents) {
+func (l *List) Learn(contents store.Contents) {
 	record := contents.Record
 	if record == nil {
 		return
@@ -141,7 +141,7 @@ func (l *Ledger) Learn(contents store.Contents) {
 }
 
 // Forget removes images, and the versions that are left with none.
-func (l *Ledger) Forget(gone []Image) {
+func (l *List) Forget(gone []Image) {
 	type build struct{ reference, digest string }
 	isGone := map[build]bool{}
 	for _, image := range gone {
@@ -160,8 +160,8 @@ func (l *Ledger) Forget(gone []Image) {
 	l.Versions = left
 }
 
-// version adds one that the ledger lacks.
-func (l *Ledger) version(definition v1alpha1.ZarfPackage) *Version {
+// version adds one that the list lacks.
+func (l *List) version(definition v1alpha1.ZarfPackage) *Version {
 	at := slices.IndexFunc(l.Versions, func(v Version) bool { return v.Is(definition) })
 	if at < 0 {
 		at = len(l.Versions)

@@ -20,7 +20,7 @@ func secretOf(t *testing.T, text []byte) *corev1.Secret {
 }
 
 func TestSamplesOpenWithEveryField(t *testing.T) {
-	for sample, into := range map[string]any{"ledger-format-1.json": &Ledger{}, "unfinished-format-1.json": &Unfinished{}} {
+	for sample, into := range map[string]any{"image list-format-1.json": &List{}, "unfinished-format-1.json": &Unfinished{}} {
 		text, err := os.ReadFile("testdata/" + sample)
 		assert.NilError(t, err)
 		assert.NilError(t, decode(secretOf(t, text), into))
@@ -34,13 +34,13 @@ func TestSamplesOpenWithEveryField(t *testing.T) {
 
 func TestWhatCannotBeRead(t *testing.T) {
 	for text, want := range map[string]string{`{"format":2}`: "upgrade the collection", `{"format":1,"versions":3}`: "is damaged", `{`: "is damaged"} {
-		assert.ErrorContains(t, decode(secretOf(t, []byte(text)), &Ledger{}), want)
+		assert.ErrorContains(t, decode(secretOf(t, []byte(text)), &List{}), want)
 	}
 }
 
 func TestForgetLeavesTheVersionsThatStillCount(t *testing.T) {
 	old, rebuilt := Image{Reference: "web:1", Digest: "a"}, Image{Reference: "web:1", Digest: "b"}
-	l := &Ledger{Versions: []Version{{Version: "1", Images: []Image{old}}, {Version: "2", Images: []Image{old, rebuilt}}, {Version: "3"}}}
+	l := &List{Versions: []Version{{Version: "1", Images: []Image{old}}, {Version: "2", Images: []Image{old, rebuilt}}, {Version: "3"}}}
 	l.Forget([]Image{old})
 	assert.DeepEqual(t, l.Versions, []Version{{Version: "2", Images: []Image{rebuilt}}, {Version: "3"}})
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// format is that of a ledger, and of a prune's unfinished work.
+	// format is that of a list, and of a prune's unfinished work.
 	format    = 1
 	secretKey = "images.json.gz"
 )

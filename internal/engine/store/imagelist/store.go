@@ -17,23 +17,23 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-// label marks the Secrets that hold ledgers. Nothing owns them, so they outlive their packages.
+// label marks the Secrets that hold lists. Nothing owns them, so they outlive their packages.
 const label = "zarf-ansible/images"
 
-// Of returns the empty ledger of a package's deploys.
-func Of(subject receipt.Subject) *Ledger {
-	return &Ledger{Format: format, Package: subject.Package, Namespace: subject.Namespace}
+// Of returns the empty list of a package's deploys.
+func Of(subject receipt.Subject) *List {
+	return &List{Format: format, Package: subject.Package, Namespace: subject.Namespace}
 }
 
-// OfMirrored returns the empty ledger of what is mirrored of a package.
-func OfMirrored(name string) *Ledger { return &Ledger{Format: format, Package: name, Mirrored: true} }
+// OfMirrored returns the empty list of what is mirrored of a package.
+func OfMirrored(name string) *List { return &List{Format: format, Package: name, Mirrored: true} }
 
-// Subject is the package that the ledger is about.
-func (l *Ledger) Subject() receipt.Subject {
+// Subject is the package that the list is about.
+func (l *List) Subject() receipt.Subject {
 	return receipt.Subject{Package: l.Package, Namespace: l.Namespace}
 }
 
-func (l *Ledger) secretName() string {
+func (l *List) secretName() string {
 	_, subject, _ := strings.Cut(l.Subject().Name(), ".")
 	if l.Mirrored {
 		return "zarf-ansible-mirrored." + subject
@@ -41,14 +41,14 @@ func (l *Ledger) secretName() string {
 	return "zarf-ansible-images." + subject
 }
 
-// Empty says that the ledger has no image. It is then not stored.
-func (l *Ledger) Empty() bool {
+// Empty says that the list has no image. It is then not stored.
+func (l *List) Empty() bool {
 	return !slices.ContainsFunc(l.Versions, func(v Version) bool { return len(v.Images) > 0 })
 }
 
-// Update fills an empty ledger with what is stored, edits it, and stores it if that made a difference.
+// Update fills an empty list with what is stored, edits it, and stores it if that made a difference.
 // The caller holds the package's Lease, or a prune's.
-func (l *Ledger) Update(ctx context.Context, client kubernetes.Interface, edit func(*Ledger)) error {
+func (l *List) Update(ctx context.Context, client kubernetes.Interface, edit func(*List)) error {
 	if err := read(ctx, client, l.secretName(), l); err != nil {
 		return err
 	}
@@ -76,21 +76,21 @@ func Learn(ctx context.Context, in store.Store, contents store.Contents) error {
 	if in.Client == nil || contents.Record == nil {
 		return nil
 	}
-	return Of(in.Subject).Update(ctx, in.Client.Typed, func(l *Ledger) { l.Learn(contents) })
+	return Of(in.Subject).Update(ctx, in.Client.Typed, func(l *List) { l.Learn(contents) })
 }
 
-// List reads every ledger.
-func List(ctx context.Context, client kubernetes.Interface) ([]*Ledger, error) {
+// All reads every list.
+func All(ctx context.Context, client kubernetes.Interface) ([]*List, error) {
 	secrets, err := client.CoreV1().Secrets(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{LabelSelector: label})
 	if err != nil {
 		return nil, fmt.Errorf("listing the packages' images: %w", err)
 	}
-	ledgers := make([]*Ledger, len(secrets.Items))
+	imageLists := make([]*List, len(secrets.Items))
 	for i := range secrets.Items {
-		ledgers[i] = &Ledger{}
-		if err := decode(&secrets.Items[i], ledgers[i]); err != nil {
+		imageLists[i] = &List{}
+		if err := decode(&secrets.Items[i], imageLists[i]); err != nil {
 			return nil, err
 		}
 	}
-	return ledgers, nil
+	return imageLists, nil
 }

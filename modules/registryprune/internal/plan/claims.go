@@ -113,7 +113,7 @@ func pathOf(address string) string {
 }
 
 // isOriginal says that zarf does not rename an image for that registry, and so has made no copy of it.
-// A ledger lists such an image like any other.
+// A list lists such an image like any other.
 func isOriginal(address string, image imagelist.Image) bool {
 	renamed, err := transform.ImageTransformHost(address, image.Reference)
 	return err == nil && renamed == image.Reference

@@ -54,9 +54,9 @@ type Facts struct {
 // IsZarfs says that the registry is zarf's own.
 func (f *Facts) IsZarfs() bool { return f.State.RegistryInfo.IsInternal() }
 
-// Package is a ledger that has learnt its package's record. A package that is not deployed has no record.
+// Package is a list that has learnt its package's record. A package that is not deployed has no record.
 type Package struct {
-	Ledger *imagelist.Ledger
+	ImageList *imagelist.List
 	store.Contents
 	// Points are those to which a rollback can return, newest first.
 	Points []*history.Point
@@ -73,7 +73,7 @@ type Plan struct {
 
 	// Deletions are by repository. An index comes before its manifests, so that no tag ever names an incomplete image.
 	Deletions []Deletion
-	// Gone are the ledgers' images that the registry will then not have.
+	// Gone are the lists' images that the registry will then not have.
 	Gone []imagelist.Image
 	// Postponed is an earlier prune's work in repositories that cannot be read.
 	Postponed []imagelist.Image
@@ -174,7 +174,7 @@ func (p *Plan) checkRoom(registry *server.Server) {
 	}
 }
 
-// explainUnread names the repositories in which nothing could be judged. Their images stay in the ledgers.
+// explainUnread names the repositories in which nothing could be judged. Their images stay in the lists.
 func (p *Plan) explainUnread(seen *Facts, c *claims) {
 	byAccess := map[artifact.Listing][]string{}
 	for _, path := range c.prunable() {

@@ -13,13 +13,13 @@ func (p Package) sort(count int) (needed, spare []imagelist.Image) {
 		needed = imagelist.Recorded(p.Record)
 	}
 	keptVersions := p.keptVersions(count)
-	for at, version := range p.Ledger.Versions {
+	for at, version := range p.ImageList.Versions {
 		if keptVersions[at] {
 			needed = append(needed, p.restorable(version, count)...)
 		}
 		for _, image := range version.Images {
 			isPinned := len(image.Tags) == 0
-			if isPinned || p.Ledger.Mirrored || (keptVersions[at] && !image.Replaced) {
+			if isPinned || p.ImageList.Mirrored || (keptVersions[at] && !image.Replaced) {
 				needed = append(needed, image)
 			} else {
 				spare = append(spare, image)
@@ -32,7 +32,7 @@ func (p Package) sort(count int) (needed, spare []imagelist.Image) {
 // beingDeployed lists what a run that is under way may need, for a cluster whose runs do not wait for this prune.
 func (p Package) beingDeployed() (images []imagelist.Image) {
 	isUnfinished := p.Receipts != nil && p.Unfinished()
-	for _, version := range p.Ledger.Versions {
+	for _, version := range p.ImageList.Versions {
 		if isUnfinished || (p.Record == nil && !version.Deployed) {
 			images = append(images, version.Images...)
 		}
@@ -40,13 +40,13 @@ func (p Package) beingDeployed() (images []imagelist.Image) {
 	return images
 }
 
-// keptVersions has the places, in the ledger, of the versions whose images stay. A removed package has none.
+// keptVersions has the places, in the list, of the versions whose images stay. A removed package has none.
 func (p Package) keptVersions(count int) map[int]bool {
 	kept := map[int]bool{}
 	if p.Record == nil {
 		return kept
 	}
-	for at, version := range slices.Backward(p.Ledger.Versions) {
+	for at, version := range slices.Backward(p.ImageList.Versions) {
 		if version.Deployed {
 			count--
 		}
@@ -58,24 +58,24 @@ func (p Package) keptVersions(count int) map[int]bool {
 }
 
 func (p Package) keepWithBase(kept map[int]bool, at int) {
-	base, wasKept := p.Ledger.Versions[at].Base, kept[at]
+	base, wasKept := p.ImageList.Versions[at].Base, kept[at]
 	kept[at] = true
 	if wasKept || base == "" {
 		return
 	}
-	place := slices.IndexFunc(p.Ledger.Versions,
+	place := slices.IndexFunc(p.ImageList.Versions,
 		func(v imagelist.Version) bool { return v.Version == base })
 	if place >= 0 {
 		p.keepWithBase(kept, place)
 		return
 	}
 	// The images that it leaves to its base may have come with any other version.
-	for other := range p.Ledger.Versions {
+	for other := range p.ImageList.Versions {
 		kept[other] = true
 	}
 }
 
-// restorable lists what a rollback to one of a version's last builds needs. The ledger cannot say: it has no digests
+// restorable lists what a rollback to one of a version's last builds needs. The list cannot say: it has no digests
 // for a deploy that it has learnt from zarf's record, and does not know which builds succeeded.
 func (p Package) restorable(version imagelist.Version, count int) (images []imagelist.Image) {
 	var builds []string

@@ -74,11 +74,11 @@ func (w *world) push(version string, images []string) (definition v1alpha1.ZarfP
 
 func (w *world) named(name string) *Package {
 	for i := range w.Packages {
-		if w.Packages[i].Ledger.Package == name {
+		if w.Packages[i].ImageList.Package == name {
 			return &w.Packages[i]
 		}
 	}
-	w.Packages = append(w.Packages, Package{Ledger: imagelist.Of(receipt.Subject{Package: name}), Contents: store.Contents{Receipts: &receipt.Set{}}})
+	w.Packages = append(w.Packages, Package{ImageList: imagelist.Of(receipt.Subject{Package: name}), Contents: store.Contents{Receipts: &receipt.Set{}}})
 	return w.named(name)
 }
 
@@ -88,10 +88,10 @@ func (w *world) record(name string, definition v1alpha1.ZarfPackage, status stat
 
 func (w *world) fail(name, version string, images ...string) v1alpha1.ZarfPackage {
 	known := w.named(name)
-	known.Ledger.Learn(known.Contents)
+	known.ImageList.Learn(known.Contents)
 	w.remember(name)
 	definition, pushed := w.push(version, images)
-	known.Ledger.Add(definition, pushed)
+	known.ImageList.Add(definition, pushed)
 	w.record(name, definition, state.ComponentStatusFailed)
 	return definition
 }
@@ -99,7 +99,7 @@ func (w *world) fail(name, version string, images ...string) v1alpha1.ZarfPackag
 func (w *world) deploy(name, version string, images ...string) {
 	definition := w.fail(name, version, images...)
 	w.record(name, definition, state.ComponentStatusSucceeded)
-	w.named(name).Ledger.Confirm(definition)
+	w.named(name).ImageList.Confirm(definition)
 	w.remember(name)
 }
 
@@ -125,12 +125,12 @@ func (w *world) byHand(name, version string, images ...string) {
 func (w *world) mirror(images ...string) {
 	mirrored := imagelist.OfMirrored("mirrored")
 	mirrored.Add(w.push("1", images))
-	w.Packages = append(w.Packages, Package{Ledger: mirrored})
+	w.Packages = append(w.Packages, Package{ImageList: mirrored})
 }
 
 func (w *world) plan() *Plan {
 	for _, known := range w.Packages {
-		known.Ledger.Learn(known.Contents)
+		known.ImageList.Learn(known.Contents)
 	}
 	return For(w.Rules, &w.Facts)
 }

@@ -12,7 +12,7 @@ import (
 
 // noteImages comes before any push, so that a prune also knows the images of a deploy that failed or was killed.
 func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
-	return updateLedger(ctx, r.Access, r.seen, func(l *imagelist.Ledger, images []imagelist.Image) {
+	return updateImageList(ctx, r.Access, r.seen, func(l *imagelist.List, images []imagelist.Image) {
 		l.Learn(r.seen.Contents)
 		l.Add(r.Desired.Definition, images)
 	})
@@ -21,7 +21,7 @@ func (r *run) noteImages(ctx context.Context, _ flow.Step) error {
 // confirmImages lets a version count among those that a prune keeps, if its deploy has succeeded.
 // It adds the images again, for a run that has made its own cluster.
 func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
-	err := updateLedger(ctx, r.Access, r.seen, func(l *imagelist.Ledger, images []imagelist.Image) {
+	err := updateImageList(ctx, r.Access, r.seen, func(l *imagelist.List, images []imagelist.Image) {
 		l.Add(r.Desired.Definition, images)
 		l.Confirm(r.Desired.Definition)
 	})
@@ -31,8 +31,8 @@ func (r *run) confirmImages(ctx context.Context, _ flow.Step) error {
 	return nil
 }
 
-func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(
-	*imagelist.Ledger, []imagelist.Image,
+func updateImageList(ctx context.Context, o *observed.Access, seen *observed.Snapshot, edit func(
+	*imagelist.List, []imagelist.Image,
 )) error {
 	if o.Client == nil {
 		return nil
@@ -45,5 +45,5 @@ func updateLedger(ctx context.Context, o *observed.Access, seen *observed.Snapsh
 	if err != nil {
 		return err
 	}
-	return imagelist.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *imagelist.Ledger) { edit(l, images) })
+	return imagelist.Of(o.Desired.Subject).Update(ctx, o.Client.Typed, func(l *imagelist.List) { edit(l, images) })
 }
