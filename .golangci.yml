@@ -41,6 +41,56 @@ linters:
             - { pkg: os, desc: *pure }
             - { pkg: net, desc: *pure }
             - { pkg: k8s.io/client-go, desc: *pure }
+        # The engine's folders import only those below them in docs/contributing/architecture.md.
+        store-imports-downwards:
+          files: ["**/internal/engine/store/**"]
+          deny:
+            - &op { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/op, desc: &up it is a folder above }
+        flow-imports-downwards:
+          files: ["**/internal/engine/flow/**"]
+          deny:
+            - *op
+            - &store { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/store, desc: *up }
+        diff-imports-downwards:
+          files: ["**/internal/engine/diff/**"]
+          deny:
+            - *op
+            - *store
+            - &flow { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/flow, desc: *up }
+        artifact-imports-downwards:
+          files: ["**/internal/engine/artifact/**"]
+          deny:
+            - *op
+            - *store
+            - *flow
+            - &diff { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/diff, desc: *up }
+        cluster-imports-downwards:
+          files: ["**/internal/engine/cluster/**"]
+          deny:
+            - *op
+            - *store
+            - *flow
+            - *diff
+            - &artifact { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/artifact, desc: *up }
+        pack-imports-downwards:
+          files: ["**/internal/engine/pack/**"]
+          deny:
+            - *op
+            - *store
+            - *flow
+            - *diff
+            - *artifact
+            - &cluster { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/cluster, desc: *up }
+        zarf-imports-downwards:
+          files: ["**/internal/engine/zarf/**"]
+          deny:
+            - *op
+            - *store
+            - *flow
+            - *diff
+            - *artifact
+            - *cluster
+            - &pack { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/pack, desc: *up }
         one-yaml-library: # Tests may use the others, to compare with them.
           files: ["**/internal/base/**", "**/internal/engine/**", "**/shared/**", "**/modules/**", "!$test"]
           deny:

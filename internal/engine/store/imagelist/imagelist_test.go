@@ -20,7 +20,7 @@ func secretOf(t *testing.T, text []byte) *corev1.Secret {
 }
 
 func TestSamplesOpenWithEveryField(t *testing.T) {
-	for sample, into := range map[string]any{"image list-format-1.json": &List{}, "unfinished-format-1.json": &Unfinished{}} {
+	for sample, into := range map[string]any{"list-format-1.json": &List{}, "unfinished-format-1.json": &Unfinished{}} {
 		text, err := os.ReadFile("testdata/" + sample)
 		assert.NilError(t, err)
 		assert.NilError(t, decode(secretOf(t, text), into))
