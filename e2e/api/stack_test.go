@@ -213,7 +213,7 @@ func TestStackPreviewFindsAnObjectThatTwoPackagesHold(t *testing.T) {
 	s := newStack(t, cluster.SharedBare(t),
 		ansible.Args{"path": member{name: "twice-a", objects: both}.build(t)}, ansible.Args{"path": member{name: "twice-b", objects: both}.build(t)})
 	hasStatuses(t, s.check(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
-	hasStatuses(t, s.apply(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "changed failed")
+	hasStatuses(t, s.apply(t).Is(t, ansible.Failed, "held-twice", "take_ownership"), "blocked failed")
 }
 
 func TestStackKnowsWhatARemovalTakes(t *testing.T) {
@@ -233,7 +233,9 @@ spec:
 	s.apply(t).Is(t, ansible.Changed)
 
 	s.listing(ansible.Args{"name": "takes-operator", "state": "absent", "components": "*"}, app).isRefused(t, "takes-app has it in needs")
-	removal := s.with(ansible.Args{"state": "absent"})
+	keeping := s.with(ansible.Args{"state": "absent"}).check(t).Is(t, ansible.Changed)
+	assert.DeepEqual(t, keeping.Strings("zarf.kept"), []string{"CustomResourceDefinition parts.takes.example"})
+	removal := s.with(ansible.Args{"state": "absent", "keep_data": false})
 	check := removal.check(t).Is(t, ansible.Changed)
 	assert.Check(t, cmp.Contains(check.Text("diff"), "CustomResourceDefinition parts.takes.example"))
 	hasStatuses(t, removal.with(ansible.Args{"plan_digest": digestOf(t, check)}).apply(t), "changed changed")
