@@ -116,6 +116,22 @@ func TestDataOutlivesEveryUpgradeAndRemovalAndIsTakenUpAgain(t *testing.T) {
 	assert.Equal(t, app.InNamespace(t, "get", "pvc/data", "crd/gadgets."+app.Name+".test", "--ignore-not-found"), "")
 }
 
+func TestANamespaceThatAResourceOwnsIsPinnedWithItsClaims(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "tenant")
+	crd := strings.Replace(gadgetCRD(app, "size"), "Namespaced", "Cluster", 1)
+	const gadget = "{apiVersion: tenant.test/v1, kind: Gadget, metadata: {name: team}}"
+	app.Assembled(t, "1.0.0", holding("crd", crd), holding("team", "---\n"+gadget+"\n")).Deploy(t).Is(t, ansible.Changed)
+	uid := app.InNamespace(t, "get", "gadgets.tenant.test/team", "--output=jsonpath={.metadata.uid}")
+	owner := "{apiVersion: tenant.test/v1, kind: Gadget, name: team, uid: " + uid + "}"
+	app.Apply(t, "{apiVersion: v1, kind: Namespace, metadata: {name: tenant-team, ownerReferences: ["+owner+"]}}\n"+
+		strings.Replace(scenario.Claim("data"), "name: data", "name: data, namespace: tenant-team", 1))
+
+	removed := ansible.Direct(t, removeModule, ansible.Args{"package": app.Name, "components": "team"}, ansible.On(app)).Is(t, ansible.Changed)
+	assert.DeepEqual(t, removed.Strings("zarf.package.kept"), []string{"Namespace tenant-team"})
+	assert.Equal(t, app.InNamespace(t, "get", "namespace/tenant-team", "--output=jsonpath={.metadata.ownerReferences}"), "")
+}
+
 func TestADeniedListOfClaimsIsNotTakenForNone(t *testing.T) {
 	t.Parallel()
 	app := scenario.Empty(t, cluster.SharedBare(t), "blind")

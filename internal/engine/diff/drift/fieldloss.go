@@ -33,6 +33,8 @@ type LostField struct {
 	Resource kube.Ref
 	Name     string
 	Leaves   []string
+
+	live map[string]any
 }
 
 // Err is nil if the run takes every such field out of its resource anyway, because one of these revisions had set it.
@@ -81,10 +83,19 @@ func LossWarnings(losses []FieldLoss) []string {
 	return warnings
 }
 
+// GoesWith reports whether a change takes the field out of its resource anyway.
+func (f LostField) GoesWith(change Change) bool {
+	remains := func(leaf string) bool { return change.After != nil && valueAt(change.After.Object, leaf) != nil }
+	return change.Ref == f.Resource && !slices.ContainsFunc(f.Leaves, remains)
+}
+
+// isSetBy is false of a value that someone has edited since.
 func (f LostField) isSetBy(releases []*kube.Release) bool {
 	return slices.ContainsFunc(releases, func(release *kube.Release) bool {
 		packaged := release.Find(f.Resource)
-		isOthers := func(leaf string) bool { return valueAt(packaged.Object, leaf) == nil }
+		isOthers := func(leaf string) bool {
+			return fmt.Sprint(valueAt(packaged.Object, leaf)) != fmt.Sprint(valueAt(f.live, leaf))
+		}
 		return packaged != nil && !slices.ContainsFunc(f.Leaves, isOthers)
 	})
 }
@@ -166,7 +177,7 @@ func lostFields(object *unstructured.Unstructured, present, next *structural.Str
 			if remains := valueAt(after, below("", key)); remains != nil {
 				compare(value, remains, inner)
 			} else if leaves := inner.leaves(value); len(leaves) > 0 {
-				lost = append(lost, LostField{kube.RefOf(object), inner.name, leaves})
+				lost = append(lost, LostField{kube.RefOf(object), inner.name, leaves, object.Object})
 			}
 		})
 	}

@@ -45,7 +45,8 @@ func TestWhichFieldsANewSchemaTakes(t *testing.T) {
 		"one with its default":   {next: version("v1", true, size), stored: "size: 3, mode: fast"},
 		"one with another value": {next: version("v1", true, size), stored: "mode: slow", want: "(spec.mode)"},
 		"one in a list":          {next: version("v1", true, unnamed), stored: "ports: [{port: 1}, {port: 2, name: b}]", want: "(spec.ports[1].name)"},
-		"the package's own":      {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 2"},
+		"the package's own":      {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 3"},
+		"its own, edited":        {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 2", want: "(spec.size)"},
 		"beside one of the user": {next: version("v1", true, mode), stored: "ports: [{port: 1, name: a}]", packaged: "ports: [{port: 1}]", want: "(spec.ports)"},
 		"a new storage version":  {next: version("v1", false, size, mode, ports) + ", " + version("v2", true, mode), stored: "size: 3", want: "(spec.size)"},
 	} {

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	claimKind  = "PersistentVolumeClaim"
-	volumeKind = "PersistentVolume"
-	crdKind    = "CustomResourceDefinition"
-	optOut     = "set keep_data: false to give it up"
+	claimKind     = "PersistentVolumeClaim"
+	volumeKind    = "PersistentVolume"
+	crdKind       = "CustomResourceDefinition"
+	namespaceKind = "Namespace"
+	optOut        = "set keep_data: false to give it up"
 )
 
 func isClaim(ref kube.Ref) bool { return ref.Group == "" && ref.Kind == claimKind }
@@ -75,9 +76,9 @@ func (f *fates) guard() Data {
 	}
 	threats := f.threats()
 	for _, held := range f.Observed.Data {
-		at := slices.IndexFunc(threats, func(threat threat) bool { return threat.takes(held) })
-		if at >= 0 {
-			f.guardDependent(held, threats[at])
+		taking := slices.DeleteFunc(slices.Clone(threats), func(threat threat) bool { return !threat.takes(held) })
+		if len(taking) > 0 {
+			f.guardDependent(held, taking)
 		}
 	}
 	for _, threat := range threats {
@@ -183,7 +184,8 @@ func (t threat) mayOwnData() bool {
 	return len(set.Templates) > 0 && (set.DeletesWithSet || t.next != nil || !t.isSure)
 }
 
-func (f *fates) guardDependent(held Held, threat threat) {
+func (f *fates) guardDependent(held Held, threats []threat) {
+	threat := threats[0]
 	pin := Pin{Ref: held.Ref, StatefulSet: held.StatefulSet}
 	if threat.live.Set != nil {
 		pin.StatefulSet = threat.ref.Name
@@ -191,7 +193,10 @@ func (f *fates) guardDependent(held Held, threat threat) {
 	switch {
 	case f.KeepData:
 		f.data.Pins = append(f.data.Pins, pin)
-		f.data.Kept = append(f.data.Kept, Leftover{Ref: held.Ref, With: threat.ref, Unsure: !threat.isSure})
+		// Each owner's release must pin it, as they may go one by one.
+		for _, owner := range threats {
+			f.data.Kept = append(f.data.Kept, Leftover{Ref: held.Ref, With: owner.ref, Unsure: !owner.isSure})
+		}
 		return
 	case !threat.isSure:
 		return

@@ -128,13 +128,16 @@ func TestWhatOnlyAnUpgradeCanLose(t *testing.T) {
 	both := []Held{claimOf(0), claimOf(1)}
 	retaining := running(StatefulSet{})
 	unrendered := Operation{Release: "a", Installed: true, Unrendered: true, Stored: refs{set}}
+	incomplete := scaled(StatefulSet{Replicas: 2})
+	incomplete.Incomplete = true
 	for name, row := range map[string]dataRow{
-		"fewer replicas":         {operation: scaled(StatefulSet{Replicas: 1, DeletesOnScale: true}), kept: "data-db-1", pinned: "data-db-1"},
-		"a later first ordinal":  {operation: scaled(StatefulSet{First: 1, Replicas: 2, DeletesOnScale: true}), kept: "data-db-0", pinned: "data-db-0"},
-		"fewer, and retained":    {operation: scaled(StatefulSet{Replicas: 1})},
-		"more replicas":          {operation: scaled(StatefulSet{Replicas: 3, DeletesOnScale: true})},
-		"as many as there are":   {operation: scaled(StatefulSet{Replicas: 1, KeepsReplicas: true, DeletesOnScale: true})},
-		"a manifest not yet had": {operation: unrendered, pinned: "data-db-0 data-db-1"},
+		"fewer replicas":          {operation: scaled(StatefulSet{Replicas: 1, DeletesOnScale: true}), kept: "data-db-1", pinned: "data-db-1"},
+		"a later first ordinal":   {operation: scaled(StatefulSet{First: 1, Replicas: 2, DeletesOnScale: true}), kept: "data-db-0", pinned: "data-db-0"},
+		"fewer, and retained":     {operation: scaled(StatefulSet{Replicas: 1})},
+		"more replicas":           {operation: scaled(StatefulSet{Replicas: 3, DeletesOnScale: true})},
+		"as many as there are":    {operation: scaled(StatefulSet{Replicas: 1, KeepsReplicas: true, DeletesOnScale: true})},
+		"a manifest not yet had":  {operation: unrendered, pinned: "data-db-0 data-db-1"},
+		"one that may yet change": {operation: incomplete, pinned: "data-db-0 data-db-1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			row.live = retaining
@@ -142,6 +145,33 @@ func TestWhatOnlyAnUpgradeCanLose(t *testing.T) {
 			plan := PlanUpgrade(row.observed(), Rules{KeepData: true})
 			row.check(t, plan.Data, plan.Deleted["a"], plan.Warnings, plan.Refusal)
 		})
+	}
+}
+
+func TestDataThatAnActionsOutputMayDropIsProtected(t *testing.T) {
+	all := refs{claim, crd, namespace, settings}
+	operation := Operation{Release: "a", Installed: true, Incomplete: true, Stored: all, Next: all}
+	own := Object{Owner: "a"}
+	observed := Observed{Operations: []Operation{operation}, Live: live{claim: own, crd: own, namespace: own, settings: own}}
+	for _, keepData := range []bool{true, false} {
+		plan := PlanUpgrade(observed, Rules{KeepData: keepData})
+		for _, ref := range all {
+			assert.Check(t, cmp.Equal(plan.Keeps(ref), keepData && ref != settings), ref)
+		}
+		assert.Check(t, cmp.Len(plan.Data.Kept.Names(), 0), "only the run will show")
+		assert.Check(t, cmp.Equal(plan.Data.Kept.LeftBy(&kube.Release{}).Has(claim), keepData))
+	}
+}
+
+func TestEachOwnersReleasePinsASharedClaim(t *testing.T) {
+	observed := Observed{
+		Operations: []Operation{drops("a", widget), drops("b", settings)},
+		Live:       live{widget: {Owner: "a", UID: "first"}, settings: {Owner: "b", UID: "second"}},
+		Data:       []Held{claimOf(0, "first", "second")},
+	}
+	data := PlanUninstall(observed, Rules{KeepData: true}).Data
+	for _, release := range []string{"a", "b"} {
+		assert.Check(t, cmp.Len(data.of(observed, release).Pins, 1), release)
 	}
 }
 

@@ -93,7 +93,7 @@ func (k Kept) Names() []string { return kube.Strings(k.refs()) }
 // Commands delete all of it: the claims first, since a volume does not go before its claim.
 func (k Kept) Commands() []string {
 	var commands []string
-	for _, kind := range []string{claimKind, volumeKind, crdKind} {
+	for _, kind := range []string{claimKind, volumeKind, crdKind, namespaceKind} {
 		names := map[string][]string{}
 		for _, ref := range k.refs() {
 			if ref.Kind == kind {

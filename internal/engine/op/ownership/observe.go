@@ -50,6 +50,9 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 		if base == nil {
 			event = "install"
 		}
+		if upgrade.Unrendered && base != nil {
+			next = withDataHooks(next, base)
+		}
 		operation := o.operation(base, next, event)
 		operation.Failed = failed
 		operation.Unrendered = upgrade.Unrendered
@@ -58,6 +61,16 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 		o.Operations = append(o.Operations, operation)
 	}
 	return o.observe(ctx)
+}
+
+// withDataHooks takes a release that cannot be rendered to have the base's hooks that would replace data.
+func withDataHooks(unrendered, base *kube.Release) *kube.Release {
+	next := *unrendered
+	next.Hooks = slices.DeleteFunc(slices.Clone(base.Hooks), func(hook *unstructured.Unstructured) bool {
+		ref := kube.RefOf(hook)
+		return !HoldsData(ref) && !isNamespace(ref)
+	})
+	return &next
 }
 
 // Rollback returns a release to an earlier revision.

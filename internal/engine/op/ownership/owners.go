@@ -17,7 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// Held is a claim, a volume or a CRD, with the objects whose deletion would have Kubernetes delete it.
+// Held is a claim, a volume, a CRD or a Namespace with claims, which Kubernetes would delete with its owners.
 type Held struct {
 	Ref kube.Ref
 	// Owners are its own, theirs, and so on.
@@ -29,9 +29,10 @@ type Held struct {
 }
 
 var (
-	claimResource  = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
-	volumeResource = corev1.SchemeGroupVersion.WithResource("persistentvolumes")
-	crdResource    = apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
+	claimResource     = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
+	volumeResource    = corev1.SchemeGroupVersion.WithResource("persistentvolumes")
+	namespaceResource = corev1.SchemeGroupVersion.WithResource("namespaces")
+	crdResource       = apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
 )
 
 // isCustom is for the kinds whose operators may make anything, and own it.
@@ -45,6 +46,7 @@ func (o *observer) endangered() []kube.Ref {
 	for _, operation := range o.Operations {
 		found = found.Union(sets.New(slices.Concat(operation.Stored, operation.Failed)...).Delete(operation.Next...))
 		found.Insert(operation.replaces()...)
+		found.Insert(operation.doubtful()...)
 		for ref, manifest := range operation.Sets {
 			if live := o.Live[ref].Set; live != nil && live.shrinksTo(live.after(manifest)) {
 				found.Insert(ref)
@@ -76,8 +78,14 @@ func (o *observer) readData(ctx context.Context) error {
 			return fmt.Errorf("looking for the data that Kubernetes would delete in turn: %w", err)
 		}
 	}
+	withClaims := sets.New[string]()
+	for ref := range found {
+		withClaims.Insert(ref.Namespace)
+	}
 	for _, ref := range slices.SortedFunc(maps.Keys(found), kube.Ref.Compare) {
-		o.Data = append(o.Data, found[ref])
+		if !isNamespace(ref) || withClaims.Has(ref.Name) {
+			o.Data = append(o.Data, found[ref])
+		}
 	}
 	return nil
 }
@@ -95,6 +103,7 @@ func (f *family) list(ctx context.Context, namespace string, found map[kube.Ref]
 	if namespace == "" {
 		kinds[volumeKind] = volumeResource
 		kinds[crdKind] = crdResource
+		kinds[namespaceKind] = namespaceResource
 	}
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		items, err := f.client.ListMetadata(ctx, kinds[kind], namespace, "")

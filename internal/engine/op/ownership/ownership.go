@@ -105,7 +105,7 @@ type Operation struct {
 	// Failed are the objects of a later revision that did not succeed, which a rollback would delete.
 	Failed []kube.Ref
 	// Next are the objects of the new manifest, which are not known if it is Unrendered.
-	// It may have more if it is Incomplete.
+	// It may have more or fewer if it is Incomplete.
 	Next                   []kube.Ref
 	Unrendered, Incomplete bool
 	// Policies are the objects to which the manifest itself gives a resource policy.
@@ -120,6 +120,17 @@ type Operation struct {
 	IdleHooks []kube.Ref
 	// Sets are the StatefulSets of the new manifest.
 	Sets map[kube.Ref]StatefulSet
+}
+
+// doubtful lists the objects that may hold or own data, and that only an incomplete render says will stay as they are.
+func (o Operation) doubtful() []kube.Ref {
+	if !o.Incomplete {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(o.Stored), func(ref kube.Ref) bool {
+		mayLoseData := HoldsData(ref) || isNamespace(ref) || isStatefulSet(ref) || isCustom(ref)
+		return !mayLoseData || !slices.Contains(o.Next, ref)
+	})
 }
 
 // replaces lists the hooks whose objects Helm deletes. It never deletes a CRD that is a hook.
@@ -195,7 +206,7 @@ func ownedBy(release string) string { return "it now belongs to Helm release " +
 
 func stays(ref kube.Ref, why string) string { return fmt.Sprintf("%s stays, because %s", ref, why) }
 
-func isNamespace(ref kube.Ref) bool { return ref.Group == "" && ref.Kind == "Namespace" }
+func isNamespace(ref kube.Ref) bool { return ref.Group == "" && ref.Kind == namespaceKind }
 
 func isCRD(ref kube.Ref) bool {
 	return ref.Group == "apiextensions.k8s.io" && ref.Kind == "CustomResourceDefinition"

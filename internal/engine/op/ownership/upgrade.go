@@ -91,6 +91,7 @@ func PlanUpgrade(observed Observed, rules Rules) UpgradePlan {
 				fates.mayGo[ref] = u.mayDrop[ref][0]
 			}
 		}
+		u.guardDoubt(ref, fates)
 		if move := u.move(ref); move != "" && !rules.TakeOwnership {
 			moves = append(moves, move)
 		}
@@ -132,6 +133,8 @@ type upgrades struct {
 	droppers, mayDrop map[kube.Ref][]string
 	// holders have it in their new manifest. adopters do too, and not in their stored one.
 	holders, adopters map[kube.Ref][]string
+	// doubters have it in a manifest that an action's output may yet change.
+	doubters map[kube.Ref][]string
 	// rollbacks are the adopters that would delete it if they failed.
 	rollbacks                 map[kube.Ref][]string
 	policies, crds, idleHooks sets.Set[kube.Ref]
@@ -146,7 +149,8 @@ func indexUpgrades(observed Observed, rules Rules) upgrades {
 		Observed: observed, Rules: rules, kinds: sets.New[string](),
 		policies: sets.New[kube.Ref](), crds: sets.New[kube.Ref](), idleHooks: sets.New[kube.Ref](),
 	}
-	for _, index := range []*map[kube.Ref][]string{&u.droppers, &u.mayDrop, &u.holders, &u.adopters, &u.rollbacks} {
+	indexes := []*map[kube.Ref][]string{&u.droppers, &u.mayDrop, &u.holders, &u.adopters, &u.doubters, &u.rollbacks}
+	for _, index := range indexes {
 		*index = map[kube.Ref][]string{}
 	}
 	for _, operation := range observed.Operations {
@@ -165,6 +169,9 @@ func indexUpgrades(observed Observed, rules Rules) upgrades {
 			u.unrendered = append(u.unrendered, operation.Release)
 		}
 		add(u.mayDrop, sets.New(operation.Failed...).Difference(stored))
+		if rules.KeepData {
+			add(u.doubters, sets.New(operation.doubtful()...))
+		}
 		add(u.holders, next)
 		add(u.adopters, next.Difference(stored))
 		if operation.Installed {
@@ -213,6 +220,17 @@ func (u upgrades) keepsAsData(ref kube.Ref) bool {
 		!slices.ContainsFunc(deleters, func(release string) bool { return u.reasonToKeep(ref, release) != "" })
 }
 
+// guardDoubt prepares for an object to go or shrink after all. Only the run will show whether it does.
+func (u upgrades) guardDoubt(ref kube.Ref, fates *fates) {
+	switch doubters := u.doubters[ref]; {
+	case len(doubters) == 0, isNamespace(ref):
+	case !HoldsData(ref):
+		fates.mayGo[ref] = doubters[0]
+	case !u.Live[ref].Keep:
+		fates.keep(ref, false)
+	}
+}
+
 // isSpared is for an object that stays, with nothing to say of it.
 func (u upgrades) isSpared(ref kube.Ref) bool {
 	return u.Live[ref].Spared || u.Gives[ref] != "" || u.idleHooks.Has(ref)
@@ -232,6 +250,9 @@ func (u upgrades) protection(ref kube.Ref) (protection Protection, warning strin
 	if holders := u.holders[ref]; len(holders) > 0 {
 		protection.For = holders[len(holders)-1]
 		protection.Adopts = slices.Contains(u.adopters[ref], protection.For)
+		if HoldsData(ref) || isNamespace(ref) {
+			deleters = append(deleters, u.doubters[ref]...)
+		}
 		if len(deleters) > 0 {
 			protection.Until = slices.Concat(deleters, holders)
 		}

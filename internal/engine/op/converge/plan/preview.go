@@ -82,7 +82,7 @@ func (p *Plan) checkObstacles(component desired.Component, report *drift.Report)
 }
 
 // checkLosses refuses a CRD that would take fields from resources, but for those that a stack's
-// earlier packages rewrite.
+// earlier packages take out.
 func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losses []drift.FieldLoss) {
 	if !want.Params.KeepData {
 		p.warnAll(drift.LossWarnings(losses))
@@ -96,9 +96,7 @@ func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losse
 	}
 	for _, loss := range losses {
 		loss.Fields = slices.DeleteFunc(slices.Clone(loss.Fields), func(field drift.LostField) bool {
-			return slices.ContainsFunc(want.Supply.Changes, func(change drift.Change) bool {
-				return change.Ref == field.Resource
-			})
+			return slices.ContainsFunc(want.Supply.Changes, field.GoesWith)
 		})
 		p.refuseAs(stackitem.ForGood, loss.Err(replaced))
 	}
