@@ -29,6 +29,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 		}
 	}
 	work := imagelist.Unfinished{Collect: p.Collect, Blobs: p.Garbage, Manifests: slices.Clone(p.Postponed)}
+	work.Unknown = seen.Unfinished.Unknown
 	for _, deletion := range p.Deletions {
 		work.Manifests = append(work.Manifests, imagelist.Image{
 			Repository: deletion.Repository, Digest: deletion.Digest, Tags: deletion.Tags,
@@ -62,7 +63,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 		for blob := range removed {
 			freed += p.Garbage[blob]
 		}
-		work = imagelist.Unfinished{Manifests: p.Postponed}
+		work = imagelist.Unfinished{Manifests: p.Postponed, Unknown: work.Unknown}
 		return work.Save(ctx, r.client.Typed)
 	})
 }

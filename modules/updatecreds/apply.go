@@ -107,7 +107,7 @@ func (u *update) begin(ctx context.Context, s *observed, entry journal) error {
 			return err
 		}
 	}
-	if err := u.saveJournal(ctx, entry); err != nil {
+	if err := u.saveJournal(ctx, entry, s.journal); err != nil {
 		return err
 	}
 	if stateIsStale && !onlyInJournal {

@@ -2,23 +2,20 @@ package updatecreds
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
-const (
-	journalFormat = 1
-	journalKey    = "rotation.json"
-)
+var journalFormat = document.Format[journal]{
+	Number: 1, Label: "zarf-ansible/rotation", Key: "rotation.json",
+	Cure: "it describes an unfinished update, so delete it, and run the task with force: true",
+}
 
 // journal is stored from before an update's first write until after its last, since zarf saves its state last of all.
 // docs/reference/stored-formats.md defines the format.
@@ -26,6 +23,8 @@ type journal struct {
 	Format int `json:"format"`
 	intent
 	Claims []store.Claim `json:"claims,omitempty"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 func (u *update) secrets() typedcorev1.SecretInterface {
@@ -36,46 +35,31 @@ func (u *update) journalName() string { return "zarf-ansible-rotation." + u.serv
 
 // loadJournal returns nil if no update is unfinished.
 func (u *update) loadJournal(ctx context.Context) (*journal, error) {
-	where := "the Secret " + state.ZarfNamespaceName + "/" + u.journalName()
-	secret, err := u.secrets().Get(ctx, u.journalName(), metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", where, err)
+	loaded, err := journalFormat.Get(ctx, u.client.Typed, u.journalName())
+	if loaded == nil {
+		return nil, err
 	}
-	loaded := &journal{}
-	err = json.Unmarshal(secret.Data[journalKey], loaded)
-	switch {
-	case loaded.Format > journalFormat:
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
-			"a newer airgap.zarf wrote it; upgrade the collection",
-			where, loaded.Format, journalFormat)
-	case err != nil, loaded.Format != journalFormat, u.service != agent && loaded.Login.Address == "":
-		return nil, fmt.Errorf("%s, which describes an unfinished update, "+
-			"is damaged; delete it, and run the task with force: true", where)
+	if u.service != agent && loaded.Login.Address == "" {
+		return nil, journalFormat.Damaged(document.Where(u.journalName()))
 	}
 	u.task.Secrets.Add(loaded.secrets()...)
 	return loaded, nil
 }
 
-func (u *update) saveJournal(ctx context.Context, entry journal) error {
-	entry.Format = journalFormat
-	data, err := json.Marshal(entry)
-	if err != nil {
-		return err
+// saveJournal replaces the earlier one, which may be nil.
+func (u *update) saveJournal(ctx context.Context, entry journal, earlier *journal) error {
+	entry.Format = journalFormat.Number
+	if earlier != nil {
+		entry.Unknown = earlier.Unknown
 	}
-	secret := applycorev1.Secret(u.journalName(), state.ZarfNamespaceName).WithType(corev1.SecretTypeOpaque).
-		WithLabels(map[string]string{"zarf-ansible/rotation": "true"}).WithData(map[string][]byte{journalKey: data})
-	if _, err := u.secrets().
-		Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true}); err != nil {
-		return fmt.Errorf("saving the new credentials before they are applied: %w", err)
+	if err := journalFormat.Apply(ctx, u.client.Typed, u.journalName(), &entry, nil); err != nil {
+		return fmt.Errorf("the new credentials must be stored before they are applied: %w", err)
 	}
 	return nil
 }
 
 func (u *update) closeJournal(ctx context.Context) error {
-	if err := u.secrets().Delete(ctx, u.journalName(), metav1.DeleteOptions{}); err != nil &&
-		!apierrors.IsNotFound(err) {
+	if err := document.Delete(ctx, u.client.Typed, u.journalName()); err != nil {
 		return fmt.Errorf("marking the update as finished: %w", err)
 	}
 	return nil

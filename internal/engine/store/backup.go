@@ -3,25 +3,24 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
-	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
-const (
-	backupFormat = 1
-	backupPrefix = "zarf-ansible-backup."
-	backupLabel  = "zarf-ansible/backup"
-	backupKey    = "backup.json.gz"
-)
+const backupPrefix = "zarf-ansible-backup."
+
+var backupFormat = document.Format[backup]{
+	Number: 1, Label: "zarf-ansible/backup", Key: "backup.json.gz",
+	Cure: "delete it, which loses only fields that a newer zarf had added",
+}
 
 // backup is a record or a state from before the linked zarf dropped the fields that it does not know. It holds
 // secrets, so it has a Secret of its own, which the original owns, and is never among the receipts.
@@ -75,18 +74,9 @@ func getSecret(ctx context.Context, zarf *cluster.Cluster, name string) (*corev1
 }
 
 func openBackup(secret *corev1.Secret) ([]byte, error) {
-	var kept backup
-	text, err := versionskew.Inflate(secret.Data[backupKey])
-	if err == nil {
-		err = json.Unmarshal(text, &kept)
-	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the Secret zarf/%s is damaged (%w); delete it, "+
-			"which loses only fields that a newer zarf had added", secret.Name, err)
-	case kept.Format > backupFormat:
-		return nil, fmt.Errorf("the Secret zarf/%s has format %d, and this module reads up to %d; "+
-			"upgrade the collection", secret.Name, kept.Format, backupFormat)
+	kept, err := backupFormat.Open(secret)
+	if err != nil {
+		return nil, err
 	}
 	return kept.Document, nil
 }
@@ -96,30 +86,13 @@ func (s *stored) backUp(ctx context.Context) error {
 	if s.withUnknown == nil {
 		return nil
 	}
-	text, err := json.Marshal(backup{Format: backupFormat, Document: s.withUnknown})
-	if err != nil {
-		return err
-	}
-	compressed, err := versionskew.Deflate(text)
-	if err != nil {
-		return err
-	}
-	secret := applycorev1.Secret(backupPrefix+s.name, s.secret.Namespace).WithType(corev1.SecretTypeOpaque).
-		WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").WithKind("Secret").WithName(s.name).
-			WithUID(s.secret.UID)).
-		WithLabels(map[string]string{backupLabel: "true"}).WithData(map[string][]byte{backupKey: compressed})
-	_, err = zarfsecret.In(s.zarf).Apply(ctx, secret, metav1.ApplyOptions{FieldManager: "zarf-ansible", Force: true})
-	return err
+	content := &backup{Format: backupFormat.Number, Document: s.withUnknown}
+	return backupFormat.Apply(ctx, s.zarf.Clientset, backupPrefix+s.name, content, s.secret)
 }
 
 func (s *stored) deleteBackup(ctx context.Context) error {
 	if !s.hasBackup {
 		return nil
 	}
-	err := zarfsecret.In(s.zarf).
-		Delete(ctx, backupPrefix+s.name, metav1.DeleteOptions{})
-	if !apierrors.IsNotFound(err) {
-		return err
-	}
-	return nil
+	return document.Delete(ctx, s.zarf.Clientset, backupPrefix+s.name)
 }

@@ -18,7 +18,7 @@ func TestBackupFormats(t *testing.T) {
 	open := func(text []byte) ([]byte, error) {
 		compressed, err := versionskew.Deflate(text)
 		assert.NilError(t, err)
-		return openBackup(&corev1.Secret{Data: map[string][]byte{backupKey: compressed}})
+		return openBackup(&corev1.Secret{Data: map[string][]byte{"backup.json.gz": compressed}})
 	}
 	document, err := open(sample)
 	assert.NilError(t, err)

@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -18,8 +19,9 @@ type Contents struct {
 	// Record is zarf's record of the package with every phase in it, or nil.
 	Record *state.DeployedPackage
 	// Outputs is as stored. Read one through Output.
-	Outputs    Outputs
-	newOutputs bool
+	Outputs       Outputs
+	newOutputs    bool
+	besideOutputs document.Unknown
 }
 
 // Unfinished says that a run has begun and not committed.

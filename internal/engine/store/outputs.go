@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,24 +11,19 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
-
 	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
-const (
-	outputsFormat = 1
-	outputsLabel  = "zarf-ansible/outputs"
-	outputsKey    = "outputs.json"
-	// outputInput starts the name under which a receipt holds an output's hash. The stored value is believed only while
-	// that matches, so any deploy that did not store it afresh has outdated it.
-	outputInput = "output "
-)
+// outputInput starts the name under which a receipt holds an output's hash. The stored value is believed only while
+// that matches, so any deploy that did not store it afresh has outdated it.
+const outputInput = "output "
+
+var outputsFormat = document.Format[storedOutputs]{
+	Number: 1, Label: "zarf-ansible/outputs", Key: "outputs.json", Cure: "delete it, which costs one deploy",
+}
 
 // Output is the value that an action gave a variable.
 type Output struct {
@@ -43,6 +37,8 @@ type Outputs map[string]map[string]Output
 type storedOutputs struct {
 	Format  int     `json:"format"`
 	Outputs Outputs `json:"outputs"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 // Output returns an output that the receipt with this key vouches for.
@@ -90,35 +86,18 @@ func (s Store) outputsFile() string {
 	return strings.TrimSuffix(receipt.OnHost(s.Env, s.Subject).Path(), ".json") + ".outputs"
 }
 
-func (s Store) loadOutputs(ctx context.Context) (Outputs, error) {
-	if s.Client == nil {
-		text, err := os.ReadFile(s.outputsFile())
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("reading the outputs: %w", err)
-		}
-		return parseOutputs(text, "the outputs file "+s.outputsFile())
+// loadOutputs returns nil if none are stored.
+func (s Store) loadOutputs(ctx context.Context) (*storedOutputs, error) {
+	if s.Client != nil {
+		return outputsFormat.Get(ctx, s.Client.Typed, s.outputsSecret())
 	}
-	secret, err := getSecret(ctx, s.Client.Zarf, s.outputsSecret())
-	if err != nil {
-		return nil, fmt.Errorf("reading the outputs: %w", err)
-	} else if secret == nil {
+	text, err := os.ReadFile(s.outputsFile())
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the outputs: %w", err)
 	}
-	return parseOutputs(secret.Data[outputsKey], "the outputs Secret zarf/"+secret.Name)
-}
-
-func parseOutputs(text []byte, where string) (Outputs, error) {
-	var stored storedOutputs
-	switch err := json.Unmarshal(text, &stored); {
-	case stored.Format > outputsFormat:
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
-			"a newer airgap.zarf wrote it; upgrade the collection", where, stored.Format, outputsFormat)
-	case err != nil, stored.Format != outputsFormat:
-		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
-	}
-	return stored.Outputs, nil
+	return outputsFormat.Parse(text, "the outputs file "+s.outputsFile())
 }
 
 // saveOutputs drops those that no receipt names any more, and writes only if something has changed.
@@ -139,25 +118,25 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 	} else if len(kept) == 0 {
 		return s.deleteOutputs(ctx)
 	}
-	text, err := json.Marshal(storedOutputs{Format: outputsFormat, Outputs: kept})
+	content := &storedOutputs{Format: outputsFormat.Number, Outputs: kept, Unknown: contents.besideOutputs}
+	if s.Client != nil {
+		return s.applyOutputs(ctx, content)
+	}
+	text, err := document.Marshal(content)
 	if err != nil {
 		return err
 	}
-	if s.Client == nil {
-		return replaceFile(ctx, s.outputsFile(), text)
-	}
-	return s.applyOutputs(ctx, text)
+	return replaceFile(ctx, s.outputsFile(), text)
 }
 
 // applyOutputs makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
-func (s Store) applyOutputs(ctx context.Context, text []byte) error {
-	if !zarfsecret.Fits(text) {
+func (s Store) applyOutputs(ctx context.Context, content *storedOutputs) error {
+	err := outputsFormat.ApplyOwned(ctx, s.Client.Typed, s.outputsSecret(), content, record.SecretName(s.Subject))
+	if errors.Is(err, document.ErrTooLarge) {
 		return errors.New("the outputs exceed the 1 MiB that a Secret holds; " +
 			"ask for fewer, or have the action write a file")
 	}
-	secret := applycorev1.Secret(s.outputsSecret(), "zarf").WithLabels(map[string]string{outputsLabel: "true"}).
-		WithData(map[string][]byte{outputsKey: text})
-	return zarfsecret.ApplyOwned(ctx, s.Client.Zarf, secret, record.SecretName(s.Subject))
+	return err
 }
 
 func (s Store) deleteOutputs(ctx context.Context) error {
@@ -167,11 +146,7 @@ func (s Store) deleteOutputs(ctx context.Context) error {
 		}
 		return os.Remove(s.outputsFile())
 	}
-	if err := zarfsecret.In(s.Client.Zarf).
-		Delete(ctx, s.outputsSecret(), metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
-		return err
-	}
-	return nil
+	return document.Delete(ctx, s.Client.Typed, s.outputsSecret())
 }
 
 func replaceFile(ctx context.Context, path string, text []byte) error {

@@ -13,13 +13,14 @@ import (
 func TestOutputsFormats(t *testing.T) {
 	sample, err := os.ReadFile("testdata/outputs-format-1.json")
 	assert.NilError(t, err)
-	outputs, err := parseOutputs(sample, "it")
+	stored, err := outputsFormat.Parse(sample, "it")
 	assert.NilError(t, err)
+	outputs := stored.Outputs
 	assert.DeepEqual(t, outputs, Outputs{"db": {"DB_HOST": {Value: "db.shop.svc"}, "DB_PASSWORD": {Value: "example", Sensitive: true}}})
 
-	_, err = parseOutputs(bytes.Replace(sample, []byte(`"format": 1`), []byte(`"format": 2`), 1), "it")
+	_, err = outputsFormat.Parse(bytes.Replace(sample, []byte(`"format": 1`), []byte(`"format": 2`), 1), "it")
 	assert.ErrorContains(t, err, "has format 2")
-	_, err = parseOutputs(sample[:20], "it")
+	_, err = outputsFormat.Parse(sample[:20], "it")
 	assert.ErrorContains(t, err, "is damaged")
 }
 

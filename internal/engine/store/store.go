@@ -52,8 +52,11 @@ func (s Store) Load(ctx context.Context, order []string) (contents Contents, err
 		return Contents{}, cmp.Or(err, receiptsErr)
 	}
 	if mentionsOutputs(contents.Receipts) {
-		if contents.Outputs, err = s.loadOutputs(ctx); err != nil {
+		stored, err := s.loadOutputs(ctx)
+		if err != nil {
 			return Contents{}, err
+		} else if stored != nil {
+			contents.Outputs, contents.besideOutputs = stored.Outputs, stored.Unknown
 		}
 	}
 	contents.Record, err = record.WithBackup(contents.Record, contents.Receipts, order)

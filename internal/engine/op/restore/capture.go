@@ -5,7 +5,6 @@ package restore
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
@@ -32,9 +32,9 @@ func Capture(
 	point := &history.Point{}
 	valid := maps.Clone(contents.Receipts.Receipts)
 	maps.DeleteFunc(valid, func(key string, _ *receipt.Receipt) bool { return contents.Receipt(key) == nil })
-	text, err := json.Marshal(history.Point{Record: contents.Record, Receipts: valid})
+	text, err := document.Marshal(history.Point{Record: contents.Record, Receipts: valid})
 	if err == nil {
-		err = json.Unmarshal(text, point)
+		err = document.Unmarshal(text, point)
 	}
 	if err != nil || point.Record == nil {
 		return point, err

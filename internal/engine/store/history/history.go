@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
@@ -52,6 +53,8 @@ type Entry struct {
 	Origin *Origin `json:"origin,omitempty"`
 	// Point is set for a run that succeeded, unless it is an init's or there was no room for it.
 	Point *Point `json:"point,omitempty"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 // Origin is what a deploy started from, and what it set out to add.
@@ -105,6 +108,8 @@ type History struct {
 	Namespace string `json:"namespace,omitempty"`
 	// Entries are newest first. Past Length, there is only what a rollback may still need.
 	Entries []*Entry `json:"entries"`
+
+	Unknown document.Unknown `json:"-"`
 
 	spared *Entry
 }

@@ -17,14 +17,17 @@ import (
 func openText(t *testing.T, text []byte) (*History, error) {
 	data, err := versionskew.Deflate(text)
 	assert.NilError(t, err)
-	return open(&corev1.Secret{Data: map[string][]byte{secretKey: data}})
+	return format.Open(&corev1.Secret{Data: map[string][]byte{"history.json.gz": data}})
 }
 
 func saved(t *testing.T, h *History) *History {
-	data, err := h.pack()
-	assert.NilError(t, err)
-	assert.Assert(t, len(data) <= corev1.MaxSecretSize)
-	opened, err := open(&corev1.Secret{Data: map[string][]byte{secretKey: data}})
+	var data map[string][]byte
+	assert.NilError(t, h.fitting(func() (err error) {
+		data, err = format.Pack(h)
+		return err
+	}))
+	assert.Assert(t, len(data[format.Key]) <= corev1.MaxSecretSize)
+	opened, err := format.Open(&corev1.Secret{Data: data})
 	assert.NilError(t, err)
 	return opened
 }
@@ -57,7 +60,7 @@ func TestAHistoryThatCannotBeReadNamesTheCure(t *testing.T) {
 }
 
 func TestFailuresDoNotPushOutTheLastGoodDeploy(t *testing.T) {
-	h := &History{Format: format}
+	h := &History{Format: 1}
 	add := func(outcome string) {
 		h.Add(&Entry{Deploy: Deploy{Outcome: outcome}}, time.Time{})
 		h = saved(t, h)
@@ -74,7 +77,7 @@ func TestFailuresDoNotPushOutTheLastGoodDeploy(t *testing.T) {
 }
 
 func TestTheOldestPointsMakeRoom(t *testing.T) {
-	h, random := &History{Format: format}, rand.NewChaCha8([32]byte{})
+	h, random := &History{Format: 1}, rand.NewChaCha8([32]byte{})
 	for range 3 {
 		noise := make([]byte, corev1.MaxSecretSize*2/5)
 		_, _ = random.Read(noise)

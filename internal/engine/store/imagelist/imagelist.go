@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
 // List is one package's.
@@ -21,6 +22,8 @@ type List struct {
 	Mirrored bool `json:"mirrored,omitempty"`
 	// Versions that were deployed are in the order in which they last ran, the oldest first.
 	Versions []Version `json:"versions"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 // Version is what was pushed for all builds of one version.
@@ -33,6 +36,8 @@ type Version struct {
 	// Deployed says that a deploy of it has succeeded.
 	Deployed bool    `json:"deployed,omitempty"`
 	Images   []Image `json:"images,omitempty"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 // Image is one image, and where it is in the registry.
@@ -47,6 +52,8 @@ type Image struct {
 	Digest string `json:"digest,omitempty"`
 	// Replaced says that a later build of the version has another image of this name.
 	Replaced bool `json:"replaced,omitempty"`
+
+	Unknown document.Unknown `json:"-"`
 }
 
 // Locate says where zarf pushes an image. digest may be empty.

@@ -9,6 +9,7 @@ import (
 	"gotest.tools/v3/assert"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
@@ -20,21 +21,26 @@ func secretOf(t *testing.T, text []byte) *corev1.Secret {
 }
 
 func TestSamplesOpenWithEveryField(t *testing.T) {
-	for sample, into := range map[string]any{"list-format-1.json": &List{}, "unfinished-format-1.json": &Unfinished{}} {
-		text, err := os.ReadFile("testdata/" + sample)
-		assert.NilError(t, err)
-		assert.NilError(t, decode(secretOf(t, text), into))
-		written, err := json.Marshal(into)
-		assert.NilError(t, err)
-		var want bytes.Buffer
-		assert.NilError(t, json.Compact(&want, text))
-		assert.Equal(t, string(written), want.String())
-	}
+	opensWhole(t, format, "list-format-1.json")
+	opensWhole(t, unfinishedFormat, "unfinished-format-1.json")
+}
+
+func opensWhole[T any](t *testing.T, format document.Format[T], sample string) {
+	text, err := os.ReadFile("testdata/" + sample)
+	assert.NilError(t, err)
+	opened, err := format.Open(secretOf(t, text))
+	assert.NilError(t, err)
+	written, err := json.Marshal(opened)
+	assert.NilError(t, err)
+	var want bytes.Buffer
+	assert.NilError(t, json.Compact(&want, text))
+	assert.Equal(t, string(written), want.String())
 }
 
 func TestWhatCannotBeRead(t *testing.T) {
 	for text, want := range map[string]string{`{"format":2}`: "upgrade the collection", `{"format":1,"versions":3}`: "is damaged", `{`: "is damaged"} {
-		assert.ErrorContains(t, decode(secretOf(t, []byte(text)), &List{}), want)
+		_, err := format.Open(secretOf(t, []byte(text)))
+		assert.ErrorContains(t, err, want)
 	}
 }
 

@@ -14,19 +14,27 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-// label marks the Secrets that hold lists. Nothing owns them, so they outlive their packages.
-const label = "zarf-ansible/images"
+const (
+	secretKey = "images.json.gz"
+	cure      = "delete it. docs/reference/stored-formats.md says what is then forgotten"
+)
+
+// Nothing owns a list's Secret, so it outlives its package.
+var format = document.Format[List]{Number: 1, Label: "zarf-ansible/images", Key: secretKey, Cure: cure}
 
 // Of returns the empty list of a package's deploys.
 func Of(subject receipt.Subject) *List {
-	return &List{Format: format, Package: subject.Package, Namespace: subject.Namespace}
+	return &List{Format: format.Number, Package: subject.Package, Namespace: subject.Namespace}
 }
 
 // OfMirrored returns the empty list of what is mirrored of a package.
-func OfMirrored(name string) *List { return &List{Format: format, Package: name, Mirrored: true} }
+func OfMirrored(name string) *List {
+	return &List{Format: format.Number, Package: name, Mirrored: true}
+}
 
 // Subject is the package that the list is about.
 func (l *List) Subject() receipt.Subject {
@@ -49,8 +57,11 @@ func (l *List) Empty() bool {
 // Update fills an empty list with what is stored, edits it, and stores it if that made a difference.
 // The caller holds the package's Lease, or a prune's.
 func (l *List) Update(ctx context.Context, client kubernetes.Interface, edit func(*List)) error {
-	if err := read(ctx, client, l.secretName(), l); err != nil {
+	stored, err := format.Get(ctx, client, l.secretName())
+	if err != nil {
 		return err
+	} else if stored != nil {
+		*l = *stored
 	}
 	wasEmpty := l.Empty()
 	before, errBefore := json.Marshal(l)
@@ -60,11 +71,11 @@ func (l *List) Update(ctx context.Context, client kubernetes.Interface, edit fun
 		return err
 	}
 	if l.Empty() {
-		return client.CoreV1().Secrets(state.ZarfNamespaceName).Delete(ctx, l.secretName(), metav1.DeleteOptions{})
+		return document.Delete(ctx, client, l.secretName())
 	}
 	for {
-		err := write(ctx, client, l.secretName(), map[string]string{label: "true"}, l)
-		if !errors.Is(err, errTooLarge) || len(l.Versions) == 1 {
+		err := format.Apply(ctx, client, l.secretName(), l, nil)
+		if !errors.Is(err, document.ErrTooLarge) || len(l.Versions) == 1 {
 			return err
 		}
 		l.Versions = l.Versions[1:]
@@ -81,14 +92,13 @@ func Learn(ctx context.Context, in store.Store, contents store.Contents) error {
 
 // All reads every list.
 func All(ctx context.Context, client kubernetes.Interface) ([]*List, error) {
-	secrets, err := client.CoreV1().Secrets(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{LabelSelector: label})
+	secrets, err := client.CoreV1().Secrets(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{LabelSelector: format.Label})
 	if err != nil {
 		return nil, fmt.Errorf("listing the packages' images: %w", err)
 	}
 	imageLists := make([]*List, len(secrets.Items))
 	for i := range secrets.Items {
-		imageLists[i] = &List{}
-		if err := decode(&secrets.Items[i], imageLists[i]); err != nil {
+		if imageLists[i], err = format.Open(&secrets.Items[i]); err != nil {
 			return nil, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 )
 
@@ -21,22 +22,28 @@ type Unfinished struct {
 	// Collect says that garbage is to be collected, and Blobs has the sizes of that garbage, by digest.
 	Collect bool             `json:"collect,omitempty"`
 	Blobs   map[string]int64 `json:"blobs,omitempty"`
+
+	Unknown document.Unknown `json:"-"`
 }
+
+var unfinishedFormat = document.Format[Unfinished]{Number: 1, Key: secretKey, Cure: cure}
 
 // LoadUnfinished returns nothing to do if no prune has run.
 func LoadUnfinished(ctx context.Context, client kubernetes.Interface) (Unfinished, error) {
-	var work Unfinished
-	err := read(ctx, client, maintenance.Prune, &work)
-	return work, err
+	work, err := unfinishedFormat.Get(ctx, client, maintenance.Prune)
+	if work == nil {
+		return Unfinished{}, err
+	}
+	return *work, nil
 }
 
 // Save leaves out the smallest blobs if it must: their sizes serve only to count the bytes freed.
 func (u Unfinished) Save(ctx context.Context, client kubernetes.Interface) error {
-	u.Format = format
+	u.Format = unfinishedFormat.Number
 	u.Blobs = maps.Clone(u.Blobs)
 	for {
-		err := write(ctx, client, maintenance.Prune, nil, u)
-		if !errors.Is(err, errTooLarge) || len(u.Blobs) == 0 {
+		err := unfinishedFormat.Apply(ctx, client, maintenance.Prune, &u, nil)
+		if !errors.Is(err, document.ErrTooLarge) || len(u.Blobs) == 0 {
 			return err
 		}
 		bySize := slices.SortedFunc(maps.Keys(u.Blobs), func(a, b string) int {

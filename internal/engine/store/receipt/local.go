@@ -3,7 +3,6 @@ package receipt
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
 // File keeps the receipts in a file of this user's, for a package that needs no cluster.
@@ -43,6 +43,10 @@ func (f File) Save(_ context.Context, set *Set) error {
 	if set.empty() {
 		return f.Forget()
 	}
+	text, err := document.Marshal(set)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
 		return explainLocal(err)
 	}
@@ -50,7 +54,8 @@ func (f File) Save(_ context.Context, set *Set) error {
 	if err != nil {
 		return explainLocal(err)
 	}
-	if err := errors.Join(json.NewEncoder(file).Encode(set), file.Sync(), file.Close()); err != nil {
+	_, err = file.Write(text)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return explainLocal(err)
 	}
 	return explainLocal(os.Rename(file.Name(), f.path))

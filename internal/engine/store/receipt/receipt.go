@@ -6,19 +6,18 @@ package receipt
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
-	"reflect"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
-// Format is the major version of the stored form. Within it the form only grows.
-const Format = 1
+var format = document.Format[Set]{
+	Number: 1, Label: "zarf-ansible/receipts", Key: "receipts.json.gz", Cure: "delete it, which costs one deploy",
+}
 
 // Set holds the receipts of one package, under one namespace override.
 type Set struct {
@@ -34,7 +33,7 @@ type Set struct {
 	// Receipts are keyed by Key.
 	Receipts map[string]*Receipt `json:"receipts"`
 
-	unknown map[string]json.RawMessage
+	Unknown document.Unknown `json:"-"`
 }
 
 // Receipt vouches for one component, in the cluster or on one host.
@@ -67,7 +66,7 @@ type Receipt struct {
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
 	Sensitive []string `json:"sensitive,omitempty"`
 
-	unknown map[string]json.RawMessage
+	Unknown document.Unknown `json:"-"`
 }
 
 // Void makes sure that a receipt exists and vouches for nothing.
@@ -81,7 +80,7 @@ func (s *Set) Void(key string) {
 // Put replaces a receipt, and keeps the fields that only a newer module knows.
 func (s *Set) Put(key string, receipt Receipt) {
 	if earlier := s.Receipts[key]; earlier != nil {
-		receipt.unknown = earlier.unknown
+		receipt.Unknown = earlier.Unknown
 	}
 	s.Receipts[key] = &receipt
 }
@@ -100,76 +99,21 @@ func (s *Set) VoidEverywhere(component string) {
 	}
 }
 
-// UnmarshalJSON keeps the fields that it does not know.
-func (s *Set) UnmarshalJSON(data []byte) (err error) {
-	type plain Set
-	s.unknown, err = decodeKeeping(data, (*plain)(s))
-	return err
-}
-
-// MarshalJSON writes back the fields that it did not know.
-func (s *Set) MarshalJSON() ([]byte, error) {
-	type plain Set
-	return encodeWith((*plain)(s), s.unknown)
-}
-
-// UnmarshalJSON keeps the fields that it does not know.
-func (r *Receipt) UnmarshalJSON(data []byte) (err error) {
-	type plain Receipt
-	r.unknown, err = decodeKeeping(data, (*plain)(r))
-	return err
-}
-
-// MarshalJSON writes back the fields that it did not know.
-func (r *Receipt) MarshalJSON() ([]byte, error) {
-	type plain Receipt
-	return encodeWith((*plain)(r), r.unknown)
-}
-
-func decodeKeeping(data []byte, known any) (map[string]json.RawMessage, error) {
-	var unknown map[string]json.RawMessage
-	if err := json.Unmarshal(data, &unknown); err != nil {
-		return nil, err
-	}
-	for field := range reflect.TypeOf(known).Elem().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		delete(unknown, name)
-	}
-	return unknown, json.Unmarshal(data, known)
-}
-
-func encodeWith(known any, unknown map[string]json.RawMessage) ([]byte, error) {
-	data, err := json.Marshal(known)
-	if err != nil || len(unknown) == 0 {
-		return data, err
-	}
-	fields := maps.Clone(unknown)
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return nil, err
-	}
-	return json.Marshal(fields)
-}
-
 // parse reads stored receipts. where names the place, for errors.
-func parse(data []byte, where string) (*Set, error) {
-	var head struct{ Format int }
-	err := json.Unmarshal(data, &head)
-	if err == nil && head.Format > Format {
-		return nil, fmt.Errorf("%s has format %d, and this module reads format %d: "+
-			"a newer airgap.zarf wrote it; upgrade the collection",
-			where, head.Format, Format)
+func parse(text []byte, where string) (*Set, error) {
+	set, err := format.Parse(text, where)
+	if err != nil {
+		return nil, err
 	}
-	set := &Set{}
-	if err != nil || head.Format != Format || json.Unmarshal(data, set) != nil {
-		return nil, fmt.Errorf("%s is damaged; delete it, which costs one deploy", where)
+	return set.usable(where)
+}
+
+func (s *Set) usable(where string) (*Set, error) {
+	if s.Underway != nil && s.Underway.Format > underwayFormat {
+		return nil, document.Newer("the note of an unfinished run in "+where, s.Underway.Format, underwayFormat)
 	}
-	if set.Underway != nil && set.Underway.Format > underwayFormat {
-		return nil, fmt.Errorf("%s has a note of an unfinished run in format %d, and this module reads format %d; "+
-			"upgrade the collection", where, set.Underway.Format, underwayFormat)
+	if s.Receipts == nil {
+		s.Receipts = map[string]*Receipt{}
 	}
-	if set.Receipts == nil {
-		set.Receipts = map[string]*Receipt{}
-	}
-	maps.DeleteFunc(set.Receipts, func(_ string, receipt *Receipt) bool { return receipt == nil })
-	return set, nil
+	return s, nil
 }

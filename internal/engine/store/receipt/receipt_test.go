@@ -11,6 +11,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
 func plainJSON(t *testing.T, data []byte) (plain any) {
@@ -31,14 +32,14 @@ func opensWhole(t *testing.T, sample string) {
 	assert.NilError(t, err)
 	set, err := parse(stored, "the sample")
 	assert.NilError(t, err)
-	assert.Check(t, cmp.Len(set.unknown, 0))
+	assert.Check(t, cmp.Len(set.Unknown, 0))
 	for _, receipt := range set.Receipts {
-		assert.Check(t, cmp.Len(receipt.unknown, 0))
+		assert.Check(t, cmp.Len(receipt.Unknown, 0))
 	}
 	web := set.Receipts[Key("web", "")]
 	assert.Assert(t, web.HasInput("variable MESSAGE", "hello") && !web.HasInput("variable MESSAGE", "other"))
 
-	written, err := json.Marshal(set)
+	written, err := document.Marshal(set)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, plainJSON(t, written), plainJSON(t, stored))
 }
@@ -47,7 +48,7 @@ func TestAWriterKeepsWhatItDoesNotKnow(t *testing.T) {
 	set, err := parse([]byte(`{"format": 1, "later": [1], "receipts": {"web": {"void": true, "newer": {"a": 1}}}}`), "here")
 	assert.NilError(t, err)
 	set.Put("web", Receipt{Identity: "aa"})
-	written, err := json.Marshal(set)
+	written, err := document.Marshal(set)
 	assert.NilError(t, err)
 	assert.Equal(t, string(written), `{"format":1,"later":[1],"package":"","receipts":{"web":{"identity":"aa","newer":{"a":1}}}}`)
 }
@@ -55,7 +56,7 @@ func TestAWriterKeepsWhatItDoesNotKnow(t *testing.T) {
 func TestUnreadableReceiptsNameTheirCure(t *testing.T) {
 	_, err := parse([]byte(`{"format": 2, "receipts": []}`), "here")
 	assert.ErrorContains(t, err, "here has format 2, and this module reads format 1: a newer airgap.zarf wrote it")
-	_, err = parse(inflate([]byte("not gzip")), "here")
+	_, err = parse([]byte("not JSON"), "here")
 	assert.ErrorContains(t, err, "here is damaged; delete it")
 }
 
@@ -90,7 +91,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		written, err := json.Marshal(set)
+		written, err := document.Marshal(set)
 		assert.NilError(t, err)
 		_, err = parse(written, "here")
 		assert.NilError(t, err)

@@ -6,15 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
-	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -70,24 +69,6 @@ func ApplyRecord(ctx context.Context, zarf *cluster.Cluster, deployed *state.Dep
 	}
 	_, err = In(zarf).Apply(ctx, secret.WithData(map[string][]byte{versionskew.RecordKey: text}), metav1.ApplyOptions{
 		FieldManager: cluster.FieldManagerName, Force: true,
-	})
-	return err
-}
-
-// ApplyOwned stores a Secret of ours.
-// If the named one exists it becomes the owner, so that Kubernetes deletes the two together.
-func ApplyOwned(
-	ctx context.Context, zarf *cluster.Cluster, secret *applycorev1.SecretApplyConfiguration, ownerName string,
-) error {
-	owner, err := In(zarf).Get(ctx, ownerName, metav1.GetOptions{})
-	if err == nil {
-		secret.WithOwnerReferences(applymetav1.OwnerReference().WithAPIVersion("v1").
-			WithKind("Secret").WithName(owner.Name).WithUID(owner.UID))
-	} else if !apierrors.IsNotFound(err) {
-		return err
-	}
-	_, err = In(zarf).Apply(ctx, secret.WithType(corev1.SecretTypeOpaque), metav1.ApplyOptions{
-		FieldManager: "zarf-ansible", Force: true,
 	})
 	return err
 }

@@ -5,6 +5,7 @@ package membership
 import (
 	"slices"
 
+	stored "github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
 )
@@ -45,6 +46,8 @@ type Member struct {
 	Needs        []ID              `json:"needs,omitempty"`
 	Requires     document.Requires `json:"requires,omitzero"`
 	ProvidesCRDs []string          `json:"providesCRDs,omitempty"`
+
+	Unknown stored.Unknown `json:"-"`
 }
 
 // Is reports whether a name in a task stands for the member.
@@ -55,6 +58,8 @@ type Stack struct {
 	Format  int      `json:"format"`
 	Name    string   `json:"name"`
 	Members []Member `json:"members"`
+
+	Unknown stored.Unknown `json:"-"`
 
 	resourceVersion string
 }

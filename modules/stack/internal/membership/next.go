@@ -64,6 +64,7 @@ func listed(seen Snapshot, run Run, entry Entry) (_ Member, isMember bool) {
 		member = stored
 	}
 	member.Listed = true
+	member.Unknown = seen.Own.Member(entry.ID).Unknown
 	return member, true
 }
 

@@ -3,24 +3,26 @@ package membership
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
-const (
-	format    = 1
-	namespace = state.ZarfNamespaceName
-	label     = "zarf-ansible/stack"
-	key       = "stack.json"
-)
+const namespace = state.ZarfNamespaceName
+
+var format = document.Format[Stack]{
+	Number: 1, Label: "zarf-ansible/stack", Key: "stack.json",
+	Cure: "delete it, and run its stack again before any other prunes",
+}
 
 var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
 
@@ -32,13 +34,13 @@ func SecretName(stack string) string {
 }
 
 func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, error) {
-	secrets, err := client.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: label})
+	secrets, err := client.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: format.Label})
 	if err != nil {
 		return nil, err
 	}
 	stacks := make([]Stack, len(secrets.Items))
 	for i, secret := range secrets.Items {
-		if stacks[i], err = parse(secret.Data[key], secret.Name); err != nil {
+		if stacks[i], err = parse(secret.Data[format.Key], secret.Name); err != nil {
 			return nil, err
 		}
 		stacks[i].resourceVersion = secret.ResourceVersion
@@ -46,17 +48,15 @@ func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, erro
 	return stacks, nil
 }
 
-func parse(text []byte, secret string) (stack Stack, _ error) {
-	switch err := json.Unmarshal(text, &stack); {
-	case stack.Format > format:
-		return stack, fmt.Errorf("the Secret %s/%s has format %d, "+
-			"and this module reads format %d: a newer airgap.zarf wrote it; upgrade the collection",
-			namespace, secret, stack.Format, format)
-	case err != nil, stack.Format != format, SecretName(stack.Name) != secret:
-		return stack, fmt.Errorf("the Secret %s/%s is damaged; delete it, "+
-			"and run its stack again before any other prunes", namespace, secret)
+func parse(text []byte, secret string) (Stack, error) {
+	stack, err := format.Parse(text, document.Where(secret))
+	if err != nil {
+		return Stack{}, err
 	}
-	return stack, nil
+	if SecretName(stack.Name) != secret {
+		return Stack{}, format.Damaged(document.Where(secret))
+	}
+	return *stack, nil
 }
 
 // Save stores a stack in one request, or deletes one that has no members. If another run has written since the stack
@@ -68,16 +68,16 @@ func Save(ctx context.Context, client kubernetes.Interface, stack Stack) error {
 			Preconditions: &metav1.Preconditions{ResourceVersion: &stack.resourceVersion},
 		})
 	}
-	stack.Format = format
-	text, err := json.Marshal(stack)
+	stack.Format = format.Number
+	data, err := format.Pack(&stack)
 	if err != nil {
 		return err
 	}
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
-			Name: name, Labels: map[string]string{label: "true"}, ResourceVersion: stack.resourceVersion,
+			Name: name, Labels: map[string]string{format.Label: "true"}, ResourceVersion: stack.resourceVersion,
 		},
-		Data: map[string][]byte{key: text},
+		Data: data,
 	}
 	if stack.resourceVersion != "" {
 		_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
