@@ -92,7 +92,8 @@ func Learn(ctx context.Context, in store.Store, contents store.Contents) error {
 
 // All reads every list.
 func All(ctx context.Context, client kubernetes.Interface) ([]*List, error) {
-	secrets, err := client.CoreV1().Secrets(state.ZarfNamespaceName).List(ctx, metav1.ListOptions{LabelSelector: format.Label})
+	secrets, err := client.CoreV1().Secrets(state.ZarfNamespaceName).
+		List(ctx, metav1.ListOptions{LabelSelector: format.Label})
 	if err != nil {
 		return nil, fmt.Errorf("listing the packages' images: %w", err)
 	}
