@@ -113,7 +113,7 @@ func (a *App) Play(t *testing.T, names ...string) (run ansible.Run) {
 		task := ansible.Direct(t, "zarf_package_deploy", args, options...)
 		task.Name = name
 		run.Tasks = append(run.Tasks, task)
-		run.Output = run.Output + task.Output
+		run.Output += task.Output
 	}
 	if a.InAnsible {
 		text, err := yaml.Marshal(tasks)

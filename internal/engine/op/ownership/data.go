@@ -75,7 +75,7 @@ func (f *fates) guard() Data {
 		f.guardHooks(operation)
 	}
 	threats := f.threats()
-	for _, held := range f.Observed.Data {
+	for _, held := range f.Data {
 		taking := slices.DeleteFunc(slices.Clone(threats), func(threat threat) bool { return !threat.takes(held) })
 		if len(taking) > 0 {
 			f.guardDependent(held, taking)

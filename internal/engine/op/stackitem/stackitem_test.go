@@ -15,7 +15,7 @@ func change(action drift.Action, name string, paths ...string) drift.Change {
 	return drift.Change{Ref: kube.Ref{Kind: "ConfigMap", Namespace: "shop", Name: name}, Action: action, Paths: paths}
 }
 
-func Testfound(t *testing.T) {
+func TestFound(t *testing.T) {
 	holding := func(a, b string) *unstructured.Unstructured {
 		return &unstructured.Unstructured{Object: map[string]any{"data": map[string]any{"a": a, "b": b}}}
 	}

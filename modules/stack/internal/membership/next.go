@@ -31,7 +31,7 @@ func Next(seen Snapshot, run Run) (next Stack, differs bool) {
 			place = max(place, 1+slices.IndexFunc(next.Members, func(m Member) bool { return m.ID == member.ID }))
 		} else if member, isMember := unlisted(seen, run, member); isMember {
 			next.Members = slices.Insert(next.Members, place, member)
-			place = place + 1
+			place++
 		}
 	}
 	// A stack that has deployed nothing to this cluster leaves no trace in it.

@@ -35,15 +35,15 @@ func (o *Observer) observeImages(
 	defer checker.Close()
 	var need int64
 	if !batches[0].AfterActions {
-		seen.Missing, seen.Err = checker.Missing(ctx, o.Package,
-			ToPush(batches[0].Components...))
-		if source.IsUnsound(seen.Err) {
+		seen.Missing, seen.Err = checker.Missing(ctx, o.Package, ToPush(batches[0].Components...))
+		switch {
+		case source.IsUnsound(seen.Err):
 			return seen, seen.Err
-		} else if seen.Err == nil {
+		case seen.Err == nil:
 			batches = batches[1:]
 			need = seen.Missing.Size()
 			use.Blobs = seen.Missing.Blobs()
-		} else {
+		default:
 			seen.Missing = nil
 		}
 	}
