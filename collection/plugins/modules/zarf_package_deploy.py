@@ -133,6 +133,13 @@ options:
     description: Accept any TLS certificate from registries and web servers. Prefer
       ca_file.
     type: bool
+  keep_data:
+    default: true
+    description: Keep every volume claim, volume and CRD that the task would otherwise
+      delete, through Helm or through Kubernetes, and refuse a loss that cannot be
+      avoided. When false, they are deleted as zarf would, with the custom resources
+      of each CRD.
+    type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
@@ -211,9 +218,10 @@ options:
     type: path
   recover_pending:
     default: false
-    description: Mark a Helm release that a killed run left pending as failed, so
-      that it can be upgraded. Nothing is uninstalled. Be sure that no other Helm
-      or zarf is working on it.
+    description: Mark a Helm release that another Helm or zarf left pending or uninstalling
+      as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that
+      nothing is working on it. What a killed run of this collection left needs no
+      option.
     type: bool
   retries:
     description: How many times a push of images or repositories is tried. Unset,
@@ -411,14 +419,20 @@ zarf:
           description: The names for zarf connect, each with a description and a url.
           returned: always
           type: dict
+        deleteKept:
+          description: The kubectl commands that delete those objects, with their
+            data.
+          elements: str
+          returned: always
+          type: list
         identity:
           description: The SHA-256 of the built zarf.yaml, which covers all of the
             package's content.
           returned: always
           type: str
         kept:
-          description: The volume claims and CRDs that outlive what is pruned or rolled
-            back.
+          description: The volume claims, volumes and CRDs that the task leaves behind,
+            or would, so that no data is lost.
           elements: str
           returned: always
           type: list
@@ -534,6 +548,35 @@ zarf:
       description: The progress file, if any.
       returned: always
       type: str
+    steps:
+      contains:
+        action:
+          description: What kind of write it is, such as upgrade, keep or record.
+          returned: always
+          type: str
+        cleanUp:
+          description: Whether it follows the others even if they fail.
+          returned: always
+          type: bool
+        component:
+          description: The component that it belongs to, or empty.
+          returned: always
+          type: str
+        deletes:
+          description: The objects that it deletes, with the data that Kubernetes
+            deletes in turn.
+          elements: str
+          returned: always
+          type: list
+        targets:
+          description: What it writes.
+          elements: str
+          returned: always
+          type: list
+      description: Every write of the task, in order. Check mode lists the same.
+      elements: dict
+      returned: always
+      type: list
     version:
       description: The version of zarf that the module is built on.
       returned: always

@@ -134,8 +134,8 @@ history:
       returned: always
       type: int
     outcome:
-      description: succeeded, failed, rolled-back, or unfinished for a run that was
-        stopped or is still going.
+      description: succeeded, failed, rolled-back, or unfinished for a run that is
+        still going, or was stopped and not run again.
       returned: always
       type: str
     revisions:
@@ -205,7 +205,7 @@ packages:
           type: int
         outcome:
           description: succeeded, failed, rolled-back, or unfinished for a run that
-            was stopped or is still going.
+            is still going, or was stopped and not run again.
           returned: always
           type: str
         revisions:

@@ -23,7 +23,8 @@ description:
 - A current file is ok, and none of the package's content is downloaded. A missing
   or damaged file, or a tag that has moved, is changed.
 - The signature is verified on every run. The file is replaced atomically, so a failed
-  run leaves the old one as it was.
+  run leaves the old one as it was. A file that no pull wrote is kept beside the new
+  one, with .kept after its name.
 module: zarf_package_pull
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)

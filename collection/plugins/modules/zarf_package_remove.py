@@ -21,9 +21,9 @@ description:
 - Removes a deployed zarf package, or some of its components, with every phase that
   deployed it. What is absent is ok. A removal that failed midway is finished by the
   next run.
-- As with zarf itself, namespaces, pull Secrets, images, repositories and host files
-  stay, unless the package's removal actions delete them. So does any object that
-  another Helm release now owns.
+- Volume claims, volumes and CRDs stay, unless keep_data is false. As with zarf itself,
+  namespaces, pull Secrets, images, repositories and host files stay, unless the package's
+  removal actions delete them. So does any object that another Helm release now owns.
 - Check mode writes nothing and runs no action. With --diff it shows each object that
   would go, with secrets masked.
 module: zarf_package_remove
@@ -93,9 +93,11 @@ options:
       ca_file.
     type: bool
   keep_data:
-    default: false
-    description: Keep the volume claims, volumes and CRDs of the releases that go,
-      as pruning does.
+    default: true
+    description: Keep every volume claim, volume and CRD that the task would otherwise
+      delete, through Helm or through Kubernetes, and refuse a loss that cannot be
+      avoided. When false, they are deleted as zarf would, with the custom resources
+      of each CRD.
     type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
@@ -293,8 +295,15 @@ zarf:
           elements: str
           returned: always
           type: list
+        deleteKept:
+          description: The kubectl commands that delete those objects, with their
+            data.
+          elements: str
+          returned: always
+          type: list
         kept:
-          description: The volume claims and CRDs that keep_data spares.
+          description: The volume claims, volumes and CRDs that the task leaves behind,
+            or would, so that no data is lost.
           elements: str
           returned: always
           type: list
@@ -338,6 +347,35 @@ zarf:
       description: The progress file, if any.
       returned: always
       type: str
+    steps:
+      contains:
+        action:
+          description: What kind of write it is, such as upgrade, keep or record.
+          returned: always
+          type: str
+        cleanUp:
+          description: Whether it follows the others even if they fail.
+          returned: always
+          type: bool
+        component:
+          description: The component that it belongs to, or empty.
+          returned: always
+          type: str
+        deletes:
+          description: The objects that it deletes, with the data that Kubernetes
+            deletes in turn.
+          elements: str
+          returned: always
+          type: list
+        targets:
+          description: What it writes.
+          elements: str
+          returned: always
+          type: list
+      description: Every write of the task, in order. Check mode lists the same.
+      elements: dict
+      returned: always
+      type: list
     version:
       description: The version of zarf that the module is built on.
       returned: always

@@ -23,8 +23,9 @@ description:
   so that the earlier deploy's task is ok again. A package that is there already is
   ok.
 - It first checks that Helm still has the revisions and the registry the images, and
-  otherwise fails with nothing written. Volume claims and CRDs stay, and so do the
-  releases that a later build added. No action of the package runs, and none is undone.
+  otherwise fails with nothing written. Volume claims, volumes and CRDs stay unless
+  keep_data is false. So do the releases that a later build added. No action of the
+  package runs, and none is undone.
 - Check mode writes nothing. With --diff it shows each object that would change, with
   secrets masked.
 module: zarf_package_rollback
@@ -81,6 +82,13 @@ options:
   insecure_skip_tls_verify:
     description: Accept any TLS certificate from the registry. Prefer ca_file.
     type: bool
+  keep_data:
+    default: true
+    description: Keep every volume claim, volume and CRD that the task would otherwise
+      delete, through Helm or through Kubernetes, and refuse a loss that cannot be
+      avoided. When false, they are deleted as zarf would, with the custom resources
+      of each CRD.
+    type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
@@ -125,9 +133,9 @@ options:
     type: bool
   recover_pending:
     default: false
-    description: Mark a Helm release that a killed deploy left pending as failed,
-      so that it can be rolled back. Be sure that no other Helm or zarf is working
-      on it.
+    description: Mark a Helm release that another Helm or zarf left pending or uninstalling
+      as failed, so that it can be rolled back. Be sure that nothing is working on
+      it. What a killed run of this collection left needs no option.
     type: bool
   status_file:
     description: A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE,
@@ -221,6 +229,12 @@ zarf:
       type: str
     package:
       contains:
+        deleteKept:
+          description: The kubectl commands that delete those objects, with their
+            data.
+          elements: str
+          returned: always
+          type: list
         fromVersion:
           description: The version in zarf's record before the task.
           returned: always
@@ -231,7 +245,8 @@ zarf:
           returned: always
           type: str
         kept:
-          description: The volume claims and CRDs that were added later, and stay.
+          description: The volume claims, volumes and CRDs that the task leaves behind,
+            or would, so that no data is lost.
           elements: str
           returned: always
           type: list
@@ -301,6 +316,35 @@ zarf:
       description: The progress file, if any.
       returned: always
       type: str
+    steps:
+      contains:
+        action:
+          description: What kind of write it is, such as upgrade, keep or record.
+          returned: always
+          type: str
+        cleanUp:
+          description: Whether it follows the others even if they fail.
+          returned: always
+          type: bool
+        component:
+          description: The component that it belongs to, or empty.
+          returned: always
+          type: str
+        deletes:
+          description: The objects that it deletes, with the data that Kubernetes
+            deletes in turn.
+          elements: str
+          returned: always
+          type: list
+        targets:
+          description: What it writes.
+          elements: str
+          returned: always
+          type: list
+      description: Every write of the task, in order. Check mode lists the same.
+      elements: dict
+      returned: always
+      type: list
     version:
       description: The version of zarf that the module is built on.
       returned: always

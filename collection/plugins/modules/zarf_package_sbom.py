@@ -25,7 +25,8 @@ description:
 - The package's signature and the SBOMs' checksum are verified before anything is
   written. A file that is current is left alone, any other is replaced atomically,
   and nothing else in the folder is touched. The task is changed only when it writes
-  a file.
+  a file. A file in the way that this module did not write is kept, with .kept after
+  its name.
 - A package that was built with --skip-sbom is an error. One with no images and no
   files has nothing to describe, and is ok with a warning.
 module: zarf_package_sbom

@@ -22,8 +22,9 @@ description:
   bundle. Each package is handled as zarf_init, zarf_package_deploy or zarf_package_remove
   would handle it, and their parameters on this task are defaults for every item.'
 - All packages are observed at once, and only those that need it are deployed, side
-  by side if parallel allows. After a failure, what is running finishes and nothing
-  new starts.
+  by side if parallel allows. A fault that a preview is sure of refuses the whole
+  stack before any write. After any other, what is running finishes and nothing new
+  starts.
 - Check mode judges every package, counting on what the earlier ones will supply,
   and fails at the end with the full list. Every run returns a digest of its plan.
   Given that as plan_digest, a later run applies exactly that plan, or fails before
@@ -227,9 +228,11 @@ options:
       from registries and web servers. Prefer ca_file.
     type: bool
   keep_data:
-    default: false
-    description: A default for the items that take it. Keep the volume claims, volumes
-      and CRDs of the releases that go, as pruning does.
+    default: true
+    description: Keep every volume claim, volume and CRD that an upgrade, a removal
+      or a prune would otherwise delete, and refuse a loss that cannot be avoided.
+      It is the default for every item, and the only setting that a pruned package
+      takes.
     type: bool
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
@@ -349,9 +352,10 @@ options:
     default: false
     description: Once every item has succeeded, remove the packages that the stack
       of this name deployed and no longer lists, last first. Their volume claims and
-      CRDs stay. So does an init package, another stack's package, one that is still
-      required, and one that only or skip leaves out. It is also the default for each
-      item's own prune, which removes what its new build has dropped.
+      CRDs stay, unless keep_data is false. So does an init package, another stack's
+      package, one that is still required, and one that only or skip leaves out. It
+      is also the default for each item's own prune, which removes what its new build
+      has dropped.
     type: bool
   public_key:
     description: A default for the items that take it. The public key that must have
@@ -360,9 +364,10 @@ options:
     type: path
   recover_pending:
     default: false
-    description: A default for the items that take it. Mark a Helm release that a
-      killed run left pending as failed, so that it can be upgraded. Nothing is uninstalled.
-      Be sure that no other Helm or zarf is working on it.
+    description: A default for the items that take it. Mark a Helm release that another
+      Helm or zarf left pending or uninstalling as failed, so that it can be upgraded.
+      Nothing is uninstalled. Be sure that nothing is working on it. What a killed
+      run of this collection left needs no option.
     type: bool
   registry_mode:
     choices:
@@ -609,6 +614,11 @@ zarf:
       elements: str
       returned: always
       type: list
+    deleteKept:
+      description: The kubectl commands that delete those objects, with their data.
+      elements: str
+      returned: always
+      type: list
     directory:
       description: The working directory.
       returned: always
@@ -624,8 +634,7 @@ zarf:
           returned: always
           type: str
         pruned:
-          description: Whether the task removed it, or would, but for its volume claims
-            and CRDs.
+          description: Whether the task removed it, or would.
           returned: always
           type: bool
         reason:
@@ -634,6 +643,12 @@ zarf:
           type: str
       description: The packages that the stack had deployed and no longer lists.
       elements: dict
+      returned: always
+      type: list
+    kept:
+      description: The volume claims, volumes and CRDs that the task leaves behind,
+        or would, so that no data is lost.
+      elements: str
       returned: always
       type: list
     module:
@@ -781,6 +796,40 @@ zarf:
       description: The progress file, if any.
       returned: always
       type: str
+    steps:
+      contains:
+        action:
+          description: What kind of write it is, such as upgrade, keep or record.
+          returned: always
+          type: str
+        cleanUp:
+          description: Whether it follows the others even if they fail.
+          returned: always
+          type: bool
+        component:
+          description: The component that it belongs to, or empty.
+          returned: always
+          type: str
+        deletes:
+          description: The objects that it deletes, with the data that Kubernetes
+            deletes in turn.
+          elements: str
+          returned: always
+          type: list
+        package:
+          description: The item that it belongs to, or empty for the stack's own.
+          returned: always
+          type: str
+        targets:
+          description: What it writes.
+          elements: str
+          returned: always
+          type: list
+      description: Every write that the stack planned, in order. Check mode lists
+        the same.
+      elements: dict
+      returned: always
+      type: list
     version:
       description: The version of zarf that the module is built on.
       returned: always
