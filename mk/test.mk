@@ -36,7 +36,7 @@ test-e2e: ## Run the cluster tests; ARGS='-run Name' picks some
 STEPS ?= 500
 SEED ?= 1
 soak: ## Take generated packages through random edits; STEPS=500 says how many, and SEED=1 which
-	$(GO_TEST) -count=1 -timeout=0 ./e2e/api -v -run '^TestSoak$$' -parallel=2 -soak.seed=$(SEED) -soak.steps=$(STEPS)
+	$(GO_TEST) -count=1 -timeout=0 ./e2e/api -v -run '^TestSoak$$' -parallel=4 -soak.seed=$(SEED) -soak.steps=$(STEPS)
 
 refresh-guides: ## Rewrite the playbooks and output that the guides and README.md quote; GUIDES=GuidePlan picks a test
 	E2E_REFRESH=1 $(GO_TEST) -count=1 -timeout=30m ./e2e/api ./e2e -run '^Test$(or $(GUIDES),Guide)'

@@ -76,7 +76,13 @@ func (s *sequence) judgeTakenUp(tr trial) (faults []string) {
 	}
 	for _, key := range tr.before.objects.keys() {
 		uid := tr.before.objects[key].GetUID()
-		if s.kept[uid] && !s.edited[uid] && strings.Contains(tr.run.Text("msg"), key) {
+		// What one package has kept is no other's to take, unless both change in one run of a stack.
+		owner := packageOf(tr.before.objects[key])
+		isOwn := owner == s.Package.Name
+		if tr.module == stackModule {
+			isOwn = strings.Contains(tr.run.Text("msg"), "- "+owner+": the package holds")
+		}
+		if isOwn && s.kept[uid] && !s.edited[uid] && strings.Contains(tr.run.Text("msg"), key) {
 			faults = append(faults,
 				fmt.Sprintf("an earlier run kept %s, and this one needs take_ownership for it", key))
 		}
@@ -110,7 +116,9 @@ func (s *sequence) judgeKept(tr trial) (faults []string) {
 	}
 	for _, key := range s.leftBehind(tr) {
 		inCheck, inRun := slices.Contains(kept(tr.check), key), slices.Contains(kept(tr.run), key)
-		if !inCheck || !inRun {
+		// What another release still needs is not offered for deletion, and has a warning of its own.
+		isNeeded := func(result ansible.Task) bool { return warnedOf(result.Strings("warnings"), key+" stays") }
+		if (!inCheck || !inRun) && (!isNeeded(tr.check) || !isNeeded(tr.run)) {
 			faults = append(faults, fmt.Sprintf("%s is left behind, but check mode's kept is %q, and the run's is %q",
 				key, kept(tr.check), kept(tr.run)))
 		}

@@ -134,7 +134,7 @@ func warnedOf(warnings []string, name string) bool {
 
 // judgeConverged holds a cluster on which the task is ok to a fresh deploy. An object that was edited by hand may
 // differ in fields that the package does not set. Any other must be equal in full.
-func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited map[types.UID]bool) (faults []string) {
+func (s *sequence) judgeConverged(live objects, fresh freshDeploy, warnings []string) (faults []string) {
 	if fresh.failure != "" {
 		// The CRD of an earlier build can make custom resources valid.
 		if warnedOf(warnings, generate.Widget.Plural+".") {
@@ -150,7 +150,8 @@ func judgeConverged(live objects, fresh freshDeploy, warnings []string, edited m
 		switch {
 		case got == nil:
 			differences = []string{"it is missing"}
-		case !edited[got.GetUID()]:
+		case isHook(want) && s.wentBack[got.GetUID()]: // docs/reference/history.md says that it stays as it is.
+		case !s.edited[got.GetUID()]:
 			differences = fieldDifferences(got, want)
 		case fresh.manifests[key] != nil:
 			differences = setDifferences(fresh.manifests[key].Object, got.Object, want.Object, "")

@@ -32,6 +32,8 @@ type sequence struct {
 
 	// edited are the objects that were made or changed by hand, and kept those that a run has left behind.
 	edited, kept map[types.UID]bool
+	// wentBack are those that have been through a rollback or an undo, which makes no hook of an install again.
+	wentBack map[types.UID]bool
 	// givenKeep names the objects to which any build has given a keep policy.
 	givenKeep map[string]bool
 	// history is the part of succeeded since the package was last removed.
@@ -51,6 +53,7 @@ func Run(t *testing.T, live, empty *cluster.Cluster, seed uint64, steps int, tal
 		live:  site{Cluster: live, pkg: generator.Package, kinds: map[generate.Kind]bool{}},
 		empty: site{Cluster: empty, pkg: generator.Package},
 		fresh: map[string]freshDeploy{}, edited: map[types.UID]bool{}, kept: map[types.UID]bool{},
+		wentBack:  map[types.UID]bool{},
 		givenKeep: map[string]bool{},
 	}
 	defer func() { t.Logf("seed %d\n%s", seed, &s.journal) }()

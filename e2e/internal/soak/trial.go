@@ -77,6 +77,11 @@ func (s *sequence) try(op operation) trial {
 	tr.after = s.live.snapshot(s.t)
 	losses := s.judgeData(tr)
 	s.rememberKept(tr)
+	if op.module == rollbackModule || len(reported(tr.run, "rollback.complete")) > 0 {
+		for _, object := range tr.after.objects {
+			s.wentBack[object.GetUID()] = true
+		}
+	}
 	switch {
 	case tr.check.Status == ansible.Changed && strings.Contains(tr.run.Text("msg"), generate.Failure):
 		if s.converged {
@@ -113,7 +118,7 @@ func (s *sequence) judgeSuccess(tr trial) []string {
 	if !tr.converges() {
 		return faults
 	}
-	return append(faults, judgeConverged(tr.after.objects, s.freshDeploy(), again.Strings("warnings"), s.edited)...)
+	return append(faults, s.judgeConverged(tr.after.objects, s.freshDeploy(), again.Strings("warnings"))...)
 }
 
 // couldNotKnow excuses a run that fails as check mode warned that it might, where the package leaves room for doubt:

@@ -111,10 +111,12 @@ func (p *prediction) chartCRD(
 	ctx context.Context, t target, live *unstructured.Unstructured, isInstall bool,
 ) (report Report, _ error) {
 	crd := ChartCRD{Name: t.ref.Name, Fingerprint: fingerprintOf(t.manifest)}
-	if live != nil && len(crd.Fingerprint) > 0 && len(crd.Fingerprint.differences(live)) == 0 {
+	byHelm := isInstall && (live == nil || t.release.ServerSide)
+	isSame := live != nil && len(crd.Fingerprint) > 0 && len(crd.Fingerprint.differences(live)) == 0
+	// Helm's apply takes its marks off a CRD that was once among a release's own objects.
+	if isSame && (!byHelm || kube.OwnerOf(live) == "") {
 		return Report{CRDs: []ChartCRD{crd}}, nil
 	}
-	byHelm := isInstall && (live == nil || t.release.ServerSide)
 	byUs := p.UpgradeCRDs && otherOwner(t, live) == "" && (live != nil || !isInstall)
 	desired := t.placed()
 	if byUs {

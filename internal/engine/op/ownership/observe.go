@@ -122,8 +122,8 @@ func (o *observer) operation(base, next *kube.Release, event string) Operation {
 		}
 	}
 	for _, hook := range next.Hooks {
-		events := strings.ToLower(hook.GetAnnotations()["helm.sh/hook"])
-		policy := strings.ToLower(hook.GetAnnotations()["helm.sh/hook-delete-policy"])
+		events := strings.ToLower(hook.GetAnnotations()[hookAnnotation])
+		policy := strings.ToLower(hook.GetAnnotations()[hookPolicyAnnotation])
 		isSpent := strings.Contains(policy, "hook-succeeded")
 		if !strings.Contains(events, "-"+event) {
 			if event != "delete" && !isSpent &&

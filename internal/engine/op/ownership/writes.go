@@ -19,7 +19,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-const fieldManager = "zarf-ansible"
+const (
+	fieldManager         = "zarf-ansible"
+	hookAnnotation       = "helm.sh/hook"
+	hookPolicyAnnotation = "helm.sh/hook-delete-policy"
+)
 
 // keep sets the keep policy, unless somebody has done so for good meanwhile.
 type keep receipt.Hold
@@ -84,13 +88,18 @@ type handOver struct {
 
 func (w handOver) Apply(ctx context.Context, client *kube.Client) error {
 	err := editMetadata(ctx, client, w.Ref, func(live *unstructured.Unstructured) (map[string]any, error) {
-		isDue, err := w.isDue(ctx, &manifests{client: client}, kube.OwnerOf(live))
+		isDue, err := w.isDue(ctx, &manifests{client: client}, live)
 		if !isDue || err != nil {
 			return nil, err
 		}
 		namespace, name, _ := strings.Cut(w.To, "/")
 		marked := (&kube.Release{Namespace: namespace, Name: name}).Mark(&unstructured.Unstructured{})
-		return map[string]any{"annotations": marked.GetAnnotations(), "labels": marked.GetLabels()}, nil
+		// A client-side upgrade that adopts a former hook leaves its annotations.
+		edits := map[string]any{hookAnnotation: nil, hookAnnotation + "-weight": nil, hookPolicyAnnotation: nil}
+		for key, value := range marked.GetAnnotations() {
+			edits[key] = value
+		}
+		return map[string]any{"annotations": edits, "labels": marked.GetLabels()}, nil
 	})
 	if err != nil {
 		return fmt.Errorf("marking %s as part of Helm release %s: %w", w.Ref, w.To, err)
@@ -98,9 +107,11 @@ func (w handOver) Apply(ctx context.Context, client *kube.Client) error {
 	return nil
 }
 
-func (w handOver) isDue(ctx context.Context, stored *manifests, owner string) (bool, error) {
+func (w handOver) isDue(ctx context.Context, stored *manifests, live *unstructured.Unstructured) (bool, error) {
+	owner := kube.OwnerOf(live)
+	_, wasHook := live.GetAnnotations()[hookAnnotation]
 	switch {
-	case owner == w.To, w.From != "" && owner != w.From:
+	case owner == w.To && !wasHook, w.From != "" && owner != w.From:
 		return false, nil
 	case w.IfHeld:
 		return stored.holds(ctx, w.To, w.Ref)

@@ -169,6 +169,7 @@ func guess(ctx context.Context, checker *drift.Checker, stored, unrendered *kube
 	}
 	crds, err := checker.PredictCRDs(ctx, unrendered)
 	report.CRDs, report.Refusals, report.Unapplied = crds.CRDs, crds.Refusals, crds.Unapplied
+	report.Losses = crds.Losses
 	return report, err
 }
 
