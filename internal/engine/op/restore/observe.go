@@ -91,16 +91,22 @@ func Observe(
 	checker := &drift.Checker{
 		Client: client, Ignore: request.IgnoreDrift, ForceConflicts: request.ForceConflicts, TakeOwnership: true,
 	}
-	var rollbacks []ownership.Rollback
 	for _, wanted := range request.Point.Releases {
 		release, err := observeRelease(ctx, client, wanted)
-		if err == nil && release.Target != nil && request.Undo == nil {
-			err = release.dryRun(ctx, checker)
-		}
 		if err != nil {
 			return fmt.Errorf("component %s: %w", wanted.Component, err)
 		}
 		seen.Releases = append(seen.Releases, release)
+	}
+	var rollbacks []ownership.Rollback
+	for i := range seen.Releases {
+		release := &seen.Releases[i]
+		if release.Target != nil && request.Undo == nil {
+			later := targetsOf(seen.Releases[i+1:])
+			if err := release.dryRun(ctx, checker, ownership.HeldBy(later...)); err != nil {
+				return fmt.Errorf("component %s: %w", release.Component, err)
+			}
+		}
 		if release.needsRollback() {
 			rollbacks = append(rollbacks, ownership.Rollback{From: release.From, To: release.Target})
 		}
@@ -138,19 +144,28 @@ func Observe(
 	return err
 }
 
-func (r *Release) dryRun(ctx context.Context, checker *drift.Checker) (err error) {
+// dryRun leaves out the objects that a later release holds too, since that one has the last word on them.
+func (r *Release) dryRun(ctx context.Context, checker *drift.Checker, isOverruled func(kube.Ref) bool) (err error) {
+	dropOverruled := func(report *drift.Report) {
+		report.Changes = slices.DeleteFunc(report.Changes, func(c drift.Change) bool { return isOverruled(c.Ref) })
+	}
 	if r.IsCurrent {
-		r.Report, err = checker.Detect(ctx, r.Latest)
-		if err != nil || !r.needsRollback() {
+		if r.Report, err = checker.Detect(ctx, r.Latest); err != nil {
 			return err
+		}
+		dropOverruled(r.Report)
+		if !r.needsRollback() {
+			return nil
 		}
 	}
 	predicted, err := checker.Predict(ctx, objectsOnly(r.Target))
-	if err == nil {
-		r.Report = cmp.Or(r.Report, predicted)
-		r.Losses = predicted.Losses
+	if err != nil {
+		return err
 	}
-	return err
+	dropOverruled(predicted)
+	r.Report = cmp.Or(r.Report, predicted)
+	r.Losses = predicted.Losses
+	return nil
 }
 
 // objectsOnly leaves out what an upgrade would apply and a rollback does not.

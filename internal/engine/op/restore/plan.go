@@ -202,7 +202,9 @@ func (p *Plan) Targets() []*kube.Release { return targetsOf(p.Rollbacks) }
 func targetsOf(releases []Release) []*kube.Release {
 	var targets []*kube.Release
 	for _, release := range releases {
-		targets = append(targets, objectsOnly(release.Target))
+		if release.Target != nil {
+			targets = append(targets, objectsOnly(release.Target))
+		}
 	}
 	return targets
 }
