@@ -37,8 +37,9 @@ type LostField struct {
 	live map[string]any
 }
 
-// Err is nil if the run takes every such field out of its resource anyway, because one of these revisions had set it.
-func (l FieldLoss) Err(replaced []*kube.Release) error {
+// Err is nil if the run takes every such field out of its resource anyway: a replaced revision had set it, and none
+// of those that stay does.
+func (l FieldLoss) Err(replaced, staying []*kube.Release) error {
 	const optOut = "or set keep_data: false to give them up"
 	if l.Unread != nil {
 		return fmt.Errorf("the objects of %s cannot be read, so it is unknown whether its new schema takes fields "+
@@ -46,7 +47,8 @@ func (l FieldLoss) Err(replaced []*kube.Release) error {
 	}
 	names := map[kube.Ref][]string{}
 	for _, field := range l.Fields {
-		if (l.BeforeZarf || !field.isSetBy(replaced)) && !slices.Contains(names[field.Resource], field.Name) {
+		goesAnyway := !l.BeforeZarf && field.isSetBy(replaced) && !field.isWantedBy(staying)
+		if !goesAnyway && !slices.Contains(names[field.Resource], field.Name) {
 			names[field.Resource] = append(names[field.Resource], field.Name)
 		}
 	}
@@ -87,6 +89,12 @@ func LossWarnings(losses []FieldLoss) []string {
 func (f LostField) GoesWith(change Change) bool {
 	remains := func(leaf string) bool { return change.After != nil && valueAt(change.After.Object, leaf) != nil }
 	return change.Ref == f.Resource && !slices.ContainsFunc(f.Leaves, remains)
+}
+
+func (f LostField) isWantedBy(releases []*kube.Release) bool {
+	return slices.ContainsFunc(releases, func(release *kube.Release) bool {
+		return !f.GoesWith(Change{Ref: f.Resource, After: release.Find(f.Resource)})
+	})
 }
 
 // isSetBy is false of a value that someone has edited since.

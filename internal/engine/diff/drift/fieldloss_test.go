@@ -39,13 +39,14 @@ func TestWhichFieldsANewSchemaTakes(t *testing.T) {
 	live := crd(version("v1", true, size, mode, ports))
 	served := definitions{}
 	served.add(live)
-	for name, row := range map[string]struct{ next, stored, packaged, want string }{
+	for name, row := range map[string]struct{ next, stored, packaged, wanted, want string }{
 		"one that is set":        {next: version("v1", true, mode, ports), stored: "size: 3", want: "Widget ns/one (spec.size)"},
 		"one that is not":        {next: version("v1", true, mode, ports), stored: "mode: slow"},
 		"one with its default":   {next: version("v1", true, size), stored: "size: 3, mode: fast"},
 		"one with another value": {next: version("v1", true, size), stored: "mode: slow", want: "(spec.mode)"},
 		"one in a list":          {next: version("v1", true, unnamed), stored: "ports: [{port: 1}, {port: 2, name: b}]", want: "(spec.ports[1].name)"},
 		"the package's own":      {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 3"},
+		"its own, still set":     {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 3", wanted: "size: 3", want: "(spec.size)"},
 		"its own, edited":        {next: version("v1", true, mode), stored: "size: 3", packaged: "size: 2", want: "(spec.size)"},
 		"beside one of the user": {next: version("v1", true, mode), stored: "ports: [{port: 1, name: a}]", packaged: "ports: [{port: 1}]", want: "(spec.ports)"},
 		"a new storage version":  {next: version("v1", false, size, mode, ports) + ", " + version("v2", true, mode), stored: "size: 3", want: "(spec.size)"},
@@ -55,7 +56,10 @@ func TestWhichFieldsANewSchemaTakes(t *testing.T) {
 			for _, change := range schemaChanges(live, crd(row.next)) {
 				loss.Fields = append(loss.Fields, lostFields(widget(row.stored), served[change.kind], change.next)...)
 			}
-			err := loss.Err([]*kube.Release{{Objects: []*unstructured.Unstructured{widget(row.packaged)}}})
+			holding := func(spec string) []*kube.Release {
+				return []*kube.Release{{Objects: []*unstructured.Unstructured{widget(spec)}}}
+			}
+			err := loss.Err(holding(row.packaged), holding(row.wanted))
 			if row.want == "" {
 				assert.NilError(t, err)
 			} else {

@@ -124,6 +124,11 @@ func TakingSteps(release string, taken []drift.Taken) flow.Sequence {
 	return steps
 }
 
+// ReturningStep does nothing unless the object still bears the marks of the release from.
+func ReturningStep(ref kube.Ref, from, to string) flow.Step {
+	return handOverStep(handOver{Ref: ref, From: from, To: to})
+}
+
 // LiftingSteps are the clean-ups that a killed run still owes.
 func LiftingSteps(holds []receipt.Hold) flow.Sequence {
 	var steps flow.Sequence

@@ -133,7 +133,7 @@ func (p *Plan) planOwnership(request Request, seen *Observed) {
 	p.Ownership = ownership.PlanUpgrade(objects, rules)
 	p.Warnings = slices.Concat(p.Warnings, p.Removal.Warnings, p.Ownership.Warnings)
 	p.refuse(errors.Join(p.Removal.Refusal, p.Ownership.Refusal))
-	p.checkLosses(request)
+	p.checkLosses(request, seen)
 	p.checkReturning(request, seen)
 }
 
@@ -146,7 +146,7 @@ func uninstalls(request Request, seen *Observed) []*kube.Release {
 	return releases
 }
 
-func (p *Plan) checkLosses(request Request) {
+func (p *Plan) checkLosses(request Request, seen *Observed) {
 	var replaced []*kube.Release
 	var losses []drift.FieldLoss
 	for _, release := range p.Rollbacks {
@@ -158,7 +158,7 @@ func (p *Plan) checkLosses(request Request) {
 		return
 	}
 	for _, loss := range losses {
-		p.refuse(loss.Err(replaced))
+		p.refuse(loss.Err(replaced, targetsOf(seen.Releases)))
 	}
 }
 

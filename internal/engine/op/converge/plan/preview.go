@@ -88,6 +88,14 @@ func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losse
 		p.warnAll(drift.LossWarnings(losses))
 		return
 	}
+	// A later component that failed to render is refused in its turn.
+	isUnknown := func(name string) bool {
+		prediction := seen.Preview.Components[name]
+		return prediction == nil || prediction.Err != nil
+	}
+	if slices.ContainsFunc(p.Deploy, isUnknown) {
+		return
+	}
 	var replaced []*kube.Release
 	for _, operation := range seen.Preview.Owners.Operations {
 		if operation.Base != nil {
@@ -98,7 +106,7 @@ func (p *Plan) checkLosses(want *desired.Desired, seen *observed.Snapshot, losse
 		loss.Fields = slices.DeleteFunc(slices.Clone(loss.Fields), func(field drift.LostField) bool {
 			return slices.ContainsFunc(want.Supply.Changes, field.GoesWith)
 		})
-		p.refuseAs(stackitem.ForGood, loss.Err(replaced))
+		p.refuseAs(stackitem.ForGood, loss.Err(replaced, StayingReleases(want, seen, p.Deploy)))
 	}
 }
 
