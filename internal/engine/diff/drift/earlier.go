@@ -24,11 +24,16 @@ func (c *Checker) Assume(changes []Change, promised []string) {
 }
 
 // ownCreation is the creation of one of the release's objects, which is foreign to it if an
-// earlier package makes it first.
+// earlier release or package makes it first.
 func (p *prediction) ownCreation(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
 	report, err := p.creation(ctx, t, live)
 	report.Changes[0].Owner = t.release.Key()
-	owner := p.assumed[t.ref].Owner
+	owner := ""
+	for _, earlier := range p.predicted {
+		if earlier.Ref == t.ref {
+			owner = earlier.Owner
+		}
+	}
 	if owner != "" && owner != t.release.Key() && !p.TakeOwnership &&
 		t.ref.Name != "" && !strings.Contains(t.ref.String(), MarkerSuffix) {
 		report.Foreign = []kube.Ref{t.ref}

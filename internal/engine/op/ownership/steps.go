@@ -124,9 +124,9 @@ func TakingSteps(release string, taken []drift.Taken) flow.Sequence {
 	return steps
 }
 
-// ReturningStep does nothing unless the object still bears the marks of the release from.
+// ReturningStep does nothing unless the object still bears the marks of the release from, and the other holds it.
 func ReturningStep(ref kube.Ref, from, to string) flow.Step {
-	return handOverStep(handOver{Ref: ref, From: from, To: to})
+	return handOverStep(handOver{Ref: ref, From: from, To: to, IfHeld: true})
 }
 
 // LiftingSteps are the clean-ups that a killed run still owes.

@@ -44,6 +44,8 @@ type Undo struct {
 	Unfinished []string
 	// Existed matches the objects that may have been there before it. None of them is deleted.
 	Existed func(kube.Ref) bool
+	// Owners maps the objects that it has met to the releases whose marks they bore.
+	Owners map[kube.Ref]string
 }
 
 // Observed is what a restore would meet.

@@ -35,7 +35,7 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 	// What a failed deploy installed goes first, as it may be a webhook that stands in the way.
 	if going := uninstalls(request, seen); len(going) > 0 {
 		removal := slices.Concat(p.Removal.Guards(going...), p.Removal.Uninstalls("", request.Timeout, going...))
-		removal = append(removal, p.returningSteps(seen, going)...)
+		removal = append(removal, p.returningSteps(request.Undo, going)...)
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
@@ -49,14 +49,12 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 }
 
 // returningSteps give an object that an uninstalled release had taken over back to the release that holds it.
-func (p *Plan) returningSteps(seen *Observed, going []*kube.Release) flow.Sequence {
+func (p *Plan) returningSteps(undo *Undo, going []*kube.Release) flow.Sequence {
 	var steps flow.Sequence
 	for _, release := range going {
 		for _, ref := range p.Removal.Kept[release.Key()] {
-			for _, holder := range slices.Backward(targetsOf(seen.Releases)) {
-				if holder.Find(ref) != nil {
-					steps = append(steps, ownership.ReturningStep(ref, release.Key(), holder.Key()))
-				}
+			if owner := undo.Owners[ref]; owner != "" {
+				steps = append(steps, ownership.ReturningStep(ref, release.Key(), owner))
 			}
 		}
 	}

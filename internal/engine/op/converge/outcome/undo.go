@@ -49,6 +49,10 @@ func (r *results) undo(context.Context, flow.Step) error {
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true,
 		Undo: &restore.Undo{Components: origin.Components, Installed: origin.Installed, Existed: existed},
 	}
+	request.Undo.Owners = map[kube.Ref]string{}
+	for ref, live := range seen.Preview.Owners.Live {
+		request.Undo.Owners[ref] = live.Owner
+	}
 	// Where the task only repaired or repeated what was there, the earlier receipts would make its next run ok.
 	var unfinished []string
 	if plan.Repeats(o.Desired, seen, p.Deploy, &point) {
