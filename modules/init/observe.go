@@ -85,7 +85,7 @@ func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts regi
 		return facts, nil
 	}
 	stored, client := cluster.State.RegistryInfo, cluster.Client
-	if facts.release, err = client.BaseRelease(ctx, state.ZarfNamespaceName, registryRelease); err != nil ||
+	if facts.release, err = client.BaseRelease(ctx, kube.ZarfsRelease(registryRelease)); err != nil ||
 		facts.release == nil {
 		return facts, err
 	}

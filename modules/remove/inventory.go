@@ -70,11 +70,9 @@ func (c component) remainsOn() []string {
 }
 
 type release struct {
-	namespace, name string
+	kube.ReleaseName
 	// latest is nil if Helm no longer has it.
 	latest *kube.Release
 	// current says that the component still defines it, rather than only an earlier build.
 	current bool
 }
-
-func (r release) String() string { return r.namespace + "/" + r.name }

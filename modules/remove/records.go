@@ -54,7 +54,7 @@ func (r *removal) markRemoving(s *loadedStore, step component) {
 	listed.Status, listed.InstalledCharts = state.ComponentStatusRemoving, nil
 	for _, going := range step.releases {
 		listed.InstalledCharts = append(listed.InstalledCharts, state.InstalledChart{
-			Namespace: going.namespace, ChartName: going.name,
+			Namespace: going.Namespace, ChartName: going.Name,
 		})
 	}
 	replaced := func(definition v1alpha1.ZarfComponent) bool {

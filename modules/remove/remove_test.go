@@ -32,7 +32,7 @@ func recorded(name string, releases ...string) component {
 	c := known(name)
 	c.recorded = true
 	for _, held := range releases {
-		c.releases = append(c.releases, release{namespace: "ns", name: held, current: true})
+		c.releases = append(c.releases, release{ReleaseName: kube.ReleaseName{Namespace: "ns", Name: held}, current: true})
 	}
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
@@ -41,7 +42,8 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 		return fmt.Errorf("%w\nOnce the cause is put right, run the task again, and it carries on from here", err)
 	}
 	for i, release := range r.result.Package.Releases {
-		r.result.Package.Releases[i].Revision = run.Revisions()[release.Namespace+"/"+release.Name]
+		name := kube.ReleaseName{Namespace: release.Namespace, Name: release.Name}
+		r.result.Package.Releases[i].Revision = run.Revisions()[name.Key()]
 	}
 	if before == nil {
 		return nil

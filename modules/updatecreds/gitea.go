@@ -86,7 +86,7 @@ func (u *update) updateAsHelm(
 		}
 		return err
 	}
-	marked := release.Mark(edited.DeepCopy())
+	marked := release.FullName().Mark(edited.DeepCopy())
 	marked.SetNamespace(ref.Namespace)
 	_, err = resource.Apply(ctx, ref.Name, marked, metav1.ApplyOptions{FieldManager: cluster.FieldManagerName})
 	return err

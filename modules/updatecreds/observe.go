@@ -130,7 +130,7 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release
 	}
 	switch u.service {
 	case registry:
-		return u.client.LastRelease(ctx, state.ZarfNamespaceName, cluster.ZarfRegistryName)
+		return u.client.LastRelease(ctx, kube.ZarfsRelease(cluster.ZarfRegistryName))
 	case git:
 		return gitea.LastRelease(ctx, u.client)
 	}
@@ -140,7 +140,7 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release
 	if err != nil {
 		return nil, unlessNotFound(err)
 	}
-	return u.client.LastRelease(ctx, state.ZarfNamespaceName, hook.Annotations[kube.ReleaseNameAnnotation])
+	return u.client.LastRelease(ctx, kube.ZarfsRelease(hook.Annotations[kube.ReleaseNameAnnotation]))
 }
 
 func unlessNotFound(err error) error {

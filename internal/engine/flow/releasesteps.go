@@ -60,7 +60,7 @@ func RestoreStep(release *kube.Release) Step {
 type restoreRevisions struct{ release *kube.Release }
 
 func (w restoreRevisions) Apply(ctx context.Context, client *kube.Client) error {
-	return client.RestoreRevisions(ctx, w.release.Namespace, w.release.Name)
+	return client.RestoreRevisions(ctx, w.release.FullName())
 }
 
 // ApplyCRDsStep applies CRDs of the charts' crds folders.

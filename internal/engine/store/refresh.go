@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
@@ -114,8 +114,7 @@ func (r Refresher) read(
 	hashes := map[string]string{}
 	var blanked []*unstructured.Unstructured
 	for _, key := range slices.Sorted(maps.Keys(have.Releases)) {
-		namespace, name, _ := strings.Cut(key, "/")
-		latest, err := r.Client.LastRelease(ctx, namespace, name)
+		latest, err := r.Client.LastRelease(ctx, kube.ParseReleaseKey(key))
 		if err != nil {
 			return nil, nil, err
 		}

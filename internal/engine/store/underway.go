@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
@@ -56,8 +55,7 @@ func (s Store) Settle(ctx context.Context, receipts *receipt.Set, runner *flow.R
 
 // isSettled is false of a release that cannot be read.
 func isSettled(ctx context.Context, client *kube.Client, receipts *receipt.Set, release string) bool {
-	namespace, name, _ := strings.Cut(release, "/")
-	latest, err := client.LastRelease(ctx, namespace, name)
+	latest, err := client.LastRelease(ctx, kube.ParseReleaseKey(release))
 	return err == nil && !receipts.LeftUnsettled(latest)
 }
 

@@ -20,7 +20,7 @@ const ReleaseName = "zarf-gitea"
 // LastRelease reads the server's release, or returns nil if it is not deployed. zarf's state cannot tell: up to v0.75.0
 // it names the server in every cluster, and it goes on naming one that was removed.
 func LastRelease(ctx context.Context, client *kube.Client) (*kube.Release, error) {
-	release, err := client.LastRelease(ctx, state.ZarfNamespaceName, ReleaseName)
+	release, err := client.LastRelease(ctx, kube.ZarfsRelease(ReleaseName))
 	if release != nil || err != nil {
 		return release, err
 	}
@@ -32,6 +32,6 @@ func LastRelease(ctx context.Context, client *kube.Client) (*kube.Release, error
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the git server's Service: %w", err)
 	}
-	return client.LastRelease(ctx, state.ZarfNamespaceName,
-		cmp.Or(service.Annotations[kube.ReleaseNameAnnotation], ReleaseName))
+	name := cmp.Or(service.Annotations[kube.ReleaseNameAnnotation], ReleaseName)
+	return client.LastRelease(ctx, kube.ZarfsRelease(name))
 }

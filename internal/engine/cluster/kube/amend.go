@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -50,19 +49,17 @@ func (c *Client) Amend(ctx context.Context, release *Release, amendment Amendmen
 }
 
 // RestoreRevisions undoes the amendments of a release, also in the copies that a rollback has made meanwhile.
-func (c *Client) RestoreRevisions(ctx context.Context, namespace, name string) error {
-	selector := labels.Set{"owner": "helm", "name": name}
-	revisions, err := c.ListMetadata(ctx,
-		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
+func (c *Client) RestoreRevisions(ctx context.Context, name ReleaseName) error {
+	revisions, err := c.revisions(ctx, name, nil)
 	if err != nil {
-		return fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, name, err)
+		return err
 	}
 	for _, secret := range revisions {
 		number, err := strconv.Atoi(secret.Labels["version"])
 		if err != nil || !isAmended(secret) {
 			continue
 		}
-		amended := &Release{Namespace: namespace, Name: name, Revision: number}
+		amended := &Release{Namespace: name.Namespace, Name: name.Name, Revision: number}
 		if err := c.Amend(ctx, amended, Amendment{}); err != nil {
 			return err
 		}

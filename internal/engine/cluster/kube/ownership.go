@@ -15,10 +15,10 @@ const (
 )
 
 // Mark adds Helm's marks to an object of the release, and returns it.
-func (r *Release) Mark(object *unstructured.Unstructured) *unstructured.Unstructured {
+func (n ReleaseName) Mark(object *unstructured.Unstructured) *unstructured.Unstructured {
 	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{managedByLabel: "Helm"}))
 	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{
-		ReleaseNameAnnotation: r.Name, releaseNamespaceAnnotation: r.Namespace,
+		ReleaseNameAnnotation: n.Name, releaseNamespaceAnnotation: n.Namespace,
 	}))
 	return object
 }
@@ -36,7 +36,7 @@ func OwnerOf(live metav1.Object) string {
 	if annotations[ReleaseNameAnnotation] == "" {
 		return ""
 	}
-	return annotations[releaseNamespaceAnnotation] + "/" + annotations[ReleaseNameAnnotation]
+	return ReleaseName{annotations[releaseNamespaceAnnotation], annotations[ReleaseNameAnnotation]}.Key()
 }
 
 const (

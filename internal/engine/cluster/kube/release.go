@@ -69,26 +69,32 @@ func (r *Release) Find(ref Ref) *unstructured.Unstructured {
 }
 
 // String reads as "release shop/web".
-func (r *Release) String() string { return "release " + r.Namespace + "/" + r.Name }
+func (r *Release) String() string { return "release " + r.Key() }
+
+// FullName names the release that the revision belongs to.
+func (r *Release) FullName() ReleaseName { return ReleaseName{Namespace: r.Namespace, Name: r.Name} }
 
 // Key reads as "shop/web".
-func (r *Release) Key() string { return r.Namespace + "/" + r.Name }
+func (r *Release) Key() string { return r.FullName().Key() }
 
 // LastRelease reads the newest revision of a release. It returns nil if there is none.
-func (c *Client) LastRelease(ctx context.Context, namespace, name string) (*Release, error) {
-	return c.newestRevision(ctx, namespace, labels.Set{"owner": "helm", "name": name})
+func (c *Client) LastRelease(ctx context.Context, name ReleaseName) (*Release, error) {
+	return c.newestRevision(ctx, name, nil)
 }
 
 // BaseRelease reads the revision that an upgrade starts from: the newest that is deployed, or else the newest.
 // It returns nil if there is none.
-func (c *Client) BaseRelease(ctx context.Context, namespace, name string) (*Release, error) {
-	deployed, err := c.newestRevision(ctx, namespace, labels.Set{
-		"owner": "helm", "name": name, "status": StatusDeployed,
-	})
+func (c *Client) BaseRelease(ctx context.Context, name ReleaseName) (*Release, error) {
+	deployed, err := c.newestRevision(ctx, name, labels.Set{"status": StatusDeployed})
 	if deployed != nil || err != nil {
 		return deployed, err
 	}
-	return c.LastRelease(ctx, namespace, name)
+	return c.LastRelease(ctx, name)
+}
+
+// Revision reads one revision of a release. It returns nil if Helm does not have it.
+func (c *Client) Revision(ctx context.Context, name ReleaseName, revision int) (*Release, error) {
+	return c.newestRevision(ctx, name, labels.Set{"version": strconv.Itoa(revision)})
 }
 
 // ListMetadata lists objects without their content. An empty namespace means all.
@@ -103,12 +109,23 @@ func (c *Client) ListMetadata(
 	return list.Items, nil
 }
 
-// newestRevision lists names only, since each revision holds a whole chart.
-func (c *Client) newestRevision(ctx context.Context, namespace string, selector labels.Set) (*Release, error) {
-	revisions, err := c.ListMetadata(ctx,
-		corev1.SchemeGroupVersion.WithResource("secrets"), namespace, selector.String())
+// revisions lists names only, since each revision holds a whole chart.
+func (c *Client) revisions(
+	ctx context.Context, name ReleaseName, having labels.Set,
+) ([]metav1.PartialObjectMetadata, error) {
+	selector := labels.Merge(having, labels.Set{"owner": "helm", "name": name.Name})
+	secrets := corev1.SchemeGroupVersion.WithResource("secrets")
+	revisions, err := c.ListMetadata(ctx, secrets, name.Namespace, selector.String())
 	if err != nil {
-		return nil, fmt.Errorf("listing the revisions of Helm release %s/%s: %w", namespace, selector["name"], err)
+		return nil, fmt.Errorf("listing the revisions of Helm release %s: %w", name, err)
+	}
+	return revisions, nil
+}
+
+func (c *Client) newestRevision(ctx context.Context, name ReleaseName, having labels.Set) (*Release, error) {
+	revisions, err := c.revisions(ctx, name, having)
+	if err != nil {
+		return nil, err
 	}
 	newest, secretName := 0, ""
 	for _, revision := range revisions {
@@ -119,14 +136,14 @@ func (c *Client) newestRevision(ctx context.Context, namespace string, selector 
 	if secretName == "" {
 		return nil, nil
 	}
-	secret, err := c.Typed.CoreV1().Secrets(namespace).Get(ctx, secretName, metav1.GetOptions{})
+	secret, err := c.Typed.CoreV1().Secrets(name.Namespace).Get(ctx, secretName, metav1.GetOptions{})
 	if err != nil {
-		return nil, fmt.Errorf("reading Helm release %s/%s: %w", namespace, selector["name"], err)
+		return nil, fmt.Errorf("reading Helm release %s: %w", name, err)
 	}
 	release, err := decodeRelease(secret.Data["release"])
 	if err != nil {
 		return nil, fmt.Errorf("the Secret %s/%s does not hold a readable Helm release; restore or delete it: %w",
-			namespace, secretName, err)
+			name.Namespace, secretName, err)
 	}
 	release.Amended = slices.ContainsFunc(revisions, isAmended)
 	return release, nil

@@ -208,7 +208,7 @@ func keepingMarks(t target, live *unstructured.Unstructured) *unstructured.Unstr
 		return desired
 	}
 	if t.release.Owns(live) {
-		t.release.Mark(desired)
+		t.release.FullName().Mark(desired)
 	}
 	if kube.HasKeepPolicy(live) {
 		desired.SetAnnotations(labels.Merge(desired.GetAnnotations(), labels.Set{

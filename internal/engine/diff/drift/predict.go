@@ -136,7 +136,7 @@ func (c *Checker) baseOf(ctx context.Context, next *kube.Release) (*kube.Release
 	if c.Client == nil {
 		return nil, nil, nil
 	}
-	base, err := c.Client.BaseRelease(ctx, next.Namespace, next.Name)
+	base, err := c.Client.BaseRelease(ctx, next.FullName())
 	if base == nil || err != nil {
 		return nil, nil, err
 	}

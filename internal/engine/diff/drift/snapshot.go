@@ -30,7 +30,7 @@ func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Sna
 		return snapshot, nil
 	}
 	for _, release := range rendered {
-		base, err := c.Client.BaseRelease(ctx, release.Namespace, release.Name)
+		base, err := c.Client.BaseRelease(ctx, release.FullName())
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (s *Snapshot) Changes(ctx context.Context, client *kube.Client) ([]Change, 
 			continue
 		}
 		read[release.String()] = true
-		stored, err := client.LastRelease(ctx, release.Namespace, release.Name)
+		stored, err := client.LastRelease(ctx, release.FullName())
 		if err != nil {
 			return nil, err
 		}

@@ -80,7 +80,7 @@ func (t target) creation() Report {
 
 // desired is the object as Helm sends it.
 func (t target) desired() *unstructured.Unstructured {
-	return t.release.Mark(t.placed())
+	return t.release.FullName().Mark(t.placed())
 }
 
 // inspector judges one object, given its live state, which is nil if it does not exist.

@@ -42,7 +42,7 @@ func (r *Renderer) failed(ctx context.Context, again secondRender, cause error) 
 		return nil, again.maskFailure(ctx, cause)
 	}
 	release := &Release{
-		Release:    kube.Release{Name: again.from.Name.Name, Namespace: again.from.Namespace, CRDs: s.helm.crds},
+		Release:    kube.Release{Name: again.from.Name, Namespace: again.from.Namespace, CRDs: s.helm.crds},
 		Unrendered: true,
 	}
 	failure := &Failure{}
@@ -113,7 +113,7 @@ func (r *Renderer) followsSteps(s *scope, from source) bool {
 			len(actions.Before)+len(actions.After)+len(actions.OnSuccess) > 0
 	}
 	return r.in.ProvisionalState || len(s.component.Actions.OnDeploy.Before) > 0 ||
-		Names(r.in.Package.Metadata.Name, s.component)[0] != from.Name ||
+		Names(r.in.Package.Metadata.Name, s.component)[0] != from.ReleaseName ||
 		slices.ContainsFunc(r.in.Package.Components[:index], acts)
 }
 

@@ -30,16 +30,16 @@ type history struct {
 	last, base *kube.Release
 }
 
-func (r *Renderer) historyOf(ctx context.Context, name Name) (h history, err error) {
+func (r *Renderer) historyOf(ctx context.Context, name kube.ReleaseName) (h history, err error) {
 	if r.in.Client == nil {
 		return h, nil
 	}
-	if h.last, err = r.in.Client.LastRelease(ctx, name.Namespace, name.Name); err != nil {
+	if h.last, err = r.in.Client.LastRelease(ctx, name); err != nil {
 		return h, err
 	}
 	h.base = h.last
 	if h.last != nil && h.last.Status != kube.StatusDeployed {
-		h.base, err = r.in.Client.BaseRelease(ctx, name.Namespace, name.Name)
+		h.base, err = r.in.Client.BaseRelease(ctx, name)
 	}
 	return h, err
 }
@@ -89,13 +89,14 @@ func (r *Renderer) dryRun(
 		r.serve(crds)
 	}
 	s.helm = helmRun{
-		chart: chart, values: values, crds: crds, options: past.options(from.Name), capabilities: r.capabilities.Copy(),
+		chart: chart, values: values, crds: crds,
+		options: past.options(from.ReleaseName), capabilities: r.capabilities.Copy(),
 	}
 
 	var result helmrelease.Releaser
 	if past.last == nil {
 		install := action.NewInstall(helm)
-		install.ReleaseName, install.Namespace = from.Name.Name, from.Namespace
+		install.ReleaseName, install.Namespace = from.Name, from.Namespace
 		install.DryRunStrategy, install.PostRenderer = action.DryRunServer, post
 		install.SkipSchemaValidation, install.ServerSideApply = from.skipSchema, from.serverSideApply != "false"
 		result, err = install.RunWithContext(ctx, chart, values)
@@ -107,7 +108,7 @@ func (r *Renderer) dryRun(
 		upgrade.Namespace = from.Namespace
 		upgrade.DryRunStrategy, upgrade.PostRenderer = action.DryRunServer, post
 		upgrade.SkipSchemaValidation, upgrade.ServerSideApply = from.skipSchema, from.serverSideApply
-		result, err = upgrade.RunWithContext(ctx, from.Name.Name, chart, values)
+		result, err = upgrade.RunWithContext(ctx, from.Name, chart, values)
 	}
 	if err != nil {
 		return nil, err
@@ -121,7 +122,7 @@ func (r *Renderer) dryRun(
 	return release, nil
 }
 
-func (h history) options(name Name) common.ReleaseOptions {
+func (h history) options(name kube.ReleaseName) common.ReleaseOptions {
 	options := common.ReleaseOptions{
 		Name: name.Name, Namespace: name.Namespace, Revision: 1, IsInstall: h.last == nil, IsUpgrade: h.last != nil,
 	}

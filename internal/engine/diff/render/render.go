@@ -167,7 +167,7 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 	if err != nil {
 		return nil, err
 	}
-	history, err := r.historyOf(ctx, from.Name)
+	history, err := r.historyOf(ctx, from.ReleaseName)
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 		return nil, err
 	}
 	s.begin(history.base)
-	if err := checkName(from.Name.Name); err != nil {
+	if err := checkName(from.Name); err != nil {
 		return nil, err
 	}
 	if err := history.check(); err != nil && !s.actionsRan {

@@ -11,33 +11,30 @@ import (
 	"strings"
 
 	"github.com/defenseunicorns/pkg/helpers/v2"
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
-	"github.com/zarf-dev/zarf/src/pkg/value"
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
+	"github.com/zarf-dev/zarf/src/pkg/value"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-// Name identifies a Helm release.
-type Name struct {
-	Name      string
-	Namespace string
-}
-
 // Names lists the releases of a component without rendering them. The component's definition comes from WithNamespace.
-func Names(packageName string, component v1alpha1.ZarfComponent) []Name {
-	var names []Name
+func Names(packageName string, component v1alpha1.ZarfComponent) []kube.ReleaseName {
+	var names []kube.ReleaseName
 	for _, from := range sourcesOf(packageName, component) {
-		names = append(names, from.Name)
+		names = append(names, from.ReleaseName)
 	}
 	return names
 }
 
 // source is a chart or a group of manifests: the makings of one release.
 type source struct {
-	Name
+	kube.ReleaseName
 	label           string
 	serverSideApply string
 	skipSchema      bool
@@ -49,7 +46,7 @@ func sourcesOf(packageName string, component v1alpha1.ZarfComponent) []source {
 	var sources []source
 	for _, chart := range component.Charts {
 		sources = append(sources, source{
-			Name:            Name{Name: cmp.Or(chart.ReleaseName, chart.Name), Namespace: chart.Namespace},
+			ReleaseName:     kube.ReleaseName{Name: cmp.Or(chart.ReleaseName, chart.Name), Namespace: chart.Namespace},
 			label:           "chart " + chart.Name,
 			isChart:         true,
 			serverSideApply: chart.GetServerSideApply(),
@@ -62,7 +59,7 @@ func sourcesOf(packageName string, component v1alpha1.ZarfComponent) []source {
 	for _, manifest := range component.Manifests {
 		chartName := strings.Join([]string{"raw", packageName, component.Name, manifest.Name}, "-")
 		sources = append(sources, source{
-			Name: Name{
+			ReleaseName: kube.ReleaseName{
 				Name:      fmt.Sprintf("zarf-%x", sha1.Sum([]byte(chartName))),
 				Namespace: cmp.Or(manifest.Namespace, corev1.NamespaceDefault),
 			},

@@ -2,7 +2,6 @@ package ownership
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,10 +19,10 @@ type manifests struct {
 // holds reports whether a release has the object. One that this user may not read is taken to have it.
 func (m *manifests) holds(ctx context.Context, release string, ref kube.Ref) (_ bool, err error) {
 	latest, read := m.latest[release]
-	namespace, name, _ := strings.Cut(release, "/")
+	name := kube.ParseReleaseKey(release)
 	// Marks that have lost their namespace name no release.
-	if !read && namespace != "" {
-		if latest, err = m.client.LastRelease(ctx, namespace, name); kube.Denied(err) {
+	if !read && name.Namespace != "" {
+		if latest, err = m.client.LastRelease(ctx, name); kube.Denied(err) {
 			return true, nil
 		} else if err != nil {
 			return false, err

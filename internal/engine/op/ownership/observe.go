@@ -42,7 +42,7 @@ func ObserveUpgrades(ctx context.Context, client *kube.Client, upgrades []Upgrad
 		if base != nil && base.Status != kube.StatusDeployed {
 			failed = o.locate(base, base.Objects)
 			var err error
-			if base, err = client.BaseRelease(ctx, base.Namespace, base.Name); err != nil {
+			if base, err = client.BaseRelease(ctx, base.FullName()); err != nil {
 				return Observed{}, err
 			}
 		}
@@ -294,7 +294,8 @@ func (o *observer) readNamespace(ctx context.Context, namespace string, object *
 	}
 	for _, revision := range revisions {
 		ref := kube.Ref{Kind: "Secret", Namespace: namespace, Name: revision.Name}
-		object.Dependents = append(object.Dependents, Dependent{ref, namespace + "/" + revision.Labels["name"]})
+		release := kube.ReleaseName{Namespace: namespace, Name: revision.Labels["name"]}
+		object.Dependents = append(object.Dependents, Dependent{ref, release.Key()})
 	}
 	claims, err := o.client.ListMetadata(ctx, claimResource, namespace, "")
 	for _, claim := range claims {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -65,11 +64,11 @@ func (w lift) Apply(ctx context.Context, client *kube.Client) error {
 
 // isGivenPolicy says that the manifest which sets a policy has been applied. When unsure, the object is kept.
 func isGivenPolicy(ctx context.Context, client *kube.Client, ref kube.Ref, live *unstructured.Unstructured) bool {
-	namespace, name, _ := strings.Cut(kube.OwnerOf(live), "/")
-	if name == "" {
+	owner := kube.OwnerOf(live)
+	if owner == "" {
 		return false
 	}
-	latest, err := client.LastRelease(ctx, namespace, name)
+	latest, err := client.LastRelease(ctx, kube.ParseReleaseKey(owner))
 	if latest == nil {
 		return err != nil
 	}
@@ -92,8 +91,7 @@ func (w handOver) Apply(ctx context.Context, client *kube.Client) error {
 		if !isDue || err != nil {
 			return nil, err
 		}
-		namespace, name, _ := strings.Cut(w.To, "/")
-		marked := (&kube.Release{Namespace: namespace, Name: name}).Mark(&unstructured.Unstructured{})
+		marked := kube.ParseReleaseKey(w.To).Mark(&unstructured.Unstructured{})
 		// A client-side upgrade that adopts a former hook leaves its annotations.
 		edits := map[string]any{hookAnnotation: nil, hookAnnotation + "-weight": nil, hookPolicyAnnotation: nil}
 		for key, value := range marked.GetAnnotations() {

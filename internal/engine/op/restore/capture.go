@@ -42,9 +42,8 @@ func Capture(
 	point.Images = imagesOf(point.Record)
 	for _, component := range point.Record.DeployedComponents {
 		for _, chart := range component.InstalledCharts {
-			err := AddRelease(ctx, client, point, component.Name, chart.Namespace,
-				chart.ChartName, known[chart.Namespace+"/"+chart.ChartName])
-			if err != nil {
+			name := kube.RecordedName(chart)
+			if err := AddRelease(ctx, client, point, component.Name, name, known[name.Key()]); err != nil {
 				return nil, err
 			}
 		}
@@ -56,20 +55,20 @@ func Capture(
 // latest may be nil where it is not known.
 func AddRelease(
 	ctx context.Context, client *kube.Client, point *history.Point,
-	component, namespace, name string, latest *kube.Release,
+	component string, name kube.ReleaseName, latest *kube.Release,
 ) (err error) {
-	if name == "" || point.Revisions()[namespace+"/"+name] > 0 {
+	if name.Name == "" || point.Revisions()[name.Key()] > 0 {
 		return nil
 	}
 	if latest == nil || latest.Status != kube.StatusDeployed {
-		latest, err = client.BaseRelease(ctx, namespace, name)
+		latest, err = client.BaseRelease(ctx, name)
 	}
 	if latest == nil || latest.Status != kube.StatusDeployed {
 		return err
 	}
 	release := history.Release{
-		Component: component, Namespace: namespace, Name: name,
-		Revision: latest.Revision, NoWait: skipsWait(point.Record, name),
+		Component: component, ReleaseName: name,
+		Revision: latest.Revision, NoWait: skipsWait(point.Record, name.Name),
 	}
 	release.Hash, err = kube.Hash(latest.Objects)
 	point.Releases = append(point.Releases, release)
@@ -80,7 +79,7 @@ func AddRelease(
 func skipsWait(deployed *state.DeployedPackage, release string) bool {
 	for i := 0; deployed != nil && i < len(deployed.Data.Components); i++ {
 		component := deployed.Data.Components[i]
-		at := slices.IndexFunc(render.Names(deployed.Name, component), func(name render.Name) bool {
+		at := slices.IndexFunc(render.Names(deployed.Name, component), func(name kube.ReleaseName) bool {
 			return name.Name == release
 		})
 		switch {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -114,8 +113,7 @@ func Observe(
 		}
 	}
 	for i := 0; request.Undo != nil && client != nil && i < len(request.Undo.Installed); i++ {
-		namespace, name, _ := strings.Cut(request.Undo.Installed[i], "/")
-		latest, err := client.LastRelease(ctx, namespace, name)
+		latest, err := client.LastRelease(ctx, kube.ParseReleaseKey(request.Undo.Installed[i]))
 		if err != nil {
 			return err
 		} else if latest != nil {
@@ -179,7 +177,7 @@ func objectsOnly(revision *kube.Release) *kube.Release {
 
 func observeRelease(ctx context.Context, client *kube.Client, wanted history.Release) (release Release, err error) {
 	release.Release = wanted
-	if release.Latest, err = client.LastRelease(ctx, wanted.Namespace, wanted.Name); release.Latest == nil {
+	if release.Latest, err = client.LastRelease(ctx, wanted.ReleaseName); release.Latest == nil {
 		return release, err
 	}
 	release.From = release.Latest
@@ -194,7 +192,7 @@ func observeRelease(ctx context.Context, client *kube.Client, wanted history.Rel
 		numbers = append(numbers, number)
 	}
 	for _, number := range numbers {
-		revision, err := client.Revision(ctx, wanted.Namespace, wanted.Name, number)
+		revision, err := client.Revision(ctx, wanted.ReleaseName, number)
 		if err != nil {
 			return release, err
 		}
@@ -224,7 +222,7 @@ func holds(revision *kube.Release, wanted history.Release) (bool, error) {
 // withDeployedObjects is needed since Helm's rollback deletes only by the newest revision, which
 // may never have been applied.
 func withDeployedObjects(ctx context.Context, client *kube.Client, latest *kube.Release) (*kube.Release, error) {
-	base, err := client.BaseRelease(ctx, latest.Namespace, latest.Name)
+	base, err := client.BaseRelease(ctx, latest.FullName())
 	if base == nil {
 		return latest, err
 	}

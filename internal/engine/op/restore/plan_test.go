@@ -29,7 +29,7 @@ func recordOf(components ...string) *state.DeployedPackage {
 
 // atThePoint is a package whose component web has one release, and whose component setup has none.
 func atThePoint() (*Request, *Observed) {
-	wanted := history.Release{Component: "web", Namespace: "ns", Name: "web", Revision: 1}
+	wanted := history.Release{Component: "web", ReleaseName: kube.ReleaseName{Namespace: "ns", Name: "web"}, Revision: 1}
 	target := &kube.Release{Namespace: "ns", Name: "web", Revision: 1, Status: kube.StatusDeployed}
 	point := &history.Point{Record: recordOf("setup", "web"), Releases: []history.Release{wanted}, Receipts: map[string]*receipt.Receipt{"web": {Salt: "first"}}}
 	seen := &Observed{Releases: []Release{{Release: wanted, Latest: target, Target: target, IsCurrent: true, Report: &drift.Report{}}}}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
@@ -27,7 +28,7 @@ func releasesOnRecord(deployed *state.DeployedPackage) map[string]bool {
 	keys := map[string]bool{}
 	for _, name := range componentsOnRecord(deployed) {
 		for _, chart := range record.Component(deployed, name).InstalledCharts {
-			keys[chart.Namespace+"/"+chart.ChartName] = true
+			keys[kube.RecordedName(chart).Key()] = true
 		}
 	}
 	return keys
@@ -59,7 +60,7 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 			continue
 		}
 		for _, chart := range record.Component(seen.Record, name).InstalledCharts {
-			if key := chart.Namespace + "/" + chart.ChartName; !releasesOnRecord(point.Record)[key] {
+			if key := kube.RecordedName(chart).Key(); !releasesOnRecord(point.Record)[key] {
 				p.Leftovers = append(p.Leftovers, "release "+key)
 			}
 		}
@@ -109,7 +110,7 @@ func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Content
 			return slices.Contains(undo.Components, name) && record.Component(point.Record, name) == nil
 		},
 			func(_ string, chart state.InstalledChart) bool {
-				return slices.Contains(undo.Installed, chart.Namespace+"/"+chart.ChartName)
+				return slices.Contains(undo.Installed, kube.RecordedName(chart).Key())
 			})
 	}
 	earlier := record.Without(point.Record, func(name string) bool { return !slices.Contains(p.Components, name) },

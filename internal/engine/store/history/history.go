@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
@@ -81,16 +82,12 @@ type Point struct {
 // Release is one revision of a Helm release.
 type Release struct {
 	Component string `json:"component"`
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
-	Revision  int    `json:"revision"`
+	kube.ReleaseName
+	Revision int `json:"revision"`
 	// Hash is that of its objects. It tells the revision from another of that number, after a new install.
 	Hash   string `json:"hash"`
 	NoWait bool   `json:"noWait,omitempty"`
 }
-
-// Key reads as "shop/web".
-func (r Release) Key() string { return r.Namespace + "/" + r.Name }
 
 // Revisions is the Deploy's field of that name.
 func (p *Point) Revisions() map[string]int {

@@ -11,6 +11,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
@@ -46,7 +47,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	assert.DeepEqual(t, h.Entries[0].Origin, &Origin{Components: []string{"web"}, Installed: []string{"staging/cache"}, Created: []string{"ConfigMap staging/cache"}})
 	good := h.LastGood()
 	assert.DeepEqual(t, good.Revisions, good.Point.Revisions())
-	assert.DeepEqual(t, good.Point.Releases, []Release{{Component: "web", Namespace: "staging", Name: "web", Revision: 1, Hash: "cc", NoWait: true}})
+	assert.DeepEqual(t, good.Point.Releases, []Release{{Component: "web", ReleaseName: kube.ReleaseName{Namespace: "staging", Name: "web"}, Revision: 1, Hash: "cc", NoWait: true}})
 	assert.Equal(t, good.Point.Record.DeployedComponents[0].InstalledCharts[0].ChartName, "web")
 	assert.Equal(t, good.Point.Receipts["web"].Releases["staging/web"], "cc")
 	assert.Equal(t, good.Point.Images["docker.io/library/nginx:1.27"], "sha256:dd")

@@ -25,7 +25,7 @@ func Releases(ctx context.Context, client *kube.Client, contents store.Contents)
 	releases := map[string]Release{}
 	for i := 0; !contents.IsWhole() && i < len(contents.Record.DeployedComponents); i++ {
 		for _, chart := range contents.Record.DeployedComponents[i].InstalledCharts {
-			latest, err := client.LastRelease(ctx, chart.Namespace, chart.ChartName)
+			latest, err := client.LastRelease(ctx, kube.RecordedName(chart))
 			if latest != nil {
 				release := Release{Deployed: latest.Status == kube.StatusDeployed}
 				release.Applied = release.Deployed && !strings.HasPrefix(latest.Description, "Rollback")
@@ -87,7 +87,7 @@ func componentVersion(
 		}
 	}
 	for _, chart := range component.InstalledCharts {
-		if !releases[chart.Namespace+"/"+chart.ChartName].Applied {
+		if !releases[kube.RecordedName(chart).Key()].Applied {
 			return ""
 		}
 	}

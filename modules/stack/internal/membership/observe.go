@@ -66,7 +66,7 @@ func holdingsOf(ctx context.Context, client *kube.Client, deployed state.Deploye
 	var objects []*unstructured.Unstructured
 	for _, component := range deployed.DeployedComponents {
 		for _, chart := range component.InstalledCharts {
-			release, err := client.BaseRelease(ctx, chart.Namespace, chart.ChartName)
+			release, err := client.BaseRelease(ctx, kube.RecordedName(chart))
 			if err != nil {
 				return judge.Facts{}, err
 			} else if release == nil {

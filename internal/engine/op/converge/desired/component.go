@@ -6,7 +6,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // zarfTemp starts the target of a file that lasts only for the deploy.
@@ -16,26 +16,9 @@ const zarfTemp = "###ZARF_TEMP###"
 type Component struct {
 	v1alpha1.ZarfComponent
 	// Releases are in the order in which they deploy.
-	Releases []Release
+	Releases []kube.ReleaseName
 	// FileBases stands for the folders against which the paths of its files are resolved.
 	FileBases string
-}
-
-// Release names a Helm release.
-type Release struct {
-	Namespace, Name string
-}
-
-// String reads as "shop/web", which is also the release's key in a receipt.
-func (r Release) String() string { return r.Namespace + "/" + r.Name }
-
-// ReleasesOf names a component's releases.
-func ReleasesOf(pkg string, component v1alpha1.ZarfComponent) []Release {
-	var releases []Release
-	for _, name := range render.Names(pkg, component) {
-		releases = append(releases, Release{Namespace: name.Namespace, Name: name.Name})
-	}
-	return releases
 }
 
 // TouchesHost reports whether it leaves something on the host, for which the host has a receipt of its own.

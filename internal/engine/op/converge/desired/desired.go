@@ -11,6 +11,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"github.com/zarf-dev/zarf/src/pkg/value"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
@@ -33,7 +35,7 @@ type Desired struct {
 	// Components are the selected ones, with the namespace override applied.
 	Components []Component
 	// Releases are those of every component of the package, selected or not.
-	Releases []Release
+	Releases []kube.ReleaseName
 
 	// Variables are the task's, and the package's defaults for the rest.
 	Variables map[string]inputs.Variable
@@ -87,8 +89,8 @@ func (d *Desired) Named(names ...string) []Component {
 func (d *Desired) Order() []string { return Names(d.Definition.Components) }
 
 // ReleasesOf names the releases of one of the package's components, with the namespace override applied.
-func (d *Desired) ReleasesOf(component v1alpha1.ZarfComponent) []Release {
-	releases := ReleasesOf(d.Subject.Package, component)
+func (d *Desired) ReleasesOf(component v1alpha1.ZarfComponent) []kube.ReleaseName {
+	releases := render.Names(d.Subject.Package, component)
 	for i := range releases {
 		releases[i].Namespace = cmp.Or(d.Subject.Namespace, releases[i].Namespace)
 	}

@@ -130,7 +130,7 @@ func (d *Desired) selectComponents(env environ.Env, pkg *source.Package) error {
 	}
 	for _, definition := range selection.Components {
 		component := Component{
-			ZarfComponent: definition, Releases: ReleasesOf(d.Subject.Package, definition),
+			ZarfComponent: definition, Releases: render.Names(d.Subject.Package, definition),
 			FileBases: fileBases(env, definition),
 		}
 		d.Components = append(d.Components, component)

@@ -10,7 +10,7 @@ import (
 
 // CapabilityChange says that the cluster would give a chart other answers than its last deploy had.
 type CapabilityChange struct {
-	Release desired.Release
+	Release kube.ReleaseName
 	Details []string
 	// Matters says that the chart would render differently, or that this cannot be told.
 	Matters bool
@@ -44,7 +44,7 @@ func (o *Observer) CapabilityChanges(
 	for i, stored := range s.Releases(component.Name) {
 		earlier := asked[stored.String()]
 		change := CapabilityChange{
-			Release: stored.Release, Details: earlier.AnsweredBy(served).ChangesSince(earlier), Matters: true,
+			Release: stored.ReleaseName, Details: earlier.AnsweredBy(served).ChangesSince(earlier), Matters: true,
 		}
 		if len(change.Details) == 0 {
 			continue

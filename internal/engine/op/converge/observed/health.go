@@ -9,7 +9,6 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/health"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 )
 
 // Unhealthy has a sentence for each object of the selected components that is missing or not ready.
@@ -39,13 +38,13 @@ func (o *Observer) readHealth(ctx context.Context, s *Snapshot) (missing []strin
 			continue
 		}
 		for _, chart := range recorded.InstalledCharts {
-			name := desired.Release{Namespace: chart.Namespace, Name: chart.ChartName}
+			name := kube.RecordedName(chart)
 			if slices.ContainsFunc(releases, func(r *kube.Release) bool {
 				return r.Namespace == name.Namespace && r.Name == name.Name
 			}) {
 				continue
 			}
-			switch latest, err := o.Client.LastRelease(ctx, name.Namespace, name.Name); {
+			switch latest, err := o.Client.LastRelease(ctx, name); {
 			case err != nil:
 				return nil, err
 			case latest != nil:

@@ -68,7 +68,7 @@ func (l *Live) inspectObjects(
 		if err != nil {
 			return err
 		}
-		dropOverruled(report, release.Release, s.Shared)
+		dropOverruled(report, release.ReleaseName, s.Shared)
 		crds, err := checker.DetectCRDs(ctx, release.Latest, expected.CRDs[release.String()])
 		if err != nil {
 			return err

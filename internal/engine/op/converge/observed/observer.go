@@ -152,9 +152,9 @@ func (o *Observer) hostKey(component desired.Component) string {
 
 func (o *Observer) readReleases(ctx context.Context, component desired.Component) (releases []Release, err error) {
 	for _, name := range component.Releases {
-		release := Release{Release: name}
+		release := Release{ReleaseName: name}
 		if o.Client != nil {
-			release.Latest, err = o.Client.LastRelease(ctx, name.Namespace, name.Name)
+			release.Latest, err = o.Client.LastRelease(ctx, name)
 		}
 		if release.Latest != nil {
 			release.Hash, err = kube.Hash(release.Latest.Objects)
@@ -168,13 +168,13 @@ func (o *Observer) readReleases(ctx context.Context, component desired.Component
 }
 
 // uninstalled leaves out a release that cannot be read: it may well be there.
-func (o *Observer) uninstalled(ctx context.Context, s *Snapshot) map[desired.Release]bool {
-	gone := map[desired.Release]bool{}
+func (o *Observer) uninstalled(ctx context.Context, s *Snapshot) map[kube.ReleaseName]bool {
+	gone := map[kube.ReleaseName]bool{}
 	for i := 0; s.Record != nil && i < len(s.Record.DeployedComponents); i++ {
 		for _, chart := range s.Record.DeployedComponents[i].InstalledCharts {
-			if name := (desired.Release{Namespace: chart.Namespace, Name: chart.ChartName}); !slices.Contains(
+			if name := (kube.RecordedName(chart)); !slices.Contains(
 				o.Desired.Releases, name) {
-				latest, err := o.Client.LastRelease(ctx, name.Namespace, name.Name)
+				latest, err := o.Client.LastRelease(ctx, name)
 				gone[name] = latest == nil && err == nil
 			}
 		}

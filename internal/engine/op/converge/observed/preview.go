@@ -141,20 +141,21 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 func (p *Prediction) dryRun(
 	ctx context.Context, checker *drift.Checker, releases []Release, unknowns drift.Unknowns,
 ) (err error) {
-	p.Reports, p.StoredReports = map[desired.Release]*drift.Report{}, map[desired.Release]*drift.Report{}
+	p.Reports, p.StoredReports = map[kube.ReleaseName]*drift.Report{}, map[kube.ReleaseName]*drift.Report{}
 	for i, stored := range releases {
 		if !p.Releases[i].Unrendered {
 			own := unknowns
 			own.State = unknowns.State && len(p.Releases[i].Incomplete) > 0
-			p.Reports[stored.Release], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release, own)
+			p.Reports[stored.ReleaseName], err = checker.PredictAfter(ctx, &p.Releases[i].Release.Release, own)
 		} else if stored.Latest != nil {
-			p.StoredReports[stored.Release], err = guess(ctx, checker, stored.Latest, &p.Releases[i].Release.Release)
+			unrendered := &p.Releases[i].Release.Release
+			p.StoredReports[stored.ReleaseName], err = guess(ctx, checker, stored.Latest, unrendered)
 		}
 		unknowns.Actions = unknowns.Actions || p.Releases[i].Unrendered
 		if err != nil {
 			return err
 		}
-		for _, crd := range p.Report(stored.Release).CRDs {
+		for _, crd := range p.Report(stored.ReleaseName).CRDs {
 			p.CRDs[stored.String()][crd.Name] = crd.Fingerprint
 		}
 	}
@@ -174,6 +175,6 @@ func guess(ctx context.Context, checker *drift.Checker, stored, unrendered *kube
 }
 
 // Report is a release's entry in Reports or in StoredReports, or an empty one.
-func (p *Prediction) Report(release desired.Release) *drift.Report {
+func (p *Prediction) Report(release kube.ReleaseName) *drift.Report {
 	return cmp.Or(p.Reports[release], p.StoredReports[release], &drift.Report{})
 }

@@ -18,7 +18,7 @@ type SharedObject struct {
 // Holder is a release, with its component.
 type Holder struct {
 	Component string
-	Release   desired.Release
+	Release   kube.ReleaseName
 }
 
 // Last is the holder whose version of the object stays.
@@ -40,7 +40,7 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 	at := map[kube.Ref]int{}
 	for _, component := range components {
 		for _, release := range releasesOf(component.Name) {
-			holder := Holder{component.Name, desired.Release{Namespace: release.Namespace, Name: release.Name}}
+			holder := Holder{component.Name, release.FullName()}
 			for _, object := range release.Objects {
 				if o.Client == nil || object.GetName() == "" || count[named{object.GetKind(), object.GetName()}] < 2 {
 					continue
@@ -66,7 +66,7 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 }
 
 // dropOverruled takes out of a release's report the changes to objects that a later release applies again.
-func dropOverruled(report *drift.Report, release desired.Release, shared []SharedObject) {
+func dropOverruled(report *drift.Report, release kube.ReleaseName, shared []SharedObject) {
 	report.Changes = slices.DeleteFunc(report.Changes, func(change drift.Change) bool {
 		return slices.ContainsFunc(shared, func(object SharedObject) bool {
 			return object.Ref == change.Ref && object.Last().Release != release

@@ -40,7 +40,7 @@ type Snapshot struct {
 	// Components has an entry for each selected component, by name.
 	Components map[string]*Component
 	// Uninstalled holds the releases that the record lists and the package does not, if Helm no longer has them.
-	Uninstalled map[desired.Release]bool
+	Uninstalled map[kube.ReleaseName]bool
 	// Shared is from what Helm has stored.
 	Shared []SharedObject
 
@@ -113,7 +113,7 @@ type Component struct {
 
 // Release is one of a component's Helm releases.
 type Release struct {
-	desired.Release
+	kube.ReleaseName
 	// Latest is nil if there is no revision. Hash is that of its objects.
 	Latest *kube.Release
 	Hash   string
@@ -170,7 +170,7 @@ func (r *Rendering) Rendered() []*kube.Release {
 func (r *Rendering) Namespaces() map[string][]string {
 	names := map[string][]string{}
 	for _, release := range r.Rendered() {
-		key := desired.Release{Namespace: release.Namespace, Name: release.Name}.String()
+		key := release.Key()
 		for _, namespace := range release.Namespaces {
 			if !render.HasMarker(namespace.GetName()) {
 				names[key] = append(names[key], namespace.GetName())
@@ -204,10 +204,10 @@ type Preview struct {
 type Prediction struct {
 	*Rendering
 	// Reports holds the dry run of each release that could be rendered.
-	Reports map[desired.Release]*drift.Report
+	Reports map[kube.ReleaseName]*drift.Report
 	// StoredReports holds, for the others, the dry run of what Helm has stored, which is the best
 	// guess at their conflicts.
-	StoredReports map[desired.Release]*drift.Report
+	StoredReports map[kube.ReleaseName]*drift.Report
 	Unpackaged    []artifact.Unpackaged
 	FileChanges   []preview.FileChange
 }

@@ -30,7 +30,7 @@ func (out *Outcome) learn(
 	if out.Variables, err = variablesAsUsed(o.Access); err != nil {
 		return err
 	}
-	out.Releases = map[desired.Release]observed.Release{}
+	out.Releases = map[kube.ReleaseName]observed.Release{}
 	out.Files = map[string][]drift.File{}
 	out.Sensitive = map[string]preview.Fields{}
 	for _, name := range p.Deploy {
@@ -38,14 +38,14 @@ func (out *Outcome) learn(
 		out.Sensitive[name] = union(seen.Preview.Components[name].Sensitive, stored)
 	}
 
-	written := map[desired.Release]int{}
+	written := map[kube.ReleaseName]int{}
 	started := o.Desired.Named(out.Started...)
 	for i, component := range o.Desired.Named(out.Finished...) {
 		rendering := seen.Preview.Components[component.Name].Rendering
 		for j, before := range seen.Releases(component.Name) {
-			written[before.Release]++
+			written[before.ReleaseName]++
 			expected := expectedRevision{
-				number:           written[before.Release],
+				number:           written[before.ReleaseName],
 				mayBeReinstalled: runCommands(started[:i]) || len(component.CommandsBefore()) > 0,
 			}
 			if before.Latest != nil {
@@ -54,7 +54,7 @@ func (out *Outcome) learn(
 			if j < len(rendering.Releases) {
 				expected.hash = rendering.Releases[j].Hash
 			}
-			out.Releases[before.Release], err = expected.find(ctx,
+			out.Releases[before.ReleaseName], err = expected.find(ctx,
 				o.Client, out.After.Releases(component.Name)[j])
 			if err != nil {
 				return err
@@ -121,9 +121,9 @@ func (e expectedRevision) find(
 	if e.isLatest(latest) {
 		return latest, nil
 	}
-	ours = observed.Release{Release: latest.Release, Hash: e.hash}
+	ours = observed.Release{ReleaseName: latest.ReleaseName, Hash: e.hash}
 	if client != nil {
-		ours.Latest, err = client.Revision(ctx, latest.Namespace, latest.Name, e.number)
+		ours.Latest, err = client.Revision(ctx, latest.ReleaseName, e.number)
 	}
 	if ours.Latest != nil {
 		ours.Hash, err = kube.Hash(ours.Latest.Objects)

@@ -169,7 +169,7 @@ func (j *journal) capture(ctx context.Context, after *observed.Snapshot, p *plan
 	contents.Record = record.Without(contents.Record, isDropped,
 		func(component string, chart state.InstalledChart) bool {
 			return after.Components[component] != nil &&
-				!slices.Contains(want.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+				!slices.Contains(want.Releases, kube.RecordedName(chart))
 		})
 	point, err := restore.Capture(ctx, j.o.Client, contents, latestRevisions(after))
 	if err != nil {

@@ -31,7 +31,7 @@ func originOf(
 		for _, release := range seen.Releases(name) {
 			if release.Latest != nil {
 				err = errors.Join(err,
-					restore.AddRelease(ctx, o.Client, point, name, release.Namespace, release.Name, release.Latest))
+					restore.AddRelease(ctx, o.Client, point, name, release.ReleaseName, release.Latest))
 			} else if !accountsFor(origin, release.String()) {
 				origin.Installed = append(origin.Installed, release.String())
 			}

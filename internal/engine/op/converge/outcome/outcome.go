@@ -8,7 +8,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
@@ -25,7 +24,7 @@ type Outcome struct {
 	// Variables are the task's, with the files that the run itself made.
 	Variables map[string]inputs.Variable
 	// Releases are the revisions that the finished components wrote.
-	Releases map[desired.Release]observed.Release
+	Releases map[kube.ReleaseName]observed.Release
 	// Capabilities holds, for each finished component, what its releases' charts asked about the cluster.
 	Capabilities map[string]map[string]kube.Capabilities
 	// Files are what each finished component left on the host.

@@ -63,7 +63,7 @@ func TestAFileThatNothingInTheRunCouldEditKeepsItsRenderedHash(t *testing.T) {
 }
 
 func TestReceiptsHoldWhatWasAppliedAndNotWhatIsThereAfterwards(t *testing.T) {
-	release := desired.Release{Namespace: "ns", Name: "web"}
+	release := kube.ReleaseName{Namespace: "ns", Name: "web"}
 	web := desired.Component{ZarfComponent: v1alpha1.ZarfComponent{Name: "web", Charts: []v1alpha1.ZarfChart{{}}}}
 	want := &desired.Desired{Identity: "aaa", Digest: "ours", Components: []desired.Component{web}}
 	want.Definition.Metadata.Version = "1"
@@ -77,7 +77,7 @@ func TestReceiptsHoldWhatWasAppliedAndNotWhatIsThereAfterwards(t *testing.T) {
 	used := placeholders.StateInputs(&state.State{GitServer: state.GitServerInfo{PushPassword: "old"}})
 	receiptAfter := func(digest string, finished ...string) *receipt.Receipt {
 		out := &Outcome{
-			Started: []string{"web"}, Finished: finished, State: used, Releases: map[desired.Release]observed.Release{release: {Release: release, Hash: "applied"}},
+			Started: []string{"web"}, Finished: finished, State: used, Releases: map[kube.ReleaseName]observed.Release{release: {Release: release, Hash: "applied"}},
 			After: &observed.Snapshot{
 				State:      &state.State{GitServer: state.GitServerInfo{PushPassword: "new"}},
 				Components: map[string]*observed.Component{"web": {Releases: []observed.Release{{Release: release, Hash: "theirs"}}}},

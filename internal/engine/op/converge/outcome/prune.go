@@ -14,7 +14,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
@@ -140,7 +139,7 @@ func forget(contents *store.Contents, part plan.PrunePart) {
 	},
 		func(component string, chart state.InstalledChart) bool {
 			return component == name &&
-				slices.Contains(part.Releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+				slices.Contains(part.Releases, kube.RecordedName(chart))
 		})
 	if !part.Whole {
 		return

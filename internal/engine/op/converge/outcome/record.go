@@ -138,7 +138,7 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 				out.Files[component.Name], out.Sensitive[component.Name],
 				out.Capabilities[component.Name], rendered.CRDs, rendered.NamespaceAnnotations}
 			for _, release := range seen.Releases(component.Name) {
-				made.releases = append(made.releases, out.Releases[release.Release])
+				made.releases = append(made.releases, out.Releases[release.ReleaseName])
 			}
 		} else {
 			if have := contents.Receipts.Receipts[receipt.Key(component.Name, "")]; have != nil {

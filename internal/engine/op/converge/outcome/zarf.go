@@ -89,11 +89,11 @@ func (r *run) beforeHelm(ctx context.Context, components flow.Sequence, operatio
 // guardRollback plans for the rollback that zarf is about to make.
 func (r *results) guardRollback(ctx context.Context, step flow.Step) error {
 	work, _ := step.Work.(plan.ZarfsRollback)
-	failed, err := r.Client.LastRelease(ctx, work.Namespace, work.Name)
+	failed, err := r.Client.LastRelease(ctx, work.ReleaseName)
 	if failed == nil {
 		return err
 	}
-	deployed, err := r.Client.BaseRelease(ctx, work.Namespace, work.Name)
+	deployed, err := r.Client.BaseRelease(ctx, work.ReleaseName)
 	if deployed == nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func TestWhichRevisionsAreEdited(t *testing.T) {
 func TestANewAnswerDeploysOnlyIfItChangesTheRender(t *testing.T) {
 	arrives := func(matters bool) func(*world) {
 		return func(w *world) {
-			w.live["b"].Capabilities = []observed.CapabilityChange{{Release: w.release("b").Release, Details: []string{"the cluster now serves x/v1"}, Matters: matters}}
+			w.live["b"].Capabilities = []observed.CapabilityChange{{Release: w.release("b").ReleaseName, Details: []string{"the cluster now serves x/v1"}, Matters: matters}}
 		}
 	}
 	check(t, map[string]rule{

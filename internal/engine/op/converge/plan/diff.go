@@ -48,7 +48,7 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, deploy []string, ste
 		}
 		d.Releases = append(d.Releases, prediction.Rendered()...)
 		for _, release := range seen.Releases(name) {
-			if prediction.Reports[release.Release] == nil {
+			if prediction.Reports[release.ReleaseName] == nil {
 				d.Releases = append(d.Releases, &kube.Release{Namespace: release.Namespace, Name: release.Name})
 			}
 		}
@@ -60,19 +60,19 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, deploy []string, ste
 }
 
 // objectChanges says what each release's install or upgrade does.
-func (p *Plan) objectChanges(seen *observed.Snapshot) map[desired.Release][]drift.Change {
-	var order []desired.Release
+func (p *Plan) objectChanges(seen *observed.Snapshot) map[kube.ReleaseName][]drift.Change {
+	var order []kube.ReleaseName
 	// Where two components deploy one release, as the seed and the registry do, the last wins.
-	reports := map[desired.Release]*drift.Report{}
+	reports := map[kube.ReleaseName]*drift.Report{}
 	for _, name := range p.Deploy {
 		for _, release := range seen.Releases(name) {
-			if report := seen.Preview.Components[name].Reports[release.Release]; report != nil {
-				order = append(order, release.Release)
-				reports[release.Release] = report
+			if report := seen.Preview.Components[name].Reports[release.ReleaseName]; report != nil {
+				order = append(order, release.ReleaseName)
+				reports[release.ReleaseName] = report
 			}
 		}
 	}
-	changes := map[desired.Release][]drift.Change{}
+	changes := map[kube.ReleaseName][]drift.Change{}
 	// Releases that share a new namespace each foresee its creation.
 	listed := map[kube.Ref]drift.Action{}
 	for _, release := range order {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
@@ -23,7 +25,7 @@ func (p *Plan) findDropped(want *desired.Desired, seen *observed.Snapshot) (drop
 		}
 		switch {
 		case seen.Components[name] != nil:
-			candidate.Releases = slices.DeleteFunc(candidate.Releases, func(release desired.Release) bool {
+			candidate.Releases = slices.DeleteFunc(candidate.Releases, func(release kube.ReleaseName) bool {
 				return slices.Contains(want.Releases, release)
 			})
 			if len(candidate.Releases) > 0 {
@@ -67,16 +69,16 @@ func deployedComponents(seen *observed.Snapshot) (names []string) {
 
 // releasesOnRecord adds, for a component that zarf did not finish, the releases that it may have
 // installed without recording them.
-func releasesOnRecord(want *desired.Desired, seen *observed.Snapshot, component string) []desired.Release {
+func releasesOnRecord(want *desired.Desired, seen *observed.Snapshot, component string) []kube.ReleaseName {
 	deployed := record.Component(seen.Record, component)
 	if deployed == nil {
 		return nil
 	}
-	releases := slices.DeleteFunc(recordedReleases(*deployed), func(release desired.Release) bool {
+	releases := slices.DeleteFunc(recordedReleases(*deployed), func(release kube.ReleaseName) bool {
 		return release.Name == ""
 	})
 	if definition := record.Definition(seen.Record, component); definition != nil && compareRecord(deployed) != nil {
-		for _, release := range desired.ReleasesOf(want.Subject.Package, *definition) {
+		for _, release := range render.Names(want.Subject.Package, *definition) {
 			if !slices.Contains(releases, release) {
 				releases = append(releases, release)
 			}
@@ -116,7 +118,7 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 			name, definition.Only.LocalOS)
 	// It is for those hosts to prune.
 	case !definition.RequiresCluster() && onOtherHosts && len(candidate.HostKeys) == 0:
-	case slices.ContainsFunc(candidate.Releases, func(release desired.Release) bool {
+	case slices.ContainsFunc(candidate.Releases, func(release kube.ReleaseName) bool {
 		return awaitsAnotherPhase(want, seen, release, name)
 	}):
 		p.warn("component %s is not pruned yet, "+
@@ -129,7 +131,7 @@ func (p *Plan) mayRemove(want *desired.Desired, seen *observed.Snapshot, candida
 }
 
 // awaitsAnotherPhase says that the package gives the release to a component that has yet to take it over.
-func awaitsAnotherPhase(want *desired.Desired, seen *observed.Snapshot, release desired.Release, holder string) bool {
+func awaitsAnotherPhase(want *desired.Desired, seen *observed.Snapshot, release kube.ReleaseName, holder string) bool {
 	return slices.ContainsFunc(want.Definition.Components, func(other v1alpha1.ZarfComponent) bool {
 		return other.Name != holder && seen.Components[other.Name] == nil && !excludedByName(want, other.Name) &&
 			slices.Contains(want.ReleasesOf(other), release) &&
@@ -139,7 +141,7 @@ func awaitsAnotherPhase(want *desired.Desired, seen *observed.Snapshot, release 
 
 // isHeldByAnother says that a component which stays deploys the release, or has it on record.
 func isHeldByAnother(
-	want *desired.Desired, seen *observed.Snapshot, release desired.Release, dropped []observed.Dropped,
+	want *desired.Desired, seen *observed.Snapshot, release kube.ReleaseName, dropped []observed.Dropped,
 ) bool {
 	if slices.ContainsFunc(want.Components, func(selected desired.Component) bool {
 		return slices.Contains(selected.Releases, release)

@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 )
@@ -62,10 +63,10 @@ func howToRemove(want *desired.Desired, excluded string) string {
 	return "set prune: true to uninstall what is not wanted, which keeps volume claims and CRDs"
 }
 
-func recordedReleases(deployed state.DeployedComponent) []desired.Release {
-	var releases []desired.Release
+func recordedReleases(deployed state.DeployedComponent) []kube.ReleaseName {
+	var releases []kube.ReleaseName
 	for _, chart := range deployed.InstalledCharts {
-		releases = append(releases, desired.Release{Namespace: chart.Namespace, Name: chart.ChartName})
+		releases = append(releases, kube.RecordedName(chart))
 	}
 	return releases
 }
@@ -74,7 +75,7 @@ func recordedReleases(deployed state.DeployedComponent) []desired.Release {
 func allUninstalled(seen *observed.Snapshot, deployed state.DeployedComponent) bool {
 	releases := recordedReleases(deployed)
 	return len(releases) > 0 &&
-		!slices.ContainsFunc(releases, func(release desired.Release) bool { return !seen.Uninstalled[release] })
+		!slices.ContainsFunc(releases, func(release kube.ReleaseName) bool { return !seen.Uninstalled[release] })
 }
 
 // excluded is about a component that the task names with a minus.

@@ -60,7 +60,7 @@ func (p Prune) Takes(component string) bool {
 	})
 }
 
-func (p Prune) drops(release desired.Release) bool {
+func (p Prune) drops(release kube.ReleaseName) bool {
 	return slices.ContainsFunc(p.Parts, func(step PrunePart) bool { return slices.Contains(step.Releases, release) })
 }
 

@@ -2,19 +2,19 @@ package plan
 
 import (
 	"errors"
-	"k8s.io/apimachinery/pkg/types"
 	"strings"
 	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	"gotest.tools/v3/assert"
-	"gotest.tools/v3/assert/cmp"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
@@ -35,7 +35,7 @@ func (w *world) installed(name, pkg string, more ...*unstructured.Unstructured) 
 		ref := kube.GuessRef(object, "ns")
 		operation.Stored, w.pruning.Objects.Live[ref] = append(operation.Stored, ref), ownership.Object{Owner: release.Key(), UID: types.UID(ref.String()), Content: object}
 	}
-	w.pruning.Latest[desired.Release{Namespace: "ns", Name: name}] = release
+	w.pruning.Latest[kube.ReleaseName{Namespace: "ns", Name: name}] = release
 	w.pruning.Objects.Operations = append(w.pruning.Objects.Operations, operation)
 }
 
@@ -111,7 +111,7 @@ func TestPrune(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld()
 			w.want.Prune, w.seen.Places = true, []string{"here"}
-			w.pruning.Latest, w.pruning.Objects.Live = map[desired.Release]*kube.Release{}, map[kube.Ref]ownership.Object{}
+			w.pruning.Latest, w.pruning.Objects.Live = map[kube.ReleaseName]*kube.Release{}, map[kube.Ref]ownership.Object{}
 			row.edit(w)
 			p := w.plan(t)
 			if row.refusal != "" {

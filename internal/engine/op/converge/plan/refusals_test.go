@@ -14,7 +14,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 )
@@ -177,13 +176,13 @@ func TestAccessToTheCluster(t *testing.T) {
 }
 
 func TestLeftovers(t *testing.T) {
-	old := desired.Release{Namespace: "ns", Name: "old"}
+	old := kube.ReleaseName{Namespace: "ns", Name: "old"}
 	chart := []state.InstalledChart{{Namespace: "ns", ChartName: "old"}}
 	droppedRelease := func(w *world) { w.recorded("b").InstalledCharts = chart }
 	droppedComponent := func(w *world) {
 		w.seen.Record.DeployedComponents = append(w.seen.Record.DeployedComponents, state.DeployedComponent{Name: "d", InstalledCharts: chart})
 	}
-	gone := func(w *world) { w.seen.Uninstalled = map[desired.Release]bool{old: true} }
+	gone := func(w *world) { w.seen.Uninstalled = map[kube.ReleaseName]bool{old: true} }
 	unselected := func(w *world) { w.want.Components = w.want.Components[:2]; delete(w.seen.Components, "c") }
 	check(t, map[string]rule{
 		"a release":                {edit: droppedRelease, warning: "Helm release ns/old is deployed, but this build of shop no longer has it"},

@@ -119,7 +119,7 @@ func (p *Plan) preparingSteps(want *desired.Desired, seen *observed.Snapshot, mu
 				steps = append(steps, flow.AmendStep(amendment.Revision, amendment.Amendment))
 			}
 			steps = append(steps,
-				ownership.TakingSteps(key, seen.Preview.Components[name].Report(release.Release).Taken)...)
+				ownership.TakingSteps(key, seen.Preview.Components[name].Report(release.ReleaseName).Taken)...)
 		}
 	}
 	if p.Prepare != nil {

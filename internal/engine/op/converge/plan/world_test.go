@@ -59,9 +59,9 @@ func newWorld() *world {
 	w.want.Params.KeepData = true
 	w.seen.Record = &state.DeployedPackage{Digest: w.want.Digest, CLIVersion: module.ZarfVersion}
 	for _, name := range []string{"a", "b", "c"} {
-		release := desired.Release{Namespace: "ns", Name: name}
+		release := kube.ReleaseName{Namespace: "ns", Name: name}
 		component := desired.Component{
-			ZarfComponent: v1alpha1.ZarfComponent{Name: name, Charts: []v1alpha1.ZarfChart{{}}}, Releases: []desired.Release{release},
+			ZarfComponent: v1alpha1.ZarfComponent{Name: name, Charts: []v1alpha1.ZarfChart{{}}}, Releases: []kube.ReleaseName{release},
 		}
 		w.want.Components, w.want.Releases = append(w.want.Components, component), append(w.want.Releases, release)
 		w.want.Definition.Components = append(w.want.Definition.Components, component.ZarfComponent)
@@ -74,7 +74,7 @@ func newWorld() *world {
 		w.live[name], w.reads[name] = &observed.Live{Reports: []*drift.Report{{}}}, &placeholders.Set{}
 		w.rendered[name] = &observed.Prediction{
 			Rendering: &observed.Rendering{Releases: []observed.RenderedRelease{{Release: &render.Release{Release: latest}, Hash: "ours", SameHooks: true}}},
-			Reports:   map[desired.Release]*drift.Report{release: {}},
+			Reports:   map[kube.ReleaseName]*drift.Report{release: {}},
 		}
 	}
 	w.writeReceipts()
@@ -105,7 +105,7 @@ func (w *world) recorded(name string) *state.DeployedComponent {
 }
 
 func (w *world) dryRun(name string) *drift.Report {
-	return w.rendered[name].Reports[desired.Release{Namespace: "ns", Name: name}]
+	return w.rendered[name].Reports[kube.ReleaseName{Namespace: "ns", Name: name}]
 }
 
 func (w *world) constrain(name string, constraint extension.Constraint) {

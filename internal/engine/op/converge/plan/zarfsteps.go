@@ -20,7 +20,7 @@ import (
 // ZarfsRollback is the work of a flow.GuardRollback step:
 // the upgrade of this release has failed, and zarf waits to roll it back.
 type ZarfsRollback struct {
-	desired.Release
+	kube.ReleaseName
 	// Amendment is what the revision that it returns to must still lack.
 	Amendment flow.Amendment
 }
@@ -37,27 +37,27 @@ func (p *Plan) componentSteps(want *desired.Desired, seen *observed.Snapshot) fl
 	}
 	changes := p.objectChanges(seen)
 	amended := amendments(seen, p.Deploy)
-	revisions := map[desired.Release]int{}
+	revisions := map[kube.ReleaseName]int{}
 	for _, component := range want.Named(p.Deploy...) {
 		step := p.componentStep(component)
 		for i, release := range seen.Releases(component.Name) {
-			if release.Latest != nil && revisions[release.Release] == 0 {
-				revisions[release.Release] = release.Latest.Revision
+			if release.Latest != nil && revisions[release.ReleaseName] == 0 {
+				revisions[release.ReleaseName] = release.Latest.Revision
 			}
-			revisions[release.Release]++
+			revisions[release.ReleaseName]++
 			helm := flow.Step{
 				Kind: flow.Install, Component: component.Name, Targets: []string{flow.OfRelease(release.String())},
-				Changes: changes[release.Release], Cascade: p.Ownership.Data.Cascade[release.String()],
+				Changes: changes[release.ReleaseName], Cascade: p.Ownership.Data.Cascade[release.String()],
 			}
-			delete(changes, release.Release)
+			delete(changes, release.ReleaseName)
 			if seen.HasCluster {
-				operation := receipt.HelmOperation{Revision: revisions[release.Release]}
+				operation := receipt.HelmOperation{Revision: revisions[release.ReleaseName]}
 				helm.Steps = append(helm.Steps, store.HelmNoteStep(want.Subject, release.String(), operation))
 				helm.Steps = append(helm.Steps, beforeHelm(release, seen.Preview.Components[component.Name], i)...)
 			}
-			if revisions[release.Release] > 1 {
+			if revisions[release.ReleaseName] > 1 {
 				helm.Kind = flow.Upgrade
-				work := ZarfsRollback{release.Release, amended[release.String()]}
+				work := ZarfsRollback{release.ReleaseName, amended[release.String()]}
 				helm.CleanUp = flow.Sequence{
 					{Kind: flow.GuardRollback, Targets: helm.Targets, Work: work, IfFailed: true},
 				}
@@ -99,7 +99,7 @@ func beforeHelm(release observed.Release, prediction *observed.Prediction, place
 		revisions = append(revisions, &prediction.Releases[place].Release.Release)
 	}
 	steps := flow.Sequence(flow.ManagedFieldsSteps(revisions...))
-	for _, change := range prediction.Report(release.Release).Changes {
+	for _, change := range prediction.Report(release.ReleaseName).Changes {
 		isNew := change.Ref == kube.Ref{Kind: "Namespace", Name: change.Ref.Name} && change.Action == drift.Create
 		if isNew && change.After != nil && !render.HasMarker(fmt.Sprint(change.After.Object)) {
 			steps = append(steps, flow.CreateNamespaceStep(change.After))
