@@ -24,6 +24,7 @@ type Result struct {
 	Outputs        map[string]string `json:"outputs" result:"verbatim" doc:"The variables that outputs names, by upper-case name. A sensitive one is masked, unless include_credentials is set."`
 	Rollback       *RollbackResult   `json:"rollback" doc:"What rollback_on_failure did. Null unless the deploy failed with it set."`
 	OutputsUnknown []string          `json:"outputsUnknown" result:"verbatim" doc:"The outputs that an action has yet to set, as in check mode. Each has a stand-in that starts with unknown-."`
+	Unrepaired     []string          `json:"unrepaired" doc:"The ways in which the cluster still differs from the package, where no repair is safe. Each is also a warning."`
 	Steps          []flow.Listed     `json:"steps" doc:"Every write of the task, in order. Check mode lists the same."`
 	PlanDigest     string            `json:"planDigest" result:"verbatim" doc:"Names the plan that the task found. Give it as plan_digest to apply exactly that plan. Empty if the task is refused for another cause."`
 }
@@ -57,6 +58,7 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 		r.ChangedSignal = module.SignalPartial
 	}
 	r.Steps = p.Steps.List()
+	r.Unrepaired = p.Unrepaired
 	r.describeStored(want, seen)
 	name := strings.TrimSpace(want.Subject.Package + " " + want.Version())
 	components := phrase.Fit(p.Deploy, ", ", componentsWidth)

@@ -51,6 +51,8 @@ type Plan struct {
 	Kept ownership.Kept
 	// Leftovers are deployed, and no longer in the package. What Prune takes is not among them.
 	Leftovers []string
+	// Unrepaired are the warnings of differences that will outlast the run.
+	Unrepaired []string
 	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
 	Opaque []string
 }
@@ -83,6 +85,15 @@ func (p *Plan) warn(format string, args ...any) {
 func (p *Plan) warnAll(warnings []string) {
 	for _, warning := range warnings {
 		p.warn("%s", warning)
+	}
+}
+
+func (p *Plan) leaveUnrepaired(differences []string) {
+	p.warnAll(differences)
+	for _, difference := range differences {
+		if !slices.Contains(p.Unrepaired, difference) {
+			p.Unrepaired = append(p.Unrepaired, difference)
+		}
 	}
 }
 
