@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/ordering"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
@@ -145,63 +146,26 @@ func (p *planner) providers(n *node) []*node {
 	return providers
 }
 
-// reach returns the nodes that next leads to from the given ones, and those too.
-func reach(next func(*node) []*node, from ...*node) map[*node]bool {
-	reached := map[*node]bool{}
-	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
-		if !reached[queue[0]] {
-			reached[queue[0]] = true
-			queue = append(queue, next(queue[0])...)
-		}
-	}
-	return reached
-}
-
 func (p *planner) where(keep func(*node) bool) []*node {
 	return slices.DeleteFunc(slices.Clone(p.sorted), func(n *node) bool { return !keep(n) })
 }
 
 // findCycles searches every candidate, since the members of a cycle would otherwise pass for unneeded.
 func (p *planner) findCycles() {
-	done := map[*node]bool{}
-	var visit func(n *node, path []*node)
-	visit = func(n *node, path []*node) {
-		if start := slices.Index(path, n); start >= 0 {
-			cycle := strings.Join(append(namesOf(path[start:]), n.Name), " needs ")
-			fault := "there is a cycle: " + cycle +
-				"; remove one of these requirements"
-			if !slices.Contains(p.faults, fault) {
-				p.faults = append(p.faults, fault)
-			}
-			return
-		}
-		if !done[n] {
-			for _, provider := range p.providers(n) {
-				visit(provider, append(path, n))
-			}
-			done[n] = true
-		}
-	}
-	for _, n := range p.sorted {
-		visit(n, nil)
+	for _, ring := range ordering.Cycles(p.sorted, p.providers) {
+		p.faults = append(p.faults,
+			"there is a cycle: "+strings.Join(namesOf(ring), " needs ")+"; remove one of these requirements")
 	}
 }
 
 // plan takes, at each step, the first package whose providers are placed: init and what it needs, then by name.
 func (p *planner) plan() Plan {
 	plan := Plan{Warnings: p.warnings}
-	early := reach(p.providers, p.where(func(n *node) bool { return n.planned && n.Init })...)
+	early := ordering.Reach(p.providers, p.where(func(n *node) bool { return n.planned && n.Init })...)
 	waiting := slices.Concat(
 		p.where(func(n *node) bool { return early[n] }),
 		p.where(func(n *node) bool { return n.planned && !early[n] }))
-	placed := map[*node]bool{}
-	for len(waiting) > 0 {
-		at := slices.IndexFunc(waiting, func(n *node) bool {
-			return !slices.ContainsFunc(p.providers(n), func(provider *node) bool { return !placed[provider] })
-		})
-		next := waiting[at]
-		placed[next] = true
-		waiting = slices.Delete(waiting, at, at+1)
+	for _, next := range ordering.Sort(waiting, p.providers) {
 		plan.Order = append(plan.Order, next.Candidate)
 		plan.Edges = append(plan.Edges, next.edges...)
 	}

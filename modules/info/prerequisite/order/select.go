@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/ordering"
 )
 
 // include plans nodes, and all that they need.
 func (p *planner) include(nodes ...*node) {
-	for n := range reach(p.providers, nodes...) {
+	for n := range ordering.Reach(p.providers, nodes...) {
 		n.planned = true
 	}
 }
@@ -35,7 +37,7 @@ func (p *planner) rejection(n *node) string {
 func (p *planner) selectGoals() {
 	leadsTo := map[*node]map[*node]bool{}
 	for _, n := range p.sorted {
-		leadsTo[n] = reach(p.mentioned, n)
+		leadsTo[n] = ordering.Reach(p.mentioned, n)
 	}
 	// Nothing mentions these, but for packages that they lead to themselves.
 	tops := p.where(func(n *node) bool {
@@ -60,9 +62,9 @@ func (p *planner) selectInit() {
 	inits := p.where(func(n *node) bool { return n.Init })
 	required := p.where(func(n *node) bool { return n.Init && n.planned })
 	rivals := p.where(func(n *node) bool {
-		needs := reach(p.providers, n)
+		needs := ordering.Reach(p.providers, n)
 		isEarlierPhase := slices.ContainsFunc(inits, func(other *node) bool {
-			return other != n && reach(p.providers, other)[n]
+			return other != n && ordering.Reach(p.providers, other)[n]
 		})
 		competes := slices.ContainsFunc(required, func(other *node) bool { return !needs[other] })
 		lost := slices.ContainsFunc(p.sorted, func(other *node) bool {
@@ -118,7 +120,7 @@ func (p *planner) linkCRD(n *node, crd string) {
 	}
 	// One provider is enough, so one that itself needs n makes a cycle only if all do.
 	independent := slices.DeleteFunc(slices.Clone(chosen), func(other *node) bool {
-		return reach(p.providers, other)[n]
+		return ordering.Reach(p.providers, other)[n]
 	})
 	if len(independent) > 0 {
 		chosen = independent
@@ -135,7 +137,7 @@ func (p *planner) noProvider(n *node, crd string) {
 	}
 	lack := fmt.Sprintf("%s needs the CRD %s, which no other package lists in provides.crds", n.Name, crd)
 	undeclared := p.where(func(other *node) bool {
-		return other.planned && !other.Init && len(other.Provides.CRDs) == 0 && !reach(p.providers, other)[n]
+		return other.planned && !other.Init && len(other.Provides.CRDs) == 0 && !ordering.Reach(p.providers, other)[n]
 	})
 	switch {
 	case p.CRDs == nil:

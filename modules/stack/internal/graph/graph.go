@@ -4,9 +4,11 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/ordering"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 )
 
@@ -130,35 +132,21 @@ func (n Node) asksFor(other Node) bool {
 		slices.ContainsFunc(n.Requires.CRDs, func(crd string) bool { return slices.Contains(other.Provides.CRDs, crd) })
 }
 
-func sort(nodes []Node, waits [][]int) (order []int, _ error) {
-	placed := make([]bool, len(nodes))
-	unplaced := func(i int) bool { return !placed[i] }
-	for len(order) < len(nodes) {
-		next := slices.Index(placed, false)
-		for next < len(nodes) && (placed[next] || slices.ContainsFunc(waits[next], unplaced)) {
-			next++
-		}
-		if next == len(nodes) {
-			return nil, cycle(nodes, waits, placed)
-		}
-		placed[next] = true
-		order = append(order, next)
+func sort(nodes []Node, waits [][]int) ([]int, error) {
+	indexes := make([]int, len(nodes))
+	for i := range indexes {
+		indexes[i] = i
 	}
-	return order, nil
-}
-
-func cycle(nodes []Node, waits [][]int, placed []bool) error {
-	var path []int
-	at := slices.Index(placed, false)
-	for !slices.Contains(path, at) {
-		path = append(path, at)
-		at = waits[at][slices.IndexFunc(waits[at], func(i int) bool { return !placed[i] })]
+	waitsFor := func(i int) []int { return waits[i] }
+	cycles := ordering.Cycles(indexes, waitsFor)
+	if len(cycles) == 0 {
+		return ordering.Sort(indexes, waitsFor), nil
 	}
 	var names []string
-	for _, i := range append(path[slices.Index(path, at):], at) {
+	for _, i := range cycles[0] {
 		names = append(names, nodes[i].Name)
 	}
-	return fmt.Errorf("there is a cycle: %s. An item without needs waits for the one before it, "+
+	return nil, fmt.Errorf("there is a cycle: %s. An item without needs waits for the one before it, "+
 		"so list each after those that it needs",
 		strings.Join(names, " waits for "))
 }
@@ -177,18 +165,7 @@ func (g Graph) After(parallel int) [][]int {
 }
 
 // Ancestors lists, in order, all the places that lead to one.
-func Ancestors(after [][]int, at int) (ancestors []int) {
-	reached := make([]bool, at+1)
-	reached[at] = true
-	for i := at; i >= 0; i-- {
-		for j := 0; reached[i] && j < len(after[i]); j++ {
-			reached[after[i][j]] = true
-		}
-	}
-	for i := range at {
-		if reached[i] {
-			ancestors = append(ancestors, i)
-		}
-	}
-	return ancestors
+func Ancestors(after [][]int, at int) []int {
+	reached := ordering.Reach(func(place int) []int { return after[place] }, after[at]...)
+	return slices.Sorted(maps.Keys(reached))
 }

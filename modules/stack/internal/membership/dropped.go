@@ -3,6 +3,8 @@ package membership
 import (
 	"fmt"
 	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/ordering"
 )
 
 // Dropped is a package that the stack owns and no longer lists.
@@ -77,18 +79,20 @@ func whyDisowned(seen Snapshot, member Member) string {
 	return ""
 }
 
-// dependentsFirst keeps the order, but for a package that one after it requires.
+// dependentsFirst keeps the order, but for a package that one after it requires. In a cycle, any may go first.
 func dependentsFirst(seen Snapshot, going []Dropped) (ordered []Dropped) {
-	for len(going) > 0 {
-		next := slices.IndexFunc(going, func(candidate Dropped) bool {
-			return !slices.ContainsFunc(going, func(other Dropped) bool {
-				return other.ID != candidate.ID &&
-					requirement(other.Member, candidate.Member, seen.Deployed[candidate.ID].Holds, remainder{}) != ""
-			})
+	all := make([]*Dropped, len(going))
+	for i := range going {
+		all[i] = &going[i]
+	}
+	dependents := func(needed *Dropped) []*Dropped {
+		return slices.DeleteFunc(slices.Clone(all), func(other *Dropped) bool {
+			return other.ID == needed.ID ||
+				requirement(other.Member, needed.Member, seen.Deployed[needed.ID].Holds, remainder{}) == ""
 		})
-		next = max(next, 0) // In a cycle, any will do.
-		ordered = append(ordered, going[next])
-		going = slices.Delete(going, next, next+1)
+	}
+	for _, dropped := range ordering.Sort(all, dependents) {
+		ordered = append(ordered, *dropped)
 	}
 	return ordered
 }
