@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -12,17 +13,14 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
-const (
-	// keepInterval is less than a new pod takes to ask for its image. Polling needs no right that a deploy lacks.
-	keepInterval = 100 * time.Millisecond
-	// lastPassTime bounds the pass after zarf, which goes on after an interrupt.
-	lastPassTime = time.Minute
-)
+// lastPassTime bounds the pass after zarf, which goes on after an interrupt.
+const lastPassTime = time.Minute
 
 // keeper puts back what zarf overwrites.
 type keeper struct {
@@ -30,6 +28,7 @@ type keeper struct {
 	registry state.RegistryInfo
 	// wanted is the Docker config that each namespace is to keep.
 	wanted map[string][]byte
+	mutex  sync.Mutex
 }
 
 // Keep guards the logins that work in the namespaces of some releases. zarf writes its state's login there each time
@@ -51,18 +50,18 @@ func (l *PullLogins) Keep(
 	}
 	// An interrupted zarf still rolls back, to pods that must pull too.
 	ctx = context.WithoutCancel(ctx)
-	polling, stopPolling := context.WithCancel(ctx)
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		for polling.Err() == nil {
-			time.Sleep(keepInterval)
-			_ = k.pass(polling) // The last pass reports what still fails.
-		}
-	}()
+	following, stopFollowing := context.WithCancel(ctx)
+	var followers sync.WaitGroup
+	for _, namespace := range slices.Sorted(maps.Keys(k.wanted)) {
+		followers.Go(func() {
+			// The last pass reports what still fails.
+			kube.Follow(following, k.Client.Secrets(namespace), config.ZarfImagePullSecretName,
+				func(*unstructured.Unstructured) error { return k.restore(following, namespace) })
+		})
+	}
 	return sync.OnceValue(func() error {
-		stopPolling()
-		<-ended
+		stopFollowing()
+		followers.Wait()
 		ctx, cancel := context.WithTimeout(ctx, lastPassTime)
 		defer cancel()
 		return k.pass(ctx)
@@ -123,6 +122,8 @@ func (k *keeper) pass(ctx context.Context) error {
 }
 
 func (k *keeper) restore(ctx context.Context, namespace string) error {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
 	secret, err := readPullSecret(ctx, k.Client, namespace)
 	if secret == nil {
 		return err

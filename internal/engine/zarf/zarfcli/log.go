@@ -125,30 +125,11 @@ func (l *logReader) keep(text string) {
 	}
 }
 
-// The messages, or the start of one, that mark zarf's progress beside those in steps.
-const (
-	componentStep = "deploying component"
-	helmStep      = "performing Helm "
-	actionDone    = "action succeeded"
-)
-
-// steps maps zarf's log messages to the steps that we report.
-var steps = map[string]string{
-	"waiting for cluster connection":   "waiting for the cluster",
-	"creating Zarf injector resources": "starting the injector",
-	"copying files":                    "copying files",
-	"pushing image":                    "pushing images",
-	"pushing repository to server":     "pushing repositories",
-	"running wait action":              "waiting for a condition",
-	"running health checks":            "running health checks",
-	"running command":                  "running actions",
-}
-
 func (l *logReader) follow(entry record) {
 	switch verb, isHelm := strings.CutPrefix(entry.Msg, helmStep); {
 	case isHelm:
 		l.progress.Step("Helm %s of %s", verb, entry.Chart)
-	case entry.Msg == componentStep, strings.HasPrefix(entry.Msg, "skipping init package component"):
+	case entry.Msg == ComponentStep, entry.Msg == skippedStep:
 		name := cmp.Or(entry.Name, entry.Component)
 		l.started = append(l.started, name)
 		if slices.Contains(l.command.Secretive, name) {
@@ -156,9 +137,9 @@ func (l *logReader) follow(entry record) {
 		}
 		l.enter(name)
 		l.progress.Step("starting")
-	case entry.Msg == "creating Zarf injector resources":
+	case entry.Msg == injectorStep:
 		l.enter("zarf-seed-registry") // zarf announces the component only after this.
-	case entry.Msg == "running command":
+	case entry.Msg == ActionStep:
 		l.actionFailed, l.inAction = l.actionFailed || l.inAction, true
 	case entry.Msg == actionDone && !l.actionFailed:
 		l.inAction, l.output = false, nil

@@ -72,7 +72,7 @@ func (t *transcript) record(entry record, logged string) {
 	}
 	message := entry.Msg
 	switch {
-	case strings.HasPrefix(message, "configuration file types other than"): // It is about the module's own file.
+	case strings.HasPrefix(message, configNotice): // It is about the module's own file.
 		return
 	case level >= slog.LevelError && (t.secretive != "" || t.generatesSecrets):
 		message = strings.TrimSpace(zarfsOwnWords.FindString(message) + omitted)
@@ -110,5 +110,5 @@ func (t *transcript) show(level slog.Level, key string, value any) string {
 
 func isStep(message string) bool {
 	return steps[message] != "" || strings.HasPrefix(message, helmStep) ||
-		message == componentStep || message == actionDone
+		message == ComponentStep || message == actionDone
 }

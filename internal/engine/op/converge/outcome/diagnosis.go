@@ -18,10 +18,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
-// removalAdvice is what zarf adds to every failure of Helm, even when it has rolled back to a healthy release.
-const removalAdvice = ": if you need to remove the failed chart, use `zarf package remove`"
+const removalAdvice = ": " + zarfcli.RemovalAdvice
 
 // watchPods follows the namespaces of the planned releases while zarf runs.
 // It returns nil where there is no cluster yet.
@@ -122,9 +122,9 @@ func stoppedServer(ctx context.Context, client *kube.Client, zarfState *state.St
 	switch text := failure.Error(); {
 	case zarfState == nil:
 		return ""
-	case strings.Contains(text, "unable to push images") && zarfState.RegistryInfo.IsInternal():
+	case strings.Contains(text, zarfcli.ImagesFailure) && zarfState.RegistryInfo.IsInternal():
 		server, service = "registry", cluster.ZarfRegistryName
-	case strings.Contains(text, "unable to push the repos") && zarfState.GitServer.IsInternal():
+	case strings.Contains(text, zarfcli.ReposFailure) && zarfState.GitServer.IsInternal():
 		server, service = "git server", cluster.ZarfGitServerName
 	default:
 		return ""

@@ -1,20 +1,24 @@
 package outcome
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 )
 
-// pollInterval is far less than an init takes to bring up anything whose credentials could be updated.
-const pollInterval = 100 * time.Millisecond
+// kubeconfigInterval is for an init that makes its cluster, and far less than that takes to start its first pod.
+const kubeconfigInterval = 250 * time.Millisecond
 
 // followState learns the state that zarf works with. Call the function that it returns when zarf has ended.
 //
@@ -44,20 +48,25 @@ func followState(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 }
 
 // firstChange outlasts errors, since the run may have yet to make the cluster, or be restarting it.
-func firstChange(ctx context.Context, o *observed.Access, before *state.State) *state.State {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pollInterval):
-		}
-		if o.Connect() != nil {
-			continue
-		}
-		if now, err := zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets); err == nil && !sameCredentials(before, now) {
-			return now
-		}
+func firstChange(ctx context.Context, o *observed.Access, before *state.State) (changed *state.State) {
+	err := wait.PollUntilContextCancel(ctx, kubeconfigInterval, true, func(context.Context) (bool, error) {
+		return o.Connect() == nil, nil
+	})
+	if err != nil {
+		return nil
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	secrets := o.Client.Secrets(state.ZarfNamespaceName)
+	kube.Follow(ctx, secrets, state.ZarfStateSecretName, func(*unstructured.Unstructured) error {
+		now, err := zarfstate.Load(ctx, o.Client.Zarf, o.Task.Secrets)
+		if err == nil && !sameCredentials(before, now) {
+			changed = cmp.Or(changed, now)
+			stop()
+		}
+		return err
+	})
+	return changed
 }
 
 func sameCredentials(a, b *state.State) bool {

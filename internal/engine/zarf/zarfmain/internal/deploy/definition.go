@@ -17,6 +17,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/definitionedit"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 const restoreTime = 30 * time.Second
@@ -54,12 +55,13 @@ func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, optio
 func (s *standIn) watch(ctx context.Context) context.Context {
 	return logger.WithContext(ctx, slog.New(hook{Handler: logger.From(ctx).Handler(), on: func(message string) {
 		switch message {
-		case "deploying component":
+		case zarfcli.ComponentStep:
 			// The loop has its own copy by now. Templates read this one.
 			s.pkg.PackageDefinition = s.whole
 			s.started++
 			s.restore(ctx)
-		case "running command", "running wait action": // zarf records a component again before its onSuccess actions.
+		case zarfcli.ActionStep, zarfcli.WaitActionStep:
+			// zarf records a component again before its onSuccess actions.
 			s.restore(ctx)
 		}
 	}}))
