@@ -70,17 +70,17 @@ func TestReceiptsHoldWhatWasAppliedAndNotWhatIsThereAfterwards(t *testing.T) {
 	read := &placeholders.Set{}
 	read.AddText([]byte("###ZARF_GIT_AUTH_PUSH###"))
 	seen := &observed.Snapshot{
-		Components: map[string]*observed.Component{"web": {Reads: read, Releases: []observed.Release{{Release: release}}}},
+		Components: map[string]*observed.Component{"web": {Reads: read, Releases: []observed.Release{{ReleaseName: release}}}},
 		Preview:    &observed.Preview{Components: map[string]*observed.Prediction{"web": {Rendering: &observed.Rendering{}}}},
 	}
 	const password = "state git push password"
 	used := placeholders.StateInputs(&state.State{GitServer: state.GitServerInfo{PushPassword: "old"}})
 	receiptAfter := func(digest string, finished ...string) *receipt.Receipt {
 		out := &Outcome{
-			Started: []string{"web"}, Finished: finished, State: used, Releases: map[kube.ReleaseName]observed.Release{release: {Release: release, Hash: "applied"}},
+			Started: []string{"web"}, Finished: finished, State: used, Releases: map[kube.ReleaseName]observed.Release{release: {ReleaseName: release, Hash: "applied"}},
 			After: &observed.Snapshot{
 				State:      &state.State{GitServer: state.GitServerInfo{PushPassword: "new"}},
-				Components: map[string]*observed.Component{"web": {Releases: []observed.Release{{Release: release, Hash: "theirs"}}}},
+				Components: map[string]*observed.Component{"web": {Releases: []observed.Release{{ReleaseName: release, Hash: "theirs"}}}},
 				Contents: store.Contents{
 					Record: &state.DeployedPackage{Digest: digest}, Receipts: &receipt.Set{Receipts: map[string]*receipt.Receipt{"web": {Void: true}}},
 				},

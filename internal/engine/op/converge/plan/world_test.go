@@ -70,7 +70,7 @@ func newWorld() *world {
 			Name: name, Status: state.ComponentStatusSucceeded, InstalledCharts: []state.InstalledChart{{Namespace: "ns", ChartName: name}},
 		})
 		latest := kube.Release{Namespace: "ns", Name: name, Status: kube.StatusDeployed, Revision: 3}
-		w.seen.Components[name] = &observed.Component{HostKey: name + "@here", Releases: []observed.Release{{Release: release, Latest: &latest, Hash: "ours"}}}
+		w.seen.Components[name] = &observed.Component{HostKey: name + "@here", Releases: []observed.Release{{ReleaseName: release, Latest: &latest, Hash: "ours"}}}
 		w.live[name], w.reads[name] = &observed.Live{Reports: []*drift.Report{{}}}, &placeholders.Set{}
 		w.rendered[name] = &observed.Prediction{
 			Rendering: &observed.Rendering{Releases: []observed.RenderedRelease{{Release: &render.Release{Release: latest}, Hash: "ours", SameHooks: true}}},
