@@ -93,9 +93,7 @@ func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
 		Action: history.ActionRollback, Outcome: history.Unfinished, Components: b.Plan.Components,
 		Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source,
 	}}
-	// The entry to return to may be the oldest, and must outlast a kill.
 	b.seen.past.Add(b.entry, time.Now())
-	b.seen.past.Spare(earlier)
 	return b.seen.past.Save(ctx, b.Store.Client)
 }
 

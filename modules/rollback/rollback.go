@@ -134,6 +134,8 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 	if seen.entry, seen.unknown = target(p, seen.past, seen.Contents); seen.unknown != nil {
 		return seen, nil // The plan refuses it.
 	}
+	// It may be the oldest, which this run's own entry would push out.
+	seen.past.Spare(seen.entry)
 	seen.request = restore.Request{
 		Subject: r.store.Subject, Point: seen.entry.Point, Timeout: p.Timeout,
 		IgnoreDrift: p.IgnoreDrift, KeepData: p.KeepData,

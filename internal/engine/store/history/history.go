@@ -111,7 +111,7 @@ type History struct {
 	spared *Entry
 }
 
-// Spare keeps an entry past Length while the newest has not succeeded, since a rollback to it may have to start again.
+// Spare keeps an entry past Length until another run saves the history, since a rollback to it may be run again.
 func (h *History) Spare(entry *Entry) { h.spared = entry }
 
 // Add numbers and dates an entry, and makes it the newest.
@@ -128,7 +128,7 @@ func (h *History) Add(entry *Entry, now time.Time) {
 func (h *History) trim() {
 	good, kept := h.LastGood(), slices.Clone(h.Entries[:min(len(h.Entries), Length)])
 	for _, entry := range h.Entries[len(kept):] {
-		if entry == good || (entry == h.spared && kept[0] != good) {
+		if entry == good || entry == h.spared {
 			kept = append(kept, entry)
 		}
 	}

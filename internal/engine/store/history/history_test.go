@@ -77,6 +77,23 @@ func TestFailuresDoNotPushOutTheLastGoodDeploy(t *testing.T) {
 	assert.Assert(t, cmp.Len(h.Entries, Length))
 }
 
+func TestARollbackDoesNotPushOutTheDeployThatItReturnsTo(t *testing.T) {
+	h := &History{Format: 1}
+	add := func() { h.Add(&Entry{Deploy: Deploy{Outcome: Succeeded}}, time.Time{}) }
+	for range Length {
+		add()
+	}
+	for range 2 {
+		h.Spare(h.Entries[len(h.Entries)-1])
+		add()
+		h = saved(t, h)
+		assert.Assert(t, cmp.Len(h.Deploys(), Length))
+		assert.Equal(t, h.Entries[Length].Number, 1)
+	}
+	add()
+	assert.Assert(t, cmp.Len(saved(t, h).Entries, Length))
+}
+
 func TestTheOldestPointsMakeRoom(t *testing.T) {
 	h, random := &History{Format: 1}, rand.NewChaCha8([32]byte{})
 	for range 3 {
