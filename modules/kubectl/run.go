@@ -30,7 +30,7 @@ var unknownKinds = regexp.MustCompile(
 func run(ctx context.Context, task *module.Task, p *parameters, r *result) error {
 	command := show(p.Args)
 	task.Secrets.Add(command.credentials...)
-	contents := &redact.Set{}
+	contents := redact.Union(task.Secrets)
 	contents.Add(command.contents...)
 	r.Command, r.ExitCode = command.text, -1
 

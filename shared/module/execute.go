@@ -161,11 +161,11 @@ func explain(ctx context.Context, task *Task, err error) error {
 }
 
 func (t *Task) answer(failure error) map[string]any {
-	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.message(failure)}
+	answer := map[string]any{"changed": t.Changed, "failed": failure != nil, "msg": t.message(t.Secrets, failure)}
 	if failure == nil && t.Skipped {
 		answer["skipped"] = true
 	}
-	if warnings := t.maskedWarnings(); len(warnings) > 0 {
+	if warnings := t.maskedWarnings(t.Secrets); len(warnings) > 0 {
 		answer["warnings"] = t.Encode(warnings)
 	}
 	if t.WantDiff && len(t.diffs) > 0 {
@@ -177,20 +177,20 @@ func (t *Task) answer(failure error) map[string]any {
 // messageWidth bounds each line in which a changed task says what it did. Its reasons hold the rest.
 const messageWidth = 300
 
-func (t *Task) message(failure error) string {
+func (t *Task) message(secrets *redact.Set, failure error) string {
 	if failure != nil {
-		return t.Secrets.MaskMessage(failure.Error())
+		return secrets.MaskMessage(failure.Error())
 	}
 	if t.Changed {
-		return phrase.Clip(t.Secrets.Mask(t.Msg), messageWidth)
+		return phrase.Clip(secrets.Mask(t.Msg), messageWidth)
 	}
-	return t.Secrets.Mask(t.Msg)
+	return secrets.Mask(t.Msg)
 }
 
-func (t *Task) maskedWarnings() []string {
+func (t *Task) maskedWarnings(secrets *redact.Set) []string {
 	warnings := t.Warnings()
 	for i, warning := range warnings {
-		warnings[i] = t.Secrets.MaskMessage(warning)
+		warnings[i] = secrets.MaskMessage(warning)
 	}
 	return phrase.GroupSubjects(warnings)
 }

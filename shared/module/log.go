@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 	"github.com/zarf-ansible/zarf-ansible/shared/runlog"
 )
 
@@ -28,8 +29,7 @@ func (t *Task) openLog(label string) error {
 		return fmt.Errorf("log_file: cannot write %s: %w; "+
 			"name a file of the task's user, in a folder that exists on the host", path, err)
 	case !t.CheckMode:
-		// The root knows the secrets of all its subtasks.
-		mask := func(text string) string { return root.Secrets.MaskMessage(t.Secrets.MaskMessage(text)) }
+		mask := t.rootAndOwnSecrets().MaskMessage
 		// For the root itself, that is still nil.
 		t.Log = runlog.New(path, t.Common.LogLevel, label, mask).Within(root.Log)
 		t.Progress = t.Progress.Tee(t.logStep)
@@ -50,7 +50,7 @@ func (t *Task) closeLog(failure error) {
 	if t.Changed || failure != nil {
 		t.Log.Begin()
 	}
-	for _, warning := range t.maskedWarnings() {
+	for _, warning := range t.maskedWarnings(t.rootAndOwnSecrets()) {
 		t.Log.Print(slog.LevelWarn, warning)
 	}
 	if failure != nil {
@@ -61,4 +61,12 @@ func (t *Task) closeLog(failure error) {
 	if err := t.Log.Close(); err != nil {
 		t.Warn("log_file is incomplete: %v", err)
 	}
+}
+
+// rootAndOwnSecrets has those of every subtask, since the root knows them.
+func (t *Task) rootAndOwnSecrets() *redact.Set {
+	if t.parent == nil {
+		return t.Secrets
+	}
+	return redact.Union(t.Secrets, t.parent.rootAndOwnSecrets())
 }

@@ -49,20 +49,22 @@ func (t *Task) Run(ctx context.Context, sub Subtask) Answer {
 		task.Progress = t.Progress.Labelled(sub.Label)
 	}
 	report, keys, err := sub.Module.execute(ctx, task, request{args: sub.Args, prepare: sub.Prepare})
+	// One of this task's secrets may hold one of the subtask's.
+	secrets := redact.Union(task.Secrets, t.Secrets)
 	answer := Answer{
-		Changed: task.Changed, Failed: err != nil, Msg: task.message(err),
-		Warnings: task.maskedWarnings(), Report: *report, Keys: keys,
+		Changed: task.Changed, Failed: err != nil, Msg: task.message(secrets, err),
+		Warnings: task.maskedWarnings(secrets), Report: *report, Keys: keys,
 	}
-	answer.Report.Command = task.Secrets.Mask(report.Command)
+	answer.Report.Command = secrets.Mask(report.Command)
 	answer.Report.Reasons = slices.Clone(report.Reasons)
 	for i, reason := range report.Reasons {
-		answer.Report.Reasons[i].Detail = task.Secrets.Mask(reason.Detail)
+		answer.Report.Reasons[i].Detail = secrets.Mask(reason.Detail)
 	}
 	for _, diff := range task.diffs {
 		for _, text := range []*string{
 			&diff.BeforeHeader, &diff.AfterHeader, &diff.Before, &diff.After, &diff.Prepared,
 		} {
-			*text = task.Secrets.Mask(*text)
+			*text = secrets.Mask(*text)
 		}
 		answer.Diffs = append(answer.Diffs, diff)
 	}

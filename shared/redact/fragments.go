@@ -67,16 +67,16 @@ func fragmentsOf(secret string) []string {
 // MaskMessage is Mask for an error or a warning, in which a parser or a shell may quote only a part of a secret.
 func (s *Set) MaskMessage(text string) string {
 	spans := s.find(text)
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	for fragment := range s.fragments {
-		for found := range occurrences(text, fragment) {
-			// A word of a passphrase may be one of the message's own.
-			if found.isWord(text) && (!plainWord.MatchString(fragment) || found.isQuoted(text)) {
-				spans = append(spans, found)
+	s.each(func(part *Set) {
+		for fragment := range part.fragments {
+			for found := range occurrences(text, fragment) {
+				// A word of a passphrase may be one of the message's own.
+				if found.isWord(text) && (!plainWord.MatchString(fragment) || found.isQuoted(text)) {
+					spans = append(spans, found)
+				}
 			}
 		}
-	}
+	})
 	return cover(text, spans)
 }
 

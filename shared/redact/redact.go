@@ -25,22 +25,29 @@ type Set struct {
 	// OnAdd, if set before first use, is told of each new secret.
 	OnAdd func(secret string)
 
-	mutex     sync.RWMutex
-	forms     map[string]struct{}
-	fragments map[string]struct{}
+	mutex sync.RWMutex
+	// added is apart from forms, since a line or an encoding of one secret may be another, with forms of its own.
+	added, forms, fragments map[string]struct{}
+	// parts are the sets of a Union.
+	parts []*Set
 }
+
+// Union masks what any of the sets does, now or later. To mask with one after the other is not the same:
+// a secret of the second is no longer found once the first has masked a piece of it.
+func Union(sets ...*Set) *Set { return &Set{parts: sets} }
 
 // Add makes each value a secret. Values such as "", "1" and "true" are ignored: other text is full of them.
 func (s *Set) Add(secrets ...string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, secret := range secrets {
-		if _, known := s.forms[secret]; known || isTrivial(strings.TrimSpace(secret)) {
+		if _, known := s.added[secret]; known || isTrivial(strings.TrimSpace(secret)) {
 			continue
 		}
 		if s.forms == nil {
-			s.forms = map[string]struct{}{}
+			s.added, s.forms = map[string]struct{}{}, map[string]struct{}{}
 		}
+		s.added[secret] = struct{}{}
 		for _, form := range formsOf(secret) {
 			s.forms[form] = struct{}{}
 		}
@@ -87,17 +94,38 @@ func cover(text string, spans []span) string {
 type span struct{ start, end int }
 
 func (s *Set) find(text string) []span {
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	var spans []span
-	for form := range s.forms {
-		for found := range occurrences(text, form) {
-			if len(form) >= distinctive || found.isWord(text) {
-				spans = append(spans, found)
+	var spans, short []span
+	s.each(func(part *Set) {
+		for form := range part.forms {
+			for found := range occurrences(text, form) {
+				if len(form) >= distinctive || found.isWord(text) {
+					spans = append(spans, found)
+				} else {
+					short = append(short, found)
+				}
 			}
 		}
+	})
+	if len(spans) == 0 || len(short) == 0 {
+		return spans
 	}
-	return spans
+	// A short secret that is joined to another becomes a word once that is masked.
+	blanked := []byte(text)
+	for _, found := range spans {
+		clear(blanked[found.start:found.end])
+	}
+	rest := string(blanked)
+	return append(spans, slices.DeleteFunc(short, func(found span) bool { return !found.isWord(rest) })...)
+}
+
+// each visits this set and those of a Union, under their locks.
+func (s *Set) each(visit func(*Set)) {
+	for _, part := range s.parts {
+		part.each(visit)
+	}
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	visit(s)
 }
 
 func occurrences(text, part string) iter.Seq[span] {

@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"encoding/base64"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -68,4 +69,33 @@ func TestMessagesLoseThePartsOfASecret(t *testing.T) {
 		assert.Equal(t, secrets.MaskMessage(text), want)
 		assert.Equal(t, secrets.Mask(text), text)
 	}
+}
+
+func TestTheOrderOfSecretsDoesNotMatter(t *testing.T) {
+	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	const line = "second line/of-it"
+	for _, pair := range [][2]string{
+		{"first line\n" + line + "\n", line}, {line + "\n", line}, {line, encode(line)}, {line, url.QueryEscape(line)},
+	} {
+		for _, order := range [][]string{{pair[0], pair[1]}, {pair[1], pair[0]}} {
+			var told []string
+			secrets := redact.Set{OnAdd: func(secret string) { told = append(told, secret) }}
+			secrets.Add(order...)
+			secrets.Add(order...)
+			assert.DeepEqual(t, told, order)
+			for _, secret := range pair {
+				assert.Equal(t, secrets.MaskMessage("got "+encode(secret)), "got ********", "%q", order)
+			}
+		}
+	}
+}
+
+func TestASecretWithinOrBesideAnother(t *testing.T) {
+	var inner, outer redact.Set
+	both := redact.Union(&inner, &outer)
+	inner.Add("inner-secret", "x7q")
+	outer.Add("head:inner-secret:tail")
+	assert.Equal(t, both.Mask("a head:inner-secret:tail b"), "a ******** b")
+	assert.Equal(t, both.Mask("inner-secretx7q, x7qy"), "********, x7qy")
+	assert.Equal(t, both.MaskMessage(`unknown "tail"`), `unknown "********"`)
 }
