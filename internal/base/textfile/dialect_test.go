@@ -29,6 +29,14 @@ func TestObjectsAreReadAsKubernetesReadsThem(t *testing.T) {
 		"!!str 1|!!str yes|!!int '1'|!!int x|!!float 1|!!bool yes|!!binary aGk=|!own 1|!!null ''", "|") {
 		texts = append(texts, "a: "+scalar)
 	}
+	pieces, random := strings.Fields("0 0 1 7 9 - + . _ : e x o b f inf y no"), rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		text := "a: "
+		for range 1 + random.IntN(5) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		texts = append(texts, text)
+	}
 	for _, text := range texts {
 		var want map[string]any
 		wantErr := kubernetesyaml.Unmarshal([]byte(text), &want)

@@ -128,7 +128,7 @@ func tooMany(limit int, what string) error {
 }
 
 // tokenLimiter stops a decoder partway. The decoder returns only whole documents, and one of 32 MiB can take 3 GB.
-// It does not export its counts, so they are read by reflection, which TestRefusals holds to the library's version.
+// It does not export its counts, so they are read by reflection, which library_test.go holds to the library.
 type tokenLimiter struct {
 	text    io.Reader
 	decoder *yaml.Decoder
