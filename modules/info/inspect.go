@@ -179,12 +179,14 @@ func plainDefinition(definition v1alpha1.ZarfPackage) (map[string]any, error) {
 		if (variable.Sensitive || named) && variable.Default != "" {
 			definition.Variables[i].Default = redact.Placeholder
 		}
+		definition.Variables[i].Default = redact.MaskAddresses(definition.Variables[i].Default)
 	}
 	definition.Constants = slices.Clone(definition.Constants)
 	for i, constant := range definition.Constants {
 		if redact.IsSecret(constant.Name, constant.Value) {
 			definition.Constants[i].Value = redact.Placeholder
 		}
+		definition.Constants[i].Value = redact.MaskAddresses(definition.Constants[i].Value)
 	}
 	text, err := json.Marshal(definition)
 	if err != nil {

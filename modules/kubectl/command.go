@@ -85,6 +85,9 @@ func (s *shown) mask(args []string) []string {
 
 // secretsIn lists the values in a patch whose names say that they are secret.
 func secretsIn(patch string) []string {
+	if textfile.Intact([]byte(patch)) != nil {
+		return []string{patch} // What YAML would drop may be a password.
+	}
 	root, err := textfile.Document([]byte(patch))
 	if err != nil || root == nil {
 		return nil

@@ -4,118 +4,64 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl/internal/child"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/fieldpath"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/objectmask"
 )
 
 var secretFields = []string{"data", "stringData"}
 
 func (c change) diff() (module.Diff, error) {
-	before, err := render(c.before, c.before)
+	old, updated := withoutBookkeeping(c.before), withoutBookkeeping(c.after)
+	isSecret := old["kind"] == "Secret" || updated["kind"] == "Secret"
+	objectmask.Rules{IsSecret: isSecret, NewMark: " (changed)"}.Mask(old, updated)
+	before, err := render(old)
 	if err != nil {
 		return module.Diff{}, err
 	}
-	after, err := render(c.after, c.before)
+	after, err := render(updated)
 	if before == after {
 		return module.Diff{Prepared: c.object + ": only kubectl's record of the fields that it manages differs\n"}, err
 	}
 	return module.Diff{BeforeHeader: c.object, AfterHeader: c.object, Before: before, After: after}, err
 }
 
-// render writes an object without kubectl's bookkeeping. Of a Secret's values, and of fields with a secret's name,
-// it shows only which differ from earlier.
-func render(object, earlier map[string]any) (string, error) {
+// withoutBookkeeping returns a deep copy that lacks what kubectl keeps for itself.
+func withoutBookkeeping(object map[string]any) map[string]any {
+	visible := runtime.DeepCopyJSON(object)
+	meta := metadata(visible)
+	delete(meta, "managedFields")
+	annotations, _ := meta["annotations"].(map[string]any)
+	delete(annotations, corev1.LastAppliedConfigAnnotation)
+	if len(annotations) == 0 {
+		delete(meta, "annotations")
+	}
+	return visible
+}
+
+func render(object map[string]any) (string, error) {
 	if object == nil {
 		return "", nil
 	}
-	visible, meta := maps.Clone(object), maps.Clone(metadata(object))
-	visible["metadata"] = meta
-	delete(meta, "managedFields")
-	if annotations, ok := meta["annotations"].(map[string]any); ok {
-		annotations = maps.Clone(annotations)
-		delete(annotations, corev1.LastAppliedConfigAnnotation)
-		meta["annotations"] = annotations
-		if len(annotations) == 0 {
-			delete(meta, "annotations")
-		}
-	}
-	for _, field := range secretFields {
-		values, ok := object[field].(map[string]any)
-		if !ok || object["kind"] != "Secret" {
-			continue
-		}
-		old, _ := earlier[field].(map[string]any)
-		masked := map[string]string{}
-		for key, value := range values {
-			masked[key] = redact.Placeholder
-			if old[key] != nil && old[key] != value {
-				masked[key] += " (changed)"
-			}
-		}
-		visible[field] = masked
-	}
-	text, err := textfile.Marshal(maskNamed("", visible, earlier))
+	text, err := textfile.Marshal(object)
 	if err != nil {
 		return "", fmt.Errorf("cannot write the diff: %w", err)
 	}
 	return string(text), nil
 }
 
-// maskNamed returns a copy of a value in which the fields with a secret's name are masked.
-func maskNamed(section string, value, earlier any) any {
-	switch typed := value.(type) {
-	case map[string]any:
-		old, _ := earlier.(map[string]any)
-		masked := make(map[string]any, len(typed))
-		for key, child := range typed {
-			switch {
-			case !redact.IsSecretField(section, typed, key):
-				masked[key] = maskNamed(key, child, old[key])
-			case old[key] != nil && old[key] != child:
-				masked[key] = redact.Placeholder + " (changed)"
-			default:
-				masked[key] = redact.Placeholder
-			}
-		}
-		return masked
-	case []any:
-		old, _ := earlier.([]any)
-		masked := make([]any, len(typed))
-		for i, item := range typed {
-			masked[i] = maskNamed(section, item, counterpart(old, i, item))
-		}
-		return masked
-	}
-	return value
-}
-
-// counterpart finds an item in an earlier list: by its name if it has one, and otherwise by its place.
-func counterpart(earlier []any, index int, item any) any {
-	nameOf := func(item any) string {
-		fields, _ := item.(map[string]any)
-		name, _ := fields["name"].(string)
-		return name
-	}
-	for i, old := range earlier {
-		if nameOf(old) == nameOf(item) && (nameOf(item) != "" || i == index) {
-			return old
-		}
-	}
-	return nil
-}
-
 // secretValues lists the secrets in a write, which are all the values of a Secret: kubectl's errors can quote a whole
 // object or patch.
 func secretValues(write child.Write) []string {
 	if !strings.Contains(write.Path+"/", "/secrets/") {
-		return secretFieldValues("", []any{decodeObject(write.Request), decodeObject(write.Before)})
+		return secretFieldValues(decodeObject(write.Request), decodeObject(write.Before))
 	}
 	var secrets []string
 	for _, text := range [][]byte{write.Request, write.Before} {
@@ -137,19 +83,13 @@ func secretValues(write child.Write) []string {
 	return secrets
 }
 
-func secretFieldValues(section string, value any) []string {
+func secretFieldValues(objects ...map[string]any) []string {
 	var secrets []string
-	switch typed := value.(type) {
-	case map[string]any:
-		for key, child := range typed {
-			if redact.IsSecretField(section, typed, key) {
-				secrets = append(secrets, fmt.Sprint(child))
+	for _, object := range objects {
+		for _, leaf := range fieldpath.Leaves(object, nil) {
+			if leaf.LooksSecret() {
+				secrets = append(secrets, fmt.Sprint(leaf.Value))
 			}
-			secrets = append(secrets, secretFieldValues(key, child)...)
-		}
-	case []any:
-		for _, item := range typed {
-			secrets = append(secrets, secretFieldValues(section, item)...)
 		}
 	}
 	return secrets

@@ -24,3 +24,14 @@ func TestManifestsAreBounded(t *testing.T) {
 		assert.Equal(t, checkManifests(planned, folder, repeated) != nil, refused, line)
 	}
 }
+
+func TestAPasswordThatYAMLWouldDropIsRefused(t *testing.T) {
+	const manifest = "stringData:\r\n  password: !Zq9wXy7v\r\n"
+	for _, args := range [][]string{{"apply", "-f", "-"}, {"patch", "cm", "a", "-p", "password: !Zq9wXy7v"}} {
+		planned, err := newPlan(args)
+		assert.NilError(t, err)
+		err = checkManifests(planned, t.TempDir(), manifest)
+		assert.ErrorContains(t, err, "put the value in quotes")
+		assert.Assert(t, !strings.Contains(err.Error()+show(args).text, "Zq9"), err)
+	}
+}

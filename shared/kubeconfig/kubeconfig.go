@@ -171,6 +171,9 @@ func parse(text []byte, name, folder string) (*api.Config, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s is not valid YAML: %w", name, err)
 	}
+	if err := textfile.Intact(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	config, err := clientcmd.Load(text)
 	if err != nil {
 		// The library's error can quote the text, credentials included.

@@ -52,7 +52,7 @@ func (d Dialect) set(mapping map[string]any, key, node *yaml.Node) error {
 	case err != nil:
 		return err
 	case key.Kind != yaml.ScalarNode:
-		return fmt.Errorf("line %d: a key must be text, not a list or a mapping; put {{ }} in quotes", key.Line)
+		return keyIsNoText(key)
 	case key.ShortTag() != "!!merge":
 		name, err := d.Scalar(key)
 		mapping[fmt.Sprint(cmp.Or(name, "null"))] = value
@@ -72,6 +72,10 @@ func (d Dialect) set(mapping map[string]any, key, node *yaml.Node) error {
 		maps.Copy(mapping, entries)
 	}
 	return nil
+}
+
+func keyIsNoText(key *yaml.Node) error {
+	return fmt.Errorf("line %d: a key must be text, not a list or a mapping; put {{ }} in quotes", key.Line)
 }
 
 // Objects parses a stream of documents as Kubernetes and Helm do, and passes each that is not empty to visit.

@@ -55,6 +55,9 @@ func plainMapping(node *yaml.Node) (map[string]any, error) {
 		if err != nil {
 			return nil, err
 		}
+		if resolved(key).Kind != yaml.ScalarNode {
+			return nil, keyIsNoText(key)
+		}
 		if _, repeated := own[key.Value]; repeated {
 			return nil, fmt.Errorf("line %d: the key %q is there twice; keep one", key.Line, key.Value)
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -54,9 +55,13 @@ func (l Limits) parse(text []byte, kept bool, visit func(*yaml.Node) error) erro
 	}
 }
 
-// Document is Documents for a text that must hold one document at most. It returns nil for an empty text.
+// Document is Documents for a text that must be Intact, and hold one document at most.
+// It returns nil for an empty text.
 func Document(text []byte) (*yaml.Node, error) {
 	roots, err := Documents(text)
+	if err == nil {
+		err = Intact(text)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -111,5 +116,31 @@ func explainSyntax(text []byte, err error) error {
 			return fmt.Errorf("%w (line %d %s)", err, 1+bytes.Count(text[:at[1]], []byte("\n")), slip.cure)
 		}
 	}
+	if number := lineWithSymbol(text, err); number > 0 {
+		return fmt.Errorf("%w (a value in line %d starts with a symbol that YAML reads; put it in quotes if it is text)",
+			err, number)
+	}
 	return err
+}
+
+var (
+	errorLine     = regexp.MustCompile(`^yaml: line (\d+):`)
+	leadingSymbol = regexp.MustCompile("[:-][ \t]+[!&*@%`|>?,\\]}][^\\s+-]")
+)
+
+// lineWithSymbol returns the line of a syntax error if a value in it starts with a symbol, and otherwise 0.
+// The parser counts some errors' lines from 0, and gives no number for the first.
+func lineWithSymbol(text []byte, err error) int {
+	named := 0
+	if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
+		named, _ = strconv.Atoi(match[1])
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if (number == named || number == named+1) && leadingSymbol.Match(line) {
+			return number
+		}
+	}
+	return 0
 }

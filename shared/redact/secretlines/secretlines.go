@@ -57,9 +57,14 @@ func (m *Masker) Mask(line, shown string) string {
 		if strings.HasPrefix(content, "- ") {
 			m.section += len("- ")
 		}
-		if m.takesList = strings.TrimSpace(line[valueAt:]) == ""; !m.takesList &&
-			strings.HasPrefix(shown, line[:valueAt]) {
+		m.takesList = strings.TrimSpace(line[valueAt:]) == ""
+		switch {
+		case m.takesList:
+		case strings.HasPrefix(shown, line[:valueAt]):
 			shown = line[:valueAt] + redact.Placeholder
+		default: // The caller has masked something before the value, so all from there goes.
+			before, _, _ := strings.Cut(shown, redact.Placeholder)
+			shown = before + redact.Placeholder
 		}
 	}
 	return addressPassword.ReplaceAllString(shown, "${1}"+redact.Placeholder+"@")

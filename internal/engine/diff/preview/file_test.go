@@ -50,7 +50,7 @@ func TestAFilesSecretsAreMasked(t *testing.T) {
 			test.blind = test.after
 		}
 		before, after := masker.maskFile(test.path, test.before, render.FileText{Text: test.after, Blind: test.blind}, test.old)
-		got := strings.NewReplacer(maskedOld, "B", maskedNew, "A", redact.Placeholder, "X").Replace(before + "|" + after)
+		got := strings.NewReplacer(redact.Placeholder+oldMark, "B", redact.Placeholder+newMark, "A", redact.Placeholder, "X").Replace(before + "|" + after)
 		assert.Check(t, cmp.Equal(got, test.want), name)
 	}
 }

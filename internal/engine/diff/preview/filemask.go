@@ -64,8 +64,7 @@ func (m Masker) maskFile(path, before string, after render.FileText, old OldSecr
 		}
 		return hide(line)
 	})
-	return joinMarked(before, maskedBefore, newLines,
-		maskedOld), joinMarked(after.Text, maskedAfter, oldLines, maskedNew)
+	return joinMarked(before, maskedBefore, newLines, oldMark), joinMarked(after.Text, maskedAfter, oldLines, newMark)
 }
 
 func linesOf(text string) []string {
@@ -80,7 +79,8 @@ func (m Masker) maskLines(lines []string, isSecretFile bool, first func(string) 
 	masked := make([]string, len(lines))
 	byLooks := secretlines.Masker{HasSecretObject: slices.ContainsFunc(lines, secretObject.MatchString)}
 	for i, line := range lines {
-		masked[i] = m.Secrets.Mask(byLooks.Mask(line, first(line)))
+		known := m.Secrets.Mask(first(line)) // A known secret is found only while it is whole.
+		masked[i] = byLooks.Mask(line, known)
 		if isSecretFile && strings.TrimSpace(line) != "" {
 			masked[i] = redact.Placeholder
 		}
@@ -96,7 +96,7 @@ func joinMarked(text string, masked, other []string, mark string) string {
 	}
 	for i, line := range linesOf(text) {
 		if masked[i] != line && !kept[line] && len(other) > 0 {
-			masked[i] = strings.Replace(masked[i], redact.Placeholder, mark, 1)
+			masked[i] = strings.Replace(masked[i], redact.Placeholder, redact.Placeholder+mark, 1)
 		}
 	}
 	if strings.HasSuffix(text, "\n") {

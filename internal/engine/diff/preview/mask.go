@@ -1,14 +1,14 @@
 package preview
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/fieldpath"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/objectmask"
 )
 
 // Fields lists the fields that hold sensitive values, but not the values. Receipts store it, so that a later diff
@@ -30,12 +30,13 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 			ref := kube.RefOf(object)
 			// What lies below a masked section is left out, since its keys can be the secret.
 			known := rendered[objectKey(ref)]
-			if unnamed := rendered[fieldpath.ObjectKey(ref, fieldpath.AnyName)]; slices.Contains(unnamed,
-				fieldpath.Name) && secrets.Contains(ref.Name) {
+			unnamed := rendered[fieldpath.ObjectKey(ref.Kind, ref.Group, fieldpath.AnyName)]
+			if slices.Contains(unnamed, fieldpath.Name) && secrets.Contains(ref.Name) {
 				ref.Name, known = fieldpath.AnyName, unnamed
 			}
 			for _, leaf := range fieldpath.Leaves(tidy(object), known) {
-				if !fieldpath.IsSecretData(ref, leaf.Field) && leaf.IsScalar() && holdsSecret(leaf, secrets) {
+				isData := ref.IsSecret() && fieldpath.IsData(leaf.Field)
+				if !isData && leaf.IsScalar() && leaf.Holds(secrets) {
 					found = append(found, objectKey(ref)+" "+leaf.Field)
 				}
 			}
@@ -47,9 +48,9 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 
 func objectKey(ref kube.Ref) string {
 	if render.HasMarker(ref.Name) {
-		return fieldpath.ObjectKey(ref, fieldpath.AnyName)
+		return fieldpath.ObjectKey(ref.Kind, ref.Group, fieldpath.AnyName)
 	}
-	return fieldpath.ObjectKey(ref, ref.Name)
+	return fieldpath.ObjectKey(ref.Kind, ref.Group, ref.Name)
 }
 
 func (f Fields) byObject() map[string][]string {
@@ -74,63 +75,15 @@ type Masker struct {
 	HideAll bool
 }
 
-// The masks of a value that changes.
+// What follows the mask of a value that changes.
 const (
-	maskedOld = redact.Placeholder + " (before)"
-	maskedNew = redact.Placeholder + " (after)"
+	oldMark = " (before)"
+	newMark = " (after)"
 )
 
-// mask rewrites both objects in place. Either may be nil.
-func (m Masker) mask(ref kube.Ref, recorded []string, before, after map[string]any) {
-	for _, object := range []map[string]any{before, after} {
-		if slices.Contains(recorded, fieldpath.Root) {
-			hideEntries(object, "apiVersion", "kind", "metadata")
-		}
-		section, _ := object["metadata"].(map[string]any)
-		if slices.Contains(recorded, fieldpath.Metadata) {
-			hideEntries(section, "name", "namespace")
-		}
-	}
-	old, updated := fieldpath.Leaves(before, recorded), fieldpath.Leaves(after, recorded)
-	sensitive := map[string]bool{}
-	for _, field := range recorded {
-		sensitive[field] = true
-	}
-	for _, leaf := range slices.Concat(old, updated) {
-		sensitive[leaf.Field] = sensitive[leaf.Field] ||
-			fieldpath.IsSecretData(ref, leaf.Field) || leaf.HasSecretName() ||
-			holdsSecret(leaf, m.Secrets) || (m.HideAll && !leaf.Identifies())
-	}
-	oldValues, newValues := fieldpath.Index(old), fieldpath.Index(updated)
-	for _, leaf := range old {
-		kept := newValues.Has(leaf)
-		if sensitive[leaf.Field] || (m.HideOld && !kept && !leaf.Identifies()) {
-			leaf.Set(maskFor(kept || after == nil, maskedOld))
-		}
-	}
-	for _, leaf := range updated {
-		if sensitive[leaf.Field] {
-			leaf.Set(maskFor(oldValues.Has(leaf) || before == nil, maskedNew))
-		}
-	}
-}
-
-func maskFor(unremarkable bool, changed string) string {
-	if unremarkable {
-		return redact.Placeholder
-	}
-	return changed
-}
-
-func holdsSecret(leaf fieldpath.Node, secrets *redact.Set) bool {
-	return slices.ContainsFunc(redact.Spellings(leaf.Value), secrets.Contains)
-}
-
-// hideEntries masks the keys of a section that cannot be masked whole, as it says which object this is.
-func hideEntries(section map[string]any, kept ...string) {
-	size := len(section)
-	maps.DeleteFunc(section, func(key string, _ any) bool { return !slices.Contains(kept, key) })
-	if len(section) < size {
-		section[redact.Placeholder] = redact.Placeholder
+func (m Masker) rulesFor(ref kube.Ref, fields []string) objectmask.Rules {
+	return objectmask.Rules{
+		IsSecret: ref.IsSecret(), Secrets: m.Secrets, Fields: fields,
+		HideOld: m.HideOld, HideAll: m.HideAll, OldMark: oldMark, NewMark: newMark,
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/fieldpath"
 )
 
 // Diffs gives a before and an after for each change.
@@ -23,8 +23,8 @@ func (m Masker) Diffs(changes []drift.Change) ([]module.Diff, error) {
 	for _, change := range changes {
 		before, after := tidy(change.Before), tidy(change.After)
 		dropHelmMarks(before, after)
-		unnamed := fieldpath.ObjectKey(change.Ref, fieldpath.AnyName)
-		m.mask(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[unnamed]), before, after)
+		unnamed := fieldpath.ObjectKey(change.Ref.Kind, change.Ref.Group, fieldpath.AnyName)
+		m.rulesFor(change.Ref, slices.Concat(recorded[objectKey(change.Ref)], recorded[unnamed])).Mask(before, after)
 
 		diff := module.Diff{
 			BeforeHeader: change.Ref.String(), AfterHeader: fmt.Sprintf("%s (%s)", change.Ref, change.Action),

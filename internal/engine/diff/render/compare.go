@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/fieldpath"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/fieldpath"
 )
 
 // shortestPart is the length below which a part of a secret tells little, and matches much.
@@ -62,13 +62,13 @@ func (c comparison) releases(release, second *kube.Release) []string {
 			name = fieldpath.AnyName
 		}
 		for _, field := range differing {
-			if fieldpath.IsSecretData(ref, field) {
+			if ref.IsSecret() && fieldpath.IsData(field) {
 				if strings.Count(field, "/") > 1 {
 					continue // Never shown in any case.
 				}
 				field = "/data"
 			}
-			found = append(found, fieldpath.ObjectKey(ref, name)+" "+field)
+			found = append(found, fieldpath.ObjectKey(ref.Kind, ref.Group, name)+" "+field)
 		}
 	}
 	slices.Sort(found)

@@ -39,6 +39,13 @@ func (s *scope) findSecrets() {
 		}
 	}
 	s.secrets = append(s.secrets, redact.Find(s.values, s.in.Sensitive.Paths())...)
+	s.secrets = append(s.secrets, redact.AddressPasswords(map[string]any(s.values))...)
+	for _, variable := range s.variables.GetSetVariableMap() {
+		s.secrets = append(s.secrets, redact.AddressPasswords(variable.Value)...)
+	}
+	for _, constant := range s.in.Package.Constants {
+		s.secrets = append(s.secrets, redact.AddressPasswords(constant.Value)...)
+	}
 	s.in.Secrets.AddUnlessWord(s.secrets...)
 }
 
@@ -46,9 +53,9 @@ func (s *scope) findSecrets() {
 // and among those of the revision that it upgrades. It returns the values to render with.
 func (s *scope) chartSecrets(values map[string]any) map[string]any {
 	if s.standIn != nil {
-		return redact.Replace(values, nil, s.standIn)
+		return s.withStandIns(values, nil)
 	}
-	found := redact.Find(values, nil)
+	found := append(redact.Find(values, nil), redact.AddressPasswords(values)...)
 	s.ownSecrets = append(s.ownSecrets, found...)
 	s.in.Secrets.AddUnlessWord(found...)
 	if s.stored != nil {
@@ -61,32 +68,44 @@ func (s *scope) chartSecrets(values map[string]any) map[string]any {
 func (s *scope) overrideSecrets(chart string, given map[string]any) map[string]any {
 	paths := s.in.Sensitive.ChartPaths(s.component.Name, chart)
 	if s.standIn != nil {
-		return redact.Replace(given, paths, s.standIn)
+		return s.withStandIns(given, paths)
 	}
 	s.ownSecrets = append(s.ownSecrets, redact.Find(given, paths)...)
 	return given
 }
 
+// withStandIns returns a copy of some values in a second render.
+func (s *scope) withStandIns(values map[string]any, paths []string) map[string]any {
+	blind, _ := redact.ReplaceAddressPasswords(redact.Replace(values, paths, s.standIn), s.standInText).(map[string]any)
+	return blind
+}
+
+func (s *scope) standInText(secret string) string {
+	replaced, _ := s.standIn(secret).(string)
+	return replaced
+}
+
 // replaceSecrets puts a stand-in in the place of every secret that templates can see.
 func (s *scope) replaceSecrets(standIn func(any) any) {
-	text := func(secret string) string {
-		replaced, _ := standIn(secret).(string)
-		return replaced
-	}
 	s.standIn = standIn
+	text := s.standInText
 	for name, secret := range s.secretVariables() {
 		variable, _ := s.variables.GetSetVariable(name)
 		variable.Value = text(secret)
 		variable.Type = v1alpha1.RawVariableType
+	}
+	for _, variable := range s.variables.GetSetVariableMap() {
+		variable.Value = redact.ReplaceInAddresses(variable.Value, text)
 	}
 	constants := slices.Clone(s.in.Package.Constants)
 	for i, constant := range constants {
 		if redact.IsSecret(constant.Name, constant.Value) {
 			constants[i].Value = text(constant.Value)
 		}
+		constants[i].Value = redact.ReplaceInAddresses(constants[i].Value, text)
 	}
 	s.variables.SetConstants(constants)
-	s.values = redact.Replace(s.values, s.in.Sensitive.Paths(), standIn)
+	s.values = s.withStandIns(s.values, s.in.Sensitive.Paths())
 	if s.state == nil {
 		return
 	}

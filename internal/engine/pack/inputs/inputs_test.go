@@ -93,7 +93,7 @@ func FuzzParseValues(f *testing.F) {
 	f.Add("a: &x [1.10, {version: 2.0}]\nb: *x\nc: >\n  folded\n")
 	f.Add(`{"a": {"<<": 1}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		values, err := parseValues([]byte(text), func(int, string) {})
+		values, err := parseValues([]byte(text), nil, func(int, string) {})
 		assert.Assert(t, (values == nil) == (err != nil))
 	})
 }

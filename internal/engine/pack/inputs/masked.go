@@ -22,7 +22,7 @@ func (s Sensitive) RefuseMasked(
 	var problems []error
 	check := func(input string, tree map[string]any, paths []string) {
 		switch {
-		case slices.Contains(slices.Concat(redact.Find(tree, paths), addressPasswords(tree)), redact.Placeholder):
+		case slices.Contains(slices.Concat(redact.Find(tree, paths), redact.AddressPasswords(tree)), redact.Placeholder):
 			problems = append(problems,
 				fmt.Errorf("%s has the mask %s in the place of a secret; %s", input, redact.Placeholder, maskedCure))
 		case slices.Contains(redact.Find(tree, []string{""}), redact.Placeholder):

@@ -55,7 +55,7 @@ func (c ChartOverrides) Load(
 			task.Secrets.Add(redact.Find(values, sensitive.ChartPaths(component, chart))...)
 		}
 	}
-	task.Secrets.AddUnlessWord(addressPasswords(tree)...)
+	task.Secrets.AddUnlessWord(redact.AddressPasswords(tree)...)
 	if err := c.checkNames(pkg); err != nil || len(tree) == 0 {
 		return nil, "", err
 	}

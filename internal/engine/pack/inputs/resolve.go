@@ -14,6 +14,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // Variable is a variable as a deploy would see it.
@@ -47,7 +48,7 @@ func (v Variables) Resolve(task *module.Task, pkg v1alpha1.ZarfPackage) (map[str
 		case sensitive:
 			task.Secrets.AddUnlessWord(set.Value)
 		}
-		task.Secrets.AddUnlessWord(addressPasswords(set.Value)...)
+		task.Secrets.AddUnlessWord(redact.AddressPasswords(set.Value)...)
 		resolved[name] = variable
 	}
 	return resolved, nil

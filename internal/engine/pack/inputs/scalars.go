@@ -31,7 +31,11 @@ func zarfScalar(node *yaml.Node) (any, error) {
 	case node.Style != 0, strings.HasPrefix(node.Value, "_"):
 		return node.Value, nil
 	}
-	switch digits := strings.TrimPrefix(strings.ReplaceAll(node.Value, "_", ""), "+"); {
+	digits := strings.ReplaceAll(node.Value, "_", "")
+	if unsigned, hasPlus := strings.CutPrefix(digits, "+"); hasPlus {
+		digits = strings.TrimPrefix(unsigned, "-")
+	}
+	switch {
 	case zarfFraction.MatchString(digits):
 		if number, err := strconv.ParseFloat(digits, 64); err == nil {
 			return number, nil

@@ -205,28 +205,5 @@ func UnmatchedValueWarning(path string) string {
 	return unmatchedWarning("sensitive_values", path, "value")
 }
 
-var addressPassword = regexp.MustCompile(`\w://[^/:@\s]*:([^/\s]+)@`)
-
 // HasAddressPassword reports whether a text holds an address with a password in it.
-func HasAddressPassword(text string) bool { return len(addressPasswords(text)) > 0 }
-
-// addressPasswords lists the passwords in addresses, such as postgres://shop:password@db, at any depth of a value.
-func addressPasswords(entry any) []string {
-	var found []string
-	switch typed := entry.(type) {
-	case map[string]any:
-		return addressPasswords(slices.Collect(maps.Values(typed)))
-	case []any:
-		for _, item := range typed {
-			found = append(found, addressPasswords(item)...)
-		}
-	case string:
-		if !strings.Contains(typed, "://") {
-			return nil
-		}
-		for _, match := range addressPassword.FindAllStringSubmatch(typed, -1) {
-			found = append(found, match[1])
-		}
-	}
-	return found
-}
+func HasAddressPassword(text string) bool { return len(redact.AddressPasswords(text)) > 0 }

@@ -57,9 +57,10 @@ func (s *SetValues) Underlay(given any) error {
 // It returns them as zarf will read that file.
 func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Command) (value.Values, error) {
 	merged := value.Values{}
+	sensitive := Sensitive{Values: v.SensitiveValues}.Paths()
 	var numbers []misreadNumber
 	for _, path := range v.Files {
-		file, misread, err := readValuesFile(path)
+		file, misread, err := readValuesFile(path, sensitive)
 		if err != nil {
 			return nil, fmt.Errorf("values: %w", err)
 		}
@@ -76,9 +77,9 @@ func (v Values) Load(ctx context.Context, task *module.Task, command *zarfcli.Co
 			shown = append(shown, key+"="+redact.Placeholder)
 		}
 	}
-	secrets := redact.Find(merged, Sensitive{Values: v.SensitiveValues}.Paths())
+	secrets := redact.Find(merged, sensitive)
 	task.Secrets.Add(secrets...)
-	task.Secrets.AddUnlessWord(addressPasswords(map[string]any(merged))...)
+	task.Secrets.AddUnlessWord(redact.AddressPasswords(map[string]any(merged))...)
 	warnOfNumbers(task, numbers, secrets)
 	command.ShowFlag("values", v.Files...)
 	command.ShowFlag("set-values", shown...)

@@ -12,13 +12,13 @@ import (
 )
 
 // readValuesFile reads a file as zarf would, once it is clean text within our limits.
-func readValuesFile(path string) (value.Values, []misreadNumber, error) {
+func readValuesFile(path string, sensitive []string) (value.Values, []misreadNumber, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	var numbers []misreadNumber
-	values, err := parseValues(text, func(line int, spelling string) {
+	values, err := parseValues(text, sensitive, func(line int, spelling string) {
 		numbers = append(numbers, misreadNumber{place: fmt.Sprintf("%s, line %d", path, line), spelling: spelling})
 	})
 	if err != nil {
@@ -27,7 +27,7 @@ func readValuesFile(path string) (value.Values, []misreadNumber, error) {
 	return values, numbers, nil
 }
 
-func parseValues(text []byte, onMisread func(line int, spelling string)) (value.Values, error) {
+func parseValues(text []byte, sensitive []string, onMisread func(line int, spelling string)) (value.Values, error) {
 	root, err := textfile.Document(text)
 	if err != nil || root == nil {
 		return value.Values{}, err
@@ -37,6 +37,10 @@ func parseValues(text []byte, onMisread func(line int, spelling string)) (value.
 	}
 	// This refuses a repeated key.
 	if _, err := textfile.Plain(root); err != nil {
+		return nil, err
+	}
+	secrets := secretScalars{paths: sensitive, aliased: textfile.Aliased(root)}
+	if err := secrets.check(root, "", "", false); err != nil {
 		return nil, err
 	}
 	keepVersions(root, "", onMisread)
@@ -50,13 +54,18 @@ var (
 	versionKey   = regexp.MustCompile(`(?i)(version|tag|release)s?$`)
 )
 
+// losesZero is false of 2.0, which is how a whole float is written.
+func losesZero(node *yaml.Node) bool {
+	return trailingZero.MatchString(node.Value) && !strings.HasSuffix(node.Value, ".0")
+}
+
 // keepVersions makes text of an unquoted version such as 1.30, which as a number would be 1.3.
 // It reports the other numbers that do not stay as they are written.
 func keepVersions(node *yaml.Node, key string, onMisread func(line int, spelling string)) {
 	if node.Kind == yaml.ScalarNode && node.ShortTag() == "!!float" && trailingZero.MatchString(node.Value) {
 		if versionKey.MatchString(key) {
 			node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
-		} else if !strings.HasSuffix(node.Value, ".0") {
+		} else if losesZero(node) {
 			onMisread(node.Line, node.Value)
 		}
 	}

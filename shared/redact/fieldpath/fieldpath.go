@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -22,13 +21,13 @@ const (
 const AnyName = "*"
 
 // ObjectKey leaves out the namespace, which a manifest may not state: to mask a namesake's field does no harm.
-func ObjectKey(ref kube.Ref, name string) string {
-	return strings.TrimSuffix(ref.Kind+"."+ref.Group, ".") + "/" + name
+func ObjectKey(kind, group, name string) string {
+	return strings.TrimSuffix(kind+"."+group, ".") + "/" + name
 }
 
-// IsSecretData reports whether a field is among the values of a Secret.
-func IsSecretData(ref kube.Ref, field string) bool {
-	return ref.IsSecret() && (strings.HasPrefix(field, "/data") || strings.HasPrefix(field, "/stringData"))
+// IsData reports whether a field of a Secret is among its values.
+func IsData(field string) bool {
+	return strings.HasPrefix(field, "/data") || strings.HasPrefix(field, "/stringData")
 }
 
 // Node is a value within an object.
@@ -103,10 +102,18 @@ func (n Node) Identifies() bool {
 		(n.Key == "name" && strings.HasSuffix(n.Field, fmt.Sprintf("/name=%v/name", n.Value)))
 }
 
-// HasSecretName reports whether the node's own name says that it is a secret.
-func (n Node) HasSecretName() bool {
+// LooksSecret reports whether the node is a secret on its face:
+// by its own name, as a private key, or as an address with a password.
+func (n Node) LooksSecret() bool {
 	mapping, _ := n.Parent.Value.(map[string]any)
-	return redact.IsSecretField(n.Parent.Key, mapping, n.Key)
+	text, _ := n.Value.(string)
+	return redact.IsSecretField(n.Parent.Key, mapping, n.Key) ||
+		redact.IsSecret("", text) || len(redact.AddressPasswords(text)) > 0
+}
+
+// Holds reports whether one of the secrets is in the node's value.
+func (n Node) Holds(secrets *redact.Set) bool {
+	return slices.ContainsFunc(redact.Spellings(n.Value), secrets.Contains)
 }
 
 // Values holds the values at each field.
