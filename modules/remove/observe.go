@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
@@ -16,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
@@ -77,7 +77,8 @@ func (r *removal) observe(ctx context.Context) (*observed, error) {
 	}
 	s.hasCluster = s.main().Client != nil
 	s.holds = s.main().Receipts.Holds()
-	s.receiptsBefore = slices.Collect(maps.Values(s.main().Receipts.Receipts))
+	s.receiptsBefore = s.main().Receipts.ForMasking(
+		receipt.MarksOf(inputs.Sensitive{Values: r.params.SensitiveValues}), nil)
 	r.listComponents(s, packaged)
 	for i := range s.components {
 		c := &s.components[i]

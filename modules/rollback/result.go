@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -101,8 +100,7 @@ func (r *rollback) warnOfWhatStays(seen *observed, p *restore.Plan) {
 // masker hides the values on each side that no receipt describes: the task knows none of the inputs.
 // Call it before the receipts change.
 func (r *rollback) masker(seen *observed, p *restore.Plan) (preview.Masker, error) {
-	receipts := slices.AppendSeq(slices.Collect(maps.Values(seen.Receipts.Receipts)),
-		maps.Values(seen.request.Point.Receipts))
+	receipts := seen.Receipts.ForMasking(nil, seen.request.Point.Receipts)
 	masker := preview.Masker{Secrets: r.task.Secrets}
 	for _, release := range p.Rollbacks {
 		from, fromErr := removing.Masker(r.task.Secrets, receipts, release.Latest)

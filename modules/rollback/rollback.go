@@ -11,7 +11,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
@@ -128,7 +127,7 @@ func (r *rollback) observe(ctx context.Context) (seen *observed, err error) {
 	if registry != nil {
 		defer registry.Close()
 	}
-	if err := restore.CatchUp(ctx, client, registry, seen.past, seen.Contents, inputs.Sensitive{}); err != nil {
+	if err := restore.CatchUp(ctx, client, registry, seen.past, seen.Contents); err != nil {
 		return nil, err
 	}
 	if seen.entry, seen.unknown = target(p, seen.past, seen.Contents); seen.unknown != nil {

@@ -46,6 +46,18 @@ func SensitiveFields(secrets *redact.Set, releases ...*kube.Release) Fields {
 	return slices.Compact(found)
 }
 
+// WholeObjects lists all of the releases, for when no render can tell where their secrets are.
+func WholeObjects(releases ...*kube.Release) Fields {
+	var all Fields
+	for _, release := range releases {
+		for _, object := range slices.Concat(release.Objects, release.Hooks) {
+			key := objectKey(kube.RefOf(object))
+			all = append(all, key+" "+fieldpath.Root, key+" "+fieldpath.Metadata)
+		}
+	}
+	return all
+}
+
 func objectKey(ref kube.Ref) string {
 	if render.HasMarker(ref.Name) {
 		return fieldpath.ObjectKey(ref.Kind, ref.Group, fieldpath.AnyName)

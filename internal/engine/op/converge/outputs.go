@@ -28,6 +28,7 @@ func (r *Result) describeOutputs(
 	}
 	for name, output := range known {
 		isSecret := output.Sensitive || want.IsSecretOutput(name, output.Value) ||
+			slices.Contains(seen.Sensitive(want).Variables, name) ||
 			inputs.HasAddressPassword(output.Value) || task.Secrets.Contains(output.Value)
 		outputs[name] = stackitem.Output{
 			Value: output.Value, Sensitive: isSecret,

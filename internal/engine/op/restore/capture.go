@@ -15,13 +15,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // Capture describes the package as it stands, with no digests for its images. known holds the latest revisions that
@@ -113,35 +111,12 @@ func imagesOf(deployed *state.DeployedPackage) map[string]string {
 	return images
 }
 
-// WithoutSecrets returns a copy that is fit to be stored:
-// zarf's record holds the variables' defaults and the constants.
-func WithoutSecrets(point history.Point, sensitive inputs.Sensitive) *history.Point {
-	if point.Record == nil {
-		return &point
-	}
-	point.Record = new(*point.Record)
-	definition := &point.Record.Data
-	definition.Variables = slices.Clone(definition.Variables)
-	definition.Constants = slices.Clone(definition.Constants)
-	for i, variable := range definition.Variables {
-		if sensitive.MayBeSecret(variable.Variable) {
-			definition.Variables[i].Default = ""
-		}
-	}
-	for i, constant := range definition.Constants {
-		if redact.IsSecret(constant.Name, constant.Value) {
-			definition.Constants[i].Value = ""
-		}
-	}
-	return &point
-}
-
 // CatchUp adds to the history a whole deploy that it does not know of, so that a rollback can return to it.
 // It also closes the entries that killed runs have left open, so store the history only under the package's lock.
 // The registry may be nil. If it cannot be asked, the images' digests stay unknown.
 func CatchUp(
 	ctx context.Context, client *kube.Client, registry *artifact.Checker,
-	past *history.History, contents store.Contents, sensitive inputs.Sensitive,
+	past *history.History, contents store.Contents,
 ) error {
 	finished := closeEntries(past, contents)
 	if !contents.IsWhole() || contents.Record.Data.IsInitConfig() ||
@@ -158,7 +133,7 @@ func CatchUp(
 	}
 	if finished != nil {
 		finished.Revisions = point.Revisions()
-		finished.Point = WithoutSecrets(*point, sensitive)
+		finished.Point = point
 		return nil
 	}
 	found := history.Deploy{
@@ -172,7 +147,7 @@ func CatchUp(
 			found.Identity = have.Identity
 		}
 	}
-	past.Add(&history.Entry{Deploy: found, Point: WithoutSecrets(*point, sensitive)}, time.Now())
+	past.Add(&history.Entry{Deploy: found, Point: point}, time.Now())
 	return nil
 }
 

@@ -20,8 +20,18 @@ func secretName(subject receipt.Subject) string {
 	return strings.Replace(subject.Name(), ".", "-history.", 1)
 }
 
+func keyName(subject receipt.Subject) string {
+	return strings.Replace(subject.Name(), ".", "-history-key.", 1)
+}
+
+func (h *History) subject() receipt.Subject {
+	return receipt.Subject{Package: h.Package, Namespace: h.Namespace}
+}
+
 // Secrets names the history's own, as a step's targets.
-func Secrets(subject receipt.Subject) []string { return flow.ZarfSecrets(secretName(subject)) }
+func Secrets(subject receipt.Subject) []string {
+	return flow.ZarfSecrets(secretName(subject), keyName(subject))
+}
 
 // Load returns an empty history if none is stored.
 func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*History, error) {
@@ -29,22 +39,38 @@ func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*H
 	if h == nil && err == nil {
 		h = &History{Format: format.Number, Package: subject.Package, Namespace: subject.Namespace}
 	}
-	return h, err
+	if err != nil || len(h.Sealed) == 0 {
+		return h, err
+	}
+	key, err := keyFormat.Get(ctx, client.Typed, keyName(subject))
+	if err != nil {
+		return nil, err
+	}
+	return h, h.unseal(key)
 }
 
-// Save makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
+// Save makes zarf's record the owner of both Secrets, so that they also go when the package is removed by hand.
 func (h *History) Save(ctx context.Context, client *kube.Client) error {
-	subject := receipt.Subject{Package: h.Package, Namespace: h.Namespace}
-	return h.fitting(func() error {
-		return format.ApplyOwned(ctx, client.Typed, secretName(subject), h, record.SecretName(subject))
+	subject := h.subject()
+	owner := record.SecretName(subject)
+	return h.fitting(func(stored *History) error {
+		if len(stored.Sealed) > 0 {
+			if err := keyFormat.ApplyOwned(ctx, client.Typed, keyName(subject), h.key, owner); err != nil {
+				return err
+			}
+		}
+		return format.ApplyOwned(ctx, client.Typed, secretName(subject), stored, owner)
 	})
 }
 
 // fitting gives up the points, oldest first, until write finds that the history fits in a Secret.
-func (h *History) fitting(write func() error) error {
+func (h *History) fitting(write func(stored *History) error) error {
 	h.trim()
 	for i := len(h.Entries); ; i-- {
-		err := write()
+		stored, err := h.sealed()
+		if err == nil {
+			err = write(stored)
+		}
 		if !errors.Is(err, document.ErrTooLarge) || i == 0 {
 			return err
 		}
@@ -54,9 +80,11 @@ func (h *History) fitting(write func() error) error {
 
 // Delete is for a package that has been removed.
 func Delete(ctx context.Context, client *kube.Client, subject receipt.Subject) error {
-	// A user who may not delete it leaves that to Kubernetes, as the record owns it.
-	if err := document.Delete(ctx, client.Typed, secretName(subject)); !kube.Denied(err) {
-		return err
+	for _, name := range []string{secretName(subject), keyName(subject)} {
+		// A user who may not delete it leaves that to Kubernetes, as the record owns it.
+		if err := document.Delete(ctx, client.Typed, name); err != nil && !kube.Denied(err) {
+			return err
+		}
 	}
 	return nil
 }

@@ -30,6 +30,8 @@ type Set struct {
 	EarlierRecord json.RawMessage `json:"earlierRecord,omitempty"`
 	// Underway is nil unless a run is at work, or has left something for the next.
 	Underway *Underway `json:"underway,omitempty"`
+	// Marks are those of every task since the package was first deployed.
+	Marks Marks `json:"marks,omitempty"`
 	// Receipts are keyed by Key.
 	Receipts map[string]*Receipt `json:"receipts"`
 
@@ -65,6 +67,8 @@ type Receipt struct {
 	OnRemove *v1alpha1.ZarfComponentActionSet `json:"onRemove,omitempty"`
 	// Sensitive lists the fields that held sensitive values, for a later diff to mask.
 	Sensitive []string `json:"sensitive,omitempty"`
+	// Marks are those that were known when that list was made.
+	Marks Marks `json:"marks,omitempty"`
 
 	Unknown document.Unknown `json:"-"`
 }

@@ -26,11 +26,19 @@ func WithBackup(current *state.DeployedPackage, receipts *receipt.Set, order []s
 }
 
 // BackUp puts a copy of a record among the receipts, since zarf overwrites it with only the components that it runs.
+// Defaults and constants may be secret, and stay out: a merge takes them from the record itself.
 func BackUp(receipts *receipt.Set, deployed *state.DeployedPackage) (err error) {
 	receipts.EarlierRecord = nil
-	if deployed != nil {
-		receipts.EarlierRecord, err = json.Marshal(deployed)
+	if deployed == nil {
+		return nil
 	}
+	backup := *deployed
+	backup.Data.Constants = nil
+	backup.Data.Variables = slices.Clone(backup.Data.Variables)
+	for i := range backup.Data.Variables {
+		backup.Data.Variables[i].Default = ""
+	}
+	receipts.EarlierRecord, err = json.Marshal(backup)
 	return err
 }
 

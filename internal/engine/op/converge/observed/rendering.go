@@ -35,7 +35,7 @@ func (o *Observer) renderInputs(
 		UpgradeCRDs: o.Desired.Params.UpgradeCRDs, Outputs: outputs, ChartOverrides: o.Desired.ChartOverrides,
 		Client: o.Client, State: s.NextState(), ProvisionalState: s.Rules.Provisional,
 		EarlierCRDs: o.Desired.Supply.CRDObjects(), Pending: o.Desired.Pending,
-		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: o.Desired.Params.Sensitive(),
+		Env: o.Task.Env, TempDir: folder, Secrets: o.Task.Secrets, Sensitive: s.Sensitive(o.Desired),
 	}, err
 }
 

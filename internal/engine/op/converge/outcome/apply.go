@@ -58,7 +58,7 @@ func Apply(
 	ctx := lock.Context
 	r := &run{Access: o.Access, command: command, seen: seen, plan: p, out: &Outcome{Kept: p.Kept}}
 	back := &results{run: r, observer: o, interrupted: func() bool { return ctx.Err() != nil }}
-	if len(p.Deploy)+len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() {
+	if len(p.Deploy)+len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() || p.Marks.AreNew {
 		back.journal = openJournal(ctx, o.Access, seen, p)
 	}
 	if o.Desired.RollbackOnFailure && len(p.Deploy) > 0 {

@@ -53,7 +53,7 @@ func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 		if registry != nil {
 			defer registry.Close()
 		}
-		j.check(restore.CatchUp(ctx, o.Client, registry, j.past, seen.Contents, want.Params.Sensitive()))
+		j.check(restore.CatchUp(ctx, o.Client, registry, j.past, seen.Contents))
 	}
 	return j
 }
@@ -125,7 +125,6 @@ func (j *journal) check(err error) {
 
 // noteOrigin lets a later run undo this one, should it be stopped.
 func (j *journal) noteOrigin(origin history.Origin) {
-	origin.Point = *restore.WithoutSecrets(origin.Point, j.o.Desired.Params.Sensitive())
 	j.entry.Origin = &origin
 }
 
@@ -156,7 +155,7 @@ func (j *journal) close(ctx context.Context, outcome string, after *observed.Sna
 		}
 		j.entry.Revisions = point.Revisions()
 		if outcome == history.Succeeded && !j.o.Desired.IsInit() && point.Record != nil {
-			j.entry.Point = restore.WithoutSecrets(*point, j.o.Desired.Params.Sensitive())
+			j.entry.Point = point
 		}
 	}
 	j.save(ctx)

@@ -27,6 +27,7 @@ import (
 // voidReceipts is the plan's first step.
 func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Receipts) {
 	contents.VoidOutdated()
+	contents.Receipts.Marks = step.Marks
 	for _, component := range step.VoidEverywhere {
 		contents.Receipts.VoidEverywhere(component)
 	}
@@ -95,6 +96,7 @@ func (r *results) commit(ctx context.Context) error {
 	}
 	out.learnCapabilities(ctx, o, seen)
 	after.Contents = out.contents(o.Desired, seen, p)
+	r.noteMarks(after.Receipts)
 	if len(out.Finished) > 0 {
 		if err := r.ensurePullSecrets(ctx, after); err != nil {
 			return err
@@ -236,6 +238,7 @@ func (a applied) receipt(
 	made.Namespaces = a.namespaces
 	made.NamespaceLabels = a.labels
 	made.Sensitive = a.sensitive
+	made.Marks = seen.Marks(want)
 	made.NamespaceAnnotations = a.annotations
 	made.Capabilities, made.CRDs = a.capabilities, a.crds
 	for _, release := range a.releases {

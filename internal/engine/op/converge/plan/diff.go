@@ -107,7 +107,7 @@ func describePushes(findings []artifact.Finding) (lines []string) {
 // hasSecrets says that the package has, or had, a sensitive input.
 func hasSecrets(want *desired.Desired, seen *observed.Snapshot, components []desired.Component) bool {
 	isSensitive := func(variable v1alpha1.InteractiveVariable) bool { return variable.Sensitive }
-	return slices.ContainsFunc(components, want.SetsSecrets) || want.HasSecrets ||
+	return slices.ContainsFunc(components, want.SetsSecrets) || want.HasSecrets || len(seen.Receipts.Marks) > 0 ||
 		slices.ContainsFunc(want.Definition.Variables, isSensitive) ||
 		(seen.Record != nil && slices.ContainsFunc(seen.Record.Data.Variables, isSensitive))
 }
@@ -122,7 +122,8 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 		prediction, releases := seen.Preview.Components[component.Name], seen.Releases(component.Name)
 		have := seen.Receipts.Receipts[receipt.Key(component.Name, "")]
 		for _, release := range releases {
-			described := have != nil && have.Releases[release.String()] == release.Hash
+			described := have != nil && have.Releases[release.String()] == release.Hash &&
+				have.Marks.Covers(seen.Marks(want))
 			masker.HideOld = masker.HideOld || (sensitive && release.Latest != nil && !described)
 		}
 		masker.HideAll = masker.HideAll || (actionSecrets && len(prediction.Rendered()) < len(releases))

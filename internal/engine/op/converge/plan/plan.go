@@ -45,6 +45,7 @@ type Plan struct {
 	// NewAnswers holds, by component, the changes in the cluster's capabilities that only its receipt needs to know.
 	NewAnswers map[string][]observed.CapabilityChange
 	Prune      Prune
+	Marks      Marks
 
 	Diff Diff
 	// Kept is the data that the deploy leaves behind. Prune has its own.
@@ -61,7 +62,7 @@ type Plan struct {
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
 	for _, stage := range []func(*desired.Desired, *observed.Snapshot){
-		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.describe,
+		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.planMarks, p.describe,
 	} {
 		stage(want, seen)
 		if p.Refusal != nil {

@@ -85,9 +85,7 @@ func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
 		Rules: want.GuardRules(), Subject: want.Subject, Releases: p.Prune.releases(),
 		Objects: seen.Pruning.Objects.After(want.Supply.Changes, nil), Staying: StayingReleases(want, seen, p.Deploy),
 	})
-	for _, have := range seen.Receipts.Receipts {
-		p.Prune.Receipts = append(p.Prune.Receipts, new(*have))
-	}
+	p.Prune.Receipts = seen.Receipts.ForMasking(seen.Marks(want), nil)
 	p.warnAll(p.Prune.Warnings)
 	p.refuseAs(stackitem.ForGood, p.Prune.Refusal)
 }

@@ -18,12 +18,15 @@ type Receipts struct {
 	// OtherBuild lists the components that someone deployed from another build. They get a receipt that says so:
 	// once the record is merged, it would pass them off as this build's.
 	OtherBuild []string
+	// Marks are stored at once, since a run that is killed may have deployed what they name.
+	Marks receipt.Marks
 }
 
 func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []string) (r Receipts) {
 	if len(deploy) == 0 {
 		return r
 	}
+	r.Marks = seen.Marks(want)
 	for _, component := range want.Named(deploy...) {
 		// The record does not say on which host it was deployed by hand.
 		if lostOurGeneration(want, seen, component) {

@@ -41,7 +41,7 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 	switch {
 	case len(p.Prune.Parts) > 0:
 		steps = append(steps, flow.Step{Steps: p.Prune.steps(want, seen, owed), CleanUp: flow.Sequence{closing}})
-	case seen.Receipts.HasOpenEntry():
+	case seen.Receipts.HasOpenEntry(), p.Marks.AreNew && seen.HasCluster: // Saving seals an older module's history.
 		p.Bookkeeping = true
 		steps = append(steps, closing)
 	}
