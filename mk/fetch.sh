@@ -43,7 +43,7 @@ fetch_debian() {
     dpkg-deb --extract "$deb" "$dest"
   done
   mkdir "$dest/launch"
-  "launchers_$name"
+  [[ $(type -t "launchers_$name") != function ]] || "launchers_$name"
 }
 
 # launcher NAME COMMAND... writes a script that runs COMMAND with the unpacked libraries. COMMAND may use $root.

@@ -28,3 +28,4 @@ tools-e2e: tools-cluster
 		python3-yaml libyaml-0-2 python3-daemon python3-lockfile python3-pexpect python3-ptyprocess python3-six \
 		python3-pkg-resources
 	@mk/fetch.sh debian ssh openssh-server=9.2p1 openssh-sftp-server=9.2p1 sudo=1.9.13p3 libwrap0 libnsl2
+	@mk/fetch.sh debian tcsh tcsh=6.24.07

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -56,8 +59,37 @@ func TestCoresGiveTheSameResults(t *testing.T) {
 
 func TestCoresOfAnUnknownShapeAreNamed(t *testing.T) {
 	t.Parallel()
-	for double, method := range map[string]string{"new-argument": "_transfer_file", "new-result": "_low_level_execute_command"} {
+	for double, method := range map[string]string{"new-argument": "_transfer_data", "new-result": "_low_level_execute_command"} {
 		ansible.Module(t, "zarf_kubectl", ansible.Args{"args": "version,--client"}, coreDouble(t, double)...).
 			Is(t, ansible.Failed, "cannot run on ansible-core 2.20.", "ActionBase."+method)
 	}
+}
+
+func coreFile(t *testing.T, folder, name string) ansible.Option {
+	t.Helper()
+	return ansible.Files(map[string]string{folder + "/" + name: tools.ReadFile(t, tools.Root("e2e/testdata/cores", name))})
+}
+
+func TestCoresKeepThePrivateInterfaceThatIsUsed(t *testing.T) {
+	t.Parallel()
+	for _, core := range []ansible.Core{ansible.Core220, ansible.Core214} {
+		found := ansible.Tasks(t, "- {name: contract, contract: {}}", ansible.With(core), coreFile(t, "action_plugins", "contract.py")).OK(t).Task(t, "contract")
+		assert.Check(t, cmp.Contains(found.Text("version"), string(core)))
+		assert.Check(t, cmp.Len(found.Strings("broken"), 0))
+	}
+}
+
+func TestAConnectionWithOneShellGetsItsStepsAtTheEnd(t *testing.T) {
+	t.Parallel()
+	garbled := filepath.Join(t.TempDir(), "garbled")
+	// It lasts beyond the pause after which a watcher would start.
+	pkg := fixture.FromFiles(t, fixture.Files{
+		"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: one-shell}\n" +
+			"components: [{name: slow, required: true, actions: {onDeploy: {before: [{cmd: sleep 2}]}}}]",
+	})
+	task := ansible.Module(t, deployModule, ansible.Args{"package": pkg}, coreFile(t, "connection_plugins", "one_shell.py"),
+		ansible.Inventory("node ansible_connection=one_shell\n"), ansible.Env("E2E_GARBLED="+garbled, "XDG_STATE_HOME="+t.TempDir()))
+	assert.Check(t, cmp.Contains(task.Is(t, ansible.Changed).Output, "[node] component 1/1 slow: "))
+	_, err := os.Stat(garbled)
+	assert.ErrorIs(t, err, os.ErrNotExist)
 }

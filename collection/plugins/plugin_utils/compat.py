@@ -1,4 +1,7 @@
-"""What the plugins need of ansible-core beyond its public interface, and what differs between its versions."""
+"""What the plugins need of ansible-core beyond its public interface, and what differs between its versions.
+
+Ansible has no public way to do these. The tests hold each to the oldest and the newest core that is supported.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,6 @@ _CALLS: dict[str, tuple[int, list[str]]] = {
     "_remote_chmod": (2, []),
     "_remove_tmp_path": (1, []),
     "_transfer_data": (2, []),
-    "_transfer_file": (2, []),
     "_update_module_args": (3, []),
 }
 

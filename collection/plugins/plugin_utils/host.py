@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import copy
+import posixpath
+import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +15,20 @@ from ansible.errors import AnsibleActionFail
 from . import compat
 
 _REPORT = "\nzarf-ansible:"
+# By their modules, since other plugins borrow these two's transport names.
+_PROCESS_PER_COMMAND = ("ansible.plugins.connection.ssh", "ansible.plugins.connection.local")
+_UNSAFE_BYTE = re.compile(rb"""[^ -~]|[$!'"`\\%]""")
+
+
+def one_line(script: str) -> str:
+    """Return a command that runs the script, and that no login shell on its way can alter.
+
+    sudo -i drops newlines and lets variables expand, and tcsh refuses a newline or a ! within quotes. So those travel
+    as printf's escapes, which takes no program on the host, and leaves stdin to the script.
+    """
+    escaped = _UNSAFE_BYTE.sub(lambda found: b"\\%03o" % ord(found[0]), script.encode("utf-8", "surrogateescape"))
+    printing = f"printf '{escaped.decode('ascii')}'"
+    return shlex.join(["/bin/sh", "-c", f'eval "`{printing}`"'])
 
 
 @dataclass(frozen=True)
@@ -48,9 +64,14 @@ class Host:
         wants_terminal = getattr(self._connection, "_is_tty_requested", lambda: False)
         return bool(self._connection.has_pipelining) and not wants_terminal()
 
+    @property
+    def runs_commands_at_once(self) -> bool:
+        """Whether a second command can run beside the first. Other connections may send all through one shell."""
+        return type(self._connection).__module__ in _PROCESS_PER_COMMAND
+
     def shell(self, script: str, stdin: bytes | None = None) -> Reply:
         """Run a POSIX shell script."""
-        output = self._action._low_level_execute_command(f"/bin/sh -c {shlex.quote(script)}", in_data=stdin)
+        output = self._action._low_level_execute_command(one_line(script), in_data=stdin)
         done = compat.mapping(output, "_low_level_execute_command", "rc", "stdout", "stderr")
         stdout, found, report = ("\n" + done["stdout"]).rpartition(_REPORT)
         if not found:
@@ -71,7 +92,7 @@ class Host:
     def stage_program(self, source: Path) -> str:
         """Upload a program. It is no secret, so an unprivileged become user needs no ACL to read it."""
         folder, path = self._new_folder(source.name)
-        self._action._transfer_file(str(source), path)
+        self._connection.put_file(str(source), path)
         if self._action._is_become_unprivileged():
             self._chmod([folder, path], "a+rX")
         return path
@@ -92,7 +113,7 @@ class Host:
         """Return a new folder and a path in it. An earlier one may belong to the become user by now."""
         self._folders.append(self._action._make_tmp_path())
         self._connection._shell.tmpdir = None
-        return self._folders[-1], self._connection._shell.join_path(self._folders[-1], name)
+        return self._folders[-1], posixpath.join(self._folders[-1], name)
 
     def _chmod(self, paths: list[str], mode: str) -> None:
         if self._action._remote_chmod(paths, mode)["rc"] != 0:

@@ -45,8 +45,8 @@ class Progress:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Print steps as they come, for as long as the block runs."""
-        if not self.token:
+        """Print steps as they come, for as long as the block runs. Where that is not safe, finish prints them all."""
+        if not self.token or not self._host.runs_commands_at_once:
             yield
             return
         compat.let_threads_display()

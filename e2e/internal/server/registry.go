@@ -114,3 +114,8 @@ func (r *Registry) Publish(t suite.T, pkg, path string, flags ...string) {
 	}
 	tools.Run(t, cmd).OK(t)
 }
+
+// BlobFile is where the registry keeps the layer, config or manifest with that SHA-256.
+func (r *Registry) BlobFile(hex string) string {
+	return filepath.Join(r.dir, "store/docker/registry/v2/blobs/sha256", hex[:2], hex, "data")
+}

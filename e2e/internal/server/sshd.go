@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -27,15 +28,18 @@ const sudoPasswordHash = "$6$e2e$5e9pc/6BPAvtD9UhxbjVd.tbf8ia62LvIWD6MFD7cyh.9Rj
 //   - operator has sudo with no password.
 //   - guarded has sudo with SudoPassword, and only from a terminal.
 //   - hardened is like operator, but its home is mounted noexec.
+//   - tenex is like operator, but its login shell is tcsh.
 //   - app has no sudo, and homeless has no home either.
 var Users = map[string]int{
-	"root": 0, "operator": 2001, "guarded": 2002, "hardened": 2003, "app": 2004, "homeless": 2005,
+	"root": 0, "operator": 2001, "guarded": 2002, "hardened": 2003, "app": 2004, "homeless": 2005, "tenex": 2006,
 }
+
+var loginShells = map[string]string{"tenex": "/usr/local/bin/tcsh"}
 
 const sudoers = `Defaults !fqdn, !lecture, !syslog, timestamp_timeout=0, secure_path=/usr/local/bin:/usr/bin:/bin
 Defaults env_file=/etc/environment
 Defaults:guarded requiretty
-root,operator,hardened ALL=(ALL) NOPASSWD: ALL
+root,operator,hardened,tenex ALL=(ALL) NOPASSWD: ALL
 guarded ALL=(ALL) ALL
 `
 
@@ -71,7 +75,7 @@ func NewHost(t suite.T) *Host {
 
 	passwd, shadow := "sshd:x:100:100::/run/sshd:/bin/false\n", ""
 	for name, id := range Users {
-		passwd += fmt.Sprintf("%s:x:%d:50::%s:/bin/sh\n", name, id, h.Home(name))
+		passwd += fmt.Sprintf("%s:x:%d:50::%s:%s\n", name, id, h.Home(name), cmp.Or(loginShells[name], "/bin/sh"))
 		shadow += name + ":" + sudoPasswordHash + ":::::::\n"
 		if name != "homeless" {
 			assert.NilError(t, errors.Join(os.MkdirAll(h.Home(name), 0o755),
@@ -100,7 +104,7 @@ func NewHost(t suite.T) *Host {
 		"known_hosts": "[127.0.0.1]:" + port + " " + tools.ReadFile(t, h.Path("etc/host_key.pub")),
 	})
 	serve(t, tools.Command("unshare", "--mount", "--pid", "--kill-child", "--mount-proc",
-		"sh", "-c", bootHost, "sh", dir, tools.Path("debian/ssh")), address)
+		"sh", "-c", bootHost, "sh", dir, tools.Path("debian/ssh"), tools.Path("debian/tcsh/bin/tcsh")), address)
 	return h
 }
 

@@ -1,5 +1,6 @@
 # Turns a new mount and PID namespace into a small host with its own users, and becomes its sshd.
-# $1 is the host's folder, which holds etc/ and home/. $2 is where the OpenSSH and sudo packages are unpacked.
+# $1 is the host's folder, which holds etc/ and home/. $2 is where the OpenSSH and sudo packages are unpacked,
+# and $3 is tcsh.
 set -eu
 host=$1 packages=$2
 
@@ -14,6 +15,7 @@ mount --bind -o noexec "$host/home/hardened" "$host/home/hardened"
 cp -R "$packages/usr/libexec/sudo" "$packages/usr/lib/openssh/sftp-server" /run/packages/
 chmod -R a+rX /run/packages
 install -m 4755 "$packages/usr/bin/sudo" /usr/local/bin/sudo
+install -m 755 "$3" /usr/local/bin/tcsh
 
 mount --bind "$host/etc" /etc
 ldconfig -X

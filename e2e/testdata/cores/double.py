@@ -45,7 +45,7 @@ class CallbackModule(CallbackBase):
     def v2_playbook_on_start(self, playbook: Any) -> None:
         methods: dict[str, dict[str, Any]] = {
             "2.21": {"_parse_returned_data": _parse, "_low_level_execute_command": _command},
-            "new-argument": {"_transfer_file": lambda self, source, target, mode: None},
+            "new-argument": {"_transfer_data": lambda self, target, data, mode: None},
             "new-result": {"_low_level_execute_command": lambda *args, **keywords: UnifiedTaskResult({})},
         }
         for name, method in methods[os.environ["E2E_DOUBLE"]].items():

@@ -1,5 +1,4 @@
 # Starts every script that delivers arguments. Takes $arguments: their file, or empty when they are on stdin.
-# The parts have no single quotes: each layer of shell, sudo and ssh would multiply them in logs.
 
 # Ends the script with an event for the plugin. Unread input would make ssh fail.
 report() {
