@@ -6,5 +6,5 @@
   gather_facts: false
   roles:
     - role: airgap.zarf.plan_packages
-      when: not zarf_stack_folder
+      when: zarf_plan_directory | default('', true) | length > 0 and not zarf_stack_folder
     - airgap.zarf.deploy_packages

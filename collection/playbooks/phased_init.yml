@@ -7,6 +7,7 @@
   roles:
     - role: airgap.zarf.deploy_packages
       vars:
+        zarf_stack: {}  # Not the one that the inventory may give this host.
         zarf_packages_to_deploy:
           - path: "{{ init_package }}"
             package_type: init

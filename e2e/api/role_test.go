@@ -131,6 +131,6 @@ func TestRoleKeepsWrappersAndModuleDefaults(t *testing.T) {
 		_, err := os.Stat(whole + ".ran")
 		assert.NilError(t, err)
 
-		run("", ansible.Args{"zarf_stack_wrapper": "/absent"}).Task(t, "Report why the stack failed").Is(t, ansible.Failed, "wrapper_binary: /absent")
+		run("", ansible.Args{"zarf_packages_to_deploy": items, "zarf_stack_wrapper": "/absent"}).Task(t, "Report why the stack failed").Is(t, ansible.Failed, "wrapper_binary: /absent")
 	})
 }

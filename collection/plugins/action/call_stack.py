@@ -12,6 +12,10 @@ from . import zarf
 _STACK = "airgap.zarf.zarf_stack"
 # As defaults, these are meant for other tasks, since the role says where the packages are.
 _SOURCES = ("parameters", "packages", "folder", "bundle", "positions")
+_NO_STACK = (
+    "This host has no stack. Give it one in the inventory, as zarf_packages_to_deploy, zarf_stack_folder, zarf_bundle "
+    "or zarf_plan_directory, or as zarf_stack with packages, folder or bundle."
+)
 
 
 class ActionModule(zarf.ActionModule):
@@ -35,6 +39,8 @@ class ActionModule(zarf.ActionModule):
         if before.get("last") != call["first"] - 1 or (before["failed"] and not check_mode):
             return {"skipped": True, "packages": items.results(call, [], [])}
         try:
+            if not given["source"]:
+                raise AnsibleActionFail(_NO_STACK)
             parameters = items.parameters(given["packages"], given["overrides"], given["settings"], call)
             if before["changed"] and check_mode:  # The module cannot see what an earlier call would supply.
                 parameters["enforce_prerequisites"] = False

@@ -1,5 +1,5 @@
 ---
-zarf_packages_to_deploy: []
+# zarf_packages_to_deploy, zarf_stack and zarf_bundle are left undefined, so that an empty list differs from no stack.
 zarf_package_overrides: {}
 zarf_stack_name: ""
 zarf_stack_folder: ""

@@ -5,7 +5,7 @@ argument_specs:
     description:
       - >-
         Calls zarf_stack, which checks each package's prerequisites just before it deploys, and starts nothing after a
-        failure.
+        failure. A host with no stack is an error.
       - >-
         Sets zarf_deploy_packages_changed, zarf_deploy_packages_results (one for each item),
         zarf_deploy_packages_plan_digest and zarf_packages, also when a package fails.
@@ -22,6 +22,18 @@ argument_specs:
           The items, in order. Each has path, and may have package_type (init or package), state (present or absent),
           name, version, needs, imports, delegate_to, log_dest, check_prerequisites, prerequisites_wait, and any
           parameter of zarf_init, zarf_package_deploy or zarf_package_remove. Any other key is an error.
+      zarf_stack:
+        type: raw
+        description: >-
+          A mapping of parameters of the module zarf_stack, which win over this role's other variables. With packages,
+          folder or bundle, it is the host's stack.
+      zarf_bundle:
+        type: str
+        description: The path or oci:// address of a UDS bundle, for a host that has no list and no zarf_stack_folder.
+      zarf_plan_directory:
+        type: str
+        description: >-
+          A folder of packages, with zarf_plan_patterns and zarf_plan_preferred, for a host that has no other stack.
       zarf_package_overrides:
         type: dict
         default: {}

@@ -2,31 +2,15 @@
 # Part of the audit playbook. It is here so that it reads the role's variables exactly as a converge does.
 - name: Compare the cluster with its stack  # noqa: ignore-errors
   airgap.zarf.call_stack:
+    source: "{{ _zarf_source }}"
     packages: "{{ _zarf_items }}"
     overrides: "{{ _zarf_overrides }}"
     # An audit is bound to no plan, and must not replace the file of one that is under review.
-    settings: >-
-      {{ _zarf_settings | combine(_zarf_sources[_zarf_source], _zarf_given, {'check_health': true}) | dict2items
-         | rejectattr('key', 'in', ['packages', 'overrides', 'plan_digest', 'plan_file']) | items2dict }}
+    settings: "{{ _zarf_settings | combine({'check_health': true, 'plan_digest': none, 'plan_file': none}) }}"
     wrappers: "{{ _zarf_wrappers }}"
     call: "{{ _zarf_call }}"
     before: "{{ _zarf_audited.note | default({}) }}"
   vars:
-    _zarf_given: "{{ zarf_stack | default({}, true) }}"
-    _zarf_source: >-
-      {{ 'given' if _zarf_given | list | intersect(['packages', 'folder', 'bundle'])
-         else 'role' if zarf_packages_to_deploy or zarf_stack_folder
-         else 'bundle' if zarf_bundle | default('') else 'folder' }}
-    _zarf_sources:
-      given: {folder: ""}
-      role: {}
-      bundle: {bundle: "{{ zarf_bundle | default('') }}"}
-      folder:
-        folder: "{{ zarf_plan_directory | default('') }}"
-        patterns: "{{ zarf_plan_patterns | default('', true) }}"
-        preferred: "{{ zarf_plan_preferred | default('', true) }}"
-    _zarf_items: "{{ zarf_packages_to_deploy if _zarf_source == 'role' else _zarf_given.packages | default([]) }}"
-    _zarf_overrides: "{{ _zarf_given.overrides | default(zarf_package_overrides) }}"
     # hostvars lacks the role's default. As in converge_fleet, a host is otherwise its own delegate.
     _zarf_auditor: "{{ hostvars[inventory_hostname].zarf_delegate_to | default(inventory_hostname) or 'localhost' }}"
   delegate_to: "{{ _zarf_call.host | default('localhost') }}"  # Or this would hide a fault in the loop.

@@ -2,8 +2,9 @@
 # Ansible prints what it loops over, so a call holds only positions, and none of the items' parameters.
 - name: Converge the packages
   airgap.zarf.call_stack:
-    packages: "{{ zarf_packages_to_deploy }}"
-    overrides: "{{ zarf_package_overrides }}"
+    source: "{{ _zarf_source }}"
+    packages: "{{ _zarf_items }}"
+    overrides: "{{ _zarf_overrides }}"
     settings: "{{ _zarf_settings | combine({'result_prefix': _zarf_prefix}) }}"
     wrappers: "{{ _zarf_wrappers }}"
     call: "{{ _zarf_call }}"
@@ -11,7 +12,7 @@
   vars:
     _zarf_prefix: "{{ inventory_hostname ~ '-' if ansible_play_hosts_all | length > 1 and not _zarf_for_all else '' }}"
   delegate_to: "{{ _zarf_call.host | default('localhost') }}"  # Or this would hide a fault in the loop.
-  loop: "{{ zarf_packages_to_deploy | airgap.zarf.stack_calls(zarf_package_overrides, _zarf_delegate) }}"
+  loop: "{{ _zarf_items | airgap.zarf.stack_calls(_zarf_overrides, _zarf_delegate) }}"
   loop_control:
     loop_var: _zarf_call
     label: "{{ _zarf_call.label }}"

@@ -3,8 +3,9 @@
   ansible.builtin.import_tasks: ../../../playbooks/tasks/share_work.yml
   vars:
     _zarf_work:
-      - "{{ zarf_packages_to_deploy }}"
-      - "{{ zarf_package_overrides }}"
+      - "{{ _zarf_source }}"
+      - "{{ _zarf_items }}"
+      - "{{ _zarf_overrides }}"
       - "{{ _zarf_settings }}"
       - "{{ _zarf_wrappers }}"
       - "{{ zarf_info_wrapper }}"
@@ -16,8 +17,8 @@
 - name: List the deployed packages  # noqa: run-once[task]
   airgap.zarf.zarf_package_info:
     parameters:  # An omit among the arguments themselves would also drop a module default.
-      kubeconfig: "{{ zarf_kubeconfig | default(omit, true) }}"
-      context: "{{ zarf_context | default(omit, true) }}"
+      kubeconfig: "{{ _zarf_settings.kubeconfig | default(omit, true) }}"
+      context: "{{ _zarf_settings.context | default(omit, true) }}"
       wrapper_binary: "{{ zarf_info_wrapper | default(omit, true) }}"
   delegate_to: "{{ _zarf_delegate }}"
   run_once: "{{ _zarf_for_all }}"

@@ -1,6 +1,44 @@
 ---
+# The filter default would also hide a variable that is set, but misspells another.
+_zarf_set: "{{ query('ansible.builtin.varnames', '^zarf_') }}"
+_zarf_list: "{{ zarf_packages_to_deploy if 'zarf_packages_to_deploy' in _zarf_set else false }}"
+
+# A play that lists or plans its own packages means those, and not the stack that the inventory gives the host.
+_zarf_play_has_list: >-
+  {{ 'zarf_plan_candidates' in _zarf_set
+     or ('zarf_packages_to_deploy' in _zarf_set and 'zarf_packages_to_deploy' not in hostvars[inventory_hostname])
+     or (zarf_stack_folder | default('', true) != '' and 'zarf_stack_folder' not in hostvars[inventory_hostname]) }}
+_zarf_given: >-
+  {{ {} if 'zarf_stack' not in _zarf_set or (_zarf_play_has_list and 'zarf_stack' in hostvars[inventory_hostname])
+     else zarf_stack or {} }}
+
+# Which variable holds the host's stack, for a converge and an audit alike. It is empty if none does.
+_zarf_source: >-
+  {{ 'given' if _zarf_given.get('packages') is not none or _zarf_given.get('folder') or _zarf_given.get('bundle')
+     else 'role' if _zarf_play_has_list or _zarf_list or zarf_stack_folder
+     else 'bundle' if 'zarf_bundle' in _zarf_set and zarf_bundle
+     else 'folder' if 'zarf_plan_directory' in _zarf_set and zarf_plan_directory
+     else 'role' if _zarf_list == []
+     else '' }}
+_zarf_sources:
+  "": {}
+  given: {folder: ""}
+  role: {}
+  bundle: {bundle: "{{ zarf_bundle | default('') }}"}
+  folder:
+    folder: "{{ zarf_plan_directory | default('') }}"
+    patterns: "{{ zarf_plan_patterns | default('', true) }}"
+    preferred: "{{ zarf_plan_preferred | default('', true) }}"
+
+# The host's stack, as the action call_stack takes it.
+_zarf_items: "{{ (_zarf_list if _zarf_source == 'role' else _zarf_given.get('packages')) or [] }}"
+_zarf_overrides: "{{ _zarf_given.overrides | default(zarf_package_overrides) }}"
+_zarf_settings: >-
+  {{ _zarf_variables | combine(_zarf_sources[_zarf_source], _zarf_given) | dict2items
+     | rejectattr('key', 'in', ['packages', 'overrides']) | items2dict }}
+
 # The role's variables as parameters of zarf_stack. An empty one is left out.
-_zarf_settings:
+_zarf_variables:
   name: "{{ zarf_stack_name }}"
   folder: "{{ zarf_stack_folder }}"
   patterns: "{{ zarf_stack_patterns or '' }}"
