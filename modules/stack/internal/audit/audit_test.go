@@ -41,6 +41,9 @@ func TestJudge(t *testing.T) {
 		{"{" + stack(ok+", {position: 2, name: shop, status: skipped}") + "}", statusOK, ""},
 		{"{" + stack(ok+", {position: 2, name: shop, namespace: b, status: changed, health: unhealthy}") + "}", statusDiffers, "differs: shop in b; unhealthy: shop in b"},
 		{"{" + stack("{name: db, status: ok, health: unhealthy}") + "}", statusUnhealthy, "unhealthy: db"},
+		{"{" + stack("{name: db, status: ok, zarf: {unrepaired: [a branch has diverged]}}") + "}", statusDiffers, "differs: db; needs a repair by hand: db"},
+		{"{results: [{packages: [{name: db, status: ok, zarf: {unrepaired: [a]}}]}]}", statusDiffers, "differs: db"},
+		{"{" + stack("{name: db, status: ok, warnings: [a], zarf: {unrepaired: []}}") + "}", statusOK, ""},
 		{"{failed: true, " + stack(ok+", {position: 2, "+down) + "}", statusFailed, "failed: item 2"},
 		{"{failed: true, " + stack("{name: db, status: failed, deployedVersion: '1'}") + "}", statusFailed, "failed: db"},
 		{"{" + stack(ok+", {position: 2, name: shop, status: blocked}") + "}", statusFailed, "unchecked: shop"},
@@ -101,6 +104,12 @@ func TestTheReportIsWrittenInFormat1(t *testing.T) {
 	assert.NilError(t, json.Unmarshal([]byte(read(t, dest, "audit.json")), &written))
 	want := sample(t)
 	want.Time = written.Time
+	// The sample is from before this key was added.
+	for _, c := range want.Clusters {
+		for i := range c.Packages {
+			c.Packages[i].Unrepaired = []string{}
+		}
+	}
 	wantText, err := json.MarshalIndent(want, "", "  ")
 	assert.NilError(t, err)
 	assert.Equal(t, read(t, dest, "audit.json"), string(wantText)+"\n")
@@ -130,7 +139,9 @@ func TestThePageKeepsTextAsText(t *testing.T) {
 	const text = `"'></pre></style><script src=//example.test></script><img src=x>{{.}}`
 	r := sample(t)
 	p := &r.Clusters[1].Packages[0]
+	p.Unrepaired = []string{""}
 	places := []*string{
+		&p.Unrepaired[0],
 		&r.Clusters[1].Host, &r.Clusters[2].Msg, &p.Name, &p.Namespace, &p.Version, &p.DeployedVersion, &p.Health, &p.Reasons[0].Component,
 		&p.Reasons[0].Detail, &p.Unhealthy[0], &p.Warnings[0], &p.Diffs[0].Object, &p.Diffs[0].Text, &r.Clusters[1].Warnings[0],
 	}

@@ -78,7 +78,7 @@ func (c *cluster) explainUnchecked() {
 		}
 	}
 	c.Msg = cmp.Or(c.Msg,
-		"No package was checked. Give the host a stack, as zarf_packages_to_deploy, zarf_plan_directory or zarf_stack.")
+		"No package was checked. See that the host's stack is not empty, and that only and skip leave a package.")
 }
 
 func has(s status) func(checkedPackage) bool {

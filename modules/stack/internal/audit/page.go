@@ -127,6 +127,9 @@ func (p *page) rowOf(c cluster, id string) row {
 			(c.Status == statusUnchecked && (one.Msg == c.Msg || one.Msg == ""))
 		if !isQuiet || len(one.Unhealthy)+len(one.Warnings) > 0 {
 			one.ID = fmt.Sprintf("%s-p%d", id, i+1)
+			one.Warnings = slices.DeleteFunc(slices.Clone(one.Warnings), func(warning string) bool {
+				return slices.Contains(one.Unrepaired, warning)
+			})
 			one.showDiffs()
 			r.Detailed = append(r.Detailed, one)
 		}

@@ -36,6 +36,10 @@ type registered struct {
 type stackItem struct {
 	packageFacts
 	Status string `json:"status"`
+	// Zarf is what the item's own module returns.
+	Zarf struct {
+		Unrepaired []string `json:"unrepaired"`
+	} `json:"zarf"`
 }
 
 // calls lists a loop's results, or else the task's one.
@@ -78,9 +82,12 @@ func (r registered) packages() []checkedPackage {
 	for _, item := range slices.Concat(r.Zarf.Packages, r.Packages) {
 		p := checkedPackage{
 			Status: cmp.Or(packageStatuses[item.Status], statusUnchecked), packageFacts: item.packageFacts,
+			Unrepaired: orEmpty(item.Zarf.Unrepaired), Diffs: orEmpty(diffs[item.Position]),
 		}
-		p.Reasons, p.Unhealthy, p.Warnings, p.Diffs = orEmpty(p.Reasons),
-			orEmpty(p.Unhealthy), orEmpty(p.Warnings), orEmpty(diffs[p.Position])
+		p.Reasons, p.Unhealthy, p.Warnings = orEmpty(p.Reasons), orEmpty(p.Unhealthy), orEmpty(p.Warnings)
+		if p.Status == statusOK && len(p.Unrepaired) > 0 {
+			p.Status = statusDiffers
+		}
 		packages = append(packages, p)
 	}
 	return packages

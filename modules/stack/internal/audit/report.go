@@ -64,7 +64,9 @@ type packageFacts struct {
 type checkedPackage struct {
 	Status status `json:"status"`
 	packageFacts
-	Diffs []objectDiff `json:"diffs"`
+	// Unrepaired are the differences that a converge leaves, since no repair of them is safe.
+	Unrepaired []string     `json:"unrepaired"`
+	Diffs      []objectDiff `json:"diffs"`
 }
 
 // objectDiff is a unified diff of one object, or with no Object, a note on the package.
@@ -122,17 +124,22 @@ func (r report) Tally() string {
 // finding is one line for a terminal, which text from a cluster must not drive.
 func (c cluster) finding() string {
 	var parts []string
-	for _, s := range []status{statusFailed, statusUnchecked, statusDiffers, statusUnhealthy} {
+	list := func(heading string, matches func(checkedPackage) bool) {
 		var names []string
 		for _, p := range c.Packages {
-			if p.Status == s || (s == statusUnhealthy && p.IsUnhealthy()) {
+			if matches(p) {
 				names = append(names, p.Label())
 			}
 		}
-		if names = slices.Compact(names); len(names) > 0 {
-			parts = append(parts, fmt.Sprintf("%s: %s", s, strings.Join(names, ", ")))
+		if len(names) > 0 {
+			parts = append(parts, heading+": "+strings.Join(slices.Compact(names), ", "))
 		}
 	}
+	for _, s := range []status{statusFailed, statusUnchecked, statusDiffers} {
+		list(string(s), has(s))
+	}
+	list("needs a repair by hand", func(p checkedPackage) bool { return len(p.Unrepaired) > 0 })
+	list(string(statusUnhealthy), checkedPackage.IsUnhealthy)
 	if c.Status == statusUnchecked {
 		parts = nil
 	}
