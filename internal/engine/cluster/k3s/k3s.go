@@ -49,7 +49,7 @@ func Installed(env environ.Env, component v1alpha1.ZarfComponent) (Server, error
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Server{}, fmt.Errorf("cannot read the k3s service: %w; use become", err)
 	}
-	return parseUnit(string(unit))
+	return parseUnit(path, string(unit))
 }
 
 // Exists reports whether k3s has made its cluster, running or not.
