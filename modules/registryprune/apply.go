@@ -54,7 +54,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	if !p.Collect {
 		return work.Save(ctx, r.client.Typed)
 	}
-	return r.whileReadOnly(lock, func() error {
+	return r.whileReadOnly(lock, seen.Server, func() error {
 		r.task.Progress.Step("collecting garbage")
 		removed, err := server.Collect(ctx, r.client)
 		if err != nil {
@@ -140,10 +140,10 @@ func (r *prune) updateImageLists(ctx context.Context, seen *plan.Facts, gone []i
 }
 
 // whileReadOnly makes the registry writable again whatever happens, unless the Lease is lost: the next task then does.
-func (r *prune) whileReadOnly(lock *lease.Lock, work func() error) error {
+func (r *prune) whileReadOnly(lock *lease.Lock, registry *server.Server, work func() error) error {
 	r.task.Changed = true
 	r.task.Progress.Step("restarting the registry read-only")
-	err := maintenance.Begin(lock.Context, r.client.Typed, r.params.Timeout)
+	err := maintenance.Begin(lock.Context, r.client.Typed, registry.IsTiedToNode(), r.params.Timeout)
 	if err != nil {
 		err = server.ExplainRestart(lock.Context, r.client, err)
 	} else {
@@ -160,6 +160,11 @@ func (r *prune) whileReadOnly(lock *lease.Lock, work func() error) error {
 	if ending := maintenance.End(ctx, r.client.Typed, r.params.Timeout); ending != nil {
 		return errors.Join(err, fmt.Errorf("zarf's registry may still be read-only, "+
 			"until the next task that changes this cluster: %w", server.ExplainRestart(ctx, r.client, ending)))
+	}
+	if after, unread := maintenance.Observe(ctx, r.client.Typed); unread == nil && after.IsPinned() {
+		r.task.Warn("the scheduler put a new pod of zarf's registry away from its volume's node, so the Deployment "+
+			"%s/%s keeps the required pod affinity that brought it back. It does no harm, and the next prune tries "+
+			"again without it", maintenance.Namespace, maintenance.Deployment)
 	}
 	return err
 }

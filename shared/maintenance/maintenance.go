@@ -53,11 +53,12 @@ func Find(ctx context.Context, client kubernetes.Interface) (Mark, error) {
 }
 
 // Begin makes the registry read-only, and waits until no pod is left that takes writes. The prune's Secret must exist.
-func Begin(ctx context.Context, client kubernetes.Interface, timeout time.Duration) error {
+// With onOneNode, the new pods start on the node of the old ones.
+func Begin(ctx context.Context, client kubernetes.Interface, onOneNode bool, timeout time.Duration) error {
 	if err := annotate(ctx, client, map[string]any{"annotations": map[string]any{annotation: "true"}}); err != nil {
 		return err
 	}
-	return restart(ctx, client, true, timeout)
+	return restart(ctx, client, mode{readOnly: true, pinned: onOneNode}, timeout)
 }
 
 // End makes the registry writable, and waits until no read-only pod is left: a collection may still be running in one.
@@ -67,7 +68,7 @@ func End(ctx context.Context, client kubernetes.Interface, timeout time.Duration
 	if err != nil || !mark.ReadOnly {
 		return err
 	}
-	if err := restart(ctx, client, false, timeout); err != nil && !apierrors.IsNotFound(err) {
+	if err := restart(ctx, client, mode{}, timeout); err != nil && !apierrors.IsNotFound(err) {
 		return err
 	}
 	err = annotate(ctx, client, map[string]any{

@@ -75,20 +75,30 @@ func isReadOnly(pod corev1.PodSpec) bool {
 	})
 }
 
+// mode is what a prune changes in the registry's pods.
+type mode struct{ readOnly, pinned bool }
+
 // Rehearse is a dry run of the change that Begin makes to the Deployment.
-func (r Registry) Rehearse(ctx context.Context, client kubernetes.Interface) error {
-	return r.patch(ctx, client, true, metav1.DryRunAll)
+func (r Registry) Rehearse(ctx context.Context, client kubernetes.Interface, onOneNode bool) error {
+	return r.patch(ctx, client, mode{readOnly: true, pinned: onOneNode}, metav1.DryRunAll)
 }
 
-// patch touches the one variable alone, so Helm keeps every field that it owns, and finds the Deployment as it left it.
-func (r Registry) patch(ctx context.Context, client kubernetes.Interface, readOnly bool, dryRun ...string) error {
-	type object = map[string]any
+type object = map[string]any
+
+// patchFor touches one variable and the pin alone, so Helm keeps every field that it owns, and finds the Deployment as
+// it left it.
+func (r Registry) patchFor(next mode) ([]byte, error) {
 	variable := object{"name": Variable, "$patch": "delete"}
-	if readOnly {
+	if next.readOnly {
 		variable = object{"name": Variable, "value": `{"enabled":true}`}
 	}
-	containers := []object{{"name": r.Container().Name, "env": []object{variable}}}
-	patch, err := json.Marshal(object{"spec": object{"template": object{"spec": object{"containers": containers}}}})
+	pod := r.pinPatch(next.pinned)
+	pod["containers"] = []object{{"name": r.Container().Name, "env": []object{variable}}}
+	return json.Marshal(object{"spec": object{"template": object{"spec": pod}}})
+}
+
+func (r Registry) patch(ctx context.Context, client kubernetes.Interface, next mode, dryRun ...string) error {
+	patch, err := r.patchFor(next)
 	if err == nil {
 		_, err = client.AppsV1().Deployments(Namespace).Patch(ctx, Deployment, types.StrategicMergePatchType, patch,
 			metav1.PatchOptions{FieldManager: fieldManager, DryRun: dryRun})
@@ -98,17 +108,20 @@ func (r Registry) patch(ctx context.Context, client kubernetes.Interface, readOn
 
 // restart is a rolling update, so an old pod serves pulls, the registry's own image among them,
 // until a new one is ready.
-func restart(ctx context.Context, client kubernetes.Interface, readOnly bool, timeout time.Duration) error {
+func restart(ctx context.Context, client kubernetes.Interface, next mode, timeout time.Duration) error {
 	registry, err := Observe(ctx, client)
-	if err == nil && isReadOnly(registry.Deployment.Spec.Template.Spec) != readOnly {
-		err = registry.patch(ctx, client, readOnly)
+	if err == nil && isReadOnly(registry.Deployment.Spec.Template.Spec) != next.readOnly {
+		err = registry.patch(ctx, client, next)
 	}
 	if err != nil {
 		return err
 	}
 	err = wait.PollUntilContextTimeout(ctx, pollInterval, timeout, true, func(ctx context.Context) (bool, error) {
 		registry, err := Observe(ctx, client)
-		return err == nil && registry.settled(readOnly), nil
+		if err == nil && registry.needsPinAgain() {
+			err = registry.patch(ctx, client, mode{readOnly: next.readOnly, pinned: true})
+		}
+		return err == nil && registry.settled(next.readOnly), nil
 	})
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the pods of the Deployment %s/%s were not replaced within %s",

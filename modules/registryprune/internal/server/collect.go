@@ -40,7 +40,7 @@ func (s *Server) collector() []string {
 
 // Rehearse tries the rights that a collection takes, and changes nothing.
 func (s *Server) Rehearse(ctx context.Context, client *kube.Client) error {
-	if err := s.Registry.Rehearse(ctx, client.Typed); err != nil {
+	if err := s.Registry.Rehearse(ctx, client.Typed, s.IsTiedToNode()); err != nil {
 		return err
 	}
 	return s.run(ctx, client, []string{s.collector()[0], "--version"}, func(string) {})

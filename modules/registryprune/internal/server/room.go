@@ -82,7 +82,7 @@ func (s *Server) CheckRoom() (warning string, refusal error) {
 	where, volumesNode := "on any node", ""
 	if serving := s.Serving(); len(serving) > 0 {
 		pod = &serving[0]
-		if s.isTiedToNode() {
+		if s.IsTiedToNode() {
 			where, volumesNode = "on the node of its volume", pod.Spec.NodeName
 		}
 	}
@@ -102,8 +102,8 @@ func (s *Server) CheckRoom() (warning string, refusal error) {
 		where, phrase.Fit(obstacles, "; ", obstaclesWidth))
 }
 
-// isTiedToNode says that only pods on one node can reach the images.
-func (s *Server) isTiedToNode() bool {
+// IsTiedToNode says that only pods on one node can reach the images.
+func (s *Server) IsTiedToNode() bool {
 	if s.Claim != nil {
 		return !slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteMany)
 	}
