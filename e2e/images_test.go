@@ -49,7 +49,7 @@ func TestImagesThatWorkloadsNeed(t *testing.T) {
 	image := full.State(t).Registry.Address + "/" + repository + ":1"
 	assert.NilError(t, json.Unmarshal([]byte(full.Zarf(t, "tools", "registry", "manifest", image).OK(t)), &manifest))
 	deleteFromRegistry(t, full.Cluster, repository+"/blobs/"+manifest.Layers[1].Digest.String())
-	verifying := full.With(ansible.Args{"verify_layers": true})
+	verifying := full.With(nil)
 	verifying.InAnsible = true
 	repair := verifying.Converges(t, "has lost its layer "+manifest.Layers[1].Digest.String()).Task(t, scenario.Apply)
 	assert.Check(t, cmp.Len(repair.Strings("zarf.componentsRan"), 0))
@@ -65,7 +65,7 @@ func TestMirrorRestoresLostLayers(t *testing.T) {
 	registry := server.NewRegistry(t)
 	args := ansible.Args{
 		"package": mirrorPackage(t, "mirrored", mirrorRepo(t, "mirrored")), "images": true, "components": "web",
-		"registry_url": registry.Address, "plain_http": true, "verify_layers": true,
+		"registry_url": registry.Address, "plain_http": true,
 	}
 	ansible.Direct(t, mirrorModule, args).Is(t, ansible.Changed)
 	image, err := crane.Pull(registry.Address+"/mirrored/one:1", registry.Crane()...)
@@ -80,7 +80,7 @@ func TestMirrorRestoresLostLayers(t *testing.T) {
 		assert.NilError(t, response.Body.Close())
 	}
 
-	ansible.Direct(t, mirrorModule, initWith(args, ansible.Args{"verify_layers": false})).Is(t, ansible.OK)
+	ansible.Direct(t, mirrorModule, initWith(args, ansible.Args{"verify_layers": true}), ansible.Check()).Is(t, ansible.Changed)
 	ansible.Direct(t, mirrorModule, args, ansible.Check()).Is(t, ansible.Changed, "would push registry.test/mirrored/one:1")
 	ansible.Module(t, mirrorModule, args).Is(t, ansible.Changed, "pushed registry.test/mirrored/one:1")
 	assert.NilError(t, crane.Save(image, "one", t.TempDir()+"/image.tar"))

@@ -159,7 +159,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 	}
 
 	deploy()
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "HEAD blobs": 5, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "GET blobs": 5, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
 	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, s.recordedImages(t, "costs"), allRecorded)
 	assert.Equal(t, app.Field(t, "configmap/web", ".data.images"), "[registry.test/one:1 registry.test/two:1][registry.test/three:1]")
@@ -167,11 +167,11 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 	// This is more than a process may be given in its environment, so it also shows that no action was added.
 	app = app.With(ansible.Args{"set_variables": ansible.Args{"MESSAGE": strings.Repeat("long", 40_000)}})
 	deploy()
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "GET blobs": 7})
 
 	app.Args["package"] = imagesPackage(t, "costs", "three:1", "three:2")
 	deploy(ansible.Diff()) // It asks once more about each image, to list those that it pushes.
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 9, "HEAD blobs": 2, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 9, "GET blobs": 7, "POST blobs": 2, "PUT blobs": 2, "PUT manifests": 2})
 	app.IsOK(t)
 
 	t.Run("a registry that refuses mounts", func(t *testing.T) {

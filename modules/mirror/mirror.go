@@ -31,6 +31,7 @@ nothing.
 
 It compares image digests and git refs with the target first, and is ok when they are all there. A branch that is
 ahead of the package's is in order. What a push cannot repair, such as a branch that has diverged, is a warning.
+If such a branch would fail the push of other refs, the task is refused before any write.
 
 With registry_url and git_url it needs no cluster. Without them, the servers and their logins come from the cluster's
 zarf state.`

@@ -43,6 +43,16 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+func TestABranchThatWouldFailThePushRefusesOnlyItsOwnComponents(t *testing.T) {
+	side := artifact.Finding{Kind: artifact.KindRepo, Detail: "side has diverged", StopsPush: true}
+	refusal := func(force bool, web, docs []artifact.Finding) error {
+		return decide([]observation{{"web", both, web, nil}, {"docs", both, docs, nil}}, force).Refusal
+	}
+	assert.NilError(t, refusal(false, []artifact.Finding{side, lostTag}, []artifact.Finding{behind}))
+	assert.ErrorContains(t, refusal(false, []artifact.Finding{side, behind}, nil), "side has diverged")
+	assert.ErrorContains(t, refusal(true, nil, []artifact.Finding{side}), "component docs")
+}
+
 func TestOnlyWhatArrivedIsReported(t *testing.T) {
 	pushed := plan{pushes: []artifact.Finding{lostTag, behind, behind}}.settledBy(plan{pushes: []artifact.Finding{lostTag}})
 	assert.Equal(t, len(names(pushed, artifact.KindImage)), 0)

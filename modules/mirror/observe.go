@@ -59,6 +59,8 @@ func (r *run) observe(ctx context.Context) ([]observation, error) {
 	r.task.Progress.Step("comparing with the target")
 	checker := artifact.NewChecker(r.task, r.target)
 	defer checker.Close()
+	ctx = checker.Remembering(ctx)
+	search := artifact.LayerSearch{Tags: r.tags(), EveryRepository: r.params.VerifyLayers}
 	observations := make([]observation, 0, len(r.components))
 	for _, component := range r.components {
 		seen := observation{component: component.Name, holds: r.holds(component)}
@@ -67,8 +69,8 @@ func (r *run) observe(ctx context.Context) ([]observation, error) {
 		if seen.holds.images {
 			images, err = checker.Images(ctx, r.pkg, component, r.tags())
 		}
-		if seen.holds.images && r.params.VerifyLayers && err == nil {
-			seen.lostLayers, err = checker.MissingLayers(ctx, r.pkg, component)
+		if seen.holds.images && err == nil {
+			seen.lostLayers, err = checker.MissingLayers(ctx, r.pkg, component, search)
 		}
 		if seen.holds.repos && err == nil {
 			repos, err = checker.Repos(ctx, r.pkg, component)

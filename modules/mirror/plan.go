@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,6 +71,9 @@ func decide(observations []observation, force bool) plan {
 		}
 		if needs.repos {
 			decided.withRepos = append(decided.withRepos, seen.component)
+			if refusal := artifact.PushRefusal(seen.findings); refusal != nil {
+				decided.Refusal = errors.Join(decided.Refusal, fmt.Errorf("component %s: %w", seen.component, refusal))
+			}
 		}
 	}
 	decided.Warnings = artifact.GroupWarnings(decided.Warnings)

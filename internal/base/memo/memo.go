@@ -16,6 +16,14 @@ func With(ctx context.Context, table *Table) context.Context {
 	return context.WithValue(ctx, contextKey{}, table)
 }
 
+// WithDefault is With, unless the context has a table already.
+func WithDefault(ctx context.Context, table *Table) context.Context {
+	if ctx.Value(contextKey{}) != nil {
+		return ctx
+	}
+	return With(ctx, table)
+}
+
 // Get reads each key once for all who share a table. A failure is not shared, since it may be the first reader's alone.
 func Get[T any](ctx context.Context, key string, read func() (T, error)) (T, error) {
 	table, isShared := ctx.Value(contextKey{}).(*Table)

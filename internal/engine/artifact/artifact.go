@@ -3,6 +3,7 @@
 package artifact
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -54,12 +56,16 @@ type Finding struct {
 	Detail string
 	// Repairable says that zarf's push would put it right. Anything else deserves a warning, and is no reason to push.
 	Repairable bool
+	// StopsPush says that zarf's push of the repository would fail on it, whichever refs are to be pushed.
+	StopsPush bool
 }
 
 // Checker compares components with one target. It opens each tunnel once, on first use, and is safe for concurrent use.
 type Checker struct {
 	task   *module.Task
 	target Target
+	// answers are those given under Remembering.
+	answers memo.Table
 
 	mutex    sync.Mutex
 	registry *registry
@@ -73,6 +79,11 @@ type Checker struct {
 func NewChecker(task *module.Task, target Target) *Checker {
 	task.Secrets.Add(target.Registry.PushPassword, target.Git.PushPassword, target.Git.PullPassword)
 	return &Checker{task: task, target: target}
+}
+
+// Remembering returns a context under which the registry gets each question once. Use it only while nothing is pushed.
+func (c *Checker) Remembering(ctx context.Context) context.Context {
+	return memo.WithDefault(ctx, &c.answers)
 }
 
 // Close ends the tunnels and connections. A later call opens new ones.

@@ -1,23 +1,18 @@
 package artifact
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"slices"
+	"strings"
 
-	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/images"
 	"golang.org/x/sync/errgroup"
 	"oras.land/oras-go/v2/content"
-	"oras.land/oras-go/v2/errdef"
-	orasremote "oras.land/oras-go/v2/registry/remote"
-	"oras.land/oras-go/v2/registry/remote/auth"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -34,10 +29,19 @@ func (l Layer) String() string {
 	return fmt.Sprintf("image %s is incomplete: the registry has lost its layer %s", l.Image, l.Descriptor.Digest)
 }
 
-// MissingLayers asks the registry for every layer of a component's images.
-// An image that it lacks altogether is left out.
+// LayerSearch says where to look for lost layers.
+type LayerSearch struct {
+	// Tags are those by which an image counts as present. Any other is pushed whole, so it is left out.
+	Tags Tags
+	// EveryRepository asks for a layer in each repository that has it. Otherwise one answers for all, since a registry
+	// stores a layer once.
+	EveryRepository bool
+}
+
+// MissingLayers finds the layers, configs and platforms' manifests that a component's images have lost.
+// Under Remembering, it asks for each part once.
 func (c *Checker) MissingLayers(
-	ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent,
+	ctx context.Context, p *source.Package, component v1alpha1.ZarfComponent, search LayerSearch,
 ) ([]Layer, error) {
 	packaged, err := p.Images(component)
 	if err != nil || len(packaged) == 0 {
@@ -47,60 +51,126 @@ func (c *Checker) MissingLayers(
 	if err != nil {
 		return nil, err
 	}
-	placements, err := place(r.endpoint, packaged, ChecksumTag)
+	present, err := r.presentImages(ctx, p, packaged, search.Tags)
 	if err != nil {
-		return nil, err
-	}
-	missing := make([][]Layer, len(placements))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, wanted := range placements {
-		group.Go(func() (err error) {
-			missing[i], err = r.missingLayers(ctx, wanted)
-			return r.explain(err)
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return slices.Concat(missing...), nil
-}
-
-func (r *registry) missingLayers(ctx context.Context, wanted placement) ([]Layer, error) {
-	repository, err := r.repository(wanted.name)
-	if err != nil {
-		return nil, err
-	}
-	root, err := repository.Resolve(ctx, wanted.image.Digest)
-	if r.lacks(ctx, err) {
-		return nil, nil
-	} else if err != nil {
 		return nil, err
 	}
 	var missing []Layer
-	asked := map[digest.Digest]bool{}
-	for queue := []ocispec.Descriptor{root}; len(queue) > 0; queue = queue[1:] {
-		part := queue[0]
-		if asked[part.Digest] || isForeign(part) {
-			continue
-		}
-		asked[part.Digest] = true
-		var below []ocispec.Descriptor
-		if isManifest(part) {
-			below, err = content.Successors(ctx, repository, part)
-		} else {
-			err = r.readFirstByte(ctx, repository, part)
-		}
-		queue = append(queue, below...)
-		if errors.Is(err, errdef.ErrNotFound) {
-			missing = append(missing, Layer{
-				Image: wanted.image.Reference, Repository: r.path(repository), Descriptor: part,
-			})
-		} else if err != nil {
+	for level := present; len(level) > 0; {
+		parts, err := r.partsOf(ctx, p, level)
+		if err != nil {
 			return nil, err
+		}
+		isLost, err := concurrently(ctx, parts, func(ctx context.Context, part Layer) (bool, error) {
+			return r.hasLost(ctx, part, search.EveryRepository)
+		})
+		if err != nil {
+			return nil, err
+		}
+		level = nil
+		for i, part := range parts {
+			if isLost[i] {
+				missing = append(missing, part)
+			} else if isManifest(part.Descriptor) {
+				level = append(level, part)
+			}
 		}
 	}
 	return missing, nil
+}
+
+// presentImages returns the top manifest of each image that one of its tags holds.
+func (r *registry) presentImages(
+	ctx context.Context, p *source.Package, images []source.Image, tags Tags,
+) (present []Layer, _ error) {
+	roots := map[string]ocispec.Descriptor{}
+	for _, image := range images {
+		root, err := p.Manifest(image.Reference)
+		if err != nil {
+			return nil, err
+		}
+		roots[image.Reference] = root
+	}
+	tagged, err := r.lookUp(ctx, images, roots, tags)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range tagged {
+		if name.present {
+			present = append(present, Layer{Image: name.image.Reference, Repository: name.path, Descriptor: name.root})
+		}
+	}
+	return present, nil
+}
+
+// partsOf lists what some manifests refer to, once for each repository.
+func (r *registry) partsOf(ctx context.Context, p *source.Package, parents []Layer) (parts []Layer, _ error) {
+	below, err := concurrently(ctx, parents, func(ctx context.Context, parent Layer) ([]ocispec.Descriptor, error) {
+		return r.successors(ctx, p, parent)
+	})
+	if err != nil {
+		return nil, err
+	}
+	listed := map[question]bool{}
+	for i, parent := range parents {
+		for _, part := range below[i] {
+			asked := question{parent.Repository, part.Digest}
+			if !listed[asked] && !isForeign(part) {
+				listed[asked] = true
+				parts = append(parts, Layer{Image: parent.Image, Repository: parent.Repository, Descriptor: part})
+			}
+		}
+	}
+	return parts, nil
+}
+
+// successors asks the registry for a manifest only where the package would have to be read for it.
+func (r *registry) successors(ctx context.Context, p *source.Package, parent Layer) ([]ocispec.Descriptor, error) {
+	if text, isAtHand := p.ManifestAtHand(parent.Descriptor.Digest); isAtHand {
+		read, err := readManifest(ctx, parent.Descriptor, bytes.NewReader(text))
+		return read.below, err
+	}
+	repository, err := r.at(parent.Repository)
+	if err != nil {
+		return nil, err
+	}
+	key := fmt.Sprintf("parts of %s", parent.Descriptor.Digest)
+	return memo.Get(ctx, key, func() ([]ocispec.Descriptor, error) {
+		below, err := content.Successors(ctx, repository, parent.Descriptor)
+		return below, r.explain(err)
+	})
+}
+
+// hasLost believes another repository that has the part, and none that lacks it.
+func (r *registry) hasLost(ctx context.Context, part Layer, everyRepository bool) (bool, error) {
+	anywhere := fmt.Sprintf("part %s in %s", part.Descriptor.Digest, r.address)
+	askHere := func() (bool, error) {
+		return memo.Get(ctx, anywhere+"/"+part.Repository, func() (bool, error) {
+			return r.hasPart(ctx, part.Repository, part.Descriptor)
+		})
+	}
+	// A repository outside the registry's address may be on another server.
+	if !everyRepository && !strings.HasPrefix(part.Repository, outside) {
+		if has, err := memo.Get(ctx, anywhere, askHere); has || err != nil {
+			return false, err
+		}
+	}
+	has, err := askHere()
+	return !has, err
+}
+
+// concurrently returns the answers in the order of the questions.
+func concurrently[Q, A any](ctx context.Context, questions []Q, ask func(context.Context, Q) (A, error)) ([]A, error) {
+	answers := make([]A, len(questions))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for i, asked := range questions {
+		group.Go(func() (err error) {
+			answers[i], err = ask(ctx, asked)
+			return err
+		})
+	}
+	return answers, group.Wait()
 }
 
 func isManifest(part ocispec.Descriptor) bool {
@@ -109,34 +179,3 @@ func isManifest(part ocispec.Descriptor) bool {
 
 // isForeign is for a layer that nodes fetch from its publisher, and that no registry holds.
 func isForeign(part ocispec.Descriptor) bool { return len(part.URLs) > 0 }
-
-// readFirstByte does not settle for a HEAD, which a registry answers from its cache when the file is gone.
-func (r *registry) readFirstByte(
-	ctx context.Context, repository *orasremote.Repository, blob ocispec.Descriptor,
-) error {
-	ctx = auth.AppendRepositoryScope(ctx, repository.Reference, auth.ActionPull)
-	address := r.urlOf(repository, "blobs/"+blob.Digest.String())
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	if blob.Size > 0 {
-		request.Header.Set("Range", "bytes=0-0")
-	}
-	response, err := r.client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	switch response.StatusCode {
-	case http.StatusOK, http.StatusPartialContent:
-		if _, err = io.CopyN(io.Discard, response.Body, min(1, blob.Size)); !errors.Is(err, io.EOF) &&
-			!errors.Is(err, io.ErrUnexpectedEOF) {
-			return err
-		}
-	case http.StatusNotFound, http.StatusRequestedRangeNotSatisfiable:
-	default:
-		return fmt.Errorf("it answered %s for the layer %s", response.Status, blob.Digest)
-	}
-	return errdef.ErrNotFound
-}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
-	"golang.org/x/sync/errgroup"
 )
 
 // question is whether one repository has one blob.
@@ -77,30 +76,11 @@ func (r *registry) ask(
 			}
 		}
 	}
-	answers := make([]bool, len(open))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, q := range open {
-		group.Go(func() (err error) {
-			answers[i], err = r.hasBlob(ctx, q.path, missing.blobs[q.blob].descriptor)
-			return err
-		})
-	}
-	err := group.Wait()
+	answers, err := concurrently(ctx, open, func(ctx context.Context, q question) (bool, error) {
+		return r.hasPart(ctx, q.path, missing.blobs[q.blob].descriptor)
+	})
 	for i, q := range open {
 		has[q] = answers[i]
 	}
 	return err
-}
-
-func (r *registry) hasBlob(ctx context.Context, path string, blob ocispec.Descriptor) (bool, error) {
-	repository, err := r.at(path)
-	if err != nil {
-		return false, err
-	}
-	exists, err := repository.Blobs().Exists(ctx, blob)
-	if r.lacks(ctx, err) {
-		return false, nil
-	}
-	return exists, r.explain(err)
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zarf-dev/zarf/src/pkg/ocischeme"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
@@ -35,6 +36,8 @@ type registry struct {
 	pingOnce sync.Once
 	// loginErr is the registry's answer to the login alone.
 	loginErr error
+	// storeIsOutOfReach says that it redirects downloads to a host that does not answer here.
+	storeIsOutOfReach atomic.Bool
 }
 
 func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {

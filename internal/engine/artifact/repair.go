@@ -37,5 +37,22 @@ func (c *Checker) RepairLayers(ctx context.Context, p *source.Package, layers []
 	if err := c.send(ctx, p, missing); err != nil {
 		return fmt.Errorf("%s, and pushing it again failed: %w", layers[0], err)
 	}
-	return nil
+	return c.confirmRepair(ctx, layers)
+}
+
+// confirmRepair is for a registry that takes a layer again, and keeps the damaged file that it has under that digest.
+func (c *Checker) confirmRepair(ctx context.Context, layers []Layer) error {
+	r, err := c.connectRegistry(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = concurrently(ctx, layers, func(ctx context.Context, layer Layer) (bool, error) {
+		has, err := r.hasPart(ctx, layer.Repository, layer.Descriptor)
+		if err == nil && !has {
+			err = fmt.Errorf("%s, and still cannot serve it after a push; "+
+				"delete the damaged file of that digest from the registry's storage, and run the task again", layer)
+		}
+		return has, err
+	})
+	return err
 }

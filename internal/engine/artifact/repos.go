@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -80,9 +81,17 @@ func (c *comparison) run(ctx context.Context) (findings []Finding, err error) {
 	}
 	defer func() { err = errors.Join(err, c.session.Close()) }()
 	c.offered, err = c.session.AdvertisedReferencesContext(ctx)
-	if errors.Is(err, transport.ErrRepositoryNotFound) || errors.Is(err, transport.ErrEmptyRemoteRepository) {
+	switch {
+	case errors.Is(err, transport.ErrRepositoryNotFound):
 		c.offered = packp.NewAdvRefs()
-	} else if err != nil {
+	case errors.Is(err, transport.ErrEmptyRemoteRepository):
+		c.offered = packp.NewAdvRefs()
+		findings = append(findings, Finding{
+			Kind: KindRepo, Name: c.repo.URL, StopsPush: true,
+			Detail: fmt.Sprintf("the git server has an empty repository for %s, and zarf cannot push to one. "+
+				"Delete it there, or push one of the package's branches to it.", c.repo.URL),
+		})
+	case err != nil:
 		return nil, c.server.explain(err)
 	}
 	for _, ref := range slices.Sorted(maps.Keys(c.repo.Refs)) {
@@ -93,6 +102,9 @@ func (c *comparison) run(ctx context.Context) (findings []Finding, err error) {
 		if finding.Detail, finding.Repairable, err = c.judge(ctx, finding); err != nil {
 			return nil, err
 		}
+		// zarf fetches before it pushes, and that gives a moved tag the server's value.
+		isMovedTag := finding.Have != "" && plumbing.ReferenceName(ref).IsTag()
+		finding.StopsPush = !finding.Repairable && !isMovedTag
 		if finding.Detail != "" {
 			findings = append(findings, finding)
 		}
@@ -136,6 +148,10 @@ func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, rep
 	case ref.Have == ref.Want:
 		return "", false, nil
 	case ref.Have == "":
+		if other := c.inTheWayOf(ref.Ref); other != "" {
+			return fmt.Sprintf("%s cannot be on the git server beside its %s, as one name is a folder of the other. "+
+				"Rename or delete that one there.", subject, other), false, nil
+		}
 		return subject + " is missing from the git server", true, nil
 	case plumbing.ReferenceName(ref.Ref).IsTag():
 		return fmt.Sprintf("%s is %.12s on the git server and %.12s in the package%s. %s",
@@ -151,4 +167,29 @@ func (c *comparison) judge(ctx context.Context, ref Finding) (detail string, rep
 	}
 	return fmt.Sprintf("%s has diverged: %.12s on the git server does not contain the package's %.12s%s. %s",
 		subject, ref.Have, ref.Want, diverged.Says, diverged.Cure), false, nil
+}
+
+// inTheWayOf names a ref of the server's that keeps git from creating another, as a/b does a.
+func (c *comparison) inTheWayOf(ref string) string {
+	for _, other := range slices.Sorted(maps.Keys(c.offered.References)) {
+		if strings.HasPrefix(other, ref+"/") || strings.HasPrefix(ref, other+"/") {
+			return other
+		}
+	}
+	return ""
+}
+
+// PushRefusal says why zarf's push of a component's repositories would fail, or is nil. It pushes every ref or none.
+func PushRefusal(findings []Finding) error {
+	var obstacles []string
+	for _, finding := range findings {
+		if finding.StopsPush && !slices.Contains(obstacles, finding.Detail) {
+			obstacles = append(obstacles, finding.Detail)
+		}
+	}
+	if len(obstacles) == 0 {
+		return nil
+	}
+	return fmt.Errorf("zarf pushes all of a component's git refs together, and would fail: %s",
+		strings.Join(GroupWarnings(obstacles), " "))
 }

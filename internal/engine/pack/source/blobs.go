@@ -73,3 +73,11 @@ func (w *watchedReader) Read(buffer []byte) (int, error) {
 	}
 	return count, err
 }
+
+// ManifestAtHand returns an image's manifest or index, if that takes no read of the package.
+func (p *Package) ManifestAtHand(blob digest.Digest) (content []byte, isAtHand bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	content, isAtHand = p.found.Kept[blobFile(blob)]
+	return content, isAtHand
+}

@@ -35,7 +35,7 @@ type Params struct {
 
 	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy. A deploy for another reason still applies every field, so this resolves no conflict."`
-	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Also ask the registry for every layer of every image, and push again those that it has lost. It costs a request for each layer, which is about 50 ms with zarf's own registry."`
+	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Ask for a layer that several images share in each of their repositories. Otherwise the task asks once for each distinct layer. Either way, it pushes again what the registry has lost."`
 	UpgradeCRDs    bool        `param:"upgrade_crds" default:"false" doc:"Apply the CRDs in a chart's crds folder whenever the cluster's differ. Helm applies them on the first install only, so without this a stale CRD is a warning. A version in which objects are stored is never dropped."`
 	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
 // Artifacts returns a checker of zarf's servers, which the caller closes, or nil where the deploy pushes nothing.
@@ -27,6 +28,7 @@ func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 func (o *Observer) inspectArtifacts(
 	ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component, live *Live,
 ) (err error) {
+	ctx = checker.Remembering(ctx)
 	var images, plain []artifact.Finding
 	tags := artifact.DeployTags(o.Package, component.ZarfComponent)
 	if !s.Rules.Components[component.Name].PushesNoImages {
@@ -39,6 +41,9 @@ func (o *Observer) inspectArtifacts(
 			}
 			plain, err = checker.PlainTagsInUse(ctx, o.Package, component.ZarfComponent, releases...)
 		}
+	}
+	if err == nil && !o.Desired.Params.VerifyLayers {
+		err = o.findLostLayers(ctx, checker, s, component)
 	}
 	if err == nil {
 		live.Unpackaged, err = checker.BaseImages(ctx, o.Package, s.Stored(component.Name)...)
@@ -53,20 +58,50 @@ func (o *Observer) inspectArtifacts(
 	return err
 }
 
-// verifyLayers is for every component, converged or not, since a deploy would not bring a lost layer back.
+// findLostLayers is for every component, converged or not, since a deploy would not bring a lost layer back.
+func (o *Observer) findLostLayers(
+	ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component,
+) (err error) {
+	if constraint := s.Rules.Components[component.Name]; constraint.PushesNoImages || constraint.SkippedByZarf {
+		return nil
+	}
+	search := artifact.LayerSearch{
+		Tags: artifact.DeployTags(o.Package, component.ZarfComponent), EveryRepository: o.Desired.Params.VerifyLayers,
+	}
+	seen := s.Components[component.Name]
+	seen.LostLayers, err = checker.MissingLayers(ctx, o.Package, component.ZarfComponent, search)
+	return err
+}
+
+// findLostLayersToDeploy covers the components that deploy, and have had no look at what is live.
+// Whatever keeps the registry from answering is for their push to report, or for an init or an action to cure.
+func (o *Observer) findLostLayersToDeploy(
+	ctx context.Context, checker *artifact.Checker, s *Snapshot, deploying []desired.Component,
+) {
+	if o.Desired.Params.VerifyLayers {
+		return
+	}
+	for _, component := range deploying {
+		// Waiting for a registry that this init has yet to deploy would only cost time.
+		isFirstInit := o.Desired.IsInit() && record.Component(s.Record, component.Name) == nil
+		if s.Components[component.Name].Live == nil && !isFirstInit &&
+			o.findLostLayers(ctx, checker, s, component) != nil {
+			return
+		}
+	}
+}
+
+// verifyLayers takes the place of the usual search, and fails if the registry does not answer.
 func (o *Observer) verifyLayers(ctx context.Context, s *Snapshot) error {
 	checker := o.Artifacts(s)
 	if checker == nil || !s.State.RegistryInfo.IsConfigured() {
 		return nil
 	}
 	defer checker.Close()
-	err := eachComponent(ctx, o.Desired.Components, func(ctx context.Context, component desired.Component) (err error) {
-		if constraint := s.Rules.Components[component.Name]; !constraint.PushesNoImages && !constraint.SkippedByZarf {
-			s.Components[component.Name].LostLayers, err = checker.MissingLayers(ctx,
-				o.Package, component.ZarfComponent)
-		}
-		return err
-	})
+	err := eachComponent(checker.Remembering(ctx), o.Desired.Components,
+		func(ctx context.Context, component desired.Component) error {
+			return o.findLostLayers(ctx, checker, s, component)
+		})
 	// An init deploys the registry itself, and so may be the cure.
 	if errors.Is(err, artifact.ErrUnreachable) && o.Desired.IsInit() {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 )
 
@@ -18,4 +19,32 @@ func (o *Observer) gitServerMissing(ctx context.Context, s *Snapshot) bool {
 	}
 	exists, err := o.Client.Zarf.InternalGitServerExists(ctx)
 	return err == nil && !exists
+}
+
+// Repos is how the git server's copies differ from a component's repositories, or why it could not be asked.
+type Repos struct {
+	Findings []artifact.Finding
+	Err      error
+}
+
+// observeRepos is for the components that deploy: zarf pushes their repositories, whatever the reason for the deploy.
+func (o *Observer) observeRepos(
+	ctx context.Context, checker *artifact.Checker, s *Snapshot, deploying []desired.Component,
+) map[string]Repos {
+	if s.GitServerMissing || !s.State.GitServer.IsConfigured() {
+		return nil
+	}
+	all := map[string]Repos{}
+	for _, component := range deploying {
+		if len(component.Repos) == 0 || s.Rules.Components[component.Name].SkippedByZarf {
+			continue
+		}
+		if live := s.Components[component.Name].Live; live != nil && live.Unreachable == nil {
+			all[component.Name] = Repos{Findings: live.Artifacts}
+			continue
+		}
+		findings, err := checker.Repos(ctx, o.Package, component.ZarfComponent)
+		all[component.Name] = Repos{findings, err}
+	}
+	return all
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
-// Images is what the registry says of the images that a deploy pushes.
+// Images is what the registry says of the images that a deploy pushes, and the git server of what goes with them.
 type Images struct {
 	// Missing is what it lacks of the first batch. It is nil if an action runs before that, or if Err is set.
 	Missing *artifact.Missing
 	Err     error
 	// Room is that of zarf's own registry, where it is known.
 	Room *Room
+	// Repos has an entry for each component that pushes any.
+	Repos map[string]Repos
 }
 
 // ToPush names the images of some components as zarf's deploy tags them.
@@ -27,12 +29,21 @@ func ToPush(components ...desired.Component) artifact.Images {
 func (o *Observer) observeImages(
 	ctx context.Context, s *Snapshot, deploying []desired.Component, use *source.Use,
 ) (seen Images, err error) {
-	batches := o.Desired.ImageBatches(deploying)
 	checker := o.Artifacts(s)
-	if len(batches) == 0 || checker == nil || !s.State.RegistryInfo.IsConfigured() {
+	if checker == nil {
 		return seen, nil
 	}
 	defer checker.Close()
+	ctx = checker.Remembering(ctx)
+	seen.Repos = o.observeRepos(ctx, checker, s, deploying)
+	if !s.State.RegistryInfo.IsConfigured() {
+		return seen, nil
+	}
+	o.findLostLayersToDeploy(ctx, checker, s, deploying)
+	batches := o.Desired.ImageBatches(deploying)
+	if len(batches) == 0 {
+		return seen, nil
+	}
 	var need int64
 	if !batches[0].AfterActions {
 		seen.Missing, seen.Err = checker.Missing(ctx, o.Package, ToPush(batches[0].Components...))

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -43,6 +44,27 @@ func (p *Plan) checkBaseImages(want *desired.Desired, seen *observed.Snapshot) {
 					p.refuseAs(stackitem.ForNow, errors.New(text))
 				}
 			}
+		}
+		afterAction = afterAction || len(component.CommandsAfter()) > 0
+	}
+}
+
+// checkRepos refuses a deploy whose git push would fail, unless an action may see to the server first.
+// An earlier component may also start the server, or give it the login.
+func (p *Plan) checkRepos(want *desired.Desired, seen *observed.Snapshot) {
+	afterAction := false
+	for i, component := range want.Named(p.Deploy...) {
+		afterAction = afterAction || len(component.CommandsBefore()) > 0
+		repos := seen.Preview.Images.Repos[component.Name]
+		fault := inComponent(component.Name, cmp.Or(repos.Err, artifact.PushRefusal(repos.Findings)))
+		mayPass := afterAction || errors.Is(repos.Err, artifact.ErrUnreachable) || (repos.Err != nil && i > 0)
+		switch {
+		case fault == nil:
+		case repos.Err != nil && want.Supply.State != nil: // An earlier init of the stack sees to the server.
+		case !mayPass:
+			p.refuseAs(stackitem.ForNow, fault)
+		case want.CheckMode:
+			p.warn("unless an earlier task, component or action sees to it, this task will fail: %v", fault)
 		}
 		afterAction = afterAction || len(component.CommandsAfter()) > 0
 	}

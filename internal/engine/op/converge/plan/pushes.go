@@ -37,6 +37,7 @@ func canWait(want *desired.Desired) bool {
 }
 
 func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
+	p.checkRepos(want, seen)
 	images := seen.Preview.Images
 	for i, batch := range want.ImageBatches(want.Named(p.Deploy...)) {
 		push, first := Push{Images: observed.ToPush(batch.Components...)}, batch.Components[0].Name

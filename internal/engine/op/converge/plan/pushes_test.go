@@ -83,3 +83,20 @@ func TestWhatWouldStopAPush(t *testing.T) {
 			refusal: "no space left in /small for this deploy: zarf needs 2.0 MB"},
 	})
 }
+
+func TestWhatWouldStopAGitPush(t *testing.T) {
+	answers := func(repos observed.Repos, edits ...func(*world)) func(*world) {
+		return withImages("a", append(edits, func(w *world) { w.preview.Images.Repos = map[string]observed.Repos{"a": repos} })...)
+	}
+	diverged := observed.Repos{Findings: []artifact.Finding{{Detail: "side has diverged", StopsPush: true}}}
+	action := func(w *world) { w.component("a").Actions.OnDeploy.Before = command() }
+	down := observed.Repos{Err: fmt.Errorf("%w the git server", artifact.ErrUnreachable)}
+	check(t, map[string]rule{
+		"a diverged branch":       {edit: answers(diverged), refusal: "would fail: side has diverged"},
+		"in check mode":           {edit: answers(diverged, inCheckMode), refusal: "would fail: side has diverged"},
+		"that an action may mend": {edit: answers(diverged, inCheckMode, action), deploy: "a,b,c", warning: "this task will fail"},
+		"a moved tag":             {edit: answers(observed.Repos{Findings: []artifact.Finding{{Detail: "moved"}}}), deploy: "a,b,c"},
+		"a bad login":             {edit: answers(observed.Repos{Err: errors.New("refused the login")}), refusal: "refused the login"},
+		"a server that is down":   {edit: answers(down, inCheckMode), deploy: "a,b,c", warning: "cannot reach the git server"},
+	})
+}
