@@ -5,14 +5,11 @@ import (
 	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 const backupPrefix = "zarf-ansible-backup."
@@ -43,10 +40,10 @@ type stored struct {
 
 func loadStored[T any](ctx context.Context, zarf *cluster.Cluster, name, key string) (_ *stored, err error) {
 	s := &stored{zarf: zarf, name: name}
-	if s.secret, err = getSecret(ctx, zarf, name); err != nil {
+	if s.secret, err = document.GetSecret(ctx, zarf.Clientset, name); err != nil {
 		return nil, err
 	}
-	kept, err := getSecret(ctx, zarf, backupPrefix+name)
+	kept, err := document.GetSecret(ctx, zarf.Clientset, backupPrefix+name)
 	s.hasBackup = kept != nil
 	if err != nil || s.secret == nil {
 		return s, err
@@ -61,16 +58,6 @@ func loadStored[T any](ctx context.Context, zarf *cluster.Cluster, name, key str
 		s.withUnknown, err = openBackup(kept)
 	}
 	return s, err
-}
-
-func getSecret(ctx context.Context, zarf *cluster.Cluster, name string) (*corev1.Secret, error) {
-	secret, err := zarfsecret.In(zarf).Get(ctx, name, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return secret, nil
 }
 
 func openBackup(secret *corev1.Secret) ([]byte, error) {

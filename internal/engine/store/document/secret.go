@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,7 +13,10 @@ import (
 	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfsecret"
 )
 
 const namespace = state.ZarfNamespaceName
@@ -39,13 +41,22 @@ func (f Format[T]) Open(secret *corev1.Secret) (*T, error) {
 	return f.Parse(text, Where(secret.Name))
 }
 
-// Get returns nil if there is no such Secret.
-func (f Format[T]) Get(ctx context.Context, client kubernetes.Interface, name string) (*T, error) {
+// GetSecret reads a Secret in zarf's namespace. It returns nil if there is none.
+func GetSecret(ctx context.Context, client kubernetes.Interface, name string) (*corev1.Secret, error) {
 	secret, err := client.CoreV1().Secrets(namespace).Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", Where(name), err)
+	}
+	return secret, nil
+}
+
+// Get returns nil if there is no such Secret.
+func (f Format[T]) Get(ctx context.Context, client kubernetes.Interface, name string) (*T, error) {
+	secret, err := GetSecret(ctx, client, name)
+	if secret == nil {
+		return nil, err
 	}
 	return f.Open(secret)
 }
@@ -56,7 +67,7 @@ func (f Format[T]) Pack(content *T) (map[string][]byte, error) {
 	if err == nil && f.isGzipped() {
 		data, err = versionskew.Deflate(data)
 	}
-	if err == nil && len(data) > corev1.MaxSecretSize {
+	if err == nil && !zarfsecret.Fits(data) {
 		err = ErrTooLarge
 	}
 	return map[string][]byte{f.Key: data}, err
@@ -89,11 +100,9 @@ func (f Format[T]) Apply(
 func (f Format[T]) ApplyOwned(
 	ctx context.Context, client kubernetes.Interface, name string, content *T, ownerName string,
 ) error {
-	owner, err := client.CoreV1().Secrets(namespace).Get(ctx, ownerName, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		owner = nil
-	} else if err != nil {
-		return fmt.Errorf("reading %s: %w", Where(ownerName), err)
+	owner, err := GetSecret(ctx, client, ownerName)
+	if err != nil {
+		return err
 	}
 	return f.Apply(ctx, client, name, content, owner)
 }
