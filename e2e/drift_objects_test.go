@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"maps"
-	"slices"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -112,8 +110,14 @@ func TestDriftInClientSideReleases(t *testing.T) {
 	app.InNamespace(t, "patch", "configmap/settings", `--patch={"data":{"level":"debug"}}`)
 	app.InNamespace(t, "patch", app.widget(), "--type=merge", `--patch={"spec":{"size":2}}`)
 
-	run := app.Converges(t, "settings differs at /data/level")
-	assert.DeepEqual(t, slices.Collect(maps.Keys(app.Edits(t, run.Task(t, scenario.Check)))), []string{"ConfigMap PKG/settings (updated)"})
-	assert.Assert(t, cmp.Contains(run.Task(t, scenario.Again).Text("warnings"), "main differs at /spec/size, and a deploy cannot repair that"))
-	assert.Equal(t, app.ConfigMap(t, app.Name, "settings")["level"]+" "+app.Field(t, app.widget(), ".spec.size"), "info 2")
+	run := app.Converges(t, "settings differs at /data/level", "main differs at /spec/size")
+	for _, name := range []string{scenario.Check, scenario.Apply} {
+		assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{
+			"ConfigMap PKG/settings (updated)": {"-level: debug", "+level: info"}, "Widget PKG/main (updated)": {"-size: 2", "+size: 1"},
+		})
+	}
+	assert.Equal(t, app.ConfigMap(t, app.Name, "settings")["level"]+" "+app.Field(t, app.widget(), ".spec.size"), "info 1")
+
+	app.InNamespace(t, "patch", app.widget(), "--type=merge", "--field-manager=operator", `--patch={"spec":{"size":2}}`)
+	app.IsOK(t, "main differs at /spec/size, and a deploy cannot repair that")
 }

@@ -166,7 +166,7 @@ func TestASubchartsCRDsAreUpgradedOnRequest(t *testing.T) {
 
 	t.Log("a custom resource that needs the new CRD, and a CRD that is added")
 	build(newer+"---\n"+strings.NewReplacer("widget", "gadget", "Widget", "Gadget").Replace(newer), "{shape: round}\n---\n"+strings.Replace(widgetHeader, "Widget", "Gadget", 1))
-	app.IsRefused(t, "field not declared", "Gadget "+app.Name+"/w needs a CRD", "upgrade_crds: true")
+	app.IsRefused(t, "field not declared", "upgrade_crds: true")
 	run := upgrading().Converges(t)
 	for _, task := range []string{scenario.Check, scenario.Apply} {
 		assert.Assert(t, cmp.Contains(app.Edits(t, run.Task(t, task))["CustomResourceDefinition widgets.PKG.example.test (updated)"], "+shape:"))

@@ -47,16 +47,24 @@ func TestDriftInANamespacesLabels(t *testing.T) {
 	const label = "pod-security.kubernetes.io/enforce"
 	const manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: PKG\n  labels:\n    " + label + ": "
 	app := scenario.Empty(t, cluster.SharedBare(t), "drift-labels")
-	app.Args["package"] = fixture.Manifests(t, app.Name, manifest+"baseline")
-	app.Deploy(t).Is(t, ansible.Changed)
-
-	app.Args["package"] = fixture.Manifests(t, app.Name, manifest+"restricted")
-	run := app.Converges(t)
-	for _, name := range []string{scenario.Check, scenario.Apply, scenario.Again} {
-		assert.Assert(t, cmp.Contains(run.Task(t, name).Text("warnings"), "kubectl label namespace "+app.Name+" --overwrite "+label+"=restricted"))
+	app.Args["package"] = fixture.Manifests(t, app.Name, scenario.ConfigMap("first", "1"), manifest+"baseline")
+	app.Converges(t)
+	level := func() string {
+		return app.Field(t, "namespace/"+app.Name, `.metadata.labels.pod-security\.kubernetes\.io/enforce`)
 	}
+	assert.Equal(t, level(), "baseline")
 
-	run = app.With(ansible.Args{"force": true, "take_ownership": true}).Play(t, scenario.Check, scenario.Apply)
+	app.Args["package"] = fixture.Manifests(t, app.Name, scenario.ConfigMap("first", "1"), manifest+"restricted")
+	app.Converges(t, "Namespace "+app.Name+" differs at")
+	assert.Equal(t, level(), "restricted")
+
+	t.Log("a missing label needs no deploy")
+	app.InNamespace(t, "label", "namespace", app.Name, label+"-")
+	assert.Equal(t, app.Converges(t).Task(t, scenario.Apply).Text("zarf.componentsRan"), "[]")
+
+	app.InNamespace(t, "label", "namespace", app.Name, "--overwrite", label+"=baseline")
+	app.IsOK(t, "kubectl label namespace "+app.Name+" --overwrite "+label+"=restricted")
+	run := app.With(ansible.Args{"force": true, "take_ownership": true}).Play(t, scenario.Check, scenario.Apply)
 	for _, name := range []string{scenario.Check, scenario.Apply} {
 		assert.DeepEqual(t, app.Edits(t, run.Task(t, name)), map[string][]string{"Namespace PKG (updated)": {"-" + label + ": baseline", "+" + label + ": restricted"}})
 	}

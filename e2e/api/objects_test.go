@@ -6,7 +6,6 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
@@ -29,7 +28,6 @@ func TestAChartsMissingCRDIsRestoredOnRequest(t *testing.T) {
 	assert.Assert(t, cmp.Contains(run.Task(t, scenario.Check).Text("diff"), "CustomResourceDefinition "+crd+" (created)"))
 	assert.DeepEqual(t, scenario.Diffs(t, run.Task(t, scenario.Check)), scenario.Diffs(t, run.Task(t, scenario.Apply)))
 	app.InNamespace(t, "delete", "crd", crd)
-	assert.Assert(t, cmp.Contains(app.Play(t, scenario.Check).Task(t, scenario.Check).Text("warnings"), crd+" is missing, and Helm applies"))
 	app.InAnsible = true
-	app.With(ansible.Args{"upgrade_crds": true}).Converges(t, crd+" is missing")
+	app.Converges(t, crd+" is missing")
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
+func TestWhatHelmWouldLeaveAsItWasIsRepairedOrNamed(t *testing.T) {
 	t.Parallel()
 	app := newApp(t, "stale", "stale")
 	app.Deploy(t).Is(t, ansible.Changed)
@@ -25,16 +25,22 @@ func TestWhatAnUpgradeLeavesAsItWasIsNamed(t *testing.T) {
 
 	run := app.Converges(t)
 	for _, task := range run.Tasks {
-		for _, phrase := range []string{"--overwrite tier-`", "--overwrite 'owner=second team'`", "came from stringData: token", "is headless"} {
-			assert.Assert(t, cmp.Contains(task.Text("warnings"), phrase), task.Name)
-		}
+		assert.Assert(t, cmp.Len(task.Strings("zarf.unrepaired"), 1), task.Name)
+		assert.Assert(t, cmp.Contains(task.Text("zarf.unrepaired"), "is headless"), task.Name)
 		if task.Name != scenario.Again {
-			assert.Assert(t, cmp.Contains(task.Text("diff"), "ConfigMap stale/seed (run as a hook)"), task.Name)
+			edits := app.Edits(t, task)
+			assert.Check(t, cmp.Contains(edits, "ConfigMap PKG/seed (run as a hook)"), task.Name)
+			assert.Check(t, cmp.DeepEqual(edits["Secret PKG/login (updated)"], []string{"-token: '******** (before)'"}), task.Name)
+			assert.Check(t, cmp.DeepEqual(edits["Namespace PKG (updated)"], []string{"-owner: first team", "-tier: trial", "+owner: second team"}))
 		}
 	}
+	assert.Equal(t, app.Field(t, "namespace/"+app.Name, ".metadata.labels.added"), "by-hand")
 
-	t.Log("the commands in the warnings end them")
-	for _, warning := range run.Task(t, scenario.Again).Strings("warnings") {
+	t.Log("what another has set, or no revision holds, stays, and the commands in the warnings end them")
+	app.InNamespace(t, "annotate", "namespace", app.Name, "--overwrite", "owner=third team")
+	app.InNamespace(t, "patch", "secret/login", "--field-manager=zarf", `--patch={"data":{"stray":"eA=="}}`)
+	task := app.IsOK(t, "whose values no Helm revision holds: stray", "is headless", "--overwrite 'owner=second team'`")
+	for _, warning := range task.Strings("zarf.unrepaired") {
 		if command := regexp.MustCompile("`(kubectl .*)`").FindStringSubmatch(warning); command != nil {
 			shell := tools.Command("/bin/sh", "-c", command[1])
 			shell.Env = []string{"PATH=" + tools.Path("conda/kubernetes/bin"), "HOME=" + t.TempDir(), "KUBECONFIG=" + app.Kubeconfig()}

@@ -27,7 +27,7 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 	}
 	var before *drift.Snapshot
 	if r.task.WantDiff && p.Changes() {
-		if before, err = (&drift.Checker{Client: client}).Snapshot(ctx, p.Targets()...); err != nil {
+		if before, err = (&drift.Checker{Client: client}).Snapshot(ctx, p.Steps.Changes(), p.Targets()...); err != nil {
 			return err
 		}
 	}

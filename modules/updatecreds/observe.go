@@ -161,7 +161,8 @@ func (u *update) observeObstacles(ctx context.Context, s *observed, p plan) (_ *
 	}
 	report, err := checker.Detect(ctx, s.release)
 	if err == nil {
-		s.obstacles.conflicts = report.Conflicts
+		// zarf's upgrade leaves an added field alone.
+		s.obstacles.conflicts = slices.DeleteFunc(report.Conflicts, func(c drift.Conflict) bool { return c.IsAdded })
 	}
 	return s, err
 }

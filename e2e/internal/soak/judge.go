@@ -2,6 +2,7 @@ package soak
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -151,6 +152,8 @@ func (s *sequence) judgeConverged(live objects, fresh freshDeploy, warnings []st
 		case got == nil:
 			differences = []string{"it is missing"}
 		case isHook(want) && s.wentBack[got.GetUID()]: // docs/reference/history.md says that it stays as it is.
+		case kindOf(want) == generate.Namespace && !s.edited[got.GetUID()]:
+			differences = fieldDifferences(withoutMoreMetadata(got, want), want)
 		case !s.edited[got.GetUID()]:
 			differences = fieldDifferences(got, want)
 		case fresh.manifests[key] != nil:
@@ -172,6 +175,19 @@ func (s *sequence) judgeConverged(live objects, fresh freshDeploy, warnings []st
 		}
 	}
 	return faults
+}
+
+// withoutMoreMetadata takes from a Namespace the labels and annotations that zarf leaves out,
+// as it applies only those of the first release that needs it.
+func withoutMoreMetadata(got, want *unstructured.Unstructured) *unstructured.Unstructured {
+	only := func(all, wanted map[string]string) map[string]string {
+		maps.DeleteFunc(all, func(key, _ string) bool { return wanted[key] == "" })
+		return all
+	}
+	got = got.DeepCopy()
+	got.SetLabels(only(got.GetLabels(), want.GetLabels()))
+	got.SetAnnotations(only(got.GetAnnotations(), want.GetAnnotations()))
+	return got
 }
 
 func isHook(object *unstructured.Unstructured) bool {

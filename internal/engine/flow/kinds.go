@@ -29,6 +29,8 @@ const (
 	RestoreRevisions Kind = "restore-revisions"
 	GuardRollback    Kind = "guard-rollback"
 	ApplyCRDs        Kind = "apply-crds"
+	Repair           Kind = "repair"
+	Relabel          Kind = "relabel"
 	CreateNamespace  Kind = "create-namespace"
 	PreparePods      Kind = "prepare-pods"
 	RepairPods       Kind = "repair-pods"

@@ -78,6 +78,16 @@ func (w applyCRDs) Apply(ctx context.Context, client *kube.Client) error {
 	return drift.UpgradeCRDs(ctx, client, w)
 }
 
+// RepairSteps come just before Helm's operation, so that it waits for what they set off.
+func RepairSteps(report *drift.Report) Sequence {
+	var steps Sequence
+	for i := 0; report != nil && i < len(report.Repairs); i++ {
+		repair := report.Repairs[i]
+		steps = append(steps, Step{Kind: Repair, Targets: []string{repair.Ref.String()}, Work: repair})
+	}
+	return steps
+}
+
 // CreateNamespaceStep comes just before zarf would take it. zarf looks first and creates then, and so fails if another
 // task does the same at that moment.
 func CreateNamespaceStep(namespace *unstructured.Unstructured) Step {

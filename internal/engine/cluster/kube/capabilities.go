@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/discovery"
 )
 
-// Capabilities is what a chart asked about its cluster through .Capabilities, with the answers.
+// Capabilities is what a chart asked about its cluster through .Capabilities and lookup, with the answers.
 type Capabilities struct {
 	// KubeVersion is empty if the chart did not read it.
 	KubeVersion string `json:"kubeVersion,omitempty"`
@@ -17,10 +17,14 @@ type Capabilities struct {
 	APIs map[string]bool `json:"apis,omitempty"`
 	// AllAPIs says that the chart read the whole list, so that any API that is not in APIs was absent.
 	AllAPIs bool `json:"allApis,omitempty"`
+	// Lookups is nil for a chart that cannot make any.
+	Lookups *Lookups `json:"lookups,omitempty"`
 }
 
 // Empty reports whether the chart asked nothing.
-func (c Capabilities) Empty() bool { return c.KubeVersion == "" && len(c.APIs) == 0 }
+func (c Capabilities) Empty() bool {
+	return c.KubeVersion == "" && len(c.APIs) == 0 && c.Lookups == nil
+}
 
 // Served is what a cluster offers.
 type Served struct {

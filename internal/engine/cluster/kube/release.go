@@ -50,6 +50,8 @@ type Release struct {
 	Sensitive []string
 	// Amended says that a run has left an amendment in the release's revisions.
 	Amended bool
+	// MayLookUp says that the stored chart mentions lookup. Helm does not store its subcharts.
+	MayLookUp bool
 }
 
 // Pending reports whether a Helm operation is running on the release, or was killed.
@@ -165,13 +167,18 @@ type storedRelease struct {
 		Manifest string `json:"manifest"`
 	} `json:"hooks"`
 	Chart struct {
-		Values map[string]any `json:"values"`
-		Files  []struct {
-			Name string `json:"name"`
-			Data []byte `json:"data"`
-		} `json:"files"`
+		Values    map[string]any `json:"values"`
+		Templates []storedFile   `json:"templates"`
+		Files     []storedFile   `json:"files"`
 	} `json:"chart"`
 }
+
+type storedFile struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+func (f storedFile) mentionsLookup() bool { return MentionsLookup(f.Data) }
 
 func decodeRelease(encoded []byte) (*Release, error) {
 	data, err := base64.StdEncoding.AppendDecode(nil, encoded)
@@ -193,6 +200,7 @@ func decodeRelease(encoded []byte) (*Release, error) {
 	release := &Release{
 		Name: stored.Name, Namespace: stored.Namespace, Revision: stored.Version, Config: stored.Config,
 		Status: stored.Info.Status, Description: stored.Info.Description, ServerSide: stored.ApplyMethod == "ssa",
+		MayLookUp: slices.ContainsFunc(stored.Chart.Templates, storedFile.mentionsLookup),
 	}
 	if release.Objects, err = Parse(stored.Manifest); err != nil {
 		return nil, err

@@ -30,7 +30,8 @@ type ChartCRD struct {
 	Stale bool
 }
 
-// DetectCRDs holds the cluster's CRDs against those of a release's chart. A difference is drift only under UpgradeCRDs.
+// DetectCRDs holds the cluster's CRDs against those of a release's chart. A missing one is drift, and one that
+// differs is drift only under UpgradeCRDs.
 func (c *Checker) DetectCRDs(ctx context.Context, release *kube.Release, packaged Fingerprints) (*Report, error) {
 	var objects []*unstructured.Unstructured
 	for _, name := range slices.Sorted(maps.Keys(packaged)) {
@@ -41,8 +42,8 @@ func (c *Checker) DetectCRDs(ctx context.Context, release *kube.Release, package
 	}
 	report := &Report{}
 	err := report.inspectObjects(ctx, c.Client, release, objects,
-		func(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
-			return c.judgeCRD(t, packaged[t.ref.Name], live), nil
+		func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+			return c.judgeCRD(t, packaged[t.ref.Name], live, c.mayApply(ctx, t, live)), nil
 		})
 	if kube.Denied(err) && !c.UpgradeCRDs {
 		return &Report{Warnings: []string{
@@ -52,7 +53,19 @@ func (c *Checker) DetectCRDs(ctx context.Context, release *kube.Release, package
 	return c.finish(report), err
 }
 
-func (c *Checker) judgeCRD(t target, packaged Fingerprint, live *unstructured.Unstructured) (report Report) {
+// mayApply says that the task applies a chart's CRD where Helm would not. Creating one loses nothing, and so needs only
+// the right to do it, which the server checks before it looks at the object.
+func (c *Checker) mayApply(ctx context.Context, t target, live *unstructured.Unstructured) bool {
+	if c.UpgradeCRDs || live != nil || c.Ignore.ignoreObject(t.ref) {
+		return c.UpgradeCRDs
+	}
+	_, err := t.apply(ctx, t.placed(), true)
+	return !kube.Denied(err)
+}
+
+func (c *Checker) judgeCRD(
+	t target, packaged Fingerprint, live *unstructured.Unstructured, mayApply bool,
+) (report Report) {
 	change := Change{Ref: t.ref, Action: Create}
 	if live != nil {
 		change.Action, change.Before = Update, live
@@ -63,12 +76,14 @@ func (c *Checker) judgeCRD(t target, packaged Fingerprint, live *unstructured.Un
 	switch owner := otherOwner(t, live); {
 	case c.Ignore.ignoreObject(t.ref), live != nil && len(change.Paths) == 0:
 	case owner != "":
-		report.warn("%s%s, but it belongs to Helm release %s and is left alone. %s",
+		report.leave("%s%s, but it belongs to Helm release %s and is left alone. %s",
 			change, othersCRD.Says, owner, othersCRD.Cure)
-	case c.UpgradeCRDs:
+	case mayApply:
 		report.Changes = []Change{change}
+	case live == nil:
+		report.leave("%s, and this user may not create it. Run the task once as a user who may.", change)
 	default:
-		report.warn("%s%s. %s", change, outdatedCRD.Says, outdatedCRD.Cure)
+		report.leave("%s%s. %s", change, outdatedCRD.Says, outdatedCRD.Cure)
 	}
 	return report
 }
@@ -117,7 +132,7 @@ func (p *prediction) chartCRD(
 	if isSame && (!byHelm || kube.OwnerOf(live) == "") {
 		return Report{CRDs: []ChartCRD{crd}}, nil
 	}
-	byUs := p.UpgradeCRDs && otherOwner(t, live) == "" && (live != nil || !isInstall)
+	byUs := (live != nil || !isInstall) && otherOwner(t, live) == "" && p.mayApply(ctx, t, live)
 	desired := t.placed()
 	if byUs {
 		desired = keepingMarks(t, live)
@@ -133,8 +148,8 @@ func (p *prediction) chartCRD(
 	}
 	switch refusal, dropped := refusalIn(err), droppedVersions(t.manifest, live); {
 	case !byHelm && !byUs:
-		report.Unapplied = p.judgeCRD(t, crd.Fingerprint, live).Warnings
-		crd.Stale = live == nil || (len(report.Unapplied) > 0 && otherOwner(t, live) == "")
+		report.Unrepaired = p.judgeCRD(t, crd.Fingerprint, live, false).Unrepaired
+		crd.Stale = live == nil || (len(report.Unrepaired) > 0 && otherOwner(t, live) == "")
 	case len(dropped) > 0:
 		report.refuse("the package's %s lacks version %s, "+
 			"in which the cluster may still store objects. Deploy a build that has both versions, "+

@@ -22,6 +22,9 @@ func (p *prediction) hook(ctx context.Context, t target, live *unstructured.Unst
 	report.refuseUnknownFields(t, p.defined)
 	// Helm applies a CRD over the live one, where it would delete any other hook first.
 	report.Losses = p.fieldLosses(ctx, t, live)
+	if err == nil && live == nil {
+		err = p.hookNamespace(ctx, &report, t)
+	}
 	return report, err
 }
 

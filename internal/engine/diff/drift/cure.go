@@ -54,11 +54,32 @@ func expansion(ref kube.Ref, result outcome) string {
 // howToSettle is the cure for fields that a controller may keep rewriting, where forcing them would never end.
 // It is empty if all the conflicts come from edits by hand.
 func howToSettle(conflicts []Conflict) string {
+	rules := ignoreRules(conflicts, func(conflict Conflict) bool {
+		return !isByHand(conflict.Owner) && conflict.Owner != "helm" && conflict.Owner != fieldManager
+	})
+	if rules == "" {
+		return ""
+	}
+	return "If a controller keeps rewriting the field, force_conflicts alone never settles: also set " + rules + ". " +
+		"The next real change then still needs force_conflicts: true, " +
+		"and puts the package's value in the field until the controller rewrites it"
+}
+
+// howToKeep is empty if no field was added by hand.
+func howToKeep(conflicts []Conflict) string {
+	rules := ignoreRules(conflicts, func(conflict Conflict) bool { return conflict.IsAdded })
+	if rules == "" {
+		return ""
+	}
+	return "force_conflicts removes what is not in the package. To keep it, set " + rules
+}
+
+// ignoreRules words the parameter that excuses some of the conflicts.
+func ignoreRules(conflicts []Conflict, isChosen func(Conflict) bool) string {
 	var refs []kube.Ref
 	pointers := map[kube.Ref][]string{}
 	for _, conflict := range conflicts {
-		if conflict.Pointer == "" || isByHand(conflict.Owner) ||
-			conflict.Owner == "helm" || conflict.Owner == fieldManager {
+		if conflict.Pointer == "" || !isChosen(conflict) {
 			continue
 		}
 		if pointers[conflict.Ref] == nil {
@@ -74,9 +95,5 @@ func howToSettle(conflicts []Conflict) string {
 		entries = append(entries,
 			fmt.Sprintf("{kind: %s, name: %q, paths: [%s]}", ref.Kind, ref.Name, strings.Join(pointers[ref], ", ")))
 	}
-	return fmt.Sprintf(
-		"If a controller keeps rewriting the field, force_conflicts alone never settles: also set ignore_drift: [%s]. "+
-			"The next real change then still needs force_conflicts: true, "+
-			"and puts the package's value in the field until the controller rewrites it",
-		strings.Join(abridge(entries), ", "))
+	return "ignore_drift: [" + strings.Join(abridge(entries), ", ") + "]"
 }

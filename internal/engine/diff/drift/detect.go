@@ -3,9 +3,9 @@ package drift
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -22,6 +22,7 @@ type Checker struct {
 	UpgradeCRDs    bool
 	// MayTake, if set, says whether a release may adopt an object that bears another's marks, without TakeOwnership.
 	MayTake func(ctx context.Context, release string, ref kube.Ref, live *unstructured.Unstructured) (bool, error)
+	Own     OwnAdditions
 	// Logins may be nil. A pull Secret must then hold the login of zarf's state.
 	Logins *PullLogins
 
@@ -35,22 +36,25 @@ type Checker struct {
 	// promised and assumed are from Assume.
 	promised []string
 	assumed  map[kube.Ref]Change
+	// addresses and quotas, by namespace, are as the predicted objects leave them.
+	addresses map[string]kube.Ref
+	quotas    map[string][]corev1.ResourceQuota
 }
 
 // Detect finds how the cluster has drifted from a stored release: what a deploy of the same release would repair.
 // The chart's crds folder is for DetectCRDs.
-// If the caller has filled in stored.Namespaces, a missing one is drift too, and one that lacks
-// its labels gets a warning.
+// If the caller has filled in stored.Namespaces, a missing one is drift too.
 func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, error) {
 	report := &Report{}
 	for _, part := range []struct {
 		objects []*unstructured.Unstructured
 		judge   inspector
-	}{{stored.Namespaces, c.detectNamespace}, {stored.Objects, c.detect}} {
+	}{{stored.Namespaces, detectNamespace}, {stored.Objects, c.detect}} {
 		targets, err := locate(c.Client, stored, part.objects)
 		if err != nil {
 			return nil, err
 		}
+		targets, _ = lastOfEach(targets)
 		targets = slices.DeleteFunc(targets, func(t target) bool {
 			return t.ref.Name == "" || c.Ignore.ignoreObject(t.ref)
 		})
@@ -75,36 +79,49 @@ func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstr
 		case live == nil:
 			return t.creation(), nil
 		default:
-			report.warn("%s%s (finalizers: %v). %s", t.ref, terminating.Says, live.GetFinalizers(), terminating.Cure)
+			report.leave("%s%s (finalizers: %v). %s", t.ref, terminating.Says, live.GetFinalizers(), terminating.Cure)
 		}
 		return report, nil
 	}
 
+	result, paths, err := c.driftOf(ctx, t, live)
+	if err != nil {
+		return report, err
+	}
+	report, edits := c.judgeLive(t, result, paths)
+	if result.refusal != nil {
+		return report, nil
+	}
+	err = c.mend(ctx, &report, leftByHelm{target: t, live: result.before, applied: result.after, overlooked: edits})
+	return report, err
+}
+
+// driftOf returns the dry run of a stored object, and those of its paths that no rule excuses.
+func (c *Checker) driftOf(ctx context.Context, t target, live *unstructured.Unstructured) (outcome, []string, error) {
 	patch := t.serverSide
 	if !t.release.ServerSide && t.builtIn() {
 		patch = t.clientSide(t.placed())
 	}
 	result, err := t.dryRunWithAgent(ctx, live, patch)
 	if err != nil {
-		return report, err
+		return result, nil, err
 	}
 	var autoscaler presence
 	if slices.Contains(result.paths, replicasPointer) {
 		if autoscaler, err = c.autoscalerOf(ctx, t.ref); err != nil {
-			return report, err
+			return result, nil, err
 		}
 	}
-	return c.judgeLive(t, result, autoscaler), nil
-}
-
-// judgeLive decides what a dry run of a stored object shows. It reads nothing.
-func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (report Report) {
-	paths := slices.DeleteFunc(slices.Clone(result.paths), func(pointer string) bool {
+	return result, slices.DeleteFunc(slices.Clone(result.paths), func(pointer string) bool {
 		return !difference{
 			ref: t.ref, pointer: pointer, live: result.before, applied: result.after,
 			ignore: c.Ignore, agentSilent: result.agentSilent, autoscaler: autoscaler,
 		}.isDrift()
-	})
+	}), nil
+}
+
+// judgeLive decides what the drift of a stored object calls for. It reads nothing.
+func (c *Checker) judgeLive(t target, result outcome, paths []string) (report Report, edits []edit) {
 	if t.release.ServerSide {
 		report.Conflicts = result.conflicts
 	}
@@ -113,12 +130,15 @@ func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (repo
 	case len(paths) == 0:
 		report.warnIfUnhealthy(t.ref, result.before)
 	case result.refusal != nil && expansion(t.ref, result) != "":
-		report.warn("%s%s: %s", change, beyondRepair.Says, expansion(t.ref, result))
+		report.leave("%s%s: %s", change, beyondRepair.Says, expansion(t.ref, result))
 	case isInvalid:
-		report.warn("%s%s: %s. %s", change, beyondRepair.Says, why(t.ref, result.refusal), howToReplace(t.ref))
-	case !t.release.ServerSide && !t.builtIn():
-		report.warn("%s%s: Helm patches this release on the client side, which overlooks edits to custom resources. "+
-			"Undo the edit by hand.", change, beyondRepair.Says)
+		report.leave("%s%s: %s. %s", change, beyondRepair.Says, why(t.ref, result.refusal), howToReplace(t.ref))
+	case t.isOverlooked():
+		edits = overlooked(result, paths)
+		if edits == nil || result.refusal != nil {
+			report.leave("%s%s: Helm patches this release on the client side, which overlooks edits to custom "+
+				"resources. Undo the edit by hand, or list it in ignore_drift.", change, beyondRepair.Says)
+		}
 	default:
 		report.Changes = []Change{change}
 		forced := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict Conflict) bool {
@@ -128,32 +148,10 @@ func (c *Checker) judgeLive(t target, result outcome, autoscaler presence) (repo
 			report.warn("%s%s. %s.", takenBack.Says, sentences(forced), cure)
 		}
 	}
-	if result.refusal == nil {
-		report.warnOfAdditions(t.ref, result.after, c.Ignore)
-		report.Warnings = append(report.Warnings, t.staleFields(result.after, c.Ignore)...)
-	} else if !isInvalid && expansion(t.ref, result) == "" {
+	if result.refusal != nil && !isInvalid && expansion(t.ref, result) == "" {
 		report.warn("%s%s: %s", t.ref, noDryRun.Says, why(t.ref, result.refusal))
 	}
-	return report
-}
-
-// kubectlNotes are the annotations that kubectl keeps for itself, which change nothing that the package says.
-const kubectlNotes = "/annotations/kubectl.kubernetes.io~1"
-
-func (r *Report) warnOfAdditions(ref kube.Ref, object *unstructured.Unstructured, ignore Rules) {
-	var added []string
-	for _, pointer := range addedByHand(object) {
-		switch name, isNamed := valueAt(object.Object, pointer+"/name").(string); {
-		case strings.Contains(pointer, kubectlNotes), ignore.ignoreField(ref, pointer):
-		case isNamed:
-			added = append(added, pointer+" ("+name+")")
-		default:
-			added = append(added, pointer)
-		}
-	}
-	if len(added) > 0 {
-		r.warn("%s%s: %s. %s", ref, addedFields.Says, strings.Join(abridge(added), ", "), addedFields.Cure)
-	}
+	return report, edits
 }
 
 func (r *Report) warnIfUnhealthy(ref kube.Ref, live *unstructured.Unstructured) {

@@ -155,3 +155,6 @@ func (t target) mergePatch(previous, live, desired *unstructured.Unstructured) (
 }
 
 func (t target) builtIn() bool { return scheme.Scheme.Recognizes(t.manifest.GroupVersionKind()) }
+
+// isOverlooked says that Helm sends only what has changed in the package, whatever the live object says.
+func (t target) isOverlooked() bool { return !t.release.ServerSide && !t.builtIn() }

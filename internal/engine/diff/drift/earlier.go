@@ -20,6 +20,9 @@ func (c *Checker) Assume(changes []Change, promised []string) {
 	c.rememberDefinitions(&Report{Changes: changes})
 	for _, change := range changes {
 		c.assumed[change.Ref] = change
+		if change.Action == Create {
+			c.claimAddresses(change.Ref, change.After)
+		}
 	}
 }
 

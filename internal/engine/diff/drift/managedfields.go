@@ -23,10 +23,14 @@ func isZarf(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Manager == fieldManager && entry.Subresource == ""
 }
 
-// isByHand reports whether a field manager is a tool that people edit with.
-// The last is the Python client, and so kubernetes.core.
+// handTools are the field managers of what people edit with. After k9s and OpenShift's oc come the Python clients,
+// and so kubernetes.core, then Lens, the Kubernetes dashboard, and any console that writes from a browser.
+var handTools = []string{
+	"curl", "k9s", "oc", "OpenAPI-Generator", "Swagger-Codegen", "node-fetch", "dashboard", "Mozilla",
+}
+
 func isByHand(manager string) bool {
-	return strings.HasPrefix(manager, "kubectl") || manager == "k9s" || manager == "OpenAPI-Generator"
+	return strings.HasPrefix(manager, "kubectl") || slices.Contains(handTools, manager)
 }
 
 // fieldsOf is empty for an entry that cannot be read.
@@ -184,34 +188,4 @@ func differences(before, after any, pointer string) []string {
 		return []string{pointer}
 	}
 	return found
-}
-
-// addedByHand lists the fields of an object that someone set by hand, and that the package does not set.
-// A list's item is named whole.
-func addedByHand(object *unstructured.Unstructured) []string {
-	// A debugging container is no part of a Pod's description, and can never be removed.
-	byHand := managedBy(func(entry metav1.ManagedFieldsEntry) bool {
-		return isByHand(entry.Manager) && entry.Subresource != "ephemeralcontainers"
-	}, object)
-	if byHand.Empty() {
-		return nil
-	}
-	packaged := managedBy(isZarf, object)
-	var pointers []string
-	for path := range byHand.Leaves().All() {
-		within, isPackaged := packaged, false
-		for i, element := range path {
-			isPackaged = within.Members.Has(element) || !within.WithPrefix(element).Empty()
-			within = within.WithPrefix(element)
-			if !isPackaged && element.FieldName == nil {
-				path = path[:i+1]
-				break
-			}
-		}
-		if pointer := pointerTo(object, path); !isPackaged && pointer != "" {
-			pointers = append(pointers, pointer)
-		}
-	}
-	slices.Sort(pointers)
-	return slices.Compact(pointers)
 }

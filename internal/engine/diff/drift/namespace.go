@@ -3,22 +3,19 @@ package drift
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
-	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
-	"github.com/zarf-ansible/zarf-ansible/shared/shell"
 )
 
 // initialNamespaces are those that zarf never adopts.
@@ -61,7 +58,8 @@ func byNamespace(read func(
 				}
 			}
 			if len(packaged) > 0 {
-				all[namespace.GetName()] = packaged
+				// As in zarf, the first to describe it has its way.
+				all[namespace.GetName()] = labels.Merge(packaged, all[namespace.GetName()])
 			}
 		}
 	}
@@ -86,52 +84,18 @@ func packagedLabels(namespace *unstructured.Unstructured) map[string]string {
 	return packaged
 }
 
-func (c *Checker) detectNamespace(
-	_ context.Context, t target, live *unstructured.Unstructured,
-) (report Report, _ error) {
+// BareNamespace has only its name.
+func BareNamespace(name string) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name},
+	}}
+}
+
+func detectNamespace(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {
 	if live == nil {
 		return t.creation(), nil
 	}
-	report.Warnings = t.lackingMetadata(live, c.Ignore)
-	return report, nil
-}
-
-// lackingMetadata words the warnings for a namespace that is not labelled or annotated as the package says.
-func (t target) lackingMetadata(live *unstructured.Unstructured, ignore Rules) (warnings []string) {
-	for _, part := range []struct {
-		name, verb     string
-		packaged, have map[string]string
-	}{
-		{"labels", "label", packagedLabels(t.manifest), live.GetLabels()},
-		{"annotations", "annotate", packagedAnnotations(t.manifest), live.GetAnnotations()},
-	} {
-		var lacking []string
-		for _, key := range slices.Sorted(maps.Keys(labels.Merge(part.packaged, part.have))) {
-			want, isPackaged := part.packaged[key]
-			switch value, isSet := part.have[key]; {
-			case ignore.ignoreObject(t.ref), ignore.ignoreField(t.ref, below("/metadata/"+part.name, key)):
-			case !isPackaged && t.dropped(live, part.name, key):
-				lacking = append(lacking, key+"-")
-			case isPackaged && (!isSet || value != want) &&
-				want != redact.Placeholder && !strings.Contains(key+want, MarkerSuffix):
-				lacking = append(lacking, shell.Quote(key+"="+want))
-			}
-		}
-		if len(lacking) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s%s. Run `kubectl %s namespace %s --overwrite %s`.",
-				t.ref, lackingPart(part.name, part.verb).Says, part.verb, t.ref.Name, strings.Join(lacking, " ")))
-		}
-	}
-	return warnings
-}
-
-// dropped says of a label or an annotation that the package lacks that an earlier build of it put it there.
-func (t target) dropped(live *unstructured.Unstructured, part, key string) bool {
-	name := t.manifest.GetLabels()[cluster.PackageLabel]
-	isOwn := slices.Contains([]string{state.ZarfManagedByLabel, corev1.LabelMetadataName, helmFileNote}, key) ||
-		strings.HasPrefix(key, "zarf.dev/")
-	return name != "" && name == live.GetLabels()[cluster.PackageLabel] && !isOwn &&
-		managedBy(isZarf, live).Has(fieldpath.MakePathOrDie("metadata", part, key))
+	return Report{}, nil
 }
 
 // adoptedNamespace is what zarf makes of a namespace under take_ownership. It replaces the labels and annotations of
@@ -185,6 +149,5 @@ func (p *prediction) namespace(
 	case p.TakeOwnership && !slices.Contains(initialNamespaces, t.ref.Name):
 		return relabelling(t.ref, live, adoptedNamespace(t, live)), nil
 	}
-	report.Unapplied = t.lackingMetadata(live, p.Ignore)
 	return report, nil
 }

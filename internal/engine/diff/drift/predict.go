@@ -2,6 +2,7 @@ package drift
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +27,8 @@ type prediction struct {
 	defining definitions
 	// first says that nothing comes before the release that could add an API.
 	first bool
+	// isCertain says that no earlier task or action is left to supply anything.
+	isCertain bool
 
 	rejectionsMutex sync.Mutex
 	rejections      []rejection
@@ -38,9 +41,8 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		return nil, err
 	}
 	report := &Report{}
-	p := &prediction{
-		Checker: c, defining: definitions{}, first: unknowns.TasksHaveRun && !unknowns.Actions && len(c.predicted) == 0,
-	}
+	p := &prediction{Checker: c, defining: definitions{}, isCertain: unknowns.TasksHaveRun && !unknowns.Actions}
+	p.first = p.isCertain && len(c.predicted) == 0
 	p.defining.add(next.Objects...)
 	if c.defined == nil {
 		c.defined = definitions{}
@@ -57,6 +59,10 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 	if err != nil {
 		return nil, err
 	}
+	targets, repeated := lastOfEach(targets)
+	if base == nil && !next.ServerSide {
+		report.refuseRepeated(repeated)
+	}
 	known := make(map[kube.Ref]target, len(previous))
 	for _, t := range previous {
 		known[t.ref] = t
@@ -72,9 +78,14 @@ func (c *Checker) PredictAfter(ctx context.Context, next *kube.Release, unknowns
 		return nil, err
 	}
 
+	if err := p.rejectTogether(ctx, report, targets); err != nil {
+		return nil, err
+	}
+
 	for _, t := range targets {
 		delete(known, t.ref)
 	}
+	previous, _ = lastOfEach(previous)
 	dropped := slices.DeleteFunc(previous, func(t target) bool { return known[t.ref].manifest == nil })
 	if err := report.inspect(ctx, dropped, predictDeletion); err != nil {
 		return nil, err
@@ -150,6 +161,7 @@ func (p *prediction) update(
 ) (report Report, err error) {
 	isNew := previous.manifest == nil
 	isForeign := isNew && !t.release.Owns(live) && !p.TakeOwnership
+	report.Adopts = isNew
 	isTaken := false
 	if isForeign && p.MayTake != nil {
 		isTaken, err = p.MayTake(ctx, t.release.Key(), t.ref, live)
@@ -184,9 +196,7 @@ func (p *prediction) update(
 		report.Losses = p.fieldLosses(ctx, t, live)
 	}
 	if isTaken {
-		// On the client side, Helm changes nothing in a custom resource that it adopts.
-		isOverlooked := !t.release.ServerSide && !t.builtIn()
-		isUnfit := isOverlooked || result.refusal != nil || (len(report.Conflicts) > 0 && !p.ForceConflicts)
+		isUnfit := t.isOverlooked() || result.refusal != nil || (len(report.Conflicts) > 0 && !p.ForceConflicts)
 		report.Taken = []Taken{{Ref: t.ref, From: kube.OwnerOf(live), Unfit: isUnfit}}
 	}
 	switch {
@@ -207,10 +217,31 @@ func (p *prediction) update(
 		}
 		p.reject(rejected)
 	default:
-		report.Unapplied = t.staleFields(result.after, p.Ignore)
-		err = report.refuseBrokenRewrites(ctx, t, result)
+		if err := report.refuseBrokenRewrites(ctx, t, result); err != nil {
+			return report, err
+		}
+		left := leftByHelm{target: t, live: result.before, applied: result.after, isAdopted: isNew, isDeploying: true}
+		if left.overlooked, err = p.overlookedSince(ctx, previous, t, result); err != nil {
+			return report, err
+		}
+		err = p.mend(ctx, &report, left)
 	}
 	return report, err
+}
+
+// overlookedSince is the drift from the stored object that Helm's upgrade of it would not touch.
+func (p *prediction) overlookedSince(ctx context.Context, previous, next target, upgrade outcome) ([]edit, error) {
+	if !next.isOverlooked() || previous.resource == nil || p.Ignore.ignoreObject(next.ref) ||
+		previous.manifest.GetAPIVersion() != next.manifest.GetAPIVersion() {
+		return nil, nil
+	}
+	result, paths, err := p.driftOf(ctx, previous, upgrade.before)
+	if err != nil || result.refusal != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(overlooked(result, paths), func(e edit) bool {
+		return !reflect.DeepEqual(valueOn(previous.manifest, e.path), valueOn(next.manifest, e.path))
+	}), nil
 }
 
 func predictDeletion(_ context.Context, t target, live *unstructured.Unstructured) (Report, error) {

@@ -1,12 +1,13 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods,
+// Nothing here writes, except Repair.Apply, RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods,
 // PrepareWebhooks and UpgradeCRDs.
 package drift
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -65,9 +66,14 @@ type Conflict struct {
 	Owner string
 	// Pointer is Field as ignore_drift takes it. It is empty if the live object has nothing there.
 	Pointer string
+	// IsAdded says that the package does not set the field, and that a Repair would remove it.
+	IsAdded bool
 }
 
 func (c Conflict) String() string {
+	if c.IsAdded {
+		return fmt.Sprintf("field %s of %s is not in the package, and is owned by %q", c.Field, c.Ref, c.Owner)
+	}
 	return fmt.Sprintf("field %s of %s is owned by %q", c.Field, c.Ref, c.Owner)
 }
 
@@ -75,7 +81,7 @@ func (c Conflict) String() string {
 type Report struct {
 	Changes []Change
 	// Conflicts make a deploy fail. There are none when the Checker forces them.
-	// Ignore rules do not excuse them, as zarf applies ignored fields too.
+	// Ignore rules excuse only added fields, as zarf applies ignored ones too.
 	Conflicts []Conflict
 	// Foreign objects exist but belong to no release, or to another, which makes a deploy fail.
 	// There are none when the Checker takes ownership.
@@ -83,8 +89,12 @@ type Report struct {
 	// Refusals are whatever else is sure to make a deploy fail or do harm, each with its cause and cure.
 	Refusals []string
 	Warnings []string
-	// Unapplied warns of what the package says and even a successful deploy leaves undone. Only Predict fills it in.
-	Unapplied []string
+	// Unrepaired warns of what the package says and even a successful deploy leaves undone.
+	Unrepaired []string
+	// Repairs make the part of the Changes that Helm would not.
+	Repairs []Repair
+	// Adopts says that the release takes in an object that exists.
+	Adopts bool
 	// CRDs are those of the chart's crds folder. Only a prediction fills it in.
 	CRDs []ChartCRD
 	// Losses are for the guard to weigh. Only a prediction fills them in.
@@ -118,6 +128,9 @@ func (r *Report) Err() error {
 		if cure := howToSettle(r.Conflicts); cure != "" {
 			message += ". " + cure
 		}
+		if cure := howToKeep(r.Conflicts); cure != "" {
+			message += ". " + cure
+		}
 		problems = append(problems, errors.New(message))
 	}
 	for _, refusal := range abridge(r.Refusals) {
@@ -131,7 +144,9 @@ func (r *Report) add(other Report) {
 	r.Conflicts = append(r.Conflicts, other.Conflicts...)
 	r.Foreign = append(r.Foreign, other.Foreign...)
 	r.Refusals = append(r.Refusals, other.Refusals...)
-	r.Unapplied = append(r.Unapplied, other.Unapplied...)
+	r.Unrepaired = append(r.Unrepaired, other.Unrepaired...)
+	r.Repairs = append(r.Repairs, other.Repairs...)
+	r.Adopts = r.Adopts || other.Adopts
 	r.CRDs = append(r.CRDs, other.CRDs...)
 	r.Losses = append(r.Losses, other.Losses...)
 	r.Taken = append(r.Taken, other.Taken...)
@@ -144,6 +159,16 @@ func (r *Report) refuse(format string, args ...any) {
 
 func (r *Report) warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *Report) leave(format string, args ...any) {
+	r.Unrepaired = append(r.Unrepaired, fmt.Sprintf(format, args...))
+}
+
+// Overrule leaves out what the report would do to the objects that a later release applies again.
+func (r *Report) Overrule(isOverruled func(kube.Ref) bool) {
+	r.Changes = slices.DeleteFunc(r.Changes, func(change Change) bool { return isOverruled(change.Ref) })
+	r.Repairs = slices.DeleteFunc(r.Repairs, func(repair Repair) bool { return isOverruled(repair.Ref) })
 }
 
 func sentences[T fmt.Stringer](items []T) string {

@@ -175,7 +175,8 @@ func TestAddedByHand(t *testing.T) {
 	pod := object(t, "v1 Pod", "spec: {hostname: a, subdomain: b, ephemeralContainers: [{name: debug}], containers: [{name: a, env: [{name: A, value: x}]}]}",
 		`zarf spec containers k:{"name":"a"} name`, "zarf spec subdomain", "kubectl-edit spec subdomain", "OpenAPI-Generator spec hostname",
 		`kubectl-set spec containers k:{"name":"a"} env k:{"name":"A"} value`, `kubectl-debug/ephemeralcontainers spec ephemeralContainers k:{"name":"debug"}`)
-	assert.DeepEqual(t, addedByHand(pod), []string{"/spec/containers/0/env/0", "/spec/hostname"})
+	removals := new(Checker).additions(target{manifest: object(t, "v1 Pod", "")}, pod)
+	assert.DeepEqual(t, pointersOf(pod, removals), []string{"/spec/containers/0/env", "/spec/hostname"})
 }
 
 func TestExtendedByPlatform(t *testing.T) {

@@ -17,14 +17,19 @@ type Snapshot struct {
 	bases map[string]*kube.Release
 	live  map[kube.Ref]*unstructured.Unstructured
 	hooks liveHooks
+	// updated holds the objects that the plan updates, which a Repair may do in fields that zarf does not manage.
+	updated map[kube.Ref]bool
 }
 
 // Snapshot reads the objects that a deploy of the rendered releases may touch:
 // theirs, and those of their stored revisions.
-func (c *Checker) Snapshot(ctx context.Context, rendered ...*kube.Release) (*Snapshot, error) {
+func (c *Checker) Snapshot(ctx context.Context, planned []Change, rendered ...*kube.Release) (*Snapshot, error) {
 	snapshot := &Snapshot{
 		releases: slices.Clone(rendered), bases: map[string]*kube.Release{},
-		live: map[kube.Ref]*unstructured.Unstructured{}, hooks: liveHooks{},
+		live: map[kube.Ref]*unstructured.Unstructured{}, hooks: liveHooks{}, updated: map[kube.Ref]bool{},
+	}
+	for _, change := range planned {
+		snapshot.updated[change.Ref] = change.Action == Update
 	}
 	if c.Client == nil {
 		return snapshot, nil
@@ -102,7 +107,11 @@ func (s *Snapshot) compare(_ context.Context, t target, live *unstructured.Unstr
 	case groupKind(t.ref) == "Namespace":
 		return relabelling(t.ref, before, live), nil
 	default:
-		if paths := changedFields(before, live); len(paths) > 0 {
+		paths := changedFields(before, live)
+		if len(paths) == 0 && s.updated[t.ref] {
+			paths = differences(kube.Content(before).Object, kube.Content(live).Object, "")
+		}
+		if len(paths) > 0 {
 			report.Changes = []Change{{Ref: t.ref, Action: Update, Paths: paths, Before: before, After: live}}
 		}
 	}

@@ -14,9 +14,9 @@ import (
 func TestStaleFields(t *testing.T) {
 	const twoKeys, headless = "data: {kept: YQ==, old: Yg==}", "spec: {clusterIP: None}"
 	for name, c := range map[string]struct{ kind, manifest, live, manager, warning string }{
-		"a dropped key":            {"Secret", "stringData: {kept: a}", twoKeys, "zarf stringData kept", `--patch '{"data": {"old": null}}'`},
-		"on the client side":       {"Secret", "stringData: {kept: a}", twoKeys, "zarf data old", "stringData: old."},
-		"the last key":             {"Secret", "", "data: {old: Yg==}", "zarf type", "stringData: old."},
+		"a dropped key":            {"Secret", "stringData: {kept: a}", twoKeys, "zarf stringData kept", `{"data": {"old": null}}`},
+		"on the client side":       {"Secret", "stringData: {kept: a}", twoKeys, "zarf data old", `{"old": null}`},
+		"the last key":             {"Secret", "", "data: {old: Yg==}", "zarf type", `{"old": null}`},
 		"a blank key":              {"Secret", `stringData: {kept: a, old: ""}`, twoKeys, "zarf stringData old", ""},
 		"a controller's key":       {"Secret", "stringData: {kept: a}", twoKeys, "issuer data old", ""},
 		"applied as stringData":    {"Secret", "stringData: {kept: a}", twoKeys, "issuer stringData old", ""},
@@ -28,8 +28,14 @@ func TestStaleFields(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			manifest := object(t, "v1 "+c.kind, c.manifest)
-			warnings := target{ref: kube.RefOf(manifest), manifest: manifest}.staleFields(object(t, "v1 "+c.kind, c.live, c.manager),
-				Rules{{Paths: []string{"/data/ignored"}}})
+			stored := target{ref: kube.RefOf(manifest), manifest: manifest}
+			live, ignore := object(t, "v1 "+c.kind, c.live, c.manager), Rules{{Paths: []string{"/data/ignored"}}}
+			var report Report
+			report.noteHeadless(stored, live, ignore)
+			warnings := report.Unrepaired
+			if keys := stored.unclaimedKeys(live, ignore); len(keys) > 0 {
+				warnings = append(warnings, removalPatch(keys))
+			}
 			assert.Equal(t, len(warnings) > 0, c.warning != "", warnings)
 			assert.Assert(t, cmp.Contains(strings.Join(warnings, ""), c.warning))
 		})

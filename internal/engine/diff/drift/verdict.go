@@ -38,6 +38,8 @@ type rejection struct {
 	inexact bool
 	// validAlone says that the server would create the object, and refuses only its merge with the live one.
 	validAlone bool
+	// isForeseen says that the words are ours, as the server could not yet give them.
+	isForeseen bool
 }
 
 // circumstances are what may yet change the server's answer between the dry run and the deploy.
@@ -52,6 +54,9 @@ type circumstances struct {
 // judge adds a rejection as a refusal if the deploy is sure to meet it, and as a warning if that cannot be known.
 func (r *Report) judge(rejected rejection, before circumstances) {
 	ground, cause := groundOf(rejected.refusal), why(rejected.ref, rejected.refusal)
+	if rejected.isForeseen {
+		cause = rejected.refusal.ErrStatus.Message
+	}
 	others := slices.DeleteFunc(slices.Clone(before.changes), func(change Change) bool {
 		return change.Ref == rejected.ref
 	})

@@ -14,8 +14,13 @@ var (
 		Cure:    "Run the task again then; if it stays, see to its finalizers.",
 	}
 	addedFields = phrase.Kind{
-		Says:    " has fields that kubectl or another client added and a deploy cannot remove",
-		Heading: "objects have fields that kubectl or another client added and a deploy cannot remove",
+		Says:    " has fields that kubectl or another client added, perhaps in one of the package's actions or hooks",
+		Heading: "objects have fields that kubectl or another client added, perhaps in the package's actions or hooks",
+		Cure:    "The next deploy keeps them, or removes them under force_conflicts: true.",
+	}
+	guardingFields = phrase.Kind{
+		Says:    " has fields that kubectl or another client added, and removing them could lose data",
+		Heading: "objects have fields that kubectl or another client added, and removing them could lose data",
 		Cure:    "Remove them by hand, or list them in ignore_drift.",
 	}
 	outdatedCRD = phrase.Kind{
@@ -43,9 +48,8 @@ var (
 		Heading: "objects could not be validated, and the deploy will fail if this lasts",
 	}
 	staleKeys = phrase.Kind{
-		Says: " still has keys that the package does not, and a deploy cannot remove one that came from stringData",
-		Heading: "Secrets still have keys that the package does not, " +
-			"and a deploy cannot remove one that came from stringData",
+		Says:    " has keys that are not in the package, and whose values no Helm revision holds",
+		Heading: "Secrets have keys that are not in the package, and whose values no Helm revision holds",
 	}
 	headless = phrase.Kind{
 		Says:    " is headless, and the package's is not. A deploy cannot give it a cluster IP",
@@ -58,19 +62,17 @@ var (
 	doubtful = phrase.Kind{Says: ", the cluster would refuse", Heading: "objects would be refused"}
 )
 
-func lackingPart(part, verb string) phrase.Kind {
+func lackingPart(part string) phrase.Kind {
+	const cause = ", and the task may not change it or would replace what another has set"
 	return phrase.Kind{
-		Says: " does not have the " + part + " that the package gives it, and zarf does not " +
-			verb + " a namespace that exists",
-		Heading: "namespaces do not have the " + part +
-			" that the package gives them, and zarf does not " + verb + " a namespace that exists",
+		Says:    " does not have the " + part + " that the package gives it" + cause,
+		Heading: "namespaces do not have the " + part + " that the package gives each" + cause,
 	}
 }
 
 // GroupWarnings makes one warning of all that are of one kind, whichever releases they are about.
 func GroupWarnings(warnings []string) []string {
-	return phrase.Group(warnings, unhealthy, terminating, addedFields,
+	return phrase.Group(warnings, unhealthy, terminating, addedFields, guardingFields,
 		outdatedCRD, othersCRD, unknownKind, beyondRepair, noDryRun, notValidated,
-		staleKeys, headless, takenBack, doubtful, lackingPart("labels",
-			"label"), lackingPart("annotations", "annotate"))
+		staleKeys, headless, takenBack, doubtful, lackingPart("labels"), lackingPart("annotations"))
 }

@@ -63,12 +63,18 @@ func (r *Renderer) serve(objects []*unstructured.Unstructured) {
 		if kind == "" {
 			continue
 		}
-		replaced := func(api string) bool {
-			return strings.HasPrefix(api, group+"/") && strings.HasSuffix(api, "/"+kind)
-		}
-		r.capabilities.APIVersions = append(slices.DeleteFunc(slices.Clone(r.capabilities.APIVersions), replaced),
-			apis...)
+		others := slices.DeleteFunc(slices.Clone(r.capabilities.APIVersions), isOfKind(group, kind))
+		r.capabilities.APIVersions = slices.Concat(others, apis)
 	}
+}
+
+func (r *Renderer) servesKindOf(crd *unstructured.Unstructured) bool {
+	group, kind, _ := definedBy(crd)
+	return slices.ContainsFunc(r.capabilities.APIVersions, isOfKind(group, kind))
+}
+
+func isOfKind(group, kind string) func(api string) bool {
+	return func(api string) bool { return strings.HasPrefix(api, group+"/") && strings.HasSuffix(api, "/"+kind) }
 }
 
 // definedBy returns nothing for an object that is not a CRD.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -85,9 +86,9 @@ func (r *Renderer) dryRun(
 	if err != nil && appliesCRDs {
 		return nil, err
 	}
-	if appliesCRDs {
-		r.serve(crds)
-	}
+	r.serve(slices.DeleteFunc(slices.Clone(crds), func(crd *unstructured.Unstructured) bool {
+		return !appliesCRDs && r.servesKindOf(crd)
+	}))
 	s.helm = helmRun{
 		chart: chart, values: values, crds: crds,
 		options: past.options(from.ReleaseName), capabilities: r.capabilities.Copy(),

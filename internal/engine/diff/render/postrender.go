@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 )
 
 // postRenderer edits Helm's output as zarf's does, but only lists the namespaces that zarf's creates.
@@ -74,6 +76,10 @@ func (p *postRenderer) edit(document string) ([]byte, error) {
 	if err != nil || len(object.Object) == 0 {
 		return nil, err
 	}
+	if object.IsList() && strings.HasSuffix(object.GetKind(), "List") {
+		return nil, refuse("zarf cannot deploy a %s: it gives the list labels, which a list may not have. "+
+			"Write kind: List with apiVersion: v1, or make each item a document of its own", object.GetKind())
+	}
 	if err := p.label(object); err != nil {
 		return nil, fmt.Errorf("labelling %s: %w", kube.RefOf(object), err)
 	}
@@ -98,8 +104,7 @@ func (p *postRenderer) needNamespace(name string) {
 	if name == "" || slices.ContainsFunc(p.namespaces, named(name)) {
 		return
 	}
-	namespace := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace"}}
-	namespace.SetName(name)
+	namespace := drift.BareNamespace(name)
 	namespace.SetLabels(cluster.AdoptZarfManagedLabels(nil))
 	p.namespaces = append(p.namespaces, namespace)
 }

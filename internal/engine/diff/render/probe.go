@@ -43,10 +43,7 @@ func newProbe(run helmRun, client *kube.Client) *probe {
 	lookup := engine.NewLookupFunction(client.Config)
 	p.engine.CustomTemplateFuncs["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		found, err := lookup(apiVersion, kind, namespace, name)
-		what := "any " + kind
-		if name != "" {
-			what = kube.Ref{Kind: kind, Namespace: namespace, Name: name}.String()
-		}
+		what := kube.Lookup{Kind: kind, Namespace: namespace, Name: name}.String()
 		p.lookups = append(p.lookups, what)
 		items, isList := found["items"].([]any)
 		if apierrors.IsNotFound(err) || (err == nil && (len(found) == 0 || (isList && len(items) == 0))) {
@@ -60,15 +57,19 @@ func newProbe(run helmRun, client *kube.Client) *probe {
 func memoized(function any) any {
 	original, results := reflect.ValueOf(function), map[string][]reflect.Value{}
 	return reflect.MakeFunc(original.Type(), func(args []reflect.Value) []reflect.Value {
-		var key string
-		for _, arg := range args {
-			key += fmt.Sprintf("%v\x00", arg.Interface())
-		}
+		key := argumentsOf(args)
 		if results[key] == nil {
 			results[key] = original.Call(args)
 		}
 		return results[key]
 	}).Interface()
+}
+
+func argumentsOf(args []reflect.Value) (text string) {
+	for _, arg := range args {
+		text += fmt.Sprintf("%v\x00", arg.Interface())
+	}
+	return text
 }
 
 // render returns the text of each template, and what was asked up to the end or the failure.

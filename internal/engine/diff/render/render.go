@@ -93,6 +93,9 @@ type Release struct {
 	Capabilities kube.Capabilities
 	// SameAsDeployed says that the answers in Inputs.Capabilities would give the same render.
 	SameAsDeployed bool
+	// Steady is of a chart that may look things up. Unanswered is the same with nothing found,
+	// and is made only where Inputs.Capabilities has no lookups to go by.
+	Steady, Unanswered Steady
 }
 
 // Renderer renders the components of one deploy. Ask for them in order. It is not safe for concurrent use.
@@ -197,6 +200,7 @@ func (r *Renderer) release(ctx context.Context, s *scope, from source) (*Release
 	release.Unserved = r.unserved(s)
 	if from.isChart {
 		r.noteCapabilities(s, release)
+		r.noteLookups(s, release)
 	}
 	return release, nil
 }

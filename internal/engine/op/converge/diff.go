@@ -5,6 +5,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/outcome"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -30,7 +31,7 @@ func showDiff(
 	masker := p.Diff.Masker
 	masker.Secrets = task.Secrets
 	masker.Fields = slices.Concat(masker.Fields, sensitive)
-	diffs, err := masker.Diffs(changes)
+	diffs, err := masker.Diffs(slices.Concat(p.Steps.Changes(flow.Relabel), changes))
 	if err != nil {
 		return err
 	}

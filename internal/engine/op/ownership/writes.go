@@ -2,24 +2,21 @@ package ownership
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/retry"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 const (
-	fieldManager         = "zarf-ansible"
 	hookAnnotation       = "helm.sh/hook"
 	hookPolicyAnnotation = "helm.sh/hook-delete-policy"
 )
@@ -198,49 +195,23 @@ func annotations(changed map[string]any) map[string]any {
 	return map[string]any{"annotations": changed}
 }
 
-// editMetadata merges in what edit returns, if the object exists and that is not nil. Nobody is left owning the fields,
-// since zarf's next apply would conflict with their owner.
+// editMetadata merges in what edit returns, if the object exists and that is not nil.
 func editMetadata(
 	ctx context.Context, client *kube.Client, ref kube.Ref,
 	edit func(*unstructured.Unstructured) (map[string]any, error),
 ) error {
-	isOurs := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == fieldManager }
-	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		live, err := client.Get(ctx, ref)
-		if live == nil {
-			return err
-		}
-		metadata, err := edit(live)
-		if err == nil && metadata != nil {
-			live, err = patchMetadata(ctx, client, ref, live, metadata)
-		}
-		if err != nil || !slices.ContainsFunc(live.GetManagedFields(), isOurs) {
-			return err
-		}
-		others := slices.DeleteFunc(live.GetManagedFields(), isOurs)
-		if len(others) == 0 {
-			others = []metav1.ManagedFieldsEntry{{}} // An empty list would be ignored.
-		}
-		_, err = patchMetadata(ctx, client, ref, live, map[string]any{"managedFields": others})
-		return err
-	})
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
-}
-
-func patchMetadata(
-	ctx context.Context, client *kube.Client, ref kube.Ref, live *unstructured.Unstructured, metadata map[string]any,
-) (*unstructured.Unstructured, error) {
-	metadata["resourceVersion"] = live.GetResourceVersion()
-	patch, err := json.Marshal(map[string]any{"metadata": metadata})
-	if err != nil {
-		return nil, err
-	}
 	resource, err := client.Resource(ref)
-	if err != nil {
-		return nil, err
+	if meta.IsNoMatchError(err) {
+		return nil
+	} else if err != nil {
+		return err
 	}
-	return resource.Patch(ctx, ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+	return kube.Edit(ctx, resource, ref.Name, kube.Anonymous,
+		func(live *unstructured.Unstructured) (map[string]any, error) {
+			metadata, err := edit(live)
+			if metadata == nil {
+				return nil, err
+			}
+			return map[string]any{"metadata": metadata}, err
+		})
 }

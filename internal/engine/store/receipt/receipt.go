@@ -32,6 +32,9 @@ type Set struct {
 	Underway *Underway `json:"underway,omitempty"`
 	// Marks are those of every task since the package was first deployed.
 	Marks Marks `json:"marks,omitempty"`
+	// Additions are digests of the fields that kubectl had added to the package's objects when a deploy ended.
+	// It is nil until a deploy has noted them.
+	Additions []string `json:"additions,omitzero"`
 	// Receipts are keyed by Key.
 	Receipts map[string]*Receipt `json:"receipts"`
 

@@ -34,6 +34,11 @@ func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) err
 			return err
 		}
 	}
+	if len(request.Namespaces) > 0 {
+		if s.Relabelling, err = o.Checker().Relabel(ctx, o.Desired.Subject.Package, request.Namespaces); err != nil {
+			return err
+		}
+	}
 	if len(request.Preview) > 0 {
 		s.Preview, err = o.preview(ctx, s, o.Desired.Named(request.Preview...))
 	}

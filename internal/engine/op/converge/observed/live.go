@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
@@ -29,6 +28,7 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		names = append(names, expectation.Component)
 	}
 	objects := o.Checker()
+	objects.Own = s.OwnAdditions()
 	artifacts, err := o.reader(ctx, s, objects.Logins)
 	if err != nil {
 		return err
@@ -42,7 +42,8 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return live.inspectObjects(ctx, objects, s, expected[component.Name]) })
 		group.Go(func() (err error) {
-			live.Capabilities, err = o.CapabilityChanges(ctx, s, component, expected[component.Name].Capabilities)
+			asked := expected[component.Name].Capabilities
+			live.Capabilities, err = o.CapabilityChanges(ctx, s, component, asked, nil)
 			return err
 		})
 		if artifacts != nil {
@@ -57,12 +58,7 @@ func (l *Live) inspectObjects(
 ) (err error) {
 	for _, release := range s.Releases(expected.Component) {
 		for _, name := range expected.Namespaces[release.String()] {
-			namespace := &unstructured.Unstructured{Object: map[string]any{
-				"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name},
-			}}
-			namespace.SetLabels(expected.NamespaceLabels[name])
-			namespace.SetAnnotations(expected.NamespaceAnnotations[name])
-			release.Latest.Namespaces = append(release.Latest.Namespaces, namespace)
+			release.Latest.Namespaces = append(release.Latest.Namespaces, drift.BareNamespace(name))
 		}
 		report, err := checker.Detect(ctx, release.Latest)
 		if err != nil {

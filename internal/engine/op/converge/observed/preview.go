@@ -97,6 +97,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		return err
 	}
 	checker, supply := o.Checker(), o.Desired.Supply
+	checker.Own = s.OwnAdditions()
 	checker.Assume(supply.Changes, supply.CRDs)
 	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil, TasksHaveRun: !o.Desired.CheckMode}
 	rendered := []*kube.Release{{Objects: supply.Objects("StorageClass", "PersistentVolume")}}
@@ -169,7 +170,9 @@ func guess(ctx context.Context, checker *drift.Checker, stored, unrendered *kube
 		return nil, err
 	}
 	crds, err := checker.PredictCRDs(ctx, unrendered)
-	report.CRDs, report.Refusals, report.Unapplied = crds.CRDs, crds.Refusals, crds.Unapplied
+	report.CRDs = crds.CRDs
+	report.Refusals = crds.Refusals
+	report.Unrepaired = crds.Unrepaired
 	report.Losses = crds.Losses
 	return report, err
 }

@@ -67,9 +67,9 @@ func (o *Observer) sharedObjects(components []desired.Component, releasesOf func
 
 // dropOverruled takes out of a release's report the changes to objects that a later release applies again.
 func dropOverruled(report *drift.Report, release kube.ReleaseName, shared []SharedObject) {
-	report.Changes = slices.DeleteFunc(report.Changes, func(change drift.Change) bool {
+	report.Overrule(func(ref kube.Ref) bool {
 		return slices.ContainsFunc(shared, func(object SharedObject) bool {
-			return object.Ref == change.Ref && object.Last().Release != release
+			return object.Ref == ref && object.Last().Release != release
 		})
 	})
 }

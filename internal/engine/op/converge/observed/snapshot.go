@@ -46,6 +46,8 @@ type Snapshot struct {
 
 	// Preview is nil until it is requested.
 	Preview *Preview
+	// Relabelling is too. It says how the namespaces differ from what the package says of them.
+	Relabelling *drift.Report
 	// Places stand for this host in the keys of receipts.
 	// They are read only under prune, and Pruning only if it is requested.
 	Places  []string
@@ -75,6 +77,15 @@ func (s *Snapshot) Stored(component string) []*kube.Release {
 		}
 	}
 	return stored
+}
+
+// OwnAdditions is for a drift.Checker.
+func (s *Snapshot) OwnAdditions() drift.OwnAdditions {
+	var stored []*kube.Release
+	for name := range s.Components {
+		stored = append(stored, s.Stored(name)...)
+	}
+	return s.Contents.OwnAdditions(stored...)
 }
 
 // ReceiptKey names one of a component's receipts: the cluster's, or this host's.
@@ -218,23 +229,22 @@ type Request struct {
 	Reads, Candidates []string
 	Live              []Expectation
 	// Preview lists the components that would deploy.
-	Preview []string
-	Pruning []Dropped
+	Preview    []string
+	Pruning    []Dropped
+	Namespaces []drift.DescribedNamespace
 }
 
 // Empty reports whether nothing is asked for.
 func (r Request) Empty() bool {
-	return len(r.Reads)+len(r.Candidates)+len(r.Live)+len(r.Preview)+len(r.Pruning) == 0
+	return len(r.Reads)+len(r.Candidates)+len(r.Live)+len(r.Preview)+len(r.Pruning)+len(r.Namespaces) == 0
 }
 
 // Expectation is what a converged component has beside the objects that Helm stores.
 type Expectation struct {
 	Component string
 	// These are as in a receipt.
-	Capabilities         map[string]kube.Capabilities
-	CRDs                 map[string]drift.Fingerprints
-	Namespaces           map[string][]string
-	NamespaceLabels      map[string]map[string]string
-	NamespaceAnnotations map[string]map[string]string
-	Files                []drift.File
+	Capabilities map[string]kube.Capabilities
+	CRDs         map[string]drift.Fingerprints
+	Namespaces   map[string][]string
+	Files        []drift.File
 }

@@ -101,7 +101,7 @@ func Apply(
 func (r *results) attempt(ctx context.Context, step flow.Step) (err error) {
 	var before *drift.Snapshot
 	if r.Task.WantDiff {
-		before, err = r.Checker().Snapshot(ctx, r.plan.Diff.Releases...)
+		before, err = r.Checker().Snapshot(ctx, r.plan.Diff.Changes, r.plan.Diff.Releases...)
 		if err != nil {
 			return err
 		}

@@ -10,14 +10,15 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 )
 
-// learnCapabilities takes in the APIs that the run itself has brought, so that the next run need not render to see that
-// they change nothing.
+// learnCapabilities takes in the APIs and objects that the run itself has brought, so that the next run need not render
+// to see that they change nothing.
 func (out *Outcome) learnCapabilities(ctx context.Context, o *observed.Observer, seen *observed.Snapshot) {
 	out.Capabilities = map[string]map[string]kube.Capabilities{}
 	for _, component := range o.Desired.Named(out.Finished...) {
-		asked := seen.Preview.Components[component.Name].Capabilities()
+		previewed := seen.Preview.Components[component.Name].Rendering
+		asked := previewed.Capabilities()
 		// The preview's answers are safe to keep, so the next run can try again.
-		changes, _ := o.CapabilityChanges(ctx, out.After, component, asked)
+		changes, _ := o.CapabilityChanges(ctx, out.After, component, asked, previewed)
 		for _, change := range changes {
 			if change.Matters {
 				o.Task.Warn("the next run will deploy component %s again: "+

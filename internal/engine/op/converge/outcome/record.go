@@ -97,6 +97,9 @@ func (r *results) commit(ctx context.Context) error {
 	out.learnCapabilities(ctx, o, seen)
 	after.Contents = out.contents(o.Desired, seen, p)
 	r.noteMarks(after.Receipts)
+	if err := r.noteAdditions(ctx, after); err != nil {
+		return err
+	}
 	if len(out.Finished) > 0 {
 		if err := r.ensurePullSecrets(ctx, after); err != nil {
 			return err

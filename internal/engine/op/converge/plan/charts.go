@@ -54,13 +54,14 @@ func (p *Plan) checkRenders(
 	return warnings
 }
 
-// addCapabilities makes a cause of each new answer that changes a render. The others are only noted in the receipt.
+// addCapabilities makes a cause of each new answer that changes a render. The others are only noted in the receipt,
+// unless they are a lookup's, whose answer may differ on every run.
 func (s *status) addCapabilities(changes []observed.CapabilityChange) {
 	for _, change := range changes {
 		if change.Matters {
 			s.causes = append(s.causes, because(reasonInput, "%s, which the chart of Helm release %s asks about",
 				strings.Join(phrase.Abridge(change.Details, 5), ", "), change.Release)...)
-		} else {
+		} else if !change.OnlyLookups {
 			s.newAnswers = append(s.newAnswers, change)
 		}
 	}

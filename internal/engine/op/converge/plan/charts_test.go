@@ -78,9 +78,9 @@ func TestANewAnswerDeploysOnlyIfItChangesTheRender(t *testing.T) {
 
 func TestStaleCRDs(t *testing.T) {
 	check(t, map[string]rule{
-		"a deploy leaves it stale": {edit: deployingB(func(w *world) { w.dryRun("b").Unapplied = []string{"Set upgrade_crds"} }), deploy: "b", warning: "upgrade_crds"},
+		"a deploy leaves it stale": {edit: deployingB(func(w *world) { w.dryRun("b").Unrepaired = []string{"Set upgrade_crds"} }), deploy: "b", warning: "upgrade_crds"},
 		"also if it cannot be rendered": {edit: deployingB(func(w *world) {
-			w.dryRun("b").Unapplied = []string{"Set upgrade_crds"}
+			w.dryRun("b").Unrepaired = []string{"Set upgrade_crds"}
 			w.rendered["b"].StoredReports, w.rendered["b"].Reports = w.rendered["b"].Reports, nil
 		}), deploy: "b", warning: "upgrade_crds"},
 	})

@@ -52,7 +52,11 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 		}
 		// A real deploy may well cure what was found before it.
 		if causes[name] == nil || want.CheckMode {
-			p.warnAll(found.warnings)
+			p.warnAll(slices.Concat(found.warnings, found.unrepaired))
+		}
+		// For one that deploys, its preview says what will remain.
+		if causes[name] == nil {
+			p.leaveUnrepaired(found.unrepaired)
 		}
 		for _, secret := range found.pullSecrets {
 			if !slices.Contains(p.PullSecrets, secret) {

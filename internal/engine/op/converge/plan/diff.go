@@ -80,7 +80,7 @@ func (p *Plan) objectChanges(seen *observed.Snapshot) map[kube.ReleaseName][]dri
 			if listed[change.Ref] != change.Action &&
 				(change.Action != drift.Delete || !p.Ownership.Keeps(change.Ref)) {
 				listed[change.Ref] = change.Action
-				changes[release] = append(changes[release], change)
+				changes[release] = append(changes[release], p.asDescribed(change))
 			}
 		}
 	}

@@ -56,13 +56,16 @@ type Plan struct {
 	Unrepaired []string
 	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
 	Opaque []string
+
+	namespaces  map[string]describedNamespace
+	relabelling flow.Sequence
 }
 
 // For makes the plan. If it is Incomplete, add its Request to the snapshot and call For again.
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
 	for _, stage := range []func(*desired.Desired, *observed.Snapshot){
-		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planPrune, p.planMarks, p.describe,
+		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planNamespaces, p.planPrune, p.planMarks, p.describe,
 	} {
 		stage(want, seen)
 		if p.Refusal != nil {
@@ -74,6 +77,7 @@ func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 		}
 	}
 	p.Warnings = artifact.GroupWarnings(drift.GroupWarnings(p.Warnings))
+	p.Unrepaired = artifact.GroupWarnings(drift.GroupWarnings(p.Unrepaired))
 	return p
 }
 

@@ -54,7 +54,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 						(&drift.Report{Foreign: report.Foreign}).Err().Error()+".")
 				}
 			}
-			p.leaveUnrepaired(prediction.Report(release).Unapplied)
+			p.leaveUnrepaired(prediction.Report(release).Unrepaired)
 			p.checkObstacles(component, prediction.Report(release))
 			p.checkLosses(want, seen, prediction.Report(release).Losses)
 		}

@@ -37,6 +37,7 @@ func because(reason, format string, args ...any) []cause {
 type status struct {
 	causes      []cause
 	warnings    []string
+	unrepaired  []string
 	pullSecrets []drift.PullSecret
 	newAnswers  []observed.CapabilityChange
 	// adopted is the rendering that it matches, if it has no receipt.
@@ -58,8 +59,6 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 	if slices.ContainsFunc(keys, func(key observed.ReceiptKey) bool { return seen.Receipt(key.Key) != nil }) {
 		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
-			expected.NamespaceLabels = seen.Receipt(keys[0].Key).NamespaceLabels
-			expected.NamespaceAnnotations = seen.Receipt(keys[0].Key).NamespaceAnnotations
 			expected.Capabilities = seen.Receipt(keys[0].Key).Capabilities
 			expected.CRDs = seen.Receipt(keys[0].Key).CRDs
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
@@ -71,9 +70,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
 			expected.Namespaces = s.adopted.Namespaces()
-			expected.NamespaceLabels = s.adopted.NamespaceLabels
 			expected.Files = s.adopted.Files
-			expected.NamespaceAnnotations = s.adopted.NamespaceAnnotations
 			expected.CRDs = s.adopted.CRDs
 		}
 	}
@@ -100,6 +97,7 @@ func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal er
 			s.causes = append(s.causes, because(reasonDrift, "%s", change)...)
 		}
 		s.warnings = append(s.warnings, report.Warnings...)
+		s.unrepaired = append(s.unrepaired, report.Unrepaired...)
 	}
 	for _, detail := range live.AlteredFiles {
 		s.causes = append(s.causes, because(reasonFile, "%s", detail)...)
@@ -108,11 +106,11 @@ func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal er
 		if finding.Repairable {
 			s.causes = append(s.causes, because(string(finding.Kind), "%s", finding.Detail)...)
 		} else {
-			s.warnings = append(s.warnings, finding.Detail)
+			s.unrepaired = append(s.unrepaired, finding.Detail)
 		}
 	}
 	for _, need := range live.Unpackaged {
-		s.warnings = append(s.warnings, need.Describe(want.Definition.Build.DifferentialPackageVersion))
+		s.unrepaired = append(s.unrepaired, need.Describe(want.Definition.Build.DifferentialPackageVersion))
 	}
 	s.pullSecrets = live.PullSecrets
 	// An init deploys the servers themselves, and so may be the cure.

@@ -18,7 +18,7 @@ import (
 
 // steps puts what has been decided in the order in which it is written.
 func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequence {
-	var steps flow.Sequence
+	steps := slices.Clone(p.relabelling)
 	if len(p.Layers) > 0 {
 		steps = append(steps, p.layersStep())
 	}

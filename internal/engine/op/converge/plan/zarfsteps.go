@@ -1,13 +1,10 @@
 package plan
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
@@ -53,7 +50,7 @@ func (p *Plan) componentSteps(want *desired.Desired, seen *observed.Snapshot) fl
 			if seen.HasCluster {
 				operation := receipt.HelmOperation{Revision: revisions[release.ReleaseName]}
 				helm.Steps = append(helm.Steps, store.HelmNoteStep(want.Subject, release.String(), operation))
-				helm.Steps = append(helm.Steps, beforeHelm(release, seen.Preview.Components[component.Name], i)...)
+				helm.Steps = append(helm.Steps, p.beforeHelm(release, seen.Preview.Components[component.Name], i)...)
 			}
 			if revisions[release.ReleaseName] > 1 {
 				helm.Kind = flow.Upgrade
@@ -90,7 +87,7 @@ func (p *Plan) componentStep(component desired.Component) flow.Step {
 }
 
 // beforeHelm prepares for the release at this place among its component's.
-func beforeHelm(release observed.Release, prediction *observed.Prediction, place int) flow.Sequence {
+func (p *Plan) beforeHelm(release observed.Release, prediction *observed.Prediction, place int) flow.Sequence {
 	var revisions []*kube.Release
 	if release.Latest != nil {
 		revisions = append(revisions, release.Latest)
@@ -98,11 +95,11 @@ func beforeHelm(release observed.Release, prediction *observed.Prediction, place
 	if place < len(prediction.Releases) && !prediction.Releases[place].Unrendered {
 		revisions = append(revisions, &prediction.Releases[place].Release.Release)
 	}
-	steps := flow.Sequence(flow.ManagedFieldsSteps(revisions...))
-	for _, change := range prediction.Report(release.ReleaseName).Changes {
-		isNew := change.Ref == kube.Ref{Kind: "Namespace", Name: change.Ref.Name} && change.Action == drift.Create
-		if isNew && change.After != nil && !render.HasMarker(fmt.Sprint(change.After.Object)) {
-			steps = append(steps, flow.CreateNamespaceStep(change.After))
+	report := prediction.Report(release.ReleaseName)
+	steps := append(flow.RepairSteps(report), flow.ManagedFieldsSteps(revisions...)...)
+	for _, change := range report.Changes {
+		if isNewNamespace(change) {
+			steps = append(steps, flow.CreateNamespaceStep(p.asDescribed(change).After))
 		}
 	}
 	return steps

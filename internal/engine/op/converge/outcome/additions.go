@@ -1,0 +1,41 @@
+package outcome
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+)
+
+// noteAdditions takes what kubectl has added by the end of a deploy for the work of its actions and hooks, or for
+// a part of what it adopted. Any other addition has been refused or removed before it began.
+func (r *results) noteAdditions(ctx context.Context, after *observed.Snapshot) error {
+	if len(r.out.Started) == 0 || r.Client == nil {
+		return nil
+	}
+	stored := slices.Collect(maps.Values(latestRevisions(after)))
+	known := append([]string{}, after.Receipts.Additions...)
+	if after.MayRunKubectl(stored...) || r.adopts() {
+		found, err := drift.Additions(ctx, r.Client, stored...)
+		if err != nil {
+			return err
+		}
+		known = append(known, found...)
+	}
+	slices.Sort(known)
+	after.Receipts.Additions = slices.Compact(known)
+	return nil
+}
+
+// adopts is also true where a release could not be rendered.
+func (r *results) adopts() bool {
+	return slices.ContainsFunc(r.Desired.Named(r.plan.Deploy...), func(component desired.Component) bool {
+		return slices.ContainsFunc(r.seen.Releases(component.Name), func(release observed.Release) bool {
+			report := r.seen.Preview.Components[component.Name].Reports[release.ReleaseName]
+			return report == nil || report.Adopts
+		})
+	})
+}
