@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -33,6 +34,10 @@ type Command struct {
 	MayCreateCluster bool
 	// NoCluster keeps zarf from every cluster, and leaves the task's kubeconfig unread.
 	NoCluster bool
+	// Timeout bounds each wait that zarf does not. If it is zero that is zarf's default, and actions have no limit.
+	Timeout time.Duration
+	// InjectsData says that a component has data injections.
+	InjectsData bool
 
 	words         []string
 	passed, shown arguments

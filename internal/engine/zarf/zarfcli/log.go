@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/shared/progress"
@@ -28,6 +29,7 @@ type logReader struct {
 	command    *Command
 	progress   *progress.Reporter
 	transcript transcript
+	watchdog   *watchdog
 	// turns is nil where no child waits for an answer.
 	turns *turns
 
@@ -51,6 +53,7 @@ func newLogReader(task *module.Task, command *Command) *logReader {
 	l := &logReader{command: command, progress: task.Progress, transcript: transcript{
 		log: task.Log, secrets: task.Secrets, generatesSecrets: slices.Contains(command.words, "init"),
 	}}
+	l.watchdog = newWatchdog(command.Timeout, time.Now())
 	if command.SecretiveFromStart != "" {
 		l.transcript.withholdFrom(command.SecretiveFromStart)
 	}
@@ -60,7 +63,8 @@ func newLogReader(task *module.Task, command *Command) *logReader {
 type record struct {
 	Level, Msg                  string
 	Name, Component, Cmd, Chart string
-	Repo                        string
+	Repo, Timeout               string
+	Target                      injectionTarget
 }
 
 func (l *logReader) Write(data []byte) (int, error) {
@@ -97,6 +101,7 @@ func (l *logReader) line(line string) {
 		l.transcript.output("", true)
 	}
 	l.transcript.record(entry, logged)
+	l.watchdog.note(entry, time.Now())
 	switch entry.Level {
 	case "ERROR":
 		l.lastError = entry.Msg
@@ -105,7 +110,7 @@ func (l *logReader) line(line string) {
 		l.follow(entry)
 	}
 	if l.turns != nil && AwaitsTurn([]byte(logged)) {
-		l.turns.take(l.started, entry.Msg == helmStep+"rollback")
+		l.watchdog.during(func() { l.turns.take(l.started, entry.Msg == helmStep+"rollback") })
 	}
 }
 
@@ -172,14 +177,19 @@ func (l *logReader) failure(exit error) error {
 	if message == "" {
 		message = fmt.Sprintf("it ended with no message (%v); if it was killed, check the host's free memory", exit)
 	}
-	switch secretive := l.transcript.secretive; {
-	case secretive != "" && l.lastError != "":
+	if secretive := l.transcript.secretive; secretive != "" && l.lastError != "" {
 		return fmt.Errorf("zarf failed: %s\nFurther details and the output of actions are withheld, "+
 			"because component %s sets a sensitive "+
 			"variable or value from an action. To see them, run the result's zarf.command by hand",
 			strings.TrimRight(zarfsOwnWords.FindString(message), ": "), secretive)
-	case secretive == "" && len(l.output) > 0:
-		return fmt.Errorf("zarf failed: %s\nIts last output:\n%s", message, strings.Join(l.output, "\n"))
 	}
-	return fmt.Errorf("zarf failed: %s", message)
+	return fmt.Errorf("zarf failed: %s%s", message, l.lastOutput())
+}
+
+// lastOutput is that of a crash, or of the action that did not succeed, unless it may hold an unknown secret.
+func (l *logReader) lastOutput() string {
+	if l.transcript.secretive != "" || len(l.output) == 0 {
+		return ""
+	}
+	return "\nIts last output:\n" + strings.Join(l.output, "\n")
 }

@@ -76,7 +76,8 @@ func TestZarfStillSaysWhatWeRead(t *testing.T) {
 	// Each of these is counted, or marks one moment, so a second place that logs it would mislead.
 	for record, keys := range map[string]string{
 		"Info " + ComponentStep: "name", "Info " + skippedStep: "component", "Info " + injectorStep: "",
-		"Info " + ActionStep: "cmd", "Info " + actionDone: "cmd",
+		"Info " + ActionStep: "cmd", "Info " + actionDone: "cmd", "Info " + limitedTry: "cmd timeout",
+		"Debug " + podSearch: "count target", "Debug " + waitActionDone: "duration", "Debug " + injectorStopping: "", "Debug " + injectorStopped: "duration",
 		"Info " + helmStep + "install": "chart", "Info " + helmStep + "upgrade": "chart", "Info " + helmStep + "rollback": "chart",
 	} {
 		if assert.Check(t, cmp.Len(zarf.records[record], 1), record) {
@@ -86,7 +87,7 @@ func TestZarfStillSaysWhatWeRead(t *testing.T) {
 	operations := slices.DeleteFunc(slices.Clone(zarf.texts), func(text string) bool { return !strings.HasPrefix(text, helmStep) })
 	assert.Check(t, cmp.Len(operations, 3))
 
-	for _, start := range []string{configNotice, RemovalAdvice, ImagesFailure, ReposFailure} {
+	for _, start := range []string{"%d seconds", configNotice, RemovalAdvice, ImagesFailure, ReposFailure} {
 		assert.Check(t, slices.ContainsFunc(zarf.texts, func(text string) bool { return strings.HasPrefix(text, start) }), start)
 	}
 	fill := strings.NewReplacer("%q", `"web"`, "%d", "3", "%w", "")

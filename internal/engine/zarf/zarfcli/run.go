@@ -24,6 +24,8 @@ import (
 const (
 	// ChildVariable is set for the child that Run starts, but not for the `./zarf` of a package's action.
 	ChildVariable = "ZARF_ANSIBLE_CHILD"
+	// NoDetail is the value of ChildVariable for a child that is to drop the records of which IsDetail is true.
+	NoDetail = "no-detail"
 	// LifelineDescriptor gives a byte for each turn that the module has taken, and ends when the module is gone.
 	LifelineDescriptor = 3
 	// LogMarker starts each of zarf's log records, which share a pipe with the output of actions to keep their order.
@@ -44,6 +46,8 @@ type Outcome struct {
 
 // Run runs the command to its end, and reports its steps as progress. The child gets the task's kubeconfig, if any.
 func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	child, err := command.child(ctx, task)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("cannot prepare zarf's run: %w", err)
@@ -65,13 +69,28 @@ func Run(ctx context.Context, task *module.Task, command *Command) (Outcome, err
 		time.AfterFunc(rollbackGrace, func() { _ = proctree.KillChild(child.Process) })
 		return child.Process.Signal(syscall.SIGINT)
 	}
-	err = child.Run()
+	if err := child.Start(); err != nil {
+		return Outcome{}, fmt.Errorf("cannot start zarf: %w", err)
+	}
+	overdue := make(chan error, 1)
+	go func() {
+		cause := log.watchdog.guard(ctx, child.Process.Pid)
+		stop(cause)
+		overdue <- cause
+	}()
+	err = child.Wait()
+	stop(nil)
+	stopped := <-overdue
 	task.Progress.Component(0, 0, "")
-	if child.ProcessState != nil && child.ProcessState.Success() {
+	if stopped == nil && child.ProcessState != nil && child.ProcessState.Success() {
 		return Outcome{Started: log.started, Finished: log.started}, nil
 	}
 	finished := log.started[:max(0, len(log.started)-1)]
-	return Outcome{Started: log.started, Finished: finished}, cmp.Or(log.turns.err, log.failure(err))
+	failure := fmt.Errorf("%w%s", log.failure(err), log.watchdog.cause())
+	if stopped != nil {
+		failure = fmt.Errorf("%w%s", stopped, log.lastOutput())
+	}
+	return Outcome{Started: log.started, Finished: finished}, cmp.Or(log.turns.err, failure)
 }
 
 func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, error) {
@@ -81,9 +100,13 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	}
 	programs, scratch, config := filepath.Join(folder,
 		"bin"), filepath.Join(folder, "tmp"), filepath.Join(folder, "config.json")
-	level := "info" // Progress needs these records, whatever the log takes.
-	if task.Log.Wants(slog.LevelDebug) {
+	// Progress and the watchdog need their records, whatever the log takes.
+	level, mark := "info", "1"
+	switch {
+	case task.Log.Wants(slog.LevelDebug):
 		level = "debug"
+	case c.InjectsData, slices.Contains(c.words, "init"):
+		level, mark = "debug", NoDetail
 	}
 	args := slices.Concat(
 		[]string{"--log-format=json", "--log-level=" + level, "--no-color=true", "--tmpdir=" + scratch}, c.Argv())
@@ -108,7 +131,7 @@ func (c *Command) child(ctx context.Context, task *module.Task) (*exec.Cmd, erro
 	child.Env = append(slices.DeleteFunc(child.Env, func(entry string) bool {
 		return strings.HasPrefix(entry, "ZARF_")
 	}),
-		ChildVariable+"=1", "ZARF_CONFIG="+config, "TMPDIR="+scratch,
+		ChildVariable+"="+mark, "ZARF_CONFIG="+config, "TMPDIR="+scratch,
 		"KUBECONFIG="+clusterFile, "KUBECACHEDIR="+filepath.Join(folder, "kube-cache"),
 		"PATH="+programs+string(os.PathListSeparator)+task.Env.Get("PATH"))
 	for name, value := range c.env {

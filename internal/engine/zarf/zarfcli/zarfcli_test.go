@@ -62,7 +62,7 @@ func logged(level, message, attributes string) string {
 
 func failureOf(t *testing.T, command *Command, output string) string {
 	t.Helper()
-	log := &logReader{command: command}
+	log := &logReader{command: command, watchdog: newWatchdog(0, time.Now())}
 	for i := range len(output) { // Pipes deliver any pieces.
 		_, err := log.Write([]byte{output[i]})
 		assert.NilError(t, err)

@@ -89,7 +89,7 @@ func execute(ctx context.Context, isChild bool) error {
 
 func becomeChild() error {
 	answers := make(answerChannel)
-	logger.DestinationDefault = markedLog{answers}
+	logger.DestinationDefault = markedLog{answers, os.Getenv(zarfcli.ChildVariable) == zarfcli.NoDetail}
 	proctree.AdoptOrphans()
 	syscall.CloseOnExec(zarfcli.LifelineDescriptor)
 	go func() {
@@ -115,10 +115,14 @@ func (c answerChannel) Write(answers []byte) (int, error) {
 
 // markedLog also gives the module its turns. zarf logs each Helm operation before it begins, and has no other hook.
 type markedLog struct {
-	answers answerChannel
+	answers     answerChannel
+	dropsDetail bool
 }
 
 func (l markedLog) Write(record []byte) (int, error) {
+	if l.dropsDetail && zarfcli.IsDetail(record) {
+		return len(record), nil
+	}
 	if !zarfcli.AwaitsTurn(record) {
 		_, err := os.Stderr.WriteString(zarfcli.LogMarker + string(record))
 		return len(record), err

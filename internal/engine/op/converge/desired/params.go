@@ -27,7 +27,7 @@ type Params struct {
 	SkipValuesSchemaValidation *bool                 `param:"skip_values_schema_validation" flag:"skip-values-schema-validation" doc:"Do not check the values against the package's schema."`
 	TakeOwnership              *bool                 `param:"take_ownership" flag:"take-ownership" doc:"Adopt objects that exist already and belong to no release of this package."`
 	ForceConflicts             *bool                 `param:"force_conflicts" flag:"force-conflicts" doc:"Take back fields that someone else now owns, as after kubectl edit or kubectl scale. Without it, such a field fails the task before anything is written."`
-	Timeout                    time.Duration         `param:"timeout" flag:"timeout" doc:"How long each Helm operation and health check may take: seconds, or a duration such as 30m. Unset, 15m."`
+	Timeout                    time.Duration         `param:"timeout" flag:"timeout" doc:"How long each Helm operation, health check and other wait may take, and each action that has no maxTotalSeconds: seconds, or a duration such as 30m. Unset, 15m, and no limit for actions. A transfer goes on for as long as it moves."`
 	Retries                    *int                  `param:"retries" flag:"retries" doc:"How many times a push of images or repositories is tried. Unset, 3."`
 
 	Outputs            []string `param:"outputs" doc:"The variables to return in zarf.outputs, those that actions set included. What an action sets is stored for later runs, and asking for it the first time is a reason to deploy."`

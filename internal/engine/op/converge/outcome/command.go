@@ -14,6 +14,8 @@ import (
 // narrow has zarf run the planned components and no other.
 func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
 	command.Components = deploy
+	command.Timeout = want.Params.Timeout
+	command.InjectsData = slices.ContainsFunc(want.Named(deploy...), injectsData)
 	command.MayCreateCluster = !want.NeedsCluster()
 	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
 	available, err := pkg.Filter(filters.Empty())
@@ -39,6 +41,8 @@ func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired
 	command.PassFlag("components", zarfcli.Components(request).String())
 	return nil
 }
+
+func injectsData(component desired.Component) bool { return len(component.DataInjections) > 0 }
 
 // hasActions counts waits too, which may ask a cluster.
 func hasActions(component desired.Component) bool {

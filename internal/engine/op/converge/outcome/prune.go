@@ -121,6 +121,7 @@ func (r *run) removeWithActions(ctx context.Context, part plan.PrunePart) (err e
 	}
 	command := zarfcli.New("package", "remove")
 	command.Arg(want.Subject.Package)
+	command.Timeout = want.Params.Timeout
 	if want.Params.Sensitive().SetByRemoval(part.Component) {
 		command.SecretiveFromStart = part.Component.Name
 	}
