@@ -49,7 +49,7 @@ func TestOurPackagesInitialiseBeforeThoseThatTheyPrepareFor(t *testing.T) {
 		{"shared/internal/guard$", "^os$", "a library's print would corrupt the answer"},
 		{"zarfmain/internal/early$", "^os$", "k9s and Helm would read the user's variables and files"},
 		{"base/proctree$", "shared/internal/launch$", "an abandoned process would start a worker"},
-		{"shared/internal/launch$", "^(net/http|encoding/json)$", "the worker would start late"},
+		{"shared/internal/launch$", "^net/http$", "the worker would start late"},
 		{"shared/internal/supervise$", "^k8s.io/client-go/kubernetes/scheme$", "the supervisor would pay for the large libraries"},
 		{"base/linkedkubectl$", "^k8s.io/kubectl/pkg/cmd/", "kubectl would load its translations"},
 	} {

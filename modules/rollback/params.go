@@ -26,7 +26,7 @@ type parameters struct {
 	ToIdentity string `param:"to_identity" doc:"Return to the last deploy of this build that succeeded: its identity from the history, or at least the first 8 digits."`
 	ToNumber   *int   `param:"to_number" doc:"Return to the deploy with this number in the history, as when only a variable has changed since."`
 
-	Timeout        time.Duration `param:"timeout" doc:"How long the rollback of each Helm release may take: seconds, or a duration such as 30m. Unset, 15m."`
+	Timeout        time.Duration `param:"timeout" doc:"How long the rollback of each Helm release may take, and then each wait for its objects and for health checks: seconds, or a duration such as 30m. Unset, 15m."`
 	ForceConflicts bool          `param:"force_conflicts" default:"false" doc:"Take back fields that someone else now owns, as after kubectl edit. Without it, such a field fails the task before anything is written."`
 	TakeOwnership  bool          `param:"take_ownership" default:"false" doc:"Take back objects of that deploy that now belong to another package, or to none."`
 	RecoverPending bool          `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be rolled back. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`

@@ -35,6 +35,9 @@ const (
 	PreparePods      Kind = "prepare-pods"
 	RepairPods       Kind = "repair-pods"
 	PrepareWebhooks  Kind = "prepare-webhooks"
+	ReplacePods      Kind = "replace-pods"
+	// Wait writes nothing, so it has no targets and is not listed.
+	Wait Kind = "wait"
 )
 
 // The kinds that the guard adds, to keep an object from being deleted or to delete it later.

@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
 )
 
 // limit keeps a failure's message readable.
@@ -32,9 +35,18 @@ func Pods(ctx context.Context, client kubernetes.Interface, namespaces ...string
 	return sentences[:min(len(sentences), limit)], nil
 }
 
+// InTheCluster adds the causes to a failure.
+func InTheCluster(failure error, causes []string) error {
+	if len(causes) == 0 {
+		return failure
+	}
+	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
+}
+
 // scene is what one namespace, and the cluster around it, looks like.
 type scene struct {
 	pods     []corev1.Pod
+	sets     []appsv1.StatefulSet
 	claims   []corev1.PersistentVolumeClaim
 	warnings []corev1.Event
 	storage  storage
@@ -43,13 +55,16 @@ type scene struct {
 	logs map[types.UID]lastLog
 }
 
-// observe does without the events and the claims if it may not read them.
+// observe does without the StatefulSets, the events and the claims if it may not read them.
 func observe(ctx context.Context, client kubernetes.Interface, namespace string) (seen scene, _ error) {
 	pods, err := client.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return seen, err
 	}
 	seen.pods = pods.Items
+	if sets, err := client.AppsV1().StatefulSets(namespace).List(ctx, metav1.ListOptions{}); err == nil {
+		seen.sets = sets.Items
+	}
 	if events, err := client.CoreV1().Events(namespace).
 		List(ctx, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}); err == nil {
 		seen.warnings = events.Items
@@ -74,6 +89,13 @@ func (s scene) explain() []string {
 		if sentence := s.explainClaim(claim); sentence != "" {
 			blocked[claim.Name] = true
 			sentences = append(sentences, sentence)
+		}
+	}
+	for _, set := range s.sets {
+		for _, pod := range stuckpods.Among(s.pods, &set) {
+			if !s.gone[pod.UID] {
+				sentences = append(sentences, pod.Advice())
+			}
 		}
 	}
 	told := map[string]bool{}

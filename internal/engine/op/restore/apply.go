@@ -6,6 +6,8 @@ import (
 	"maps"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/health"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
@@ -30,14 +32,26 @@ type Run struct {
 	Reached *history.Point
 
 	runner *flow.Runner
+	waiter *health.Waiter
 }
 
 // Apply takes the plan's steps. The caller gives the hands for any that it has added.
 func (r *Run) Apply(more map[flow.Kind]flow.Hand) error {
-	hands := map[flow.Kind]flow.Hand{flow.Begin: r.begin, flow.Note: r.note, flow.Retag: r.retag, flow.Record: r.record}
+	ctx := r.Lock.Context
+	r.waiter = health.NewWaiter(ctx, r.Store.Client, r.Plan.goals())
+	defer r.waiter.Stop()
+	// The revisions may hold what an action set, which no later run knows to mask.
+	r.waiter.Terse = true
+	replacer := stuckpods.Start(ctx, r.Store.Client, r.Task.Warn)
+	hands := map[flow.Kind]flow.Hand{
+		flow.Begin: r.begin, flow.Note: r.note, flow.Retag: r.retag, flow.Record: r.record,
+		flow.Wait: r.wait, flow.ReplacePods: flow.ReplacePodsHand(replacer),
+	}
 	maps.Copy(hands, more)
 	r.runner = &flow.Runner{Task: r.Task, Lock: r.Lock, Client: r.Store.Client, Hands: hands}
-	return r.runner.Run(r.Lock.Context, r.Plan.Steps...)
+	err := r.runner.Run(ctx, r.Plan.Steps...)
+	replacer.Finish()
+	return r.diagnosed(ctx, err)
 }
 
 // HasDone reports whether the release with this Key has been rolled back or uninstalled.

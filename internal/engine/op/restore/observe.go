@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/helm"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
@@ -39,6 +40,8 @@ type Request struct {
 type Undo struct {
 	// Components are those that it set out to deploy, and Installed the releases that were new, by their Key.
 	Components, Installed []string
+	// Started are those of the components that zarf began.
+	Started []string
 	// Unfinished are the keys of the receipts that stay void.
 	Unfinished []string
 	// Existed matches the objects that may have been there before it. None of them is deleted.
@@ -77,11 +80,14 @@ type Release struct {
 	// Report is the rollback's dry run, or the drift of a current release. It is nil in an undo.
 	Report *drift.Report
 	// Losses are what the rollback's CRDs would take from custom resources.
-	Losses []drift.FieldLoss
+	Losses  []drift.FieldLoss
+	Staying []StayingCRD
+	// IsUnproven says that a run has failed since, and that the Job of a health check may have failed and gone.
+	IsUnproven bool
 }
 
 func (r Release) needsRollback() bool {
-	return r.Target != nil && (!r.IsCurrent || (r.Report != nil && len(r.Report.Changes) > 0))
+	return r.Target != nil && (!r.IsCurrent || r.IsUnproven || (r.Report != nil && len(r.Report.Changes) > 0))
 }
 
 // Observe only reads. The client is nil for a package with no cluster, and the registry where nothing is pushed.
@@ -103,8 +109,14 @@ func Observe(
 	for i := range seen.Releases {
 		release := &seen.Releases[i]
 		if release.Target != nil && request.Undo == nil {
+			release.IsUnproven = seen.Unfinished() && hasExpiringCheck(request.Point, *release)
 			later := targetsOf(seen.Releases[i+1:])
 			if err := release.dryRun(ctx, checker, ownership.HeldBy(later...)); err != nil {
+				return fmt.Errorf("component %s: %w", release.Component, err)
+			}
+		}
+		if release.needsRollback() && request.Undo != nil {
+			if err := release.findStayingCRDs(ctx, client); err != nil {
 				return fmt.Errorf("component %s: %w", release.Component, err)
 			}
 		}
@@ -147,7 +159,9 @@ func Observe(
 // dryRun leaves out the objects that a later release holds too, since that one has the last word on them.
 func (r *Release) dryRun(ctx context.Context, checker *drift.Checker, isOverruled func(kube.Ref) bool) (err error) {
 	dropOverruled := func(report *drift.Report) {
-		report.Changes = slices.DeleteFunc(report.Changes, func(c drift.Change) bool { return isOverruled(c.Ref) })
+		report.Changes = slices.DeleteFunc(report.Changes, func(c drift.Change) bool {
+			return isOverruled(c.Ref) || slices.Contains(r.stayingRefs(), c.Ref)
+		})
 	}
 	if r.IsCurrent {
 		if r.Report, err = checker.Detect(ctx, r.Latest); err != nil {
@@ -155,10 +169,14 @@ func (r *Release) dryRun(ctx context.Context, checker *drift.Checker, isOverrule
 		}
 		dropOverruled(r.Report)
 		if !r.needsRollback() {
+			r.Report.Warnings = append(r.Report.Warnings, stuckpods.Advice(ctx, checker.Client.Typed, r.Latest)...)
 			return nil
 		}
 	}
-	predicted, err := checker.Predict(ctx, objectsOnly(r.Target))
+	if err := r.findStayingCRDs(ctx, checker.Client); err != nil {
+		return err
+	}
+	predicted, err := checker.Predict(ctx, r.applied())
 	if err != nil {
 		return err
 	}

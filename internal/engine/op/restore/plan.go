@@ -34,6 +34,8 @@ type Plan struct {
 	// Leftovers are deployed, and not in the point. They stay.
 	Leftovers []string
 
+	// after holds the releases that must be back before one is rolled back.
+	after map[kube.ReleaseName][]kube.ReleaseName
 	// recordReason is set if only the record and the receipts differ.
 	recordReason []module.Reason
 }
@@ -79,6 +81,7 @@ func For(request Request, seen *Observed) *Plan {
 			strings.Join(gone, "; "))
 		return p
 	}
+	p.orderRollbacks(request.KeepData)
 	p.planOwnership(request, seen)
 	p.planRecords(request, seen)
 	if len(p.Rollbacks)+len(p.Retags) > 0 || p.recordReason != nil || request.Undo != nil {
@@ -103,6 +106,7 @@ func (p *Plan) refuse(problem error) { p.Refusal = errors.Join(p.Refusal, proble
 func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 	latest := release.Latest
 	p.Rollbacks = append(p.Rollbacks, release)
+	p.warnOfStayingCRDs(release)
 	if latest.Unsettled() && !seen.LeftUnsettled(latest) && !request.RecoverPending {
 		p.refuse(flow.UnsettledRefusal(latest))
 	}

@@ -39,13 +39,35 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
+	return flow.Sequence{{Steps: append(steps, p.rollbackSteps(request, seen)...)}}
+}
+
+// rollbackSteps wait as a deploy does: for each release's objects, and after a component's last for its health checks.
+func (p *Plan) rollbackSteps(request Request, seen *Observed) (steps flow.Sequence) {
+	awaited := p.awaited(request, seen)
 	for i, release := range p.Rollbacks {
-		steps = append(steps, flow.Step{
+		step := flow.Step{
 			Component: release.Component, Steps: p.releaseSteps(request, seen, release), Independent: true,
 			Progress: flow.Progress{Place: i + 1, Of: len(p.Rollbacks), Text: "rolling back"},
-		})
+		}
+		for _, user := range p.after[release.ReleaseName] {
+			step.Needs = append(step.Needs, flow.OfRelease(user.Key()))
+		}
+		at := slices.Index(awaited, release.Component)
+		if at >= 0 {
+			step.Steps = append(step.Steps, releaseWait(request, release)...)
+		}
+		isSibling := func(other Release) bool { return other.Component == release.Component }
+		if at >= 0 && !slices.ContainsFunc(p.Rollbacks[i+1:], isSibling) {
+			step.Steps = append(step.Steps, p.componentWaits(request, seen, release.Component))
+			awaited = slices.Delete(awaited, at, at+1)
+		}
+		steps = append(steps, step)
 	}
-	return flow.Sequence{{Steps: steps}}
+	for _, component := range awaited {
+		steps = append(steps, p.componentWaits(request, seen, component))
+	}
+	return steps
 }
 
 // returningSteps give an object that an uninstalled release had taken over back to the release that holds it.
@@ -70,7 +92,10 @@ func (p *Plan) releaseSteps(request Request, seen *Observed, release Release) fl
 	if latest.Amended {
 		steps = append(steps, flow.RestoreStep(latest))
 	}
-	amendment := kube.Amendment{Omit: p.Ownership.Omit[release.Key()], Add: seen.Owners.Returning(release.Target)}
+	staying := release.stayingRefs()
+	amendment := kube.Amendment{
+		Omit: slices.Concat(p.Ownership.Omit[release.Key()], staying), Add: seen.Owners.Returning(release.Target),
+	}
 	if release.From != nil {
 		// Helm's rollback deletes only by the newest revision.
 		amendment.Add = append(amendment.Add, release.From.Objects[len(latest.Objects):]...)
@@ -79,11 +104,16 @@ func (p *Plan) releaseSteps(request Request, seen *Observed, release Release) fl
 	if !amendment.Empty() && release.Target.Revision != latest.Revision {
 		steps = append(steps, flow.AmendStep(latest, amendment))
 	}
-	steps = append(steps, flow.ManagedFieldsSteps(release.Target)...)
+	if len(staying) > 0 {
+		steps = append(steps, flow.AmendStep(release.Target, kube.Amendment{Omit: staying}))
+	}
+	steps = slices.Concat(steps, flow.ManagedFieldsSteps(release.Target), flow.ReplacePodsSteps(release.Target))
 	steps = append(steps,
 		store.HelmNoteStep(request.Subject, release.Key(), receipt.HelmOperation{Revision: latest.Revision + 1}))
 
-	options := helm.Options{Timeout: request.Timeout, NoWait: release.NoWait, ForceConflicts: request.ForceConflicts}
+	options := helm.Options{
+		Timeout: request.Timeout, NoWait: !isWaitedFor(request.Point, release), ForceConflicts: request.ForceConflicts,
+	}
 	step := flow.Step{
 		Kind: flow.Rollback, Component: release.Component,
 		Targets: []string{latest.String()}, Reasons: reasonFor(release),
@@ -98,6 +128,10 @@ func (p *Plan) releaseSteps(request Request, seen *Observed, release Release) fl
 }
 
 func reasonFor(release Release) []module.Reason {
+	if release.IsCurrent && release.IsUnproven {
+		return because(release.Component, "release", "Helm release %s has a Job that is not known to have succeeded",
+			release.Key())
+	}
 	if release.IsCurrent {
 		return because(release.Component, "drift", "%s", release.Report.Changes[0])
 	}

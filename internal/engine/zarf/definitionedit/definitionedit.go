@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 const (
 	// prefix starts the path of the image archive that holds the names, and has the format's number.
 	prefix = "zarf-ansible/images/1:"
 	// pushDescription names the action that waits for the images.
-	pushDescription = "zarf-ansible pushes the images"
+	pushDescription = zarfcli.OwnAction + "pushes the images"
 	// noValue is a path that no package has.
 	noValue = ".zarf-ansible-copy"
 )
@@ -35,14 +37,18 @@ func HideImages(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfCom
 	component.Images = nil
 	component.ImageArchives = []v1alpha1.ImageArchive{{Path: prefix + string(text)}}
 	if await != "" {
-		// Each setting is given, so that the component's defaults do not apply.
 		component.Actions.OnDeploy.Before = append(slices.Clip(component.Actions.OnDeploy.Before),
-			v1alpha1.ZarfComponentAction{
-				Description: pushDescription, Cmd: await, Shell: &v1alpha1.Shell{Linux: "/bin/sh", Darwin: "/bin/sh"},
-				Dir: new(""), Mute: new(true), MaxRetries: new(0), MaxTotalSeconds: new(0),
-			})
+			awaiting(pushDescription, await))
 	}
 	return component
+}
+
+// awaiting gives each setting, so that the component's defaults do not apply.
+func awaiting(description, command string) v1alpha1.ZarfComponentAction {
+	return v1alpha1.ZarfComponentAction{
+		Description: description, Cmd: command, Shell: &v1alpha1.Shell{Linux: "/bin/sh", Darwin: "/bin/sh"},
+		Dir: new(""), Mute: new(true), MaxRetries: new(0), MaxTotalSeconds: new(0),
+	}
 }
 
 // CopyValues has zarf copy the package's values before it maps them into these charts, which it does only where a path
@@ -61,10 +67,11 @@ func CopyValues(component v1alpha1.ZarfComponent, charts []string) v1alpha1.Zarf
 	return component
 }
 
-// Restore undoes both in each component of a definition, and reports whether there was any to undo.
+// Restore undoes every change in each component of a definition, and reports whether there was any to undo.
 func Restore(definition *v1alpha1.ZarfPackage) (restored bool) {
 	for i := range definition.Components {
 		component := &definition.Components[i]
+		restored = restoreChecks(component) || restored
 		for _, chart := range component.Charts {
 			for j, mapping := range chart.Values {
 				if at := slices.Index(mapping.ExcludePaths, noValue); at >= 0 {

@@ -3,10 +3,12 @@ package definitionedit
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"gotest.tools/v3/assert"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 )
 
 func web(before ...v1alpha1.ZarfComponentAction) v1alpha1.ZarfComponent {
@@ -37,4 +39,25 @@ func TestFormat1StillOpens(t *testing.T) {
 	assert.NilError(t, json.Unmarshal(sample, &definition))
 	assert.Assert(t, Restore(&definition))
 	assert.DeepEqual(t, definition.Components[0], web(v1alpha1.ZarfComponentAction{Cmd: "date"}))
+}
+
+func TestHiddenChecksComeBack(t *testing.T) {
+	checks := []v1alpha1.NamespacedObjectKindReference{{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "migrate"}}
+	alone, withMore := v1alpha1.ZarfComponent{Name: "check", HealthChecks: checks}, web()
+	withMore.HealthChecks = checks
+	withMore.Actions.OnDeploy.After = []v1alpha1.ZarfComponentAction{{Cmd: "date", Env: []string{"A=b"}}}
+	for _, component := range []v1alpha1.ZarfComponent{alone, withMore} {
+		hidden := HideChecks(HideImages(component, "true"), "true")
+		assert.Assert(t, hidden.RequiresCluster() && !slices.Contains(hidden.HealthChecks, checks[0]))
+		definition := v1alpha1.ZarfPackage{Components: []v1alpha1.ZarfComponent{hidden}}
+		assert.Assert(t, Restore(&definition))
+		assert.DeepEqual(t, definition.Components[0], component)
+		assert.Assert(t, !Restore(&definition))
+	}
+	sample, err := os.ReadFile("testdata/checks-format-1.json")
+	assert.NilError(t, err)
+	var definition v1alpha1.ZarfPackage
+	assert.NilError(t, json.Unmarshal(sample, &definition))
+	assert.Assert(t, Restore(&definition))
+	assert.DeepEqual(t, definition.Components[0], alone)
 }

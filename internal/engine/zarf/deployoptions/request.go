@@ -30,6 +30,8 @@ type Request struct {
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.
 	Await map[string]string
+	// Checks holds, by component, a shell command that succeeds once the module has run its health checks.
+	Checks map[string]string
 	// Reply is where the child leaves its Reply. If it is empty, none is wanted.
 	Reply string
 	// Removal is all that goes beside zarf's remove command.

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/utils/ptr"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
@@ -64,6 +65,7 @@ func (l *Live) inspectObjects(
 		if err != nil {
 			return err
 		}
+		report.Warnings = append(report.Warnings, stuckpods.Advice(ctx, checker.Client.Typed, release.Latest)...)
 		dropOverruled(report, release.ReleaseName, s.Shared)
 		crds, err := checker.DetectCRDs(ctx, release.Latest, expected.CRDs[release.String()])
 		if err != nil {

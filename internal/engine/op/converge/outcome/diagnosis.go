@@ -62,7 +62,7 @@ func (out *Outcome) diagnosed(
 		found, _ := diagnose.Pods(ctx, client.Typed, namespaces...)
 		causes = append(causes, found...)
 	}
-	return inTheCluster(failure, append(causes, out.rollbacks(seen)...))
+	return diagnose.InTheCluster(failure, append(causes, out.rollbacks(seen)...))
 }
 
 // rollbacks names the releases that zarf has put back after their upgrade failed.
@@ -102,18 +102,11 @@ func withStoppedServer(ctx context.Context, client *kube.Client, zarfState *stat
 		return failure
 	}
 	pods, _ := diagnose.Pods(ctx, client.Typed, state.ZarfNamespaceName)
-	return inTheCluster(failure, append([]string{notRunning(server)}, pods...))
+	return diagnose.InTheCluster(failure, append([]string{notRunning(server)}, pods...))
 }
 
 func notRunning(server string) string {
 	return fmt.Sprintf("zarf's %s is not running; run zarf_init to repair it", server)
-}
-
-func inTheCluster(failure error, causes []string) error {
-	if len(causes) == 0 {
-		return failure
-	}
-	return fmt.Errorf("%w\nIn the cluster:\n- %s", failure, strings.Join(causes, "\n- "))
 }
 
 // stoppedServer names the server of zarf's own to which a push has failed, if no pod is ready to serve it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
@@ -17,8 +18,9 @@ type zarfRun struct {
 	command *zarfcli.Command
 	// request is empty for an init that zarf's own command can do.
 	request deployoptions.Request
-	// pushes are those that components wait for. Without any, turns is nil.
+	// pushes and checks are those that components wait for. Without any, turns is nil.
 	pushes []plan.Push
+	checks *checks
 	turns  *deployoptions.Turns
 }
 
@@ -26,13 +28,13 @@ type zarfRun struct {
 func newZarfRun(
 	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push,
 ) (run *zarfRun, err error) {
-	run, want := &zarfRun{command: command, pushes: pushes}, o.Desired
+	run, want := &zarfRun{command: command, pushes: pushes, checks: newChecks(o, p)}, o.Desired
 	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
 		return nil, err
 	}
 	if want.IsInit() {
 		err = o.Package.Handoff(ctx, command)
-		if len(want.ChartOverrides)+len(p.Outputs) == 0 && o.Package.Alterations == nil {
+		if len(want.ChartOverrides)+len(p.Outputs)+len(run.checks.goals) == 0 && o.Package.Alterations == nil {
 			return run, err
 		}
 	} else if err = o.Package.PassAuthorities(command); err == nil {
@@ -55,7 +57,7 @@ func newZarfRun(
 	if len(p.Outputs) > 0 {
 		request.Reply = filepath.Join(private, "reply.json")
 	}
-	if len(pushes) > 0 {
+	if len(pushes)+len(run.checks.goals) > 0 {
 		if run.turns, err = deployoptions.NewTurns(private); err != nil {
 			return nil, err
 		}
@@ -63,20 +65,27 @@ func newZarfRun(
 		for _, push := range pushes {
 			request.Await[push.During] = run.turns.Command(push.During)
 		}
+		request.Checks = map[string]string{}
+		for component := range run.checks.goals {
+			request.Checks[component] = run.turns.Command(checksTurn + component)
+		}
 	}
 	return run, request.Send(command, private)
 }
 
-// run runs zarf, with the pushes that it waits for. The reply is empty unless it is wanted and all went well.
+// run runs zarf, with the work that it waits for. The reply is empty unless it is wanted and all went well.
 func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome, deployoptions.Reply, error) {
 	stop := func() error { return nil }
 	if r.turns != nil {
-		stop = r.turns.Serve(ctx, func(ctx context.Context, component string) error {
-			return pushDuring(ctx, o, r.pushes, component)
+		stop = r.turns.Serve(ctx, func(ctx context.Context, turn string) error {
+			if component, isChecks := strings.CutPrefix(turn, checksTurn); isChecks {
+				return r.checks.run(ctx, component)
+			}
+			return pushDuring(ctx, o, r.pushes, turn)
 		})
 	}
 	ran, failure := zarfcli.Run(ctx, o.Task, r.command)
-	// Of a push that failed, zarf knows only that our action did.
+	// Of a turn that failed, zarf knows only that our action did.
 	if failure = cmp.Or(stop(), failure); failure != nil {
 		return ran, deployoptions.Reply{}, failure
 	}

@@ -47,7 +47,9 @@ func (r *results) undo(context.Context, flow.Step) error {
 	request := restore.Request{
 		Subject: o.Desired.Subject, Point: &point, Timeout: params.Timeout, KeepData: params.KeepData,
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true,
-		Undo: &restore.Undo{Components: origin.Components, Installed: origin.Installed, Existed: existed},
+		Undo: &restore.Undo{
+			Components: origin.Components, Started: out.Started, Installed: origin.Installed, Existed: existed,
+		},
 	}
 	request.Undo.Owners = map[kube.Ref]string{}
 	for ref, live := range seen.Preview.Owners.Live {

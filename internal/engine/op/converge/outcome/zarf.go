@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
@@ -24,9 +25,16 @@ func (r *run) zarf(ctx context.Context, step flow.Step) error {
 	if err != nil {
 		return err
 	}
-	r.command.BeforeHelm = func(operation zarfcli.HelmOperation) error {
-		return r.beforeHelm(ctx, step.Steps, operation)
+	defer child.checks.stop()
+	if r.Client != nil {
+		_ = child.checks.follow(ctx) // It has the connection that it needs.
 	}
+	r.command.BeforeHelm = func(operation zarfcli.HelmOperation) error {
+		return errors.Join(child.checks.follow(ctx), r.beforeHelm(ctx, step.Steps, operation))
+	}
+	replacer := stuckpods.Start(ctx, r.Client, r.Task.Warn)
+	defer replacer.Finish()
+	r.runner.Hands[flow.ReplacePods] = flow.ReplacePodsHand(replacer)
 	if r.Desired.IsInit() && slices.Contains(r.plan.Deploy, "k3s") {
 		r.runner.Lock.ExpectOutage()
 	}

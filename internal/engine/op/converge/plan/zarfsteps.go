@@ -52,6 +52,9 @@ func (p *Plan) componentSteps(want *desired.Desired, seen *observed.Snapshot) fl
 				helm.Steps = append(helm.Steps, store.HelmNoteStep(want.Subject, release.String(), operation))
 				helm.Steps = append(helm.Steps, p.beforeHelm(release, seen.Preview.Components[component.Name], i)...)
 			}
+			if release.Latest != nil {
+				helm.Steps = append(helm.Steps, flow.ReplacePodsSteps(release.Latest)...)
+			}
 			if revisions[release.ReleaseName] > 1 {
 				helm.Kind = flow.Upgrade
 				work := ZarfsRollback{release.ReleaseName, amended[release.String()]}

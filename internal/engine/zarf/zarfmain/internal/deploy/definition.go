@@ -36,13 +36,14 @@ type standIn struct {
 func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, options packager.DeployOptions) *standIn {
 	definition := pkg.AsV1alpha1()
 	hidesImages := request.Folder != "" && !options.Connected && !definition.Metadata.YOLO && definition.HasImages()
-	if !hidesImages && len(options.ValuesOverridesMap) == 0 {
+	if !hidesImages && len(options.ValuesOverridesMap)+len(request.Checks) == 0 {
 		return nil
 	}
 	for i, component := range definition.Components {
 		if hidesImages {
 			component = definitionedit.HideImages(component, request.Await[component.Name])
 		}
+		component = definitionedit.HideChecks(component, request.Checks[component.Name])
 		definition.Components[i] = definitionedit.CopyValues(component,
 			slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
 	}
