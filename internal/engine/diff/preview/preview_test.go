@@ -75,3 +75,10 @@ func TestTheValueThatASecretReplacesIsMasked(t *testing.T) {
 	assert.Assert(t, cmp.Contains(diff.Before, "url: '******** (before)'"))
 	assert.Assert(t, cmp.Contains(diff.After, "url: '******** (after)'"))
 }
+
+func TestAReleaseThatCannotBeRenderedIsMaskedWhole(t *testing.T) {
+	deployed := object(t, "ConfigMap", "metadata: {annotations: {sum: derived}}\ndata: {derived: derived}")
+	fields := WholeObjects(&kube.Release{Objects: []*unstructured.Unstructured{deployed}})
+	diff := diffOf(t, Masker{Secrets: knowing(), Fields: fields}, deployed, nil)
+	assert.Assert(t, !strings.Contains(diff.Before, "derived") && strings.Contains(diff.Before, "name: web"), diff.Before)
+}
