@@ -37,7 +37,9 @@ func (r secondRender) run(ctx context.Context, standIn func(any) any) (*kube.Rel
 	if err != nil {
 		return nil, err
 	}
-	s.replaceSecrets(standIn)
+	carriers := newCarriers(r.secrets(), r.first.in.Secrets, standIn)
+	s.replaceSecrets(carriers.standIn)
+	carriers.replaceIn(s)
 	s.begin(r.past.base)
 	return r.renderer.dryRun(ctx, s, r.from, r.folder, r.past)
 }
