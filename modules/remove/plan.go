@@ -96,6 +96,9 @@ func (p *plan) choose(have inventory, asked request) error {
 	if err != nil {
 		return err
 	}
+	if asked.components != nil && len(asked.components) == 0 {
+		p.warn("components is an empty list, so nothing is removed; to remove the whole package, leave it out")
+	}
 	var staying []component
 	for _, candidate := range have.components {
 		if candidate.present() && !selected[candidate.Name] {

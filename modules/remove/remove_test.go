@@ -65,6 +65,7 @@ func TestDecide(t *testing.T) {
 		"whole, last first":              {have: shop, steps: "web[ns/web] db[ns/db]"},
 		"one, in any case":               {have: shop, asked: "WEB", steps: "web[ns/web]"},
 		"all but one":                    {have: shop, asked: "-db,*", steps: "web[ns/web]"},
+		"an empty list": {have: shop, asked: ",", warning: "an empty list"},
 		"one that is absent":             {have: shop, asked: "docs"},
 		"misspelt":                       {have: shop, asked: "web,bd", err: `"bd" matches no component`},
 		"misspelt exclusion":             {have: shop, asked: "*,-bd", err: `"-bd" matches no component`},
@@ -112,7 +113,10 @@ func TestDecide(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			asked := request{components: strings.FieldsFunc(test.asked, func(r rune) bool { return r == ',' }), force: test.force, skipVersionCheck: test.skipVersion}
+			asked := request{force: test.force, skipVersionCheck: test.skipVersion}
+			if test.asked != "" {
+				asked.components = strings.FieldsFunc(test.asked, func(r rune) bool { return r == ',' })
+			}
 			have := inventory{name: "shop", components: test.have, hasRecord: test.record, fromSource: test.fromSource, clusterNotAsked: test.notAsked}
 			asked.subject.Package = "shop"
 			asked.isPrune = test.isPrune

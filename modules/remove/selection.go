@@ -20,7 +20,7 @@ func selection(have inventory, patterns []string, strict bool) (map[string]bool,
 	included, excluded := map[string]bool{}, map[string]bool{}
 	for _, known := range have.components {
 		names = append(names, known.Name)
-		included[known.Name] = len(patterns) == 0
+		included[known.Name] = patterns == nil
 	}
 	for _, pattern := range patterns {
 		glob, matched := strings.ToLower(strings.TrimPrefix(pattern, "-")), false

@@ -137,6 +137,10 @@ func (f Field) assign(name string, value any, target reflect.Value) Problems {
 	case target.Addr().Type().Implements(unmarshalerType):
 		custom, _ := reflect.TypeAssert[Unmarshaler](target.Addr())
 		err = custom.UnmarshalParam(value)
+		// An empty list selects nothing, where an unset one may select all.
+		if kind == reflect.Slice && target.IsNil() {
+			target.Set(reflect.MakeSlice(target.Type(), 0, 0))
+		}
 	case kind == reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return f.assign(name, value, target.Elem())

@@ -59,7 +59,7 @@ func matches(pattern, name string) bool {
 }
 
 func (rules Rules) ignoreObject(ref kube.Ref) bool {
-	return slices.ContainsFunc(rules, func(r Rule) bool { return len(r.Paths) == 0 && r.selects(ref) })
+	return slices.ContainsFunc(rules, func(r Rule) bool { return r.Paths == nil && r.selects(ref) })
 }
 
 func (rules Rules) ignoreField(ref kube.Ref, pointer string) bool {

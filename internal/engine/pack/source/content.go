@@ -100,7 +100,7 @@ type Document struct {
 func (p *Package) Documents(ctx context.Context, keys ...string) ([]Document, error) {
 	fileNames := layout.GetDocumentationFileNames(p.Definition.Documentation)
 	known := slices.Sorted(maps.Keys(fileNames))
-	if len(keys) == 0 {
+	if keys == nil {
 		keys = known
 	}
 	var documents []Document
