@@ -41,5 +41,5 @@ func TestOneTasksOutputOverridesAnothersChart(t *testing.T) {
 	scenario.Hides(t, play().Unchanged(t), "made-by-an-action")
 
 	db.Zarf(t, "package", "remove", db.Name, "--confirm").OK(t)
-	db.Kubectl(t, "wait", "--for=delete", "secret/zarf-ansible-outputs."+db.Name, "--namespace=zarf", "--timeout=2m").OK(t)
+	db.Kubectl(t, "wait", "--for=delete", "secret/zarf-ansible-outputs."+db.Name, "secret/zarf-ansible."+db.Name, "--namespace=zarf", "--timeout=2m").OK(t)
 }

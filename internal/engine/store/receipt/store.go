@@ -62,5 +62,5 @@ func (s secretStore) Save(ctx context.Context, set *Set) error {
 	if set.empty() {
 		return document.Delete(ctx, s.client, s.Name())
 	}
-	return format.Apply(ctx, s.client, s.Name(), set, nil)
+	return s.apply(ctx, set)
 }
