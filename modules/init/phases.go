@@ -78,7 +78,14 @@ func constraints(
 			{Reason: "setting", Detail: "the registry's certificates are missing or past half their life"},
 		}
 	}
+	var mutating extension.Constraint
+	if wanted.blankPolicy {
+		asDeployed := *wanted.next
+		asDeployed.AgentMutationPolicy = ""
+		mutating.DeployedWith = &asDeployed
+	}
 	return map[string]extension.Constraint{
+		agent: mutating,
 		// It only puts a file in zarf's temporary folder, for the seed of the same run.
 		injector: {OnlyWhenNeeded: true},
 		// Over the permanent registry, it would point that at an injector that is gone, and could delete its volume.

@@ -21,6 +21,8 @@ type settings struct {
 	generated bool
 	// rewired says that the registry's mode or a port changes, which takes a new seed.
 	rewired bool
+	// blankPolicy says that the stored state has no mutation policy.
+	blankPolicy bool
 	// unused names the components whose credentials the task gives, and zarf will not store as it does not deploy them.
 	unused []string
 }
@@ -37,7 +39,8 @@ func planSettings(
 	err := errors.Join(s.planRegistry(p, selected), s.planGit(p, git, selected), s.planAgent(certificate, selected))
 	err = cmp.Or(err, s.checkPorts())
 	s.set("storage_class", &s.next.StorageClass, p.StorageClass)
-	// A state from before zarf v0.78 has none, which acts as all. zarf stores that with its next init.
+	// uds-cli stores none, nor did zarf before v0.78. That acts as all, which zarf stores with its next init.
+	s.blankPolicy = stored != nil && stored.AgentMutationPolicy == ""
 	s.next.AgentMutationPolicy = cmp.Or(s.next.AgentMutationPolicy, state.MutationPolicyAll)
 	s.set("agent_mutation_policy", (*string)(&s.next.AgentMutationPolicy), p.AgentMutationPolicy)
 	if stored == nil {

@@ -50,6 +50,8 @@ type Constraint struct {
 	// ActionOutputs lists each set of variables that its actions can set.
 	// With them it can be adopted despite its actions.
 	ActionOutputs []map[string]string
+	// DeployedWith is the state with which a deploy by hand rendered it, if that differs harmlessly from Next.
+	DeployedWith *state.State
 	// NextOutputs are the variables that its actions would set now, as far as that is known. The preview uses them.
 	NextOutputs map[string]string
 	// RenderHint is the likely cause if it cannot be rendered.

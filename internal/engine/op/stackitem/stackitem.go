@@ -39,6 +39,8 @@ type Summary struct {
 	Planned     bool
 	Fingerprint Fingerprint
 	Scope       Scope
+	// Asks has a hash of the build and the inputs of each component, which is known for a refused plan too.
+	Asks map[string]string
 	// Bookkeeping says that a real run has something of its own to store, even if it is ok.
 	Bookkeeping bool
 	// Fault says how sure it is that a real run would fail as this preview has.

@@ -21,6 +21,8 @@ type Supply struct {
 	Changes   []drift.Change
 	// CRDs names those that the packages say they provide, which an operator of theirs may install.
 	CRDs []string
+	// Deployed lists the packages that deploy, and so push their images.
+	Deployed []Version
 	// Removed lists the packages that go whole.
 	Removed []receipt.Subject
 	// Opaque says that there is more than can be known, as when an action runs.
@@ -29,6 +31,9 @@ type Supply struct {
 	NewCluster bool
 }
 
+// Version is one version of a package.
+type Version struct{ Package, Version string }
+
 // Add appends what a later package does.
 func (s *Supply) Add(later Supply) {
 	if later.State != nil {
@@ -36,6 +41,7 @@ func (s *Supply) Add(later Supply) {
 	}
 	s.Changes = append(s.Changes, later.Changes...)
 	s.CRDs = append(s.CRDs, later.CRDs...)
+	s.Deployed = append(s.Deployed, later.Deployed...)
 	s.Removed = append(s.Removed, later.Removed...)
 	s.Provisional, s.GitServer = s.Provisional || later.Provisional, s.GitServer || later.GitServer
 	s.Opaque, s.NewCluster = s.Opaque || later.Opaque, s.NewCluster || later.NewCluster

@@ -23,6 +23,12 @@ import (
 // Alterations are what a bundle changes in a package's definition.
 type Alterations = deployoptions.Alterations
 
+// The annotations by which `uds list` tells the bundle of a deployed package.
+const (
+	BundleNameAnnotation    = "dev.uds.bundle.name"
+	BundleVersionAnnotation = "dev.uds.bundle.version"
+)
+
 // Bundled names one package of a bundle, and says what the bundle makes of it.
 type Bundled struct {
 	Bundle *Bundle
@@ -30,6 +36,8 @@ type Bundled struct {
 	Digest string
 	Alterations
 	Signer Signer
+	// SecretValues are the paths in its chart overrides that the bundle calls sensitive, which need not be set.
+	SecretValues []string
 }
 
 // Signer is who a bundle says has signed a package. PublicKey and TrustedRoot are the texts themselves.

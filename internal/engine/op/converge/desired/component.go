@@ -7,6 +7,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // zarfTemp starts the target of a file that lasts only for the deploy.
@@ -64,4 +65,15 @@ func (c Component) SetsInputs() bool {
 // SetsSecrets says that a component's actions set a secret variable or value.
 func (d *Desired) SetsSecrets(component Component) bool {
 	return d.Params.Sensitive().SetBy(d.Definition, component.ZarfComponent)
+}
+
+// OverridesSecretly says that the overrides of a component's release have a secret, or had one in a stored revision.
+func (d *Desired) OverridesSecretly(component Component, release int, stored *kube.Release) bool {
+	if release >= len(component.Charts) {
+		return false
+	}
+	chart := component.Charts[release].Name
+	paths := d.Params.Sensitive().ChartPaths(component.Name, chart)
+	hadIt := func(path string) bool { return stored != nil && (path == "" || redact.Has(stored.Config, path)) }
+	return len(redact.Find(d.ChartOverrides[component.Name][chart], paths)) > 0 || slices.ContainsFunc(paths, hadIt)
 }

@@ -51,6 +51,7 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
 		Moves: stack.Moves, MustLock: stack.MustLock,
 	}
+	d.assumeBase()
 	d.Params.SetVariables.AddTo(request.Command)
 	if d.Variables, err = d.Params.SetVariables.Resolve(task, d.Definition); err != nil {
 		return nil, err
@@ -71,6 +72,9 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		return nil, err
 	}
 	if err := d.resolveOutputs(); err != nil {
+		return d, err
+	}
+	if stack.Summary.Asks, err = d.asks(); err != nil {
 		return d, err
 	}
 	d.InputsHash, err = d.hashInputs(request.Settings)
@@ -100,6 +104,11 @@ func (d *Desired) loadValues(ctx context.Context, task *module.Task, request Req
 	sensitive.Shared = d.Shared
 	if d.HasSecrets, err = sensitive.Mark(task, d.Definition, d.Variables, d.Values, d.ChartOverrides); err != nil {
 		return err
+	}
+	if bundled := d.Params.Bundled; bundled != nil && len(bundled.SecretValues) > 0 {
+		// These may match nothing now, and still say where an earlier deploy put a secret.
+		d.Params.SensitiveValues = slices.Concat(d.Params.SensitiveValues, bundled.SecretValues)
+		d.HasSecrets = true
 	}
 	if schema := request.Package.ValuesSchema(); schema != "" &&
 		!ptr.Deref(d.Params.SkipValuesSchemaValidation, false) {

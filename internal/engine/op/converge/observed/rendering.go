@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -90,6 +91,7 @@ func (o *Observer) renderCandidates(
 			return nil, err
 		}
 		in.KeepSalts = true
+		in.State = cmp.Or(s.Rules.Components[component.Name].DeployedWith, in.State)
 		if outputs != nil {
 			in.Variables = map[string]string{}
 			maps.Copy(in.Variables, o.Desired.Params.SetVariables)

@@ -221,6 +221,8 @@ type Prediction struct {
 	StoredReports map[kube.ReleaseName]*drift.Report
 	Unpackaged    []artifact.Unpackaged
 	FileChanges   []preview.FileChange
+	// Reproduced holds the releases whose stored secrets are among Sensitive, though no receipt lists them.
+	Reproduced map[kube.ReleaseName]bool
 }
 
 // Request names the costly observations that a plan lacks.

@@ -128,6 +128,7 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		return contents
 	}
 	contents.Record = completeRecord(want, contents.Record, want.Named(out.Finished...))
+	contents.Record = plan.NamingTheBundle(want, contents.Record)
 
 	withFiles := *want
 	withFiles.Variables = out.Variables

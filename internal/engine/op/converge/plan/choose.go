@@ -76,7 +76,8 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
-	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished() || want.MustLock
+	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished() || want.MustLock ||
+		namesAnotherBundle(want, seen.Record)
 }
 
 // needs names, for each component, those that must run whenever it does.

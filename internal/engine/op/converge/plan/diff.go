@@ -121,9 +121,10 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 	for _, component := range deploying {
 		prediction, releases := seen.Preview.Components[component.Name], seen.Releases(component.Name)
 		have := seen.Receipts.Receipts[receipt.Key(component.Name, "")]
-		for _, release := range releases {
+		for i, release := range releases {
 			described := have != nil && have.Releases[release.String()] == release.Hash &&
 				have.Marks.Covers(seen.Marks(want))
+			described = described || (have == nil && holdsNoStraySecret(want, seen, component, i))
 			masker.HideOld = masker.HideOld || (sensitive && release.Latest != nil && !described)
 		}
 		masker.HideAll = masker.HideAll || (actionSecrets && len(prediction.Rendered()) < len(releases))
