@@ -77,7 +77,12 @@ func TestWhichSourceOfAVariableWins(t *testing.T) {
 		{config: config, want: "own"},
 		{config: config, forAll: map[string]any{"host": "task"}, want: "task"},
 		{config: config, forAll: map[string]any{"host": "task"}, forEntry: map[string]any{"HOST": json.Number("1.10")}, want: "1.10"},
+		{config: config + "\nsetVariables: {host: all, db.host: other}", want: "all"},
+		{config: "setVariables: {host: all, web.host: 1.10}", want: "1.10"},
+		{config: "setVariables: {web.host: own}", forAll: map[string]any{"host": "task"}, want: "task"},
 		{config: "shared: {host: 1.10}", want: "1.1"},
+		{config: "shared: {host: 0440}", want: "288"},
+		{config: "shared: {host: 1e3}", want: "1e3"},
 		{config: "shared: {host: 12345678901234567890123}", want: "12345678901234567890123"},
 		{config: "shared: {host: [a, {b: true}]}", want: "[a map[b:true]]"},
 	} {
@@ -94,9 +99,22 @@ func TestOverrides(t *testing.T) {
 	for _, c := range []struct{ overrides, config, want, sensitive string }{
 		{overrides: `values: [{path: a.b, value: "7"}, {path: c, value: "true"}, {path: d, value: "007"}, {path: e, value: 1.5}, {path: f, value: null}]`,
 			want: `{"a":{"b":7},"c":true,"d":"007","e":"1.5","f":null}`},
-		{overrides: `values: [{path: 'a\.b', value: '{x},y=\z'}, {path: 'l[1].n', value: ""}]`, want: `{"a.b":"{x},y=\\z","l":[null,{"n":""}]}`},
+		{overrides: `values: [{path: 'a\.b', value: 'x,y=\z\\'}, {path: 'l[1].n', value: ""}]`, want: `{"a.b":"x,y=z\\","l":[null,{"n":""}]}`},
 		{overrides: `values: [{path: a.c, value: 2}, {path: a, value: {b: "7", c: 1, l: ["${HOST}"]}}]`, want: `{"a":{"b":"7","c":2,"l":["cache"]}}`},
-		{overrides: `values: [{path: a, value: "${HOST}:${PORT}/${NONE}/${host}"}]`, config: `shared: {port: '"${HOST}'}`, want: `{"a":"cache:\"${HOST}/${NONE}/${host}"}`},
+		{overrides: `values: [{path: a, value: "${HOST}:${PORT}/${None}/${host}"}]`, config: `shared: {port: '"${HOST}'}`, want: `{"a":"cache:\"${HOST}/${None}/cache"}`},
+		{overrides: `values: [{path: a, value: "{x,y}"}, {path: b, value: "{}"}, {path: c, value: "{7}"}, {path: d, value: "{${host}}"}]`,
+			want: `{"a":["x,y"],"b":[""],"c":[7],"d":["cache"]}`},
+		{overrides: `values: [{path: a, value: "{{ .X }}"}, {path: b, value: "{open"}, {path: c, value: "{x}y=z"}, {path: d, value: 'x\,y'}]`,
+			want: `{"a":"{{ .X }}","b":"{open","c":"{x}y=z","d":"x\\,y"}`},
+		{overrides: `variables: [{name: s, path: a}, {name: r, path: b}]`, config: `shared: {s: "{x,y}", r: '^\\w$'}`, want: `{"a":["x,y"],"b":"^\\w$"}`},
+		{overrides: `values: [{path: a, value: {"${host}": ["${T}", "${Q}", 'x\ty']}}]`, config: `shared: {t: 'x\ty', q: 'say "\d"'}`,
+			want: `{"a":{"cache":["x\ty","say \"\\d\"","x\\ty"]}}`},
+		{overrides: `values: [{path: a, value: 0640}, {path: b, value: 2e5}, {path: c, value: 3.0}, {path: d, value: {010: 0x10, e: 12e4567, f: 2e+06, g: "011", h: 089}}]`,
+			want: `{"a":416,"b":"2e5","c":3,"d":{"010":16,"e":"12e4567","f":2e+06,"g":"011","h":"089"}}`},
+		{overrides: `variables: [{name: log-level, path: a}, {name: a.mode, path: b}, {name: none, path: c, default: d}]`,
+			config: "variables: {web: {log-level: yes, a.mode: 0440, none: null}}", want: `{"a":"yes","b":288,"c":"d"}`},
+		{overrides: `values: [{path: a, value: [x, {b: "-p ${login}"}]}, {path: c, value: {"${LOGIN}": 1}}, {path: d, value: ["${HOST}"]}]`,
+			want: `{"a":["x",{"b":"-p 12345"}],"c":{"12345":1},"d":["cache"]}`, sensitive: `["app.site.a.1.b","app.site.c"]`},
 		{overrides: `values: [{path: a, value: 1}], variables: [{name: n, path: a, default: 2}, {name: unset, path: b}]`, want: `{"a":2}`},
 		{overrides: `values: [{path: a, value: 1}], variables: [{name: n, path: a, default: [2]}]`, want: `{"a":1}`},
 		{overrides: `variables: [{name: n, path: a, default: 2}, {name: off, path: b, default: false}]`, config: "variables: {web: {N: {x: [1]}}}", want: `{"a":{"x":[1]},"b":false}`},
@@ -126,7 +144,7 @@ func TestWhatTheStackIsTold(t *testing.T) {
 	assert.DeepEqual(t, web.Source(nil), &source.Bundled{Digest: digest, Signer: source.Signer{PublicKey: "text"}, Alterations: source.Alterations{
 		Name: "web", ChartNamespaces: map[string]map[string]string{"app": {"site": "green"}},
 		Annotations: map[string]string{"dev.uds.bundle.name": "shop", "dev.uds.bundle.version": "1.10"},
-	}})
+	}, SecretValues: []string{"app.site.n"}})
 
 	in := inputsOf(t, "shared: {n: hidden}\nvariables: {web: {typo: 1, url: u}}")
 	in.Earlier["cache"]["HOST"] = stackitem.Output{Value: "stand-in", Unknown: true}
@@ -137,6 +155,22 @@ func TestWhatTheStackIsTold(t *testing.T) {
 	p, err = web.earlier[0].Params(in)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, p.Args["sensitive_variables"], []any{"N"})
+}
+
+func TestAnExporterLearnsThatALaterOverrideIsSensitive(t *testing.T) {
+	db := webOf(t, chart("variables: [{name: login, path: a, sensitive: true}]")).earlier[0]
+	p, err := db.Params(inputsOf(t, ""))
+	assert.NilError(t, err)
+	assert.DeepEqual(t, p.Args, map[string]any{"sensitive_variables": []any{"LOGIN"}})
+}
+
+func TestOverridesOfAComponentThatIsNotSelectedAreLeftOut(t *testing.T) {
+	in := inputsOf(t, "variables: {web: {n: 1}}")
+	in.Selected = []string{"other"}
+	p, err := webOf(t, chart("variables: [{name: n, path: a}]")).Params(in)
+	assert.NilError(t, err)
+	assert.Assert(t, p.Args["chart_overrides"] == nil)
+	assert.Assert(t, cmp.Contains(p.Shared, "N"))
 }
 
 func TestInitSettings(t *testing.T) {
@@ -189,11 +223,21 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestConfig(t *testing.T) {
-	c := inputsOf(t, "retries: 5\noptions: {insecure: true, log_level: debug}\nshared: {tag: 1.20}\nvariables: {wbe: {a: 1}, web: null}").Config
-	assert.Equal(t, jsonOf(t, c.Settings), `{"insecure_skip_tls_verify":true,"plain_http":true,"retries":5}`)
+	c := inputsOf(t, `
+retries: 5
+resume: true
+forceconflicts: true
+packages: ["db,web"]
+options: {insecure: true, log_level: debug, no_progress: true, tmp_dir: /var/tmp, skip_signature_validation: true}
+shared: {tag: 1.20, mode: 0440, count: 7}
+variables: {wbe: {a: 1}, web: null}`).Config
+	assert.Equal(t, jsonOf(t, c.Settings), `{"force_conflicts":true,"insecure_skip_tls_verify":true,"plain_http":true,"retries":5}`)
+	assert.DeepEqual(t, c.Packages, []string{"db", "web"})
+	assert.Assert(t, c.SkipsSignatures)
 	assert.DeepEqual(t, c.Warnings, []string{
+		"shared.mode is read as a number, which changes its spelling; put it in quotes if it is text",
 		"shared.tag is read as a number, which changes its spelling; put it in quotes if it is text",
-		"options.log_level has no effect; use the task's parameters",
+		"options.tmp_dir has no effect; use the task's parameters",
 	})
 	unmatched := c.Unmatched(webOf(t, "").bundle)
 	assert.Assert(t, len(unmatched) == 1 && strings.HasPrefix(unmatched[0], "variables.wbe has no effect"), unmatched)

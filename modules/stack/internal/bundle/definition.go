@@ -78,7 +78,7 @@ type anyValue struct{ plain any }
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (v *anyValue) UnmarshalYAML(node *yaml.Node) (err error) {
-	v.plain, err = textfile.Plain(node)
+	v.plain, err = plainOf(node)
 	return err
 }
 
@@ -207,6 +207,19 @@ func (e *Entry) Exported() (names []string) {
 	return names
 }
 
+// secretValues lists the paths to which its sensitive variables go, whether or not they have a value.
+func (e *Entry) secretValues() (paths []string) {
+	for _, chart := range e.charts() {
+		for _, declared := range chart.Variables {
+			if declared.Sensitive || e.bundle.sensitive[declared.Name] {
+				path, _ := dotted(declared.Path)
+				paths = append(paths, chart.String()+"."+path)
+			}
+		}
+	}
+	return paths
+}
+
 // Source opens its package from the bundle.
 func (e *Entry) Source(from *source.Bundle) *source.Bundled {
 	namespaces := map[string]map[string]string{}
@@ -224,9 +237,11 @@ func (e *Entry) Source(from *source.Bundle) *source.Bundled {
 		Alterations: source.Alterations{
 			Name: e.Name, ChartNamespaces: namespaces,
 			Annotations: map[string]string{
-				"dev.uds.bundle.name": e.bundle.Metadata.Name, "dev.uds.bundle.version": e.bundle.Metadata.Version,
+				source.BundleNameAnnotation:    e.bundle.Metadata.Name,
+				source.BundleVersionAnnotation: e.bundle.Metadata.Version,
 			},
 		},
+		SecretValues: e.secretValues(),
 		Signer: source.Signer{
 			PublicKey: e.PublicKey, TrustedRoot: e.Keyless.TrustedRoot,
 			CertificateIdentity: e.Keyless.Identity, CertificateIdentityRegexp: e.Keyless.IdentityRegexp,

@@ -3,12 +3,10 @@ package bundle
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,10 +27,11 @@ const (
 
 // assignment is one override of one chart.
 type assignment struct {
-	flag   int
-	path   string
-	value  any
-	secret bool
+	flag  int
+	path  string
+	value any
+	// secret has what to add to the dotted path for each secret in the value, which for all of it is nothing.
+	secret []string
 }
 
 // overrider makes one package's overrides into Helm values.
@@ -42,8 +41,6 @@ type overrider struct {
 	// used gathers the variables that the overrides read.
 	used map[string]bool
 }
-
-var placeholder = regexp.MustCompile(`\$\{[^${}]+\}`)
 
 // chartValues also returns the dotted paths of the secret ones.
 func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret []string, err error) {
@@ -61,11 +58,14 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 			continue
 		}
 		next := assignmentOf(declared.Path, given.value, given.text)
-		next.secret = declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
+		isSecret := declared.Sensitive || given.isSecret(declared.Name, declared.isFile())
+		if isSecret {
+			next.secret = []string{""}
+		}
 		if declared.isFile() && !given.unknown {
 			next.value, err = o.content(given)
 			if unopened, hasPath := errors.AsType[*fs.PathError](err); hasPath &&
-				(next.secret || strings.Contains(given.text, "\n")) {
+				(isSecret || strings.Contains(given.text, "\n")) {
 				err = fmt.Errorf("%w; the value must be a path, and is not shown as it may be the content",
 					unopened.Err)
 			}
@@ -83,41 +83,13 @@ func (o *overrider) chartValues(chart namedChart) (values map[string]any, secret
 			return nil, nil, fmt.Errorf("the path %s leads through another override, "+
 				"which is not the mapping or list that it needs", next.path)
 		}
-		if next.secret {
+		for _, below := range next.secret {
 			path, _ := dotted(next.path)
-			secret = append(secret, path)
+			secret = append(secret, path+below)
 		}
 	}
 	return values, slices.DeleteFunc(secret, func(path string) bool { return !redact.Has(values, path) }), nil
 }
-
-// fromValue fills in each ${NAME}, once: what a variable holds stays as it is.
-func (o *overrider) fromValue(path string, value any) assignment {
-	hasSecret := false
-	filled := eachScalar(value, func(scalar any) any {
-		text, isText := scalar.(string)
-		if !isText {
-			return scalar
-		}
-		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-			name := match[2 : len(match)-1]
-			given, isSet := o.variables[name]
-			if !isSet {
-				return match
-			}
-			o.used[name] = true
-			hasSecret = hasSecret || given.isSecret(name, false)
-			return given.text
-		})
-	})
-	made := assignmentOf(path, filled, textOf(filled))
-	// In a list or a mapping the secret stays text, and is masked as the variable's value.
-	made.secret = hasSecret && made.flag == set
-	return made
-}
-
-// helmSyntax is what --set would take for something other than text.
-var helmSyntax = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`)
 
 func assignmentOf(path string, value any, text string) assignment {
 	switch value.(type) {
@@ -126,11 +98,7 @@ func assignmentOf(path string, value any, text string) assignment {
 	case nil:
 		return assignment{flag: set, path: path}
 	}
-	typed, _ := strvals.Parse("value=" + helmSyntax.Replace(text)) // Escaped, any text parses.
-	if number, isNumber := typed["value"].(int64); isNumber {
-		typed["value"] = json.Number(strconv.FormatInt(number, 10))
-	}
-	return assignment{flag: set, path: path, value: typed["value"]}
+	return assignment{flag: set, path: path, value: asHelmSets(text)}
 }
 
 // content keeps a file's bytes, unless it has a byte order mark. What is not text gets Decode's error.

@@ -18,6 +18,8 @@ type Inputs struct {
 	Earlier map[string]map[string]stackitem.Output
 	// Withheld names those of ExportedBetween that the package gets only if it imports them.
 	Withheld []string
+	// Selected names the components that deploy. It is nil if they are not known.
+	Selected []string
 	IsInit   bool
 	// Folder holds the bundle's file. A path that is still relative when it reaches ReadFile is the task's.
 	Folder   string
@@ -101,6 +103,12 @@ func (e *Entry) Params(in Inputs) (Params, error) {
 			p.Pending = append(p.Pending, name)
 		}
 	}
+	// The package may make an export itself, and have no other way to know that it is secret.
+	for _, name := range e.Exported() {
+		if e.bundle.sensitive[name] && !slices.Contains(sensitive, name) {
+			sensitive = append(sensitive, name)
+		}
+	}
 	putList(p.Args, "sensitive_variables", sensitive)
 	if len(texts) > 0 {
 		p.Args["set_variables"] = texts
@@ -116,7 +124,8 @@ func (e *Entry) addOverrides(args map[string]any, overrides *overrider) error {
 		if err != nil {
 			return fmt.Errorf("overrides of %s: %w", chart, err)
 		}
-		if len(values) == 0 {
+		// A bundle may hold overrides for a component that it leaves to the operator to select.
+		if len(values) == 0 || (overrides.Selected != nil && !slices.Contains(overrides.Selected, chart.component)) {
 			continue
 		}
 		charts, isListed := components[chart.component].(map[string]any)

@@ -67,6 +67,8 @@ func (e *Entry) variables(in Inputs) (map[string]variable, error) {
 		return other != e && other.Name == e.Name
 	})
 	lay(in.Config.variables[e.Name], textOf, in.Config.Folder, hasNamesake)
+	lay(in.Config.assigned[""], verbatim, "", true)
+	lay(in.Config.assigned[e.Name], verbatim, "", hasNamesake)
 	lay(in.ForAll, verbatim, "", true)
 	lay(in.ForEntry, verbatim, "", hasNamesake)
 	for name, given := range all {
