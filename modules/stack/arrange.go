@@ -39,6 +39,9 @@ func (s *stack) arrange(ctx context.Context) error {
 		err := addCluster(&stack)
 		return stack.Deployed, err
 	})
+	if err := s.skipSupersededBases(ctx); err != nil {
+		return err
+	}
 	nodes := s.nodes()
 	if s.hasUnnamed() {
 		s.forgetUnknownNames(nodes)
@@ -55,6 +58,7 @@ func (s *stack) arrange(ctx context.Context) error {
 		s.items[at] = listed[index]
 	}
 	s.waits, s.after = g.Waits, g.After(s.params.Parallel)
+	s.spreadSecrecy()
 	return nil
 }
 
@@ -63,12 +67,11 @@ func (s *stack) nodes() []graph.Node {
 	for i, it := range s.items {
 		args := s.arguments(it, it.own, it.module().Parameters())
 		connected, _ := params.Bool(args["connected"])
-		components, _ := params.List(args["components"])
 		nodes[i] = graph.Node{
 			Name: it.name(), Package: it.pkg.name, Namespace: text(args["namespace"]), Cluster: clusterKey(args),
 			Init: it.isInit(), Listed: s.params.Folder == "", Needs: it.keys.Needs,
 			Imports: slices.Concat(it.importedFrom(), it.lateImports),
-			Absent:  it.absent, Partly: it.absent && len(components) > 0, Skipped: it.skipped,
+			Absent:  it.absent, Partly: it.absent && args["components"] != nil, Skipped: it.skipped,
 			Elsewhere: it.own["kubeconfig"] != nil || it.own["context"] != nil,
 			Enforced:  s.checksPrerequisites(it) && s.params.EnforcePrerequisites && s.params.CheckPackages,
 			NeedsInit: it.pkg.needsInit && !connected,

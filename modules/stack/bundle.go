@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/bundle"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
 )
 
@@ -37,6 +38,12 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 		return nil, fmt.Errorf("uds_config: %w", err)
 	}
 	settings := s.unlessGiven(&item{}, config.Settings)
+	if config.SkipsSignatures && !s.saysHowToVerify() {
+		settings["verify"] = "never"
+	}
+	if s.params.Only == nil {
+		s.params.Only = config.Packages
+	}
 	opened, err := s.openBundle(ctx, settings)
 	if err != nil {
 		return nil, err
@@ -49,6 +56,7 @@ func (s *stack) bundleItems(ctx context.Context) (items []*item, _ error) {
 	for _, warning := range slices.Concat(config.Warnings, config.Unmatched(definition)) {
 		s.task.Warn("uds_config: %s", warning)
 	}
+	s.bundle = membership.Bundle(definition.Metadata)
 	var all []*bundled
 	for _, entry := range definition.Packages {
 		b := &bundled{stack: s, entry: entry, source: entry.Source(opened), config: config}
@@ -91,10 +99,25 @@ func (s *stack) readUDSConfig() (*bundle.Config, error) {
 	return bundle.ParseConfig(text, filepath.Dir(path))
 }
 
+// saysHowToVerify reports whether the task or any override has a word on signatures, which no file may overrule.
+func (s *stack) saysHowToVerify() bool {
+	layers := []map[string]any{s.arguments(&item{}, nil, deployModule.Parameters())}
+	for _, override := range s.params.Overrides {
+		layers = append(layers, flatten(override))
+	}
+	return slices.ContainsFunc(layers, func(args map[string]any) bool {
+		return slices.ContainsFunc(verifyParameters, func(name string) bool { return isSet(args[name]) })
+	})
+}
+
+var verifyParameters = []string{
+	"verify", "skip_signature_validation", "public_key", "certificate_identity", "certificate_identity_regexp",
+}
+
 // unlessGiven drops the arguments that the task has for an item, which win over what a file says.
 func (s *stack) unlessGiven(it *item, args map[string]any) map[string]any {
 	given := s.arguments(it, nil, it.installer().Parameters())
-	args = maps.Clone(args)
+	args = merge(nil, args)
 	maps.DeleteFunc(args, func(name string, _ any) bool {
 		return given[name] != nil && !slices.Contains(mergedInputs, name)
 	})
@@ -134,7 +157,7 @@ func (b *bundled) late(earlier map[string]map[string]stackitem.Output, imported 
 	forEntry, _ := params.Dict(mergeVariables(b.own["set_variables"], imported))
 	p, err := b.entry.Params(bundle.Inputs{
 		Config: b.config, ForAll: forAll, ForEntry: forEntry, Earlier: earlier,
-		Withheld: b.withheld, IsInit: b.isInit(), Folder: b.source.Bundle.Folder,
+		Withheld: b.withheld, Selected: b.selected, IsInit: b.isInit(), Folder: b.source.Bundle.Folder,
 		ReadFile: func(path string) ([]byte, error) { return textfile.ReadRaw(task.Env.Abs(path)) },
 	})
 	return Late{Args: b.stack.unlessGiven(b.item, p.Args), Shared: p.Shared, Pending: p.Pending}, err

@@ -39,7 +39,6 @@ func (b *bundled) check(ctx context.Context, standIns map[string]map[string]stac
 	if err != nil {
 		return err
 	}
-	b.warnOfRivals(late, standIns)
 	return b.installer().
 		Check(b.stack.arguments(b.item, merge(late.Args, b.own), b.installer().Parameters()), b.stack.task.Secrets)
 }
@@ -72,24 +71,4 @@ func (b *bundled) withholdUnread(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (b *bundled) warnOfRivals(own Late, standIns map[string]map[string]stackitem.Output) {
-	inputsOf := func(of *bundled, late Late, component string) []any {
-		overrides, _ := late.Args["chart_overrides"].(map[string]any)
-		return []any{
-			of.pkg.identity, late.Args["set_variables"], overrides[component], of.source.ChartNamespaces[component],
-		}
-	}
-	for _, phase := range b.phases {
-		theirs, err := phase.late(standIns, nil)
-		for _, component := range b.sharedWith(phase) {
-			if err == nil && !reflect.DeepEqual(inputsOf(b, own, component), inputsOf(phase, theirs, component)) {
-				b.stack.task.Warn("packages %d and %d of the bundle both deploy component %s of %s, "+
-					"from different builds or settings, so each undoes the other "+
-					"and the task will never be ok; build the bundle with different names for them, "+
-					"or the same settings", phase.position, b.position, component, b.name())
-			}
-		}
-	}
 }

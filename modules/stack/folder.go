@@ -33,7 +33,10 @@ func (s *stack) chooseFiles() error {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		files, wanted := byName[name], byName[name][0].keys.Version
 		fitting := slices.DeleteFunc(slices.Clone(files), func(it *item) bool {
-			return wanted != "" && !sameVersion(wanted, it.pkg.version)
+			if wanted == "" {
+				return slices.ContainsFunc(files, it.isBaseOf)
+			}
+			return !sameVersion(wanted, it.pkg.version)
 		})
 		var held []string
 		for _, it := range files {
@@ -41,8 +44,9 @@ func (s *stack) chooseFiles() error {
 		}
 		switch {
 		case len(fitting) == 1:
+			fitting[0].bases = basesOf(fitting[0], files)
 			s.items = slices.DeleteFunc(s.items, func(it *item) bool { return it.pkg.name == name && it != fitting[0] })
-		case len(fitting) == 0:
+		case len(fitting) == 0 && wanted != "":
 			problems = append(problems, fmt.Errorf("overrides asks for version %s of %s, "+
 				"and the folder holds only %s; copy that version there, or correct it%s",
 				wanted, name, strings.Join(held, " and "), quoteHint))
@@ -95,7 +99,12 @@ func (s *stack) orderFolder(cluster func(*order.Stack) error) error {
 	}
 	s.items = nil
 	for _, planned := range plan.Order {
-		s.items = append(s.items, byName[planned.Name])
+		it := byName[planned.Name]
+		for i := 0; !removing && i < len(it.bases); i++ {
+			it.bases[i].keys.Version = "" // That of overrides chooses the differential.
+			s.items = append(s.items, it.bases[i])
+		}
+		s.items = append(s.items, it)
 	}
 	s.items = append(s.items, last...)
 	for _, omission := range plan.LeftOut {

@@ -122,7 +122,7 @@ func (s *stack) choose(ctx context.Context) error {
 	p, nodes := s.params, s.nodes()
 	for i, it := range s.items {
 		it.skipped = it.skipped || slices.ContainsFunc(p.Skip, nodes[i].Is) ||
-			(len(p.Only) > 0 && !slices.ContainsFunc(p.Only, nodes[i].Is))
+			(p.Only != nil && !slices.ContainsFunc(p.Only, nodes[i].Is))
 	}
 	if s.hasUnnamed() {
 		return nil // The name may be that package's, and its own fault is the one to report.

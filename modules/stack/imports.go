@@ -43,7 +43,6 @@ func (it *item) importedFrom() (names []string) {
 func (s *stack) linkImports(nodes []graph.Node) error {
 	var problems []error
 	for i, it := range s.items {
-		given, _ := params.Dict(it.own["set_variables"])
 		names := nodes[i].Imports
 		for _, variable := range slices.Sorted(maps.Keys(it.keys.Imports)) {
 			name, output := cutImport(it.keys.Imports[variable])
@@ -60,9 +59,7 @@ func (s *stack) linkImports(nodes []graph.Node) error {
 			from := s.items[provider]
 			// A value in set_variables stands in for the import, as when overrides points a
 			// package at another database.
-			isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(other string) bool {
-				return strings.EqualFold(other, variable) && given[other] != nil
-			})
+			isGiven := hasVariable(it.own["set_variables"], variable)
 			names = names[1:]
 			if !it.absent && !isGiven {
 				it.imports = append(it.imports, imported{strings.ToUpper(variable), output, from})
@@ -132,6 +129,9 @@ func (s *stack) call(at int) (c call, _ error) {
 	if len(it.exports) > 0 && !it.absent {
 		c.args["outputs"] = join(c.args["outputs"], anyList(it.exports))
 	}
+	if !it.absent {
+		it.addSecrets(c.args)
+	}
 	variables, _ := params.Dict(c.args["set_variables"])
 	for _, name := range late.Pending {
 		// An override may have taken the stand-in's place.
@@ -144,7 +144,7 @@ func (s *stack) call(at int) (c call, _ error) {
 	secrets, _ := params.List(s.arguments(it, nil, it.module().Parameters())["sensitive_variables"])
 	for _, given := range slices.Concat(anyList(slices.Collect(maps.Keys(forAll))), secrets) {
 		// One that no package declares may be misspelt, and keeps its warning.
-		name := strings.ToUpper(strings.TrimSpace(text(given)))
+		name := variableName(given)
 		if slices.ContainsFunc(s.items, func(other *item) bool { return other.pkg.declares(name) }) {
 			c.shared = append(c.shared, name)
 		}
@@ -168,7 +168,7 @@ func (it *item) outputs() map[string]stackitem.Output {
 func (it *item) ownOutputs() (names []string) {
 	given, _ := params.List(it.own["outputs"])
 	for _, name := range given {
-		names = append(names, strings.ToUpper(strings.TrimSpace(text(name))))
+		names = append(names, variableName(name))
 	}
 	return names
 }

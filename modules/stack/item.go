@@ -42,13 +42,19 @@ type item struct {
 	skipped       bool
 	// dropped is set if the item is not listed, and prunes a package that once was.
 	dropped *membership.Dropped
-	// leftOut says why a folder's package is skipped, if it lost to an alternative.
+	// leftOut says why it is skipped, if it lost to an alternative in a folder or is superseded.
 	leftOut string
+	// superseded says that it is the base of a differential package, and that the cluster is past it.
+	superseded bool
+	// bases are the folder's packages on which it builds, the oldest first.
+	bases []*item
 	pkg     surveyed
 	node    graph.Node
 	imports []imported
 	// exports names the outputs that others import.
 	exports []string
+	// secrets names the variables that it or another item calls secret.
+	secrets map[string]bool
 
 	// unread says why its package could not be opened. refusal keeps the whole stack from writing.
 	unread, refusal error

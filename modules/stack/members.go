@@ -30,7 +30,14 @@ func clusterKey(args map[string]any) string {
 }
 
 // atHome connects afresh each time, since an item may create the cluster.
-func (s *stack) atHome(ctx context.Context, work func(context.Context, *kube.Client) error) (err error) {
+func (s *stack) atHome(ctx context.Context, work func(context.Context, *kube.Client) error) error {
+	return s.visit(ctx, s.homeArguments(), work)
+}
+
+// visit works on the cluster to which some common parameters lead.
+func (s *stack) visit(
+	ctx context.Context, args map[string]any, work func(context.Context, *kube.Client) error,
+) (err error) {
 	visitor := module.Define(module.Spec{Name: "zarf_stack"},
 		func(ctx context.Context, task *module.Task, _, _ *struct{}) error {
 			config, configErr := task.RESTConfig()
@@ -43,8 +50,7 @@ func (s *stack) atHome(ctx context.Context, work func(context.Context, *kube.Cli
 			}
 			return err
 		})
-	if answer := s.task.Run(ctx, module.Subtask{Module: visitor, Args: s.homeArguments()}); answer.Failed &&
-		err == nil {
+	if answer := s.task.Run(ctx, module.Subtask{Module: visitor, Args: args}); answer.Failed && err == nil {
 		err = errors.New(answer.Msg)
 	}
 	return err
@@ -55,11 +61,12 @@ func isClusterAway(err error) bool {
 }
 
 // hasMembers is false for a stack with no name, and for one that may have nothing to do with the host's kubeconfig.
-func (s *stack) hasMembers() bool {
+func (s *stack) hasMembers() bool { return s.params.Name != "" && s.usesHome() }
+
+func (s *stack) usesHome() bool {
 	home := clusterKey(s.homeArguments())
 	isAtHome := func(it *item) bool { return it.node.Cluster == home && (it.pkg.needsCluster || it.byName()) }
-	return s.params.Name != "" &&
-		(s.params.Prune || s.task.NamesCluster() || len(s.items) == 0 || slices.ContainsFunc(s.items, isAtHome))
+	return s.params.Prune || s.task.NamesCluster() || len(s.items) == 0 || slices.ContainsFunc(s.items, isAtHome)
 }
 
 func (s *stack) observeMembers(ctx context.Context, listing membership.Listing) (seen membership.Snapshot, err error) {
@@ -86,9 +93,10 @@ func (it *item) id() membership.ID {
 func (s *stack) listing() (listing membership.Listing) {
 	home := clusterKey(s.homeArguments())
 	listing.Partial = s.params.Positions != nil
+	listing.Bundle = s.bundle
 	for _, it := range s.items {
 		switch {
-		case it.dropped != nil:
+		case it.dropped != nil, it.superseded:
 		case it.unread != nil || it.pkg.name == "":
 			listing.Partial = true
 		case it.node.Cluster != home:

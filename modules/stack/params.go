@@ -26,7 +26,7 @@ type parameters struct {
 
 	Overrides map[string]map[string]any `param:"overrides" doc:"More keys for items, by name. They win over the item's own, and set_variables, set_values, chart_overrides and imports are merged."`
 	State     string                    `param:"state" choices:"present,absent" default:"present" doc:"absent removes every package whole, in reverse order."`
-	Only      []string                  `param:"only" doc:"The names of the packages to work on. The others are skipped."`
+	Only      []string                  `param:"only" doc:"The names of the packages to work on. The others are skipped, so an empty list skips all."`
 	Skip      []string                  `param:"skip" doc:"The names of the packages to leave as they are."`
 	Positions []int                     `param:"positions" doc:"The items to work on by their places in packages, from 1. The deploy_packages role sets it for items with delegate_to."`
 	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
@@ -69,15 +69,12 @@ func (p *parameters) Validate() []error {
 	refuseIf(p.Bundle == "" && p.Shasum != "",
 		"shasum fits one file only; give it in that package's item, or in overrides")
 	refuseIf(p.Parallel < 1, "parallel must be 1 or more")
-	refuseIf(p.State == absent && p.Only != nil && len(p.Only) == 0,
-		"only is an empty list; to remove every package, leave it out")
 	refuseIf(p.Prune && strings.TrimSpace(p.Name) == "",
 		"prune needs name, by which the cluster remembers what this stack has deployed; "+
 			"give the stack a name that no other has there (zarf_stack_name in the role)")
 	refuseIf(p.Prune && p.Packages != nil && len(p.Packages) == 0,
 		"packages is empty, and prune would remove the whole stack; "+
 			"to do that, list its packages and set state: absent")
-	refuseIf(p.Prune && p.Only != nil && len(p.Only) == 0, "only is an empty list; to prune, leave it out")
 	refuseIf(p.Prune && p.Positions != nil, "prune must see every package, and these items have several delegates; "+
 		"drop delegate_to from the items, or make a stack with its own name for each delegate")
 	for _, position := range p.Positions {

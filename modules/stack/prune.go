@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,7 +21,8 @@ var passedToPrune = []string{
 
 // planPrune finds the packages that the stack has dropped. Under prune, each that may go becomes an item.
 func (s *stack) planPrune() error {
-	if !s.hasMembers() || s.params.Positions != nil {
+	// The records tell what a bundle has dropped, even to a stack with no name.
+	if (s.params.Name == "" && s.params.Bundle == "") || !s.usesHome() || s.params.Positions != nil {
 		return nil
 	}
 	seen, err := s.members()
@@ -28,7 +30,7 @@ func (s *stack) planPrune() error {
 	case err == nil, isClusterAway(err): // An item may yet make the cluster.
 	case s.params.Prune:
 		return err
-	default:
+	case s.params.Name != "":
 		s.task.Warn("%v", err)
 	}
 	s.dropped = membership.Judge(seen, s.listing(), s.spare)
@@ -58,7 +60,7 @@ func (s *stack) guardPrune() error {
 func (s *stack) spare(member membership.Member) string {
 	stray := slices.IndexFunc(s.strays, func(file string) bool { return strings.Contains(file, member.Package) })
 	switch {
-	case len(s.params.Only) > 0:
+	case s.params.Only != nil:
 		return "only leaves it out"
 	case slices.ContainsFunc(s.params.Skip, member.Is):
 		return "skip leaves it out"
@@ -162,11 +164,16 @@ func (s *stack) reportDropped(result *result) {
 		result.Dropped = append(result.Dropped, described)
 	}
 	if len(prunable) > 0 {
-		kept = slices.Insert(kept, 0, fmt.Sprintf("set prune: true to remove %s", abridge(prunable)))
+		cure := "set prune: true to remove " + abridge(prunable)
+		if s.params.Name == "" {
+			cure = "give the stack a name, and " + cure
+		}
+		kept = slices.Insert(kept, 0, cure)
 	}
 	if len(kept) > 0 && (s.params.Prune || !s.listing().Partial) {
 		s.task.Warn("the stack %s no longer lists %s that it deployed: %s",
-			s.params.Name, count(len(kept)+max(len(prunable)-1, 0), "package"), strings.Join(kept, "; "))
+			cmp.Or(s.params.Name, s.bundle.Name),
+			count(len(kept)+max(len(prunable)-1, 0), "package"), strings.Join(kept, "; "))
 	}
 }
 

@@ -176,6 +176,9 @@ func (s *stack) ownKeys(it *item) map[string]any {
 			return strings.EqualFold(strings.TrimSpace(text(given)), name)
 		})
 	})
+	for name, value := range outputs {
+		outputs[name] = s.shownOutput(it, name, value)
+	}
 	keys["outputs"] = outputs
 	delete(keys, "planDigest")
 	return keys

@@ -8,7 +8,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -69,6 +69,8 @@ type stack struct {
 	cluster func() ([]order.Deployed, error)
 	// members is what that cluster said of its stacks before the run. It too is read on first use.
 	members func() (membership.Snapshot, error)
+	// bundle is empty unless the items are a bundle's.
+	bundle membership.Bundle
 	// dropped are the packages that the stack deployed and no longer lists.
 	dropped []membership.Dropped
 	// plan is made once every item has been previewed.
@@ -97,6 +99,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	s.previewAll(ctx)
+	s.refuseRivals()
 	if err := errors.Join(s.guardRemovals(), s.guardPrune()); err != nil {
 		return err
 	}

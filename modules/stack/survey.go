@@ -22,6 +22,8 @@ import (
 // surveyed is what a package says of itself.
 type surveyed struct {
 	name, version, identity string
+	// base is the version on which a differential package builds.
+	base string
 	// namespace is the override that a deploy would use.
 	namespace                       string
 	isInit, needsInit, needsCluster bool
@@ -146,6 +148,7 @@ func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool)
 		name: definition.Metadata.Name, version: definition.Metadata.Version,
 		identity: pkg.Identity, isInit: definition.IsInitConfig(),
 	}
+	found.base = definition.Build.DifferentialPackageVersion
 	found.variables = definition.Variables
 	found.needsCluster = slices.ContainsFunc(definition.Components, v1alpha1.ZarfComponent.RequiresCluster)
 	if !found.isInit {

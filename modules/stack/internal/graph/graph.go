@@ -66,6 +66,9 @@ func Build(nodes []Node, reversed bool) (Graph, error) {
 	if err := errors.Join(problems...); err != nil {
 		return Graph{}, err
 	}
+	if !reversed {
+		orderRemovals(nodes, waits)
+	}
 	order, err := sort(nodes, waits)
 	if err != nil {
 		return Graph{}, err
@@ -109,10 +112,11 @@ func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ err
 			}
 		}
 	}
-	inTurn := node.Listed && node.Needs == nil && len(after) == 0
+	inTurn := node.hasTurn() && len(after) == 0 && (reversed || !node.goes())
 	for i, other := range nodes {
-		depends := i != index && other.Cluster == node.Cluster && ((other.Init && !node.Init) || node.asksFor(other))
+		depends := i != index && node.dependsOn(other)
 		switch {
+		case !reversed && node.goes() && other.goes(): // That is for orderRemovals.
 		case depends && bothGo(i) && !inTurn:
 			after = append(after, i)
 		case i >= index:
@@ -122,6 +126,12 @@ func edgesOf(nodes []Node, index int, reversed bool) (before, after []int, _ err
 		}
 	}
 	return before, after, errors.Join(problems...)
+}
+
+func (n Node) hasTurn() bool { return n.Listed && n.Needs == nil }
+
+func (n Node) dependsOn(other Node) bool {
+	return other.Cluster == n.Cluster && ((other.Init && !n.Init) || n.asksFor(other))
 }
 
 // asksFor reports whether the node's prerequisites name another, or a CRD that it provides.

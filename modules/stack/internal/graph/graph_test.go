@@ -79,6 +79,13 @@ func TestBuild(t *testing.T) {
 		"of two that go, the needed is last": {nodes: []Node{listed("a", absent), listed("b", absent, needs("a"))}, want: "b[] a[b]"},
 		"however they are listed":            {nodes: []Node{listed("b", absent, imports("a")), listed("a", absent)}, want: "b[] a[b]"},
 		"and in a folder":                    {nodes: []Node{listed("a", absent, inFolder), listed("b", absent, inFolder, requires("a"))}, want: "b[] a[b]"},
+		"those that go, go in reverse": {nodes: []Node{listed("a", absent), listed("b", absent), listed("c", absent)}, want: "c[] b[c] a[c b]"},
+		"across one that stays": {nodes: []Node{listed("p"), listed("a", absent), listed("x"), listed("b", absent), listed("y")}, want: "p[] b[p] a[p b] x[p a] y[b x]"},
+		"unless it is needed first": {nodes: []Node{listed("a", absent), listed("x"), listed("b", absent, needs("x"))}, want: "a[] x[a] b[x]"},
+		"or is the same package": {nodes: []Node{listed("a", absent), listed("a"), listed("a", absent)}, want: "a[] a[a] a[a]"},
+		"what is required goes last": {nodes: []Node{listed("b", absent, requires("a")), listed("a", absent)}, want: "b[] a[b]"},
+		"and so does an init": {nodes: []Node{listed("a", absent), listed("init", absent, isInit)}, want: "a[] init[a]"},
+		"a lone removal keeps its turn": {nodes: []Node{listed("a"), listed("b", absent), listed("c")}, want: "a[] b[a] c[a b]"},
 		"a name means the earlier phase":     {nodes: []Node{listed("a"), listed("b", needs("a")), listed("a")}, want: "a[] b[a] a[a b]"},
 	} {
 		t.Run(name, func(t *testing.T) {

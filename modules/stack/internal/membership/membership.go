@@ -78,6 +78,8 @@ type Deployment struct {
 	Init    bool
 	// Stamp changes when the package is removed and deployed afresh, and when another build is deployed.
 	Stamp string
+	// Bundle is the one that its record names, if any.
+	Bundle Bundle
 	// Unfinished says that one of its components has failed.
 	Unfinished bool
 	// Holds is what prerequisites can ask of its releases. It is read only for a package that the stack has dropped.
@@ -120,6 +122,8 @@ type Listing struct {
 	Spared []ID
 	// Partial says that some item's package is not known, so that it may be any.
 	Partial bool
+	// Bundle is the one whose packages the entries are, if any.
+	Bundle Bundle
 }
 
 // Has reports whether the task lists a package.

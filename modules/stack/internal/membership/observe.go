@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
@@ -39,19 +41,26 @@ func Observe(ctx context.Context, client *kube.Client, name string, listing List
 	if err != nil {
 		return seen, err
 	}
-	uids := map[string]string{}
+	uids, created := map[string]string{}, map[string]time.Time{}
 	for _, secret := range secrets {
 		uids[secret.Name] = string(secret.UID)
+		created[secret.Name] = secret.CreationTimestamp.Time
 	}
+	slices.SortStableFunc(records, func(a, b state.DeployedPackage) int {
+		return created[a.GetSecretName()].Compare(created[b.GetSecretName()])
+	})
 	for _, deployed := range records {
 		id := ID{deployed.Name, deployed.NamespaceOverride}
+		annotations := deployed.Data.Metadata.Annotations
 		found := Deployment{
+			Bundle:  Bundle{annotations[source.BundleNameAnnotation], annotations[source.BundleVersionAnnotation]},
 			Version: deployed.Data.Metadata.Version, Init: deployed.Data.IsInitConfig(),
 			Stamp: uids[deployed.GetSecretName()] + "/" + deployed.Digest,
 			Unfinished: slices.ContainsFunc(deployed.DeployedComponents, func(c state.DeployedComponent) bool {
 				return c.Status != "" && c.Status != state.ComponentStatusSucceeded
 			}),
 		}
+		seen.Own.inherit(id, found, listing)
 		if seen.Own.Member(id).Owned && !listing.Has(id) && !listing.Partial {
 			if found.Holds, err = holdingsOf(ctx, client, deployed); err != nil {
 				return seen, err
