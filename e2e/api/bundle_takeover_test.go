@@ -129,7 +129,7 @@ packages:
 	run := bundle.converges(t, "exporting-db changed", "exporting-web changed")
 	scenario.Hides(t, run, hidden...)
 	assert.DeepEqual(t, run.Tasks[2].Get("zarf.packages.0.outputs"), masked)
-	scenario.Hides(t, shown(bundle.with(ansible.Args{"only": "exporting-db"}).audited(t).Is(t, ansible.OK)), hidden[0])
+	scenario.Hides(t, shown(bundle.with(ansible.Args{"only": "exporting-db"}).audited(t).Is(t, ansible.OK)), hidden...)
 
 	s := newStack(t, bundle.Cluster,
 		ansible.Args{"path": exporter("importing-db"), "outputs": []string{"FIRST", "SECOND", "THIRD"}},

@@ -158,10 +158,15 @@ func TestWhatTheStackIsTold(t *testing.T) {
 }
 
 func TestAnExporterLearnsThatALaterOverrideIsSensitive(t *testing.T) {
-	db := webOf(t, chart("variables: [{name: login, path: a, sensitive: true}]")).earlier[0]
-	p, err := db.Params(inputsOf(t, ""))
-	assert.NilError(t, err)
-	assert.DeepEqual(t, p.Args, map[string]any{"sensitive_variables": []any{"LOGIN"}})
+	for _, overrides := range []string{
+		"variables: [{name: login, path: a, sensitive: true}, {name: host, path: db.host}]",
+		"variables: [{name: login, path: db.password}]",
+		`values: [{path: db.password, value: "${login}"}, {path: token, value: "for-${HOST}"}]`,
+	} {
+		p, err := webOf(t, chart(overrides)).earlier[0].Params(inputsOf(t, ""))
+		assert.NilError(t, err)
+		assert.Check(t, cmp.DeepEqual(p.Args, map[string]any{"sensitive_variables": []any{"LOGIN"}}), overrides)
+	}
 }
 
 func TestOverridesOfAComponentThatIsNotSelectedAreLeftOut(t *testing.T) {

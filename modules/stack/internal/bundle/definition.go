@@ -109,6 +109,7 @@ func Parse(raw []byte) (*Definition, error) {
 	for i, entry := range d.Packages {
 		entry.bundle, entry.earlier = d, d.Packages[:i]
 		entry.noteVariables()
+		entry.noteSecretExports()
 		for _, problem := range slices.Concat(entry.check(), entry.checkOverrides()) {
 			problems = append(problems, fmt.Errorf("package %d (%s): %w", i+1, entry.Name, problem))
 		}
@@ -205,19 +206,6 @@ func (e *Entry) Exported() (names []string) {
 		names = append(names, export.Name)
 	}
 	return names
-}
-
-// secretValues lists the paths to which its sensitive variables go, whether or not they have a value.
-func (e *Entry) secretValues() (paths []string) {
-	for _, chart := range e.charts() {
-		for _, declared := range chart.Variables {
-			if declared.Sensitive || e.bundle.sensitive[declared.Name] {
-				path, _ := dotted(declared.Path)
-				paths = append(paths, chart.String()+"."+path)
-			}
-		}
-	}
-	return paths
 }
 
 // Source opens its package from the bundle.
