@@ -94,7 +94,7 @@ func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
 		Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source,
 	}}
 	b.seen.past.Add(b.entry, time.Now())
-	return b.seen.past.Save(ctx, b.Store.Client)
+	return b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks.Sensitive())
 }
 
 func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
@@ -106,7 +106,7 @@ func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
 			b.entry.Point = b.Reached
 		}
 	}
-	if err := b.seen.past.Save(ctx, b.Store.Client); err != nil {
+	if err := b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks.Sensitive()); err != nil {
 		return err
 	}
 	return b.Store.NoteEntryClosed(ctx)

@@ -39,7 +39,7 @@ func target(p *parameters, past *history.History, now store.Contents) (*history.
 		return nil, fmt.Errorf("to_identity: %s starts the identities of several builds; give more of its digits",
 			p.ToIdentity)
 	case matching[good].Point == nil || matching[good].Point.Record == nil:
-		return nil, fmt.Errorf("the history had no room for what deploy %d of %s needs, or its key was deleted; "+
+		return nil, fmt.Errorf("the history had no room for what deploy %d of %s needs; "+
 			"deploy that package again with zarf_package_deploy", matching[good].Number, p.Package)
 	}
 	return matching[good], nil

@@ -105,13 +105,10 @@ type History struct {
 	Namespace string `json:"namespace,omitempty"`
 	// Entries are newest first. Past Length, there is only what a rollback may still need.
 	Entries []*Entry `json:"entries"`
-	// Sealed holds the entries' points and origins as they are stored.
-	Sealed []byte `json:"sealed,omitempty"`
 
 	Unknown document.Unknown `json:"-"`
 
 	spared *Entry
-	key    *sealingKey
 }
 
 // Spare keeps an entry past Length until another run saves the history, since a rollback to it may be run again.

@@ -23,14 +23,13 @@ func openText(t *testing.T, text []byte) (*History, error) {
 
 func saved(t *testing.T, h *History) *History {
 	var data map[string][]byte
-	assert.NilError(t, h.fitting(func(stored *History) (err error) {
-		data, err = format.Pack(stored)
+	assert.NilError(t, h.fitting(func() (err error) {
+		data, err = format.Pack(h)
 		return err
 	}))
 	assert.Assert(t, len(data[format.Key]) <= corev1.MaxSecretSize)
 	opened, err := format.Open(&corev1.Secret{Data: data})
 	assert.NilError(t, err)
-	assert.NilError(t, opened.unseal(h.key))
 	return opened
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
@@ -20,18 +21,8 @@ func secretName(subject receipt.Subject) string {
 	return strings.Replace(subject.Name(), ".", "-history.", 1)
 }
 
-func keyName(subject receipt.Subject) string {
-	return strings.Replace(subject.Name(), ".", "-history-key.", 1)
-}
-
-func (h *History) subject() receipt.Subject {
-	return receipt.Subject{Package: h.Package, Namespace: h.Namespace}
-}
-
 // Secrets names the history's own, as a step's targets.
-func Secrets(subject receipt.Subject) []string {
-	return flow.ZarfSecrets(secretName(subject), keyName(subject))
-}
+func Secrets(subject receipt.Subject) []string { return flow.ZarfSecrets(secretName(subject)) }
 
 // Load returns an empty history if none is stored.
 func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*History, error) {
@@ -39,38 +30,26 @@ func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*H
 	if h == nil && err == nil {
 		h = &History{Format: format.Number, Package: subject.Package, Namespace: subject.Namespace}
 	}
-	if err != nil || len(h.Sealed) == 0 {
-		return h, err
-	}
-	key, err := keyFormat.Get(ctx, client.Typed, keyName(subject))
-	if err != nil {
-		return nil, err
-	}
-	return h, h.unseal(key)
+	return h, err
 }
 
-// Save makes zarf's record the owner of both Secrets, so that they also go when the package is removed by hand.
-func (h *History) Save(ctx context.Context, client *kube.Client) error {
-	subject := h.subject()
-	owner := record.SecretName(subject)
-	return h.fitting(func(stored *History) error {
-		if len(stored.Sealed) > 0 {
-			if err := keyFormat.ApplyOwned(ctx, client.Typed, keyName(subject), h.key, owner); err != nil {
-				return err
-			}
+// Save makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
+func (h *History) Save(ctx context.Context, client *kube.Client, sensitive inputs.Sensitive) error {
+	subject := receipt.Subject{Package: h.Package, Namespace: h.Namespace}
+	return h.fitting(func() error {
+		stored, err := h.scrubbed(sensitive)
+		if err != nil {
+			return err
 		}
-		return format.ApplyOwned(ctx, client.Typed, secretName(subject), stored, owner)
+		return format.ApplyOwned(ctx, client.Typed, secretName(subject), stored, record.SecretName(subject))
 	})
 }
 
 // fitting gives up the points, oldest first, until write finds that the history fits in a Secret.
-func (h *History) fitting(write func(stored *History) error) error {
+func (h *History) fitting(write func() error) error {
 	h.trim()
 	for i := len(h.Entries); ; i-- {
-		stored, err := h.sealed()
-		if err == nil {
-			err = write(stored)
-		}
+		err := write()
 		if !errors.Is(err, document.ErrTooLarge) || i == 0 {
 			return err
 		}
@@ -80,11 +59,9 @@ func (h *History) fitting(write func(stored *History) error) error {
 
 // Delete is for a package that has been removed.
 func Delete(ctx context.Context, client *kube.Client, subject receipt.Subject) error {
-	for _, name := range []string{secretName(subject), keyName(subject)} {
-		// A user who may not delete it leaves that to Kubernetes, as the record owns it.
-		if err := document.Delete(ctx, client.Typed, name); err != nil && !kube.Denied(err) {
-			return err
-		}
+	// A user who may not delete it leaves that to Kubernetes, as the record owns it.
+	if err := document.Delete(ctx, client.Typed, secretName(subject)); !kube.Denied(err) {
+		return err
 	}
 	return nil
 }

@@ -25,8 +25,9 @@ import (
 type journal struct {
 	o *observed.Access
 	// entry is nil for a run that only closes those of earlier ones.
-	entry *history.Entry
-	began time.Time
+	entry     *history.Entry
+	began     time.Time
+	sensitive inputs.Sensitive
 	// past is nil while there is no cluster, and after a fault.
 	past     *history.History
 	isBroken bool
@@ -41,6 +42,7 @@ func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 		Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
 		Outcome: history.Unfinished, Components: p.Deploy, ChangedInputs: plan.ChangedInputs(want, seen, p.Deploy),
 	}}}
+	j.sensitive = seen.Sensitive(want)
 	switch {
 	case len(p.Deploy) > 0:
 	case len(p.Prune.Parts) > 0:
@@ -137,7 +139,7 @@ func (j *journal) save(ctx context.Context) {
 		j.past.Add(j.entry, j.began)
 	}
 	if len(j.past.Entries) > 0 {
-		j.check(j.past.Save(ctx, j.o.Client))
+		j.check(j.past.Save(ctx, j.o.Client, j.sensitive))
 	}
 }
 

@@ -1,0 +1,45 @@
+package history
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/state"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+)
+
+func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {
+	point := Point{Record: &state.DeployedPackage{}}
+	point.Record.Data.Components = []v1alpha1.ZarfComponent{{Repos: []string{"https://me:hunter2@git/shop"}}}
+	point.Record.Data.Components[0].Actions.OnRemove.Before = []v1alpha1.ZarfComponentAction{{Cmd: "curl https://me:needed@db"}}
+	point.Record.Data.Constants = []v1alpha1.Constant{
+		{Name: "API_TOKEN", Value: "hunter2"}, {Name: "BROKER", Value: "amqp://:hunter2@mq"}, {Name: "REGION", Value: "plain"},
+	}
+	for name, value := range map[string]string{
+		"DB_PASSWORD": "hunter2", "LISTED": "hunter2", "DOMAIN": "plain", "DATABASE": "postgres://shop:hunter2@db",
+		"DSN": "host=db password=hunter2", "JDBC": "jdbc:mysql://db/shop?password=hunter2", "SETTINGS": `{"apiKey": "hunter2"}`,
+	} {
+		variable := v1alpha1.InteractiveVariable{Variable: v1alpha1.Variable{Name: name}, Default: value}
+		point.Record.Data.Variables = append(point.Record.Data.Variables, variable)
+	}
+	point.Record.Data.Variables = append(point.Record.Data.Variables,
+		v1alpha1.InteractiveVariable{Variable: v1alpha1.Variable{Name: "MARKED", Sensitive: true}, Default: "hunter2"})
+	h := &History{Entries: []*Entry{{Origin: &Origin{Point: point}}, {Point: &point}}}
+	count := func(h *History, word string) int {
+		text, err := json.Marshal(h)
+		assert.NilError(t, err)
+		return strings.Count(string(text), word)
+	}
+
+	stored, err := h.scrubbed(inputs.Sensitive{Variables: []string{"listed"}})
+	assert.NilError(t, err)
+	assert.Equal(t, count(stored, "hunter2"), 0)
+	assert.Equal(t, count(stored, "plain"), 4)
+	assert.Equal(t, count(stored, "me:needed@"), 2)
+	assert.Equal(t, count(h, "hunter2"), 20, "an undo puts the whole record back")
+}
