@@ -75,7 +75,7 @@ func (w *Watcher) noteLog(ctx context.Context, pod corev1.Pod) {
 // secretsOf reads the Secrets that a pod is given.
 // The task knows only those that it set itself, and not what a chart generates.
 func (w *Watcher) secretsOf(ctx context.Context, pod corev1.Pod) (*redact.Set, error) {
-	secrets := &redact.Set{}
+	secrets := redact.Union(w.known)
 	for _, name := range secretNames(pod.Spec) {
 		secret, err := w.client.CoreV1().Secrets(pod.Namespace).Get(ctx, name, metav1.GetOptions{})
 		if apierrors.IsNotFound(err) {

@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 const watchInterval = 2 * time.Second
@@ -19,6 +21,8 @@ const watchInterval = 2 * time.Second
 // Watcher remembers the pods that were unwell during a deploy, since Helm's rollback deletes them before zarf fails.
 type Watcher struct {
 	client kubernetes.Interface
+	// known are the task's secrets.
+	known *redact.Set
 	// readLogs is false where a log may hold a secret that cannot be masked.
 	readLogs bool
 	stop     func()
@@ -28,11 +32,13 @@ type Watcher struct {
 }
 
 // Watch looks at the namespaces' pods until Stop. What it may not read, it does without.
-func Watch(ctx context.Context, client kubernetes.Interface, readLogs bool, namespaces ...string) *Watcher {
+func Watch(
+	ctx context.Context, client kubernetes.Interface, known *redact.Set, readLogs bool, namespaces ...string,
+) *Watcher {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	w := &Watcher{
-		client: client, readLogs: readLogs, stop: func() {
+		client: client, known: known, readLogs: readLogs, stop: func() {
 			cancel()
 			<-done
 		},

@@ -31,7 +31,7 @@ func watchPods(ctx context.Context, o *observed.Access, p *plan.Plan) *diagnose.
 	}
 	// We never learn what an action sets, so it could not be masked in a log.
 	readLogs := !slices.ContainsFunc(o.Desired.Named(p.Deploy...), o.Desired.SetsSecrets)
-	return diagnose.Watch(ctx, o.Client.Typed, readLogs, namespacesOf(p.Diff.Releases)...)
+	return diagnose.Watch(ctx, o.Client.Typed, o.Task.Secrets, readLogs, namespacesOf(p.Diff.Releases)...)
 }
 
 // diagnosed adds what the cluster shows to a failure, of which zarf often says only that time ran out.
