@@ -16,6 +16,9 @@ import (
 
 // selectComponents refuses what zarf would pass over in silence: a name that matches nothing, and an empty selection.
 func (r *run) selectComponents() (err error) {
+	if r.params.Components != nil && len(r.params.Components) == 0 {
+		return nil
+	}
 	var known []string
 	for _, component := range r.pkg.Definition.Components {
 		known = append(known, component.Name)
