@@ -40,6 +40,20 @@ func TestAnUndoGivesAMovedObjectBackToItsRelease(t *testing.T) {
 	first.IsOK(t)
 }
 
+func TestAnUndoRestoresWhatItTookFromAReleaseThatItDoesNotRollBack(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "taken-back").With(allOrNothing)
+	first := app.Assembled(t, "1.0.0", chartOf("old", scenario.ConfigMap("moves", "1")))
+	first.Deploy(t).Is(t, ansible.Changed)
+	app.InNamespace(t, "create", "configmap", "mine")
+
+	second := app.Assembled(t, "2.0.0", failing(chartOf("new", scenario.ConfigMap("moves", "2")+scenario.ConfigMap("mine", "2"))))
+	second.With(ansible.Args{"take_ownership": true}).Deploy(t).Is(t, ansible.Failed, "rolled back to")
+	assert.Equal(t, app.Field(t, "configmap/moves", ".data.text"), "1")
+	assert.Equal(t, app.Field(t, "configmap/mine", ".metadata.annotations"), "")
+	first.IsOK(t)
+}
+
 func TestAFormerHookBecomesAnOrdinaryObjectOnTheClientSide(t *testing.T) {
 	t.Parallel()
 	app := newChartApp(t, "former-hook")

@@ -62,3 +62,18 @@ func patchVersion(
 	}
 	return resource.Patch(ctx, live.GetName(), types.MergePatchType, body, options)
 }
+
+// Unmark takes off an object the annotations that name its release.
+func (c *Client) Unmark(ctx context.Context, ref Ref) error {
+	resource, err := c.Resource(ref)
+	if err != nil {
+		return err
+	}
+	return Edit(ctx, resource, ref.Name, Anonymous, func(live *unstructured.Unstructured) (map[string]any, error) {
+		if OwnerOf(live) == "" {
+			return nil, nil
+		}
+		marks := map[string]any{ReleaseNameAnnotation: nil, releaseNamespaceAnnotation: nil}
+		return map[string]any{"metadata": map[string]any{"annotations": marks}}, nil
+	})
+}

@@ -158,3 +158,26 @@ func replaceWithin(parent any, path fieldpath.Path, value any) any {
 	}
 	return fields
 }
+
+// Reapply takes an object from what one release says of it to what another does, as Helm's upgrade would.
+func Reapply(ctx context.Context, client *kube.Client, ref kube.Ref, from, to *kube.Release) error {
+	targets, err := locate(client, to, []*unstructured.Unstructured{to.Find(ref)})
+	if err != nil {
+		return err
+	}
+	t := targets[0]
+	live, err := t.live(ctx)
+	if live == nil {
+		return err
+	}
+	if from.ServerSide && to.ServerSide {
+		_, err = t.resource.Apply(ctx, ref.Name, t.desired(), metav1.ApplyOptions{FieldManager: fieldManager, Force: true})
+		return err
+	}
+	previous := target{ref: ref, manifest: from.Find(ref), release: from}
+	patch, patchType, err := t.mergePatch(previous.desired(), live, t.desired())
+	if err == nil {
+		_, err = t.resource.Patch(ctx, ref.Name, patchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+	}
+	return err
+}

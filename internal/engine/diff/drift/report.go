@@ -1,6 +1,6 @@
 // Package drift compares what a deploy leaves behind with what is there now:
 // the objects of Helm releases, pull Secrets and files on the host.
-// Nothing here writes, except Repair.Apply, RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods,
+// Nothing here writes, except Repair.Apply, Reapply, RepairPullSecrets, PullLogins.Keep, PreparePods, RepairPods,
 // PrepareWebhooks and UpgradeCRDs.
 package drift
 

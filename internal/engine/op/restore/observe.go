@@ -48,6 +48,7 @@ type Undo struct {
 	Existed func(kube.Ref) bool
 	// Owners maps the objects that it has met to the releases whose marks they bore.
 	Owners map[kube.Ref]string
+	Taken []Taken
 }
 
 // Observed is what a restore would meet.
@@ -66,6 +67,13 @@ type Observed struct {
 	Unpackaged []artifact.Unpackaged
 	// RegistryErr is set only in an undo, which goes on without the registry.
 	RegistryErr error
+}
+
+func (o *Observed) latestRevisions() (latest []*kube.Release) {
+	for _, release := range o.Releases {
+		latest = append(latest, release.Latest)
+	}
+	return latest
 }
 
 // Release is one of a point's, with what Helm has of it now.
@@ -105,6 +113,7 @@ func Observe(
 		}
 		seen.Releases = append(seen.Releases, release)
 	}
+	checker.Own = seen.OwnAdditions(seen.latestRevisions()...)
 	var rollbacks []ownership.Rollback
 	for i := range seen.Releases {
 		release := &seen.Releases[i]
@@ -159,9 +168,7 @@ func Observe(
 // dryRun leaves out the objects that a later release holds too, since that one has the last word on them.
 func (r *Release) dryRun(ctx context.Context, checker *drift.Checker, isOverruled func(kube.Ref) bool) (err error) {
 	dropOverruled := func(report *drift.Report) {
-		report.Changes = slices.DeleteFunc(report.Changes, func(c drift.Change) bool {
-			return isOverruled(c.Ref) || slices.Contains(r.stayingRefs(), c.Ref)
-		})
+		report.Overrule(func(ref kube.Ref) bool { return isOverruled(ref) || slices.Contains(r.stayingRefs(), ref) })
 	}
 	if r.IsCurrent {
 		if r.Report, err = checker.Detect(ctx, r.Latest); err != nil {

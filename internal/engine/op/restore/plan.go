@@ -53,7 +53,7 @@ func For(request Request, seen *Observed) *Plan {
 			p.planRollback(request, seen, release)
 		case release.Report != nil:
 			// What differs and cannot be put back, or is unhealthy, must not hide behind ok.
-			p.Warnings = append(p.Warnings, release.Report.Warnings...)
+			p.Warnings = slices.Concat(p.Warnings, release.Report.Warnings, release.Report.Unrepaired)
 		}
 	}
 	p.Warnings = drift.GroupWarnings(p.Warnings)

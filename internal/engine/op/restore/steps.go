@@ -39,7 +39,7 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
-	return flow.Sequence{{Steps: append(steps, p.rollbackSteps(request, seen)...)}}
+	return flow.Sequence{{Steps: slices.Concat(steps, p.rollbackSteps(request, seen), p.givingBackSteps(request.Undo))}}
 }
 
 // rollbackSteps wait as a deploy does: for each release's objects, and after a component's last for its health checks.
@@ -107,6 +107,7 @@ func (p *Plan) releaseSteps(request Request, seen *Observed, release Release) fl
 	if len(staying) > 0 {
 		steps = append(steps, flow.AmendStep(release.Target, kube.Amendment{Omit: staying}))
 	}
+	steps = append(steps, flow.RepairSteps(release.Report)...)
 	steps = slices.Concat(steps, flow.ManagedFieldsSteps(release.Target), flow.ReplacePodsSteps(release.Target))
 	steps = append(steps,
 		store.HelmNoteStep(request.Subject, release.Key(), receipt.HelmOperation{Revision: latest.Revision + 1}))

@@ -111,7 +111,7 @@ type Component struct {
 	// HostKey is the key of its receipt for this host.
 	HostKey  string
 	Releases []Release
-	// LostLayers is filled in under verify_layers.
+	// LostLayers is filled in with Live or the Preview, and under verify_layers at once.
 	LostLayers []artifact.Layer
 
 	// The rest is nil until it is requested.

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"

@@ -49,6 +49,7 @@ func (r *results) undo(context.Context, flow.Step) error {
 		ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true,
 		Undo: &restore.Undo{
 			Components: origin.Components, Started: out.Started, Installed: origin.Installed, Existed: existed,
+			Taken: takenBy(seen, out.Started),
 		},
 	}
 	request.Undo.Owners = map[kube.Ref]string{}
@@ -107,6 +108,23 @@ func (r *results) undo(context.Context, flow.Step) error {
 	r.readAfter(lock.Context)
 	out.settleKept(seen)
 	return errors.New(out.Undone.describe(request.Point, out.Kept, err))
+}
+
+// takenBy lists the objects that the releases of some components found in other hands.
+func takenBy(seen *observed.Snapshot, components []string) (taken []restore.Taken) {
+	owners := seen.Preview.Owners
+	for _, name := range components {
+		for _, release := range seen.Preview.Components[name].Rendered() {
+			for _, operation := range owners.Of([]*kube.Release{release}).Operations {
+				for _, ref := range operation.Next {
+					if live, existed := owners.Live[ref]; existed && live.Owner != release.Key() && release.Find(ref) != nil {
+						taken = append(taken, restore.Taken{Ref: ref, By: release, From: live.Owner})
+					}
+				}
+			}
+		}
+	}
+	return taken
 }
 
 func hasRunCommands(component desired.Component) bool {
