@@ -100,4 +100,10 @@ func TestCheckModeAndTheRunAgreeOnGitRefs(t *testing.T) {
 			})
 		}
 	}
+
+	t.Log("The tag has moved, which no run repairs.")
+	audit := ansible.Playbook(t, "airgap.zarf.audit", ansible.On(c), ansible.Vars(ansible.Args{
+		"zarf_audit_hosts": "localhost", "zarf_report_dir": t.TempDir(), "zarf_packages_to_deploy": []string{pkg},
+	}))
+	audit.Task(t, "Report each cluster that did not pass").Is(t, ansible.Failed, "differs: refs; needs a repair by hand")
 }

@@ -116,3 +116,18 @@ func TestAPlatformsLostManifestComesBack(t *testing.T) {
 		ansible.Direct(t, module, args, ansible.On(s)).Is(t, ansible.OK)
 	}
 }
+
+func TestAnInitRestoresALostLayer(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	args := ansible.Args{"plain_http": true, "init_package": fixture.FromFiles(t, fixture.Files{
+		"zarf.yaml": "kind: ZarfInitConfig\nmetadata: {name: init}\ncomponents: [{name: tools, required: true, images: ['registry.test/one:1']}]",
+	})}
+	ansible.Direct(t, "zarf_init", args, ansible.On(s)).Is(t, ansible.Changed)
+	for _, force := range []bool{false, true} {
+		s.lose(t, s.manifestOf(t, "one:1").Layers[1])
+		args["force"] = force
+		ansible.Direct(t, "zarf_init", args, ansible.On(s)).Is(t, ansible.Changed)
+		assert.Equal(t, assertWhole(t, s.registry), 2)
+	}
+}
