@@ -35,7 +35,10 @@ nothing, runs in check mode, and needs a cluster only for the name of a deployed
 
 The definition has the v1alpha1 shape whichever schema the package was written in, and every component has a required
 key that means the same in both. The defaults of sensitive variables are masked, as are the defaults and constants
-whose names say that they are secret.`,
+whose names say that they are secret.
+
+Of a UDS bundle it returns the uds-bundle.yaml as definition, with the secrets in its overrides masked, and describes
+each of its packages under packages.`,
 	Examples: `
 - name: See what a deploy with the monitoring component would run
   airgap.zarf.zarf_package_inspect:
@@ -50,24 +53,25 @@ whose names say that they are secret.`,
 }
 
 type inspectParams struct {
-	Package    string             `param:"package,required,path,ref" doc:"A package's path, its oci:// or https:// address, or the name of a deployed package."`
+	Package    string             `param:"package,required,path,ref" doc:"The path of a package or a UDS bundle, its oci:// or https:// address, or the name of a deployed package."`
 	Components zarfcli.Components `param:"components" doc:"The components parameter of the deploy to predict: names or globs, with a leading - to exclude. Unset, the default selection."`
 	Namespace  string             `param:"namespace" doc:"For a deployed package, the namespace override that it was deployed with."`
 	Reading
 }
 
 type inspectResult struct {
-	Definition    map[string]any    `json:"definition" doc:"The package's zarf.yaml."`
+	Definition    map[string]any    `json:"definition" doc:"The package's zarf.yaml, or the bundle's uds-bundle.yaml."`
 	Name          string            `json:"package_name" doc:"The package's name."`
 	Version       string            `json:"package_version" doc:"Its version, or empty."`
 	Flavor        string            `json:"package_flavor" doc:"Its flavor, or empty."`
 	Architecture  string            `json:"package_architecture" doc:"The architecture that it is built for."`
-	Type          string            `json:"package_type" doc:"init for an init package, else package."`
+	Type          string            `json:"package_type" doc:"init for an init package, bundle for a UDS bundle, else package."`
 	Documentation map[string]string `json:"package_documentation" doc:"The path of each of its documents, by key."`
 	Components    []componentInfo   `json:"components" doc:"All its components, in order."`
 	Selected      []string          `json:"selected_components" doc:"The names of the components that a deploy on this host would run, in order."`
 	Signed        bool              `json:"signed" doc:"Whether it claims a signature."`
 	Verified      bool              `json:"verified" doc:"Whether this task proved the signature."`
+	Packages      []bundledInfo     `json:"packages" doc:"A bundle's packages, in order. Empty for a package."`
 }
 
 type componentInfo struct {
@@ -88,9 +92,13 @@ func inspect(ctx context.Context, task *module.Task, p *inspectParams, result *i
 	if _, err := os.Stat(task.Env.Abs(p.Package)); err != nil && state.DeployedPackageNameRegex(p.Package) {
 		return inspectDeployed(ctx, task, p, result)
 	}
-	pkg, err := source.Open(ctx, task, p.Package, p.Options)
+	parcel, err := source.OpenParcel(ctx, task, p.Package, p.Options)
 	if err != nil {
 		return err
+	}
+	pkg := parcel.Package
+	if pkg == nil {
+		return result.describeBundle(task, parcel, p)
 	}
 	if err := pkg.CheckSupported(); err != nil {
 		task.Warn("this may be incomplete, and a deploy would be refused: %v", err)

@@ -8,12 +8,15 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/init v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/kubectl v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/mirror v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/publish v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/pull v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/registryprune v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/rollback v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/sbom v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/shipment v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/store v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 )
@@ -644,6 +647,12 @@ replace github.com/zarf-ansible/zarf-ansible/modules/rollback => ../rollback
 replace github.com/zarf-ansible/zarf-ansible/modules/pull => ../pull
 
 replace github.com/zarf-ansible/zarf-ansible/modules/sbom => ../sbom
+
+replace github.com/zarf-ansible/zarf-ansible/modules/publish => ../publish
+
+replace github.com/zarf-ansible/zarf-ansible/modules/shipment => ../shipment
+
+replace github.com/zarf-ansible/zarf-ansible/modules/store => ../store
 
 replace github.com/zarf-ansible/zarf-ansible/modules/registryprune => ../registryprune
 

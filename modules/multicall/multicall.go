@@ -9,12 +9,15 @@ import (
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
 	"github.com/zarf-ansible/zarf-ansible/modules/kubectl"
 	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
+	"github.com/zarf-ansible/zarf-ansible/modules/publish"
 	"github.com/zarf-ansible/zarf-ansible/modules/pull"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune"
 	"github.com/zarf-ansible/zarf-ansible/modules/remove"
 	"github.com/zarf-ansible/zarf-ansible/modules/rollback"
 	"github.com/zarf-ansible/zarf-ansible/modules/sbom"
+	"github.com/zarf-ansible/zarf-ansible/modules/shipment"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
+	"github.com/zarf-ansible/zarf-ansible/modules/store"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -27,6 +30,9 @@ func Modules() []module.Module {
 		remove.Modules(),
 		rollback.Modules(),
 		pull.Modules(),
+		publish.Modules(),
+		shipment.Modules(),
+		store.Modules(),
 		sbom.Modules(),
 		mirror.Modules(),
 		registryprune.Modules(),

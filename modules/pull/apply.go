@@ -47,7 +47,7 @@ func (r *run) apply(lock *lease.Lock, _ observed, decided plan) error {
 		return err
 	}
 	r.task.Progress.Step("writing %s", r.result.Path)
-	file := source.Copy{From: pulled, To: r.result.Path, Sum: r.wanted.Identity, KeepAs: decided.keepAs}
+	file := source.Copy{From: pulled, To: r.result.Path, Sum: string(r.wanted.Identity), KeepAs: decided.keepAs}
 	if err := file.Commit(r.draft); err != nil {
 		return cannotWrite(r.result.Path, err)
 	}
@@ -58,12 +58,16 @@ func (r *run) apply(lock *lease.Lock, _ observed, decided plan) error {
 
 // download returns the path of a verified copy of the package in the task's temporary folder.
 func (r *run) download(ctx context.Context) (string, error) {
-	if err := r.wanted.Check(ctx, source.Use{}); err != nil {
+	if err := r.wanted.Check(ctx); err != nil {
 		return "", err
+	}
+	pkg := r.wanted.Package
+	if pkg == nil {
+		return r.wanted.BundleTarball(ctx)
 	}
 	if !r.fromRegistry() {
 		// zarf would only download the same bytes a second time.
-		return r.wanted.Tarball(ctx)
+		return pkg.Tarball(ctx)
 	}
 	folder, err := r.task.TempDir("pulled")
 	if err != nil {
@@ -71,7 +75,7 @@ func (r *run) download(ctx context.Context) (string, error) {
 	}
 	r.command.NoCluster = true
 	r.command.PassFlag("output-directory", folder)
-	if err := r.wanted.Handoff(ctx, r.command); err != nil {
+	if err := pkg.Handoff(ctx, r.command); err != nil {
 		return "", err
 	}
 	r.task.Progress.Step("archiving the package")
@@ -80,7 +84,7 @@ func (r *run) download(ctx context.Context) (string, error) {
 	}
 	path := filepath.Join(folder, filepath.Base(r.result.Path))
 	archived, err := source.Open(ctx, r.task, path, source.Options{Cache: folder, Verify: "never"})
-	if err == nil && !archived.SameAs(r.wanted) {
+	if err == nil && !archived.SameAs(pkg) {
 		err = errors.New("zarf pulled another package than the one that was verified; " +
 			"check the registry, and run the task again")
 	}

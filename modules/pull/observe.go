@@ -15,7 +15,14 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
-func describe(p *source.Package) build {
+func describe(parcel *source.Parcel) build {
+	p := parcel.Package
+	if p == nil {
+		return build{
+			name: parcel.Name, version: parcel.Version, architecture: parcel.Architecture,
+			timestamp: parcel.Built, identity: string(parcel.Identity),
+		}
+	}
 	definition := p.Definition
 	return build{
 		name: definition.Metadata.Name, version: definition.Metadata.Version,
@@ -30,20 +37,20 @@ func (r *run) fromRegistry() bool {
 
 // openSource reads and verifies the wanted package. A shasum identifies a download completely, so a file that is
 // already here under the URL's name, with that sum, stands in for it and spares the request.
-func (r *run) openSource(ctx context.Context, folder string) (*source.Package, error) {
+func (r *run) openSource(ctx context.Context, folder string) (*source.Parcel, error) {
 	opts := r.params.Options
 	opts.RequestRetries = r.params.Retries
 	if address, err := url.Parse(r.params.Package); err == nil &&
 		!r.fromRegistry() && opts.Shasum != "" && !r.params.Force {
 		name := path.Base(address.Path)
-		if local, err := source.Open(ctx, r.task, filepath.Join(folder, name), opts); err == nil {
+		if local, err := source.OpenParcel(ctx, r.task, filepath.Join(folder, name), opts); err == nil {
 			if zarfsName, err := local.FileName(); err == nil && zarfsName == name {
 				return local, nil
 			}
 		}
 	}
 	opts.Spool = !r.task.CheckMode
-	return source.Open(ctx, r.task, r.params.Package, opts)
+	return source.OpenParcel(ctx, r.task, r.params.Package, opts)
 }
 
 func (r *run) observe(ctx context.Context) (observed, error) {
@@ -65,15 +72,15 @@ func (r *run) observeFile(ctx context.Context) (present, error) {
 	if !r.fromRegistry() {
 		opts.Shasum = r.params.Shasum
 	}
-	local, err := source.Open(ctx, r.task, r.result.Path, opts)
+	local, err := source.OpenParcel(ctx, r.task, r.result.Path, opts)
 	hasShasum := err == nil
 	if source.IsUnsound(err) && opts.Shasum != "" {
 		opts.Shasum = ""
-		local, err = source.Open(ctx, r.task, r.result.Path, opts)
+		local, err = source.OpenParcel(ctx, r.task, r.result.Path, opts)
 	}
-	current := err == nil && hasShasum && local.SameAs(r.wanted)
+	current := err == nil && hasShasum && local.Covers(r.wanted)
 	if current {
-		err = local.Check(ctx, source.Use{})
+		err = local.Check(ctx)
 	}
 	switch {
 	case source.IsUnsound(err):

@@ -10,8 +10,8 @@ import (
 )
 
 type parameters struct {
-	Package         string `param:"package,required" doc:"The package to pull: an oci:// address, or an https:// or http:// one with shasum."`
-	OutputDirectory string `param:"output_directory,path" flag:"output-directory" doc:"The folder on the host to put the package in, under zarf's name for it. It is made if it is missing. Unset, the working directory."`
+	Package         string `param:"package,required" doc:"The package or UDS bundle to pull: an oci:// address, or an https:// or http:// one with shasum."`
+	OutputDirectory string `param:"output_directory,path" flag:"output-directory" doc:"The folder on the host to put the package in, under the name that zarf or uds-cli gives it. It is made if it is missing. Unset, the working directory."`
 	Force           bool   `param:"force" default:"false" doc:"Pull even when the file is current."`
 	Retries         *int   `param:"retries" doc:"How many times a request is repeated after the server answers 429 or 5xx. Unset, 5."`
 

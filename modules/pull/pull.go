@@ -22,8 +22,8 @@ var (
 	examples string
 )
 
-const description = `Makes a file on the host equal to a package in an OCI registry or on a web server. It needs no
-cluster.
+const description = `Makes a file on the host equal to a package or a UDS bundle in an OCI registry or on a web server.
+It needs no cluster.
 
 A current file is ok, and none of the package's content is downloaded. A missing or damaged file, or a tag that has
 moved, is changed.
@@ -49,7 +49,7 @@ type run struct {
 	params  *parameters
 	result  *result
 	command *zarfcli.Command
-	wanted  *source.Package
+	wanted  *source.Parcel
 	// draft is set while the lock is held.
 	draft *atomicfile.File
 }
@@ -80,8 +80,13 @@ func (r *run) locate(ctx context.Context) (err error) {
 	if r.wanted, err = r.openSource(ctx, folder); err != nil {
 		return err
 	}
-	if err := r.wanted.CheckSupported(); err != nil {
-		return err
+	for _, pkg := range r.wanted.Packages() {
+		if err := pkg.CheckSupported(); err != nil {
+			return err
+		}
+	}
+	if r.wanted.Bundle != nil {
+		r.result.Command = "" // zarf has none for a bundle.
 	}
 	name, err := r.wanted.FileName()
 	r.result.Path = filepath.Join(folder, name)
@@ -93,7 +98,7 @@ func (r *run) report(ctx context.Context, _ observed, decided plan) error {
 		r.task.Msg = r.result.Path + " is current"
 		return nil
 	}
-	if err := r.wanted.Check(ctx, source.Use{}); err != nil {
+	if err := r.wanted.Check(ctx); err != nil {
 		return err
 	}
 	r.task.AddDiff(decided.diff)

@@ -8,7 +8,7 @@ import (
 )
 
 type parameters struct {
-	Package string `param:"package,required,path,ref" doc:"The package: a tarball or the first of its split parts on the host, an oci:// reference, or an https:// address with shasum."`
+	Package string `param:"package,required,path,ref" doc:"The package or UDS bundle: a tarball or the first of its split parts on the host, a store's source, an oci:// reference, or an https:// address with shasum."`
 	Dest    string `param:"dest,required,path" doc:"The folder on the host in which to write the files. It is made if it is missing. Give each package its own, since two may use one file name."`
 	Retries *int   `param:"retries" doc:"How many times a request is repeated after the server answers 429 or 5xx. Unset, 5."`
 

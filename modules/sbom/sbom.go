@@ -6,6 +6,8 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
@@ -28,7 +30,9 @@ left alone, any other is replaced atomically, and nothing else in the folder is 
 it writes a file. A file in the way that this module did not write is kept, with .kept after its name.
 
 A package that was built with --skip-sbom is an error. One with no images and no files has nothing to describe, and is
-ok with a warning.`
+ok with a warning.
+
+Of a UDS bundle it writes each package's SBOMs to a subfolder with that package's name.`
 
 // Modules returns zarf_package_sbom.
 func Modules() []module.Module {
@@ -44,24 +48,26 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	}
 	// Keeping a download spares a second one.
 	p.RequestRetries, p.Spool = p.Retries, source.IsRemote(p.Package)
-	pkg, err := source.Open(ctx, task, p.Package, p.Options)
+	parcel, err := source.OpenParcel(ctx, task, p.Package, p.Options)
 	if err != nil {
 		return err
 	}
-	sboms, err := pkg.SBOMs(ctx)
-	name, folder := pkg.Definition.Metadata.Name, filepath.Clean(p.Dest)
-	switch {
-	case err != nil:
+	sboms, lacking, err := sbomsOf(ctx, parcel)
+	if err != nil {
 		return err
-	case len(sboms) == 0 && pkg.Definition.IsSBOMAble():
-		return fmt.Errorf("the package %s has no SBOMs, as it was built with --skip-sbom; "+
-			"ask its publisher for a build without that flag", name)
-	case len(sboms) == 0:
-		task.Msg = fmt.Sprintf("the package %s has no SBOMs, as it holds no image and no file for one to describe",
-			name)
+	}
+	if err := judgeLack(task, parcel, len(sboms), lacking); err != nil {
+		return err
+	}
+	name, folder := parcel.Name, filepath.Clean(p.Dest)
+	if len(sboms) == 0 {
+		kind := map[bool]string{true: "bundle", false: "package"}[parcel.Bundle != nil]
+		task.Msg = fmt.Sprintf("the %s %s has no SBOMs, as it holds no image and no file for one to describe",
+			kind, name)
 		task.Warn("%s", task.Msg)
 		return nil
 	}
+	slices.SortFunc(sboms, func(a, b source.SBOM) int { return strings.Compare(a.Name, b.Name) })
 	outdated, err := outdatedIn(folder, sboms)
 	if err != nil {
 		return cannotWrite(folder, err)

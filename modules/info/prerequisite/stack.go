@@ -3,11 +3,11 @@ package prerequisite
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/observe"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
@@ -17,25 +17,24 @@ import (
 // DefaultPatterns match the names that zarf gives to packages, whole or split.
 var DefaultPatterns = []string{"*.tar.zst", "*.tar", "*.tar.zst.part000", "*.tar.part000"}
 
-// Search lists, by name, the files of a folder that match a pattern. Nil patterns mean DefaultPatterns.
-// It is an error if no file matches.
+// Search lists, by name, the files of a folder, or the sources of a store, that match a pattern.
+// Nil patterns mean DefaultPatterns. It is an error if no file matches.
 func Search(folder string, patterns []string) ([]string, error) {
 	if patterns == nil {
 		patterns = DefaultPatterns
 	}
-	entries, err := os.ReadDir(folder)
+	entries, err := source.PathsIn(folder)
 	if err != nil {
 		return nil, fmt.Errorf("cannot search for packages: %w", err)
 	}
 	var paths []string
 	for _, entry := range entries {
 		matches := slices.ContainsFunc(patterns, func(pattern string) bool {
-			matched, err := filepath.Match(strings.TrimSpace(pattern), entry.Name())
+			matched, err := filepath.Match(strings.TrimSpace(pattern), source.ArchiveName(entry))
 			return err == nil && matched
 		})
-		// macOS leaves a hidden ._ twin beside each file that it copies to a removable disk.
-		if matches && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
+		if matches {
+			paths = append(paths, entry)
 		}
 	}
 	if len(paths) == 0 {

@@ -34,7 +34,7 @@ type Load struct {
 	volumeSize int64
 	parts      []part
 	omitted    []cargo.Sum
-	// layers are compressed already.
+	// layers are not compressed, as images' layers already are. An empty file counts as one.
 	layers map[cargo.Blob]bool
 }
 
@@ -74,7 +74,7 @@ func (l *Load) add(source cargo.Source, held cargo.Holdings, seen map[cargo.Sum]
 		l.omitted = append(l.omitted, entry.Blob().Sum)
 	}
 	for name, blob := range entry.Files {
-		l.layers[blob] = l.layers[blob] || strings.Contains(name, "images/blobs/")
+		l.layers[blob] = l.layers[blob] || blob.Size == 0 || strings.Contains(name, "images/blobs/")
 	}
 	for _, blob := range entry.Blobs() {
 		listing.Size += blob.Size
@@ -163,10 +163,20 @@ func (l *Load) Rehearse(ctx context.Context, report cargo.Report) (*Manifest, er
 	return l.manifest(carried, blankVolumes(l.ID, length, l.volumeSize), false), err
 }
 
+// window is no larger than the blobs need, as the encoder takes twice that in memory.
+func (l *Load) window() int {
+	size := zstd.MinWindowSize
+	for _, blob := range l.blobs() {
+		for !l.layers[blob] && int64(size) < min(blob.Size, maxWindow) {
+			size *= 2
+		}
+	}
+	return size
+}
+
 // stream writes the blobs end to end, each proved. A package's entry lies beside its blobs, to be lost only with them.
 func (l *Load) stream(ctx context.Context, to io.Writer, isRehearsal bool, report cargo.Report) ([]Carried, error) {
-	encoder, err := zstd.NewWriter(nil, zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1),
-		zstd.WithZeroFrames(true))
+	encoder, err := zstd.NewWriter(nil, zstd.WithWindowSize(l.window()), zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return nil, err
 	}

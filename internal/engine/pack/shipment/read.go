@@ -17,8 +17,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/cargo"
 )
 
-// window bounds the memory that compression takes, on both sides.
-const window = 16 << 20
+// maxWindow bounds the memory that compression takes, on both sides.
+const maxWindow = 16 << 20
 
 // Trust is what a task demands of a shipment.
 type Trust struct {
@@ -173,7 +173,7 @@ func offerOf(listing Listing, text []byte) (offer cargo.Offer, err error) {
 
 // supply goes on after a damaged volume, and reads in the order of the media.
 func (s *Shipment) supply(ctx context.Context, blobs []cargo.Blob, take cargo.Take) error {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderMaxWindow(window), zstd.WithDecoderConcurrency(1))
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,9 @@ import (
 
 const pollEvery = 50 * time.Millisecond
 
+// These are every change to the folder that a reader can see. A test stops a run at each.
+var rename, remove = os.Rename, os.Remove
+
 // Lock waits for other runs. It locks the folder itself, so that no file of its own is left to cross the gap.
 func (d *Dest) Lock(ctx context.Context) (unlock func() error, _ error) {
 	if err := os.MkdirAll(d.Folder, cargo.FolderMode); err != nil {
@@ -46,7 +49,7 @@ func (d *Dest) Write(ctx context.Context, found *Found, keptName func(string) st
 		return nil, errors.Join(err, d.tidy(nil, nil))
 	}
 	for _, path := range found.InTheWay {
-		if err := os.Rename(path, keptName(path)); err != nil {
+		if err := rename(path, keptName(path)); err != nil {
 			return nil, errors.Join(cargo.AsWriteError(err), d.tidy(nil, nil))
 		}
 	}
@@ -101,7 +104,7 @@ func (d *Dest) commit(next *Manifest, drafted []string) error {
 		return err
 	}
 	for _, name := range drafted[:len(drafted)-1] {
-		if err := os.Rename(d.path(draftFolder, name), d.path(name)); err != nil {
+		if err := rename(d.path(draftFolder, name), d.path(name)); err != nil {
 			return err
 		}
 	}
@@ -114,7 +117,7 @@ func (d *Dest) commit(next *Manifest, drafted []string) error {
 	if err := cargo.SyncFolder(d.Folder); err != nil {
 		return err
 	}
-	if err := os.Rename(d.path(draftFolder, ManifestFile), d.path(ManifestFile)); err != nil {
+	if err := rename(d.path(draftFolder, ManifestFile), d.path(ManifestFile)); err != nil {
 		return err
 	}
 	return cargo.SyncFolder(d.Folder)
@@ -132,7 +135,7 @@ func (d *Dest) tidy(written []string, current *Manifest) error {
 		if isListed[name] {
 			continue
 		}
-		if err := os.Remove(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := remove(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return cargo.AsWriteError(err)
 		}
 	}

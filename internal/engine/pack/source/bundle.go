@@ -27,7 +27,7 @@ type Bundle struct {
 	Ref string
 	// Definition is the text of its uds-bundle.yaml.
 	Definition []byte
-	// Folder holds its file. It is empty for a bundle in a registry.
+	// Folder holds its file. It is empty for a bundle in a registry or a store.
 	Folder string
 
 	store bundleStore
@@ -54,9 +54,16 @@ func OpenBundle(ctx context.Context, task *module.Task, ref string, opts Options
 	b := &Bundle{Ref: strings.TrimSpace(ref)}
 	maskCredentials(task, b.Ref)
 	if err := b.open(ctx, task, &opts); err != nil {
-		return nil, fmt.Errorf("cannot use the bundle %s: %w", b.Ref, err)
+		return nil, b.describe(err)
 	}
 	return b, nil
+}
+
+func (b *Bundle) describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot use the bundle %s: %w", b.Ref, err)
 }
 
 func (b *Bundle) open(ctx context.Context, task *module.Task, opts *Options) (err error) {
@@ -71,6 +78,10 @@ func (b *Bundle) open(ctx context.Context, task *module.Task, opts *Options) (er
 }
 
 func (b *Bundle) newStore(ctx context.Context, task *module.Task, opts *Options) (bundleStore, error) {
+	if isStored(task, b.Ref) {
+		b.Ref = task.Env.Abs(b.Ref)
+		return newStoredBundle(task, b.Ref, opts)
+	}
 	if !IsRemote(b.Ref) {
 		local, err := newLocalFile(task, b.Ref, opts)
 		if err != nil {
@@ -123,6 +134,7 @@ func (b *Bundle) inventoryOf(manifest string) *inventory {
 	}
 	own := newInventory()
 	own.Partial = true
+	own.Extras = shared.Extras
 	maps.Copy(own.Files, shared.Files)
 	maps.Copy(own.Kept, shared.Kept)
 	maps.Copy(own.Repos, shared.Repos)

@@ -189,32 +189,9 @@ func (a *archivedPackage) check(context.Context, *Package, Use) error {
 	return a.archive.local.unchanged()
 }
 
-func (a *archivedPackage) tarball(ctx context.Context, p *Package) (string, error) {
-	if a.staged != "" {
-		return a.staged, nil
+func (a *archivedPackage) tarball(ctx context.Context, p *Package) (_ string, err error) {
+	if a.staged == "" {
+		a.staged, err = p.stageFiles(ctx)
 	}
-	staged, err := stagingPath(p.task, p.found)
-	if err != nil {
-		return "", err
-	}
-	err = create(staged, func(file io.Writer) error {
-		archive := tar.NewWriter(file)
-		err := p.read(ctx, slices.Sorted(maps.Keys(a.files)), func(name string, content io.Reader) error {
-			err := archive.WriteHeader(
-				&tar.Header{Name: name, Size: a.files[name].Size, Mode: privateFile})
-			if err != nil {
-				return err
-			}
-			return copyAll(archive, content)
-		})
-		if err != nil {
-			return err
-		}
-		return archive.Close()
-	})
-	if err != nil {
-		return "", err
-	}
-	a.staged = staged
-	return staged, nil
+	return a.staged, err
 }

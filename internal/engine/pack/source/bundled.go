@@ -38,6 +38,8 @@ type Bundled struct {
 	Signer Signer
 	// SecretValues are the paths in its chart overrides that the bundle calls sensitive, which need not be set.
 	SecretValues []string
+
+	withSBOMs bool
 }
 
 // Signer is who a bundle says has signed a package. PublicKey and TrustedRoot are the texts themselves.
@@ -91,6 +93,9 @@ func newBundledPackage(p *Package) (*bundledPackage, error) {
 	found := b.Bundle.inventoryOf(b.Digest)
 	if found == nil {
 		return nil, refusal{fmt.Errorf("the bundle lacks its manifest %s; build the bundle again", b.Digest)}
+	}
+	if sboms, present := found.Extras[layout.SBOMTar]; present && b.withSBOMs {
+		found.Files[layout.SBOMTar] = sboms
 	}
 	return &bundledPackage{Bundled: b, packageContent: b.Bundle.store.contentOf(p, found.Files), found: found}, nil
 }

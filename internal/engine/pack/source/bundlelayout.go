@@ -22,6 +22,12 @@ import (
 // maxBundled bounds a bundle's packages.
 const maxBundled = 1000
 
+// These name the extras that have no title.
+const (
+	manifestFile = "manifest.json"
+	configFile   = "config.json"
+)
+
 var errNoBlob = errors.New("it is missing")
 
 // bundleBlobs are a bundle's blobs. The methods are safe for concurrent use.
@@ -67,11 +73,16 @@ func listBundle(ctx context.Context, blobs bundleBlobs, text []byte) (*inventory
 	}
 	found := newInventory()
 	found.Packages = map[string]*inventory{}
+	found.Kept[manifestFile] = text
+	if err := found.addExtras(ctx, blobs, text); err != nil {
+		return nil, err
+	}
 	for position, layer := range root.Layers {
 		blob, err := blobOf(layer)
 		switch title := layer.Annotations[ocispec.AnnotationTitle]; {
 		case err != nil:
 		case title == bundleDefinition, title == bundleSignature:
+			found.Extras[title] = blob
 			found.Kept[title], err = fetchRequired(ctx, blobs, title, blob, maxDefinition)
 		case title == "" && found.Packages[layer.Digest.String()] == nil:
 			if found.Packages[layer.Digest.String()], err = listBundled(ctx, blobs, blob); err != nil {
@@ -85,7 +96,36 @@ func listBundle(ctx context.Context, blobs bundleBlobs, text []byte) (*inventory
 	return found, nil
 }
 
-// listBundled lists the files of a package that the bundle has, less the SBOMs, which no deploy reads.
+// addExtras notes a manifest, and its config and SBOMs if the bundle has them.
+func (v *inventory) addExtras(ctx context.Context, blobs bundleBlobs, text []byte) error {
+	var manifest ocispec.Manifest
+	if err := json.Unmarshal(text, &manifest); err != nil {
+		return err
+	}
+	v.Extras = map[string]file{manifestFile: {Size: int64(len(text)), Sum: sumOf(text)}}
+	listed := map[string]ocispec.Descriptor{configFile: manifest.Config}
+	for _, layer := range manifest.Layers {
+		if layer.Annotations[ocispec.AnnotationTitle] == layout.SBOMTar {
+			listed[layout.SBOMTar] = layer
+		}
+	}
+	for name, descriptor := range listed {
+		blob, err := blobOf(descriptor)
+		present := false
+		if err == nil {
+			present, err = blobs.has(ctx, "its "+name, blob)
+		}
+		if err != nil && !isRefusal(err) {
+			return err
+		}
+		if present {
+			v.Extras[name] = blob
+		}
+	}
+	return nil
+}
+
+// listBundled lists the files of a package that the bundle has. The SBOMs, which no deploy reads, are extras.
 func listBundled(ctx context.Context, blobs bundleBlobs, manifest file) (*inventory, error) {
 	text, err := fetchRequired(ctx, blobs, "its manifest", manifest, maxMetadata)
 	if err != nil {
@@ -96,6 +136,9 @@ func listBundled(ctx context.Context, blobs bundleBlobs, manifest file) (*invent
 		return nil, err
 	}
 	l := &packageLister{blobs: blobs, listed: listed.Files, found: newInventory()}
+	if err := l.found.addExtras(ctx, blobs, text); err != nil {
+		return nil, err
+	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(l.listed)), isBulk)
 	if err := inParallel(ctx, names, l.addFile); err != nil {
 		return nil, err

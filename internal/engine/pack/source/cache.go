@@ -19,7 +19,7 @@ import (
 
 const (
 	// cacheFormat changes whenever a scan learns or refuses something new, so that older entries are not believed.
-	cacheFormat     = "2"
+	cacheFormat     = "3"
 	maxCacheEntry   = 128 * mebibyte
 	maxCacheEntries = 256
 	privateFolder   = 0o700

@@ -34,17 +34,22 @@ type Image struct {
 // Images lists a component's images.
 func (p *Package) Images(component v1alpha1.ZarfComponent) (images []Image, _ error) {
 	for _, name := range component.GetImages() {
-		image, err := transform.ParseImageRef(name)
-		if err != nil {
-			return nil, p.describe(err)
-		}
-		manifest, err := p.Manifest(image.Reference)
+		image, err := p.image(name)
 		if err != nil {
 			return nil, err
 		}
-		images = append(images, Image{Reference: image.Reference, Digest: manifest.Digest.String()})
+		images = append(images, image)
 	}
 	return images, nil
+}
+
+func (p *Package) image(name string) (Image, error) {
+	image, err := transform.ParseImageRef(name)
+	if err != nil {
+		return Image{}, p.describe(err)
+	}
+	manifest, err := p.Manifest(image.Reference)
+	return Image{Reference: image.Reference, Digest: manifest.Digest.String()}, err
 }
 
 // Manifest describes the manifest or index of the image with this Reference.

@@ -1,9 +1,12 @@
 package source
 
 import (
+	"archive/tar"
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,6 +71,32 @@ func (p *Package) Tarball(ctx context.Context) (string, error) {
 	defer p.mutex.Unlock()
 	path, err := p.origin.tarball(ctx, p)
 	return path, p.describe(err)
+}
+
+// stageFiles writes an archive of the package's files, each proved.
+func (p *Package) stageFiles(ctx context.Context) (string, error) {
+	staged, err := stagingPath(p.task, p.found)
+	if err != nil {
+		return "", err
+	}
+	err = create(staged, func(file io.Writer) error {
+		archive := tar.NewWriter(file)
+		err := p.read(ctx, slices.Sorted(maps.Keys(p.found.Files)), func(name string, content io.Reader) error {
+			err := archive.WriteHeader(&tar.Header{Name: name, Size: p.found.Files[name].Size, Mode: privateFile})
+			if err != nil {
+				return err
+			}
+			return copyAll(archive, content)
+		})
+		if err != nil {
+			return err
+		}
+		return archive.Close()
+	})
+	if err != nil {
+		return "", err
+	}
+	return staged, nil
 }
 
 // PassAuthorities has zarf trust the task's ca_file.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
@@ -37,25 +36,29 @@ func OpenInit(ctx context.Context, task *module.Task, ref string, opts Options) 
 // and then looks where zarf does: beside the program, and in zarf's cache.
 func findInitPackage(env environ.Env, folder string, opts *Options) (string, error) {
 	folder = env.Abs(folder)
-	entries, err := os.ReadDir(folder)
+	paths, err := PathsIn(folder)
 	if err != nil {
 		return "", fmt.Errorf("cannot search for an init package: %w", err)
 	}
 	architecture := cmp.Or(opts.architecture(), runtime.GOARCH)
 	usual := fmt.Sprintf("zarf-init-%s-%s.tar.zst", architecture, module.ZarfVersion)
 	var fitting, others []string
-	for _, entry := range entries {
-		switch match := initPackagePattern.FindStringSubmatch(entry.Name()); {
-		case match == nil || entry.IsDir():
+	byName := map[string][]string{}
+	for _, path := range paths {
+		name := ArchiveName(path)
+		within := strings.TrimPrefix(strings.TrimPrefix(path, filepath.Clean(folder)), "/")
+		switch match := initPackagePattern.FindStringSubmatch(name); {
+		case match == nil:
 		case match[1] == architecture:
-			fitting = append(fitting, entry.Name())
+			fitting = append(fitting, within)
+			byName[name] = append(byName[name], path)
 		default:
-			others = append(others, entry.Name())
+			others = append(others, within)
 		}
 	}
 	for _, name := range []string{usual, usual + splitHeaderSuffix} {
-		if slices.Contains(fitting, name) {
-			return filepath.Join(folder, name), nil
+		if len(byName[name]) == 1 { // A store may have several builds of one name.
+			return byName[name][0], nil
 		}
 	}
 	if len(fitting) == 1 {

@@ -26,6 +26,8 @@ type inventory struct {
 	Partial bool
 	// Packages holds those of a bundle, by the digest of their manifests.
 	Packages map[string]*inventory
+	// Extras are the blobs of a bundle, or of one of its packages, that no deploy reads, and that a copy must have.
+	Extras map[string]file
 }
 
 type file struct {
@@ -110,8 +112,10 @@ func (v *inventory) matchChecksums(aggregate string, unlisted []string) (map[str
 	return sums, nil
 }
 
+var errAltered = errors.New("it is corrupt or was altered")
+
 func altered(name string) error {
-	return refuse("it is corrupt or was altered: %s does not match its checksum", name)
+	return refuse("%w: %s does not match its checksum", errAltered, name)
 }
 
 func parseChecksums(text string) (map[string]string, error) {

@@ -43,6 +43,10 @@ func (r *registryPackage) check(ctx context.Context, p *Package, use Use) error 
 	if !r.task.CheckMode {
 		return r.download(ctx, names)
 	}
+	return r.probe(ctx, names)
+}
+
+func (r *registryPackage) probe(ctx context.Context, names []string) error {
 	return r.each(ctx, names, func(ctx context.Context, name string) error {
 		exists, err := r.repository.Blobs().Exists(ctx, r.files[name].layer(name))
 		if err == nil && !exists {

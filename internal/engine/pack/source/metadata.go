@@ -59,9 +59,12 @@ func (p *Package) loadMetadata(ctx context.Context) error {
 		p.Digest = registry.manifest.Digest.String()
 		return nil
 	}
-	p.Digest, err = p.manifestDigest()
+	manifest, err := p.manifestText()
+	p.Digest = digest.FromBytes(manifest).String()
 	return err
 }
+
+var errBundleAsPackage = fmt.Errorf("%w, or if this is a UDS bundle, give it to zarf_stack as bundle", errNoPackage)
 
 func (p *Package) checkMetadata() error {
 	_, hasDefinition := p.found.Kept[layout.ZarfYAML]
@@ -69,7 +72,7 @@ func (p *Package) checkMetadata() error {
 	case !hasDefinition && hasChecksums:
 		return refuse("it is truncated or incomplete: %s is missing", layout.ZarfYAML)
 	case !hasDefinition && p.found.Files[ocispec.ImageIndexFile].Size > 0:
-		return fmt.Errorf("%w, or if this is a UDS bundle, give it to zarf_stack as bundle", errNoPackage)
+		return errBundleAsPackage
 	case !hasDefinition:
 		return errNoPackage
 	case !hasChecksums:
@@ -87,19 +90,18 @@ func (p *Package) matchChecksums() (err error) {
 	return err
 }
 
-// manifestDigest completes zarf's manifest of the metadata with the layers that were not unpacked.
-func (p *Package) manifestDigest() (string, error) {
+// manifestText completes zarf's manifest of the metadata with the layers that were not unpacked.
+func (p *Package) manifestText() ([]byte, error) {
 	manifest, err := p.metadata.Manifest()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	manifest.Layers = nil
 	for _, name := range slices.Sorted(maps.Keys(p.found.Files)) {
 		manifest.Layers = append(manifest.Layers, file{Size: p.found.Files[name].Size, Sum: p.sumOf(name)}.layer(name))
 	}
 	slices.SortStableFunc(manifest.Layers, func(a, b ocispec.Descriptor) int { return cmp.Compare(a.Digest, b.Digest) })
-	text, err := json.Marshal(manifest.Manifest)
-	return digest.FromBytes(text).String(), err
+	return json.Marshal(manifest.Manifest)
 }
 
 // sumOf is the SHA-256 that a file of the package must have.

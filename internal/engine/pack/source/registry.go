@@ -40,7 +40,9 @@ type registryPackage struct {
 	opts       *Options
 	repository *orasremote.Repository
 	manifest   ocispec.Descriptor
-	files      map[string]file
+	// manifestText is what manifest describes.
+	manifestText []byte
+	files        map[string]file
 	// zarfCache is where layers are downloaded to, once it has been chosen.
 	zarfCache string
 	// fetched holds each layer's one download, by its sum, and downloaded the names of the files that are then there.
@@ -171,7 +173,7 @@ func (r *registryPackage) fetchManifest(ctx context.Context, reference string) (
 	if descriptor.Digest != digest.FromBytes(text) {
 		return nil, altered("its manifest")
 	}
-	r.manifest = descriptor
+	r.manifest, r.manifestText = descriptor, text
 	return text, nil
 }
 

@@ -1,5 +1,5 @@
-// Package source reads a zarf package from a tarball, split parts, an OCI registry or a web server, cheaply enough
-// to do so on every run: it verifies the signature each time, writes no image layer, and caches what it learns.
+// Package source reads a zarf package from a tarball, split parts, a store, an OCI registry or a web server, cheaply
+// enough to do so on every run: it verifies the signature each time, writes no image layer, and caches what it learns.
 package source
 
 import (
@@ -103,6 +103,8 @@ func (p *Package) open(ctx context.Context) (err error) {
 	switch scheme, _, _ := strings.Cut(p.Ref, "://"); {
 	case p.opts.Bundled != nil:
 		p.origin, err = newBundledPackage(p)
+	case isStored(p.task, p.Ref):
+		p.origin, err = newStoredPackage(p.task, p.Ref, p.opts)
 	case !IsRemote(p.Ref):
 		p.origin, err = newLocalFile(p.task, p.Ref, p.opts)
 	case checkAddress(p.Ref) != nil:

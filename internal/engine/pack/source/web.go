@@ -118,11 +118,15 @@ func (w *webFile) read(ctx context.Context, names []string, visit visitor) error
 
 func (w *webFile) check(ctx context.Context, p *Package, _ Use) error {
 	if w.task.CheckMode {
-		// The content is known to be sound. A signed URL may allow GET alone, so that is what proves it reachable.
-		return w.request(ctx, http.MethodGet, func(*http.Response) error { return nil })
+		return w.probe(ctx)
 	}
 	_, err := w.tarball(ctx, p)
 	return err
+}
+
+// probe is for content that is known to be sound. A signed URL may allow GET alone, so that proves it reachable.
+func (w *webFile) probe(ctx context.Context) error {
+	return w.request(ctx, http.MethodGet, func(*http.Response) error { return nil })
 }
 
 func (w *webFile) tarball(ctx context.Context, p *Package) (string, error) {

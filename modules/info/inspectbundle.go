@@ -1,0 +1,108 @@
+package info
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/modules/info/internal/wording"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+)
+
+type bundledInfo struct {
+	Name       string          `json:"name" doc:"The name that the bundle gives it."`
+	Version    string          `json:"version" doc:"Its version, or empty."`
+	Type       string          `json:"package_type" doc:"init for an init package, else package."`
+	Identity   string          `json:"identity" result:"verbatim" doc:"The SHA-256 of its zarf.yaml."`
+	Definition map[string]any  `json:"definition" doc:"Its zarf.yaml."`
+	Components []componentInfo `json:"components" doc:"All its components, in order."`
+	Selected   []string        `json:"selected_components" doc:"The names of those that a deploy of the bundle would run."`
+	Images     []string        `json:"images" doc:"The images that the bundle holds for it, each with its digest."`
+	Signed     bool            `json:"signed" doc:"Whether it claims a signature."`
+	Verified   bool            `json:"verified" doc:"Whether this task proved its own signature."`
+}
+
+func (r *inspectResult) describeBundle(task *module.Task, bundle *source.Parcel, p *inspectParams) (err error) {
+	if len(p.Components) > 0 {
+		return fmt.Errorf("%s is a bundle, which chooses its packages' components itself; leave components out",
+			bundle.Bundle.Ref)
+	}
+	r.Name, r.Version, r.Architecture, r.Type = bundle.Name, bundle.Version, bundle.Architecture, string(bundle.Kind)
+	r.Signed, r.Verified = bundle.Bundle.IsSigned()
+	if r.Definition, err = plainBundle(bundle.Bundle.Definition); err != nil {
+		return err
+	}
+	for _, member := range bundle.Members {
+		if err := member.CheckSupported(); err != nil {
+			task.Warn("this may be incomplete, and a deploy would be refused: %v", err)
+		}
+		var own inspectResult
+		if err := own.describe(task, member.Definition, member.SelectAsBundled, nil); err != nil {
+			return err
+		}
+		r.Packages = append(r.Packages, bundledInfo{
+			Name: own.Name, Version: own.Version, Type: own.Type, Identity: member.Identity,
+			Definition: own.Definition, Components: own.Components, Selected: own.Selected,
+			Images: member.HeldImages(), Signed: member.Signed, Verified: member.Verified,
+		})
+	}
+	task.Msg = fmt.Sprintf("%s: a bundle of %s",
+		strings.TrimSpace(r.Name+" "+r.Version), wording.Count(len(r.Packages), "package"))
+	return nil
+}
+
+// plainBundle masks the secrets in a bundle's overrides.
+func plainBundle(raw []byte) (map[string]any, error) {
+	text, err := textfile.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parseData(text)
+	if err != nil {
+		return nil, err
+	}
+	definition, _ := parsed.(map[string]any)
+	maskOverrides(definition)
+	return definition, nil
+}
+
+// maskOverrides finds each value and variable, which says by its name, its path or its flag whether it is secret.
+func maskOverrides(node any) {
+	switch typed := node.(type) {
+	case []any:
+		for _, item := range typed {
+			maskOverrides(item)
+		}
+	case map[string]any:
+		for key, child := range typed {
+			if _, hasPath := typed["path"]; hasPath && (key == "value" || key == "default") {
+				typed[key] = maskedOverride(typed, child)
+			} else {
+				maskOverrides(child)
+			}
+		}
+	}
+}
+
+func maskedOverride(override map[string]any, value any) any {
+	// Under its own path, the value is judged as it would be in a chart's values.
+	steps := strings.Split(params.String(override["path"]), ".")
+	tree := map[string]any{steps[len(steps)-1]: value}
+	for i := len(steps) - 2; i >= 0; i-- {
+		tree = map[string]any{steps[i]: tree}
+	}
+	var all []string
+	name, _ := override["name"].(string)
+	if isFlagged, _ := params.Bool(override["sensitive"]); isFlagged || redact.IsSecretName(name) {
+		all = []string{""}
+	}
+	var masked any = redact.Replace(tree, all, func(any) any { return redact.Placeholder })
+	for _, step := range steps {
+		within, _ := masked.(map[string]any)
+		masked = within[step]
+	}
+	return masked
+}
