@@ -1,7 +1,7 @@
 # docs/reference/performance.md explains what is measured.
 
 PAIRS ?= 5
-BENCH ?= Package|Images|Objects|Kubectl|Stack|Audit|Init
+BENCH ?= Package|Images|Objects|Kubectl|Stack|Audit|Init|^BenchmarkShipment
 
 .PHONY: bench
 

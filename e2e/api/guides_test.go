@@ -1,6 +1,8 @@
 package api
 
 import (
+	"crypto/sha256"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -38,14 +40,46 @@ func shopsMessage(t *testing.T, c *cluster.Cluster) string {
 
 func TestGuideAcrossTheGap(t *testing.T) {
 	t.Parallel()
-	registry, key := server.NewRegistry(t, server.TLS()), fixture.Key(t, "publisher")
-	registry.Publish(t, fixture.Settings(t, "shop", fixture.Signed(key)), "packages", "--key="+key.Public)
-	page := guide.Open(t, "docs/guides/across-the-gap.md", ansible.Env("SSL_CERT_FILE="+registry.CAFile))
+	c, registry := initialisedBare(t), server.NewRegistry(t, server.TLS())
+	publisher, shipper := fixture.Key(t, "publisher"), fixture.Key(t, "shipper")
+	for version, message := range map[string]string{"1.0.0": "hello", "1.1.0": "welcome"} {
+		registry.Publish(t, weightyShop(t, message, fixture.Version(version), fixture.Signed(publisher)), "packages", "--key="+publisher.Public)
+	}
+	page := guide.Open(t, "docs/guides/across-the-gap.md", ansible.On(c),
+		ansible.Env("SSL_CERT_FILE="+registry.CAFile, "COSIGN_PASSWORD="+shipper.Password))
 	page.Show(registry.Address, "registry.example.com")
-	page.Place("publisher.pub", key.Public)
+	page.Place("publisher.pub", publisher.Public)
+	page.Place("shipper.pub", shipper.Public)
+	page.Place("shipper.key", shipper.Private)
 	page.Next().OK(t)
-	assert.Assert(t, tools.ReadFile(t, page.Folder, "outbound/zarf-package-shop-amd64-1.0.0.tar.zst") != "")
+	page.Next().OK(t)
+	assert.Equal(t, shopsMessage(t, c), "hello")
+	page.Next().OK(t)
 	page.Again().Unchanged(t)
+	page.Next().OK(t)
+	assert.Equal(t, shopsMessage(t, c), "welcome")
+	page.Again().Unchanged(t)
+}
+
+// weightyShop has 5 MB that every build shares, and 1 MB that varies with the message.
+func weightyShop(t *testing.T, message string, options ...fixture.Option) string {
+	t.Helper()
+	noise := func(seed string, size int) string {
+		data := make([]byte, size)
+		_, err := rand.NewChaCha8(sha256.Sum256([]byte(seed))).Read(data)
+		assert.NilError(t, err)
+		return string(data)
+	}
+	return fixture.FromFiles(t, fixture.Files{
+		"catalogue": noise("catalogue", 5e6), "pages": noise(message, 1e6),
+		"manifest.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: shop}, data: {message: " + message + "}}",
+		"zarf.yaml": `kind: ZarfPackageConfig
+metadata: {name: shop}
+components:
+  - {name: shop, required: true, manifests: [{name: shop, namespace: shop, files: [manifest.yaml]}]}
+  - {name: catalogue, files: [{source: catalogue, target: catalogue}]}
+  - {name: pages, files: [{source: pages, target: pages}]}
+`}, options...)
 }
 
 func TestGuideChange(t *testing.T) {

@@ -29,6 +29,19 @@
       async: "{{ limit }}"
       poll: 1
 
+    - airgap.zarf.zarf_shipment:
+        packages: ["{{ pulled }}"]
+        dest: ~/shipment
+
+    - airgap.zarf.zarf_store:
+        path: ~/store
+        add: [~/shipment]
+      register: store
+
+    - airgap.zarf.zarf_package_publish:
+        package: "{{ store.zarf.packages[0].source }}"
+        repository: "oci://{{ mirror }}/published"
+
     - airgap.zarf.zarf_package_inspect:
         package: "{{ pulled }}"
       async: "{{ limit }}"
