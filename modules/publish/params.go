@@ -62,11 +62,10 @@ func (p *parameters) destination(host, sourceHost string) source.Options {
 
 // command is what an operator would type.
 func (p *parameters) command() *zarfcli.Command {
-	command := zarfcli.New("package", "publish")
+	command := zarfcli.New("package", "publish", p.Package) // A command has only one argument of its own.
 	shown := p.Options
 	shown.Shasum = "" // zarf's publish has no such flag.
-	shown.Show(command, p.Package)
-	command.Arg(p.Repository)
+	shown.Show(command, p.Repository)
 	return command
 }
 

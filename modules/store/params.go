@@ -56,14 +56,17 @@ func (*removal) ParamType() string { return "raw" }
 
 // UnmarshalParam implements params.Unmarshaler.
 func (r *removal) UnmarshalParam(value any) error {
-	fields, isMapping := value.(map[string]any)
-	if !isMapping {
-		fields = fieldsOf(strings.TrimSpace(params.String(value)))
+	fields, _ := value.(map[string]any)
+	if text, isText := value.(string); isText {
+		fields = fieldsOf(strings.TrimSpace(text))
 	}
 	for name, field := range fields {
 		if field == nil {
 			return fmt.Errorf("%s is null; give it a value, or leave it out", name)
 		}
+	}
+	if _, isText := fields["version"].(string); fields["version"] != nil && !isText {
+		return errors.New("put the version in quotes, since YAML reads 1.10 as 1.1")
 	}
 	if err := params.Read(fields, r); err != nil {
 		return err

@@ -32,6 +32,7 @@ func TestARemovalNeverWidensByMistake(t *testing.T) {
 	for _, value := range []any{
 		"", nil, "shop:", ":1", "*", "shop@1", "/srv/shop.tar.zst", mapping{}, mapping{"version": "1"},
 		mapping{"name": "shop", "version": ""}, mapping{"name": "shop", "version": nil}, mapping{"identity": "abc"},
+		mapping{"name": "shop", "version": 1.1},
 	} {
 		assert.Assert(t, new(removal).UnmarshalParam(value) != nil, value)
 	}

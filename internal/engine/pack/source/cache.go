@@ -19,9 +19,13 @@ import (
 
 const (
 	// cacheFormat changes whenever a scan learns or refuses something new, so that older entries are not believed.
-	cacheFormat     = "3"
-	maxCacheEntry   = 128 * mebibyte
-	maxCacheEntries = 256
+	cacheFormat   = "3"
+	maxCacheEntry = 128 * mebibyte
+	// The newest minCacheEntries stay whatever their size. More stay while they fit, since a task with a longer list
+	// than the cache holds would read all its packages on every run.
+	minCacheEntries = 256
+	maxCacheEntries = 4096
+	cacheBudget     = 512 * mebibyte
 	privateFolder   = 0o700
 	privateFile     = 0o600
 )
@@ -121,7 +125,7 @@ func (s cacheFile) remember(found *inventory) {
 		if err != nil {
 			return errors.Join(err, root.Remove(draft))
 		}
-		return prune(root)
+		return prune(root, encoded.Len())
 	})
 }
 
@@ -130,20 +134,30 @@ func (s cacheFile) forget() {
 }
 
 // prune removes the oldest entries, and with them the drafts of killed runs.
-func prune(root *os.Root) error {
-	entries, err := fs.ReadDir(root.FS(), ".")
-	if err != nil || len(entries) <= maxCacheEntries {
+func prune(root *os.Root, added int) error {
+	folder, err := root.Open(".")
+	if err != nil {
 		return err
 	}
-	infos := make([]fs.FileInfo, 0, len(entries))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+	defer folder.Close()
+	names, err := folder.Readdirnames(0)
+	isSmall := added <= cacheBudget/maxCacheEntries
+	if err != nil || len(names) <= minCacheEntries || isSmall && len(names) <= maxCacheEntries {
+		return err
+	}
+	infos := make([]fs.FileInfo, 0, len(names))
+	for _, name := range names {
+		if info, err := root.Lstat(name); err == nil {
 			infos = append(infos, info)
 		}
 	}
 	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range infos[min(len(infos), maxCacheEntries):] {
-		err = errors.Join(err, root.Remove(info.Name()))
+	var total int64
+	for i, info := range infos {
+		total += info.Size()
+		if i >= maxCacheEntries || i >= minCacheEntries && total > cacheBudget {
+			err = errors.Join(err, root.Remove(info.Name()))
+		}
 	}
 	return err
 }

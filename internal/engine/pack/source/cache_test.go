@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -82,9 +83,22 @@ func TestACacheThatOthersCanWriteIsNotBelieved(t *testing.T) {
 }
 
 func TestTheCacheIsBounded(t *testing.T) {
-	folder := t.TempDir()
-	for i := range maxCacheEntries + 3 {
-		cacheFile{cache: newCache(environ.Env{}, folder), key: fmt.Sprint("package ", i)}.remember(newInventory())
+	for _, test := range []struct{ count, size, kept int }{
+		{maxCacheEntries + 3, 0, maxCacheEntries},
+		{minCacheEntries + 3, cacheBudget / 100, minCacheEntries},
+		{minCacheEntries + 3, 0, minCacheEntries + 4},
+	} {
+		folder := t.TempDir()
+		place := cacheFile{cache: newCache(environ.Env{}, folder), key: "newest"}
+		assert.NilError(t, os.MkdirAll(place.folder, privateFolder))
+		for i := range test.count {
+			path := filepath.Join(place.folder, fmt.Sprint(i))
+			assert.NilError(t, errors.Join(os.WriteFile(path, nil, privateFile), os.Truncate(path, int64(test.size))))
+		}
+		large := newInventory()
+		large.Kept["large"] = make([]byte, mebibyte)
+		place.remember(large)
+		assert.Equal(t, len(cacheEntries(t, folder)), test.kept)
+		assert.Assert(t, place.recall() != nil)
 	}
-	assert.Equal(t, len(cacheEntries(t, folder)), maxCacheEntries)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"golang.org/x/sync/errgroup"
 
@@ -81,6 +82,10 @@ func OpenSource(ctx context.Context, task *module.Task, ref string, opts Options
 	parcel, err := OpenParcel(ctx, task, ref, opts)
 	if err != nil {
 		return cargo.Source{}, err
+	}
+	if pkg := parcel.Package; pkg != nil {
+		// A list may be long, and the pass that reads a package's layers reads these too.
+		maps.DeleteFunc(pkg.found.Kept, func(name string, _ []byte) bool { return isInnerArchive(name) })
 	}
 	return parcel.Source()
 }

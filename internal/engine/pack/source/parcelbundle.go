@@ -116,7 +116,10 @@ func (p *Parcel) reachBundle(ctx context.Context, ref string) (*Bundle, error) {
 		err = b.open(ctx, p.task, &opts)
 		b.Ref = ref
 	}
-	return b, b.describe(err)
+	if err != nil {
+		return nil, b.describe(err)
+	}
+	return b, nil
 }
 
 // IsSigned reports whether the bundle itself has a signature, and whether this task has proved it.
