@@ -37,8 +37,8 @@ place is refused unless force is set. The tag moves last, so a run that fails or
 // Modules returns zarf_package_publish.
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
-		Name: "zarf_package_publish", Version: version, Short: "Publish a zarf package to a registry, unless it is there",
-		Description: description, Examples: examples,
+		Name: "zarf_package_publish", Version: version, Description: description, Examples: examples,
+		Short: "Publish a zarf package to a registry, unless it is there",
 	}, converge)}
 }
 

@@ -204,7 +204,10 @@ func (r *run) writeHoldings(ctx context.Context, file holdingsFile, held cargo.H
 		return false, err
 	}
 	r.result.Reasons = append(r.result.Reasons, r.holdingsReason())
-	r.task.AddDiff(module.Diff{Prepared: fmt.Sprintf("%s: %d digests, from %d\n", file.path, len(held), len(file.held))})
+	r.task.AddDiff(module.Diff{
+		BeforeHeader: file.path, AfterHeader: file.path,
+		Before: fmt.Sprintf("%d digests\n", len(file.held)), After: fmt.Sprintf("%d digests, renewed\n", len(held)),
+	})
 	return true, nil
 }
 

@@ -13,7 +13,7 @@ import (
 const (
 	holdingsFormat = 1
 	holdingsTitle  = "airgap.zarf holdings, format "
-	holdingsNote   = "# Each line is the digest of a file that a store holds. Deleting a line only has that file sent again."
+	holdingsNote   = "# Each line is the digest of a file that a store holds. If you delete one, it is sent again."
 	sumPrefix      = "sha256:"
 )
 

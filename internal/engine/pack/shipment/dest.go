@@ -44,7 +44,7 @@ type Found struct {
 	Manifest *Manifest
 	// Damage says what is wrong with the volumes of the wanted shipment.
 	Damage []string
-	// IsWanted says that the manifest is the load's, and IsSignedAsWanted that its signature is the signer's, or absent.
+	// IsWanted says that the manifest is the load's, and IsSignedAsWanted that it is signed by the signer, if any.
 	IsWanted, IsSignedAsWanted bool
 	// Unfinished says that a run was killed, or is at work.
 	Unfinished bool

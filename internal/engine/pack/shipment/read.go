@@ -228,7 +228,9 @@ func (s *Shipment) blame(ctx context.Context, place int, cause error) error {
 			"have the shipment made again", s.Blobs[place].Sum, s.Folder, cause))
 }
 
-func (s *Shipment) volumePath(place int) string { return filepath.Join(s.Folder, s.Volumes[place].Name) }
+func (s *Shipment) volumePath(place int) string {
+	return filepath.Join(s.Folder, s.Volumes[place].Name)
+}
 
 func (s *Shipment) checkSize(place int) error {
 	info, err := os.Stat(s.volumePath(place))
