@@ -17,10 +17,10 @@ type parameters struct {
 	Name string `param:"name" doc:"The stack's name, under which the cluster remembers the packages that it has deployed. No other stack on that cluster may have it."`
 
 	Packages  []any    `param:"packages" doc:"The items, in order: each a path, or a mapping with path and any parameter of zarf_package_deploy, zarf_init or zarf_package_remove. An item may also have name, version, state, needs, imports, package_type, check_prerequisites, prerequisites_wait and log_dest."`
-	Folder    string   `param:"folder,path" doc:"A folder of packages, which are ordered by their prerequisites as zarf_stack_plan orders them."`
+	Folder    string   `param:"folder,path" doc:"A folder of packages, or the path of a zarf_store. They are ordered by their prerequisites as zarf_stack_plan orders them."`
 	Patterns  []string `param:"patterns" default:"*.tar.zst,*.tar,*.tar.zst.part000,*.tar.part000" doc:"The names of the files to consider in folder. Subfolders and hidden files are not searched."`
 	Preferred []string `param:"preferred" doc:"Package names, the most preferred first, that decide among the alternatives in folder of which none is deployed."`
-	Bundle    string   `param:"bundle,path,ref" doc:"A UDS bundle: a tarball on the host, or an oci:// reference."`
+	Bundle    string   `param:"bundle,path,ref" doc:"A UDS bundle: a tarball on the host, a store's source, or an oci:// reference."`
 	UDSConfig string   `param:"uds_config,path" doc:"The bundle's uds-config.yaml."`
 	Shasum    string   `param:"shasum" doc:"The SHA-256 of the bundle's tarball, or of its manifest for an oci:// reference. Any other package takes its own, in its item."`
 
