@@ -56,7 +56,7 @@ func (r *prune) apply(lock *lease.Lock, seen *plan.Facts, p *plan.Plan) (err err
 	}
 	return r.whileReadOnly(lock, seen.Server, func() error {
 		r.task.Progress.Step("collecting garbage")
-		removed, err := server.Collect(ctx, r.client)
+		removed, err := server.Collect(ctx, r.client, r.params.Timeout)
 		if err != nil {
 			return err
 		}

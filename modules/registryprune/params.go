@@ -12,7 +12,7 @@ import (
 type parameters struct {
 	KeepVersions int           `param:"keep_versions" default:"2" doc:"How many versions of each deployed package keep their images, the running one included. A failed deploy does not count."`
 	Keep         []string      `param:"keep" doc:"Patterns of more images to keep, such as nginx, nginx:1.* or ghcr.io/acme/*. A * matches any text, slashes too. A pattern may leave out the tag, and the leading parts of a name."`
-	Timeout      time.Duration `param:"timeout" default:"5m" doc:"How long each of the two restarts of zarf's registry may take: seconds, or a duration such as 10m."`
+	Timeout      time.Duration `param:"timeout" default:"5m" doc:"How long each of the two restarts of zarf's registry may take, and how long its garbage collection may go without a sign of progress: seconds, or a duration such as 10m."`
 
 	// OtherClusters is nil if the task does not say, and empty if it says that there is none.
 	OtherClusters []otherCluster `param:"other_clusters" doc:"Every other cluster that uses the registry. What they run or keep for a rollback stays too, and one that cannot be read fails the task. An external registry is not pruned without this parameter: give [] if no other cluster uses it."`

@@ -47,8 +47,33 @@ func (s *Server) Rehearse(ctx context.Context, client *kube.Client) error {
 }
 
 // Collect runs a collection in a registry that is read-only. It returns the digests of the blobs that went.
-func Collect(ctx context.Context, client *kube.Client) (removed map[string]bool, err error) {
-	return untilClean(ctx, retryPause, func(printed func(string)) error { return collect(ctx, client, printed) })
+func Collect(ctx context.Context, client *kube.Client, timeout time.Duration) (removed map[string]bool, err error) {
+	return untilSilent(ctx, timeout, func(ctx context.Context, printed func(string)) error {
+		return collect(ctx, client, printed)
+	})
+}
+
+// untilSilent is untilClean for as long as the passes keep printing, so that a large store has no limit.
+func untilSilent(
+	ctx context.Context, timeout time.Duration, pass func(context.Context, func(string)) error,
+) (map[string]bool, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	silence := time.AfterFunc(timeout, func() {
+		stop(fmt.Errorf("the registry's collection printed nothing for the timeout of %s; "+
+			"see to its pod and its volume, or raise timeout if its store is very large", timeout))
+	})
+	defer silence.Stop()
+	removed, err := untilClean(ctx, retryPause, func(printed func(string)) error {
+		return pass(ctx, func(line string) {
+			silence.Reset(timeout)
+			printed(line)
+		})
+	})
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return removed, nil
 }
 
 // noneLeft is the count that a pass prints before it sweeps, when it has nothing to sweep.

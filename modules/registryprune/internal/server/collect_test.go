@@ -1,10 +1,13 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"gotest.tools/v3/assert"
 )
@@ -48,4 +51,20 @@ func TestACollectionEndsOnlyWithAPassThatFindsNothing(t *testing.T) {
 			assert.Equal(t, len(left), 0)
 		})
 	}
+}
+
+func TestASilentCollectionEndsAtTheTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		_, err := untilSilent(t.Context(), time.Minute, func(ctx context.Context, printed func(string)) error {
+			for range 3 {
+				time.Sleep(50 * time.Second)
+				printed("marking blob")
+			}
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		assert.ErrorContains(t, err, "printed nothing for the timeout of 1m0s")
+		assert.Equal(t, time.Since(began), 210*time.Second)
+	})
 }
