@@ -75,7 +75,7 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 		task.Msg = "the selected components hold nothing to mirror"
 		return nil
 	}
-	steps := flow.Steps[[]observation, plan]{
+	steps := flow.Stages[[]observation, plan]{
 		Observe: r.observe,
 		Plan:    func(seen []observation) plan { return decide(seen, params.Force) },
 		Lock:    r.locker,

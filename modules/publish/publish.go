@@ -70,7 +70,7 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 	if err := r.connect(ctx); err != nil {
 		return err
 	}
-	return flow.Run(ctx, task, &out.Report, flow.Steps[observed, plan]{
+	return flow.Run(ctx, task, &out.Report, flow.Stages[observed, plan]{
 		Observe: r.observe,
 		Plan:    func(seen observed) plan { return decide(seen, params.Force) },
 		Lock:    func(observed) flow.Locker { return flow.OnHost(r.lock) },

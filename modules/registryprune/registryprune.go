@@ -61,7 +61,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	}
 	rules := plan.Rules{KeepVersions: p.KeepVersions, Keep: p.Keep, CheckMode: task.CheckMode}
 	rules.KnowsOthers = p.OtherClusters != nil
-	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*plan.Facts, *plan.Plan]{
+	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Stages[*plan.Facts, *plan.Plan]{
 		Observe: r.observe, Deepen: r.survey,
 		Plan: func(seen *plan.Facts) *plan.Plan { return plan.For(rules, seen) },
 		Lock: func(*plan.Facts) flow.Locker { return flow.OnLease(task, p.Locking, r.client.Typed, lease.Prune) },

@@ -106,7 +106,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		rules:            ownership.Rules{KeepData: p.KeepData, Gives: stack.Moves.Gives},
 		isPrune:          stack.ConfirmPrune != nil,
 	}
-	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
+	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Stages[*observed, plan]{
 		Observe: r.observe, Deepen: deepen,
 		Plan:   func(seen *observed) plan { return decide(seen.inventory, asked) },
 		Review: func(seen *observed, decided plan) error { return r.review(stack, seen, decided) },

@@ -84,7 +84,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	r := &rollback{task, p, out, store.Store{
 		Client: client, Subject: receipt.Subject{Package: p.Package, Namespace: p.Namespace}, Env: task.Env,
 	}}
-	return kube.Explain(flow.Run(ctx, task, &out.Report, flow.Steps[*observed, *restore.Plan]{
+	return kube.Explain(flow.Run(ctx, task, &out.Report, flow.Stages[*observed, *restore.Plan]{
 		Observe: r.observe, Plan: decide, Report: r.report, Apply: r.apply,
 		Lock: func(*observed) flow.Locker { return r.store.Locker(task, p.Locking, false) }, WaitWhenIdle: true,
 	}))

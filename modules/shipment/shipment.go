@@ -70,7 +70,7 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 	if dest.Load, err = r.load(ctx); err != nil {
 		return err
 	}
-	return r.explain(flow.Run(ctx, task, &out.Report, flow.Steps[observed, plan]{
+	return r.explain(flow.Run(ctx, task, &out.Report, flow.Stages[observed, plan]{
 		Observe: r.observe,
 		Plan:    decide,
 		Lock:    func(observed) flow.Locker { return flow.OnHost(r.lock) },

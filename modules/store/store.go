@@ -88,7 +88,7 @@ func converge(ctx context.Context, task *module.Task, params *parameters, out *r
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return flow.Run(ctx, task, &out.Report, flow.Steps[observed, plan]{
+	return flow.Run(ctx, task, &out.Report, flow.Stages[observed, plan]{
 		Observe: r.observe,
 		Plan:    r.decide,
 		Lock:    r.locker,

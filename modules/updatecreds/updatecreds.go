@@ -88,7 +88,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if u.client, err = kube.New(config); err != nil {
 		return err
 	}
-	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Steps[*observed, plan]{
+	return kube.Explain(flow.Run(ctx, task, &result.Report, flow.Stages[*observed, plan]{
 		Observe: u.observe, Deepen: u.observeObstacles,
 		Plan:         func(seen *observed) plan { return decide(seen.facts, u.request) },
 		Lock:         func(*observed) flow.Locker { return flow.OnLease(task, p.Locking, u.client.Typed, lease.Init) },

@@ -39,8 +39,8 @@ func (v Verdict) verdict() Verdict { return v }
 // Plan is any type that embeds Verdict.
 type Plan interface{ verdict() Verdict }
 
-// Steps are a module's part in the flow. O is what it observes, and P its plan.
-type Steps[O any, P Plan] struct {
+// Stages are a module's part in the flow. O is what it observes, and P its plan.
+type Stages[O any, P Plan] struct {
 	// Observe reads, and never writes.
 	Observe func(ctx context.Context) (O, error)
 	// Plan is pure.
@@ -69,11 +69,11 @@ type Steps[O any, P Plan] struct {
 }
 
 // Run takes one task through the flow. It reports the final plan's reasons and warnings, and whether the task changed.
-func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.Report, steps Steps[O, P]) error {
-	observed, err := steps.Observe(ctx)
+func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.Report, stages Stages[O, P]) error {
+	observed, err := stages.Observe(ctx)
 	var locker Locker = unlocked{}
-	if steps.Lock != nil {
-		locker = cmp.Or(steps.Lock(observed), locker)
+	if stages.Lock != nil {
+		locker = cmp.Or(stages.Lock(observed), locker)
 	}
 	if inCluster, is := locker.(guarded); is && !kube.Unreachable(err) {
 		defer func() {
@@ -84,18 +84,18 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 		if outdated, waitErr := inCluster.guard().outlastPrune(ctx); waitErr != nil {
 			return waitErr
 		} else if outdated {
-			observed, err = steps.Observe(ctx)
+			observed, err = stages.Observe(ctx)
 		}
 	}
-	first := steps.attempt(ctx, observed, err)
+	first := stages.attempt(ctx, observed, err)
 	// While another run is at work, what we see is half done, and neither a plan nor an error can be trusted.
-	contended := (steps.WaitWhenIdle || !first.idle()) && locker.Contended(ctx)
-	if contended && steps.OnContended != nil {
-		steps.OnContended()
+	contended := (stages.WaitWhenIdle || !first.idle()) && locker.Contended(ctx)
+	if contended && stages.OnContended != nil {
+		stages.OnContended()
 	}
 	contended = contended && !task.CheckMode
 	if !contended && (first.failure() != nil || first.idle() || task.CheckMode) {
-		return steps.conclude(ctx, task, report, first, nil)
+		return stages.conclude(ctx, task, report, first, nil)
 	}
 
 	lock, err := locker.Acquire(ctx)
@@ -105,12 +105,12 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 	defer lock.Release()
 	current := first
 	if _, isUnlocked := locker.(unlocked); !isUnlocked {
-		if contended || lock.Waited || steps.StillCurrent == nil || !steps.StillCurrent(lock.Context, first.observed) {
-			observed, err = steps.Observe(lock.Context)
-			current = steps.attempt(lock.Context, observed, err)
+		if contended || lock.Waited || stages.StillCurrent == nil || !stages.StillCurrent(lock.Context, first.observed) {
+			observed, err = stages.Observe(lock.Context)
+			current = stages.attempt(lock.Context, observed, err)
 		}
 	}
-	return steps.conclude(lock.Context, task, report, current, lock)
+	return stages.conclude(lock.Context, task, report, current, lock)
 }
 
 // attempt is one observation with its plan, or the error that kept it from being made.
@@ -131,7 +131,7 @@ func (a attempt[O, P]) idle() bool {
 }
 
 // attempt takes what Observe has returned as far as a complete plan.
-func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) attempt[O, P] {
+func (s Stages[O, P]) attempt(ctx context.Context, observed O, err error) attempt[O, P] {
 	if err != nil {
 		return attempt[O, P]{observed: observed, err: err}
 	}
@@ -151,7 +151,7 @@ func (s Steps[O, P]) attempt(ctx context.Context, observed O, err error) attempt
 }
 
 // conclude applies the plan if there is a lock and anything to do, and otherwise only reports it.
-func (s Steps[O, P]) conclude(
+func (s Stages[O, P]) conclude(
 	ctx context.Context, task *module.Task, report *module.Report, a attempt[O, P], lock *lease.Lock,
 ) (err error) {
 	if a.err != nil {

@@ -20,7 +20,7 @@ type script struct {
 	steps                        []string
 }
 
-func (s *script) note(step string) { s.steps = append(s.steps, step) }
+func (s *script) note(step string) { s.steps = append(s.stages, step) }
 
 func (s *script) Contended(context.Context) bool { return s.contended }
 
@@ -75,7 +75,7 @@ func TestRun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, task := &c.script, &module.Task{CheckMode: c.check}
-			steps := Steps[string, Verdict]{
+			stages := Stages[string, Verdict]{
 				Observe: s.observe, Plan: planFor, WaitWhenIdle: c.waitWhenIdle,
 				Deepen:       func(ctx context.Context, _ string, _ Verdict) (string, error) { return s.observe(ctx) },
 				StillCurrent: func(context.Context, string) bool { return s.unchanged },
@@ -83,16 +83,16 @@ func TestRun(t *testing.T) {
 				Apply:        func(*lease.Lock, string, Verdict) error { s.note("apply"); return nil },
 			}
 			if !c.noLock {
-				steps.Lock = func(string) Locker { return s }
+				stages.Lock = func(string) Locker { return s }
 			}
 			status := "ok"
-			if err := Run(t.Context(), task, &module.Report{}, steps); err != nil {
+			if err := Run(t.Context(), task, &module.Report{}, stages); err != nil {
 				status = err.Error()
 				assert.Assert(t, !task.Changed)
 			} else if task.Changed {
 				status = "changed"
 			}
-			assert.Equal(t, fmt.Sprintf("%s: %s %v", strings.Join(s.steps, " "), status, task.Warnings()), c.want)
+			assert.Equal(t, fmt.Sprintf("%s: %s %v", strings.Join(s.stages, " "), status, task.Warnings()), c.want)
 		})
 	}
 }

@@ -78,7 +78,7 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 		return kube.Explain(err)
 	}
 	var latest *observed.Snapshot
-	err = flow.Run(ctx, task, &result.Report, flow.Steps[*observed.Snapshot, *plan.Plan]{
+	err = flow.Run(ctx, task, &result.Report, flow.Stages[*observed.Snapshot, *plan.Plan]{
 		Observe: observer.Observe,
 		Plan:    func(seen *observed.Snapshot) *plan.Plan { return plan.For(want, seen) },
 		Deepen: func(ctx context.Context, seen *observed.Snapshot, p *plan.Plan) (*observed.Snapshot, error) {
