@@ -12,15 +12,18 @@ action_groups:
     - zarf_package_info
     - zarf_package_inspect
     - zarf_package_mirror_resources
+    - zarf_package_publish
     - zarf_package_pull
     - zarf_package_remove
     - zarf_package_rollback
     - zarf_package_sbom
     - zarf_prerequisites
     - zarf_registry_prune
+    - zarf_shipment
     - zarf_stack
     - zarf_stack_plan
     - zarf_state_info
+    - zarf_store
     - zarf_update_creds
 plugin_routing:
   modules:
@@ -42,6 +45,8 @@ plugin_routing:
       action_plugin: airgap.zarf.zarf
     zarf_package_mirror_resources:
       action_plugin: airgap.zarf.zarf
+    zarf_package_publish:
+      action_plugin: airgap.zarf.zarf
     zarf_package_pull:
       action_plugin: airgap.zarf.zarf
     zarf_package_remove:
@@ -54,11 +59,15 @@ plugin_routing:
       action_plugin: airgap.zarf.zarf
     zarf_registry_prune:
       action_plugin: airgap.zarf.zarf
+    zarf_shipment:
+      action_plugin: airgap.zarf.zarf
     zarf_stack:
       action_plugin: airgap.zarf.zarf
     zarf_stack_plan:
       action_plugin: airgap.zarf.zarf
     zarf_state_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_store:
       action_plugin: airgap.zarf.zarf
     zarf_update_creds:
       action_plugin: airgap.zarf.zarf

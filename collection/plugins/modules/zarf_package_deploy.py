@@ -276,8 +276,10 @@ options:
       package.
     type: bool
   timeout:
-    description: 'How long each Helm operation and health check may take: seconds,
-      or a duration such as 30m. Unset, 15m.'
+    description: 'How long each Helm operation, health check and other wait may take,
+      and each action that has no maxTotalSeconds: seconds, or a duration such as
+      30m. Unset, 15m, and no limit for actions. A transfer goes on for as long as
+      it moves.'
     type: str
   tmpdir:
     description: Where the run keeps its private temporary folder. An init needs room
@@ -313,9 +315,9 @@ options:
     type: str
   verify_layers:
     default: false
-    description: Also ask the registry for every layer of every image, and push again
-      those that it has lost. It costs a request for each layer, which is about 50
-      ms with zarf's own registry.
+    description: Ask for a layer that several images share in each of their repositories.
+      Otherwise the task asks once for each distinct layer. Either way, it pushes
+      again what the registry has lost.
     type: bool
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run
@@ -575,6 +577,12 @@ zarf:
           type: list
       description: Every write of the task, in order. Check mode lists the same.
       elements: dict
+      returned: always
+      type: list
+    unrepaired:
+      description: The ways in which the cluster still differs from the package, where
+        no repair is safe. Each is also a warning.
+      elements: str
       returned: always
       type: list
     version:

@@ -25,6 +25,8 @@ description:
   and every component has a required key that means the same in both. The defaults
   of sensitive variables are masked, as are the defaults and constants whose names
   say that they are secret.
+- Of a UDS bundle it returns the uds-bundle.yaml as definition, with the secrets in
+  its overrides masked, and describes each of its packages under packages.
 module: zarf_package_inspect
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
@@ -121,8 +123,8 @@ options:
       That config is never written.
     type: str
   package:
-    description: A package's path, its oci:// or https:// address, or the name of
-      a deployed package.
+    description: The path of a package or a UDS bundle, its oci:// or https:// address,
+      or the name of a deployed package.
     required: true
     type: path
   parameters:
@@ -228,7 +230,7 @@ components:
   returned: always
   type: list
 definition:
-  description: The package's zarf.yaml.
+  description: The package's zarf.yaml, or the bundle's uds-bundle.yaml.
   returned: always
   type: dict
 package_architecture:
@@ -248,13 +250,83 @@ package_name:
   returned: always
   type: str
 package_type:
-  description: init for an init package, else package.
+  description: init for an init package, bundle for a UDS bundle, else package.
   returned: always
   type: str
 package_version:
   description: Its version, or empty.
   returned: always
   type: str
+packages:
+  contains:
+    components:
+      contains:
+        default:
+          description: Whether a deploy includes it unless it is excluded.
+          returned: always
+          type: bool
+        description:
+          description: Its description.
+          returned: always
+          type: str
+        name:
+          description: Its name.
+          returned: always
+          type: str
+        required:
+          description: Whether every deploy includes it.
+          returned: always
+          type: bool
+        selected:
+          description: Whether it is among selected_components.
+          returned: always
+          type: bool
+      description: All its components, in order.
+      elements: dict
+      returned: always
+      type: list
+    definition:
+      description: Its zarf.yaml.
+      returned: always
+      type: dict
+    identity:
+      description: The SHA-256 of its zarf.yaml.
+      returned: always
+      type: str
+    images:
+      description: The images that the bundle holds for it, each with its digest.
+      elements: str
+      returned: always
+      type: list
+    name:
+      description: The name that the bundle gives it.
+      returned: always
+      type: str
+    package_type:
+      description: init for an init package, else package.
+      returned: always
+      type: str
+    selected_components:
+      description: The names of those that a deploy of the bundle would run.
+      elements: str
+      returned: always
+      type: list
+    signed:
+      description: Whether it claims a signature.
+      returned: always
+      type: bool
+    verified:
+      description: Whether this task proved its own signature.
+      returned: always
+      type: bool
+    version:
+      description: Its version, or empty.
+      returned: always
+      type: str
+  description: A bundle's packages, in order. Empty for a package.
+  elements: dict
+  returned: always
+  type: list
 selected_components:
   description: The names of the components that a deploy on this host would run, in
     order.

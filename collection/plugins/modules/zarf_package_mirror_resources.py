@@ -22,7 +22,8 @@ description:
   and deploys nothing.
 - It compares image digests and git refs with the target first, and is ok when they
   are all there. A branch that is ahead of the package's is in order. What a push
-  cannot repair, such as a branch that has diverged, is a warning.
+  cannot repair, such as a branch that has diverged, is a warning. If such a branch
+  would fail the push of other refs, the task is refused before any write.
 - With registry_url and git_url it needs no cluster. Without them, the servers and
   their logins come from the cluster's zarf state.
 module: zarf_package_mirror_resources
@@ -215,8 +216,9 @@ options:
     type: str
   verify_layers:
     default: false
-    description: Also ask the registry for every layer of every image, and push again
-      those that it has lost. It costs a request for each layer.
+    description: Ask for a layer that several images share in each of their repositories.
+      Otherwise the task asks once for each distinct layer. Either way, it pushes
+      again what the registry has lost.
     type: bool
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run

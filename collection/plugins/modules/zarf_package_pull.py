@@ -18,8 +18,8 @@ attributes:
 author:
 - The zarf-ansible authors (@zarf-ansible)
 description:
-- Makes a file on the host equal to a package in an OCI registry or on a web server.
-  It needs no cluster.
+- Makes a file on the host equal to a package or a UDS bundle in an OCI registry or
+  on a web server. It needs no cluster.
 - A current file is ok, and none of the package's content is downloaded. A missing
   or damaged file, or a tag that has moved, is changed.
 - The signature is verified on every run. The file is replaced atomically, so a failed
@@ -29,7 +29,7 @@ module: zarf_package_pull
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
   under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
-  module, start with C(docs/guides/across-the-gap.md).
+  module, start with C(docs/reference/transfer.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -122,12 +122,12 @@ options:
       That config is never written.
     type: str
   output_directory:
-    description: The folder on the host to put the package in, under zarf's name for
-      it. It is made if it is missing. Unset, the working directory.
+    description: The folder on the host to put the package in, under the name that
+      zarf or uds-cli gives it. It is made if it is missing. Unset, the working directory.
     type: path
   package:
-    description: 'The package to pull: an oci:// address, or an https:// or http://
-      one with shasum.'
+    description: 'The package or UDS bundle to pull: an oci:// address, or an https://
+      or http:// one with shasum.'
     required: true
     type: str
   parameters:

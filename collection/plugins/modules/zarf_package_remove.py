@@ -68,7 +68,7 @@ options:
     type: str
   components:
     description: The components to remove, as a list or with commas. Globs are allowed,
-      and a leading - excludes. Unset or empty, the whole package.
+      and a leading - excludes. Unset, the whole package. An empty list removes nothing.
     elements: str
     type: list
   context:

@@ -147,8 +147,9 @@ options:
       or to none.
     type: bool
   timeout:
-    description: 'How long the rollback of each Helm release may take: seconds, or
-      a duration such as 30m. Unset, 15m.'
+    description: 'How long the rollback of each Helm release may take, and then each
+      wait for its objects and for health checks: seconds, or a duration such as 30m.
+      Unset, 15m.'
     type: str
   tmpdir:
     description: Where the run keeps its private temporary folder. An init needs room

@@ -29,11 +29,13 @@ description:
   its name.
 - A package that was built with --skip-sbom is an error. One with no images and no
   files has nothing to describe, and is ok with a warning.
+- Of a UDS bundle it writes each package's SBOMs to a subfolder with that package's
+  name.
 module: zarf_package_sbom
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
   under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
-  module, start with C(docs/guides/across-the-gap.md).
+  module, start with C(docs/reference/sboms.md).
 - Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
   that this module has.
 options:
@@ -122,8 +124,9 @@ options:
       That config is never written.
     type: str
   package:
-    description: 'The package: a tarball or the first of its split parts on the host,
-      an oci:// reference, or an https:// address with shasum.'
+    description: 'The package or UDS bundle: a tarball or the first of its split parts
+      on the host, a store''s source, an oci:// reference, or an https:// address
+      with shasum.'
     required: true
     type: path
   parameters:

@@ -122,8 +122,9 @@ options:
     type: path
   timeout:
     default: 5m
-    description: 'How long each of the two restarts of zarf''s registry may take:
-      seconds, or a duration such as 10m.'
+    description: 'How long each of the two restarts of zarf''s registry may take,
+      and how long its garbage collection may go without a sign of progress: seconds,
+      or a duration such as 10m.'
     type: str
   tmpdir:
     description: Where the run keeps its private temporary folder. An init needs room

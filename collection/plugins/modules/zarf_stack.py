@@ -69,7 +69,8 @@ options:
       must allow execution.
     type: str
   bundle:
-    description: 'A UDS bundle: a tarball on the host, or an oci:// reference.'
+    description: 'A UDS bundle: a tarball on the host, a store''s source, or an oci://
+      reference.'
     type: path
   ca_file:
     description: A default for the items that take it. Certificate authorities to
@@ -149,8 +150,8 @@ options:
         type: str
     type: dict
   folder:
-    description: A folder of packages, which are ordered by their prerequisites as
-      zarf_stack_plan orders them.
+    description: A folder of packages, or the path of a zarf_store. They are ordered
+      by their prerequisites as zarf_stack_plan orders them.
     type: path
   force:
     default: false
@@ -282,7 +283,8 @@ options:
       Unset, the host's Docker config applies. That config is never written.
     type: str
   only:
-    description: The names of the packages to work on. The others are skipped.
+    description: The names of the packages to work on. The others are skipped, so
+      an empty list skips all.
     elements: str
     type: list
   outputs:
@@ -487,8 +489,10 @@ options:
       and belong to no release of this package.
     type: bool
   timeout:
-    description: 'A default for the items that take it. How long each Helm operation
-      and health check may take: seconds, or a duration such as 30m. Unset, 15m.'
+    description: 'A default for the items that take it. How long each Helm operation,
+      health check and other wait may take, and each action that has no maxTotalSeconds:
+      seconds, or a duration such as 30m. Unset, 15m, and no limit for actions. A
+      transfer goes on for as long as it moves.'
     type: str
   tmpdir:
     description: Where the run keeps its private temporary folder. An init needs room
@@ -529,9 +533,9 @@ options:
     type: str
   verify_layers:
     default: false
-    description: A default for the items that take it. Also ask the registry for every
-      layer of every image, and push again those that it has lost. It costs a request
-      for each layer, which is about 50 ms with zarf's own registry.
+    description: A default for the items that take it. Ask for a layer that several
+      images share in each of their repositories. Otherwise the task asks once for
+      each distinct layer. Either way, it pushes again what the registry has lost.
     type: bool
   wrapper_binary:
     description: A copy of the module's program that is already on the host, to run

@@ -1,0 +1,307 @@
+# Generated from the modules' Go schemas by `make generate`. Do not edit.
+# SPDX-License-Identifier: Apache-2.0
+"""The documentation of zarf_package_publish. The action plugin runs the module's program."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  async:
+    description: Runs under async, which needs Python on the host.
+    support: full
+  check_mode:
+    description: Runs in check mode without changing anything.
+    support: full
+  diff_mode:
+    description: Shows what changed, or would change, in diff mode.
+    support: full
+author:
+- The zarf-ansible authors (@zarf-ansible)
+description:
+- Copies a package, with its signature, from any source to an OCI registry, under
+  the name and tag that zarf would give it. It needs no cluster, and uploads only
+  the layers that the repository lacks.
+- It is ok when a package of the same identity is there. The tag's other architectures
+  stay. A different package in its place is refused unless force is set. The tag moves
+  last, so a run that fails or is killed leaves it as it was.
+module: zarf_package_publish
+notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/reference/shipments.md).
+- Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
+  that this module has.
+options:
+  architecture:
+    description: The architecture that the package must be built for, such as amd64
+      or arm64. It chooses among the packages of an oci:// source or a directory,
+      where the default is the host's.
+    type: str
+  binary_dir:
+    description: The folder on the host in which the module's program is cached. It
+      must allow execution.
+    type: str
+  ca_file:
+    description: Certificate authorities to trust beside the system's, for registries,
+      git servers and web servers, as a path on the host (PEM or DER) or PEM text.
+    type: path
+  cache:
+    description: zarf's cache folder, which then also holds the modules' cache of
+      package metadata. Unset, ~/.zarf-cache and ~/.cache/zarf-ansible.
+    type: path
+  certificate_identity:
+    description: For a keyless signature, the identity that its certificate must name.
+    type: str
+  certificate_identity_regexp:
+    description: For a keyless signature, a regular expression that the certificate's
+      identity must match.
+    type: str
+  certificate_oidc_issuer:
+    description: For a keyless signature, the OIDC issuer that its certificate must
+      name.
+    type: str
+  certificate_oidc_issuer_regexp:
+    description: For a keyless signature, a regular expression that the certificate's
+      OIDC issuer must match.
+    type: str
+  context:
+    description: The kubeconfig context to use, in place of its current one.
+    type: str
+  directory:
+    description: 'The working directory: relative paths, package actions and relative
+      file targets start here.'
+    type: path
+  force:
+    default: false
+    description: Replace a different package that has the same name, tag and architecture.
+      A package that is there already is still ok.
+    type: bool
+  insecure_ignore_tlog:
+    description: Accept a signature that has no transparency log proof. Unset, true
+      for a key and false for a keyless identity.
+    type: bool
+  insecure_skip_tls_verify:
+    description: Accept any TLS certificate from registries and web servers. Prefer
+      ca_file.
+    type: bool
+  kubeconfig:
+    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
+      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
+      then ~/.kube/config.
+    type: raw
+  lock_timeout:
+    default: 15m
+    description: 'How long to wait while another run is changing the same package:
+      seconds, or a duration such as 30m.'
+    type: str
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
+  log_format:
+    description: Accepted for playbooks that set it, and without effect.
+    type: str
+  log_level:
+    choices:
+    - warn
+    - info
+    - debug
+    - trace
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
+    type: str
+  oci_concurrency:
+    description: How many layers are pulled or pushed at once. Unset, 6.
+    type: int
+  oci_password:
+    description: The password or token of oci_username. Masked in all output.
+    type: str
+  oci_username:
+    description: The login for an oci:// source. Unset, the host's Docker config applies.
+      That config is never written.
+    type: str
+  package:
+    description: 'The package: a tarball or the first of its split parts on the host,
+      a store''s source, an oci:// reference, or an https:// address with shasum.'
+    required: true
+    type: path
+  parameters:
+    description: More parameters, as a mapping. A parameter given in both places is
+      an error.
+    type: dict
+  plain_http:
+    description: Allow registries that have no TLS.
+    type: bool
+  public_key:
+    description: The public key that must have signed the package, as a path on the
+      host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
+      is refused.
+    type: path
+  repository:
+    description: Where to publish it, as oci://host/path. The package's name and its
+      tag, which is its version and any flavor, are added.
+    required: true
+    type: str
+  repository_password:
+    description: The password or token of repository_username. Masked in all output.
+    type: str
+  repository_username:
+    description: The login for repository. Unset, oci_username, unless that is for
+      a package in another registry, and else the host's Docker config.
+    type: str
+  retries:
+    description: How many times a request is repeated after the server answers 429
+      or 5xx. Unset, 5.
+    type: int
+  shasum:
+    description: The SHA-256 of the package's archive (for split parts, of the joined
+      archive), or of its manifest for an oci:// source. Required for an http:// or
+      https:// source.
+    type: str
+  skip_signature_validation:
+    description: zarf's older spelling of verify=never. verify wins when both are
+      set.
+    type: bool
+  status_file:
+    description: A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE,
+      or a temporary file from which the controller prints live progress.
+    type: path
+  tmpdir:
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
+    type: path
+  trusted_root:
+    description: A Sigstore trusted root (JSON) for keyless signatures, in place of
+      the one built into zarf.
+    type: path
+  use_signed_timestamps:
+    description: Verify the signature's RFC 3161 timestamps.
+    type: bool
+  verify:
+    choices:
+    - never
+    - if-possible
+    - always
+    description: When to verify the package's signature. Unset, if-possible, which
+      verifies whenever the task gives a key or an identity. The check runs on every
+      run, converged or not.
+    type: str
+  wrapper_binary:
+    description: A copy of the module's program that is already on the host, to run
+      in place of the collection's. Looked up on PATH unless it holds a slash.
+    type: str
+  zarf_binary:
+    description: Accepted for playbooks that set it, and without effect, as zarf is
+      built in.
+    type: str
+  zarf_config:
+    description: A zarf config file (TOML, YAML or JSON) whose settings stand in for
+      parameters that are unset. No other config file, and no ZARF_* variable, has
+      any effect.
+    type: path
+short_description: Publish a zarf package to a registry, unless it is there
+"""
+
+EXAMPLES = r"""
+- name: Publish a signed package to the site's registry
+  airgap.zarf.zarf_package_publish:
+    package: /srv/zarf/zarf-package-shop-amd64-1.4.0.tar.zst
+    public_key: /srv/zarf/publisher.pub
+    repository: oci://registry.site.example/packages
+    repository_username: pusher
+    repository_password: "{{ registry_password }}"
+    ca_file: /srv/zarf/site-ca.pem
+  register: published
+
+- name: Show its address
+  ansible.builtin.debug:
+    var: published.zarf.reference
+"""
+
+RETURN = r"""
+zarf:
+  contains:
+    bytes:
+      description: How much this run uploaded, or in check mode would upload.
+      returned: always
+      type: int
+    changedSignal:
+      description: complete when all effects were observed; partial or unknown when
+        opaque work, such as a package's actions, is involved.
+      returned: always
+      type: str
+    changedUndeclared:
+      description: The components whose actions or data injections have effects that
+        cannot be observed.
+      elements: str
+      returned: always
+      type: list
+    command:
+      description: The command that an operator would type for the same effect, with
+        secrets masked.
+      returned: always
+      type: str
+    componentsRan:
+      description: The components that zarf ran. Empty in check mode.
+      elements: str
+      returned: always
+      type: list
+    digest:
+      description: The digest of its manifest there. In check mode, the digest that
+        it would have.
+      returned: always
+      type: str
+    directory:
+      description: The working directory.
+      returned: always
+      type: str
+    identity:
+      description: The SHA-256 of its zarf.yaml.
+      returned: always
+      type: str
+    module:
+      description: The module's name.
+      returned: always
+      type: str
+    moduleVersion:
+      description: The module's own version.
+      returned: always
+      type: str
+    reasons:
+      contains:
+        component:
+          description: The component concerned, or empty for the whole task.
+          returned: always
+          type: str
+        detail:
+          description: The cause, naming the thing concerned.
+          returned: always
+          type: str
+        reason:
+          description: A fixed word for the kind of cause.
+          returned: always
+          type: str
+      description: Why the task changed, or would change, something. Empty when it
+        is ok.
+      elements: dict
+      returned: always
+      type: list
+    reference:
+      description: The package's oci:// address with its tag, whether or not this
+        run published it.
+      returned: always
+      type: str
+    statusFile:
+      description: The progress file, if any.
+      returned: always
+      type: str
+    version:
+      description: The version of zarf that the module is built on.
+      returned: always
+      type: str
+  description: What the module found and did.
+  returned: always
+  type: dict
+"""

@@ -1,0 +1,437 @@
+# Generated from the modules' Go schemas by `make generate`. Do not edit.
+# SPDX-License-Identifier: Apache-2.0
+"""The documentation of zarf_store. The action plugin runs the module's program."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  async:
+    description: Runs under async, which needs Python on the host.
+    support: full
+  check_mode:
+    description: Runs in check mode without changing anything.
+    support: full
+  diff_mode:
+    description: Shows what changed, or would change, in diff mode.
+    support: full
+author:
+- The zarf-ansible authors (@zarf-ansible)
+description:
+- Keeps a site's packages and UDS bundles in a folder on the host, with each blob
+  once, and imports the shipments that zarf_shipment makes. It needs no cluster.
+- Each package gets a source, which every module takes in place of a file. It has
+  the identity and the signature of the original, so a cluster that was deployed from
+  either is ok with the other.
+- A package appears only when all of it has arrived and been verified. An import can
+  be repeated, in any order, and after a kill or a full disk. Nothing is deleted without
+  remove or keep_versions, and deploys may run meanwhile.
+module: zarf_store
+notes:
+- The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
+  under the path that C(ansible-galaxy collection list airgap.zarf) prints. For this
+  module, start with C(docs/guides/across-the-gap.md).
+- Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) apply to the parameters
+  that this module has.
+options:
+  add:
+    description: 'The shipment folders, packages and bundles that the store must have,
+      each as a path or an address, or as a mapping. They are only read. The task''s
+      public_key is demanded of each: of a shipment''s manifest, and of a package
+      or a bundle that is listed itself.'
+    elements: raw
+    suboptions:
+      architecture:
+        description: Its architecture, in place of the task's.
+        type: str
+      path:
+        description: Its path on the host, or its address.
+        required: true
+        type: path
+      public_key:
+        description: The key that must have signed it, in place of the task's.
+        type: path
+      shasum:
+        description: Its SHA-256, which an https:// address needs.
+        type: str
+      verify:
+        choices:
+        - never
+        - if-possible
+        - always
+        description: When to verify its signature, in place of the task's verify.
+        type: str
+    type: list
+  architecture:
+    description: The architecture that the package must be built for, such as amd64
+      or arm64. It chooses among the packages of an oci:// source or a directory,
+      where the default is the host's.
+    type: str
+  binary_dir:
+    description: The folder on the host in which the module's program is cached. It
+      must allow execution.
+    type: str
+  ca_file:
+    description: Certificate authorities to trust beside the system's, for registries,
+      git servers and web servers, as a path on the host (PEM or DER) or PEM text.
+    type: path
+  cache:
+    description: zarf's cache folder, which then also holds the modules' cache of
+      package metadata. Unset, ~/.zarf-cache and ~/.cache/zarf-ansible.
+    type: path
+  certificate_identity:
+    description: For a keyless signature, the identity that its certificate must name.
+    type: str
+  certificate_identity_regexp:
+    description: For a keyless signature, a regular expression that the certificate's
+      identity must match.
+    type: str
+  certificate_oidc_issuer:
+    description: For a keyless signature, the OIDC issuer that its certificate must
+      name.
+    type: str
+  certificate_oidc_issuer_regexp:
+    description: For a keyless signature, a regular expression that the certificate's
+      OIDC issuer must match.
+    type: str
+  context:
+    description: The kubeconfig context to use, in place of its current one.
+    type: str
+  directory:
+    description: 'The working directory: relative paths, package actions and relative
+      file targets start here.'
+    type: path
+  holdings_dest:
+    description: A text file on the host in which to list the digests of all that
+      the store holds, for the holdings of zarf_shipment. It is written even if an
+      import fails.
+    type: path
+  insecure_ignore_tlog:
+    description: Accept a signature that has no transparency log proof. Unset, true
+      for a key and false for a keyless identity.
+    type: bool
+  insecure_skip_tls_verify:
+    description: Accept any TLS certificate from registries and web servers. Prefer
+      ca_file.
+    type: bool
+  keep_versions:
+    description: Delete all but this many of the newest versions of each package or
+      bundle, for each architecture and flavor. Unset, all are kept.
+    type: int
+  kubeconfig:
+    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
+      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
+      then ~/.kube/config.
+    type: raw
+  lock_timeout:
+    default: 15m
+    description: 'How long to wait while another run is changing the same package:
+      seconds, or a duration such as 30m.'
+    type: str
+  log_file:
+    description: 'A file on the host to which a task that changes something, or fails,
+      adds a masked log: its steps, zarf''s records and the output of actions. The
+      file gets mode 0600, and its folder must exist. Nothing is written in check
+      mode.'
+    type: path
+  log_format:
+    description: Accepted for playbooks that set it, and without effect.
+    type: str
+  log_level:
+    choices:
+    - warn
+    - info
+    - debug
+    - trace
+    description: How much goes to log_file. Unset, info. trace is the same as debug.
+    type: str
+  oci_concurrency:
+    description: How many layers are pulled or pushed at once. Unset, 6.
+    type: int
+  oci_password:
+    description: The password or token of oci_username. Masked in all output.
+    type: str
+  oci_username:
+    description: The login for an oci:// source. Unset, the host's Docker config applies.
+      That config is never written.
+    type: str
+  parameters:
+    description: More parameters, as a mapping. A parameter given in both places is
+      an error.
+    type: dict
+  path:
+    description: The store's folder on the host. It is made if it is missing, and
+      must be empty if it is not a store yet.
+    required: true
+    type: path
+  plain_http:
+    description: Allow registries that have no TLS.
+    type: bool
+  public_key:
+    description: The public key that must have signed the package, as a path on the
+      host, PEM text, or a key URI that cosign knows. With a key, an unsigned package
+      is refused.
+    type: path
+  recheck:
+    default: false
+    description: Read every blob again, to find damage that no write has caused, such
+      as a failing disk's. Otherwise only a blob whose file has changed is read.
+    type: bool
+  remove:
+    description: The packages and bundles to delete, each as NAME, NAME:VERSION, an
+      identity or a source, or as a mapping. One that is not there is ok. Nothing
+      is removed in a run that fails to add something.
+    elements: raw
+    suboptions:
+      architecture:
+        description: Its architecture. Unset, all.
+        type: str
+      identity:
+        description: Its identity.
+        type: str
+      name:
+        description: Its name.
+        type: str
+      source:
+        description: Its source.
+        type: str
+      version:
+        description: Its version, in quotes. Unset, all versions.
+        type: str
+    type: list
+  retries:
+    description: How many times a request is repeated after the server answers 429
+      or 5xx. Unset, 5.
+    type: int
+  shasum:
+    description: The SHA-256 of the package's archive (for split parts, of the joined
+      archive), or of its manifest for an oci:// source. Required for an http:// or
+      https:// source.
+    type: str
+  skip_signature_validation:
+    description: zarf's older spelling of verify=never. verify wins when both are
+      set.
+    type: bool
+  status_file:
+    description: A file in which the module keeps its progress as JSON. Unset, ZARF_STATUS_FILE,
+      or a temporary file from which the controller prints live progress.
+    type: path
+  tmpdir:
+    description: Where the run keeps its private temporary folder. An init needs room
+      there for the whole package, and a deploy for about three times its components
+      without their images. Unset, TMPDIR or /tmp.
+    type: path
+  trusted_root:
+    description: A Sigstore trusted root (JSON) for keyless signatures, in place of
+      the one built into zarf.
+    type: path
+  use_signed_timestamps:
+    description: Verify the signature's RFC 3161 timestamps.
+    type: bool
+  verify:
+    choices:
+    - never
+    - if-possible
+    - always
+    description: When to verify the package's signature. Unset, if-possible, which
+      verifies whenever the task gives a key or an identity. The check runs on every
+      run, converged or not.
+    type: str
+  wrapper_binary:
+    description: A copy of the module's program that is already on the host, to run
+      in place of the collection's. Looked up on PATH unless it holds a slash.
+    type: str
+  zarf_binary:
+    description: Accepted for playbooks that set it, and without effect, as zarf is
+      built in.
+    type: str
+  zarf_config:
+    description: A zarf config file (TOML, YAML or JSON) whose settings stand in for
+      parameters that are unset. No other config file, and no ZARF_* variable, has
+      any effect.
+    type: path
+short_description: Keep a site's packages in a store, and import shipments
+"""
+
+EXAMPLES = r"""
+- name: Import a shipment, and note what the site then holds
+  airgap.zarf.zarf_store:
+    path: /srv/zarf/store
+    add: [/media/usb/shipment]
+    public_key: /srv/zarf/shipper.pub
+    holdings_dest: /srv/zarf/holdings.txt
+  register: store
+
+- name: Deploy the newest build of the shop
+  airgap.zarf.zarf_package_deploy:
+    package: "{{ (store.zarf.packages | selectattr('name', 'eq', 'shop') | last).source }}"
+    public_key: /srv/zarf/publisher.pub
+
+- name: Free space
+  airgap.zarf.zarf_store:
+    path: /srv/zarf/store
+    keep_versions: 2
+    remove: ["wiki:1.0.0"]
+"""
+
+RETURN = r"""
+zarf:
+  contains:
+    bytes:
+      description: The room that the store's content takes.
+      returned: always
+      type: int
+    bytesAdded:
+      description: How much content this run stored.
+      returned: always
+      type: int
+    bytesFreed:
+      description: How much it deleted.
+      returned: always
+      type: int
+    changedSignal:
+      description: complete when all effects were observed; partial or unknown when
+        opaque work, such as a package's actions, is involved.
+      returned: always
+      type: str
+    changedUndeclared:
+      description: The components whose actions or data injections have effects that
+        cannot be observed.
+      elements: str
+      returned: always
+      type: list
+    command:
+      description: The command that an operator would type for the same effect, with
+        secrets masked.
+      returned: always
+      type: str
+    componentsRan:
+      description: The components that zarf ran. Empty in check mode.
+      elements: str
+      returned: always
+      type: list
+    directory:
+      description: The working directory.
+      returned: always
+      type: str
+    incomplete:
+      contains:
+        architecture:
+          description: The architecture that it is built for.
+          returned: always
+          type: str
+        bytes:
+          description: The size of its files, those that it shares included.
+          returned: always
+          type: int
+        flavor:
+          description: Its flavor, or empty.
+          returned: always
+          type: str
+        identity:
+          description: The SHA-256 of its zarf.yaml or uds-bundle.yaml, as for the
+            original.
+          returned: always
+          type: str
+        kind:
+          description: package, init or bundle.
+          returned: always
+          type: str
+        name:
+          description: Its name.
+          returned: always
+          type: str
+        source:
+          description: What to give as package, init_package, bundle or a stack's
+            item.
+          returned: always
+          type: str
+        version:
+          description: Its version, or empty.
+          returned: always
+          type: str
+      description: Those of which something has not arrived, or has been damaged since.
+        They cannot be deployed.
+      elements: dict
+      returned: always
+      type: list
+    module:
+      description: The module's name.
+      returned: always
+      type: str
+    moduleVersion:
+      description: The module's own version.
+      returned: always
+      type: str
+    packages:
+      contains:
+        architecture:
+          description: The architecture that it is built for.
+          returned: always
+          type: str
+        bytes:
+          description: The size of its files, those that it shares included.
+          returned: always
+          type: int
+        flavor:
+          description: Its flavor, or empty.
+          returned: always
+          type: str
+        identity:
+          description: The SHA-256 of its zarf.yaml or uds-bundle.yaml, as for the
+            original.
+          returned: always
+          type: str
+        kind:
+          description: package, init or bundle.
+          returned: always
+          type: str
+        name:
+          description: Its name.
+          returned: always
+          type: str
+        source:
+          description: What to give as package, init_package, bundle or a stack's
+            item.
+          returned: always
+          type: str
+        version:
+          description: Its version, or empty.
+          returned: always
+          type: str
+      description: The packages and bundles that the store has whole, by name and
+        then from the oldest build. In check mode, those that it would have.
+      elements: dict
+      returned: always
+      type: list
+    reasons:
+      contains:
+        component:
+          description: The component concerned, or empty for the whole task.
+          returned: always
+          type: str
+        detail:
+          description: The cause, naming the thing concerned.
+          returned: always
+          type: str
+        reason:
+          description: A fixed word for the kind of cause.
+          returned: always
+          type: str
+      description: Why the task changed, or would change, something. Empty when it
+        is ok.
+      elements: dict
+      returned: always
+      type: list
+    statusFile:
+      description: The progress file, if any.
+      returned: always
+      type: str
+    version:
+      description: The version of zarf that the module is built on.
+      returned: always
+      type: str
+  description: What the module found and did.
+  returned: always
+  type: dict
+"""
