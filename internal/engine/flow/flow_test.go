@@ -20,7 +20,7 @@ type script struct {
 	steps                        []string
 }
 
-func (s *script) note(step string) { s.steps = append(s.stages, step) }
+func (s *script) note(step string) { s.steps = append(s.steps, step) }
 
 func (s *script) Contended(context.Context) bool { return s.contended }
 
@@ -92,7 +92,7 @@ func TestRun(t *testing.T) {
 			} else if task.Changed {
 				status = "changed"
 			}
-			assert.Equal(t, fmt.Sprintf("%s: %s %v", strings.Join(s.stages, " "), status, task.Warnings()), c.want)
+			assert.Equal(t, fmt.Sprintf("%s: %s %v", strings.Join(s.steps, " "), status, task.Warnings()), c.want)
 		})
 	}
 }
