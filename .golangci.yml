@@ -93,6 +93,8 @@ linters:
             - &pack { pkg: github.com/zarf-ansible/zarf-ansible/internal/engine/pack, desc: *up }
         one-yaml-library: # Tests may use the others, to compare with them.
           files: ["**/internal/base/**", "**/internal/engine/**", "**/shared/**", "**/modules/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/goccy/go-yaml/token] # It types one scalar as uds-cli does, and parses nothing.
           deny:
             - { pkg: github.com/goccy/go-yaml, desc: &textfile "use internal/base/textfile, which has limits" }
             - { pkg: sigs.k8s.io/yaml, desc: *textfile }

@@ -66,7 +66,9 @@ packages:
           variables: [{name: LICENCE, path: licence, sensitive: true}]
 %[6]s`, number, shouting(t, "taken-same"), shouting(t, "taken-plain"), note, shouting(t, "taken-secret"), more)).Tarball(t)
 	}
-	licensed := func(licence string) ansible.Args { return ansible.Args{"set_variables": ansible.Args{"LICENCE": licence}} }
+	licensed := func(licence string) ansible.Args {
+		return ansible.Args{"set_variables": ansible.Args{"LICENCE": licence}}
+	}
 	first := newBundleTask(t, cluster.SharedBare(t), version("1.0.0", "old", "  - {name: taken-dropped, path: "+shouting(t, "taken-dropped")+"}")).
 		with(ansible.Args{"name": nil}).with(licensed("canary-first"))
 	scenario.Hides(t, first.converges(t, "taken-same changed", "taken-plain changed", "taken-secret changed", "taken-dropped changed"),

@@ -22,7 +22,7 @@ func (w *watchedReader) Read(buffer []byte) (int, error) {
 		return 0, io.ErrClosedPipe
 	}
 	count, err := w.Reader.Read(buffer)
-	if err != io.EOF { //nolint:errorlint // As for io.Copy, an error that wraps it is a failure.
+	if err != io.EOF { // As for io.Copy, an error that wraps it is a failure.
 		w.err = err
 	}
 	return count, err

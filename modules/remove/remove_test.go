@@ -65,7 +65,7 @@ func TestDecide(t *testing.T) {
 		"whole, last first":              {have: shop, steps: "web[ns/web] db[ns/db]"},
 		"one, in any case":               {have: shop, asked: "WEB", steps: "web[ns/web]"},
 		"all but one":                    {have: shop, asked: "-db,*", steps: "web[ns/web]"},
-		"an empty list": {have: shop, asked: ",", warning: "an empty list"},
+		"an empty list":                  {have: shop, asked: ",", warning: "an empty list"},
 		"one that is absent":             {have: shop, asked: "docs"},
 		"misspelt":                       {have: shop, asked: "web,bd", err: `"bd" matches no component`},
 		"misspelt exclusion":             {have: shop, asked: "*,-bd", err: `"-bd" matches no component`},

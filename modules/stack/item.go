@@ -47,7 +47,7 @@ type item struct {
 	// superseded says that it is the base of a differential package, and that the cluster is past it.
 	superseded bool
 	// bases are the folder's packages on which it builds, the oldest first.
-	bases []*item
+	bases   []*item
 	pkg     surveyed
 	node    graph.Node
 	imports []imported

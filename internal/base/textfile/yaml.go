@@ -117,8 +117,8 @@ func explainSyntax(text []byte, err error) error {
 		}
 	}
 	if number := lineWithSymbol(text, err); number > 0 {
-		return fmt.Errorf("%w (a value in line %d starts with a symbol that YAML reads; put it in quotes if it is text)",
-			err, number)
+		return fmt.Errorf("%w (a value in line %d starts with a symbol that YAML reads; "+
+			"put it in quotes if it is text)", err, number)
 	}
 	return err
 }

@@ -105,7 +105,8 @@ func Run[O any, P Plan](ctx context.Context, task *module.Task, report *module.R
 	defer lock.Release()
 	current := first
 	if _, isUnlocked := locker.(unlocked); !isUnlocked {
-		if contended || lock.Waited || stages.StillCurrent == nil || !stages.StillCurrent(lock.Context, first.observed) {
+		mayBeOutdated := contended || lock.Waited || stages.StillCurrent == nil
+		if mayBeOutdated || !stages.StillCurrent(lock.Context, first.observed) {
 			observed, err = stages.Observe(lock.Context)
 			current = stages.attempt(lock.Context, observed, err)
 		}

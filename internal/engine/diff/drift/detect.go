@@ -89,10 +89,9 @@ func (c *Checker) detect(ctx context.Context, t target, live *unstructured.Unstr
 		return report, err
 	}
 	report, edits := c.judgeLive(t, result, paths)
-	if result.refusal != nil {
-		return report, nil
+	if result.refusal == nil {
+		err = c.mend(ctx, &report, leftByHelm{target: t, live: result.before, applied: result.after, overlooked: edits})
 	}
-	err = c.mend(ctx, &report, leftByHelm{target: t, live: result.before, applied: result.after, overlooked: edits})
 	return report, err
 }
 

@@ -171,7 +171,8 @@ func Reapply(ctx context.Context, client *kube.Client, ref kube.Ref, from, to *k
 		return err
 	}
 	if from.ServerSide && to.ServerSide {
-		_, err = t.resource.Apply(ctx, ref.Name, t.desired(), metav1.ApplyOptions{FieldManager: fieldManager, Force: true})
+		options := metav1.ApplyOptions{FieldManager: fieldManager, Force: true}
+		_, err = t.resource.Apply(ctx, ref.Name, t.desired(), options)
 		return err
 	}
 	previous := target{ref: ref, manifest: from.Find(ref), release: from}

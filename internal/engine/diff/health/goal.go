@@ -127,7 +127,7 @@ func runsToCompletion(spec corev1.PodSpec) bool {
 }
 
 func (g Goal) sentence(s shortfall) string {
-	text := g.Ref.String() + " " + s.verdict
+	text := g.String() + " " + s.verdict
 	if why := strings.TrimRight(strings.TrimSpace(s.why), "."); why != "" {
 		text += " (" + why + ")"
 	}

@@ -26,7 +26,8 @@ func (p *Plan) givingBackSteps(undo *Undo) (steps flow.Sequence) {
 		return nil
 	}
 	for _, taken := range undo.Taken {
-		isRolledBack := slices.ContainsFunc(p.Rollbacks, func(release Release) bool { return release.Key() == taken.From })
+		isOwner := func(release Release) bool { return release.Key() == taken.From }
+		isRolledBack := slices.ContainsFunc(p.Rollbacks, isOwner)
 		stays := taken.Ref.Kind == "CustomResourceDefinition" || (taken.From == "" && ownership.HoldsData(taken.Ref))
 		if !isRolledBack && !stays {
 			steps = append(steps, flow.Step{

@@ -48,7 +48,7 @@ type Undo struct {
 	Existed func(kube.Ref) bool
 	// Owners maps the objects that it has met to the releases whose marks they bore.
 	Owners map[kube.Ref]string
-	Taken []Taken
+	Taken  []Taken
 }
 
 // Observed is what a restore would meet.

@@ -21,8 +21,9 @@ func (s Sensitive) RefuseMasked(
 ) error {
 	var problems []error
 	check := func(input string, tree map[string]any, paths []string) {
+		secrets := slices.Concat(redact.Find(tree, paths), redact.AddressPasswords(tree))
 		switch {
-		case slices.Contains(slices.Concat(redact.Find(tree, paths), redact.AddressPasswords(tree)), redact.Placeholder):
+		case slices.Contains(secrets, redact.Placeholder):
 			problems = append(problems,
 				fmt.Errorf("%s has the mask %s in the place of a secret; %s", input, redact.Placeholder, maskedCure))
 		case slices.Contains(redact.Find(tree, []string{""}), redact.Placeholder):

@@ -71,7 +71,8 @@ func maskAddresses(deployed state.DeployedPackage) (masked state.DeployedPackage
 		err = utiljson.Unmarshal(text, &tree)
 	}
 	if err == nil {
-		text, err = json.Marshal(redact.ReplaceAddressPasswords(tree, func(string) string { return redact.Placeholder }))
+		tree = redact.ReplaceAddressPasswords(tree, func(string) string { return redact.Placeholder })
+		text, err = json.Marshal(tree)
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &masked)

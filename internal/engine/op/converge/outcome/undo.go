@@ -117,7 +117,8 @@ func takenBy(seen *observed.Snapshot, components []string) (taken []restore.Take
 		for _, release := range seen.Preview.Components[name].Rendered() {
 			for _, operation := range owners.Of([]*kube.Release{release}).Operations {
 				for _, ref := range operation.Next {
-					if live, existed := owners.Live[ref]; existed && live.Owner != release.Key() && release.Find(ref) != nil {
+					live, existed := owners.Live[ref]
+					if existed && live.Owner != release.Key() && release.Find(ref) != nil {
 						taken = append(taken, restore.Taken{Ref: ref, By: release, From: live.Owner})
 					}
 				}
