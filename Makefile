@@ -1,6 +1,8 @@
 # Other settings would recompile zarf's whole dependency tree, so every build, test and lint uses these.
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false
+# Padding each function to 16 bytes, and not 32, takes about 1% off a program.
+LINKING := -ldflags='-s -w -funcalign=16'
 
 .DEFAULT_GOAL := help
 include $(sort $(wildcard mk/*.mk))
@@ -15,7 +17,7 @@ help: ## List these targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 16
 
 build: ## Build every module's binary into dist/bin
-	go build -ldflags='-s -w' -o dist/bin/ $(COMMANDS)
+	go build $(LINKING) -o dist/bin/ $(COMMANDS)
 
 demo: ## Start a cluster, run the example playbook twice, clean up
 	@go run ./e2e/cmd/demo

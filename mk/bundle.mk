@@ -6,5 +6,5 @@ BUNDLE_BINARIES ?= dist/bin/zarf_multicall
 .PHONY: bundle
 
 bundle: ## Pack the MetalSoft extension bundle into dist
-	go build -ldflags='-s -w' -o dist/bin/ ./modules/multicall/cmd/zarf_multicall
+	go build $(LINKING) -o dist/bin/ ./modules/multicall/cmd/zarf_multicall
 	go run ./tools/cmd/bundle dist $(BUNDLE_BINARIES)

@@ -11,7 +11,7 @@ MODULE_BINARIES = $(addprefix dist/bin/,$(notdir $(MODULE_COMMANDS)))
 .PHONY: module-binaries generate lint-generated collection collection-multicall collection-thin
 
 module-binaries:
-	$(if $(MODULE_COMMANDS),go build -ldflags='-s -w' -o dist/bin/ $(MODULE_COMMANDS))
+	$(if $(MODULE_COMMANDS),go build $(LINKING) -o dist/bin/ $(MODULE_COMMANDS))
 
 generate: module-binaries ## Regenerate the module pages and routing; MODULES='init deploy' picks some
 	$(COLLECTION_TOOL) generate $(MODULE_BINARIES)
@@ -23,7 +23,7 @@ collection: module-binaries ## Pack the collection with a binary for each module
 	$(COLLECTION_TOOL) pack '$(ARCHIVES)/airgap-zarf-{version}.tar.gz' $(MODULE_BINARIES)
 
 collection-multicall: ## Pack the collection with one binary for all modules
-	go build -ldflags='-s -w' -o dist/bin/ ./modules/multicall/cmd/zarf_multicall
+	go build $(LINKING) -o dist/bin/ ./modules/multicall/cmd/zarf_multicall
 	$(COLLECTION_TOOL) pack '$(ARCHIVES)/airgap-zarf-{version}-multicall.tar.gz' dist/bin/zarf_multicall
 
 collection-thin: ## Pack the collection with no binaries, for Galaxy

@@ -22,7 +22,7 @@
 
 - name: Build each program, which takes some minutes the first time
   ansible.builtin.command:
-    argv: [go, build, -trimpath, -buildvcs=false, -ldflags=-s -w, -o, "{{ zarf_output }}", .]
+    argv: [go, build, -trimpath, -buildvcs=false, -ldflags=-s -w -funcalign=16, -o, "{{ zarf_output }}", .]
     chdir: "{{ item.0 }}"
   environment:
     CGO_ENABLED: "0"

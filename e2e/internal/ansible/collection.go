@@ -28,7 +28,7 @@ func Binary(t suite.T, program string) string {
 		assert.Assert(t, len(commands) == 1, "no module has the program %s", program)
 		path := tools.Root("dist/bin", program)
 		defer tools.Lock(t, filepath.Dir(path))()
-		tools.Go(t, "build", "-ldflags=-s -w", "-o", path, commands[0])
+		tools.Go(t, "build", "-ldflags=-s -w -funcalign=16", "-o", path, commands[0])
 		return path
 	})
 }

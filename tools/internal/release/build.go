@@ -166,7 +166,8 @@ func compile(ctx context.Context, mainPackage, binary, platform string, env []st
 	system, architecture, _ := strings.Cut(platform, "-")
 	// The oldest processors, whatever the builder's own settings say.
 	settings := []string{repository.Alone, "GOOS=" + system, "GOARCH=" + architecture, "GOAMD64=v1", "GOARM64=v8.0"}
-	_, err := repository.Go(ctx, mainPackage, append(settings, env...), "build", "-ldflags=-s -w", "-o", binary, ".")
+	const linking = "-ldflags=-s -w -funcalign=16" // As in the Makefile.
+	_, err := repository.Go(ctx, mainPackage, append(settings, env...), "build", linking, "-o", binary, ".")
 	return err
 }
 
