@@ -30,7 +30,10 @@ func (r *inspectResult) describeBundle(task *module.Task, bundle *source.Parcel,
 		return fmt.Errorf("%s is a bundle, which chooses its packages' components itself; leave components out",
 			bundle.Bundle.Ref)
 	}
-	r.Name, r.Version, r.Architecture, r.Type = bundle.Name, bundle.Version, bundle.Architecture, string(bundle.Kind)
+	r.Name = bundle.Name
+	r.Version = bundle.Version
+	r.Architecture = bundle.Architecture
+	r.Type = string(bundle.Kind)
 	r.Signed, r.Verified = bundle.Bundle.IsSigned()
 	if r.Definition, err = plainBundle(bundle.Bundle.Definition); err != nil {
 		return err

@@ -173,7 +173,8 @@ func (r *run) showChange(before observed, after *shipment.Manifest, kept map[str
 
 func (r *run) describe(manifest *shipment.Manifest, verb string) {
 	out := r.result
-	out.Bytes, out.BytesOmitted = manifest.Size(), r.dest.Load.SizeOmitted
+	out.Bytes = manifest.Size()
+	out.BytesOmitted = r.dest.Load.SizeOmitted
 	for _, volume := range manifest.Volumes {
 		out.Volumes = append(out.Volumes, filepath.Join(r.dest.Folder, volume.Name))
 	}

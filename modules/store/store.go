@@ -173,8 +173,11 @@ func (r *run) apply(lock *lease.Lock, seen observed, decided plan) error {
 func (r *run) conclude(ctx context.Context, before observed, outcome pkgstore.Outcome) error {
 	after, out := outcome.After, r.result
 	out.Reasons = reasonsOf(outcome)
-	out.Packages, out.Incomplete = describe(r.store, after.Packages()), describe(r.store, after.Unusable())
-	out.Bytes, out.BytesAdded, out.BytesFreed = after.Size(), outcome.Stored, outcome.Freed
+	out.Packages = describe(r.store, after.Packages())
+	out.Incomplete = describe(r.store, after.Unusable())
+	out.Bytes = after.Size()
+	out.BytesAdded = outcome.Stored
+	out.BytesFreed = outcome.Freed
 	if len(out.Reasons) > 0 {
 		path := r.store.Path
 		r.task.AddDiff(

@@ -112,7 +112,10 @@ func (p *Parcel) reachBundle(ctx context.Context, ref string) (*Bundle, error) {
 		err = web.download(ctx, true, nil)
 	}
 	if err == nil {
-		b.Ref, opts.Shasum, opts.Spool, opts.Cache = web.staged, "", false, filepath.Dir(web.staged)
+		b.Ref = web.staged
+		opts.Shasum = ""
+		opts.Spool = false
+		opts.Cache = filepath.Dir(web.staged)
 		err = b.open(ctx, p.task, &opts)
 		b.Ref = ref
 	}

@@ -40,7 +40,8 @@ func (p *Package) OCIManifest(ctx context.Context) (text, config []byte, err err
 	defer p.mutex.Unlock()
 	fetch := p.metadata.Fetch
 	if registry, inRegistry := p.origin.(*registryPackage); inRegistry {
-		text, fetch = registry.manifestText, registry.repository.Blobs().Fetch
+		text = registry.manifestText
+		fetch = registry.repository.Blobs().Fetch
 	} else if text, err = p.manifestText(); err != nil {
 		return nil, nil, err
 	}
