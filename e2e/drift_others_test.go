@@ -78,8 +78,10 @@ func TestDriftIsNotWhatOthersAdd(t *testing.T) {
 	t.Log("fields that kubectl adds, one of which leaves the pods no node")
 	app.InNamespace(t, "set", "env", "deployment/web", "DEBUG=1")
 	app.InNamespace(t, "patch", "deployment/web", `--patch={"spec":{"template":{"spec":{"nodeSelector":{"nowhere":"true"}}}}}`)
-	app.IsOK(t, "Deployment "+app.Name+"/web matches the package but is not healthy",
-		"/spec/template/spec/containers/0/env/0 (DEBUG), /spec/template/spec/nodeSelector")
+	added := []string{"/spec/template/spec/containers/0/env", "/spec/template/spec/nodeSelector"}
+	app.IsRefused(t, added...)
+	app = app.with(ansible.Args{"ignore_drift": []ansible.Args{{"kind": "Deployment", "paths": added}}})
+	app.IsOK(t, "Deployment "+app.Name+"/web matches the package but is not healthy")
 
 	t.Log("with its autoscaler deleted, the replicas are drift")
 	app.InNamespace(t, "delete", "horizontalpodautoscaler/web")
