@@ -70,6 +70,7 @@ func TestReceiptsHoldWhatWasAppliedAndNotWhatIsThereAfterwards(t *testing.T) {
 	read := &placeholders.Set{}
 	read.AddText([]byte("###ZARF_GIT_AUTH_PUSH###"))
 	seen := &observed.Snapshot{
+		Contents:   store.Contents{Receipts: &receipt.Set{}},
 		Components: map[string]*observed.Component{"web": {Reads: read, Releases: []observed.Release{{ReleaseName: release}}}},
 		Preview:    &observed.Preview{Components: map[string]*observed.Prediction{"web": {Rendering: &observed.Rendering{}}}},
 	}
