@@ -84,7 +84,7 @@ func TestStackRoleStopsAtTheFirstFailureAndKeepsSecrets(t *testing.T) {
 		}
 		assert.Assert(t, misspelt.ExitCode != 0 && c.Kubectl(t, "get", "namespace", first).ExitCode != 0)
 
-		stopped := run(`[`+good+`, {path: BLOCKED}, {path: FIRST}]`, ansible.Diff())
+		stopped := run(`[`+good+`, {path: BLOCKED}, `+good+`]`, ansible.Diff())
 		assert.Equal(t, stackSteps(t, stopped, "localhost"), "changed failed blocked")
 		assert.Assert(t, cmp.Contains(stopped.Output, "2 unmet requirements"))
 		assert.Assert(t, cmp.Regexp(`changed=1 .* failed=1 .* ignored=0`, stopped.Output))

@@ -39,7 +39,7 @@ type Bundled struct {
 	// SecretValues are the paths in its chart overrides that the bundle calls sensitive, which need not be set.
 	SecretValues []string
 
-	withSBOMs bool
+	WithSBOMs bool
 }
 
 // Signer is who a bundle says has signed a package. PublicKey and TrustedRoot are the texts themselves.
@@ -94,7 +94,7 @@ func newBundledPackage(p *Package) (*bundledPackage, error) {
 	if found == nil {
 		return nil, refusal{fmt.Errorf("the bundle lacks its manifest %s; build the bundle again", b.Digest)}
 	}
-	if sboms, present := found.Extras[layout.SBOMTar]; present && b.withSBOMs {
+	if sboms, present := found.Extras[layout.SBOMTar]; present && b.WithSBOMs {
 		found.Files[layout.SBOMTar] = sboms
 	}
 	return &bundledPackage{Bundled: b, packageContent: b.Bundle.store.contentOf(p, found.Files), found: found}, nil

@@ -76,7 +76,7 @@ func (p *Parcel) openBundle(ctx context.Context, ref string) (err error) {
 	for _, listed := range outline.Packages {
 		_, manifest, _ := strings.Cut(listed.Ref, "@")
 		opts.Bundled = &Bundled{
-			Bundle: p.Bundle, Digest: manifest, Alterations: Alterations{Name: listed.Name}, withSBOMs: true,
+			Bundle: p.Bundle, Digest: manifest, Alterations: Alterations{Name: listed.Name}, WithSBOMs: true,
 		}
 		member, err := Open(ctx, p.task, p.Bundle.Ref, opts)
 		if err != nil {
