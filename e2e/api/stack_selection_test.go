@@ -34,11 +34,11 @@ func TestStackTakesAnEmptyListForNoneAndRemovesItemsInReverse(t *testing.T) {
 
 func TestStackRefusesOnePackageTwiceWithOtherInputs(t *testing.T) {
 	t.Parallel()
-	path := member{name: "twice"}.build(t)
+	path := member{name: "listed-twice"}.build(t)
 	s := newStack(t, cluster.SharedBare(t))
 	plain, other := ansible.Args{"path": path}, ansible.Args{"path": path, "name": "again", "set_variables": saying("other")}
-	s.listing(plain, other).isRefused(t, "items 1 and 2 both deploy component twice of twice")
-	s.listing(plain, ansible.Args{"path": member{name: "twice"}.build(t, fixture.Version("2.0.0"))}).isRefused(t, "items 1 and 2 both deploy")
+	s.listing(plain, other).isRefused(t, "items 1 and 2 both deploy component listed-twice of listed-twice")
+	s.listing(plain, ansible.Args{"path": member{name: "listed-twice"}.build(t, fixture.Version("2.0.0"))}).isRefused(t, "items 1 and 2 both deploy")
 
 	other["namespace"] = "twice-north"
 	asByDefault := s.listing(plain, other, ansible.Args{"path": path, "set_variables": saying("hello")})
