@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -25,9 +27,20 @@ var (
 	loneTag = regexp.MustCompile(`^!(\s|$|[,\]}])`)
 	// gluedAnchor ends at a symbol, where the value then starts.
 	gluedAnchor = regexp.MustCompile(`^&[\w-]+[?:]\S`)
-	// gluedComment has no space after its #, as a password or a colour would have none.
-	gluedComment = regexp.MustCompile(`^[ \t]+#+[^#\s]`)
+	// gluedComment has no space after its #, as a password would have none.
+	gluedComment = regexp.MustCompile(`^[ \t]+#+([^#\s]\S*)`)
 )
+
+var passwordKey = regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|key)$`)
+
+// mayBePassword tells one from a value that was commented out, as in "tag: #latest".
+func mayBePassword(key, word string) bool {
+	const longestQuantity = 7
+	isQuantity := len(word) <= longestQuantity && unicode.IsDigit(rune(word[0]))
+	isMixed := strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) &&
+		strings.ContainsFunc(word, unicode.IsDigit)
+	return passwordKey.MatchString(key) || (isMixed && !isQuantity)
+}
 
 // Intact refuses a text that a person wrote, if YAML would take a value in it for a tag, an anchor or a comment.
 // It leaves syntax and limits to others. Its error never quotes the text, which may be a password.
@@ -38,10 +51,12 @@ func Intact(text []byte) error {
 	source := &cursor{rest: text, line: 1, column: 1}
 	err := Limits{}.parse(text, false, func(root *yaml.Node) error {
 		aliased := Aliased(root)
+		key := ""
 		return walk(root, func(node *yaml.Node) error {
-			if loss := swallowed(node, source.at(node), aliased[node]); loss != "" {
+			if loss := swallowed(key, node, source.at(node), aliased[node]); loss != "" {
 				return Swallowed(node, loss)
 			}
+			key = node.Value
 			return nil
 		})
 	})
@@ -56,9 +71,10 @@ func Swallowed(node *yaml.Node, loss string) error {
 	return fmt.Errorf("line %d: a value %s; if it is text, %w", node.Line, loss, ErrSwallowed)
 }
 
-func swallowed(node *yaml.Node, source []byte, isAliased bool) string {
+func swallowed(key string, node *yaml.Node, source []byte, isAliased bool) string {
 	isScalar := node.Kind == yaml.ScalarNode
 	isBlank := isScalar && node.Value == "" && node.Style == 0
+	comment := gluedComment.FindSubmatch(source)
 	switch {
 	case node.Tag == "!vault":
 		return "is tagged !vault, which Ansible decrypts only in its own variables, so give it in the task"
@@ -67,7 +83,7 @@ func swallowed(node *yaml.Node, source []byte, isAliased bool) string {
 		return "starts with !, which makes its first word a YAML tag that would be dropped"
 	case isScalar && node.Anchor != "" && !isAliased && (isBlank || gluedAnchor.Match(source)):
 		return "starts with &, which makes its first word a YAML anchor that would be dropped"
-	case isBlank && gluedComment.Match(source):
+	case isBlank && comment != nil && mayBePassword(key, string(comment[1])):
 		return "starts with #, which makes it a comment (a real one takes a space after the #)"
 	}
 	return ""

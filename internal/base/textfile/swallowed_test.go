@@ -31,7 +31,7 @@ func TestTextThatYAMLWouldSwallowIsRefused(t *testing.T) {
 func TestDeliberateYAMLIsAccepted(t *testing.T) {
 	for _, text := range []string{
 		"a: '!Zq9'", `a: "&Zq9"`, "a: Zq9!&#x", "a: !!str 1", "a: !!binary aGk=", "a:", "a: # note", "a: ## note", "a: b #note",
-		"a: #note\n  b: 1", "a:\n#note\nb: 1", "a: &x\nb: *x", "a: &x 1", "a: &x {b: 1}", "a: |\n  !x\n  b: #y\n",
+		"tag: #latest", "size: #10Gi", "a: #note\n  b: 1", "a:\n#note\nb: 1", "a: &x\nb: *x", "a: &x 1", "a: &x {b: 1}", "a: |\n  !x\n  b: #y\n",
 		"a: &x {b: 1}\nc: {<<: *x}", `{"a": "! #b"}`,
 	} {
 		_, err := textfile.Mapping([]byte(text))
