@@ -68,29 +68,47 @@ func plainBundle(raw []byte) (map[string]any, error) {
 		return nil, err
 	}
 	definition, _ := parsed.(map[string]any)
-	maskOverrides(definition)
+	// A variable that one override calls sensitive is so in the whole bundle.
+	flagged := map[string]bool{}
+	eachOverride(definition, func(override map[string]any) {
+		if isFlagged, _ := params.Bool(override["sensitive"]); isFlagged {
+			flagged[overrideName(override)] = true
+		}
+	})
+	eachOverride(definition, func(override map[string]any) {
+		for _, key := range []string{"value", "default"} {
+			if value, isSet := override[key]; isSet {
+				override[key] = maskedOverride(override, value, flagged)
+			}
+		}
+	})
 	return definition, nil
 }
 
-// maskOverrides finds each value and variable, which says by its name, its path or its flag whether it is secret.
-func maskOverrides(node any) {
+func eachOverride(node any, visit func(override map[string]any)) {
 	switch typed := node.(type) {
 	case []any:
 		for _, item := range typed {
-			maskOverrides(item)
+			eachOverride(item, visit)
 		}
 	case map[string]any:
-		for key, child := range typed {
-			if _, hasPath := typed["path"]; hasPath && (key == "value" || key == "default") {
-				typed[key] = maskedOverride(typed, child)
-			} else {
-				maskOverrides(child)
-			}
+		if _, isOverride := typed["path"].(string); isOverride && typed["ref"] == nil {
+			visit(typed)
+			return
+		}
+		for _, child := range typed {
+			eachOverride(child, visit)
 		}
 	}
 }
 
-func maskedOverride(override map[string]any, value any) any {
+func overrideName(override map[string]any) string {
+	name, _ := override["name"].(string)
+	return strings.ToUpper(name)
+}
+
+// maskedOverride goes by the override's name, its path and its flag.
+func maskedOverride(override map[string]any, value any, flagged map[string]bool) any {
 	// Under its own path, the value is judged as it would be in a chart's values.
 	steps := strings.Split(params.String(override["path"]), ".")
 	tree := map[string]any{steps[len(steps)-1]: value}
@@ -99,7 +117,8 @@ func maskedOverride(override map[string]any, value any) any {
 	}
 	var all []string
 	name, _ := override["name"].(string)
-	if isFlagged, _ := params.Bool(override["sensitive"]); isFlagged || redact.IsSecretName(name) {
+	isFlagged, _ := params.Bool(override["sensitive"])
+	if isFlagged || (name != "" && flagged[overrideName(override)]) || redact.IsSecretName(name) {
 		all = []string{""}
 	}
 	var masked any = redact.Replace(tree, all, func(any) any { return redact.Placeholder })
@@ -107,5 +126,5 @@ func maskedOverride(override map[string]any, value any) any {
 		within, _ := masked.(map[string]any)
 		masked = within[step]
 	}
-	return masked
+	return redact.ReplaceAddressPasswords(masked, func(string) string { return redact.Placeholder })
 }
