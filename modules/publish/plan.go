@@ -57,6 +57,10 @@ func decide(seen observed, force bool) (decided plan) {
 		return because("different", "%s holds another build (%.12s) than the source (%.12s)",
 			seen.reference, found.identity, wanted.identity)
 	case seen.lacksOwn:
+		if found.signature != "" && found.signature != wanted.signature && !force {
+			decided.Refusal = fmt.Errorf("the registry lacks layers of %s, which has a signature that the source does "+
+				"not; publish the package that has that signature, or set force to replace it", seen.reference)
+		}
 		return because("incomplete", "the registry lacks layers of %s", seen.reference)
 	case found.signature == wanted.signature || wanted.signature == "":
 		return decided

@@ -24,6 +24,7 @@ func TestDecide(t *testing.T) {
 		"a container image":         {observed{wanted: signed, found: &build{}}, "refused", "different"},
 		"without its signature":     {observed{wanted: signed, found: &unsigned}, "signature", "signature"},
 		"a signature is never lost": {observed{wanted: unsigned, found: &signed}, "", ""},
+		"nor with a lost layer":     {observed{wanted: unsigned, found: &signed, lacksOwn: true}, "refused", "incomplete"},
 		"with another signature":    {observed{wanted: signed, found: &build{identity: "a", signature: "t"}}, "warned", "signature"},
 	} {
 		for force, want := range map[bool]string{false: test.unforced, true: test.forced} {
