@@ -41,6 +41,8 @@ type Label struct {
 	Kind         Kind   `json:"kind"`
 	Architecture string `json:"architecture"`
 	Flavor       string `json:"flavor,omitempty"`
+	// Base is the version to which a differential package leaves some of its images.
+	Base string `json:"base,omitempty"`
 	// Built is in RFC 3339 and UTC, so that it sorts as text.
 	Built    string `json:"built,omitempty"`
 	Identity Sum    `json:"identity"`

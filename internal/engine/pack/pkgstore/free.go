@@ -126,8 +126,30 @@ func lineOf(label cargo.Label) line {
 // versionOf makes each build of a package with no version a version of its own.
 func versionOf(label cargo.Label) string { return cmp.Or(label.Version, "built "+label.Built) }
 
-// outdated returns a test for whether a package has at least keep newer versions among the rivals.
+// outdated is superseded, but for the bases of the differential packages that stay.
 func outdated(rivals []cargo.Label, keep int) func(cargo.Label) bool {
+	isSuperseded := superseded(rivals, keep)
+	type version struct {
+		line
+		name string
+	}
+	bases := map[version]bool{}
+	isOutdated := func(label cargo.Label) bool {
+		return isSuperseded(label) && !bases[version{lineOf(label), label.Version}]
+	}
+	for known := -1; known < len(bases); {
+		known = len(bases)
+		for _, label := range rivals {
+			if label.Base != "" && !isOutdated(label) {
+				bases[version{lineOf(label), label.Base}] = true
+			}
+		}
+	}
+	return isOutdated
+}
+
+// superseded returns a test for whether a package has at least keep newer versions among the rivals.
+func superseded(rivals []cargo.Label, keep int) func(cargo.Label) bool {
 	// built holds the time of each version's latest build.
 	built := map[line]map[string]string{}
 	for _, label := range rivals {

@@ -65,6 +65,7 @@ func (p *Package) Label() cargo.Label {
 	return cargo.Label{
 		Name: p.Definition.Metadata.Name, Version: p.Definition.Metadata.Version, Kind: kind,
 		Architecture: p.architecture(), Flavor: p.Definition.Build.Flavor,
+		Base:  p.Definition.Build.DifferentialPackageVersion,
 		Built: sortableTime(p.Definition.Build.Timestamp), Identity: cargo.Sum(p.Identity),
 	}
 }
