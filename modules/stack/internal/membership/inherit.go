@@ -12,8 +12,8 @@ func (s *Stack) inherit(id ID, deployed Deployment, listing Listing) {
 		return
 	}
 	isNamesake := func(entry Entry) bool { return entry.Package == id.Package }
-	if deployed.Bundle == listing.Bundle && slices.ContainsFunc(listing.Entries, isNamesake) {
-		return // Another task has deployed this very bundle into another namespace.
+	if slices.ContainsFunc(listing.Entries, isNamesake) {
+		return // Another task may have deployed the bundle into another namespace.
 	}
 	at := slices.IndexFunc(s.Members, func(member Member) bool { return member.ID == id })
 	if at < 0 {

@@ -19,7 +19,7 @@ func TestWhatABundleInherits(t *testing.T) {
 	}{
 		"what uds-cli deployed":          {id: "old", bundle: earlier, want: "goes"},
 		"a version that was built again": {id: "old", bundle: now, want: "goes"},
-		"a namespace that was dropped":   {id: "db@north", bundle: earlier, want: "goes"},
+		"another task's older copy":      {id: "db@north", bundle: earlier},
 		"what uds-cli has since updated": {id: "old", bundle: earlier, stored: &Member{Owned: true, Stamp: "other"}, want: "goes"},
 		"what only has always left out":  {id: "old", bundle: earlier, stored: &Member{Listed: true}, want: "goes"},
 		"an init":                        {id: "old", bundle: earlier, init: true, want: "an init package is never pruned"},
