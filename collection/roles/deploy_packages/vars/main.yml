@@ -9,8 +9,10 @@ _zarf_play_has_list: >-
      or ('zarf_packages_to_deploy' in _zarf_set and 'zarf_packages_to_deploy' not in hostvars[inventory_hostname])
      or (zarf_stack_folder | default('', true) != '' and 'zarf_stack_folder' not in hostvars[inventory_hostname]) }}
 _zarf_given: >-
-  {{ {} if 'zarf_stack' not in _zarf_set or (_zarf_play_has_list and 'zarf_stack' in hostvars[inventory_hostname])
-     else zarf_stack or {} }}
+  {{ {} if 'zarf_stack' not in _zarf_set or not zarf_stack
+        or (_zarf_play_has_list and 'zarf_stack' in hostvars[inventory_hostname]
+            and zarf_stack.keys() | select('in', ['packages', 'folder', 'bundle']) | list | length > 0)
+     else zarf_stack }}
 
 # Which variable holds the host's stack, for a converge and an audit alike. It is empty if none does.
 _zarf_source: >-
