@@ -2,7 +2,10 @@ package info
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
@@ -38,12 +41,13 @@ func (r *inspectResult) describeBundle(task *module.Task, bundle *source.Parcel,
 	if r.Definition, err = plainBundle(bundle.Bundle.Definition); err != nil {
 		return err
 	}
+	flagged := flaggedIn(r.Definition)
 	for _, member := range bundle.Members {
 		if err := member.CheckSupported(); err != nil {
 			task.Warn("this may be incomplete, and a deploy would be refused: %v", err)
 		}
 		var own inspectResult
-		if err := own.describe(task, member.Definition, member.SelectAsBundled, nil); err != nil {
+		if err := own.describe(task, withFlags(member.Definition, flagged), member.SelectAsBundled, nil); err != nil {
 			return err
 		}
 		r.Packages = append(r.Packages, bundledInfo{
@@ -68,13 +72,7 @@ func plainBundle(raw []byte) (map[string]any, error) {
 		return nil, err
 	}
 	definition, _ := parsed.(map[string]any)
-	// A variable that one override calls sensitive is so in the whole bundle.
-	flagged := map[string]bool{}
-	eachOverride(definition, func(override map[string]any) {
-		if isFlagged, _ := params.Bool(override["sensitive"]); isFlagged {
-			flagged[overrideName(override)] = true
-		}
-	})
+	flagged := flaggedIn(definition)
 	eachOverride(definition, func(override map[string]any) {
 		for _, key := range []string{"value", "default"} {
 			if value, isSet := override[key]; isSet {
@@ -83,6 +81,25 @@ func plainBundle(raw []byte) (map[string]any, error) {
 		}
 	})
 	return definition, nil
+}
+
+// flaggedIn names the variables that an override calls sensitive, which they then are in the whole bundle.
+func flaggedIn(bundle map[string]any) map[string]bool {
+	flagged := map[string]bool{}
+	eachOverride(bundle, func(override map[string]any) {
+		if isFlagged, _ := params.Bool(override["sensitive"]); isFlagged {
+			flagged[overrideName(override)] = true
+		}
+	})
+	return flagged
+}
+
+func withFlags(definition v1alpha1.ZarfPackage, flagged map[string]bool) v1alpha1.ZarfPackage {
+	definition.Variables = slices.Clone(definition.Variables)
+	for i, variable := range definition.Variables {
+		definition.Variables[i].Sensitive = variable.Sensitive || flagged[variable.Name]
+	}
+	return definition
 }
 
 func eachOverride(node any, visit func(override map[string]any)) {
