@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
@@ -80,11 +81,17 @@ func maskAddresses(deployed state.DeployedPackage) (masked state.DeployedPackage
 	return masked, err
 }
 
-// setting is one within a longer text, as in "host=db password=x" or a line of YAML.
-var setting = regexp.MustCompile(`([\w.-]+)"?\s*[=:]\s*"?([^\s;&?",]+)`)
+// setting starts one within a longer text, as in "host=db password=x" or a line of YAML.
+var setting = regexp.MustCompile(`([\w.-]+)"?[ \t]*[=:][ \t]*"?`)
 
 func holdsSecret(name, text string) bool {
-	isSecret := func(match []string) bool { return redact.IsSecret(match[1], match[2]) }
+	isSecret := func(at []int) bool {
+		value := text[at[1]:]
+		if end := strings.IndexAny(value, " \t\r\n;&?\","); end >= 0 {
+			value = value[:end]
+		}
+		return redact.IsSecret(text[at[2]:at[3]], value)
+	}
 	return redact.IsSecret(name, text) || len(redact.AddressPasswords(text)) > 0 ||
-		slices.ContainsFunc(setting.FindAllStringSubmatch(text, -1), isSecret)
+		slices.ContainsFunc(setting.FindAllStringSubmatchIndex(text, -1), isSecret)
 }

@@ -22,6 +22,7 @@ func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {
 	}
 	for name, value := range map[string]string{
 		"DB_PASSWORD": "hunter2", "LISTED": "hunter2", "DOMAIN": "plain", "DATABASE": "postgres://shop:hunter2@db",
+		"CONFIG": "db:\n  password: hunter2", "FLAGS": "JAVA_OPTS=-Ddb.password=hunter2",
 		"DSN": "host=db password=hunter2", "JDBC": "jdbc:mysql://db/shop?password=hunter2", "SETTINGS": `{"apiKey": "hunter2"}`,
 	} {
 		variable := v1alpha1.InteractiveVariable{Variable: v1alpha1.Variable{Name: name}, Default: value}
@@ -41,5 +42,5 @@ func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {
 	assert.Equal(t, count(stored, "hunter2"), 0)
 	assert.Equal(t, count(stored, "plain"), 4)
 	assert.Equal(t, count(stored, "me:needed@"), 2)
-	assert.Equal(t, count(h, "hunter2"), 20, "an undo puts the whole record back")
+	assert.Equal(t, count(h, "hunter2"), 24, "an undo puts the whole record back")
 }
