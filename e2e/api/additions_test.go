@@ -75,6 +75,8 @@ func TestWhatAnActionAddsOrAnAdoptedObjectHasIsNoDrift(t *testing.T) {
 	app.IsOK(t)
 
 	app.InNamespace(t, "patch", "configmap/patched", `--patch={"data":{"stray":"x"}}`)
+	ignoring := ansible.Args{"force": true, "ignore_drift": []ansible.Args{{"paths": []string{"/data/stray"}}}}
+	app.With(ignoring).Deploy(t).Is(t, ansible.Changed) // A deploy does not take it for its own.
 	run := app.With(forcing).Converges(t, "patched differs at /data/stray")
 	assert.Assert(t, cmp.Len(run.Task(t, scenario.Again).Strings("warnings"), 0))
 	assert.DeepEqual(t, app.ConfigMap(t, app.Name, "patched"), map[string]string{"text": "1", "later": "x"})

@@ -39,7 +39,7 @@ func TestWhatHelmWouldLeaveAsItWasIsRepairedOrNamed(t *testing.T) {
 	t.Log("what another has set, or no revision holds, stays, and the commands in the warnings end them")
 	app.InNamespace(t, "annotate", "namespace", app.Name, "--overwrite", "owner=third team")
 	app.InNamespace(t, "patch", "secret/login", "--field-manager=zarf", `--patch={"data":{"stray":"eA=="}}`)
-	task := app.IsOK(t, "whose values no Helm revision holds: stray", "is headless", "--overwrite 'owner=second team'`")
+	task := app.IsOK(t, "that may still be needed: stray", "is headless", "--overwrite 'owner=second team'`")
 	for _, warning := range task.Strings("zarf.unrepaired") {
 		if command := regexp.MustCompile("`(kubectl .*)`").FindStringSubmatch(warning); command != nil {
 			shell := tools.Command("/bin/sh", "-c", command[1])

@@ -56,6 +56,7 @@ func (c Contents) Receipt(key string) *receipt.Receipt {
 // VoidOutdated voids outdated receipts, so that new ones can be put beside them.
 func (c Contents) VoidOutdated() {
 	if c.Outdated() {
+		c.Receipts.Additions = nil // Nobody has noted what that deploy added.
 		for key := range c.Receipts.Receipts {
 			c.Receipts.Void(key)
 		}

@@ -52,6 +52,8 @@ type Release struct {
 	Amended bool
 	// MayLookUp says that the stored chart mentions lookup. Helm does not store its subcharts.
 	MayLookUp bool
+	// MayWriteOnce says that it may render a value only the first time, as it asks the cluster or whether it is new.
+	MayWriteOnce bool
 }
 
 // Pending reports whether a Helm operation is running on the release, or was killed.
@@ -180,6 +182,11 @@ type storedFile struct {
 
 func (f storedFile) mentionsLookup() bool { return MentionsLookup(f.Data) }
 
+func (f storedFile) mayWriteOnce() bool {
+	return f.mentionsLookup() || bytes.Contains(f.Data, []byte(".IsInstall")) ||
+		bytes.Contains(f.Data, []byte(".IsUpgrade"))
+}
+
 func decodeRelease(encoded []byte) (*Release, error) {
 	data, err := base64.StdEncoding.AppendDecode(nil, encoded)
 	if err != nil {
@@ -200,7 +207,8 @@ func decodeRelease(encoded []byte) (*Release, error) {
 	release := &Release{
 		Name: stored.Name, Namespace: stored.Namespace, Revision: stored.Version, Config: stored.Config,
 		Status: stored.Info.Status, Description: stored.Info.Description, ServerSide: stored.ApplyMethod == "ssa",
-		MayLookUp: slices.ContainsFunc(stored.Chart.Templates, storedFile.mentionsLookup),
+		MayLookUp:    slices.ContainsFunc(stored.Chart.Templates, storedFile.mentionsLookup),
+		MayWriteOnce: slices.ContainsFunc(stored.Chart.Templates, storedFile.mayWriteOnce),
 	}
 	if release.Objects, err = Parse(stored.Manifest); err != nil {
 		return nil, err

@@ -24,6 +24,8 @@ type OwnAdditions struct {
 	Known []string
 	// Unsure says that actions or hooks have run, and that nobody noted what they added.
 	Unsure bool
+	// ComeBack says that the predicted operation runs those actions again, as a deploy does and a rollback does not.
+	ComeBack bool
 }
 
 // Additions names the fields that the objects of some releases have from kubectl and its like, as digests.

@@ -87,8 +87,7 @@ func (c *Checker) removableAdditions(ctx context.Context, report *Report, left l
 	if len(guarded) > 0 {
 		report.leave("%s%s: %s. %s", left.ref, guardingFields.Says, listFields(left.live, guarded), guardingFields.Cure)
 	}
-	// A deploy runs the actions again, so what was theirs comes back.
-	isForced := left.isDeploying && c.ForceConflicts
+	isForced := left.isDeploying && c.Own.ComeBack && c.ForceConflicts
 	if len(removable) > 0 && c.Own.Unsure && !isForced {
 		report.warn("%s%s: %s. %s", left.ref, addedFields.Says, listFields(left.live, removable), addedFields.Cure)
 		return nil, nil

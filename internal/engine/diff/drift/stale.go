@@ -19,7 +19,7 @@ import (
 // No dry run shows that, since applying the package leaves it as it is.
 
 // droppedKeys removes the keys of a Secret that a revision of the release had in its stringData, which still holds
-// their values. It warns of any other that nobody manages.
+// their values. It warns of any other that nobody manages, and of one that a chart may have written once for good.
 func (c *Checker) droppedKeys(
 	ctx context.Context, report *Report, t target, applied *unstructured.Unstructured,
 ) (removals []edit, _ error) {
@@ -32,7 +32,7 @@ func (c *Checker) droppedKeys(
 		earlier := cmp.Or(revision.Find(t.ref), &unstructured.Unstructured{Object: map[string]any{}})
 		keys = slices.DeleteFunc(keys, func(key string) bool {
 			path := fieldpath.MakePathOrDie("data", key)
-			wasPackaged := valueOn(kube.Content(earlier), path) == valueOn(applied, path)
+			wasPackaged := !revision.MayWriteOnce && valueOn(kube.Content(earlier), path) == valueOn(applied, path)
 			if wasPackaged {
 				removals = append(removals, edit{path: path})
 			}

@@ -48,8 +48,8 @@ var (
 		Heading: "objects could not be validated, and the deploy will fail if this lasts",
 	}
 	staleKeys = phrase.Kind{
-		Says:    " has keys that are not in the package, and whose values no Helm revision holds",
-		Heading: "Secrets have keys that are not in the package, and whose values no Helm revision holds",
+		Says:    " has keys that are not in the package, and that may still be needed",
+		Heading: "Secrets have keys that are not in the package, and that may still be needed",
 	}
 	headless = phrase.Kind{
 		Says:    " is headless, and the package's is not. A deploy cannot give it a cluster IP",

@@ -21,7 +21,7 @@ type Taken struct {
 
 // givingBackSteps are for the objects whose earlier release is not rolled back, as that would put them right.
 // A CRD stays as it is, since an earlier one could drop fields, and data keeps the marks by which a build takes it up.
-func (p *Plan) givingBackSteps(undo *Undo) (steps flow.Sequence) {
+func (p *Plan) givingBackSteps(undo *Undo, seen *Observed) (steps flow.Sequence) {
 	if undo == nil {
 		return nil
 	}
@@ -29,13 +29,22 @@ func (p *Plan) givingBackSteps(undo *Undo) (steps flow.Sequence) {
 		isOwner := func(release Release) bool { return release.Key() == taken.From }
 		isRolledBack := slices.ContainsFunc(p.Rollbacks, isOwner)
 		stays := taken.Ref.Kind == "CustomResourceDefinition" || (taken.From == "" && ownership.HoldsData(taken.Ref))
-		if !isRolledBack && !stays {
+		if !isRolledBack && !stays && seen.wasWritten(taken.By.FullName()) {
 			steps = append(steps, flow.Step{
 				Kind: flow.HandOver, Targets: []string{taken.Ref.String()}, Work: taken, Independent: true,
 			})
 		}
 	}
 	return steps
+}
+
+// wasWritten says that the failed deploy got as far as this release.
+func (o *Observed) wasWritten(name kube.ReleaseName) bool {
+	isNew := func(latest *kube.Release) bool { return latest.FullName() == name }
+	hasMoved := func(r Release) bool {
+		return r.ReleaseName == name && r.Latest != nil && r.Latest.Revision != r.Revision
+	}
+	return slices.ContainsFunc(o.Installed, isNew) || slices.ContainsFunc(o.Releases, hasMoved)
 }
 
 // Apply makes the object what its earlier release says. One that had none loses Helm's marks.

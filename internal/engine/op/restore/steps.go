@@ -39,7 +39,8 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
-	return flow.Sequence{{Steps: slices.Concat(steps, p.rollbackSteps(request, seen), p.givingBackSteps(request.Undo))}}
+	steps = slices.Concat(steps, p.rollbackSteps(request, seen), p.givingBackSteps(request.Undo, seen))
+	return flow.Sequence{{Steps: steps}}
 }
 
 // rollbackSteps wait as a deploy does: for each release's objects, and after a component's last for its health checks.

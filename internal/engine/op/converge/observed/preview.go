@@ -98,6 +98,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 	}
 	checker, supply := o.Checker(), o.Desired.Supply
 	checker.Own = s.OwnAdditions()
+	checker.Own.ComeBack = true
 	checker.Assume(supply.Changes, supply.CRDs)
 	unknowns := drift.Unknowns{State: in.ProvisionalState || in.State == nil, TasksHaveRun: !o.Desired.CheckMode}
 	rendered := []*kube.Release{{Objects: supply.Objects("StorageClass", "PersistentVolume")}}

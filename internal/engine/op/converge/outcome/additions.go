@@ -10,8 +10,20 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 )
 
-// noteAdditions takes what kubectl has added by the end of a deploy for the work of its actions and hooks, or for
-// a part of what it adopted. Any other addition has been refused or removed before it began.
+// readAdditions comes before the first write, so that no field that is there already passes for the deploy's work.
+// Where nobody has noted the package's own, all are taken for such.
+func (r *results) readAdditions(ctx context.Context) (err error) {
+	stored := slices.Collect(maps.Values(latestRevisions(r.seen)))
+	mayAdd := runCommands(r.Desired.Components) || r.adopts() ||
+		r.seen.MayRunKubectl(slices.Concat(stored, r.plan.Diff.Releases)...)
+	if r.Client != nil && mayAdd && !r.seen.OwnAdditions().Unsure {
+		r.addedBefore, err = drift.Additions(ctx, r.Client, stored...)
+	}
+	return err
+}
+
+// noteAdditions takes what kubectl has added during a deploy for the work of its actions and hooks, or for
+// a part of what it adopted.
 func (r *results) noteAdditions(ctx context.Context, after *observed.Snapshot) error {
 	if len(r.out.Started) == 0 || r.Client == nil {
 		return nil
@@ -23,7 +35,8 @@ func (r *results) noteAdditions(ctx context.Context, after *observed.Snapshot) e
 		if err != nil {
 			return err
 		}
-		known = append(known, found...)
+		isEarlier := func(name string) bool { return slices.Contains(r.addedBefore, name) }
+		known = append(known, slices.DeleteFunc(found, isEarlier)...)
 	}
 	slices.Sort(known)
 	after.Receipts.Additions = slices.Compact(known)

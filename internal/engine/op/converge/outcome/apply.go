@@ -49,6 +49,8 @@ type results struct {
 	interrupted func() bool
 	// unrecorded is why the record step failed.
 	unrecorded error
+	// addedBefore names the fields that kubectl had added before the deploy.
+	addedBefore []string
 }
 
 // Apply takes the steps of a plan that was made from seen.
@@ -99,6 +101,9 @@ func Apply(
 
 // attempt takes the steps from the receipts' voiding to their renewal, and then says what changed or why it failed.
 func (r *results) attempt(ctx context.Context, step flow.Step) (err error) {
+	if err := r.readAdditions(ctx); err != nil {
+		return err
+	}
 	var before *drift.Snapshot
 	if r.Task.WantDiff {
 		before, err = r.Checker().Snapshot(ctx, r.plan.Diff.Changes, r.plan.Diff.Releases...)
