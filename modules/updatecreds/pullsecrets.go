@@ -3,15 +3,11 @@ package updatecreds
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/config"
-	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
@@ -23,44 +19,8 @@ var pullSecretNames = map[string][]string{
 	git:      {config.ZarfGitServerSecretName},
 }
 
-// listPullSecrets splits the service's pull Secrets as zarf does: someone's own, in a namespace that the agent
-// ignores, is foreign.
 func (u *update) listPullSecrets(ctx context.Context) (managed, foreign []corev1.Secret, err error) {
-	for _, name := range pullSecretNames[u.service] {
-		found, err := u.client.Typed.CoreV1().Secrets("").List(ctx, metav1.ListOptions{
-			FieldSelector: "metadata.name=" + name,
-		})
-		if err != nil {
-			return nil, nil, fmt.Errorf("listing the pull Secrets: %w", err)
-		}
-		for _, secret := range found.Items {
-			mark := ""
-			if secret.Labels[state.ZarfManagedByLabel] != "zarf" {
-				namespace, err := u.client.Typed.CoreV1().Namespaces().Get(ctx, secret.Namespace, metav1.GetOptions{})
-				if err != nil {
-					return nil, nil, fmt.Errorf("reading namespace %s: %w", secret.Namespace, err)
-				}
-				mark = namespace.Labels[cluster.AgentLabel]
-			}
-			if mark == "ignore" || mark == "skip" {
-				foreign = append(foreign, secret)
-			} else {
-				managed = append(managed, secret)
-			}
-		}
-	}
-	return managed, foreign, nil
-}
-
-// holdersOf makes up a release with objects in the Secrets' namespaces, since those are where drift looks.
-func holdersOf(secrets []corev1.Secret) *kube.Release {
-	holders := &kube.Release{Namespace: state.ZarfNamespaceName}
-	for _, secret := range secrets {
-		object := &unstructured.Unstructured{}
-		object.SetNamespace(secret.Namespace)
-		holders.Objects = append(holders.Objects, object)
-	}
-	return holders
+	return drift.ListPullSecrets(ctx, u.client, pullSecretNames[u.service]...)
 }
 
 func (u *update) pullLogins() *drift.PullLogins {
@@ -77,7 +37,7 @@ func (u *update) stalePullSecrets(ctx context.Context, zarfState *state.State) (
 	if u.service == registry {
 		checker.Logins = u.pullLogins()
 	}
-	broken, err := checker.PullSecrets(ctx, zarfState, holdersOf(managed))
+	broken, err := checker.PullSecrets(ctx, zarfState, drift.HoldersOf(managed))
 	return slices.DeleteFunc(broken, func(secret drift.PullSecret) bool {
 		return !slices.ContainsFunc(managed, func(s corev1.Secret) bool {
 			return s.Namespace == secret.Namespace && s.Name == secret.Name
@@ -93,13 +53,13 @@ func (u *update) runZarf(ctx context.Context, s *observed, p plan) error {
 	var holders []*kube.Release
 	switch {
 	case u.service == agent:
-		holders = append(holders, holdersOf(nil))
+		holders = append(holders, drift.HoldersOf(nil))
 	case u.service == registry && samePull && s.unfinished == nil && !u.params.Force:
 		managed, _, err := u.listPullSecrets(ctx)
 		if err != nil {
 			return err
 		}
-		holders = append(holders, holdersOf(managed))
+		holders = append(holders, drift.HoldersOf(managed))
 	}
 	stopKeeping, err := u.pullLogins().Keep(ctx, s.state, holders...)
 	if err != nil {

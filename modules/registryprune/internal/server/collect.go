@@ -7,16 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/remotecommand"
-	"k8s.io/streaming/pkg/httpstream"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
@@ -132,7 +129,7 @@ func (s *Server) run(ctx context.Context, client *kube.Client, command []string,
 	if len(serving) == 0 {
 		return errors.New("no pod of the Deployment " + name + " is ready; see why in its events")
 	}
-	executor, err := newExecutor(client, serving[0].Name, &corev1.PodExecOptions{
+	executor, err := client.Executor(&serving[0], &corev1.PodExecOptions{
 		Container: s.Container().Name, Command: command, Stdout: true, Stderr: true,
 	})
 	if err != nil {
@@ -157,24 +154,6 @@ func (s *Server) run(ctx context.Context, client *kube.Client, command []string,
 			strings.Join(command, " "), maintenance.Namespace, serving[0].Name, kube.Explain(err), stderr)
 	}
 	return nil
-}
-
-// newExecutor falls back to SPDY for an API server from before Kubernetes 1.30.
-func newExecutor(client *kube.Client, pod string, options *corev1.PodExecOptions) (remotecommand.Executor, error) {
-	address := client.Typed.CoreV1().RESTClient().Post().Namespace(maintenance.Namespace).
-		Resource("pods").Name(pod).SubResource("exec").
-		VersionedParams(options, scheme.ParameterCodec).URL()
-	webSocket, err := remotecommand.NewWebSocketExecutor(client.Config, http.MethodGet, address.String())
-	if err != nil {
-		return nil, err
-	}
-	spdy, err := remotecommand.NewSPDYExecutor(client.Config, http.MethodPost, address)
-	if err != nil {
-		return nil, err
-	}
-	return remotecommand.NewFallbackExecutor(webSocket, spdy, func(err error) bool {
-		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
-	})
 }
 
 // lastLine keeps the end of a log, where the registry puts its error.

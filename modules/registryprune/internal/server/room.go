@@ -19,6 +19,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 )
 
 // obstaclesWidth is what a message shows of the nodes' obstacles, in characters.
@@ -107,7 +108,7 @@ func (s *Server) IsTiedToNode() bool {
 	if s.Claim != nil {
 		return !slices.Contains(s.Claim.Spec.AccessModes, corev1.ReadWriteMany)
 	}
-	volume := s.volume()
+	volume := registryserver.Volume(s.pod())
 	return volume != nil && volume.HostPath != nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,13 +17,11 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/diagnose"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 	"github.com/zarf-ansible/zarf-ansible/shared/maintenance"
 )
 
-const (
-	name        = maintenance.Namespace + "/" + maintenance.Deployment
-	defaultRoot = "/var/lib/registry"
-)
+const name = maintenance.Namespace + "/" + maintenance.Deployment
 
 // Server is plain data.
 type Server struct {
@@ -46,7 +43,7 @@ func Observe(ctx context.Context, client *kube.Client) (s *Server, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if volume := s.volume(); volume != nil && volume.PersistentVolumeClaim != nil {
+	if volume := registryserver.Volume(s.pod()); volume != nil && volume.PersistentVolumeClaim != nil {
 		s.Claim, err = client.Typed.CoreV1().PersistentVolumeClaims(maintenance.Namespace).
 			Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{})
 		if err != nil {
@@ -58,52 +55,13 @@ func Observe(ctx context.Context, client *kube.Client) (s *Server, err error) {
 	return s, err
 }
 
-// setting returns the last value of a variable, as a container gets it.
-func (s *Server) setting(variable string) (value string, isSet bool) {
-	for _, v := range s.Container().Env {
-		if v.Name == variable {
-			value, isSet = v.Value, true
-		}
-	}
-	return value, isSet
-}
-
-// usesObjectStore is for a registry that zarf's chart gives an emptyDir, which it does not use.
-func (s *Server) usesObjectStore() bool {
-	driver, _ := s.setting("REGISTRY_STORAGE")
-	return slices.ContainsFunc([]string{"s3", "azure", "gcs"}, func(store string) bool {
-		return driver == store || slices.ContainsFunc(s.Container().Env, func(v corev1.EnvVar) bool {
-			return strings.HasPrefix(v.Name, "REGISTRY_STORAGE_"+strings.ToUpper(store))
-		})
-	})
-}
-
-// volume is the one that holds the images, or nil.
-func (s *Server) volume() *corev1.Volume {
-	root, isSet := s.setting("REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY")
-	if driver, _ := s.setting("REGISTRY_STORAGE"); driver == "inmemory" || (!isSet && s.usesObjectStore()) {
-		return nil
-	} else if !isSet {
-		root = defaultRoot
-	}
-	var nearest corev1.VolumeMount
-	for _, mount := range s.Container().VolumeMounts {
-		if strings.HasPrefix(path.Clean(root)+"/", path.Clean(mount.MountPath)+"/") &&
-			len(mount.MountPath) > len(nearest.MountPath) {
-			nearest = mount
-		}
-	}
-	volumes := s.Deployment.Spec.Template.Spec.Volumes
-	if at := slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == nearest.Name }); at >= 0 {
-		return &volumes[at]
-	}
-	return nil
-}
+func (s *Server) pod() corev1.PodSpec { return s.Deployment.Spec.Template.Spec }
 
 // CheckStorage refuses a registry that a restart would empty.
 func (s *Server) CheckStorage() error {
-	volume := s.volume()
-	if (volume == nil && s.usesObjectStore()) || (volume != nil && volume.EmptyDir == nil && volume.Ephemeral == nil) {
+	volume := registryserver.Volume(s.pod())
+	if (volume == nil && registryserver.UsesObjectStore(s.pod())) ||
+		(volume != nil && volume.EmptyDir == nil && volume.Ephemeral == nil) {
 		return nil
 	}
 	return errors.New("zarf's registry keeps its images in an emptyDir or other storage that goes with its pod, " +
@@ -113,8 +71,8 @@ func (s *Server) CheckStorage() error {
 
 // CheckSettings refuses a registry that could not delete, restart or collect.
 func (s *Server) CheckSettings() error {
-	_, isReadOnly := s.setting(maintenance.Variable)
-	deletes, isSet := s.setting("REGISTRY_STORAGE_DELETE_ENABLED")
+	_, isReadOnly := registryserver.Setting(s.pod(), maintenance.Variable)
+	deletes, isSet := registryserver.Setting(s.pod(), "REGISTRY_STORAGE_DELETE_ENABLED")
 	mayDelete, _ := strconv.ParseBool(deletes)
 	switch spec := s.Deployment.Spec; {
 	case isReadOnly && !s.LeftReadOnly:
