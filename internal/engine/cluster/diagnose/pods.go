@@ -37,6 +37,10 @@ func Pods(ctx context.Context, client kubernetes.Interface, namespaces ...string
 
 // InTheCluster adds the causes to a failure.
 func InTheCluster(failure error, causes []string) error {
+	namesCure := func(cause string) bool { return strings.Contains(cause, silentAgentCure) }
+	if AgentIsSilent(failure.Error()) && !slices.ContainsFunc(causes, namesCure) {
+		causes = append([]string{silentAgentCure}, causes...)
+	}
 	if len(causes) == 0 {
 		return failure
 	}
@@ -114,9 +118,8 @@ func (s scene) explain() []string {
 		})
 		if event.Reason == "FailedCreate" && !hasPods && !told[string(owner.UID)] {
 			told[string(owner.UID)] = true
-			sentences = append(sentences,
-				fmt.Sprintf("%s %s/%s could not create its pods (%s). Remove what refuses them, or change the package.",
-					owner.Kind, owner.Namespace, owner.Name, event.Message))
+			sentences = append(sentences, fmt.Sprintf("%s %s/%s could not create its pods (%s). %s",
+				owner.Kind, owner.Namespace, owner.Name, event.Message, cureOfRefusal(event.Message)))
 		}
 	}
 	return sentences
@@ -177,7 +180,7 @@ func containerFault(pod corev1.Pod, container corev1.ContainerStatus) string {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
 			return fmt.Sprintf("cannot pull the image %s (%s). List the image in the component's images, "+
-				"and check that zarf's registry and agent are running.",
+				"and check zarf's registry and agent with zarf_health_info.",
 				container.Image, cmp.Or(waiting.Message, waiting.Reason))
 		case "CreateContainerConfigError", "CreateContainerError":
 			return fmt.Sprintf("cannot create container %s (%s). Provide what it lacks, or correct the package.",
