@@ -5,6 +5,7 @@ action_groups:
   zarf:
     - zarf_audit_report
     - zarf_cluster_info
+    - zarf_health_info
     - zarf_init
     - zarf_kubectl
     - zarf_package_deploy
@@ -30,6 +31,8 @@ plugin_routing:
     zarf_audit_report:
       action_plugin: airgap.zarf.zarf
     zarf_cluster_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_health_info:
       action_plugin: airgap.zarf.zarf
     zarf_init:
       action_plugin: airgap.zarf.zarf

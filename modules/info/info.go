@@ -15,6 +15,7 @@ func Modules() []module.Module {
 	return []module.Module{
 		module.Define(readOnly(clusterInfoSpec), clusterInfo),
 		module.Define(readOnly(stateInfoSpec), stateInfo),
+		module.Define(readOnly(healthInfoSpec), healthInfo),
 		module.Define(readOnly(packageInfoSpec), packageInfo),
 		module.Define(readOnly(inspectSpec), inspect),
 		module.Define(readOnly(documentationSpec), documentation),

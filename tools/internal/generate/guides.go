@@ -3,6 +3,7 @@ package generate
 // guides names the page of the manual to read first, for each module that has one.
 var guides = map[string]string{
 	"zarf_audit_report":             "docs/guides/audit.md",
+	"zarf_health_info":              "docs/guides/when-it-fails.md",
 	"zarf_init":                     "docs/guides/first-cluster.md",
 	"zarf_package_deploy":           "docs/guides/change.md",
 	"zarf_package_info":             "docs/guides/upgrade.md",
