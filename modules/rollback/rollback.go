@@ -86,7 +86,8 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	}}
 	return kube.Explain(flow.Run(ctx, task, &out.Report, flow.Stages[*observed, *restore.Plan]{
 		Observe: r.observe, Plan: decide, Report: r.report, Apply: r.apply,
-		Lock: func(*observed) flow.Locker { return r.store.Locker(task, p.Locking, false) }, WaitWhenIdle: true,
+		Review: func(seen *observed, plan *restore.Plan) error { return r.checkZarfFirst(ctx, seen, plan) },
+		Lock:   func(*observed) flow.Locker { return r.store.Locker(task, p.Locking, false) }, WaitWhenIdle: true,
 	}))
 }
 

@@ -91,7 +91,10 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 					return err
 				}
 			}
-			return result.review(stack, deployment.PlanDigest, want, seen, p)
+			if err := result.review(stack, deployment.PlanDigest, want, seen, p); err != nil {
+				return err
+			}
+			return checkZarfFirst(ctx, observer.Access, stack, seen, p)
 		},
 		Lock: func(*observed.Snapshot) flow.Locker {
 			return observer.Store().Locker(task, want.Params.Locking, want.IsInit())

@@ -18,7 +18,9 @@ type Supply struct {
 	Provisional bool
 	// GitServer says that an init deploys zarf's own.
 	GitServer bool
-	Changes   []drift.Change
+	// Repairs says that an init changes something, and so puts right whatever is wrong with zarf itself.
+	Repairs bool
+	Changes []drift.Change
 	// CRDs names those that the packages say they provide, which an operator of theirs may install.
 	CRDs []string
 	// Deployed lists the packages that deploy, and so push their images.
@@ -44,6 +46,7 @@ func (s *Supply) Add(later Supply) {
 	s.Deployed = append(s.Deployed, later.Deployed...)
 	s.Removed = append(s.Removed, later.Removed...)
 	s.Provisional, s.GitServer = s.Provisional || later.Provisional, s.GitServer || later.GitServer
+	s.Repairs = s.Repairs || later.Repairs
 	s.Opaque, s.NewCluster = s.Opaque || later.Opaque, s.NewCluster || later.NewCluster
 }
 
