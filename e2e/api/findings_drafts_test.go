@@ -25,6 +25,7 @@ var (
 	findingsEvidence = regexp.MustCompile("(?m)^\\| `([^`]+):(\\d+)` \\| `([^`]+)` \\|")
 	findingsTestName = regexp.MustCompile(`\bTestFinding[A-Z]\w+`)
 	findingsLink     = regexp.MustCompile(`\]\(([\w./-]+)\)`)
+	findingsTestLink = regexp.MustCompile("\\[`(Test\\w+)`\\]\\(([\\w./-]+)\\)")
 )
 
 func TestFindingsDraftsAreCompleteAndTrue(t *testing.T) {
@@ -68,13 +69,24 @@ func findingsCheckForm(t *testing.T, folder, draft string) {
 	for i, body := range findingsHeading.Split(draft, -1)[1:] {
 		assert.Check(t, strings.TrimSpace(body) != "", "%s is empty", findingsHeadings[i])
 		if findingsHeadings[i] == "### Test Plan" {
-			assert.Check(t, findingsTestName.MatchString(body), "the test plan names no test")
+			findingsCheckTestPlan(t, folder, body)
 		}
 	}
 	var metadata map[string]string
 	assert.NilError(t, yaml.Unmarshal([]byte(tools.ReadFile(t, folder, "zep.yaml")), &metadata))
 	title, _, _ := strings.Cut(strings.TrimPrefix(draft, "# "), "\n")
 	assert.Check(t, is.DeepEqual(metadata, map[string]string{"schema-version": "1.0.0", "title": title, "status": "provisional"}))
+}
+
+// findingsCheckTestPlan wants a reproduction of the draft's own, or links to other tests, each of which must exist.
+func findingsCheckTestPlan(t *testing.T, folder, plan string) {
+	t.Helper()
+	links := findingsTestLink.FindAllStringSubmatch(plan, -1)
+	assert.Check(t, findingsTestName.MatchString(plan) || len(links) > 0, "the test plan names no test")
+	for _, link := range links {
+		name, file := link[1], link[2]
+		assert.Check(t, strings.Contains(tools.ReadFile(t, folder, file), "func "+name+"("), "%s lacks %s", file, name)
+	}
 }
 
 // findingsCheckEvidence holds each row of the evidence table to the line of zarf that it quotes.
