@@ -87,6 +87,8 @@
 
     - airgap.zarf.zarf_state_info:
 
+    - airgap.zarf.zarf_health_info:
+
     - airgap.zarf.zarf_package_info:
 
     - airgap.zarf.zarf_package_rollback:

@@ -82,7 +82,7 @@ func obstacles(facts *Facts, work []Work, around surroundings) Findings {
 
 // mayMend matches a command that names zarf's own parts or the nodes, or that runs a script, which could do anything.
 var mayMend = regexp.MustCompile(`agent-hook|webhook|zarf-docker-registry|update-creds|zarf init|` +
-	`(-n|--namespace)[= ]*["']?zarf\b|\b(nodes?|uncordon|taint|systemctl)\b|\.(sh|bash|py)\b`)
+	`(-n|--namespace)[= ]*["']?zarf($|[^\w-])|\b(nodes?|uncordon|taint|systemctl)\b|\.(sh|bash|py)\b`)
 
 // mayMend is for a release that may bring what zarf's own pods lack, such as a Secret, a network or a volume.
 func (o Operation) mayMend(isRegistryDown bool) bool {

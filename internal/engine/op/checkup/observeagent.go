@@ -19,6 +19,9 @@ const (
 	callInterval = 500 * time.Millisecond
 )
 
+// trialImage is in no registry, and is never pulled.
+const trialImage = "check-up.invalid/trial:1"
+
 // The agent marks each pod that it rewrites with this label.
 const (
 	patchedLabel = "zarf-agent"
@@ -87,7 +90,7 @@ func trialPod() *corev1.Pod {
 			GenerateName: "zarf-ansible-check-up-", Labels: map[string]string{cluster.AgentLabel: "mutate"},
 		},
 		Spec: corev1.PodSpec{Containers: []corev1.Container{{
-			Name: "trial", Image: "check-up.invalid/trial:1",
+			Name: "trial", Image: trialImage,
 			SecurityContext: &corev1.SecurityContext{
 				RunAsNonRoot: new(true), AllowPrivilegeEscalation: new(false),
 				Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},

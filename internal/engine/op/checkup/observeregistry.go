@@ -127,8 +127,10 @@ func (o *observer) probeRegistry(ctx context.Context) {
 	registry.Probe = o.tryLogins("the registry", [2]login{
 		{info.PushUsername, info.PushPassword}, {info.PullUsername, info.PullPassword},
 	}, func(tried login) (bool, error) {
-		access, err := checker.TryLogin(ctx, tried.username, tried.password, o.someImage())
-		return access != artifact.AccessRefused, err
+		image := o.someImage()
+		access, err := checker.TryLogin(ctx, tried.username, tried.password, image)
+		// Some registries refuse every login a repository that does not exist.
+		return access == artifact.AccessPull || (access == artifact.AccessLoginOnly && image == trialImage), err
 	})
 	if registry.Answers && registry.PullRefused == "" {
 		registry.LostImage = o.lostImage(ctx, checker, registry.Server)
@@ -160,7 +162,7 @@ func (o *observer) someImage() string {
 			return images[0]
 		}
 	}
-	return "check-up.invalid/trial:1"
+	return trialImage
 }
 
 // lostImage returns a server's image if it comes from the registry, and is not there whole.
