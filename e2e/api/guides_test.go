@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/guide"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/server"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -140,6 +141,11 @@ func TestGuideAudit(t *testing.T) {
 func TestGuideWhenItFails(t *testing.T) {
 	page, c := openGuide(t, "when-it-fails.md")
 	deployShop(t, c, ansible.Args{"package": page.Place(firstShop, fixture.Settings(t, "shop"))})
+	initArgs := breakAgent(t, c)
+	page.Next().Unchanged(t)
+	ansible.Direct(t, "zarf_init", initArgs, ansible.On(c)).Is(t, ansible.Changed)
+	scenario.Finds(t, page.Again().Task(t, "Check zarf"), "")
+
 	c.Kubectl(t, "patch", "configmap/shop", "--namespace=shop", `--patch={"data": {"message": "closed"}}`).OK(t)
 	page.Next().Task(t, "Deploy the shop").Is(t, ansible.Failed)
 	assert.Equal(t, shopsMessage(t, c), "closed")
