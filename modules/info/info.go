@@ -21,6 +21,7 @@ func Modules() []module.Module {
 		module.Define(readOnly(documentationSpec), documentation),
 		module.Define(readOnly(prerequisitesSpec), prerequisites),
 		module.Define(readOnly(stackPlanSpec), stackPlan),
+		module.Define(readOnly(stackInfoSpec), stackInfo),
 	}
 }
 

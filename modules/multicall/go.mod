@@ -16,6 +16,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/sbom v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/shipment v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/stackrollback v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/store v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
@@ -665,5 +666,7 @@ replace github.com/zarf-ansible/zarf-ansible/modules/kubectl => ../kubectl
 replace github.com/zarf-ansible/zarf-ansible/modules/info => ../info
 
 replace github.com/zarf-ansible/zarf-ansible/modules/stack => ../stack
+
+replace github.com/zarf-ansible/zarf-ansible/modules/stackrollback => ../stackrollback
 
 replace github.com/zarf-ansible/zarf-ansible/internal/base => ../../internal/base

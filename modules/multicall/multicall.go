@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/sbom"
 	"github.com/zarf-ansible/zarf-ansible/modules/shipment"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
+	"github.com/zarf-ansible/zarf-ansible/modules/stackrollback"
 	"github.com/zarf-ansible/zarf-ansible/modules/store"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -39,6 +40,7 @@ func Modules() []module.Module {
 		updatecreds.Modules(),
 		kubectl.Modules(),
 		stack.Modules(),
+		stackrollback.Modules(),
 		info.Modules(),
 	)
 }

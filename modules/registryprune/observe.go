@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/server"
 )
@@ -70,8 +71,12 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 			imageLists = append(imageLists, imagelist.Of(subject))
 		}
 	}
+	stacks, err := stackhistory.All(ctx, client.Typed)
+	if err != nil {
+		return nil, err
+	}
 	for _, stored := range imageLists {
-		known, err := join(ctx, client, stored)
+		known, err := join(ctx, client, stored, stacks)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +85,9 @@ func packages(ctx context.Context, client *kube.Client) (all []plan.Package, _ e
 	return all, nil
 }
 
-func join(ctx context.Context, client *kube.Client, stored *imagelist.List) (known plan.Package, err error) {
+func join(
+	ctx context.Context, client *kube.Client, stored *imagelist.List, stacks []*stackhistory.History,
+) (known plan.Package, err error) {
 	known.ImageList = stored
 	if stored.Mirrored {
 		return known, nil
@@ -99,6 +106,16 @@ func join(ctx context.Context, client *kube.Client, stored *imagelist.List) (kno
 		if entry.Point != nil && entry.Point.Record != nil {
 			known.Points = append(known.Points, entry.Point)
 		}
+	}
+	for _, stack := range stacks {
+		var points []*history.Point
+		id := stackhistory.ID{Name: stored.Package, Namespace: stored.Namespace}
+		for _, deployed := range stackhistory.DeploysOf(id, stack) {
+			if entry := past.Find(deployed); entry != nil {
+				points = append(points, entry.Point)
+			}
+		}
+		known.StackPoints = append(known.StackPoints, points)
 	}
 	return known, nil
 }

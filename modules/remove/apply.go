@@ -35,6 +35,9 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 			return err
 		}
 	}
+	if err := r.prepareUndo(lock.Context, s, p); err != nil {
+		return err
+	}
 	r.report(p)
 	client := s.main().Client
 	if client != nil {

@@ -5,36 +5,22 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/rollingback"
 )
 
 type parameters struct {
-	lease.Locking
-	ownership.Keeping
+	rollingback.Params
 
 	Package    string `param:"package,required" doc:"The name of a deployed package."`
 	Namespace  string `param:"namespace" doc:"Roll back the deployment that was made with this namespace override, and no other."`
 	ToVersion  string `param:"to_version" doc:"Return to the last deploy of this version that succeeded. Put it in quotes, or YAML reads 1.10 as 1.1."`
 	ToIdentity string `param:"to_identity" doc:"Return to the last deploy of this build that succeeded: its identity from the history, or at least the first 8 digits."`
 	ToNumber   *int   `param:"to_number" doc:"Return to the deploy with this number in the history, as when only a variable has changed since."`
-
-	Timeout        time.Duration `param:"timeout" doc:"How long the rollback of each Helm release may take, and then each wait for its objects and for health checks: seconds, or a duration such as 30m. Unset, 15m."`
-	ForceConflicts bool          `param:"force_conflicts" default:"false" doc:"Take back fields that someone else now owns, as after kubectl edit. Without it, such a field fails the task before anything is written."`
-	TakeOwnership  bool          `param:"take_ownership" default:"false" doc:"Take back objects of that deploy that now belong to another package, or to none."`
-	RecoverPending bool          `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be rolled back. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`
-	IgnoreDrift    drift.Rules   `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a rollback of a release that is at that deploy already."`
-
-	PlainHTTP             *bool  `param:"plain_http" doc:"Allow a registry that has no TLS."`
-	InsecureSkipTLSVerify *bool  `param:"insecure_skip_tls_verify" doc:"Accept any TLS certificate from the registry. Prefer ca_file."`
-	CAFile                string `param:"ca_file,path" doc:"Certificate authorities to trust for the registry, beside the system's, as a path on the host (PEM or DER) or PEM text."`
 }
 
 var identityPattern = regexp.MustCompile(`^[0-9a-f]{8,64}$`)

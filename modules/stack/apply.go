@@ -9,6 +9,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/schedule"
@@ -37,6 +38,11 @@ func (s *stack) applyAll(ctx context.Context) {
 			run.Stop()
 		}
 		for at, action, isDue := run.Next(); isDue; at, action, isDue = run.Next() {
+			if it := s.items[at]; action == schedule.Apply && s.isPruneAfterAll(it) && !s.commit(ctx) {
+				it.block("not started, as " + s.whyStopped())
+				run.Applied(at, false, true)
+				continue
+			}
 			s.start(ctx, at, action, answers)
 		}
 		if run.Over() {
@@ -57,10 +63,33 @@ func (s *stack) applyAll(ctx context.Context) {
 		if answer.Failed {
 			it.status = statusFailed
 		}
+		s.applied = append(s.applied, it)
 		s.task.Changed = s.task.Changed || answer.Changed
 		s.task.Progress.Step("%s: %s", s.label(it), it.status)
 		run.Applied(done.at, answer.Changed, answer.Failed)
 	}
+}
+
+// end commits or undoes what has been applied, and stores how the stack stands.
+func (s *stack) end(ctx context.Context) {
+	var resumed []*stackhistory.Run
+	switch {
+	case ctx.Err() != nil: // Whoever stops a run wants it to end.
+	case !s.hasFailed():
+		s.commit(ctx)
+	case s.isAllOrNothing():
+		resumed = s.resumedRuns()
+		s.undo(ctx)
+	}
+	s.settleMembers(ctx)
+	s.undoEarlierRuns(ctx, resumed)
+	s.closeHistory(ctx, resumed)
+}
+
+func (s *stack) hasFailed() bool {
+	return slices.ContainsFunc(s.items, func(it *item) bool {
+		return it.status == statusFailed || it.status == statusBlocked
+	})
 }
 
 // orderCreators lets the first item that creates an object finish before the others that would,
@@ -129,17 +158,17 @@ func (s *stack) start(ctx context.Context, at int, action schedule.Action, answe
 		if err == nil {
 			err = s.claim(ctx, it)
 		}
-		bound := s.bound(at)
+		if err == nil {
+			s.openHistory(ctx, it)
+		}
+		part := stackitem.Context{Bound: s.bound(at), MustLock: it.joins, AllOrNothing: s.isAllOrNothing()}
 		go func() {
 			if err != nil {
 				answers <- answered{at, action, failure(err)}
 			} else if judged := s.judgePrerequisites(ctx, it, prerequisite.Supplied{}, true); judged.answer.Failed {
 				answers <- answered{at, action, judged}
 			} else {
-				answers <- answered{
-					at, action,
-					s.runModule(ctx, it, c, stackitem.Context{Bound: bound, MustLock: it.joins}, false).after(judged),
-				}
+				answers <- answered{at, action, s.runModule(ctx, it, c, part, false).after(judged)}
 			}
 		}()
 	}

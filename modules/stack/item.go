@@ -66,7 +66,9 @@ type item struct {
 	joins bool
 	// started says that a real run has set out to apply it.
 	started bool
-	status  string
+	// staysChanged says why an undo has left it as the run did.
+	staysChanged string
+	status       string
 }
 
 // Late is the part of an item that depends on earlier ones.

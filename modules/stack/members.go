@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/client-go/util/retry"
-
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
@@ -71,7 +69,7 @@ func (s *stack) usesHome() bool {
 
 func (s *stack) observeMembers(ctx context.Context, listing membership.Listing) (seen membership.Snapshot, err error) {
 	err = s.atHome(ctx, func(ctx context.Context, client *kube.Client) (err error) {
-		seen, err = membership.Observe(ctx, client, s.params.Name, listing)
+		seen, err = s.observer.Observe(ctx, client, listing)
 		return err
 	})
 	if err != nil {
@@ -161,20 +159,14 @@ func (s *stack) progress() membership.Run {
 // storeMembers brings the cluster's note of the stack up to date with the run.
 func (s *stack) storeMembers(ctx context.Context) error {
 	run := s.progress()
-	err := s.atHome(ctx, func(ctx context.Context, client *kube.Client) error {
-		return retry.OnError(retry.DefaultBackoff, membership.IsOvertaken, func() error {
-			seen, err := membership.Observe(ctx, client, s.params.Name, run.Listing)
-			if next, differs := membership.Next(seen, run); err == nil && differs {
-				err = membership.Save(ctx, client.Typed, next)
+	return s.atHome(ctx, func(ctx context.Context, client *kube.Client) error {
+		return s.observer.Update(ctx, client, run.Listing, func(seen membership.Snapshot) (membership.Stack, bool) {
+			if s.undone != nil {
+				return membership.Returned(seen, s.returned())
 			}
-			return err
+			return membership.Next(seen, run)
 		})
 	})
-	if err != nil {
-		return fmt.Errorf("cannot store which packages the stack has deployed, in the Secret zarf/%s: %w",
-			membership.SecretName(s.params.Name), err)
-	}
-	return nil
 }
 
 // findJoiners marks the items that another stack could be pruning at this moment, as this one has yet to list them.
@@ -200,15 +192,18 @@ func (s *stack) findJoiners() {
 func (s *stack) claim(ctx context.Context, it *item) error {
 	it.started = true
 	isClaimed := !it.absent && !it.isInit() && it.pkg.needsCluster && it.node.Cluster == clusterKey(s.homeArguments())
-	// A refusal writes nothing, and with no change since the preview and no wait it will come again.
-	isRefused := it.latest.answer.Failed && !s.task.Changed && s.prerequisitesWait(it) == 0
-	if !s.hasMembers() || (!isClaimed && it.dropped == nil) || isRefused {
+	if !s.hasMembers() || (!isClaimed && it.dropped == nil) || s.isRefusedAgain(it) {
 		return nil
 	}
 	if err := s.storeMembers(ctx); s.params.Prune && (it.dropped != nil || !isClusterAway(err)) {
 		return err
 	}
 	return nil
+}
+
+// isRefusedAgain says that the item will write nothing: with no change since its preview and no wait, a refusal stands.
+func (s *stack) isRefusedAgain(it *item) bool {
+	return it.latest.answer.Failed && !s.task.Changed && s.prerequisitesWait(it) == 0
 }
 
 // settleMembers ends a real run. One that applied nothing reads nothing more, unless it has something to store.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/judge"
@@ -13,8 +15,12 @@ import (
 
 const present, absent = "present", "absent"
 
+const longestLabel = 200
+
 type parameters struct {
 	Name string `param:"name" doc:"The stack's name, under which the cluster remembers the packages that it has deployed. No other stack on that cluster may have it."`
+
+	Label string `param:"label" doc:"What to call this release in the stack's history, for zarf_stack_rollback and the audit. Unset, a bundle's version. It needs name. Put it in quotes, or YAML reads 1.10 as 1.1."`
 
 	Packages  []any    `param:"packages" doc:"The items, in order: each a path, or a mapping with path and any parameter of zarf_package_deploy, zarf_init or zarf_package_remove. An item may also have name, version, state, needs, imports, package_type, check_prerequisites, prerequisites_wait and log_dest."`
 	Folder    string   `param:"folder,path" doc:"A folder of packages, or the path of a zarf_store. They are ordered by their prerequisites as zarf_stack_plan orders them."`
@@ -32,6 +38,8 @@ type parameters struct {
 	Parallel  int                       `param:"parallel" default:"1" doc:"How many packages may deploy at once. A listed item waits for the one before it, unless it has needs, which may be empty."`
 
 	Prune bool `param:"prune" default:"false" doc:"Once every item has succeeded, remove the packages that the stack of this name deployed and no longer lists, last first. Their volume claims and CRDs stay, unless keep_data is false. So does an init package, another stack's package, one that is still required, and one that only or skip leaves out. It is also the default for each item's own prune, which removes what its new build has dropped."`
+
+	RollbackOnFailure bool `param:"rollback_on_failure" default:"false" doc:"If any item fails, undo the whole run, last first: upgrades go back, added packages go and their data stays, and removed ones return. Pruning waits until every item has succeeded. The task still fails. An init, what actions did, and files on the host are not undone, nor is an item that sets this to false."`
 
 	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that an upgrade, a removal or a prune would otherwise delete, and refuse a loss that cannot be avoided. It is the default for every item, and the only setting that a pruned package takes."`
 
@@ -68,6 +76,11 @@ func (p *parameters) Validate() []error {
 		"uds_config is for a bundle; give other packages their variables in set_variables")
 	refuseIf(p.Bundle == "" && p.Shasum != "",
 		"shasum fits one file only; give it in that package's item, or in overrides")
+	p.Label = strings.TrimSpace(p.Label)
+	refuseIf(p.Label != "" && strings.TrimSpace(p.Name) == "",
+		"label needs name, under which the cluster keeps the stack's history (zarf_stack_name in the role)")
+	refuseIf(utf8.RuneCountInString(p.Label) > longestLabel || strings.ContainsFunc(p.Label, unicode.IsControl),
+		fmt.Sprintf("label must be one line of at most %d characters", longestLabel))
 	refuseIf(p.Parallel < 1, "parallel must be 1 or more")
 	refuseIf(p.Prune && strings.TrimSpace(p.Name) == "",
 		"prune needs name, by which the cluster remembers what this stack has deployed; "+

@@ -21,6 +21,8 @@ const (
 	statusFailed  = "failed"
 	statusBlocked = "blocked"
 	statusSkipped = "skipped"
+	// statusUndone is for an item that had succeeded.
+	statusUndone = "rolled-back"
 )
 
 // pruned sets apart, in the task's message, the changed items that remove a dropped package.
@@ -62,10 +64,12 @@ func (s *stack) report(result *result) error {
 		s.task.Warn("%s", warning)
 	}
 	s.reportDropped(result)
+	result.Rollback = s.undone
 	result.Steps = s.plan.Steps
 	result.Leaving = ownership.Leaving{Kept: kept.Names(), DeleteKept: kept.Commands()}
 	var tally []string
-	for _, status := range []string{statusFailed, statusBlocked, statusChanged, pruned, statusOK, statusSkipped} {
+	order := []string{statusFailed, statusBlocked, statusUndone, statusChanged, pruned, statusOK, statusSkipped}
+	for _, status := range order {
 		word := status
 		if s.task.CheckMode {
 			word = cmp.Or(map[string]string{statusChanged: "would change", pruned: "would be pruned"}[status], status)
@@ -85,7 +89,7 @@ func (s *stack) report(result *result) error {
 	if len(failures.texts) == 0 {
 		return nil
 	}
-	return errors.New(s.task.Msg + "\n- " + strings.Join(failures.lines(), "\n- "))
+	return errors.New(s.task.Msg + "\n- " + strings.Join(failures.lines(), "\n- ") + s.describeUndo(kept))
 }
 
 func abridge(labels []string) string {

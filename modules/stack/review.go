@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/graph"
-	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 )
 
@@ -18,11 +16,7 @@ func (s *stack) review(ctx context.Context, result *result) (refusal error) {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	var own flow.Sequence
-	if s.hasMembers() {
-		own = flow.Sequence{{Kind: flow.Members, Targets: flow.ZarfSecrets(membership.SecretName(s.params.Name))}}
-	}
-	s.plan, refusal = plan.For(s.params.Name, s.previews(), own)
+	s.plan, refusal = plan.For(s.params.Name, s.previews(), s.ownSteps())
 	if refusal != nil {
 		return refusal
 	}
@@ -56,6 +50,7 @@ func (s *stack) previews() []plan.Item {
 		item.Failed = it.planned.answer.Failed
 		item.IsRefused = it.refusal != nil
 		item.IsPruned = it.dropped != nil
+		item.PrunesLast = s.params.RollbackOnFailure && !it.absent
 		item.TouchesHost = it.pkg.touchesHost
 		item.Waits = s.prerequisitesWait(it) > 0
 		item.IsUnmet = it.planned.isUnmet

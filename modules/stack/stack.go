@@ -43,7 +43,9 @@ list. Every run returns a digest of its plan. Given that as plan_digest, a later
 fails before any write.
 
 A stack with a name notes in the cluster which packages it has deployed. With prune, it removes those that it no
-longer lists.`
+longer lists. The cluster also keeps its last ten runs, which zarf_stack_info lists and zarf_stack_rollback returns to.
+
+With rollback_on_failure, a run that fails is undone whole.`
 
 var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
 
@@ -66,7 +68,8 @@ type stack struct {
 	// waits and after are as in package schedule.
 	waits, after [][]int
 	// cluster is what the task's cluster has deployed. It is read on first use.
-	cluster func() ([]order.Deployed, error)
+	cluster  func() ([]order.Deployed, error)
+	observer *membership.Observer
 	// members is what that cluster said of its stacks before the run. It too is read on first use.
 	members func() (membership.Snapshot, error)
 	// bundle is empty unless the items are a bundle's.
@@ -74,7 +77,14 @@ type stack struct {
 	// dropped are the packages that the stack deployed and no longer lists.
 	dropped []membership.Dropped
 	// plan is made once every item has been previewed.
-	plan plan.Plan
+	plan    plan.Plan
+	history chronicle
+	// applied are the items that a real run has applied, in the order in which they ended.
+	applied []*item
+	// isCommitted says that every listed item has succeeded, so that nothing is undone any more.
+	isCommitted bool
+	// undone is set once the run has been undone.
+	undone *rollbackResult
 	// strays names the folder's files that are no packages.
 	strays []string
 	// readers has room for the subtasks that only read.
@@ -88,6 +98,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	p.Name = strings.TrimSpace(p.Name)
 	result.Name = p.Name
 	s := &stack{task: task, params: p, readers: make(chan struct{}, parallelReaders)}
+	s.observer = &membership.Observer{Name: p.Name}
 	s.members = sync.OnceValues(func() (membership.Snapshot, error) { return s.observeMembers(ctx, s.listing()) })
 	if err := s.gather(ctx); err != nil {
 		return err
@@ -104,16 +115,18 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 		return err
 	}
 	s.findJoiners()
+	s.loadHistory(ctx)
 	refusal := s.review(ctx, result)
 	if task.CheckMode || refusal != nil {
 		s.endWithPreviews()
 	} else {
 		s.applyAll(ctx)
-		s.settleMembers(ctx)
+		s.end(ctx)
 		if slices.ContainsFunc(s.items, func(it *item) bool { return it.status == statusBlocked }) {
 			refusal = context.Cause(ctx)
 		}
 	}
+	result.Run = s.standing(ctx, refusal != nil)
 	return errors.Join(s.report(result), refusal, s.saveLogs(ctx))
 }
 

@@ -34,6 +34,15 @@ type Output struct {
 // Outputs holds them by the key of a receipt, and then by name.
 type Outputs map[string]map[string]Output
 
+// Clone shares nothing with the original.
+func (o Outputs) Clone() Outputs {
+	cloned := Outputs{}
+	for key, outputs := range o {
+		cloned[key] = maps.Clone(outputs)
+	}
+	return cloned
+}
+
 type storedOutputs struct {
 	Format  int     `json:"format"`
 	Outputs Outputs `json:"outputs"`

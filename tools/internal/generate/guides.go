@@ -17,6 +17,8 @@ var guides = map[string]string{
 	"zarf_registry_prune":           "docs/guides/upgrade.md",
 	"zarf_shipment":                 "docs/guides/across-the-gap.md",
 	"zarf_stack":                    "docs/guides/stack.md",
+	"zarf_stack_info":               "docs/reference/history.md",
+	"zarf_stack_rollback":           "docs/reference/history.md",
 	"zarf_stack_plan":               "docs/reference/prerequisites.md",
 	"zarf_state_info":               "docs/guides/credentials.md",
 	"zarf_store":                    "docs/guides/across-the-gap.md",

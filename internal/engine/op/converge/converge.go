@@ -117,6 +117,10 @@ func Run(ctx context.Context, task *module.Task, deployment Deployment, result *
 			latest = cmp.Or(out.After, seen)
 			result.Package.Pruned = out.Pruned
 			result.describeUndo(out.Undone)
+			stack.Summary.Undone = out.Undone
+			if out.Reversal != nil {
+				stack.Summary.Reversal = out.Reversal
+			}
 			result.describeKept(task, &stack.Summary, out.Kept)
 			result.describeOutcome(task, want, out, &stack.Summary)
 			if err != nil {

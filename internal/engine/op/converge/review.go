@@ -29,6 +29,7 @@ func (r *Result) review(
 	summary.Scope = p.Scope(want)
 	summary.Supply = p.Supply(want, seen)
 	summary.Bookkeeping = p.Bookkeeping
+	summary.OwesPrune = p.Prune.IsPutOff
 	if summary.Fingerprint, err = p.Fingerprint(want, seen); err != nil {
 		return err
 	}

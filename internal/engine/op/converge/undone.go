@@ -1,6 +1,6 @@
 package converge
 
-import "github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/outcome"
+import "github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 
 // RollbackResult says what became of a failed deploy.
 type RollbackResult struct {
@@ -11,7 +11,7 @@ type RollbackResult struct {
 	FilesWritten []string `json:"filesWritten" result:"verbatim" doc:"The components whose files may be on the host as the failed build has them."`
 }
 
-func (r *Result) describeUndo(undone *outcome.Undone) {
+func (r *Result) describeUndo(undone *stackitem.Undone) {
 	if undone != nil {
 		r.Rollback = &RollbackResult{
 			undone.IsComplete, undone.Restored, undone.Uninstalled, undone.ActionsRan, undone.FilesWritten,

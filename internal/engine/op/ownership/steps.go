@@ -111,6 +111,23 @@ func (d Data) guarding() Guarding {
 	return g
 }
 
+// PutOffDeletions takes out of a plan the deletions that wait for the whole deploy, so that they can wait longer.
+func PutOffDeletions(steps flow.Sequence) (rest, deletions flow.Sequence) {
+	for _, step := range steps {
+		if step.Kind == flow.Delete && slices.Equal(step.Needs, needs([]string{Everything})) {
+			step.Needs = nil
+			deletions = append(deletions, step)
+			continue
+		}
+		var ofParts, ofCleanUp flow.Sequence
+		step.Steps, ofParts = PutOffDeletions(step.Steps)
+		step.CleanUp, ofCleanUp = PutOffDeletions(step.CleanUp)
+		rest = append(rest, step)
+		deletions = slices.Concat(deletions, ofParts, ofCleanUp)
+	}
+	return rest, deletions
+}
+
 // TakingSteps give a release the objects that it takes, and give back those that it has not come to hold.
 func TakingSteps(release string, taken []drift.Taken) flow.Sequence {
 	var steps flow.Sequence

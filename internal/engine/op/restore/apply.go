@@ -105,7 +105,7 @@ func (r *Run) record(ctx context.Context, _ flow.Step) error {
 		return r.Store.SaveReceipts(ctx, contents)
 	}
 	reached := moved(r.Request.Point, r.Revisions())
-	contents = r.Plan.restored(reached, r.Request.Undo, contents)
+	contents = r.Plan.restored(reached, r.Request, contents)
 	var err error
 	if contents.Record == nil {
 		err = r.Store.DeleteRecord(ctx)

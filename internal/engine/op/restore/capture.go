@@ -1,6 +1,6 @@
 // Package restore returns a package to a point in its history:
 // its Helm revisions, its images' tags, zarf's record and the receipts.
-// It serves zarf_package_rollback, and a deploy that has failed under rollback_on_failure.
+// Package rollingback builds the rollbacks on it, and the undo of a run that has failed under rollback_on_failure.
 package restore
 
 import (

@@ -20,7 +20,7 @@ type Taken struct {
 }
 
 // givingBackSteps are for the objects whose earlier release is not rolled back, as that would put them right.
-// A CRD stays as it is, since an earlier one could drop fields, and data keeps the marks by which a build takes it up.
+// Data that had no release keeps the marks by which a build takes it up.
 func (p *Plan) givingBackSteps(undo *Undo, seen *Observed) (steps flow.Sequence) {
 	if undo == nil {
 		return nil
@@ -28,8 +28,12 @@ func (p *Plan) givingBackSteps(undo *Undo, seen *Observed) (steps flow.Sequence)
 	for _, taken := range undo.Taken {
 		isOwner := func(release Release) bool { return release.Key() == taken.From }
 		isRolledBack := slices.ContainsFunc(p.Rollbacks, isOwner)
-		stays := taken.Ref.Kind == "CustomResourceDefinition" || (taken.From == "" && ownership.HoldsData(taken.Ref))
-		if !isRolledBack && !stays && seen.wasWritten(taken.By.FullName()) {
+		switch {
+		case isRolledBack, !seen.wasWritten(taken.By.FullName()), taken.From == "" && ownership.HoldsData(taken.Ref):
+		case taken.Ref.Kind == "CustomResourceDefinition":
+			// Only its marks go back, since an earlier schema could drop fields.
+			steps = append(steps, ownership.ReturningStep(taken.Ref, taken.By.Key(), taken.From))
+		default:
 			steps = append(steps, flow.Step{
 				Kind: flow.HandOver, Targets: []string{taken.Ref.String()}, Work: taken, Independent: true,
 			})

@@ -31,24 +31,26 @@ type Request struct {
 	ForceConflicts, TakeOwnership, RecoverPending, KeepData bool
 	IgnoreDrift                                             drift.Rules
 	Timeout                                                 time.Duration
-	// Undo is set for the deploy that has just failed.
-	Undo *Undo
+	Added                                                   Added
+	// Undo is set for a run that has just failed, or whose stack has.
+	Undo  *Undo
+	Stack Stack
 }
 
-// Undo is what a failed deploy has brought that the point lacks.
+// Undo is what a deploy or a removal has done since the point.
 // Nothing is tried beforehand in an undo, as there is no other way back.
 type Undo struct {
-	// Components are those that it set out to deploy, and Installed the releases that were new, by their Key.
-	Components, Installed []string
+	// Components are those that it set out to deploy or remove.
+	Components []string
+	// Uninstalled are the releases, by their Key, whose objects may be gone whatever their revisions say.
+	Uninstalled []string
 	// Started are those of the components that zarf began.
 	Started []string
 	// Unfinished are the keys of the receipts that stay void.
 	Unfinished []string
 	// Existed matches the objects that may have been there before it. None of them is deleted.
 	Existed func(kube.Ref) bool
-	// Owners maps the objects that it has met to the releases whose marks they bore.
-	Owners map[kube.Ref]string
-	Taken  []Taken
+	Taken   []Taken
 }
 
 // Observed is what a restore would meet.
@@ -58,7 +60,7 @@ type Observed struct {
 	State *state.State
 	// Releases are in the order of the point's.
 	Releases []Release
-	// Installed holds the latest revisions of those of Undo.Installed that exist.
+	// Installed holds the latest revisions of those of Added.Releases that exist.
 	Installed []*kube.Release
 	// Owners is what the rollbacks would meet, and Uninstalling what the uninstalls of those would.
 	Owners, Uninstalling ownership.Observed
@@ -111,6 +113,9 @@ func Observe(
 		if err != nil {
 			return fmt.Errorf("component %s: %w", wanted.Component, err)
 		}
+		if request.Undo != nil && slices.Contains(request.Undo.Uninstalled, wanted.Key()) {
+			release.IsCurrent = false
+		}
 		seen.Releases = append(seen.Releases, release)
 	}
 	checker.Own = seen.OwnAdditions(seen.latestRevisions()...)
@@ -133,8 +138,8 @@ func Observe(
 			rollbacks = append(rollbacks, ownership.Rollback{From: release.From, To: release.Target})
 		}
 	}
-	for i := 0; request.Undo != nil && client != nil && i < len(request.Undo.Installed); i++ {
-		latest, err := client.LastRelease(ctx, kube.ParseReleaseKey(request.Undo.Installed[i]))
+	for i := 0; client != nil && i < len(request.Added.Releases); i++ {
+		latest, err := client.LastRelease(ctx, kube.ParseReleaseKey(request.Added.Releases[i]))
 		if err != nil {
 			return err
 		} else if latest != nil {
@@ -154,7 +159,7 @@ func Observe(
 	if request.Undo != nil {
 		seen.RegistryErr = err
 		return nil
-	} else if err != nil || !usesRegistry(request.Point.Record) {
+	} else if err != nil || request.Point.Record == nil || !usesRegistry(request.Point.Record) {
 		return err
 	}
 	var targets []*kube.Release

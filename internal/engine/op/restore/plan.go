@@ -36,7 +36,7 @@ type Plan struct {
 
 	// after holds the releases that must be back before one is rolled back.
 	after map[kube.ReleaseName][]kube.ReleaseName
-	// recordReason is set if only the record and the receipts differ.
+	// recordReason says what has been added, or else that only the record and the receipts differ.
 	recordReason []module.Reason
 }
 
@@ -86,7 +86,7 @@ func For(request Request, seen *Observed) *Plan {
 	p.planRecords(request, seen)
 	if len(p.Rollbacks)+len(p.Retags) > 0 || p.recordReason != nil || request.Undo != nil {
 		p.Kept = slices.Concat(p.Ownership.Data.Kept, p.Removal.Data.Kept, ownership.KeptEarlier(seen.Receipts.Holds()))
-		p.Kept = p.Kept.Unused(targetsOf(seen.Releases)...)
+		p.Kept = p.Kept.Unused(targetsOf(seen.Releases)...).Unused(request.Stack.Targets...)
 		p.Steps = p.steps(request, seen)
 		p.Reasons = p.Steps.Reasons()
 	}
@@ -110,8 +110,9 @@ func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 	if latest.Unsettled() && !seen.LeftUnsettled(latest) && !request.RecoverPending {
 		p.refuse(flow.UnsettledRefusal(latest))
 	}
-	if removing.TitleTo(latest, request.Subject) == removing.Others && !request.TakeOwnership {
-		owner := removing.OwnerOf(latest)
+	owner := removing.OwnerOf(latest)
+	mayTake := request.TakeOwnership || request.Stack.has(owner)
+	if removing.TitleTo(latest, request.Subject) == removing.Others && !mayTake {
 		name := owner.Package
 		if owner.Namespace != "" {
 			name += ", as deployed with the namespace " + owner.Namespace
@@ -125,33 +126,24 @@ func (p *Plan) planRollback(request Request, seen *Observed, release Release) {
 }
 
 func (p *Plan) planOwnership(request Request, seen *Observed) {
-	rules := ownership.Rules{KeepData: request.KeepData, TakeOwnership: true}
-	objects := seen.Owners
+	rules := ownership.Rules{KeepData: request.KeepData, TakeOwnership: true, Gives: request.Stack.gives(seen)}
+	spares := func(kube.Ref) bool { return false }
 	if request.Undo != nil {
-		objects = objects.Sparing(request.Undo.Existed)
-		p.Removal = removing.Plan(removing.Request{
-			Rules: rules, Subject: request.Subject, Releases: uninstalls(request, seen), Objects: seen.Uninstalling,
-			Staying: targetsOf(seen.Releases), Spares: request.Undo.Existed,
-		})
+		spares = request.Undo.Existed
 	}
-	p.Ownership = ownership.PlanUpgrade(objects, rules)
+	p.Removal = removing.Plan(removing.Request{
+		Rules: rules, Subject: request.Subject, Releases: uninstalls(request, seen), Objects: seen.Uninstalling,
+		Staying: targetsOf(seen.Releases), Spares: spares,
+	})
+	p.Ownership = ownership.PlanUpgrade(seen.Owners.Sparing(spares), rules)
 	p.Warnings = slices.Concat(p.Warnings, p.Removal.Warnings, p.Ownership.Warnings)
 	p.refuse(errors.Join(p.Removal.Refusal, p.Ownership.Refusal))
 	p.checkLosses(request, seen)
 	p.checkReturning(request, seen)
 }
 
-// uninstalls are the releases that a failed deploy installed, last first.
-func uninstalls(request Request, seen *Observed) []*kube.Release {
-	releases := slices.DeleteFunc(slices.Clone(seen.Installed), func(latest *kube.Release) bool {
-		return removing.TitleTo(latest, request.Subject) != removing.Ours
-	})
-	slices.Reverse(releases)
-	return releases
-}
-
 func (p *Plan) checkLosses(request Request, seen *Observed) {
-	var replaced []*kube.Release
+	replaced := slices.Concat(request.Stack.Replaced, uninstalls(request, seen))
 	var losses []drift.FieldLoss
 	for _, release := range p.Rollbacks {
 		replaced = append(replaced, release.Latest)
@@ -162,7 +154,7 @@ func (p *Plan) checkLosses(request Request, seen *Observed) {
 		return
 	}
 	for _, loss := range losses {
-		p.refuse(loss.Err(replaced, targetsOf(seen.Releases)))
+		p.refuse(loss.Err(replaced, slices.Concat(targetsOf(seen.Releases), request.Stack.Targets)))
 	}
 }
 
@@ -178,7 +170,7 @@ func (p *Plan) checkReturning(request Request, seen *Observed) {
 			switch {
 			case !exists && ownership.HoldsData(ref):
 				emptied = append(emptied, ref.String())
-			case !exists, live.Owner == operation.Release, ours[live.Owner]:
+			case !exists, live.Owner == operation.Release, ours[live.Owner], request.Stack.has(live.Package):
 			case live.HeldElsewhere, !isLeftByUs && !slices.Contains(operation.Stored, ref):
 				foreign = append(foreign, ref.String())
 			}

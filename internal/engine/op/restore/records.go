@@ -55,12 +55,16 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 		return
 	}
 	for _, name := range componentsOnRecord(seen.Record) {
+		if slices.Contains(request.Added.Components, name) {
+			continue
+		}
 		if record.Component(point.Record, name) == nil {
 			p.Leftovers = append(p.Leftovers, "component "+name)
 			continue
 		}
 		for _, chart := range record.Component(seen.Record, name).InstalledCharts {
-			if key := kube.RecordedName(chart).Key(); !releasesOnRecord(point.Record)[key] {
+			key := kube.RecordedName(chart).Key()
+			if !releasesOnRecord(point.Record)[key] && !slices.Contains(request.Added.Releases, key) {
 				p.Leftovers = append(p.Leftovers, "release "+key)
 			}
 		}
@@ -72,6 +76,7 @@ func (p *Plan) planRecords(request Request, seen *Observed) {
 		p.recordReason = because(p.Components[at], "record", "component %s is on record as another deploy left it",
 			p.Components[at])
 	}
+	p.planAdded(request, seen)
 	// The stored revisions hold zarf's state as it was then.
 	now := placeholders.StateInputs(seen.State)
 	for _, name := range slices.Sorted(maps.Keys(now)) {
@@ -102,23 +107,22 @@ func differs(point *history.Point, now store.Contents, component string) bool {
 	return false
 }
 
-// restored is what the store holds at the point. undo may be nil.
-func (p *Plan) restored(point *history.Point, undo *Undo, contents store.Contents) store.Contents {
-	rest := contents.Record
-	if undo != nil {
-		rest = record.Without(rest, func(name string) bool {
-			return slices.Contains(undo.Components, name) && record.Component(point.Record, name) == nil
-		},
-			func(_ string, chart state.InstalledChart) bool {
-				return slices.Contains(undo.Installed, kube.RecordedName(chart).Key())
-			})
-	}
+// restored is what the store holds at the point.
+func (p *Plan) restored(point *history.Point, request Request, contents store.Contents) store.Contents {
+	undo := request.Undo
+	rest := record.Without(contents.Record,
+		func(name string) bool { return slices.Contains(request.Added.Components, name) },
+		func(_ string, chart state.InstalledChart) bool {
+			return slices.Contains(request.Added.Releases, kube.RecordedName(chart).Key())
+		})
 	earlier := record.Without(point.Record, func(name string) bool { return !slices.Contains(p.Components, name) },
 		func(string, state.InstalledChart) bool { return false })
-	if contents.Record = record.Merge(rest, earlier, nil); contents.Record == nil {
+	later := contents.Record
+	contents.Record = record.Merge(rest, earlier, nil)
+	if contents.Record == nil {
 		contents.Receipts.RecordDigest = ""
-	} else if undo == nil && rest != nil {
-		contents.Record.Generation = rest.Generation + 1
+	} else if undo == nil && later != nil {
+		contents.Record.Generation = later.Generation + 1
 	}
 	for _, name := range p.Components {
 		contents.Receipts.Drop(name)

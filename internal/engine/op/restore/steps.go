@@ -32,10 +32,9 @@ func (p *Plan) steps(request Request, seen *Observed) flow.Sequence {
 			Kind: flow.Retag, Targets: []string{"image " + image.Name}, Reasons: reasons, Work: image,
 		})
 	}
-	// What a failed deploy installed goes first, as it may be a webhook that stands in the way.
+	// What has been added goes first, as it may be a webhook that stands in the way.
 	if going := uninstalls(request, seen); len(going) > 0 {
 		removal := slices.Concat(p.Removal.Guards(going...), p.Removal.Uninstalls("", request.Timeout, going...))
-		removal = append(removal, p.returningSteps(request.Undo, going)...)
 		steps = append(steps, flow.Step{Steps: removal, Independent: true})
 	}
 	steps = append(steps, guarding.Steps...)
@@ -67,19 +66,6 @@ func (p *Plan) rollbackSteps(request Request, seen *Observed) (steps flow.Sequen
 	}
 	for _, component := range awaited {
 		steps = append(steps, p.componentWaits(request, seen, component))
-	}
-	return steps
-}
-
-// returningSteps give an object that an uninstalled release had taken over back to the release that holds it.
-func (p *Plan) returningSteps(undo *Undo, going []*kube.Release) flow.Sequence {
-	var steps flow.Sequence
-	for _, release := range going {
-		for _, ref := range p.Removal.Kept[release.Key()] {
-			if owner := undo.Owners[ref]; owner != "" {
-				steps = append(steps, ownership.ReturningStep(ref, release.Key(), owner))
-			}
-		}
 	}
 	return steps
 }

@@ -27,6 +27,8 @@ type Context struct {
 	Moves       Moves
 	// MustLock has even a task that is ok take its package's lock, and so wait for a removal that is under way.
 	MustLock bool
+	// AllOrNothing says that the stack may yet take the run back. What cannot be taken back, such as a prune, waits.
+	AllOrNothing bool
 	// ConfirmPrune is set for the removal of a dropped package. It is called under the lock, and may refuse it.
 	ConfirmPrune func(context.Context) error
 
@@ -62,6 +64,12 @@ type Summary struct {
 	DeployedVersion string
 	// IsInit says that a removal's package is an init, which its name does not tell.
 	IsInit bool
+	// Reversal is set, under AllOrNothing, if the run has left something that can be taken back.
+	// Undone is set if it has failed, and has tried to take itself back.
+	Reversal Reversal
+	Undone   *Undone
+	// OwesPrune says that, under AllOrNothing, the run has left something for a later one to prune.
+	OwesPrune bool
 	// Unhealthy has a sentence for each object that is not ready, under CheckHealth.
 	Unhealthy []string
 }

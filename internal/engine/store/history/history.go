@@ -108,11 +108,11 @@ type History struct {
 
 	Unknown document.Unknown `json:"-"`
 
-	spared *Entry
+	spared []*Entry
 }
 
-// Spare keeps an entry past Length until another run saves the history, since a rollback to it may be run again.
-func (h *History) Spare(entry *Entry) { h.spared = entry }
+// Spare keeps entries past Length until another run saves the history, since a rollback to one may be run again.
+func (h *History) Spare(entries ...*Entry) { h.spared = append(h.spared, entries...) }
 
 // Add numbers and dates an entry, and makes it the newest.
 func (h *History) Add(entry *Entry, now time.Time) {
@@ -128,7 +128,7 @@ func (h *History) Add(entry *Entry, now time.Time) {
 func (h *History) trim() {
 	good, kept := h.LastGood(), slices.Clone(h.Entries[:min(len(h.Entries), Length)])
 	for _, entry := range h.Entries[len(kept):] {
-		if entry == good || entry == h.spared {
+		if entry == good || slices.Contains(h.spared, entry) {
 			kept = append(kept, entry)
 		}
 	}

@@ -36,6 +36,7 @@ func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*H
 // Save makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
 func (h *History) Save(ctx context.Context, client *kube.Client, sensitive inputs.Sensitive) error {
 	subject := receipt.Subject{Package: h.Package, Namespace: h.Namespace}
+	h.spareForStacks(ctx, client.Typed)
 	return h.fitting(func() error {
 		stored, err := h.scrubbed(sensitive)
 		if err != nil {

@@ -60,6 +60,8 @@ type Package struct {
 	store.Contents
 	// Points are those to which a rollback can return, newest first.
 	Points []*history.Point
+	// StackPoints are, for each stack, those of them that its runs need, in the order of the runs.
+	StackPoints [][]*history.Point
 }
 
 // Plan is what a prune does.

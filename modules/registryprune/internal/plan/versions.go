@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
@@ -15,7 +16,10 @@ func (p Package) sort(count int) (needed, spare []imagelist.Image) {
 	keptVersions := p.keptVersions(count)
 	for at, version := range p.ImageList.Versions {
 		if keptVersions[at] {
-			needed = append(needed, p.restorable(version, count)...)
+			needed = append(needed, restorable(p.Points, version, count)...)
+			for _, points := range p.StackPoints {
+				needed = append(needed, restorable(points, version, count)...)
+			}
 		}
 		for _, image := range version.Images {
 			isPinned := len(image.Tags) == 0
@@ -46,6 +50,9 @@ func (p Package) keptVersions(count int) map[int]bool {
 	if p.Record == nil {
 		return kept
 	}
+	for _, points := range p.StackPoints {
+		p.keepForStack(kept, points, count)
+	}
 	for at, version := range slices.Backward(p.ImageList.Versions) {
 		if version.Deployed {
 			count--
@@ -55,6 +62,20 @@ func (p Package) keptVersions(count int) map[int]bool {
 		}
 	}
 	return kept
+}
+
+// keepForStack keeps the versions of a stack's last runs, which deploys outside the stack must not push out.
+// The running version counts as one of them.
+func (p Package) keepForStack(kept map[int]bool, points []*history.Point, count int) {
+	counted := map[int]bool{}
+	for _, point := range slices.Concat([]*history.Point{{Record: p.Record}}, points) {
+		at := slices.IndexFunc(p.ImageList.Versions, func(v imagelist.Version) bool { return v.Is(point.Record.Data) })
+		// A version whose deploy has only failed stays, and is not counted.
+		if at >= 0 && p.ImageList.Versions[at].Deployed && len(counted) < count {
+			counted[at] = true
+			p.keepWithBase(kept, at)
+		}
+	}
 }
 
 func (p Package) keepWithBase(kept map[int]bool, at int) {
@@ -77,9 +98,9 @@ func (p Package) keepWithBase(kept map[int]bool, at int) {
 
 // restorable lists what a rollback to one of a version's last builds needs. The list cannot say: it has no digests
 // for a deploy that it has learnt from zarf's record, and does not know which builds succeeded.
-func (p Package) restorable(version imagelist.Version, count int) (images []imagelist.Image) {
+func restorable(points []*history.Point, version imagelist.Version, count int) (images []imagelist.Image) {
 	var builds []string
-	for _, point := range p.Points {
+	for _, point := range points {
 		if !version.Is(point.Record.Data) {
 			continue
 		}

@@ -33,11 +33,13 @@ func Judge(seen Snapshot, listing Listing, spare func(Member) string) []Dropped 
 		}
 	}
 	// A package that stays may require another, which then stays too.
+	rest := remainderOf(seen, listing, going)
 	for at := 0; at < len(going); at++ {
-		if cause := whoRequires(seen, listing, going[at].Member, going); cause != "" {
+		if cause := whoRequires(seen, going[at].Member, rest); cause != "" {
 			going[at].Stays = cause
 			staying = append(staying, going[at])
 			going = slices.Delete(going, at, at+1)
+			rest = remainderOf(seen, listing, going)
 			at = -1
 		}
 	}

@@ -76,6 +76,8 @@ func (s Stack) Member(id ID) Member {
 type Deployment struct {
 	Version string
 	Init    bool
+	// Record is the UID of the record's Secret.
+	Record string
 	// Stamp changes when the package is removed and deployed afresh, and when another build is deployed.
 	Stamp string
 	// Bundle is the one that its record names, if any.

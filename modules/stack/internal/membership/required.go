@@ -2,6 +2,7 @@ package membership
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/document"
@@ -17,8 +18,7 @@ type remainder struct {
 }
 
 // whoRequires says which package cannot do without a dropped one, or nothing if all can.
-func whoRequires(seen Snapshot, listing Listing, dropped Member, going []Dropped) string {
-	rest := remainderOf(seen, listing, going)
+func whoRequires(seen Snapshot, dropped Member, rest remainder) string {
 	for _, member := range rest.members {
 		if how := requirement(member, dropped, seen.Deployed[dropped.ID].Holds, rest); how != "" {
 			return member.String() + " " + how
@@ -29,10 +29,9 @@ func whoRequires(seen Snapshot, listing Listing, dropped Member, going []Dropped
 
 func remainderOf(seen Snapshot, listing Listing, going []Dropped) remainder {
 	rest, converging := remainder{deployed: map[ID]Deployment{}}, map[ID]bool{}
-	for id, deployed := range seen.Deployed {
-		if !slices.ContainsFunc(going, func(dropped Dropped) bool { return dropped.ID == id }) {
-			rest.deployed[id] = deployed
-		}
+	maps.Copy(rest.deployed, seen.Deployed)
+	for _, dropped := range going {
+		delete(rest.deployed, dropped.ID)
 	}
 	for _, entry := range listing.Entries {
 		_, isDeployed := seen.Deployed[entry.ID]

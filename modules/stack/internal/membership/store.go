@@ -2,18 +2,17 @@ package membership
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"regexp"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
@@ -24,13 +23,28 @@ var format = document.Format[Stack]{
 	Cure: "delete it, and run its stack again before any other prunes",
 }
 
-var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
+// SecretName names the Secret of a stack.
+func SecretName(stack string) string { return document.NameFor("zarf-ansible-stack", stack) }
 
-// SecretName names the Secret of a stack, whose own name is free text.
-func SecretName(stack string) string {
-	readable := strings.Trim(fmt.Sprintf("%.40s", unfitForName.ReplaceAllString(strings.ToLower(stack), "-")), "-")
-	return "zarf-ansible-stack." +
-		strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(stack))), "-")
+// Update stores what next makes of the cluster, if that differs, and starts over if another run has written meanwhile.
+func (o *Observer) Update(
+	ctx context.Context, client *kube.Client, listing Listing, next func(Snapshot) (_ Stack, differs bool),
+) error {
+	err := retry.OnError(retry.DefaultBackoff, IsOvertaken, func() error {
+		seen, err := o.Observe(ctx, client, listing)
+		if err != nil {
+			return err
+		}
+		if stack, differs := next(seen); differs {
+			return Save(ctx, client.Typed, stack)
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("cannot store which packages the stack has deployed, in %s: %w",
+			document.Where(SecretName(o.Name)), err)
+	}
+	return nil
 }
 
 func loadStacks(ctx context.Context, client kubernetes.Interface) ([]Stack, error) {

@@ -19,6 +19,8 @@ type Item struct {
 	Earlier []int
 
 	Skipped, IsPruned, TouchesHost bool
+	// PrunesLast says that what its new build has dropped goes only when every listed item has succeeded.
+	PrunesLast bool
 	// Waits says that it gives its prerequisites time to be met, and IsUnmet that they are not met now.
 	Waits, IsUnmet bool
 	// IsRefused is for a fault that the stack has found without a preview.
@@ -57,13 +59,13 @@ func For(name string, items []Item, own flow.Sequence) (p Plan, err error) {
 		if it.IsRefused || (it.Failed && isSureToFail(items, it)) {
 			p.refusing = append(p.refusing, at)
 		}
-		p.add(it.Label, it.Summary.Steps)
 		fingerprint := it.Summary.Fingerprint
 		fingerprint.Sum = it.Name + ":" + fingerprint.Sum
 		fingerprints = append(fingerprints, fingerprint)
 	}
+	p.Steps = listAll(items)
 	if p.Changes {
-		p.add("", own)
+		p.Steps = append(p.Steps, List("", own)...)
 	}
 	if !p.Fails {
 		p.Digest, err = stackitem.Digest(name, fingerprints...)
@@ -71,10 +73,38 @@ func For(name string, items []Item, own flow.Sequence) (p Plan, err error) {
 	return p, err
 }
 
-func (p *Plan) add(label string, steps flow.Sequence) {
+// List names the item to which each step belongs.
+func List(label string, steps flow.Sequence) []Listed {
+	var listed []Listed
 	for _, step := range steps.List() {
-		p.Steps = append(p.Steps, Listed{label, step})
+		listed = append(listed, Listed{label, step})
 	}
+	return listed
+}
+
+// listAll moves the prunes that are put off to where they are taken: after the last item that the stack lists.
+func listAll(items []Item) []Listed {
+	var steps, prunes []Listed
+	for _, it := range items {
+		if it.Skipped {
+			continue
+		}
+		own := it.Summary.Steps
+		if it.IsPruned {
+			steps = append(steps, prunes...)
+			prunes = nil
+		}
+		if at := slices.IndexFunc(own, isPrune); at >= 0 && it.PrunesLast {
+			prunes = append(prunes, List(it.Label, own[at:])...)
+			own = own[:at]
+		}
+		steps = append(steps, List(it.Label, own)...)
+	}
+	return append(steps, prunes...)
+}
+
+func isPrune(step flow.Step) bool {
+	return step.Kind == flow.Remove || slices.ContainsFunc(step.Steps, isPrune)
 }
 
 // IsRefused reports whether the stack must write nothing.

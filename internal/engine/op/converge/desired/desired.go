@@ -58,6 +58,7 @@ type Desired struct {
 	TasksHaveRun    bool
 	Moves           stackitem.Moves
 	MustLock        bool
+	AllOrNothing    bool
 }
 
 // GuardRules are what the task asks of the guard.

@@ -49,7 +49,7 @@ func Resolve(ctx context.Context, task *module.Task, request Request) (_ *Desire
 		Subject:    receipt.Subject{Package: pkg.Definition.Metadata.Name, Namespace: request.Namespace},
 		Definition: acceptingStandIns(pkg.Definition, stack.Pending), Identity: pkg.Identity, Digest: pkg.Digest,
 		Supply: stack.Supply, Pending: stack.Pending, Shared: stack.Shared, TasksHaveRun: stack.TasksHaveRun,
-		Moves: stack.Moves, MustLock: stack.MustLock,
+		Moves: stack.Moves, MustLock: stack.MustLock, AllOrNothing: stack.AllOrNothing,
 	}
 	d.assumeBase()
 	d.Params.SetVariables.AddTo(request.Command)

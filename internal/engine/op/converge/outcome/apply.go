@@ -44,7 +44,10 @@ type results struct {
 	*run
 	observer *observed.Observer
 	journal  *journal
-	origin   *history.Origin
+	// origin and outputsBefore are what an undo returns to. isUndone says that it has.
+	origin        *history.Origin
+	outputsBefore store.Outputs
+	isUndone      bool
 	// interrupted says that the task was asked to stop.
 	interrupted func() bool
 	// unrecorded is why the record step failed.
@@ -71,6 +74,7 @@ func Apply(
 				"since rollback_on_failure could not read what it would return to: %w", err)
 		}
 		back.journal.noteOrigin(*back.origin)
+		back.outputsBefore = seen.Outputs.Clone()
 	}
 	r.runner = &flow.Runner{Task: o.Task, Lock: lock, Client: o.Client, Hands: map[flow.Kind]flow.Hand{
 		flow.RestoreLayers: r.restoreLayers,
@@ -91,7 +95,12 @@ func Apply(
 		flow.OpenHistory:   back.openHistory,
 		flow.CloseHistory:  back.closeHistory,
 	}}
-	err := r.runner.Run(ctx, p.Steps...)
+	var err error
+	if o.Desired.AllOrNothing && back.origin != nil {
+		err = back.runForStack(ctx)
+	} else {
+		err = r.runner.Run(ctx, p.Steps...)
+	}
 	if err == nil && len(p.Prune.Parts) > 0 {
 		err = back.readPruned(ctx)
 	}

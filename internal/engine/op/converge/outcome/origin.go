@@ -98,8 +98,9 @@ func accountsFor(origin *history.Origin, release string) bool {
 
 // existedBefore counts every object that the preview did not foresee, if the deploy may have adopted it.
 func existedBefore(seen *observed.Snapshot, origin *history.Origin, takesOwnership bool) func(kube.Ref) bool {
+	live := seen.Preview.Owners.Live
 	return func(ref kube.Ref) bool {
-		_, existed := seen.Preview.Owners.Live[ref]
+		_, existed := live[ref]
 		return !slices.Contains(origin.Created, ref.String()) && (existed || takesOwnership)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/rollingback"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 )
@@ -44,5 +46,7 @@ type Outcome struct {
 	// Kept is the data that the run has left behind.
 	Kept ownership.Kept
 	// Undone is set if the deploy failed under rollback_on_failure.
-	Undone *Undone
+	Undone *stackitem.Undone
+	// Reversal is set if the run's stack may yet take it back.
+	Reversal *rollingback.Reversal
 }

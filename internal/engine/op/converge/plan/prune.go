@@ -23,6 +23,8 @@ type Prune struct {
 	removing.Removal
 	// Receipts are those from before the run, which say what the diff must mask.
 	Receipts []*receipt.Receipt
+	// IsPutOff says that there is something to prune, once the rest of the package's stack has succeeded.
+	IsPutOff bool
 }
 
 // PrunePart takes a whole component, or some of its releases, out of the package.
@@ -69,7 +71,8 @@ func (p *Plan) planPrune(want *desired.Desired, seen *observed.Snapshot) {
 		return
 	}
 	dropped := p.findDropped(want, seen)
-	if len(dropped) == 0 {
+	p.Prune.IsPutOff = len(dropped) > 0 && want.AllOrNothing
+	if len(dropped) == 0 || p.Prune.IsPutOff {
 		return
 	} else if seen.Pruning == nil {
 		p.Request.Pruning = dropped

@@ -1,4 +1,4 @@
-package rollback
+package rollingback
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
@@ -18,22 +17,23 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) error {
-	ctx, client := lock.Context, r.store.Client
-	r.describe(seen, p)
-	masker, err := r.masker(seen, p)
+func (o *Operation) apply(lock *lease.Lock, seen *Observed, p *restore.Plan) error {
+	ctx, client := lock.Context, o.Store.Client
+	o.Describe(seen, p)
+	shown, err := o.differ(seen, p)
 	if err != nil {
 		return err
 	}
 	var before *drift.Snapshot
-	if r.task.WantDiff && p.Changes() {
-		if before, err = (&drift.Checker{Client: client}).Snapshot(ctx, p.Steps.Changes(), p.Targets()...); err != nil {
+	if o.Task.WantDiff && p.Changes() {
+		checker := &drift.Checker{Client: client}
+		if before, err = checker.Snapshot(ctx, changesOfRollbacks(p), p.Targets()...); err != nil {
 			return err
 		}
 	}
 	run := &restore.Run{
-		Task: r.task, Lock: lock, Store: r.store, Registry: r.registry(seen),
-		Request: seen.request, Seen: &seen.Observed, Plan: p,
+		Task: o.Task, Lock: lock, Store: o.Store, Registry: o.Params.registry(o.Task, client, seen.State),
+		Request: o.request(seen), Seen: &seen.Observed, Plan: p,
 	}
 	if run.Registry != nil {
 		defer run.Registry.Close()
@@ -41,23 +41,20 @@ func (r *rollback) apply(lock *lease.Lock, seen *observed, p *restore.Plan) erro
 	if err := run.Apply((&bookkeeper{Run: run, seen: seen}).hands()); err != nil {
 		return fmt.Errorf("%w\nOnce the cause is put right, run the task again, and it carries on from here", err)
 	}
-	for i, release := range r.result.Package.Releases {
-		name := kube.ReleaseName{Namespace: release.Namespace, Name: release.Name}
-		r.result.Package.Releases[i].Revision = run.Revisions()[name.Key()]
-	}
+	o.Revisions = run.Revisions()
 	if before == nil {
 		return nil
 	}
 	changes, err := before.Changes(ctx, client)
 	// These would be the hooks of an upgrade, which a rollback does not run.
 	changes = slices.DeleteFunc(changes, func(change drift.Change) bool { return change.Action == drift.Hook })
-	return errors.Join(err, r.addDiffs(masker, changes, p))
+	return errors.Join(err, shown.add(changes))
 }
 
 // bookkeeper takes the steps that a rollback has beside those of an undo.
 type bookkeeper struct {
 	*restore.Run
-	seen *observed
+	seen *Observed
 	// entry is nil until it is open.
 	entry *history.Entry
 }
@@ -88,7 +85,7 @@ func (b *bookkeeper) confirmImages(ctx context.Context, _ flow.Step) error {
 }
 
 func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
-	earlier := b.seen.entry
+	earlier := b.seen.Entry
 	b.entry = &history.Entry{Deploy: history.Deploy{
 		Action: history.ActionRollback, Outcome: history.Unfinished, Components: b.Plan.Components,
 		Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source,
@@ -98,6 +95,9 @@ func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
 }
 
 func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
+	if b.seen.Entry == nil {
+		return history.Delete(ctx, b.Store.Client, b.Store.Subject)
+	}
 	if b.entry != nil {
 		b.entry.Outcome = history.Failed
 		b.entry.Revisions = b.Revisions()

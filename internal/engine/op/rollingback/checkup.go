@@ -1,4 +1,4 @@
-package rollback
+package rollingback
 
 import (
 	"context"
@@ -7,12 +7,12 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
 )
 
-// checkZarfFirst refuses a rollback whose pods a broken agent would not let start.
-func (r *rollback) checkZarfFirst(ctx context.Context, seen *observed, p *restore.Plan) error {
+// CheckZarf refuses a rollback whose pods a broken agent would not let start.
+func (o *Operation) CheckZarf(ctx context.Context, seen *Observed, p *restore.Plan) error {
 	if p.Refusal != nil || len(p.Rollbacks) == 0 {
 		return nil
 	}
-	work := checkup.Work{Pulls: len(seen.request.Point.Images) > 0}
+	work := checkup.Work{Pulls: len(seen.point().Images) > 0}
 	for _, release := range p.Rollbacks {
 		operation := checkup.Operation{Release: release.Target, Event: "rollback"}
 		if release.Report != nil {
@@ -20,5 +20,5 @@ func (r *rollback) checkZarfFirst(ctx context.Context, seen *observed, p *restor
 		}
 		work.Releases = append(work.Releases, operation)
 	}
-	return checkup.Gate(ctx, r.task, r.store.Client, []checkup.Work{work})
+	return checkup.Gate(ctx, o.Task, o.Store.Client, []checkup.Work{work})
 }

@@ -1,0 +1,97 @@
+// Package revert returns a named stack to a run in its history. It is all of zarf_stack_rollback but its parameters,
+// and it is how zarf_stack undoes what an earlier, stopped run has left. It links none of the modules that deploy.
+package revert
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/rollingback"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/journal"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/membership"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
+)
+
+// Request is one rollback of a stack.
+type Request struct {
+	Name       string
+	To         Destination
+	Params     *rollingback.Params
+	PlanDigest stackitem.PlanDigest
+	// IsUndo says that it is part of a run of zarf_stack, which has its own entry in the history.
+	IsUndo bool
+}
+
+// rollback is one run.
+type rollback struct {
+	Request
+	task     *module.Task
+	client   *kube.Client
+	observer *membership.Observer
+
+	past   *stackhistory.History
+	target *stackhistory.Run
+	// members and listing are the stack's at the target, and seen is what the cluster said before the run.
+	members []membership.Member
+	listing membership.Listing
+	seen    membership.Snapshot
+	parts   []*part
+	digest  string
+}
+
+// Run checks every package, and then takes them back, unless the task is in check mode.
+func Run(ctx context.Context, task *module.Task, client *kube.Client, request Request, result *Result) error {
+	r := &rollback{Request: request, task: task, client: client, observer: &membership.Observer{Name: request.Name}}
+	result.Name = request.Name
+	if err := r.locate(ctx); err != nil {
+		return kube.Explain(err)
+	}
+	r.preview(ctx)
+	err := r.review(ctx)
+	isRefused := err != nil || slices.ContainsFunc(r.parts, (*part).hasFailed)
+	switch {
+	case isRefused:
+	case task.CheckMode:
+		task.Changed = r.changes()
+		err = r.showDiffs()
+	default:
+		err = r.apply(ctx)
+	}
+	return errors.Join(r.report(result, isRefused), kube.Explain(err))
+}
+
+// locate finds the run to return to, and the packages that this concerns.
+func (r *rollback) locate(ctx context.Context) (err error) {
+	if r.past, err = stackhistory.Load(ctx, r.client.Typed, r.Name); err != nil {
+		return err
+	}
+	if r.target, err = target(r.past, r.To); err != nil {
+		return err
+	}
+	if r.members, err = journal.MembersOf(r.target.State); err != nil {
+		return fmt.Errorf("run %d in the stack's history is damaged, so choose another: %w", r.target.Number, err)
+	}
+	r.listing = listingOf(r.target, r.members)
+	if r.seen, err = r.observer.Observe(ctx, r.client, r.listing); err != nil {
+		return fmt.Errorf("cannot read which packages the stack has deployed: %w", err)
+	}
+	r.parts = partsOf(r.target, r.seen, r.listing)
+	return nil
+}
+
+// label is the one at which the stack stands once it is back.
+func (r *rollback) label() string { return cmp.Or(r.To.Label, r.target.LastLabel()) }
+
+func (r *rollback) active() []*part {
+	return slices.DeleteFunc(slices.Clone(r.parts), func(p *part) bool { return !p.isActive() })
+}
+
+func (r *rollback) changes() bool {
+	return slices.ContainsFunc(r.parts, func(p *part) bool { return p.plan != nil && p.plan.Changes() })
+}
