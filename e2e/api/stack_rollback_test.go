@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"io"
 	"maps"
-	"os"
 	"strings"
 	"testing"
 
@@ -145,9 +144,8 @@ func TestARegistryPruneKeepsWhatAStacksRunsNeed(t *testing.T) {
 	}
 	release("1").apply(t).Is(t, ansible.Changed)
 	release("2").apply(t).Is(t, ansible.Changed)
-	bad := site.versioned(t, "bad", "1")
-	assert.NilError(t, os.WriteFile(bad.Path("fail"), nil, 0o600))
-	release("3", itemOf(bad, ansible.Args{"directory": bad.Args["directory"]})).apply(t).Is(t, ansible.Failed, "The whole run was undone")
+	bad := scenario.Empty(t, site.Cluster, "bad").Assembled(t, "1", failing(single("bad", "1")))
+	release("3", itemOf(bad)).apply(t).Is(t, ansible.Failed, "The whole run was undone")
 	site.prunes(t, nil, "registry.test/web:3")
 
 	t.Log("Deploys outside the stack do not push out the run at which it stands.")

@@ -131,7 +131,7 @@ func TestAStacksUndoBringsBackWhatItRemovedAndMoved(t *testing.T) {
 	old.listing(giver, taker).with(allOrNothing).apply(t).Is(t, ansible.Changed)
 	assert.Assert(t, a.Field(t, "pvc/scratch", ".metadata.deletionTimestamp") != "")
 	a.InNamespace(t, "patch", "pvc/scratch", `--patch={"metadata": {"finalizers": null}}`)
-	old.returns(t, ansible.Args{"to_number": 1}, "changed changed ok")
+	old.returns(t, ansible.Args{"to_number": 1}, "ok changed changed")
 	assert.Equal(t, identity(t, a, "pvc/data"), claim)
 	old.audited(t).Is(t, ansible.OK)
 }
@@ -159,7 +159,7 @@ func TestAStackThatFailsAfterAKillReturnsToWhereTheKilledRunBegan(t *testing.T) 
 
 func TestAStacksInitIsNotUndone(t *testing.T) {
 	t.Parallel()
-	i := newInit(t, "")
+	i := newInit(t, "git-server")
 	first := maps.Clone(i.args)
 	bad := scenario.Empty(t, i.Cluster, "after-init").Assembled(t, "1", failing(single("bad", "1")))
 	s := newStack(t, i.Cluster, first, itemOf(bad)).with(allOrNothing)
