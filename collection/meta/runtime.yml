@@ -22,7 +22,9 @@ action_groups:
     - zarf_registry_prune
     - zarf_shipment
     - zarf_stack
+    - zarf_stack_info
     - zarf_stack_plan
+    - zarf_stack_rollback
     - zarf_state_info
     - zarf_store
     - zarf_update_creds
@@ -66,7 +68,11 @@ plugin_routing:
       action_plugin: airgap.zarf.zarf
     zarf_stack:
       action_plugin: airgap.zarf.zarf
+    zarf_stack_info:
+      action_plugin: airgap.zarf.zarf
     zarf_stack_plan:
+      action_plugin: airgap.zarf.zarf
+    zarf_stack_rollback:
       action_plugin: airgap.zarf.zarf
     zarf_state_info:
       action_plugin: airgap.zarf.zarf

@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/kubeconfig"
@@ -65,11 +66,11 @@ func (s *stack) skipSupersededBases(ctx context.Context) error {
 		}
 		// A package that needs no cluster has nothing to leave to its base.
 		if base.pkg.needsCluster {
-			deployed, err := s.recordOf(ctx, base)
+			deployed, hasImages, err := s.recordOf(ctx, base)
 			if err != nil {
 				return fmt.Errorf("cannot tell whether %s is past version %s: %w", base.name(), base.pkg.version, err)
 			}
-			if !isPast(deployed, base, successors) {
+			if !isPast(deployed, hasImages, base, successors) {
 				continue
 			}
 		}
@@ -80,27 +81,45 @@ func (s *stack) skipSupersededBases(ctx context.Context) error {
 }
 
 // recordOf returns nil if the item's package is not deployed, or its cluster has yet to be made.
-func (s *stack) recordOf(ctx context.Context, it *item) (deployed *state.DeployedPackage, _ error) {
+// hasImages says that the images of the item's version have been pushed there, and not pruned.
+func (s *stack) recordOf(ctx context.Context, it *item) (deployed *state.DeployedPackage, hasImages bool, _ error) {
 	args := s.arguments(it, it.own, commonFields)
 	delete(args, "status_file")
 	err := s.visit(ctx, args, func(ctx context.Context, client *kube.Client) (err error) {
 		deployed, err = record.Load(ctx, client.Zarf, receipt.Subject(it.id()))
+		if deployed == nil {
+			return err
+		}
+		pushed := imagelist.Of(receipt.Subject(it.id()))
+		err = pushed.Load(ctx, client.Typed)
+		hasImages = slices.ContainsFunc(pushed.Versions, func(version imagelist.Version) bool {
+			return version.Version == it.pkg.version && len(version.Images) > 0
+		})
 		return err
 	})
 	if errors.Is(err, kubeconfig.ErrNotFound) {
-		return nil, nil
+		return nil, false, nil
 	}
-	return deployed, err
+	return deployed, hasImages, err
 }
 
-func isPast(deployed *state.DeployedPackage, base *item, successors []*item) bool {
+// isPast is true of a cluster between the base and its successors whatever images it has, since no upgrade may go by
+// way of an older version. One that is beyond them all goes back anyway, and needs the base unless it has its images.
+func isPast(deployed *state.DeployedPackage, hasImages bool, base *item, successors []*item) bool {
 	if deployed == nil {
 		return false
 	}
 	version := deployed.Data.Metadata.Version
-	have, haveErr := semver.NewVersion(version)
-	older, olderErr := semver.NewVersion(base.pkg.version)
-	return (haveErr == nil && olderErr == nil && have.GreaterThan(older)) ||
-		deployed.Data.Build.DifferentialPackageVersion == base.pkg.version ||
-		slices.ContainsFunc(successors, func(it *item) bool { return it.pkg.version == version })
+	if deployed.Data.Build.DifferentialPackageVersion == base.pkg.version ||
+		slices.ContainsFunc(successors, func(it *item) bool { return it.pkg.version == version }) {
+		return true
+	}
+	goesBack := !slices.ContainsFunc(successors, func(it *item) bool { return !isLater(version, it.pkg.version) })
+	return isLater(version, base.pkg.version) && (hasImages || !goesBack)
+}
+
+func isLater(version, other string) bool {
+	first, firstErr := semver.NewVersion(version)
+	second, secondErr := semver.NewVersion(other)
+	return firstErr == nil && secondErr == nil && first.GreaterThan(second)
 }

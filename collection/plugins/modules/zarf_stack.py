@@ -30,7 +30,9 @@ description:
   Given that as plan_digest, a later run applies exactly that plan, or fails before
   any write.
 - A stack with a name notes in the cluster which packages it has deployed. With prune,
-  it removes those that it no longer lists.
+  it removes those that it no longer lists. The cluster also keeps its last ten runs,
+  which zarf_stack_info lists and zarf_stack_rollback returns to.
+- With rollback_on_failure, a run that fails is undone whole.
 module: zarf_stack
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)
@@ -240,6 +242,11 @@ options:
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
       then ~/.kube/config.
     type: raw
+  label:
+    description: What to call this release in the stack's history, for zarf_stack_rollback
+      and the audit. Unset, a bundle's version. It needs name. Put it in quotes, or
+      YAML reads 1.10 as 1.1.
+    type: str
   lock_timeout:
     default: 15m
     description: 'A default for the items that take it. How long to wait while another
@@ -421,10 +428,11 @@ options:
     type: int
   rollback_on_failure:
     default: false
-    description: A default for the items that take it. If any component fails, return
-      every Helm release to its earlier revision and uninstall the new ones, so that
-      the deploy is all or nothing. The task still fails. What actions did, and files
-      on the host, are not undone.
+    description: 'If any item fails, undo the whole run, last first: upgrades go back,
+      added packages go and their data stays, and removed ones return. Pruning waits
+      until every item has succeeded. The task still fails. An init, what actions
+      did, and files on the host are not undone, nor is an item that sets this to
+      false.'
     type: bool
   sensitive_values:
     description: A default for the items that take it. The values that are secret
@@ -745,7 +753,8 @@ zarf:
           returned: always
           type: str
         status:
-          description: ok, changed, failed, blocked by a failure, or skipped.
+          description: ok, changed, failed, blocked by a failure, rolled-back after
+            one, or skipped.
           returned: always
           type: str
         unhealthy:
@@ -796,6 +805,73 @@ zarf:
       elements: dict
       returned: always
       type: list
+    rollback:
+      contains:
+        actionsRan:
+          description: The components whose actions or data injections were started,
+            as item/component. What they did is not undone.
+          elements: str
+          returned: always
+          type: list
+        complete:
+          description: Every package's Helm releases and records are as they were
+            before the run.
+          returned: always
+          type: bool
+        filesWritten:
+          description: The components whose files may be on the host as the failed
+            release has them.
+          elements: str
+          returned: always
+          type: list
+        notUndone:
+          description: The items that stay, wholly or in part, as the run left them,
+            such as an init. The message says why.
+          elements: str
+          returned: always
+          type: list
+        removed:
+          description: The items that the run had added, and that are gone again.
+            Their data is in kept.
+          elements: str
+          returned: always
+          type: list
+        restored:
+          description: The items that are back at their earlier deploys, in the order
+            in which they went back.
+          elements: str
+          returned: always
+          type: list
+      description: What rollback_on_failure did. Null unless the run failed with it
+        set, and had something to undo.
+      returned: always
+      type: dict
+    run:
+      contains:
+        label:
+          description: The label at which it stands, or empty.
+          returned: always
+          type: str
+        number:
+          description: The run at which the stack stands. 0 if it stands at none,
+            as after a run that stopped halfway.
+          returned: always
+          type: int
+        outcome:
+          description: The outcome of its newest run, or empty if it has had none.
+          returned: always
+          type: str
+        previous:
+          description: 'The to_number with which zarf_stack_rollback takes this release
+            back: 0 if there was nothing before it, and null if there is nothing to
+            take back.'
+          returned: always
+          type: int
+      description: Where the stack stands in its history after the task. In check
+        mode, where it stands now, with the previous that a real run would return.
+        Null for a stack with no name.
+      returned: always
+      type: dict
     statusFile:
       description: The progress file, if any.
       returned: always

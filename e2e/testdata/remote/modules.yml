@@ -68,6 +68,8 @@
       poll: 1
 
     - airgap.zarf.zarf_stack:
+        name: remote
+        label: "{{ inventory_hostname }}"
         packages: ["{{ pulled }}"]
         set_variables:
           MESSAGE: "{{ inventory_hostname }}"
@@ -94,6 +96,13 @@
     - airgap.zarf.zarf_package_rollback:
         package: remote
         to_number: 1
+
+    - airgap.zarf.zarf_stack_info:
+        name: remote
+
+    - airgap.zarf.zarf_stack_rollback:
+        name: remote
+        to_label: "{{ inventory_hostname }}"
 
     - airgap.zarf.zarf_registry_prune:
       async: "{{ limit }}"

@@ -19,9 +19,10 @@ type Contents struct {
 	// Record is zarf's record of the package with every phase in it, or nil.
 	Record *state.DeployedPackage
 	// Outputs is as stored. Read one through Output.
-	Outputs       Outputs
-	newOutputs    bool
-	besideOutputs document.Unknown
+	Outputs        Outputs
+	earlierOutputs earlierOutputs
+	newOutputs     bool
+	besideOutputs  document.Unknown
 }
 
 // Unfinished says that a run has begun and not committed.

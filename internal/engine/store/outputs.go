@@ -43,9 +43,17 @@ func (o Outputs) Clone() Outputs {
 	return cloned
 }
 
+// earlierOutputs are the values that later deploys have replaced, newest first, keyed as Outputs are.
+// A receipt that a rollback has put back vouches for one of them.
+type earlierOutputs map[string]map[string][]Output
+
+// earlierKept is as many as a history has deploys.
+const earlierKept = 10
+
 type storedOutputs struct {
-	Format  int     `json:"format"`
-	Outputs Outputs `json:"outputs"`
+	Format  int            `json:"format"`
+	Outputs Outputs        `json:"outputs"`
+	Earlier earlierOutputs `json:"earlier,omitempty"`
 
 	Unknown document.Unknown `json:"-"`
 }
@@ -54,7 +62,16 @@ type storedOutputs struct {
 func (c Contents) Output(key, name string) (Output, bool) {
 	output, isStored := c.Outputs[key][name]
 	have := c.Receipt(key)
-	return output, isStored && have != nil && !have.Void && have.HasInput(outputInput+name, output.Value)
+	if !isStored || have == nil || have.Void {
+		return output, false
+	}
+	for _, candidate := range slices.Concat([]Output{output}, c.earlierOutputs[key][name]) {
+		if have.HasInput(outputInput+name, candidate.Value) {
+			candidate.Sensitive = candidate.Sensitive || output.Sensitive
+			return candidate, true
+		}
+	}
+	return output, false
 }
 
 // PutOutput adds an output to the receipt with this key, which must be there.
@@ -66,7 +83,38 @@ func (c *Contents) PutOutput(key, name string, output Output) {
 	if c.Outputs[key] == nil {
 		c.Outputs[key] = map[string]Output{}
 	}
+	if replaced, wasStored := c.Outputs[key][name]; wasStored && replaced.Value != output.Value {
+		c.keepEarlier(key, name, replaced)
+	}
 	c.Outputs[key][name], c.newOutputs = output, true
+}
+
+func (c *Contents) keepEarlier(key, name string, replaced Output) {
+	if c.earlierOutputs == nil {
+		c.earlierOutputs = earlierOutputs{}
+	}
+	if c.earlierOutputs[key] == nil {
+		c.earlierOutputs[key] = map[string][]Output{}
+	}
+	values := slices.DeleteFunc(c.earlierOutputs[key][name], func(other Output) bool { return other == replaced })
+	values = slices.Insert(values, 0, replaced)
+	c.earlierOutputs[key][name] = values[:min(len(values), earlierKept)]
+}
+
+// of leaves out the values of the outputs that are no longer kept.
+func (e earlierOutputs) of(kept Outputs) earlierOutputs {
+	left := earlierOutputs{}
+	for key, values := range e {
+		values = maps.Clone(values)
+		maps.DeleteFunc(values, func(name string, _ []Output) bool {
+			_, isKept := kept[key][name]
+			return !isKept
+		})
+		if len(values) > 0 {
+			left[key] = values
+		}
+	}
+	return left
 }
 
 // RestoreOutputs puts back those that were stored before a deploy, for receipts that return to that time.
@@ -129,6 +177,7 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 	}
 	content := &storedOutputs{Format: outputsFormat.Number, Outputs: kept, Unknown: contents.besideOutputs}
 	if s.Client != nil {
+		content.Earlier = contents.earlierOutputs.of(kept) // Without a cluster there is no rollback.
 		return s.applyOutputs(ctx, content)
 	}
 	text, err := document.Marshal(content)
@@ -141,6 +190,10 @@ func (s Store) saveOutputs(ctx context.Context, contents Contents) error {
 // applyOutputs makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
 func (s Store) applyOutputs(ctx context.Context, content *storedOutputs) error {
 	err := outputsFormat.ApplyOwned(ctx, s.Client.Typed, s.outputsSecret(), content, record.SecretName(s.Subject))
+	if errors.Is(err, document.ErrTooLarge) && len(content.Earlier) > 0 {
+		content.Earlier = nil
+		return s.applyOutputs(ctx, content)
+	}
 	if errors.Is(err, document.ErrTooLarge) {
 		return errors.New("the outputs exceed the 1 MiB that a Secret holds; " +
 			"ask for fewer, or have the action write a file")

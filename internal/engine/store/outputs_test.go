@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"os"
+	"strconv"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -37,5 +38,20 @@ func TestOnlyItsReceiptVouchesForAnOutput(t *testing.T) {
 		outdate(contents)
 		_, after := contents.Output("db", "HOST")
 		assert.Check(t, before && !after, name)
+	}
+}
+
+func TestAReceiptThatIsPutBackFindsItsOutput(t *testing.T) {
+	contents := Contents{Receipts: &receipt.Set{Receipts: map[string]*receipt.Receipt{}}}
+	var receipts []receipt.Receipt
+	for deploy := range earlierKept + 2 {
+		contents.Receipts.Put("db", receipt.Receipt{})
+		contents.PutOutput("db", "HOST", Output{Value: strconv.Itoa(deploy)})
+		receipts = append(receipts, *contents.Receipts.Receipts["db"])
+	}
+	for deploy, earlier := range receipts {
+		contents.Receipts.Put("db", earlier)
+		output, isKnown := contents.Output("db", "HOST")
+		assert.Equal(t, isKnown && output.Value == strconv.Itoa(deploy), deploy > 0, "deploy %d", deploy)
 	}
 }

@@ -57,6 +57,7 @@ func (s Store) Load(ctx context.Context, order []string) (contents Contents, err
 			return Contents{}, err
 		} else if stored != nil {
 			contents.Outputs, contents.besideOutputs = stored.Outputs, stored.Unknown
+			contents.earlierOutputs = stored.Earlier
 		}
 	}
 	contents.Record, err = record.WithBackup(contents.Record, contents.Receipts, order)

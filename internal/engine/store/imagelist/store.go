@@ -54,14 +54,20 @@ func (l *List) Empty() bool {
 	return !slices.ContainsFunc(l.Versions, func(v Version) bool { return len(v.Images) > 0 })
 }
 
+// Load fills an empty list with what is stored.
+func (l *List) Load(ctx context.Context, client kubernetes.Interface) error {
+	stored, err := format.Get(ctx, client, l.secretName())
+	if stored != nil {
+		*l = *stored
+	}
+	return err
+}
+
 // Update fills an empty list with what is stored, edits it, and stores it if that made a difference.
 // The caller holds the package's Lease, or a prune's.
 func (l *List) Update(ctx context.Context, client kubernetes.Interface, edit func(*List)) error {
-	stored, err := format.Get(ctx, client, l.secretName())
-	if err != nil {
+	if err := l.Load(ctx, client); err != nil {
 		return err
-	} else if stored != nil {
-		*l = *stored
 	}
 	wasEmpty := l.Empty()
 	before, errBefore := json.Marshal(l)

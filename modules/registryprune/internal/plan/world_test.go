@@ -116,6 +116,15 @@ func (w *world) remember(name string) {
 	known.Points = slices.Insert(known.Points, 0, point)
 }
 
+// stackRan has a stack's runs need the shop's points at these places, the newest first.
+func (w *world) stackRan(places ...int) {
+	shop := w.named("shop")
+	shop.StackPoints = [][]*history.Point{nil}
+	for _, at := range places {
+		shop.StackPoints[0] = append(shop.StackPoints[0], shop.Points[at])
+	}
+}
+
 // byHand changes only the registry and zarf's record, as zarf's command line or a rollback does.
 func (w *world) byHand(name, version string, images ...string) {
 	definition, _ := w.push(version, images)
