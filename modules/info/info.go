@@ -17,6 +17,7 @@ func Modules() []module.Module {
 		module.Define(readOnly(stateInfoSpec), stateInfo),
 		module.Define(readOnly(healthInfoSpec), healthInfo),
 		module.Define(readOnly(packageInfoSpec), packageInfo),
+		module.Define(readOnly(imageInfoSpec), imageInfo),
 		module.Define(readOnly(inspectSpec), inspect),
 		module.Define(readOnly(documentationSpec), documentation),
 		module.Define(readOnly(prerequisitesSpec), prerequisites),

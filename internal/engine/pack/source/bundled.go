@@ -96,8 +96,24 @@ func newBundledPackage(p *Package) (*bundledPackage, error) {
 	}
 	if sboms, present := found.Extras[layout.SBOMTar]; present && b.WithSBOMs {
 		found.Files[layout.SBOMTar] = sboms
+		b.Bundle.expectSBOMs()
 	}
 	return &bundledPackage{Bundled: b, packageContent: b.Bundle.store.contentOf(p, found.Files), found: found}, nil
+}
+
+// expectSBOMs lets one pass over an archive serve the SBOMs of all its packages.
+func (b *Bundle) expectSBOMs() {
+	archive, isArchive := b.store.(*bundleArchive)
+	if !isArchive {
+		return
+	}
+	archive.mutex.Lock()
+	defer archive.mutex.Unlock()
+	for _, pkg := range b.found.Packages {
+		if sboms, present := pkg.Extras[layout.SBOMTar]; present && !archive.isAtHand(sboms) {
+			archive.components[sboms.Sum] = sboms
+		}
+	}
 }
 
 func (b *bundledPackage) survey(context.Context) (*inventory, error) { return b.found, nil }

@@ -18,7 +18,6 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/cargo"
@@ -83,14 +82,6 @@ func (p *Parcel) openBundle(ctx context.Context, ref string) (err error) {
 			return err
 		}
 		p.Members = append(p.Members, Member{member, listed.OptionalComponents})
-	}
-	if archive, isArchive := p.Bundle.store.(*bundleArchive); isArchive {
-		// One pass then serves the SBOMs of all the packages.
-		for _, member := range p.Members {
-			if sboms, present := member.found.Files[layout.SBOMTar]; present && !archive.isAtHand(sboms) {
-				archive.components[sboms.Sum] = sboms
-			}
-		}
 	}
 	p.Label = cargo.Label{
 		Name: outline.Metadata.Name, Version: outline.Metadata.Version, Kind: cargo.Bundle,

@@ -1,4 +1,4 @@
-package registryprune
+package workloads
 
 import (
 	"slices"
@@ -28,10 +28,10 @@ func TestImagesOf(t *testing.T) {
 		`apiVersion: v1, kind: ReplicationController, spec: {` + template + `}`:                        web,
 		`apiVersion: v1, kind: PodTemplate, ` + template:                                               web,
 		`apiVersion: v1, kind: Pod, status: {containerStatuses: [{imageID: running}]}, spec: {initContainers: [{image: init}], containers: [{image: web}], ` +
-			`ephemeralContainers: [{image: debug}], volumes: [{image: {reference: data}}]}`: {"init", "web", "debug", "data", "running"},
+			`ephemeralContainers: [{image: debug}], volumes: [{image: {reference: data}}]}`: {"data", "debug", "init", "running", "web"},
 	} {
 		object, _, err := scheme.Codecs.UniversalDeserializer().Decode([]byte("---\n{"+manifest+"}"), nil, nil)
 		assert.NilError(t, err)
-		assert.Check(t, slices.Equal(imagesOf(object), want), manifest)
+		assert.Check(t, slices.Equal(Images(Of(object)), want), manifest)
 	}
 }
