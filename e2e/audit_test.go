@@ -82,16 +82,23 @@ clusters:
 		assert.Check(t, cmp.Contains(hosts["edited"].Is(t, "differs").Text("packages.1.diffs"), markup))
 		assert.Equal(t, hosts["conflict"].Is(t, "failed").Text("packages.1.status"), "ok")
 		assert.Check(t, cmp.Contains(hosts["conflict"].Text("packages.0.diffs"), markup))
+		for host, isUnlisted := range map[string]bool{"listed": true, "edited": false} {
+			unlisted := hosts[host].Text("unlisted")
+			assert.Check(t, strings.Contains(unlisted, `"`+name+`-edited"`) == isUnlisted && !strings.Contains(unlisted, `"`+name+`"`), unlisted)
+			assert.Check(t, cmp.Contains(hosts[host].Text("images"), fixture.BaseImage))
+		}
 		assert.Check(t, cmp.Contains(hosts["unready"].Is(t, "unhealthy").Text("packages.0.unhealthy"), "/web is not ready"))
 		for host, cause := range map[string]string{"no-ssh": "refused", "no-api": "cannot be reached", "hangs": "zarf_audit_timeout", "undefined": "misspelt", "no-stack": "zarf_stack"} {
 			hosts[host].Is(t, "unchecked", cause)
 		}
 		page := tools.ReadFile(t, reports, "audit.html")
-		assert.Check(t, strings.Contains(page, html.EscapeString(markup)) && !strings.Contains(page, "<script"))
+		assert.Check(t, strings.Contains(page, html.EscapeString(markup)) && strings.Count(page, "<script") == 1)
 		assert.Check(t, !strings.Contains(run.Output+page+tools.ReadFile(t, reports, "audit.json"), secret))
 
 		audit(ansible.Check(), ansible.Flags("--limit=listed,unready"), ansible.Vars(ansible.Args{"zarf_audit_require_health": false})).Unchanged(t)
-		assert.Check(t, cmp.Len(auditIn(t, reports), 2))
+		limited := auditIn(t, reports)
+		assert.Check(t, len(limited) == len(hosts) && limited["unready"].Get("passed") == true)
+		assert.DeepEqual(t, limited["edited"].Result, hosts["edited"].Result)
 		audit(ansible.Flags("--limit=bystander")).Task(t, "Check that there is a cluster to audit").Is(t, ansible.Failed, "nothing was audited")
 		assert.Check(t, cmp.Len(user.Writes(t), 0))
 	})

@@ -35,6 +35,8 @@
         dest: "{{ zarf_report_dir | default('zarf-audit', true) }}"
         hosts: "{{ ansible_play_hosts_all }}"
         results: "{{ ansible_play_hosts_all | map('extract', hostvars) | map(attribute='_zarf_audited', default={}) | list }}"
+        fleet: "{{ query('ansible.builtin.inventory_hostnames', zarf_audit_hosts | default('clusters')) }}"  # Beyond --limit.
+        find: "{{ zarf_audit_find | default([], true) }}"
         require_health: "{{ zarf_audit_require_health | default(true) }}"
       vars:
         # The controller also gets what the inventory says for all hosts.

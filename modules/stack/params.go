@@ -55,6 +55,8 @@ type parameters struct {
 
 	ResultDir    string `param:"result_dir,path" doc:"A folder on the host for the result of each item that has no log_dest, as <position>-<file name>.json. Nothing is written in check mode."`
 	ResultPrefix string `param:"result_prefix" doc:"Text with which the names of those files start."`
+
+	Inspecting
 }
 
 // Validate implements params.Validator.

@@ -3,6 +3,7 @@ package stack
 import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/audit"
 	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/plan"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -17,6 +18,8 @@ type result struct {
 	Dropped    []droppedResult        `json:"dropped" doc:"The packages that the stack had deployed and no longer lists."`
 	Steps      []plan.Listed          `json:"steps" doc:"Every write that the stack planned, in order. Check mode lists the same."`
 	ownership.Leaving
+
+	Clusters []audit.Inspection `json:"clusters,omitempty" doc:"With check_cluster, each cluster that the items deploy to. Most stacks have one."`
 }
 
 type rollbackResult struct {

@@ -109,6 +109,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *result) 
 	if err := s.planPrune(); err != nil {
 		return err
 	}
+	defer s.inspect(ctx, result)()
 	s.previewAll(ctx)
 	s.refuseRivals()
 	if err := errors.Join(s.guardRemovals(), s.guardPrune()); err != nil {

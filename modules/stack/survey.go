@@ -130,16 +130,20 @@ func (it *item) prepare(decoded any) {
 	}
 }
 
-func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool) (surveyed, error) {
+func (p *surveyParams) open(ctx context.Context, task *module.Task, asInit bool) (*source.Package, error) {
 	open, command := source.Open, zarfcli.New("package", "deploy")
 	if asInit {
 		open = source.OpenInit
 		command = zarfcli.New("init")
 	}
 	if err := p.Resolve(task, command, p); err != nil {
-		return surveyed{}, err
+		return nil, err
 	}
-	pkg, err := open(ctx, task, p.Package, p.Options)
+	return open(ctx, task, p.Package, p.Options)
+}
+
+func (p *surveyParams) read(ctx context.Context, task *module.Task, asInit bool) (surveyed, error) {
+	pkg, err := p.open(ctx, task, asInit)
 	if err != nil {
 		return surveyed{}, err
 	}

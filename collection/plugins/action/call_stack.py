@@ -57,6 +57,7 @@ class ActionModule(zarf.ActionModule):
             "failed": False,  # Ansible does not count a failed task as changed.
             "plan_digest": stack.get("planDigest", "") if call["whole"] else "",
             "packages": items.results(call, stack.get("packages", []), answer.get("diff", [])),
+            **{key: stack[key] for key in ("clusters", "run") if key in stack},  # For the audit.
             "note": {
                 "last": call["last"],
                 "changed": changed or before["changed"],

@@ -77,6 +77,9 @@
       async: "{{ limit }}"
       poll: 1
 
+    - airgap.zarf.zarf_image_info:
+        sboms: [~/sboms]
+
     - airgap.zarf.zarf_audit_report:
         dest: ~/audit
         hosts: ["{{ inventory_hostname }}"]

@@ -4,6 +4,7 @@ package generate
 var guides = map[string]string{
 	"zarf_audit_report":             "docs/guides/audit.md",
 	"zarf_health_info":              "docs/guides/when-it-fails.md",
+	"zarf_image_info":               "docs/guides/find.md",
 	"zarf_init":                     "docs/guides/first-cluster.md",
 	"zarf_package_deploy":           "docs/guides/change.md",
 	"zarf_package_info":             "docs/guides/upgrade.md",

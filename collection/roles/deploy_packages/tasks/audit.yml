@@ -5,12 +5,19 @@
     source: "{{ _zarf_source }}"
     packages: "{{ _zarf_items }}"
     overrides: "{{ _zarf_overrides }}"
-    # An audit is bound to no plan, and must not replace the file of one that is under review.
-    settings: "{{ _zarf_settings | combine({'check_health': true, 'plan_digest': none, 'plan_file': none}) }}"
+    settings: "{{ _zarf_settings | combine(_zarf_audit_settings) }}"
     wrappers: "{{ _zarf_wrappers }}"
     call: "{{ _zarf_call }}"
     before: "{{ _zarf_audited.note | default({}) }}"
   vars:
+    _zarf_audit_settings:
+      check_health: true
+      check_cluster: true
+      find: "{{ zarf_audit_find | default([], true) }}"
+      sboms: "{{ zarf_audit_sboms | default([], true) }}"
+      # An audit is bound to no plan, and must not replace the file of one that is under review.
+      plan_digest: null
+      plan_file: null
     # hostvars lacks the role's default. As in converge_fleet, a host is otherwise its own delegate.
     _zarf_auditor: "{{ hostvars[inventory_hostname].zarf_delegate_to | default(inventory_hostname) or 'localhost' }}"
   delegate_to: "{{ _zarf_call.host | default('localhost') }}"  # Or this would hide a fault in the loop.

@@ -3,14 +3,12 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/reportpage"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -21,9 +19,9 @@ func Module(version string) module.Module {
 		Version:  version,
 		ReadOnly: true,
 		Short:    "Write a fleet's audit as JSON and as one web page",
-		Description: `Takes what each host registered from zarf_stack in check mode, with diff and check_health, and
-leaves audit.json and audit.html in a folder. It reaches no cluster. The playbook airgap.zarf.audit does all of this
-for an inventory.
+		Description: `Takes what each host registered from zarf_stack in check mode, with diff, check_health and
+check_cluster, and leaves audit.json and audit.html in a folder. It reaches no cluster. The playbook airgap.zarf.audit
+does all of this for an inventory.
 
 The task succeeds whatever the clusters' state, and passed says whether all is well. A cluster that could not be
 checked never passes. In check mode it writes nothing, so give the task check_mode: false to get a report from a run
@@ -47,7 +45,10 @@ type parameters struct {
 	Dest          string   `param:"dest,required,path" doc:"The folder for audit.json and audit.html, which only their owner can read. It is made if it is missing."`
 	Hosts         []string `param:"hosts,required" doc:"The clusters' names."`
 	Results       []any    `param:"results,required" doc:"For each of hosts, in the same order, the registered result of its zarf_stack task."`
-	RequireHealth bool     `param:"require_health" default:"true" doc:"Whether a cluster that matches its stack but has an unhealthy package fails the audit."`
+	RequireHealth bool     `param:"require_health" default:"true" doc:"Whether a cluster that matches its stack but has an unhealthy package, or a critical finding, fails the audit."`
+
+	Fleet []string            `param:"fleet" doc:"The names of all the clusters, where hosts are only some of them. The others keep their entries in the report that is in dest."`
+	Find  inventory.Questions `param:"find" doc:"What the tasks were given as find. A cluster that was asked anything else is unknown."`
 }
 
 // Validate implements params.Validator.
@@ -65,59 +66,57 @@ func (p *parameters) Validate() []error {
 }
 
 type result struct {
-	Passed   bool              `json:"passed" doc:"Whether every cluster was checked, and matches its stack."`
-	Summary  map[status]int    `json:"summary" doc:"How many clusters are ok, unhealthy, differs, failed and unchecked."`
-	Findings map[string]string `json:"findings" doc:"For each host that did not pass, one line that says why."`
+	Passed   bool              `json:"passed" doc:"Whether every one of hosts was checked, and matches its stack."`
+	Summary  map[status]int    `json:"summary" doc:"How many of them are ok, unhealthy, differs, failed and unchecked."`
+	Findings map[string]string `json:"findings" doc:"For each that did not pass, one line that says why."`
+	Find     *search           `json:"find" doc:"The whole fleet's answer to find. Null if nothing was asked."`
 	JSON     string            `json:"json_file" doc:"The path of audit.json."`
 	HTML     string            `json:"html_file" doc:"The path of audit.html."`
 }
 
 func run(ctx context.Context, task *module.Task, p *parameters, out *result) error {
-	clusters := make([]cluster, len(p.Hosts))
+	now, clusters := time.Now(), make([]cluster, len(p.Hosts))
 	for i, host := range p.Hosts {
 		clusters[i] = judge(host, p.Results[i])
 	}
-	r := newReport(time.Now(), clusters, p.RequireHealth)
-	out.Summary, out.Findings = r.Summary, map[string]string{}
-	for _, c := range r.Clusters {
+	own := newReport(now, clusters, p.RequireHealth)
+	out.Summary, out.Findings = own.Summary, map[string]string{}
+	for _, c := range own.Clusters {
 		if !c.Passed {
 			out.Findings[c.Host] = c.finding()
 		}
 	}
-	out.JSON = filepath.Join(p.Dest, "audit.json")
-	out.HTML = filepath.Join(p.Dest, "audit.html")
-	if !task.CheckMode {
-		if err := save(ctx, r, out.JSON, out.HTML); err != nil {
-			return fmt.Errorf("cannot write the report: %w; "+
-				"choose a folder that this user can write, as dest or zarf_report_dir", err)
-		}
-	}
-	out.Passed = r.Passed
-	task.Changed = true
-	task.Msg = r.Tally()
-	return nil
-}
+	files := reportpage.In(p.Dest, "audit")
+	out.JSON, out.HTML = files.JSON, files.HTML
 
-// save replaces neither file until both are on disk, and holds both locks, so that two audits
-// cannot leave one file each.
-func save(ctx context.Context, r report, jsonPath, htmlPath string) error {
-	data, dataErr := json.MarshalIndent(r, "", "  ")
-	page, pageErr := render(r)
-	if err := errors.Join(dataErr, pageErr, os.MkdirAll(filepath.Dir(jsonPath), 0o700)); err != nil {
-		return err
+	var whole report
+	var earlierErr error
+	build := func() (any, reportpage.Page, error) {
+		whole, earlierErr = own.within(p.Fleet, files.JSON)
+		whole.answer(p.Find.Texts())
+		return whole, pageOf(whole), earlierErr
 	}
-	dataDraft, err := atomicfile.Stage(ctx, jsonPath, append(data, '\n'))
+	var err error
+	if task.CheckMode {
+		_, _, err = build()
+	} else {
+		err = files.Update(ctx, build)
+	}
+	if earlierErr != nil {
+		return earlierErr
+	}
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write the report: %w; "+
+			"choose a folder that this user can write, as dest or zarf_report_dir", err)
 	}
-	defer dataDraft.Close()
-	pageDraft, err := atomicfile.Stage(ctx, htmlPath, page)
-	if err != nil {
-		return err
+	out.Passed, out.Find = own.Passed, whole.Find
+	task.Changed = true
+	task.Msg = own.Tally()
+	if kept := len(whole.Clusters) - len(own.Clusters); kept > 0 {
+		task.Msg += fmt.Sprintf(". The report keeps %d more from earlier audits", kept)
 	}
-	defer pageDraft.Close()
-	if err := pageDraft.Commit(); err != nil {
-		return err
+	if whole.Find != nil {
+		task.Msg += ". Search: " + whole.Find.Tally()
 	}
-	return dataDraft.Commit()
+	return nil
 }

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,6 +14,8 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
 	"github.com/zarf-ansible/zarf-ansible/shared/module/moduletest"
 )
 
@@ -51,6 +51,8 @@ func TestJudge(t *testing.T) {
 		{"{failed: true, msg: cannot finish, " + stack(ok) + "}", statusFailed, "failed: cannot finish"},
 		{"{failed: true, " + stack("{position: 1, "+down+", {position: 2, "+down) + "}", statusUnchecked, "unchecked: no answer"},
 		{`{unreachable: true, msg: "ssh:\r\n\e[2J refused"}`, statusUnchecked, "unchecked: ssh: [2J refused"},
+		{"{clusters: [{findings: [{severity: critical, problem: It has expired.}]}], packages: [" + ok + "]}", statusUnhealthy, "check-up: It has expired."},
+		{"{clusters: [{findings: [{severity: warning}, {severity: unknown}], unlisted: [{name: x}]}], packages: [" + ok + "]}", statusOK, ""},
 		{"{failed: true}", statusUnchecked, "unchecked: The task failed"},
 		{"{" + stack("{name: db, status: skipped}") + "}", statusUnchecked, nothing},
 		{"{skipped: true}", statusUnchecked, nothing},
@@ -104,8 +106,11 @@ func TestTheReportIsWrittenInFormat1(t *testing.T) {
 	assert.NilError(t, json.Unmarshal([]byte(read(t, dest, "audit.json")), &written))
 	want := sample(t)
 	want.Time = written.Time
-	// The sample is from before this key was added.
-	for _, c := range want.Clusters {
+	// The sample is from before these keys were added.
+	want.NotAudited = []string{}
+	want.sumUp()
+	for at, c := range want.Clusters {
+		want.Clusters[at].Time, want.Clusters[at].ImagesUnknown = written.Time, written.Clusters[at].ImagesUnknown
 		for i := range c.Packages {
 			c.Packages[i].Unrepaired = []string{}
 		}
@@ -140,37 +145,44 @@ func TestThePageKeepsTextAsText(t *testing.T) {
 	r := sample(t)
 	p := &r.Clusters[1].Packages[0]
 	p.Unrepaired = []string{""}
+	c := &r.Clusters[1]
+	c.Findings, c.Unlisted, c.asked = checkup.Findings{{}}, []inventory.Package{{}}, []string{""}
+	c.Images = []inventory.Image{
+		{Status: inventory.Found, Packages: []string{""}, Workloads: []inventory.Workload{{}}, Matches: []inventory.Match{{}}}, {Status: inventory.Unknown},
+	}
 	places := []*string{
-		&p.Unrepaired[0],
+		&p.Unrepaired[0], &c.Label, &c.Findings[0].Problem, &c.Findings[0].Cure, &c.Unlisted[0].Name, &c.Unlisted[0].Version, &c.asked[0],
+		&c.Images[0].Reference, &c.Images[0].Digest, &c.Images[0].Packages[0], &c.Images[0].Workloads[0].Name,
+		&c.Images[0].Matches[0].Name, &c.Images[0].Matches[0].Version, &c.Images[1].Reason,
 		&r.Clusters[1].Host, &r.Clusters[2].Msg, &p.Name, &p.Namespace, &p.Version, &p.DeployedVersion, &p.Health, &p.Reasons[0].Component,
 		&p.Reasons[0].Detail, &p.Unhealthy[0], &p.Warnings[0], &p.Diffs[0].Object, &p.Diffs[0].Text, &r.Clusters[1].Warnings[0],
 	}
 	for i, place := range places {
 		*place = fmt.Sprint(text, i, ".")
 	}
-	page, err := render(r)
+	r.answer(nil)
+	page, err := pageOf(r).Render()
 	assert.NilError(t, err)
 	document, err := html.Parse(strings.NewReader(string(page)))
 	assert.NilError(t, err)
 
-	var visible, policy, style string
+	var visible string
+	var scripts int
 	var ids, links []string
 	for node := range document.Descendants() {
-		assert.Check(t, node.Type != html.ElementNode || !slices.Contains([]string{"script", "img", "link"}, node.Data), node.Data)
+		assert.Check(t, node.Type != html.ElementNode || !slices.Contains([]string{"img", "link"}, node.Data), node.Data)
+		if node.Type == html.ElementNode && node.Data == "script" {
+			scripts++
+		}
 		if node.Type == html.TextNode {
 			visible += node.Data
-			if node.Parent.Data == "style" {
-				style = node.Data
-			}
 		}
 		for _, attribute := range node.Attr {
-			switch {
-			case attribute.Key == "id":
+			switch attribute.Key {
+			case "id":
 				ids = append(ids, "#"+attribute.Val)
-			case attribute.Key == "href":
+			case "href":
 				links = append(links, attribute.Val)
-			case strings.HasPrefix(attribute.Val, "default-src 'none'"):
-				policy = attribute.Val
 			}
 		}
 	}
@@ -180,8 +192,7 @@ func TestThePageKeepsTextAsText(t *testing.T) {
 	for _, link := range links {
 		assert.Check(t, cmp.Contains(ids, link))
 	}
-	hash := sha256.Sum256([]byte(style))
-	assert.Check(t, cmp.Contains(policy, "'sha256-"+base64.StdEncoding.EncodeToString(hash[:])+"'"))
+	assert.Equal(t, scripts, 1, "the filter")
 }
 
 func TestColumnsJoinDifferentStacks(t *testing.T) {

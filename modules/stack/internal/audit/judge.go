@@ -7,11 +7,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
 )
 
 // judge turns one host's result into its entry in the report. Whatever it cannot understand is no pass.
 func judge(host string, result any) cluster {
-	c := cluster{Host: host, Status: statusUnchecked, Warnings: []string{}, Packages: []checkedPackage{}}
+	c := cluster{Host: host, Status: statusUnchecked}
 	var task registered
 	text, err := json.Marshal(result)
 	if err == nil {
@@ -23,6 +25,7 @@ func judge(host string, result any) cluster {
 		return c
 	}
 	c.gather(task.calls())
+	c.addInspections(task.calls())
 	c.conclude()
 	return c
 }
@@ -62,7 +65,7 @@ func (c *cluster) conclude() {
 		c.Status = statusFailed
 	case some(has(statusDiffers)):
 		c.Status = statusDiffers
-	case some(checkedPackage.IsUnhealthy):
+	case some(checkedPackage.IsUnhealthy) || c.Findings.Worst() == checkup.Critical:
 		c.Status = statusUnhealthy
 	default:
 		c.Status = statusOK

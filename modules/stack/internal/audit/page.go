@@ -1,14 +1,15 @@
 package audit
 
 import (
-	"bytes"
-	"crypto/sha256"
+	"cmp"
 	_ "embed" // For the page.
-	"encoding/base64"
 	"fmt"
-	"html/template"
 	"slices"
 	"strings"
+	"text/tabwriter"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
+	"github.com/zarf-ansible/zarf-ansible/modules/stack/internal/reportpage"
 )
 
 var (
@@ -22,19 +23,12 @@ var (
 // A fleet that lacks a package of CRDs would otherwise take gigabytes.
 const linesShown = 300
 
-// marks tell the statuses apart without colour.
-var marks = map[status]string{
-	statusOK: "✓", statusDiffers: "≠", statusFailed: "✕",
-	statusUnhealthy: "▲", statusUnchecked: "?", statusSkipped: "–",
-}
-
 // page is a report laid out as clusters by packages.
 type page struct {
 	report
-	Style     template.CSS
-	StyleHash string
-	Columns   []column
-	Rows      []row
+	Columns []column
+	Rows    []row
+	Search  searchView
 }
 
 // column is a package of any cluster's stack. Phase counts the times that a stack lists it, as it may an init package.
@@ -46,6 +40,8 @@ type column struct {
 type row struct {
 	cluster
 	ID string
+	// IsEarlier says that it is kept from an earlier audit.
+	IsEarlier bool
 	// Cells has an entry for each column, which is nil where the cluster's stack lacks the package.
 	Cells []*cell
 	// Detailed are the cells that have more to say, in the stack's order.
@@ -67,20 +63,12 @@ type shownDiff struct {
 
 type diffLine struct{ Class, Text string }
 
-func render(r report) ([]byte, error) {
-	parsed, err := template.New("page").Funcs(template.FuncMap{"mark": func(s status) string { return marks[s] }}).
-		Parse(pageTemplate)
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	err = parsed.Execute(&text, layOut(r))
-	return text.Bytes(), err
+func pageOf(r report) reportpage.Page {
+	return reportpage.Page{Title: "Zarf audit: " + r.Tally(), Body: pageTemplate, Style: pageStyle, Data: layOut(r)}
 }
 
 func layOut(r report) page {
-	hash := sha256.Sum256([]byte(pageStyle))
-	p := page{report: r, Style: template.CSS(pageStyle), StyleHash: base64.StdEncoding.EncodeToString(hash[:])}
+	p := page{report: r}
 	// Stacks that were read in full come first, so that they decide the columns' order.
 	for _, readInFull := range []bool{true, false} {
 		for _, c := range r.Clusters {
@@ -95,6 +83,7 @@ func layOut(r report) page {
 	slices.SortStableFunc(p.Rows, func(a, b row) int {
 		return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
 	})
+	p.Search = viewSearch(p.Rows)
 	return p
 }
 
@@ -117,7 +106,7 @@ func (p *page) addColumns(c cluster) {
 }
 
 func (p *page) rowOf(c cluster, id string) row {
-	r := row{cluster: c, ID: id, Cells: make([]*cell, len(p.Columns))}
+	r := row{cluster: c, ID: id, IsEarlier: !c.Time.Equal(p.Time), Cells: make([]*cell, len(p.Columns))}
 	for i, col := range columnsOf(c) {
 		one := &cell{checkedPackage: c.Packages[i]}
 		if at := slices.Index(p.Columns, col); at >= 0 {
@@ -137,8 +126,47 @@ func (p *page) rowOf(c cluster, id string) row {
 	return r
 }
 
-// HasDetails says that the cluster has a section below the table.
-func (r row) HasDetails() bool { return r.Msg != "" || len(r.Warnings)+len(r.Detailed) > 0 }
+// Tags are the choices of the filter's menu under which the cluster is shown.
+func (r row) Tags() string {
+	tags := []string{string(r.Status)}
+	if r.Find != nil {
+		tags = append(tags, "search: "+string(r.Find.Status))
+	}
+	if len(r.Findings) > 0 {
+		tags = append(tags, "check-up has findings")
+	}
+	if len(r.Unlisted) > 0 {
+		tags = append(tags, "has unlisted packages")
+	}
+	if r.IsEarlier {
+		tags = append(tags, "from an earlier audit")
+	}
+	return strings.Join(tags, ",")
+}
+
+// ImageTable is plain text, since a browser takes seconds to load a cell for each image of 500 clusters.
+func (r row) ImageTable() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	for _, image := range r.Images {
+		fmt.Fprintf(table, "%s\v%s\v%s\v%s\v%s\n", image.Status, image.Reference,
+			cmp.Or(strings.Join(image.Packages, ", "), "no package"), cmp.Or(image.Digest, "digest not known"),
+			usedBy(image))
+	}
+	_ = table.Flush() // A Builder takes every write.
+	return text.String()
+}
+
+func usedBy(image inventory.Image) string {
+	names := make([]string, len(image.Workloads))
+	for i, workload := range image.Workloads {
+		names[i] = workload.String()
+		if workload.Pods == 0 {
+			names[i] += " (no pod)"
+		}
+	}
+	return strings.Join(names, ", ")
+}
 
 func (c *cell) showDiffs() {
 	room := linesShown

@@ -25,12 +25,21 @@ type registered struct {
 	} `json:"diff"`
 	Zarf struct {
 		Packages []stackItem `json:"packages"`
+		stackKeys
 	} `json:"zarf"`
-	// The role's call of the module returns its packages and its failure here.
+	// The role's call of the module returns those keys and its failure here.
 	Packages []stackItem `json:"packages"`
-	Failure  string      `json:"failure"`
+	stackKeys
+	Failure string `json:"failure"`
 	// Results are those of a loop, in which each call judges some of the packages.
 	Results []registered `json:"results"`
+}
+
+type stackKeys struct {
+	Clusters []Inspection `json:"clusters"`
+	Run      struct {
+		Label string `json:"label"`
+	} `json:"run"`
 }
 
 type stackItem struct {

@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -30,11 +32,15 @@ var worstFirst = []status{statusUnchecked, statusFailed, statusDiffers, statusUn
 
 // report is audit.json. It holds no outputs, which a task may have asked for unmasked.
 type report struct {
-	Format   int            `json:"format"`
-	Time     time.Time      `json:"time"`
-	Passed   bool           `json:"passed"`
-	Summary  map[status]int `json:"summary"`
-	Clusters []cluster      `json:"clusters"`
+	Format  int            `json:"format"`
+	Time    time.Time      `json:"time"`
+	Passed  bool           `json:"passed"`
+	Summary map[status]int `json:"summary"`
+	// Find is nil if nothing was asked.
+	Find *search `json:"find"`
+	// NotAudited are the fleet's hosts that this audit left out, and that no earlier one had.
+	NotAudited []string  `json:"notAudited"`
+	Clusters   []cluster `json:"clusters"`
 }
 
 type cluster struct {
@@ -44,6 +50,18 @@ type cluster struct {
 	Msg      string           `json:"msg"`
 	Warnings []string         `json:"warnings"`
 	Packages []checkedPackage `json:"packages"`
+
+	// Time is that of the audit which checked it.
+	Time     time.Time           `json:"time"`
+	Label    string              `json:"label"`
+	Findings checkup.Findings    `json:"findings"`
+	Unlisted []inventory.Package `json:"unlisted"`
+	Images   []inventory.Image   `json:"images"`
+	// ImagesUnknown says why Images and Unlisted may lack something.
+	ImagesUnknown string  `json:"imagesUnknown"`
+	Find          *answer `json:"find"`
+	// asked is the find that the statuses of its images answer.
+	asked []string
 }
 
 // packageFacts are the keys that the report takes from zarf_stack as they are.
@@ -90,20 +108,28 @@ func (p checkedPackage) Label() string {
 func (p checkedPackage) IsUnhealthy() bool { return p.Health == string(statusUnhealthy) }
 
 func newReport(now time.Time, clusters []cluster, requireHealth bool) report {
-	r := report{
-		Format: format, Time: now.UTC().Truncate(time.Second),
-		Passed: true, Summary: map[status]int{}, Clusters: clusters,
+	r := report{Format: format, Time: now.UTC().Truncate(time.Second), NotAudited: []string{}, Clusters: clusters}
+	for i := range clusters {
+		c := &clusters[i]
+		c.Time = r.Time
+		c.Passed = c.Status == statusOK || (c.Status == statusUnhealthy && !requireHealth)
 	}
+	r.sumUp()
+	return r
+}
+
+func (r *report) sumUp() {
+	r.Passed, r.Summary = true, map[status]int{}
 	for _, s := range worstFirst {
 		r.Summary[s] = 0
 	}
-	for i := range clusters {
-		c := &clusters[i]
-		c.Passed = c.Status == statusOK || (c.Status == statusUnhealthy && !requireHealth)
+	for i := range r.Clusters {
+		c := &r.Clusters[i]
+		c.Warnings, c.Packages, c.Findings = orEmpty(c.Warnings), orEmpty(c.Packages), orEmpty(c.Findings)
+		c.Unlisted, c.Images = orEmpty(c.Unlisted), orEmpty(c.Images)
 		r.Passed = r.Passed && c.Passed
 		r.Summary[c.Status]++
 	}
-	return r
 }
 
 // Tally reads as "3 clusters: 1 differs, 2 ok".
@@ -142,6 +168,9 @@ func (c cluster) finding() string {
 	list(string(statusUnhealthy), checkedPackage.IsUnhealthy)
 	if c.Status == statusUnchecked {
 		parts = nil
+	}
+	for _, critical := range c.Findings.Of(checkup.Critical) {
+		parts = append(parts, "check-up: "+critical.Problem)
 	}
 	if c.Msg != "" {
 		parts = append(parts, fmt.Sprintf("%s: %s", c.Status, c.Msg))

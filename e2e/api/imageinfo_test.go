@@ -1,0 +1,109 @@
+package api
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/guide"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
+)
+
+const oldLog4j = "pkg:maven/org.apache.logging.log4j/log4j-core < 2.17"
+
+func oldJavaShop(t *testing.T) string {
+	t.Helper()
+	return fixture.JavaApp(t, "shop", []string{"orders:2.14.1", "search:2.17.1"})
+}
+
+// statuses reads as "orders:2.14.1 found, search:2.17.1 clean".
+func statuses(t *testing.T, task ansible.Task, path string) string {
+	t.Helper()
+	var images []struct{ Reference, Status string }
+	task.Decode(t, path, &images)
+	var each []string
+	for _, image := range images {
+		each = append(each, filepath.Base(image.Reference)+" "+image.Status)
+	}
+	return strings.Join(each, ", ")
+}
+
+func TestALibraryIsFoundThroughEverySourceOfSBOMs(t *testing.T) {
+	t.Parallel()
+	s, base, folder := newSite(t), oldJavaShop(t), t.TempDir()
+	differential := fixture.JavaApp(t, "shop", []string{"billing:2.20.0", "orders:2.14.1", "search:2.17.1"},
+		fixture.Version("2.0.0"), fixture.Flags("--differential="+base))
+	ansible.Direct(t, "zarf_stack", ansible.Args{"packages": []string{base, differential}, "plain_http": true}, ansible.On(s)).Is(t, ansible.Changed)
+	bundle := fixture.NewBundle(t, "{metadata: {name: shop, version: 1.0.0}, packages: [{name: shop, path: "+base+"}]}").Tarball(t)
+	store, loose := filepath.Join(folder, "store"), filepath.Join(folder, "loose")
+	ansible.Direct(t, "zarf_store", ansible.Args{"path": store, "add": []string{base, differential}}).Is(t, ansible.Changed)
+	writeSBOMs(t, filepath.Join(loose, "bundle"), ansible.Args{"package": bundle}).Is(t, ansible.Changed)
+	user := s.NewUser(t)
+	search := func(sboms ...string) ansible.Task {
+		return ansible.Direct(t, "zarf_image_info", ansible.Args{"sboms": sboms, "find": oldLog4j, "plain_http": true}, ansible.On(user))
+	}
+
+	const ofTheBase = "billing:2.20.0 unknown, orders:2.14.1 found, search:2.17.1 clean, pause:1 unknown"
+	for _, source := range []string{base, filepath.Dir(base), bundle, loose} {
+		assert.Check(t, cmp.Equal(statuses(t, search(source).Is(t, ansible.OK), "images"), ofTheBase), source)
+	}
+	whole := search(store).Is(t, ansible.OK, "4 images: 1 found")
+	assert.Equal(t, statuses(t, whole, "images"), strings.Replace(ofTheBase, "unknown", "clean", 1))
+	assert.Equal(t, whole.Text("images.1.matches.0.paths.0"), "/app/log4j-core.jar")
+	assert.DeepEqual(t, whole.Strings("images.1.packages"), []string{"shop"})
+	assert.Equal(t, whole.Text("images.1.digest"), tags(t, s.registry)["mirror/java/orders:2.14.1"])
+	assert.Check(t, cmp.Len(whole.Strings("images.3.packages"), 0))
+
+	alone := search(differential).Is(t, ansible.OK)
+	assert.Equal(t, statuses(t, alone, "images"), "billing:2.20.0 clean, orders:2.14.1 unknown, search:2.17.1 unknown, pause:1 unknown")
+	assert.Check(t, alone.Text("status") == "unknown" && strings.Contains(alone.Text("images.1.reason"), "its base"))
+	assert.Equal(t, search(base, filepath.Join(folder, "absent")).Is(t, ansible.Failed, "absent").Text("status"), "unknown")
+
+	t.Log("A stack reads its own packages, and the base that it has left behind.")
+	for _, source := range []ansible.Args{{"bundle": bundle}, {"folder": store}, {"packages": []string{base, differential}}} {
+		stack := ansible.Direct(t, "zarf_stack", plus(source, ansible.Args{"check_cluster": true, "find": oldLog4j, "plain_http": true}), ansible.On(user), ansible.Check())
+		assert.Check(t, cmp.Contains(statuses(t, stack, "zarf.clusters.0.images"), "orders:2.14.1 found, search:2.17.1 clean"), stack.Output)
+	}
+	assert.Check(t, cmp.Len(user.Writes(t), 0))
+
+	t.Log("An empty registry leaves the digests that were pushed.")
+	s.reset(t, nil)
+	assert.Equal(t, statuses(t, search(base), "images"), ofTheBase)
+}
+
+func TestGuideFind(t *testing.T) {
+	t.Parallel()
+	north, south := newSite(t), newSite(t)
+	page := guide.Open(t, "docs/guides/find.md", ansible.On(south))
+	page.Show(fixture.ImageHost, "registry.example.com")
+	for name, deployment := range map[string]struct {
+		*site
+		pkg string
+	}{
+		"north": {north, page.Place("shop-1.1.0.tar.zst", fixture.JavaApp(t, "shop", []string{"orders:2.17.1"}, fixture.Version("1.1.0")))},
+		"south": {south, page.Place(firstShop, oldJavaShop(t))},
+	} {
+		page.Place(name+".kubeconfig", deployment.Kubeconfig())
+		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "label": "release-" + name, "packages": []string{deployment.pkg, fixture.Settings(t, "wiki")}},
+			ansible.On(deployment)).Is(t, ansible.Changed)
+	}
+	north.Kubectl(t, "delete", "pod/resident", "--namespace=kube-system").OK(t)
+	page.Next().Unchanged(t)
+
+	// No Deployment becomes ready here. One at a time, the hosts answer in order.
+	vars := ansible.Vars(ansible.Args{"zarf_audit_require_health": false, "zarf_stack_name": "shop"})
+	page.Next(ansible.Flags("--forks=1"), vars).OK(t)
+	page.Again(ansible.Flags("--limit=north"), vars).OK(t)
+	var report ansible.Task
+	assert.NilError(t, json.Unmarshal([]byte(tools.ReadFile(t, page.Folder, "audit/audit.json")), &report.Result))
+	assert.Equal(t, report.Text("find.found")+report.Text("find.clean"), `["south"]["north"]`)
+	assert.Equal(t, statuses(t, report, "clusters.1.images"), "orders:2.14.1 found, search:2.17.1 clean, pause:1 unknown")
+	assert.Equal(t, report.Text("clusters.1.label")+" "+report.Text("clusters.1.unlisted.0.name"), "release-south wiki")
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, page.Folder, "audit/audit.html"), "log4j-core 2.14.1"))
+}
