@@ -36,7 +36,8 @@ func TestAuditOfAFleet(t *testing.T) {
 	t.Parallel()
 	stackOnEachCore(t, func(t *testing.T, core ansible.Option, suffix string) {
 		const secret, markup = "audit-canary", "<script>{{ 6 * 7 }}</script>"
-		c, name, reports := cluster.SharedBare(t), "audit-"+suffix, filepath.Join(t.TempDir(), "reports")
+		c, name, reports := cluster.FreshBare(t), "audit-"+suffix, filepath.Join(t.TempDir(), "reports")
+		c.AddState(t)
 		pkg, edited := stackPackage(t, name, "requires: {}", ""), fixture.Settings(t, name+"-edited")
 		unready := fixture.FromFiles(t, fixture.Files{
 			"zarf.yaml": "kind: ZarfPackageConfig\nmetadata: {name: PKG}\n" +

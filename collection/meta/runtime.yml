@@ -6,6 +6,7 @@ action_groups:
     - zarf_audit_report
     - zarf_cluster_info
     - zarf_health_info
+    - zarf_image_info
     - zarf_init
     - zarf_kubectl
     - zarf_package_deploy
@@ -35,6 +36,8 @@ plugin_routing:
     zarf_cluster_info:
       action_plugin: airgap.zarf.zarf
     zarf_health_info:
+      action_plugin: airgap.zarf.zarf
+    zarf_image_info:
       action_plugin: airgap.zarf.zarf
     zarf_init:
       action_plugin: airgap.zarf.zarf

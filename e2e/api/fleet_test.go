@@ -11,7 +11,6 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
-	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
@@ -21,7 +20,8 @@ func TestTheFleetConvergesOnWhatTheAuditCompares(t *testing.T) {
 	for _, core := range []ansible.Core{ansible.Default, ansible.Core214} {
 		t.Run(string(core), func(t *testing.T) {
 			t.Parallel()
-			c, prefix := cluster.SharedBare(t), "fleet-"+strings.ReplaceAll(string(core), ".", "")+"-"
+			// The check-up sees a whole server, and would find what other tests break on the shared one.
+			c, prefix := initialisedBare(t), "fleet-"+strings.ReplaceAll(string(core), ".", "")+"-"
 			pkg := func(host string) string { return fixture.Settings(t, prefix+host) }
 			bundle := fixture.NewBundle(t, fmt.Sprintf("metadata: {name: %s, version: 0.1.0}\npackages: [{name: %[1]s, path: %s}]", prefix+"bundle", pkg("bundle")))
 			folder := t.TempDir()

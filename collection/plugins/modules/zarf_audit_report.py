@@ -18,9 +18,9 @@ attributes:
 author:
 - The zarf-ansible authors (@zarf-ansible)
 description:
-- Takes what each host registered from zarf_stack in check mode, with diff and check_health,
-  and leaves audit.json and audit.html in a folder. It reaches no cluster. The playbook
-  airgap.zarf.audit does all of this for an inventory.
+- Takes what each host registered from zarf_stack in check mode, with diff, check_health
+  and check_cluster, and leaves audit.json and audit.html in a folder. It reaches
+  no cluster. The playbook airgap.zarf.audit does all of this for an inventory.
 - 'The task succeeds whatever the clusters'' state, and passed says whether all is
   well. A cluster that could not be checked never passes. In check mode it writes
   nothing, so give the task check_mode: false to get a report from a run with --check.'
@@ -48,6 +48,15 @@ options:
     description: 'The working directory: relative paths, package actions and relative
       file targets start here.'
     type: path
+  find:
+    description: What the tasks were given as find. A cluster that was asked anything
+      else is unknown.
+    type: raw
+  fleet:
+    description: The names of all the clusters, where hosts are only some of them.
+      The others keep their entries in the report that is in dest.
+    elements: str
+    type: list
   hosts:
     description: The clusters' names.
     elements: str
@@ -81,8 +90,8 @@ options:
     type: dict
   require_health:
     default: true
-    description: Whether a cluster that matches its stack but has an unhealthy package
-      fails the audit.
+    description: Whether a cluster that matches its stack but has an unhealthy package,
+      or a critical finding, fails the audit.
     type: bool
   results:
     description: For each of hosts, in the same order, the registered result of its
@@ -124,8 +133,34 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+find:
+  contains:
+    asked:
+      description: The items of find, each in one line.
+      elements: str
+      returned: always
+      type: list
+    clean:
+      description: The hosts where no image matches.
+      elements: str
+      returned: always
+      type: list
+    found:
+      description: The hosts where an image matches.
+      elements: str
+      returned: always
+      type: list
+    unknown:
+      description: The other hosts that could not be checked, or that have an image
+        which could not.
+      elements: str
+      returned: always
+      type: list
+  description: The whole fleet's answer to find. Null if nothing was asked.
+  returned: always
+  type: dict
 findings:
-  description: For each host that did not pass, one line that says why.
+  description: For each that did not pass, one line that says why.
   returned: always
   type: dict
 html_file:
@@ -137,11 +172,11 @@ json_file:
   returned: always
   type: str
 passed:
-  description: Whether every cluster was checked, and matches its stack.
+  description: Whether every one of hosts was checked, and matches its stack.
   returned: always
   type: bool
 summary:
-  description: How many clusters are ok, unhealthy, differs, failed and unchecked.
+  description: How many of them are ok, unhealthy, differs, failed and unchecked.
   returned: always
   type: dict
 """

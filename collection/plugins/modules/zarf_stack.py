@@ -105,6 +105,11 @@ options:
       and then by chart name, which win over all that the package gives the chart.
       A null removes a key. zarf's command line has no such option.
     type: dict
+  check_cluster:
+    default: false
+    description: Also report the cluster's images, the packages that the stack does
+      not list, and the findings of a check-up. None of that is a change or a failure.
+    type: bool
   check_health:
     default: false
     description: Also report which objects of each package are not ready. That alone
@@ -151,6 +156,10 @@ options:
         description: Flux's namespace. Unset, flux-system.
         type: str
     type: dict
+  find:
+    description: With check_cluster, what to look for in the images, as zarf_image_info
+      takes it. The SBOMs are those of the stack's own packages, and of sboms.
+    type: raw
   folder:
     description: A folder of packages, or the path of a zarf_store. They are ordered
       by their prerequisites as zarf_stack_plan orders them.
@@ -434,6 +443,32 @@ options:
       did, and files on the host are not undone, nor is an item that sets this to
       false.'
     type: bool
+  sboms:
+    description: More packages, bundles, stores, files or folders with SBOMs for find,
+      as zarf_image_info takes them.
+    elements: raw
+    suboptions:
+      architecture:
+        description: Its architecture, in place of the task's.
+        type: str
+      path:
+        description: Its path on the host, or its address.
+        required: true
+        type: path
+      public_key:
+        description: The key that must have signed it, in place of the task's.
+        type: path
+      shasum:
+        description: Its SHA-256, which an https:// address needs.
+        type: str
+      verify:
+        choices:
+        - never
+        - if-possible
+        - always
+        description: When to verify its signature, in place of the task's verify.
+        type: str
+    type: list
   sensitive_values:
     description: A default for the items that take it. The values that are secret
       though their names do not say so, as dotted paths such as db.dsn. A path covers
@@ -615,6 +650,178 @@ zarf:
         cannot be observed.
       elements: str
       returned: always
+      type: list
+    clusters:
+      contains:
+        find:
+          description: The items of find, each in one line.
+          elements: str
+          returned: always
+          type: list
+        findings:
+          contains:
+            cure:
+              description: What to do about it.
+              returned: always
+              type: str
+            id:
+              description: The kind of finding, such as agent-down. It does not change
+                between releases.
+              returned: always
+              type: str
+            problem:
+              description: What is wrong.
+              returned: always
+              type: str
+            severity:
+              description: critical if pods cannot start or packages cannot deploy,
+                warning if it will come to that, and unknown for what could not be
+                checked.
+              returned: always
+              type: str
+          description: What zarf_health_info would find.
+          elements: dict
+          returned: always
+          type: list
+        images:
+          contains:
+            digest:
+              description: The digest that a node reports, or with no pod, the one
+                that a pod would get. Empty if that is not known.
+              returned: always
+              type: str
+            matches:
+              contains:
+                find:
+                  description: The item of find.
+                  returned: always
+                  type: str
+                name:
+                  description: The library's name. Empty for an image pattern, as
+                    are the next three.
+                  returned: always
+                  type: str
+                paths:
+                  description: Where it is in the image.
+                  elements: str
+                  returned: always
+                  type: list
+                purl:
+                  description: Its package URL.
+                  returned: always
+                  type: str
+                version:
+                  description: Its version.
+                  returned: always
+                  type: str
+              description: What was found.
+              elements: dict
+              returned: always
+              type: list
+            packages:
+              description: The names of the packages that brought it. Empty if none
+                did.
+              elements: str
+              returned: always
+              type: list
+            reason:
+              description: Why its status is unknown, and the cure.
+              returned: always
+              type: str
+            reference:
+              description: Its full name as its package or workload gives it, before
+                zarf's agent has rewritten it.
+              returned: always
+              type: str
+            running:
+              description: Whether a pod that uses it is running now.
+              returned: always
+              type: bool
+            sboms:
+              description: The packages and files whose SBOMs describe it.
+              elements: str
+              returned: always
+              type: list
+            status:
+              description: 'With find: found, clean or unknown. With sboms alone:
+                described or unknown. Otherwise empty.'
+              returned: always
+              type: str
+            workloads:
+              contains:
+                containers:
+                  description: The containers and volumes that use the image.
+                  elements: str
+                  returned: always
+                  type: list
+                kind:
+                  description: Its kind, such as Deployment, CronJob or Pod.
+                  returned: always
+                  type: str
+                name:
+                  description: Its name.
+                  returned: always
+                  type: str
+                namespace:
+                  description: Its namespace.
+                  returned: always
+                  type: str
+                pods:
+                  description: How many of its pods run with the image now.
+                  returned: always
+                  type: int
+              description: What uses it.
+              elements: dict
+              returned: always
+              type: list
+          description: Its images, as zarf_image_info returns them.
+          elements: dict
+          returned: always
+          type: list
+        imagesUnknown:
+          description: Why its images and packages could not be listed, or empty.
+          returned: always
+          type: str
+        listed:
+          contains:
+            name:
+              description: Its name.
+              returned: always
+              type: str
+            namespace:
+              description: The namespace that overrides its own, or empty.
+              returned: always
+              type: str
+            version:
+              description: Its version.
+              returned: always
+              type: str
+          description: With positions, the deployed packages that it does list.
+          elements: dict
+          returned: when it applies
+          type: list
+        unlisted:
+          contains:
+            name:
+              description: Its name.
+              returned: always
+              type: str
+            namespace:
+              description: The namespace that overrides its own, or empty.
+              returned: always
+              type: str
+            version:
+              description: Its version.
+              returned: always
+              type: str
+          description: The deployed packages that the stack does not list.
+          elements: dict
+          returned: always
+          type: list
+      description: With check_cluster, each cluster that the items deploy to. Most
+        stacks have one.
+      elements: dict
+      returned: when it applies
       type: list
     command:
       description: The command that an operator would type for the same effect, with
