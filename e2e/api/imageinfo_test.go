@@ -1,10 +1,15 @@
 package api
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
@@ -12,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/guide"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
@@ -90,7 +96,7 @@ func TestGuideFind(t *testing.T) {
 		"south": {south, page.Place(firstShop, oldJavaShop(t))},
 	} {
 		page.Place(name+".kubeconfig", deployment.Kubeconfig())
-		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "label": "release-" + name, "packages": []string{deployment.pkg, fixture.Settings(t, "wiki")}},
+		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "packages": []string{deployment.pkg, fixture.Settings(t, "wiki")}},
 			ansible.On(deployment)).Is(t, ansible.Changed)
 	}
 	north.Kubectl(t, "delete", "pod/resident", "--namespace=kube-system").OK(t)
@@ -104,6 +110,28 @@ func TestGuideFind(t *testing.T) {
 	assert.NilError(t, json.Unmarshal([]byte(tools.ReadFile(t, page.Folder, "audit/audit.json")), &report.Result))
 	assert.Equal(t, report.Text("find.found")+report.Text("find.clean"), `["south"]["north"]`)
 	assert.Equal(t, statuses(t, report, "clusters.1.images"), "orders:2.14.1 found, search:2.17.1 clean, pause:1 unknown")
-	assert.Equal(t, report.Text("clusters.1.label")+" "+report.Text("clusters.1.unlisted.0.name"), "release-south wiki")
+	assert.Equal(t, report.Text("clusters.1.unlisted.0.name"), "wiki")
 	assert.Check(t, cmp.Contains(tools.ReadFile(t, page.Folder, "audit/audit.html"), "log4j-core 2.14.1"))
+}
+
+func TestAnExpiredCertificateFailsTheAudit(t *testing.T) {
+	t.Parallel()
+	c, pkg := initialisedBare(t), fixture.Settings(t, "shop")
+	ansible.Direct(t, "zarf_init", ansible.Args{"init_package": fixture.BareInit(t), "components": "zarf-agent"}, ansible.On(c)).Is(t, ansible.Changed)
+	deployShop(t, c, ansible.Args{"package": pkg})
+	audit := func() ansible.Task {
+		checked := ansible.Direct(t, "zarf_stack", ansible.Args{"packages": []string{pkg}, "check_cluster": true}, ansible.On(c), ansible.Check()).Is(t, ansible.OK)
+		return ansible.Direct(t, "zarf_audit_report", ansible.Args{"dest": t.TempDir(), "hosts": []string{"site"}, "results": []any{checked.Result}})
+	}
+	assert.Equal(t, audit().Get("passed"), true)
+
+	public, private, err := ed25519.GenerateKey(nil)
+	assert.NilError(t, err)
+	expired := &x509.Certificate{NotBefore: time.Now().AddDate(-1, 0, 0), NotAfter: time.Now().AddDate(0, 0, -1)}
+	der, err := x509.CreateCertificate(rand.Reader, expired, expired, public, private)
+	assert.NilError(t, err)
+	patch := ansible.Args{"data": ansible.Args{"tls.crt": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})}}
+	c.Kubectl(t, "patch", "secret/agent-hook-tls", "--namespace=zarf", "--patch="+scenario.JSON(t, patch)).OK(t)
+	failed := audit()
+	assert.Check(t, failed.Get("passed") == false && strings.Contains(failed.Text("findings.site"), "expired"), failed.Output)
 }
