@@ -13,8 +13,11 @@ import (
 
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/ansible"
+	"github.com/zarf-ansible/zarf-ansible/e2e/internal/cluster"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/fixture"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/guide"
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/scenario"
@@ -83,6 +86,22 @@ func TestALibraryIsFoundThroughEverySourceOfSBOMs(t *testing.T) {
 	assert.Equal(t, statuses(t, search(base), "images"), ofTheBase)
 }
 
+// markReady plays the controller of a namespace's Deployments.
+func markReady(t *testing.T, c *cluster.Cluster, namespace string) {
+	t.Helper()
+	deployments := c.Client.AppsV1().Deployments(namespace)
+	all, err := deployments.List(t.Context(), metav1.ListOptions{})
+	assert.NilError(t, err)
+	for _, deployment := range all.Items {
+		deployment.Status = appsv1.DeploymentStatus{
+			ObservedGeneration: deployment.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
+			Conditions: []appsv1.DeploymentCondition{{Type: "Available", Status: "True"}, {Type: "Progressing", Status: "True", Reason: "NewReplicaSetAvailable"}},
+		}
+		_, err := deployments.UpdateStatus(t.Context(), &deployment, metav1.UpdateOptions{})
+		assert.NilError(t, err)
+	}
+}
+
 func TestGuideFind(t *testing.T) {
 	t.Parallel()
 	north, south := newSite(t), newSite(t)
@@ -96,15 +115,15 @@ func TestGuideFind(t *testing.T) {
 		"south": {south, page.Place(firstShop, oldJavaShop(t))},
 	} {
 		page.Place(name+".kubeconfig", deployment.Kubeconfig())
-		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "packages": []string{deployment.pkg, fixture.Settings(t, "wiki")}},
-			ansible.On(deployment)).Is(t, ansible.Changed)
+		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "packages": []string{deployment.pkg}}, ansible.On(deployment)).Is(t, ansible.Changed)
+		markReady(t, deployment.Cluster, "shop")
 	}
+	deployShop(t, south.Cluster, ansible.Args{"package": fixture.Settings(t, "wiki")})
 	north.Kubectl(t, "delete", "pod/resident", "--namespace=kube-system").OK(t)
 	page.Next().Unchanged(t)
 
-	// No Deployment becomes ready here. One at a time, the hosts answer in order.
-	vars := ansible.Vars(ansible.Args{"zarf_audit_require_health": false, "zarf_stack_name": "shop"})
-	page.Next(ansible.Flags("--forks=1"), vars).OK(t)
+	vars := ansible.Vars(ansible.Args{"zarf_stack_name": "shop"})
+	page.Next(ansible.Flags("--forks=1"), vars).OK(t) // One at a time, the hosts answer in order.
 	page.Again(ansible.Flags("--limit=north"), vars).OK(t)
 	var report ansible.Task
 	assert.NilError(t, json.Unmarshal([]byte(tools.ReadFile(t, page.Folder, "audit/audit.json")), &report.Result))

@@ -117,7 +117,9 @@ func (in *inspector) visit(ctx context.Context, task *module.Task, args map[stri
 	return found
 }
 
-func (in *inspector) look(ctx context.Context, task *module.Task, options source.Options, found *audit.Inspection) error {
+func (in *inspector) look(
+	ctx context.Context, task *module.Task, options source.Options, found *audit.Inspection,
+) error {
 	config, err := task.RESTConfig()
 	if err != nil {
 		return err

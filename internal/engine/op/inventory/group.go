@@ -83,7 +83,8 @@ func workloadsOf(uses []*use) []Workload {
 // packagesOf names an earlier version's package only if no deployed one has the image.
 func (f *facts) packagesOf(image *grouped, uses []*use) []string {
 	// A node may report another repository's digest for the same content, which then proves nothing.
-	isSure := image.Digest != "" && slices.ContainsFunc(uses, func(u *use) bool { return u.isExact || u.reported == "" })
+	isSure := image.Digest != "" &&
+		slices.ContainsFunc(uses, func(u *use) bool { return u.isExact || u.reported == "" })
 	isCurrent := map[string]bool{}
 	for _, known := range f.brought[uses[0].original.Path] {
 		isSame := slices.Contains(image.digests, known.Digest)

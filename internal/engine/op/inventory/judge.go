@@ -88,13 +88,16 @@ func (g *grouped) addMatch(hit sbom.Hit) {
 	g.Matches[at].Paths = addNew(g.Matches[at].Paths, hit.Paths...)
 }
 
-var tagOrDigest = regexp.MustCompile(`^sha256:.*|(:[^/@]*)?(@.*)?$`)
+var (
+	tagOrDigest    = regexp.MustCompile(`^sha256:.*|(:[^/@]*)?(@.*)?$`)
+	checksumSuffix = regexp.MustCompile(`-zarf-\d+$`)
+)
 
-// matchPattern returns a doubt if the pattern asks for a tag or a digest that the image does not tell.
+// matchPattern returns a doubt if the pattern asks for a host, a tag or a digest that the image does not tell.
 func (g *grouped) matchPattern(pattern, address string) (doubt string) {
 	parsed := parse(g.Reference)
 	image := imagelist.Image{Reference: g.Reference, Repository: cmp.Or(parsed.Path, g.Reference)}
-	image.Tags = addNew(nil, parsed.Tag)
+	image.Tags = addNew(nil, parsed.Tag, checksumSuffix.ReplaceAllString(parsed.Tag, ""))
 	for _, digest := range append([]string{""}, g.digests...) {
 		image.Digest = digest
 		if image.Fits(pattern, address) {
@@ -104,7 +107,10 @@ func (g *grouped) matchPattern(pattern, address string) (doubt string) {
 	}
 	name := tagOrDigest.ReplaceAllString(pattern, "")
 	asksDigest := strings.Contains(pattern, "sha256:")
+	_, belowHost, _ := strings.Cut(pattern, "/")
 	switch {
+	case address != "" && strings.HasPrefix(g.Reference, address+"/") && image.Fits(belowHost, address):
+		return "It is known only by its name in zarf's registry, which does not tell the host that it came from."
 	case name == pattern || !image.Fits(cmp.Or(name, "*"), address):
 		return ""
 	case asksDigest && g.Digest == "":

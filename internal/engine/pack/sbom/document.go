@@ -59,7 +59,8 @@ func readDocument(path string) (doc document, _ error) {
 		Source    model.Source
 		Schema    model.Schema
 	}
-	if err := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&parts); err != nil {
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	if err := json.NewDecoder(text).Decode(&parts); err != nil {
 		return doc, fmt.Errorf("its JSON is damaged, or is no SBOM: %w", err)
 	}
 	if parts.Artifacts == nil || !strings.Contains(parts.Schema.URL, "anchore/syft") {

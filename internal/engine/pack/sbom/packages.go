@@ -22,8 +22,15 @@ func (c *Catalog) AddPackage(ctx context.Context, task *module.Task, pkg *source
 	if c.opened[pkg.Identity] {
 		return nil
 	}
-	// A bundle may leave out some of a package's images, which another source then has.
-	c.opened[pkg.Ref], c.opened[pkg.Identity] = true, pkg.Alterations == nil
+	if err := c.readPackage(ctx, task, pkg); err != nil {
+		return err
+	}
+	// An address may have a package for each architecture, and a bundle may leave out some of a package's images.
+	c.opened[pkg.Ref], c.opened[pkg.Identity] = !source.IsRemote(pkg.Ref), pkg.Alterations == nil
+	return nil
+}
+
+func (c *Catalog) readPackage(ctx context.Context, task *module.Task, pkg *source.Package) error {
 	images, err := c.addManifests(ctx, pkg)
 	if err != nil || !c.wantsAny(images) {
 		return err

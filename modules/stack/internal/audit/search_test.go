@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -75,4 +76,14 @@ func TestAnAuditOfSomeHostsKeepsTheOthers(t *testing.T) {
 		assert.Check(t, cmp.Contains(answer["msg"], want))
 		assert.Check(t, answer["failed"] == true && answer["passed"] == false && read(t, path) == text)
 	}
+}
+
+func TestASearchedReportOpensWithEveryKey(t *testing.T) {
+	const path = "testdata/format-1-search.json"
+	r, err := load(path)
+	assert.NilError(t, err)
+	r.answer(nil)
+	text, err := json.MarshalIndent(r, "", "  ")
+	assert.NilError(t, err)
+	assert.Equal(t, strings.ReplaceAll(string(text), `\u003c`, "<")+"\n", read(t, path))
 }
