@@ -107,9 +107,10 @@ func (g *grouped) matchPattern(pattern, address string) (doubt string) {
 	}
 	name := tagOrDigest.ReplaceAllString(pattern, "")
 	asksDigest := strings.Contains(pattern, "sha256:")
-	_, belowHost, _ := strings.Cut(pattern, "/")
+	host, belowHost, hasPath := strings.Cut(pattern, "/")
+	asksHost := hasPath && strings.ContainsAny(host, ".:")
 	switch {
-	case address != "" && strings.HasPrefix(g.Reference, address+"/") && image.Fits(belowHost, address):
+	case asksHost && strings.HasPrefix(g.Reference, address+"/") && image.Fits(belowHost, address):
 		return "It is known only by its name in zarf's registry, which does not tell the host that it came from."
 	case name == pattern || !image.Fits(cmp.Or(name, "*"), address):
 		return ""
