@@ -115,7 +115,7 @@ func TestGuideFind(t *testing.T) {
 		"south": {south, page.Place(firstShop, oldJavaShop(t))},
 	} {
 		page.Place(name+".kubeconfig", deployment.Kubeconfig())
-		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "packages": []string{deployment.pkg}}, ansible.On(deployment)).Is(t, ansible.Changed)
+		ansible.Direct(t, "zarf_stack", ansible.Args{"name": "shop", "label": "release-" + name, "packages": []string{deployment.pkg}}, ansible.On(deployment)).Is(t, ansible.Changed)
 		markReady(t, deployment.Cluster, "shop")
 	}
 	deployShop(t, south.Cluster, ansible.Args{"package": fixture.Settings(t, "wiki")})
@@ -129,7 +129,7 @@ func TestGuideFind(t *testing.T) {
 	assert.NilError(t, json.Unmarshal([]byte(tools.ReadFile(t, page.Folder, "audit/audit.json")), &report.Result))
 	assert.Equal(t, report.Text("find.found")+report.Text("find.clean"), `["south"]["north"]`)
 	assert.Equal(t, statuses(t, report, "clusters.1.images"), "orders:2.14.1 found, search:2.17.1 clean, pause:1 unknown")
-	assert.Equal(t, report.Text("clusters.1.unlisted.0.name"), "wiki")
+	assert.Equal(t, report.Text("clusters.1.label")+" "+report.Text("clusters.1.unlisted.0.name"), "release-south wiki")
 	assert.Check(t, cmp.Contains(tools.ReadFile(t, page.Folder, "audit/audit.html"), "log4j-core 2.14.1"))
 }
 
