@@ -151,3 +151,28 @@ func TestAPackageWithoutSBOMsSaysWhy(t *testing.T) {
 	assert.DeepEqual(t, plain.Get("files"), []any{})
 	assert.Assert(t, cmp.Len(sumsIn(t, dest), 0))
 }
+
+func TestSBOMsAreConvertedToTheSameBytesEachTime(t *testing.T) {
+	t.Parallel()
+	key, dest := fixture.Key(t, "stack"), filepath.Join(t.TempDir(), "converted")
+	args := ansible.Args{
+		"package":    describedPackage(t, fixture.WithSBOMs(), fixture.Signed(key), fixture.Split()),
+		"public_key": key.Public, "formats": []string{"cyclonedx", "spdx"},
+	}
+	check := writeSBOMs(t, dest, args, ansible.Check()).Is(t, ansible.Changed, "would write 4")
+	writeSBOMs(t, dest, args, ansible.Env("TZ=Asia/Tokyo")).Is(t, ansible.Changed)
+	for name, sum := range sumsIn(t, dest) {
+		assert.Check(t, cmp.Contains(check.Text("diff"), sum), name)
+	}
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, dest, "zarf-component-app.cdx.json"), `"specVersion":"1.6"`))
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, dest, fixture.ImageHost+"_apps_described_1.spdx.json"), `"spdxVersion":"SPDX-2.3"`))
+	writeSBOMs(t, dest, args).Is(t, ansible.OK)
+	writeSBOMs(t, dest, args, ansible.Check()).Is(t, ansible.OK)
+
+	args["formats"] = []string{"syft", "cyclonedx", "spdx", "spdx"}
+	writeSBOMs(t, dest, args).Is(t, ansible.Changed, "wrote 4 of the 8")
+	args["formats"] = []string{}
+	writeSBOMs(t, dest, args).Is(t, ansible.Failed, "formats is empty")
+	args["formats"] = "xml"
+	writeSBOMs(t, dest, args).Is(t, ansible.Failed, "not one of syft, cyclonedx, spdx")
+}

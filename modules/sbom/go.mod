@@ -3,11 +3,15 @@ module github.com/zarf-ansible/zarf-ansible/modules/sbom
 go 1.26.6
 
 require (
+	github.com/anchore/syft v1.51.0
+	github.com/google/uuid v1.6.0
 	github.com/opencontainers/go-digest v1.0.0
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2
 	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0
 	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
+	gotest.tools/v3 v3.5.2
 )
 
 require (
@@ -181,7 +185,6 @@ require (
 	github.com/google/go-github/v88 v88.0.0 // indirect
 	github.com/google/go-querystring v1.2.0 // indirect
 	github.com/google/s2a-go v0.1.9 // indirect
-	github.com/google/uuid v1.6.0 // indirect
 	github.com/googleapis/enterprise-certificate-proxy v0.3.17 // indirect
 	github.com/googleapis/gax-go/v2 v2.23.0 // indirect
 	github.com/gookit/color v1.6.1 // indirect

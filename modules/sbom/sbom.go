@@ -25,6 +25,9 @@ const description = `Writes the software bills of materials (SBOMs) that a packa
 host: a JSON file in Syft's format for each image and for each component with files, and a page that shows it in a
 browser. It needs no cluster, and unpacks no image.
 
+With formats, it writes them as CycloneDX or SPDX too. A converted file takes its time from the package's build and its
+identifier from its own content, so the same package always gives the same file.
+
 The package's signature and the SBOMs' checksum are verified before anything is written. A file that is current is
 left alone, any other is replaced atomically, and nothing else in the folder is touched. The task is changed only when
 it writes a file. A file in the way that this module did not write is kept, with .kept after its name.
@@ -52,7 +55,7 @@ func run(ctx context.Context, task *module.Task, p *parameters, out *result) err
 	if err != nil {
 		return err
 	}
-	sboms, lacking, err := sbomsOf(ctx, parcel)
+	sboms, lacking, err := sbomsOf(ctx, task, parcel, p.Formats)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,9 @@ import (
 
 // sbomsOf returns a package's SBOMs, or those of a bundle's packages with a folder before each name.
 // lacking names the packages that have something to describe, and no SBOMs.
-func sbomsOf(ctx context.Context, parcel *source.Parcel) (all []source.SBOM, lacking []string, _ error) {
+func sbomsOf(
+	ctx context.Context, task *module.Task, parcel *source.Parcel, formats []string,
+) (all []source.SBOM, lacking []string, _ error) {
 	identities := map[string]string{}
 	for i, pkg := range parcel.Packages() {
 		name, folder := pkg.Definition.Metadata.Name, ""
@@ -38,6 +40,10 @@ func sbomsOf(ctx context.Context, parcel *source.Parcel) (all []source.SBOM, lac
 		}
 		if len(sboms) == 0 && pkg.Definition.IsSBOMAble() {
 			lacking = append(lacking, name)
+		}
+		sboms, err = inFormats(ctx, task, pkg, sboms, formats)
+		if err != nil {
+			return nil, nil, err
 		}
 		for _, sbom := range sboms {
 			sbom.Name = filepath.Join(folder, sbom.Name)
