@@ -28,6 +28,7 @@ action_groups:
     - zarf_stack_rollback
     - zarf_state_info
     - zarf_store
+    - zarf_support_bundle
     - zarf_update_creds
 plugin_routing:
   modules:
@@ -80,6 +81,8 @@ plugin_routing:
     zarf_state_info:
       action_plugin: airgap.zarf.zarf
     zarf_store:
+      action_plugin: airgap.zarf.zarf
+    zarf_support_bundle:
       action_plugin: airgap.zarf.zarf
     zarf_update_creds:
       action_plugin: airgap.zarf.zarf

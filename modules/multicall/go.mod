@@ -18,6 +18,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/stack v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/stackrollback v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/store v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/support v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/updatecreds v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 )
@@ -654,6 +655,8 @@ replace github.com/zarf-ansible/zarf-ansible/modules/publish => ../publish
 replace github.com/zarf-ansible/zarf-ansible/modules/shipment => ../shipment
 
 replace github.com/zarf-ansible/zarf-ansible/modules/store => ../store
+
+replace github.com/zarf-ansible/zarf-ansible/modules/support => ../support
 
 replace github.com/zarf-ansible/zarf-ansible/modules/registryprune => ../registryprune
 

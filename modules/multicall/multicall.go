@@ -19,6 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/stack"
 	"github.com/zarf-ansible/zarf-ansible/modules/stackrollback"
 	"github.com/zarf-ansible/zarf-ansible/modules/store"
+	"github.com/zarf-ansible/zarf-ansible/modules/support"
 	"github.com/zarf-ansible/zarf-ansible/modules/updatecreds"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -35,6 +36,7 @@ func Modules() []module.Module {
 		shipment.Modules(),
 		store.Modules(),
 		sbom.Modules(),
+		support.Modules(),
 		mirror.Modules(),
 		registryprune.Modules(),
 		updatecreds.Modules(),

@@ -22,6 +22,9 @@ description:
   a folder on the host: a JSON file in Syft''s format for each image and for each
   component with files, and a page that shows it in a browser. It needs no cluster,
   and unpacks no image.'
+- With formats, it writes them as CycloneDX or SPDX too. A converted file takes its
+  time from the package's build and its identifier from its own content, so the same
+  package always gives the same file.
 - The package's signature and the SBOMs' checksum are verified before anything is
   written. A file that is current is left alone, any other is replaced atomically,
   and nothing else in the folder is touched. The task is changed only when it writes
@@ -83,6 +86,18 @@ options:
     description: 'The working directory: relative paths, package actions and relative
       file targets start here.'
     type: path
+  formats:
+    choices:
+    - syft
+    - cyclonedx
+    - spdx
+    default:
+    - syft
+    description: The formats to write. syft is the package's own files, with their
+      pages for a browser. cyclonedx is CycloneDX 1.6 and spdx is SPDX 2.3, both as
+      JSON.
+    elements: str
+    type: list
   insecure_ignore_tlog:
     description: Accept a signature that has no transparency log proof. Unset, true
       for a key and false for a keyless identity.
@@ -206,6 +221,13 @@ EXAMPLES = r"""
 - name: List those that a scanner can read
   ansible.builtin.debug:
     msg: "{{ shop.files | select('search', '[.]json$') | list }}"
+
+- name: Write them as CycloneDX and SPDX
+  airgap.zarf.zarf_package_sbom:
+    package: /srv/zarf/zarf-package-shop-amd64-1.4.0.tar.zst
+    public_key: /etc/zarf/release.pub
+    dest: /srv/sboms/shop
+    formats: [cyclonedx, spdx]
 """
 
 RETURN = r"""

@@ -96,6 +96,9 @@
 
     - airgap.zarf.zarf_package_info:
 
+    - airgap.zarf.zarf_support_bundle:
+        dest: ~/support.tar.gz
+
     - airgap.zarf.zarf_package_rollback:
         package: remote
         to_number: 1

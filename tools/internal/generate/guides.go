@@ -23,6 +23,7 @@ var guides = map[string]string{
 	"zarf_stack_plan":               "docs/reference/prerequisites.md",
 	"zarf_state_info":               "docs/guides/credentials.md",
 	"zarf_store":                    "docs/guides/across-the-gap.md",
+	"zarf_support_bundle":           "docs/reference/support-bundle.md",
 	"zarf_update_creds":             "docs/guides/credentials.md",
 }
 
