@@ -171,8 +171,8 @@ func lastLines(stream io.Reader, most int) ([]string, error) {
 			size -= len(lines[0]) + 1
 			lines = lines[1:]
 		}
-		if err != nil {
-			return lines, nil //nolint:nilerr // It is the end of the log.
+		if errors.Is(err, io.EOF) {
+			return lines, nil
 		}
 	}
 }

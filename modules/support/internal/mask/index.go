@@ -12,6 +12,8 @@ const (
 	prefix = 4
 	// shortestPart is the least of a value that is masked without the rest.
 	shortestPart = 10
+	// shortestSetting keeps "level: warn" in a Secret's file from masking a part of every "level=warning".
+	shortestSetting = 16
 	// A value longer than longValue, such as a key, is indexed sparsely. Any 23 characters of it are still found.
 	longValue, sparseStride, denseStride = 256, 16, 2
 )
@@ -136,7 +138,7 @@ func (s search) respelt(text []byte) (found []span) {
 			continue
 		}
 		for _, place := range s.byWindow[binary.LittleEndian.Uint64(text[at:])] {
-			if place.reach < s.least {
+			if place.reach < s.least || (place.reach == InText && len(place.folded) < shortestSetting) {
 				continue
 			}
 			shared := place.sharedWith(text, at)

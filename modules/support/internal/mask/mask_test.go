@@ -78,8 +78,9 @@ func TestASecretIsFoundInEverySpelling(t *testing.T) {
 func TestWhatIsMasked(t *testing.T) {
 	masker := New()
 	masker.Add(InPart, "Zq9wXy7vKp2mT4hB6nRs", "ab", "true", "1")
-	masker.Add(InText, "shop-db", "admin")
+	masker.Add(InText, "shop-db", "admin", "level: warn")
 	for text, want := range map[string]string{
+		"level: warn, level=warning":         "********, level=warning",
 		"cut: Zq9wXy7vKp2":                   "cut: ********",
 		"p2mT4hB6nRs was its end":            "******** was its end",
 		"Zq9wXy7v\nKp2mT4hB\n6nRs\nnext":     "********\n********\n********\nnext",
