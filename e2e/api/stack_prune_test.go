@@ -191,3 +191,26 @@ func TestRolePrunesAFolderButNotItsInit(t *testing.T) {
 	example := strings.ReplaceAll(tools.Examples(t, "reference/stacks.md", 3)[2], "/srv/zarf", folder)
 	ansible.Tasks(t, example, ansible.On(s)).OK(t).Tasks[0].Is(t, ansible.OK)
 }
+
+// Otherwise the requests would grow with the square of the packages to drop.
+func TestAStacksPruneReadsEachPackageAsOften(t *testing.T) {
+	t.Parallel()
+	var items []ansible.Args
+	names := []string{"linear-a", "linear-b", "linear-c", "linear-d"}
+	for _, name := range names {
+		items = append(items, ansible.Args{"path": member{name: name}.build(t)})
+	}
+	s := newStack(t, cluster.SharedBare(t), items...)
+	s.apply(t).Is(t, ansible.Changed)
+	ansible.Direct(t, "zarf_stack", s.listing(items[0]).with(withPrune).args, ansible.On(s.auditor)).Is(t, ansible.Changed, "3 pruned")
+	reads := map[string]int{}
+	for _, request := range s.auditor.Requests(t) {
+		for _, name := range names[1:] {
+			if strings.Contains(request.URI, "/namespaces/"+name+"/secrets") {
+				reads[name]++
+			}
+		}
+	}
+	t.Log(reads)
+	assert.Assert(t, reads["linear-b"] > 0 && reads["linear-b"] == reads["linear-d"], reads)
+}

@@ -65,8 +65,10 @@ func TestAStackReturnsToAnEarlierRun(t *testing.T) {
 	given := func(greeting, password string) ansible.Args {
 		return ansible.Args{"set_variables": ansible.Args{"GREETING": greeting, "PASSWORD": password}}
 	}
+	// Each deploy gives its output another value, and the earlier task needs the earlier one.
+	web = doing(web, "{onDeploy: {after: [{cmd: 'echo $ZARF_VAR_GREETING.svc', setVariables: [{name: HOST}]}]}}")
 	unchanged := itemOf(same.Assembled(t, "1", single("same", "1")))
-	old := newStack(t, c, unchanged, itemOf(shop.Assembled(t, "1", web), given("one", "hunter2-of-old"))).with(labelled("v1")).with(withPrune)
+	old := newStack(t, c, unchanged, itemOf(shop.Assembled(t, "1", web), given("one", "hunter2-of-old"), ansible.Args{"outputs": []string{"HOST"}})).with(labelled("v1")).with(withPrune)
 	old.cannotReturn(t, toLabel("v1"), "no stack named")
 	old.apply(t).Is(t, ansible.Changed)
 	members := old.members(t)
@@ -99,7 +101,9 @@ func TestAStackReturnsToAnEarlierRun(t *testing.T) {
 	assert.Equal(t, same.Texts(t)+"|"+added.Texts(t)+"|"+shop.Texts(t), "same=1||login=hunter2-of-old web=one")
 	assert.Equal(t, pastDeploys(t, added), "")
 	assert.Equal(t, old.members(t), members)
-	assert.Check(t, cmp.Len(old.audited(t).Is(t, ansible.OK).Strings("warnings"), 0))
+	earlier := old.audited(t).Is(t, ansible.OK)
+	assert.Check(t, cmp.Len(earlier.Strings("warnings"), 0))
+	assert.Equal(t, earlier.Text("zarf.packages.1.outputs.HOST"), "one.svc")
 	assert.Equal(t, old.runs(t), "3 rollback v1 succeeded, 2 deploy v2 succeeded, 1 deploy v1 succeeded")
 
 	t.Log("A new label on a run that is ok adds no run, and can be returned to.")

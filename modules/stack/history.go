@@ -100,11 +100,12 @@ func (s *stack) readBefore(ctx context.Context, client *kube.Client) error {
 // openHistory comes before an item is applied, so that a run which is killed leaves its entry, and the way back.
 func (s *stack) openHistory(ctx context.Context, it *item) {
 	isAtHome := it.node.Cluster == clusterKey(s.homeArguments()) && (it.pkg.needsCluster || it.absent)
-	if s.history.run != nil || !isAtHome || it.isInit() || s.isRefusedAgain(it) {
+	if s.history.run != nil || !isAtHome || it.isInit() {
 		return
 	}
 	s.withHistory(ctx, func(ctx context.Context, client *kube.Client) error {
-		if answer := it.latest.answer; !answer.Changed && !answer.Failed {
+		answer := it.latest.answer
+		if s.isRefusedAgain(it) || (!answer.Changed && !answer.Failed) {
 			return s.readBefore(ctx, client)
 		}
 		return s.addRun(ctx, client)

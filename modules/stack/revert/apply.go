@@ -62,12 +62,13 @@ func (r *rollback) takeAllBack(ctx context.Context) {
 func (r *rollback) takeBack(ctx context.Context, p *part) module.Answer {
 	operation := *p.operation
 	operation.Describe = func(*rollingback.Observed, *restore.Plan) {}
-	if r.PlanDigest != "" {
-		bound := p.scope
-		bound.AnyField = r.task.Changed
-		operation.Review = func(seen *rollingback.Observed, plan *restore.Plan) error {
-			return bound.Allows(scopeOf(seen, plan))
+	bound := p.scope
+	bound.AnyField = r.task.Changed
+	operation.Review = func(seen *rollingback.Observed, plan *restore.Plan) error {
+		if err := r.confirmRemoval(ctx, p, plan); err != nil || r.PlanDigest == "" {
+			return err
 		}
+		return bound.Allows(scopeOf(seen, plan))
 	}
 	runner := module.Define(module.Spec{Name: "zarf_stack_rollback"},
 		func(ctx context.Context, task *module.Task, _ *struct{}, result *struct{ module.Report }) error {
@@ -75,6 +76,24 @@ func (r *rollback) takeBack(ctx context.Context, p *part) module.Answer {
 			return operation.Run(ctx, &result.Report)
 		})
 	return r.task.Run(ctx, module.Subtask{Module: runner, WantDiff: r.task.WantDiff, Label: p.id.String()})
+}
+
+// confirmRemoval asks again whether an added package may go, since another stack may have listed it meanwhile.
+func (r *rollback) confirmRemoval(ctx context.Context, p *part, plan *restore.Plan) error {
+	if p.then != nil || !plan.Changes() {
+		return nil
+	}
+	seen, err := r.observer.Observe(ctx, r.client, r.listing)
+	if err != nil {
+		return err
+	}
+	for _, now := range partsOf(r.target, seen, r.listing) {
+		if now.id == p.id && !now.isActive() {
+			return fmt.Errorf("it was not removed, as the cluster has changed since the rollback was planned: %s; "+
+				"run the task again", now.stays)
+		}
+	}
+	return nil
 }
 
 func (r *rollback) returned() membership.Return {
