@@ -38,6 +38,8 @@ func TestEveryActingModuleRecoversFromAKilledRegistryPrune(t *testing.T) {
 	initArgs := ansible.Args{"init_package": fixture.BareInit(t), "components": "zarf-agent", "plain_http": true}
 	ansible.Direct(t, "zarf_init", initArgs, ansible.On(s)).Is(t, ansible.Changed)
 	app.Deploy(t).Is(t, ansible.Changed)
+	stack := ansible.Args{"name": "site", "label": "1", "packages": []any{app.Args["package"]}, "plain_http": true, "directory": app.Args["directory"]}
+	ansible.Direct(t, "zarf_stack", stack, ansible.On(s)).Is(t, ansible.OK)
 	get := ansible.Args{"args": []string{"get", "namespaces"}}
 	for module, args := range map[string]ansible.Args{
 		deployModule:                    app.Args,
@@ -47,6 +49,7 @@ func TestEveryActingModuleRecoversFromAKilledRegistryPrune(t *testing.T) {
 		"zarf_package_rollback":         {"package": app.Name, "to_version": "1", "plain_http": true},
 		"zarf_update_creds":             {"service": "registry"},
 		"zarf_stack":                    {"packages": []any{app.Args["package"]}, "plain_http": true, "directory": app.Args["directory"]},
+		stackRollbackModule:             {"name": "site", "to_label": "1", "plain_http": true},
 		"zarf_kubectl":                  get,
 	} {
 		t.Run(module, func(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 var stackInfoSpec = module.Spec{
 	Name:  "zarf_stack_info",
 	Short: "Read the history of a named stack",
-	Description: `Lists a stack's last ten runs that changed something, and says at which of them it stands. Without name,
-it lists the stacks that have a history. It changes nothing, runs in check mode, and needs no init.`,
+	Description: `Lists a stack's last ten runs that changed something, and says at which it stands.
+Without name, it lists the stacks that have a history. It changes nothing, runs in check mode, and needs no init.`,
 	Examples: `
 - name: Read the platform's history
   airgap.zarf.zarf_stack_info:

@@ -81,7 +81,8 @@ func (s *stack) undoItem(ctx context.Context, it *item) bool {
 	if it.status != statusFailed {
 		it.status = statusUndone
 	}
-	answer.Msg = strings.Join(slices.Concat([]string{answer.Msg, "The stack has since undone this."}, undone.Remarks()), "\n")
+	lines := append([]string{answer.Msg, "The stack has since undone this."}, undone.Remarks()...)
+	answer.Msg = strings.Join(lines, "\n")
 	return true
 }
 

@@ -42,7 +42,9 @@ func (r *rollback) apply(ctx context.Context) error {
 
 // takeAllBack also looks again at the packages that were in place, if any other has to go back.
 func (r *rollback) takeAllBack(ctx context.Context) {
-	parts := slices.DeleteFunc(r.active(), func(p *part) bool { return !r.changes() && !p.plan.Bookkeeping })
+	parts := slices.DeleteFunc(r.active(), func(p *part) bool {
+		return !r.changes() && !p.plan.Bookkeeping && !p.isContended
+	})
 	steps := make([]schedule.Return, len(parts))
 	for at, p := range parts {
 		steps[at].Package = p.id.String()

@@ -30,6 +30,8 @@ type part struct {
 	operation *rollingback.Operation
 	seen      *rollingback.Observed
 	plan      *restore.Plan
+	// isContended says that another run holds its lock, so that what was seen of it may not last.
+	isContended bool
 	// scope is what the first plan may touch.
 	scope stackitem.Scope
 	// failure is that of its preview, and answer is from its last try, if it has had one.

@@ -29,6 +29,7 @@ func (r *rollback) preview(ctx context.Context) {
 		}
 		group.Go(func() error {
 			p.seen, p.failure = p.operation.Observe(ctx)
+			p.isContended = p.operation.Store.Locker(r.task, r.Params.Locking, false).Contended(ctx)
 			return nil
 		})
 	}

@@ -62,6 +62,7 @@ func (r *rollback) report(result *Result, isRefused bool) error {
 	result.Run = r.past.Standing()
 	result.PlanDigest = r.digest
 	result.ChangedSignal = module.SignalComplete
+	result.Reasons = nil // They return with their packages' names.
 	var changed, failures []string
 	var kept ownership.Kept
 	for _, p := range r.parts {

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/rollingback"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
@@ -49,21 +51,49 @@ type rollback struct {
 func Run(ctx context.Context, task *module.Task, client *kube.Client, request Request, result *Result) error {
 	r := &rollback{Request: request, task: task, client: client, observer: &membership.Observer{Name: request.Name}}
 	result.Name = request.Name
+	isReported := false
+	report := func(isRefused bool) error {
+		isReported = true
+		return r.report(result, isRefused)
+	}
+	err := flow.Run(ctx, task, &result.Report, flow.Stages[[]*part, flow.Verdict]{
+		Observe: r.observe, Plan: verdictOn,
+		Review: func([]*part, flow.Verdict) error { return r.review(ctx) },
+		// Each package takes its own lock, and is planned again under it.
+		Lock:         func([]*part) flow.Locker { return flow.Unleased(task, request.Params.Locking, client.Typed) },
+		StillCurrent: func(context.Context, []*part) bool { return true },
+		Report: func(context.Context, []*part, flow.Verdict) error {
+			return errors.Join(r.showDiffs(), report(false))
+		},
+		Apply: func(lock *lease.Lock, _ []*part, _ flow.Verdict) error {
+			err := r.apply(lock.Context)
+			return errors.Join(report(false), err)
+		},
+	})
+	if !isReported && r.parts != nil {
+		err = cmp.Or(report(true), err)
+	}
+	return kube.Explain(err)
+}
+
+func (r *rollback) observe(ctx context.Context) ([]*part, error) {
 	if err := r.locate(ctx); err != nil {
-		return kube.Explain(err)
+		return nil, err
 	}
 	r.preview(ctx)
-	err := r.review(ctx)
-	isRefused := err != nil || slices.ContainsFunc(r.parts, (*part).hasFailed)
-	switch {
-	case isRefused:
-	case task.CheckMode:
-		task.Changed = r.changes()
-		err = r.showDiffs()
-	default:
-		err = r.apply(ctx)
+	return r.parts, nil
+}
+
+// verdictOn always has Bookkeeping, since the stack's members and its label may have to go back though no package does.
+func verdictOn(parts []*part) flow.Verdict {
+	verdict := flow.Verdict{Bookkeeping: true}
+	for _, p := range parts {
+		verdict.Refusal = errors.Join(verdict.Refusal, p.failure)
+		if p.plan != nil {
+			verdict.Reasons = append(verdict.Reasons, p.plan.Reasons...)
+		}
 	}
-	return errors.Join(r.report(result, isRefused), kube.Explain(err))
+	return verdict
 }
 
 // locate finds the run to return to, and the packages that this concerns.
