@@ -192,7 +192,7 @@ func TestRolePrunesAFolderButNotItsInit(t *testing.T) {
 	ansible.Tasks(t, example, ansible.On(s)).OK(t).Tasks[0].Is(t, ansible.OK)
 }
 
-// Otherwise the requests would grow with the square of the packages to drop.
+// The later that a package goes, the more often it would be read if the requests grew with the square of their number.
 func TestAStacksPruneReadsEachPackageAsOften(t *testing.T) {
 	t.Parallel()
 	var items []ansible.Args
@@ -212,5 +212,5 @@ func TestAStacksPruneReadsEachPackageAsOften(t *testing.T) {
 		}
 	}
 	t.Log(reads)
-	assert.Assert(t, reads["linear-b"] > 0 && reads["linear-b"] == reads["linear-d"], reads)
+	assert.Assert(t, reads["linear-b"] > 0 && reads["linear-b"] == reads["linear-c"], reads)
 }

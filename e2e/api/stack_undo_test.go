@@ -66,7 +66,7 @@ func TestAFailedStackIsUndoneWhole(t *testing.T) {
 	members := old.members(t)
 
 	first := itemOf(db.Assembled(t, "2", doing(single("db", "2"), "{onDeploy: {after: [{cmd: 'true'}]}}")))
-	beside := itemOf(added.Assembled(t, "1", holding("new", scenario.Claim("data"))), ansible.Args{"needs": []string{}})
+	beside := itemOf(added.Assembled(t, "1", holding("new", scenario.Claim("data"))), ansible.Args{"needs": []string{}, "keep_data": false})
 	last := func(component scenario.Component) ansible.Args {
 		return itemOf(shop.Assembled(t, "2", component), ansible.Args{"needs": []string{db.Name, added.Name}})
 	}

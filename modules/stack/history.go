@@ -64,6 +64,10 @@ func (s *stack) loadHistory(ctx context.Context) {
 			return err
 		})
 	}
+	if resumed := s.resumedRuns(); len(resumed) > 0 {
+		s.task.Warn("run %d of the stack stopped halfway, so if this run fails, that one is undone too",
+			resumed[0].Number)
+	}
 }
 
 // withHistory does nothing while there is no cluster, which an item may yet make, or may have removed.

@@ -165,11 +165,15 @@ func (s *stack) undoEarlierRuns(ctx context.Context, resumed []*stackhistory.Run
 	s.undone = cmp.Or(s.undone, &rollbackResult{})
 	request := revert.Request{
 		Name: s.params.Name, To: revert.Destination{Number: resumed[0].Previous}, IsUndo: true,
-		Params: &rollingback.Params{},
+		Params: &rollingback.Params{}, Listed: map[membership.ID]string{}, LeavesDrift: true,
+	}
+	for _, entry := range s.listing().Entries {
+		request.Listed[entry.ID] = entry.Version
 	}
 	args := s.arguments(&item{}, nil, params.Fields(reflect.TypeFor[rollingback.Params]()))
 	var result revert.Result
 	err := params.Read(args, request.Params)
+	request.Params.KeepData = true
 	if err == nil {
 		err = s.atHome(ctx, func(ctx context.Context, client *kube.Client) error {
 			return revert.Run(ctx, s.task, client, request, &result)
@@ -177,6 +181,12 @@ func (s *stack) undoEarlierRuns(ctx context.Context, resumed []*stackhistory.Run
 	}
 	for _, p := range result.Packages {
 		id := membership.ID{Package: p.Name, Namespace: p.Namespace}
+		isDeployed := p.FromVersion != ""
+		if p.Differs && isDeployed {
+			s.history.isStillHalfway = true
+			s.undone.NotUndone = append(s.undone.NotUndone, id.String())
+			s.undone.causes = append(s.undone.causes, id.String()+" stays as it is, since "+p.Msg)
+		}
 		list := map[string]*[]string{revert.Present: &s.undone.Restored, revert.Absent: &s.undone.Removed}[p.State]
 		if p.Status != revert.StatusChanged || slices.Contains(*list, id.String()) {
 			continue

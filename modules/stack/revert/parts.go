@@ -135,6 +135,24 @@ func (p *part) deployedAfresh(past *history.History) *history.Entry {
 	return nil
 }
 
+// isAnothersWork says that no run of the stack has left the package as it is. A run that was killed at work on it has
+// left no stamp, so then only its version can tell.
+func (p *part) isAnothersWork(stamp, listedVersion string) bool {
+	switch {
+	case p.now.Record == "", p.now.Unfinished, p.then != nil && p.then.Version == p.now.Version && stamp == "":
+		return false
+	case stamp == "":
+		return p.now.Version != listedVersion
+	}
+	return stamp != p.now.Stamp
+}
+
+// hasOnlyDrifted is false of a package that needs nothing.
+func (p *part) hasOnlyDrifted() bool {
+	isOther := func(reason module.Reason) bool { return reason.Reason != "drift" }
+	return p.plan.Changes() && !slices.ContainsFunc(p.plan.Reasons, isOther)
+}
+
 func without(names, unwanted []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(unwanted, name) })
 }

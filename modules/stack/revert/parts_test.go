@@ -83,3 +83,21 @@ func TestWhichRunATaskReturnsTo(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndoKnowsAnothersWork(t *testing.T) {
+	// The stack had version 1, and its task lists 2.
+	for name, row := range map[string]struct {
+		stamp, version string
+		isAnothers     bool
+	}{
+		"as a run left it":             {"now", "2", false},
+		"deployed since a run left it": {"earlier", "2.1", true},
+		"a run was killed at work":     {"", "2", false},
+		"and has been undone":          {"", "1", false},
+		"and someone has mended it":    {"", "2.1", true},
+	} {
+		p := &part{then: &stackhistory.Package{}, now: membership.Deployment{Record: "uid", Stamp: "now", Version: row.version}}
+		p.then.Version = "1"
+		assert.Check(t, p.isAnothersWork(row.stamp, "2") == row.isAnothers, name)
+	}
+}

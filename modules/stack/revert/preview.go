@@ -42,6 +42,11 @@ func (r *rollback) preview(ctx context.Context) {
 	for _, p := range observed {
 		p.operation.Stack = together
 		p.plan = p.operation.Plan(p.seen)
+		if r.LeavesDrift && p.hasOnlyDrifted() {
+			p.stays = "no run has changed it since"
+			p.plan = nil
+			continue
+		}
 		p.scope = scopeOf(p.seen, p.plan)
 		group.Go(func() error {
 			p.failure = cmp.Or(p.plan.Refusal, p.operation.CheckZarf(ctx, p.seen, p.plan))

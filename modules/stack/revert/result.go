@@ -38,6 +38,7 @@ type PackageResult struct {
 	Status      string          `json:"status" result:"verbatim" doc:"ok, changed, failed, blocked by a refusal, or skipped."`
 	Msg         string          `json:"msg" doc:"What happened to it, or why it failed or was skipped."`
 	Reasons     []module.Reason `json:"reasons" doc:"Why it changed, or would change, something."`
+	Differs     bool            `json:"differs" doc:"Whether it is skipped though it may not be as it was at that run."`
 }
 
 // The values of a package's status, and of its state.
@@ -96,6 +97,15 @@ func (r *rollback) report(result *Result, isRefused bool) error {
 
 func (r *rollback) conclude(changed, failures []string, isRefused bool) error {
 	to, list := nameOf(r.target.Number, r.label()), "\n- "+strings.Join(failures, "\n- ")
+	var amiss []string
+	for _, p := range r.parts {
+		if p.isAmiss {
+			amiss = append(amiss, p.id.String())
+		}
+	}
+	if len(amiss) > 0 && len(failures) == 0 {
+		to += ", except for " + abridge(amiss)
+	}
 	switch {
 	case len(failures) > 0 && isRefused:
 		return fmt.Errorf("the stack %s cannot return to %s, so nothing was written:%s", r.Name, to, list)
@@ -129,6 +139,7 @@ func (r *rollback) describe(p *part, isRefused bool) PackageResult {
 	switch {
 	case !p.isActive():
 		described.Status, described.Msg = StatusSkipped, p.stays
+		described.Differs = p.isAmiss
 	case p.failure != nil:
 		described.Status, described.Msg = StatusFailed, kube.Explain(p.failure).Error()
 	case p.hasFailed():

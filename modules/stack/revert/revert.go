@@ -28,6 +28,10 @@ type Request struct {
 	PlanDigest stackitem.PlanDigest
 	// IsUndo says that it is part of a run of zarf_stack, which has its own entry in the history.
 	IsUndo bool
+	// Listed holds, for an undo, the version at which that run's task lists each package.
+	Listed map[membership.ID]string
+	// LeavesDrift leaves alone a package that has only drifted, for a caller that cannot know its ignore_drift.
+	LeavesDrift bool
 }
 
 // rollback is one run.
@@ -112,6 +116,12 @@ func (r *rollback) locate(ctx context.Context) (err error) {
 		return fmt.Errorf("cannot read which packages the stack has deployed: %w", err)
 	}
 	r.parts = partsOf(r.target, r.seen, r.listing)
+	for _, p := range r.active() {
+		if r.IsUndo && p.isAnothersWork(r.seen.Own.Member(p.id).Stamp, r.Listed[p.id]) {
+			p.stays = "it has since been deployed outside this stack"
+			p.isAmiss = true
+		}
+	}
 	return nil
 }
 

@@ -60,7 +60,8 @@ func (r *results) reversal() *rollingback.Reversal {
 	return &rollingback.Reversal{
 		Request: restore.Request{
 			Subject: want.Subject, Point: &point, Added: added, Undo: undo,
-			Timeout: params.Timeout, KeepData: params.KeepData,
+			// A stack may give data up for the sake of its prunes, and its undo must still lose none.
+			Timeout: params.Timeout, KeepData: params.KeepData || want.AllOrNothing,
 			ForceConflicts: ptr.Deref(params.ForceConflicts, false), TakeOwnership: true, RecoverPending: true,
 		},
 		Params: rollingback.Params{
