@@ -144,6 +144,8 @@ func (p patient) scalesRegistryToZero(t *testing.T) {
 	scenario.Finds(t, ansible.Module(t, "zarf_health_info", nil, ansible.On(p.auditor)), "critical registry-scaled-to-zero", "autoscaler")
 	ansible.Direct(t, deployModule, ansible.Args{"package": fixture.App(t, "checked-shop", fixture.Version("2.0.0")), "force": true}, ansible.On(p.auditor)).
 		Is(t, ansible.Failed, "scaled to zero", "Run zarf_init")
+	ansible.Direct(t, "zarf_package_rollback", ansible.Args{"package": "checked-shop", "to_number": 1}, ansible.On(p.auditor)).
+		Is(t, ansible.Failed, "scaled to zero", "Run zarf_init")
 	p.inZarf(t, "scale", "deployment/zarf-docker-registry", "--replicas=1")
 	p.comesToFind(t, "")
 }
@@ -151,8 +153,11 @@ func (p patient) scalesRegistryToZero(t *testing.T) {
 func (p patient) losesProxy(t *testing.T) {
 	if p.RegistryMode() != "proxy" {
 		p.initWith(t, ansible.Args{"registry_mode": "proxy"})
+		// The registry has a new address, which the packages' pull Secrets lack.
+		p.finds(t, "critical pull-secret-stale", "checked-shop", "zarf_update_creds")
+		ansible.Direct(t, credsModule, ansible.Args{"service": "registry"}, ansible.On(p)).Is(t, ansible.Changed)
 	}
-	p.comesToFind(t, "")
+	p.finds(t, "")
 	p.inZarf(t, "delete", "daemonset/zarf-registry-proxy", "configmap/rust-binary")
 	p.finds(t, "critical registry-proxy-down, warning registry-image-missing", "rust-binary")
 }

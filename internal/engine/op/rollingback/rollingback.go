@@ -84,14 +84,14 @@ func (o *Operation) Observe(ctx context.Context) (seen *Observed, err error) {
 		defer registry.Close()
 	}
 	if err := restore.CatchUp(ctx, client, registry, seen.past, seen.Contents); err != nil {
-		return nil, err
+		return nil, o.explainRegistry(ctx, err)
 	}
 	if seen.Target, seen.refusal = o.Choose(seen.past, seen.Contents); seen.refusal != nil {
 		return seen, nil
 	}
 	// It may be the oldest, which this run's own entry would push out.
 	seen.past.Spare(seen.Entry)
-	return seen, restore.Observe(ctx, client, registry, o.request(seen), &seen.Observed)
+	return seen, o.explainRegistry(ctx, restore.Observe(ctx, client, registry, o.request(seen), &seen.Observed))
 }
 
 func (t Target) point() *history.Point {
