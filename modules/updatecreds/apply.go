@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 func (u *update) apply(lock *lease.Lock, s *observed, p plan) error {
@@ -128,7 +129,7 @@ func (u *update) finish(ctx context.Context, s *observed, p plan, claims []store
 		return errors.New("zarf's state does not hold the new credentials: something else has written it meanwhile")
 	}
 	if u.service == agent {
-		u.result.CertificateEnd = endOf(after.AgentTLS).Format(time.RFC3339)
+		u.result.CertificateEnd = agenttls.End(after.AgentTLS).Format(time.RFC3339)
 	}
 	if err := u.repairPullSecrets(ctx, after); err != nil {
 		return err

@@ -24,13 +24,13 @@ func (p *plan) planCertificate(have facts, asked request) error {
 			p.updated = []string{"agent_tls_cert"}
 			p.because("credential", "agent_tls_cert differs from the stored one")
 		}
-		if end := endOf(*chosen); end.Sub(have.now) <= asked.renewBefore {
+		if end := agenttls.End(*chosen); end.Sub(have.now) <= asked.renewBefore {
 			p.Warnings = append(p.Warnings, "agent_tls_cert ends on "+end.Format(time.DateOnly)+"; give a newer one")
 		}
 		return nil
 	}
 
-	end := endOf(have.certificate)
+	end := agenttls.End(have.certificate)
 	due := end.Sub(have.now) <= asked.renewBefore
 	switch {
 	case have.userProvided && (due || asked.rotate):
@@ -54,13 +54,4 @@ func (p *plan) planCertificate(have facts, asked request) error {
 			"renew_before is longer than a certificate's whole life, so every run renews it")
 	}
 	return nil
-}
-
-// endOf takes a certificate that cannot be read for one that ended long ago.
-func endOf(certificate pki.GeneratedPKI) time.Time {
-	leaf, err := pki.ParseCertFromPEM(certificate.Cert)
-	if err != nil {
-		return time.Unix(0, 0).UTC()
-	}
-	return leaf.NotAfter
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 func reasonsOf(p plan) string {
@@ -169,7 +170,7 @@ func TestDecideCertificate(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			test.asked.service = agent
-			test.have.now = endOf(stored).Add(-test.left)
+			test.have.now = agenttls.End(stored).Add(-test.left)
 			decided := decide(setUp(test.have), test.asked)
 			if test.err != "" {
 				assert.ErrorContains(t, decided.Refusal, test.err)

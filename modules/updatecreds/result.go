@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -18,7 +19,7 @@ type result struct {
 func (u *update) report(have facts, p plan) {
 	u.result.Updated = p.updated
 	if have.certificate.Cert != nil {
-		u.result.CertificateEnd = endOf(have.certificate).Format(time.RFC3339)
+		u.result.CertificateEnd = agenttls.End(have.certificate).Format(time.RFC3339)
 	}
 	if !p.Changes() {
 		u.task.Msg = fmt.Sprintf("the credentials of the %s hold", u.service)

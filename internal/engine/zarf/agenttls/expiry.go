@@ -1,0 +1,19 @@
+package agenttls
+
+import (
+	"time"
+
+	"github.com/zarf-dev/zarf/src/pkg/pki"
+)
+
+// RenewBefore is how long before its end an init renews a certificate.
+const RenewBefore = 30 * 24 * time.Hour
+
+// End takes a certificate that cannot be read for one that ended long ago.
+func End(certificate pki.GeneratedPKI) time.Time {
+	leaf, err := pki.ParseCertFromPEM(certificate.Cert)
+	if err != nil {
+		return time.Unix(0, 0).UTC()
+	}
+	return leaf.NotAfter
+}
