@@ -5,9 +5,12 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -22,6 +25,9 @@ that the zarf command line initialised is adopted without a deploy when it match
 An init may be split into phases, a task each, with other packages between them. Every phase stays in zarf's record,
 and a repeat of them all changes nothing. Once the permanent registry exists, the injector and the seed count as
 converged.
+
+The task also repairs zarf's registry and agent, by the smallest step, and renews the agent's certificate in its last
+30 days.
 
 Settings and credentials that a task leaves out keep what the cluster has. To change a stored credential, use
 zarf_update_creds.
@@ -74,9 +80,15 @@ func run(ctx context.Context, task *module.Task, p *parameters, result *converge
 		return err
 	}
 	p.Show(initialise, pkg.Ref)
-	return runOnItsCluster(ctx, task, converge.Deployment{
+	asked := &request{task: task, given: p, pkg: pkg, certificate: certificate}
+	err = runOnItsCluster(ctx, task, converge.Deployment{
 		Params: &p.Params, Package: pkg, Command: initialise,
-		Extension:  &request{task: task, given: p, pkg: pkg, certificate: certificate},
+		Extension:  asked,
 		PlanDigest: p.PlanDigest, Settings: []any{p.settings(), certificate},
 	}, result)
+	// zarf pushes an init's images itself, and passes on only the registry's words.
+	if err != nil && strings.Contains(err.Error(), zarfcli.ImagesFailure) {
+		return errors.Join(artifact.ExplainFull(err, asked.hasOwnRegistry), err)
+	}
+	return err
 }

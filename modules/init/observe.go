@@ -2,22 +2,25 @@ package zarfinit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
+	"github.com/zarf-ansible/zarf-ansible/modules/init/internal/workload"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -34,6 +37,8 @@ type request struct {
 	given       *parameters
 	pkg         *source.Package
 	certificate *pki.GeneratedPKI
+	// hasOwnRegistry is known once the cluster has been observed.
+	hasOwnRegistry bool
 }
 
 // registryFacts is what the cluster says of zarf's own registry.
@@ -41,8 +46,8 @@ type registryFacts struct {
 	// release is the one that the seed and the registry share, or nil. permanent says that it is the registry's by now.
 	release   *kube.Release
 	permanent bool
-	// serving says that a pod of it is ready to take images.
-	serving bool
+	workload.Workload
+	service *corev1.Service
 	// miswired says that it has another mode or port than zarf's state, as when a change of them failed midway.
 	miswired bool
 	// certificatesAging says that zarf would renew the proxy's certificates.
@@ -56,18 +61,30 @@ func (r *request) Observe(
 	if err != nil {
 		return extension.Rules{}, err
 	}
-	wanted, refusal := planSettings(cluster.State, git, r.given, r.certificate, namesOf(selected))
+	wanted, refusal := planSettings(cluster.State, git, r.given, r.certificate, namesOf(selected), time.Now())
 	r.task.Secrets.Add(zarfstate.Credentials(wanted.next)...)
-	facts, err := observeRegistry(ctx, cluster)
+	r.hasOwnRegistry = wanted.next.RegistryInfo.IsInternal()
+	seen, err := r.checkUp(ctx, cluster)
+	if err != nil {
+		return extension.Rules{}, err
+	}
+	facts, err := observeRegistry(ctx, cluster, seen.Registry)
 	if err != nil || refusal != nil {
 		return extension.Rules{Refusal: refusal}, err
 	}
+	mends := mender{request: r, selected: selected, wanted: wanted, registry: facts}
+	if len(seen.Agent.Stored) > 0 && mends.selects(agent) {
+		mends.agent = agentFactsOf(seen.Agent)
+	}
 	_, _, hasSeed := seedComponents(r.pkg.Definition)
 	rules := planPhases(selected, wanted, facts, git)
+	mends.addTo(&rules)
 	rules.Reviewer = review{
 		registry: facts, git: git, hasSeed: hasSeed, checkMode: r.task.CheckMode,
 		downgrade: r.observeDowngrade(ctx, cluster),
-		step:      preparation{request: r, stored: cluster.State, next: wanted.next},
+		step: preparation{
+			request: r, stored: cluster.State, next: wanted.next, renewCertificate: wanted.renewal != "",
+		},
 	}
 	return rules, nil
 }
@@ -80,7 +97,25 @@ func namesOf(components []v1alpha1.ZarfComponent) []string {
 	return names
 }
 
-func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts registryFacts, err error) {
+// checkUp has nothing to read before the first init. What it could not read is never taken to be missing.
+func (r *request) checkUp(ctx context.Context, cluster extension.Cluster) (*checkup.Facts, error) {
+	if cluster.Client == nil || cluster.State == nil {
+		return &checkup.Facts{}, nil
+	}
+	facts := checkup.Observe(ctx, r.task, cluster.Client, checkup.Options{Quick: true})
+	problems := []error{facts.Err}
+	for _, unread := range facts.Unread {
+		// The trial pod may be denied by a policy, and no repair depends on it alone.
+		if unread.What != checkup.TrialPod {
+			problems = append(problems, fmt.Errorf("reading %s: %w", unread.What, unread.Err))
+		}
+	}
+	return facts, errors.Join(problems...)
+}
+
+func observeRegistry(
+	ctx context.Context, cluster extension.Cluster, seen checkup.Registry,
+) (facts registryFacts, err error) {
 	if cluster.Client == nil || cluster.State == nil || !cluster.State.RegistryInfo.IsInternal() {
 		return facts, nil
 	}
@@ -98,12 +133,7 @@ func observeRegistry(ctx context.Context, cluster extension.Cluster) (facts regi
 		(recorded != nil && recorded.Status == state.ComponentStatusSucceeded &&
 			facts.release.Status == kube.StatusDeployed)
 
-	deployment, err := client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).
-		Get(ctx, registryRelease, metav1.GetOptions{})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return facts, fmt.Errorf("reading the registry's Deployment: %w", err)
-	}
-	facts.serving = err == nil && deployment.Status.ReadyReplicas > 0
+	facts.Workload, facts.service = workload.Of(seen.Deployment.Found, seen.Pods), seen.Service.Found
 	if !stored.ShouldUseMTLS() {
 		return facts, nil
 	}

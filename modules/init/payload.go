@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
 // In proxy mode the injector stays, and the registry and its proxy pull their images from its payload for good.
@@ -76,20 +77,9 @@ func seedComponents(pkg v1alpha1.ZarfPackage) (injecting, seeding v1alpha1.ZarfC
 
 // storePayload stores the package's injector and seed images as the seed would, and notes them in info.
 func (r *request) storePayload(ctx context.Context, client *kube.Client, info *state.InjectorInfo) error {
-	injecting, seeding, _ := seedComponents(r.pkg.Definition)
 	r.task.Progress.Step("renewing the injector's images")
-	dir, err := r.task.TempDir("payload")
+	dir, seeding, err := r.unpackSeed(ctx)
 	if err != nil {
-		return err
-	}
-	tarball, err := r.pkg.Tarball(ctx)
-	if err != nil {
-		return err
-	}
-	if err := archive.Decompress(ctx, tarball, dir, archive.DecompressOpts{}); err != nil {
-		return err
-	}
-	if err := r.unpackInjector(ctx, injecting, dir); err != nil {
 		return err
 	}
 	names, sum, err := client.Zarf.CreateInjectorConfigMaps(ctx, dir,
@@ -100,6 +90,25 @@ func (r *request) storePayload(ctx context.Context, client *kube.Client, info *s
 	info.PayLoadConfigMapAmount = len(names)
 	info.PayLoadShaSum = sum
 	return os.RemoveAll(dir)
+}
+
+// unpackSeed returns a new folder with what zarf makes the injector's payload of, and the package's seed.
+func (r *request) unpackSeed(ctx context.Context) (dir string, seeding v1alpha1.ZarfComponent, err error) {
+	injecting, seeding, _ := seedComponents(r.pkg.Definition)
+	if err := r.pkg.Check(ctx, source.Use{}); err != nil {
+		return "", seeding, err
+	}
+	if dir, err = r.task.TempDir("payload"); err != nil {
+		return "", seeding, err
+	}
+	tarball, err := r.pkg.Tarball(ctx)
+	if err != nil {
+		return "", seeding, err
+	}
+	if err := archive.Decompress(ctx, tarball, dir, archive.DecompressOpts{}); err != nil {
+		return "", seeding, err
+	}
+	return dir, seeding, r.unpackInjector(ctx, injecting, dir)
 }
 
 // unpackInjector puts the injector's program in dir, under the name that zarf looks for.

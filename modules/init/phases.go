@@ -32,6 +32,7 @@ func planPhases(
 	names := namesOf(selected)
 	rules := extension.Rules{
 		Next: wanted.next, Provisional: wanted.generated, Components: constraints(names, wanted, facts, git),
+		Warnings: wanted.warnings,
 	}
 	for _, component := range wanted.unused {
 		rules.Warnings = append(rules.Warnings,
@@ -70,7 +71,7 @@ func constraints(
 ) map[string]extension.Constraint {
 	external := !wanted.next.RegistryInfo.IsInternal()
 	hosting := extension.Constraint{SkippedByZarf: external}
-	if !external && slices.Contains(selected, seed) && (wanted.rewired || facts.miswired || !facts.serving) {
+	if !external && slices.Contains(selected, seed) && (wanted.rewired || facts.miswired || !facts.IsServing()) {
 		hosting.Needs = []string{seed}
 	}
 	if facts.certificatesAging {

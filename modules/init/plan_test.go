@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -43,7 +44,7 @@ func TestPlanSettings(t *testing.T) {
 		"half a git login":    {given: parameters{GitURL: "https://git.test"}, refusal: "git_url needs git_push_username"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wanted, err := planSettings(initialised(), gitFacts{}, &c.given, nil, strings.Fields(c.selected))
+			wanted, err := planSettings(initialised(), gitFacts{}, &c.given, nil, strings.Fields(c.selected), time.Now())
 			if c.refusal != "" {
 				assert.ErrorContains(t, err, c.refusal)
 				return
@@ -68,7 +69,7 @@ func selection(names ...string) []v1alpha1.ZarfComponent {
 func TestPlanPhases(t *testing.T) {
 	external := initialised()
 	external.RegistryInfo = state.RegistryInfo{Address: "registry.test", RegistryMode: state.RegistryModeExternal}
-	all, permanent := []string{injector, seed, registry, agent}, registryFacts{permanent: true, serving: true}
+	all, permanent := []string{injector, seed, registry, agent}, registryFacts{permanent: true, Workload: running(1, ready)}
 	rewired := settings{rewired: true, changes: []string{"registry_mode"}}
 	for name, c := range map[string]struct {
 		selected []string
@@ -79,7 +80,7 @@ func TestPlanPhases(t *testing.T) {
 		"a first init":                  {selected: all, want: "the registry needs the seed"},
 		"the registry replaced it":      {selected: all, facts: permanent, want: "the seed is superseded"},
 		"a registry that is down":       {selected: all, facts: registryFacts{permanent: true}, want: "the seed is superseded; the registry needs the seed"},
-		"a half-changed mode":           {selected: all, facts: registryFacts{serving: true, miswired: true}, want: "the registry needs the seed"},
+		"a half-changed mode":           {selected: all, facts: registryFacts{Workload: running(1, ready), miswired: true}, want: "the registry needs the seed"},
 		"an external registry":          {selected: all, wanted: settings{next: external}, want: "zarf skips both"},
 		"aging certificates":            {selected: []string{registry}, facts: registryFacts{certificatesAging: true}, want: "zarf-registry deploys"},
 		"a setting goes with the last":  {selected: all, wanted: settings{changes: []string{"storage_class"}}, facts: permanent, want: "the seed is superseded; zarf-agent deploys"},

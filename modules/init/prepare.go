@@ -23,6 +23,8 @@ type preparation struct {
 	stored, next *state.State
 	// renewPayload is explained in payload.go.
 	renewPayload bool
+	// renewCertificate stores the agent's, which zarf would keep until after its end.
+	renewCertificate bool
 	// gitClaim is the claim on which the git server is about to be deployed, if that exists.
 	gitClaim *corev1.PersistentVolumeClaim
 }
@@ -73,12 +75,16 @@ func (p preparation) storeServers(ctx context.Context, client *kube.Client) erro
 	if !completed.RegistryInfo.IsConfigured() && p.next.RegistryInfo.IsConfigured() {
 		completed.RegistryInfo = p.next.RegistryInfo
 	}
+	if p.renewCertificate {
+		completed.AgentTLS, completed.AgentTLSUserProvided = p.next.AgentTLS, p.next.AgentTLSUserProvided
+	}
 	if p.renewPayload {
 		if err := p.storePayload(ctx, client, &completed.InjectorInfo); err != nil {
 			return fmt.Errorf("renewing the injector's images: %w", err)
 		}
 	}
-	if completed.GitServer == p.stored.GitServer && completed.RegistryInfo == p.stored.RegistryInfo && !p.renewPayload {
+	if completed.GitServer == p.stored.GitServer && completed.RegistryInfo == p.stored.RegistryInfo &&
+		!p.renewPayload && !p.renewCertificate {
 		return nil
 	}
 	return client.Zarf.SaveState(ctx, &completed)

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
-
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 // settings is zarf's state as an init would leave it.
@@ -25,18 +24,23 @@ type settings struct {
 	blankPolicy bool
 	// unused names the components whose credentials the task gives, and zarf will not store as it does not deploy them.
 	unused []string
+	// renewal says why next has a new certificate for the agent. It is empty if the stored one stays.
+	renewal  string
+	warnings []string
 }
 
 // planSettings lays the task's settings over the stored ones, which may be nil. What the task leaves out is kept.
 // It fails on what an init cannot change.
 func planSettings(
 	stored *state.State, git gitFacts, p *parameters, certificate *pki.GeneratedPKI, selected []string,
+	now time.Time,
 ) (*settings, error) {
 	s := &settings{next: &state.State{}, generated: stored == nil}
 	if stored != nil {
 		*s.next = *stored
 	}
-	err := errors.Join(s.planRegistry(p, selected), s.planGit(p, git, selected), s.planAgent(certificate, selected))
+	err := errors.Join(
+		s.planRegistry(p, selected), s.planGit(p, git, selected), s.planAgent(certificate, selected, now))
 	err = cmp.Or(err, s.checkPorts())
 	s.set("storage_class", &s.next.StorageClass, p.StorageClass)
 	// uds-cli stores none, nor did zarf before v0.78. That acts as all, which zarf stores with its next init.
@@ -219,12 +223,10 @@ func (s *settings) planGit(p *parameters, facts gitFacts, selected []string) err
 	return git.FillInEmptyValues()
 }
 
-func (s *settings) planAgent(certificate *pki.GeneratedPKI, selected []string) error {
+func (s *settings) planAgent(certificate *pki.GeneratedPKI, selected []string, now time.Time) error {
 	switch {
 	case s.next.AgentIsConfigured():
-		if certificate != nil && !agenttls.Same(*certificate, s.next.AgentTLS) {
-			return refuseChanges("agent", fixed{"agent_tls_cert", "given", "stored"})
-		}
+		return s.planRenewal(certificate, slices.Contains(selected, agent), now)
 	case !slices.Contains(selected, agent):
 		if certificate != nil {
 			s.unused = append(s.unused, agent)

@@ -137,9 +137,20 @@ func (r *run) warnOfKeptImages(ctx context.Context, decided plan) error {
 	return err
 }
 
-// check proves the part of the package that is about to be read.
+// check proves the part of the package that is about to be read, and that zarf's own registry has room for it.
 func (r *run) check(ctx context.Context, decided plan) error {
-	return r.pkg.Check(ctx, source.Use{Components: r.named(decided.components)})
+	err := r.pkg.Check(ctx, source.Use{Components: r.named(decided.components)})
+	if err != nil || !r.target.Registry.IsInternal() {
+		return err
+	}
+	checker := artifact.NewChecker(r.task, r.target)
+	defer checker.Close()
+	images := artifact.Images{Components: r.named(decided.withImages), Tags: r.tags()}
+	missing, err := checker.Missing(ctx, r.pkg, images)
+	if err != nil {
+		return err
+	}
+	return checker.Room(ctx, missing.Size()).Err()
 }
 
 // namesWidth is what a message shows of the images and repositories, in characters.

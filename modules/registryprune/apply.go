@@ -113,12 +113,24 @@ func (r *prune) delete(ctx context.Context, seen *plan.Facts, deletions []plan.D
 }
 
 func deleteOne(ctx context.Context, registry *artifact.Checker, deletion plan.Deletion) error {
-	for tag, heir := range deletion.Heirs {
-		if err := registry.Tag(ctx, deletion.Repository, heir, tag); err != nil {
-			return err
+	handOver := func() error {
+		for tag, heir := range deletion.Heirs {
+			if err := registry.Tag(ctx, deletion.Repository, heir, tag); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	return registry.Delete(ctx, deletion.Repository, deletion.Digest, deletion.Tags)
+	// Moving a tag takes a little room. On a full disk the deletion goes first, and frees that much.
+	err := handOver()
+	isFull := errors.Is(err, artifact.ErrFull)
+	if err != nil && !isFull {
+		return err
+	}
+	if err := registry.Delete(ctx, deletion.Repository, deletion.Digest, deletion.Tags); err != nil || !isFull {
+		return err
+	}
+	return handOver()
 }
 
 // updateImageLists stores what the records say. It takes out the images that are gone, so that what someone else pushes

@@ -34,6 +34,10 @@ func (c *Checker) Push(
 		if missing == nil {
 			missing, err = c.Missing(ctx, p, wanted)
 		}
+		// A registry whose disk fills may drop the connection before it can say so.
+		if err == nil && attempt > 1 {
+			err = c.Room(ctx, missing.Size()).Err()
+		}
 		if err == nil && !missing.Empty() {
 			writing()
 			for _, warning := range missing.Warnings() {
@@ -46,7 +50,8 @@ func (c *Checker) Push(
 			return nil
 		}
 		// Even a refusal may pass: a token expires, and a restart forgets an upload.
-		if source.IsUnsound(err) || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
+		isFinal := source.IsUnsound(err) || errors.Is(err, ErrFull)
+		if isFinal || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
 			return fmt.Errorf("unable to push images: %w", err)
 		}
 		// The registry's pod may have been replaced, which ends a port-forward.

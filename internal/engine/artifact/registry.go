@@ -31,6 +31,7 @@ type registry struct {
 	// address is the registry as people know it, and endpoint where it is reached, which may be a tunnel.
 	address, endpoint string
 	plainHTTP         bool
+	isZarfsOwn        bool
 	client            *auth.Client
 
 	pingOnce sync.Once
@@ -57,7 +58,7 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 	if info.Address == "" {
 		return nil, errors.New("zarf's state names none; initialise the cluster with a registry")
 	}
-	r := &registry{address: info.Address, endpoint: info.Address}
+	r := &registry{address: info.Address, endpoint: info.Address, isZarfsOwn: info.IsInternal()}
 	if inCluster != nil {
 		endpoint, tunnel, err := kube.ForwardToRegistry(ctx, inCluster, info)
 		if tunnel != nil {

@@ -77,7 +77,13 @@ func (r *registry) putBlob(ctx context.Context, path string, blob ocispec.Descri
 	if err != nil {
 		return err
 	}
-	return r.explainPush(ctx, path, repository.Blobs().Push(ctx, blob, content))
+	upload := &session{Client: repository.Client}
+	repository.Client = upload
+	if err := repository.Blobs().Push(ctx, blob, content); err != nil {
+		upload.abandon(ctx, repository)
+		return r.explainPush(ctx, path, err)
+	}
+	return nil
 }
 
 func (r *registry) explainPush(ctx context.Context, path string, err error) error {
@@ -88,9 +94,11 @@ func (r *registry) explainPush(ctx context.Context, path string, err error) erro
 	}
 	path = strings.TrimPrefix(path, outside)
 	answered, _ := errors.AsType[*errcode.ErrorResponse](err)
-	switch {
+	switch full := ExplainFull(err, r.isZarfsOwn); {
 	case answered == nil:
 		return r.explain(err)
+	case full != nil:
+		return full
 	case answered.StatusCode == http.StatusNotFound, isDenied(err) && r.acceptsLogin(ctx):
 		return fmt.Errorf(
 			"the registry %s accepts the login, and %w to %s (%w); create that repository or its project, "+

@@ -40,6 +40,16 @@ const (
 	Wait Kind = "wait"
 )
 
+// The kinds with which an init repairs zarf's own registry and agent.
+const (
+	Scale         Kind = "scale"
+	Revive        Kind = "revive"
+	EndRescue     Kind = "end-rescue"
+	LeaveInjector Kind = "leave-injector"
+	Trust         Kind = "trust"
+	Restart       Kind = "restart"
+)
+
 // The kinds that the guard adds, to keep an object from being deleted or to delete it later.
 const (
 	Keep     Kind = "keep"

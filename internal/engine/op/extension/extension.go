@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
@@ -35,6 +36,11 @@ type Rules struct {
 	Warnings   []string
 	Refusal    error
 	Reviewer   Reviewer
+
+	// Mender may be nil. Mended are the objects that its steps see to.
+	Mender   Mender
+	Mended   []drift.Mended
+	Registry RegistryState
 }
 
 // Constraint says how one component differs from an ordinary one.

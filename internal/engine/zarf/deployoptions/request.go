@@ -21,6 +21,8 @@ const RequestVariable = "ZARF_ANSIBLE_DEPLOY"
 type Request struct {
 	// Folder holds the package without its images' blobs. If it is empty, the command's argument is the whole archive.
 	Folder string
+	// Components, if there are any, are all that run, whatever the flag says and the package requires.
+	Components []string
 	// Identity and Digest are those of the package whose signature the module has verified.
 	Identity, Digest string
 	// Alterations are set for a package of a bundle, whose archive may be partial.
@@ -30,6 +32,8 @@ type Request struct {
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.
 	Await map[string]string
+	// HasNoPush keeps the images of an init from zarf, which would write their manifests again.
+	HasNoPush bool
 	// Checks holds, by component, a shell command that succeeds once the module has run its health checks.
 	Checks map[string]string
 	// Reply is where the child leaves its Reply. If it is empty, none is wanted.

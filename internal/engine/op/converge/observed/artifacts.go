@@ -31,7 +31,7 @@ func (o *Observer) inspectArtifacts(
 	ctx = checker.Remembering(ctx)
 	var images, plain []artifact.Finding
 	tags := artifact.DeployTags(o.Package, component.ZarfComponent)
-	if !s.Rules.Components[component.Name].PushesNoImages {
+	if s.asksRegistry(component.Name) {
 		images, err = checker.Images(ctx, o.Package, component.ZarfComponent, tags)
 		if err == nil && tags != artifact.PlainTag {
 			// One component may hold the image, and another the workload.
@@ -62,7 +62,7 @@ func (o *Observer) inspectArtifacts(
 func (o *Observer) findLostLayers(
 	ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component,
 ) (err error) {
-	if constraint := s.Rules.Components[component.Name]; constraint.PushesNoImages || constraint.SkippedByZarf {
+	if !s.asksRegistry(component.Name) || s.Rules.Components[component.Name].SkippedByZarf {
 		return nil
 	}
 	search := artifact.LayerSearch{

@@ -10,6 +10,7 @@ import (
 
 // Deepen adds what a plan has asked for to a snapshot.
 func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) error {
+	defer s.excuseMended()
 	err := eachComponent(ctx, o.Desired.Named(request.Reads...),
 		func(ctx context.Context, component desired.Component) (err error) {
 			s.Components[component.Name].Reads, err = o.scan(ctx, component)

@@ -15,7 +15,9 @@ type Images struct {
 	Missing *artifact.Missing
 	Err     error
 	// Room is that of zarf's own registry, where it is known.
-	Room *Room
+	Room *artifact.Room
+	// AreThere says that an init has none to push.
+	AreThere bool
 	// Repos has an entry for each component that pushes any.
 	Repos map[string]Repos
 }
@@ -40,6 +42,9 @@ func (o *Observer) observeImages(
 		return seen, nil
 	}
 	o.findLostLayersToDeploy(ctx, checker, s, deploying)
+	if o.Desired.IsInit() {
+		seen.Room, seen.AreThere = o.observeInitImages(ctx, checker, s, deploying)
+	}
 	batches := o.Desired.ImageBatches(deploying)
 	if len(batches) == 0 {
 		return seen, nil
@@ -67,20 +72,18 @@ func (o *Observer) observeImages(
 		return seen, err
 	}
 	use.Connected, use.Blobs = true, slices.Concat(use.Blobs, all.Blobs())
-	if need += all.Size(); need == 0 || seen.Err != nil || !s.State.RegistryInfo.IsInternal() {
-		return seen, nil
+	if seen.Err != nil {
+		return seen, nil //nolint:nilerr // The plan weighs it.
 	}
-	free, isKnown := o.registryRoom(ctx)
-	if isKnown && need > free && len(later) > 0 {
+	room := checker.Room(ctx, need+all.Size())
+	if room.Err() != nil && len(later) > 0 {
 		// So far every later image has been counted as missing.
 		exact, err := checker.Missing(ctx, o.Package, ToPush(deploying...))
 		if err != nil {
 			return seen, context.Cause(ctx) // An action may yet put the registry right.
 		}
-		need = exact.Size()
+		room.Need = exact.Size()
 	}
-	if isKnown {
-		seen.Room = &Room{Need: need, Free: free}
-	}
+	seen.Room = room
 	return seen, nil
 }

@@ -40,8 +40,6 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 	if s.ClusterID, err = o.Store().ID(ctx); err != nil {
 		return nil, err
 	}
-	s.AgentCertExpired = s.State != nil && s.State.AgentIsConfigured() &&
-		pki.CheckForExpiredCert(ctx, s.State.AgentTLS) != nil
 	s.GitServerMissing = o.gitServerMissing(ctx, s)
 	s.Uninstalled = o.uninstalled(ctx, s)
 	if o.Desired.Prune {
@@ -52,6 +50,8 @@ func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
 		s.Rules, err = o.Extension.Observe(ctx, cluster, desired.Definitions(o.Desired.Components))
 	}
 	o.assumeSupply(s)
+	next := s.NextState()
+	s.AgentCertExpired = next != nil && next.AgentIsConfigured() && pki.CheckForExpiredCert(ctx, next.AgentTLS) != nil
 	s.Shared = o.sharedObjects(o.Desired.Components, s.Stored)
 	if err == nil && o.Desired.Params.VerifyLayers {
 		err = o.verifyLayers(ctx, s)

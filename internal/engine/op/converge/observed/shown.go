@@ -51,7 +51,7 @@ func (o *Observer) pushes(
 		if err != nil {
 			return nil, err
 		}
-		if askRegistry && !constraint.PushesNoImages {
+		if askRegistry && s.asksRegistry(component.Name) {
 			found, err := checker.Images(ctx, o.Package, component.ZarfComponent,
 				artifact.DeployTags(o.Package, component.ZarfComponent))
 			if err == nil {

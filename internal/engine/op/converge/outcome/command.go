@@ -1,7 +1,6 @@
 package outcome
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/pkg/packager/filters"
@@ -11,8 +10,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
-// narrow has zarf run the planned components and no other.
-func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
+// narrow tells zarf of the planned components. It reports whether that is enough, since zarf's flag cannot leave
+// out a required one.
+func narrow(
+	command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string,
+) (isExact bool, _ error) {
 	command.Components = deploy
 	command.Timeout = want.Params.Timeout
 	command.InjectsData = slices.ContainsFunc(want.Named(deploy...), injectsData)
@@ -20,7 +22,7 @@ func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired
 	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
 	available, err := pkg.Filter(filters.Empty())
 	if err != nil {
-		return err
+		return false, err
 	}
 	var request []string
 	for _, component := range available {
@@ -34,12 +36,8 @@ func narrow(command *zarfcli.Command, pkg *source.Package, want *desired.Desired
 		}
 	}
 	chosen, err := pkg.Select(request)
-	if err != nil || !slices.Equal(desired.Names(chosen), deploy) {
-		return fmt.Errorf("internal error: zarf would run %v, not the planned %v: %w",
-			desired.Names(chosen), deploy, err)
-	}
 	command.PassFlag("components", zarfcli.Components(request).String())
-	return nil
+	return err == nil && slices.Equal(desired.Names(chosen), deploy), nil
 }
 
 func injectsData(component desired.Component) bool { return len(component.DataInjections) > 0 }

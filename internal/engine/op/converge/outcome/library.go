@@ -29,14 +29,17 @@ func newZarfRun(
 	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push,
 ) (run *zarfRun, err error) {
 	run, want := &zarfRun{command: command, pushes: pushes, checks: newChecks(o, p)}, o.Desired
-	if err := narrow(command, o.Package, want, p.Deploy); err != nil {
+	isExact, err := narrow(command, o.Package, want, p.Deploy)
+	if err != nil {
 		return nil, err
 	}
 	if want.IsInit() {
 		err = o.Package.Handoff(ctx, command)
-		if len(want.ChartOverrides)+len(p.Outputs)+len(run.checks.goals) == 0 && o.Package.Alterations == nil {
+		isPlain := len(want.ChartOverrides)+len(p.Outputs)+len(run.checks.goals) == 0 && o.Package.Alterations == nil
+		if isPlain && isExact && !p.HasNoPush {
 			return run, err
 		}
+		run.request.Components, run.request.HasNoPush = p.Deploy, p.HasNoPush
 	} else if err = o.Package.PassAuthorities(command); err == nil {
 		run.request.Folder, err = o.Package.Folder(ctx, desired.Definitions(want.Named(p.Deploy...)))
 		command.PassArg(run.request.Folder)

@@ -95,7 +95,7 @@ func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string]
 		case constraint.OnlyWhenNeeded, alwaysLoaded:
 		case component.RequiresCluster():
 			loader = name
-			alwaysLoaded = component.IsRequired()
+			alwaysLoaded = component.IsRequired() && !want.IsInit()
 		case loader != "" && p.requestReads(seen, name) && len(StateInputs(want, seen, component)) > 0:
 			needs[name] = append(slices.Clip(constraint.Needs), loader)
 		}
@@ -118,7 +118,7 @@ func addCompanions(
 				continue
 			}
 			onlyWhenNeeded := seen.Rules.Components[candidate.Name].OnlyWhenNeeded
-			if why := whyAlongside(want.Components, i, onlyWhenNeeded, needs, causes); why != "" {
+			if why := whyAlongside(want.Components, i, onlyWhenNeeded, want.IsInit(), needs, causes); why != "" {
 				causes[candidate.Name] = because(ReasonCompanion, "%s", why)
 				grown = true
 			}
@@ -128,12 +128,12 @@ func addCompanions(
 
 // whyAlongside says why the component at index must run beside those that have causes, or nothing if it need not.
 func whyAlongside(
-	components []desired.Component, index int, onlyWhenNeeded bool,
+	components []desired.Component, index int, onlyWhenNeeded, isInit bool,
 	needs map[string][]string, causes map[string][]cause,
 ) string {
 	candidate := components[index]
 	// Leaving out a member of a group would make zarf choose another.
-	if candidate.IsRequired() || candidate.DeprecatedGroup != "" {
+	if !isInit && (candidate.IsRequired() || candidate.DeprecatedGroup != "") {
 		return fmt.Sprintf("zarf runs %s whenever it runs the package", candidate.Name)
 	}
 	for i, running := range components {

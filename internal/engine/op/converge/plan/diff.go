@@ -14,6 +14,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -142,6 +143,7 @@ func (p *Plan) Notes(objectsShown bool) string {
 		if !objectsShown ||
 			slices.Contains([]string{
 				reasonFile, reasonPullSecret, string(artifact.KindImage), string(artifact.KindRepo),
+				extension.ReasonHealth,
 			}, reason.Reason) {
 			fmt.Fprintf(&notes, "%s: %s\n", reason.Component, reason.Detail)
 		}

@@ -29,10 +29,13 @@ type Plan struct {
 
 	// What follows is decided first, and the Steps are made of it.
 	Pushes []Push
+	// HasNoPush says that the registry has all the images of an init, which then needs no room there.
+	HasNoPush bool
 	// Unsettled are the revisions to mark as failed.
 	Unsettled []*kube.Release
 	Ownership ownership.UpgradePlan
 	Prepare   extension.Step
+	Mends     extension.Mends
 	// Layers and PullSecrets are repaired without zarf, which would not.
 	Layers      []artifact.Layer
 	PullSecrets []drift.PullSecret
@@ -65,7 +68,8 @@ type Plan struct {
 func For(want *desired.Desired, seen *observed.Snapshot) *Plan {
 	p := &Plan{}
 	for _, stage := range []func(*desired.Desired, *observed.Snapshot){
-		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planNamespaces, p.planPrune, p.planMarks, p.describe,
+		p.checkTask, p.choose, p.checkDeploy, p.checkPreview, p.planNamespaces, p.planPrune, p.planMarks,
+		p.planMends, p.describe,
 	} {
 		stage(want, seen)
 		if p.Refusal != nil {

@@ -39,6 +39,7 @@ func canWait(want *desired.Desired) bool {
 func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 	p.checkRepos(want, seen)
 	images := seen.Preview.Images
+	p.HasNoPush = images.AreThere
 	for i, batch := range want.ImageBatches(want.Named(p.Deploy...)) {
 		push, first := Push{Images: observed.ToPush(batch.Components...)}, batch.Components[0].Name
 		if i == 0 {
@@ -78,10 +79,5 @@ func (p *Plan) checkRoom(seen *observed.Snapshot) {
 			"free space there, or set tmpdir to a folder with more",
 			room.Folder, size(room.Need), size(room.Free)))
 	}
-	if room := seen.Preview.Images.Room; room != nil && room.Need > room.Free {
-		p.refuseAs(stackitem.ForNow,
-			fmt.Errorf("the package's new layers need %s in zarf's registry, and its volume has %s free; "+
-				"free some with zarf_registry_prune, or enlarge the claim by running zarf_init with "+
-				"a larger REGISTRY_PVC_SIZE in set_variables", size(room.Need), size(room.Free)))
-	}
+	p.refuseAs(stackitem.ForNow, seen.Preview.Images.Room.Err())
 }

@@ -76,9 +76,9 @@ func TestWhatWouldStopAPush(t *testing.T) {
 		"a bad login":            {edit: withImages("a", badLogin), refusal: "refused the login"},
 		"in check mode":          {edit: withImages("a", badLogin, inCheckMode), refusal: "refused the login"},
 		"a registry that's down": {edit: withImages("a", registryIsDown, inCheckMode), deploy: all, warning: "this task will fail: cannot reach"},
-		"a full volume": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &observed.Room{Need: 2e9, Free: 1e9} }),
+		"a full volume": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &artifact.Room{Need: 2e9, Free: 1e9} }),
 			refusal: "need 2.0 GB in zarf's registry, and its volume has 1.0 GB free"},
-		"just enough": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &observed.Room{Need: 1, Free: 1} }), deploy: all},
+		"just enough": {edit: withImages("a", func(w *world) { w.preview.Images.Room = &artifact.Room{Need: 1, Free: 1} }), deploy: all},
 		"a full tmpdir": {edit: deployingB(func(w *world) { w.preview.Tmpdir = &observed.Room{Need: 2e6, Folder: "/small"} }),
 			refusal: "no space left in /small for this deploy: zarf needs 2.0 MB"},
 	})

@@ -111,7 +111,7 @@ func checkState(want *desired.Desired, seen *observed.Snapshot, deploying []desi
 		return nil
 	case seen.AgentCertExpired:
 		return errors.New("the zarf agent's certificate has expired or cannot be read; " +
-			"renew it with zarf_update_creds and service: agent")
+			"renew it by running zarf_init with the component zarf-agent, or zarf_update_creds with service: agent")
 	case want.Connected:
 		return nil
 	case next == nil:

@@ -77,7 +77,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 	if s.causes == nil {
 		s.causes = missingOutputs(want, seen, component)
 	}
-	s.causes = append(s.causes, constraint.Causes...)
+	s.causes = slices.Concat(constraint.Causes, s.causes)
 
 	switch live := seen.Components[component.Name].Live; {
 	case len(s.causes) > 0, constraint.SkippedByZarf:

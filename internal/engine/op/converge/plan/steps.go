@@ -18,7 +18,7 @@ import (
 
 // steps puts what has been decided in the order in which it is written.
 func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequence {
-	steps := slices.Clone(p.relabelling)
+	steps := slices.Concat(p.Mends.First, p.relabelling)
 	if len(p.Layers) > 0 {
 		steps = append(steps, p.layersStep())
 	}
@@ -35,6 +35,7 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 	if len(p.PullSecrets) > 0 {
 		steps = append(steps, p.pullSecretsStep(nil))
 	}
+	steps = append(steps, p.Mends.BeforeZarf...)
 	if p.Bookkeeping {
 		steps = append(steps, flow.Step{Kind: flow.Record, Targets: storeTargets(want, seen)})
 	}
@@ -82,7 +83,8 @@ func (p *Plan) deploySteps(
 	}
 	attempt = slices.Concat(attempt, owed, p.preparingSteps(want, seen, len(owed) > 0))
 	// Pods must be able to pull while zarf waits for them.
-	attempt = append(attempt, pullSecrets, flow.Step{Kind: flow.Zarf, Steps: p.componentSteps(want, seen)})
+	zarf := flow.Step{Kind: flow.Zarf, Steps: p.componentSteps(want, seen)}
+	attempt = slices.Concat(append(attempt, pullSecrets), p.Mends.BeforeZarf, flow.Sequence{zarf}, p.Mends.AfterZarf)
 
 	cleanUp := flow.Sequence{closing}
 	if want.RollbackOnFailure {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/zarf-dev/zarf/src/cmd"
@@ -55,12 +56,14 @@ func run(command *cobra.Command, args []string, request *deployoptions.Request, 
 	if more != nil {
 		more(given, &options)
 	}
-	components := given.text("components")
+	selection := filters.ForDeploy(given.text("components"), false)
+	if len(request.Components) > 0 {
+		selection = exactly(request.Components)
+	}
 	if err := errors.Join(err, given.err); err != nil {
 		return err
 	}
-	pkg, err := load(ctx, args[0], request,
-		filters.Combine(filters.ByLocalOS(runtime.GOOS), filters.ForDeploy(components, false)))
+	pkg, err := load(ctx, args[0], request, filters.Combine(filters.ByLocalOS(runtime.GOOS), selection))
 	if err != nil {
 		return fmt.Errorf("unable to load package: %w", err)
 	}
@@ -84,6 +87,19 @@ func run(command *cobra.Command, args []string, request *deployoptions.Request, 
 	return request.Answer(deployoptions.Reply{
 		Variables: result.VariableConfig.GetSetVariableMap(), Values: result.Values,
 	})
+}
+
+// exactly selects components by their names alone.
+type exactly []string
+
+// Apply implements filters.ComponentFilterStrategy.
+func (names exactly) Apply(pkg filters.PackageView) (places []int, _ error) {
+	for place, component := range pkg.Components {
+		if slices.Contains(names, component.Name) {
+			places = append(places, place)
+		}
+	}
+	return places, nil
 }
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.
