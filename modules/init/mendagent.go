@@ -26,7 +26,8 @@ func (m mender) scalesAgent() bool {
 
 // ownsCertificate is false where the task says that something else, such as cert-manager, supplies it.
 func (m mender) ownsCertificate() bool {
-	return m.agent.Exists() && !m.ignores(agentSecret, certificatePointer) &&
+	hasAnyPart := m.agent.Exists() || m.agent.secret != nil || m.agent.webhook != nil
+	return hasAnyPart && !m.ignores(agentSecret, certificatePointer) &&
 		!m.ignores(agentWebhook, "/webhooks/0/clientConfig/caBundle")
 }
 
