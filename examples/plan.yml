@@ -7,7 +7,7 @@
       airgap.zarf.zarf_stack:
         name: platform
         folder: /srv/zarf/platform
-        plan_file: "{{ '/srv/zarf/platform.plan' if ansible_check_mode else omit }}"
+        plan_file: /srv/zarf/platform.plan
         plan_digest: "{{ omit if ansible_check_mode else digest }}"
       register: stack
 

@@ -21,6 +21,8 @@ action_groups:
     - zarf_package_sbom
     - zarf_prerequisites
     - zarf_registry_prune
+    - zarf_rollout_report
+    - zarf_rollout_site
     - zarf_shipment
     - zarf_stack
     - zarf_stack_info
@@ -67,6 +69,10 @@ plugin_routing:
     zarf_prerequisites:
       action_plugin: airgap.zarf.zarf
     zarf_registry_prune:
+      action_plugin: airgap.zarf.zarf
+    zarf_rollout_report:
+      action_plugin: airgap.zarf.zarf
+    zarf_rollout_site:
       action_plugin: airgap.zarf.zarf
     zarf_shipment:
       action_plugin: airgap.zarf.zarf

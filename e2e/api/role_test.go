@@ -60,7 +60,9 @@ func TestRoleAppliesAReviewedPlan(t *testing.T) {
 			"zarf_packages_to_deploy": []ansible.Args{roleItem(t, a, nil), roleItem(t, b, nil)},
 			"zarf_stack_skip":         []string{b}, "zarf_stack_plan_file": file, "zarf_stack_name": "platform-" + name, "zarf_stack_parallel": 2,
 		}
-		digest := run("", vars, ansible.Check()).OK(t).Task(t, "facts").Text("msg.digest")
+		previewed := run("", vars, ansible.Check()).OK(t)
+		digest := previewed.Task(t, "facts").Text("msg.digest")
+		assert.Assert(t, cmp.Contains(previewed.Output, "[localhost] plan digest: "+digest))
 		assert.Assert(t, cmp.Contains(tools.ReadFile(t, file), "platform"))
 
 		vars["zarf_stack_plan_digest"] = ""
@@ -68,7 +70,8 @@ func TestRoleAppliesAReviewedPlan(t *testing.T) {
 
 		vars["zarf_stack_plan_digest"], vars["zarf_stack_skip"] = digest, []string{}
 		refused := run("", vars)
-		refused.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "plan_digest")
+		refused.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "plan_digest", b+" was skipped in the plan")
+		assert.Assert(t, !strings.Contains(refused.Output, "ok: [localhost] => (item="), refused.Output)
 		assert.Equal(t, refused.Recap.Changed, 0)
 
 		vars["zarf_stack_only"] = []string{a}

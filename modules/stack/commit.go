@@ -31,7 +31,7 @@ func (s *stack) commit(ctx context.Context) bool {
 		if reversal := it.latest.summary.Reversal; reversal != nil {
 			it.latest.extend(s.runFor(ctx, it, reversal.Commit))
 		}
-		if it.latest.summary.OwesPrune && !it.latest.answer.Failed {
+		if it.latest.summary.OwesPrune && !s.keepsParts && !it.latest.answer.Failed {
 			s.pruneComponents(ctx, at)
 		}
 		s.task.Changed = s.task.Changed || it.latest.answer.Changed

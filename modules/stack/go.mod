@@ -12,6 +12,7 @@ require (
 	github.com/zarf-ansible/zarf-ansible/modules/info v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/init v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/remove v0.0.0
+	github.com/zarf-ansible/zarf-ansible/modules/rollback v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
 	go.yaml.in/yaml/v3 v3.0.5
@@ -631,6 +632,8 @@ replace github.com/zarf-ansible/zarf-ansible/modules/init => ../init
 replace github.com/zarf-ansible/zarf-ansible/modules/deploy => ../deploy
 
 replace github.com/zarf-ansible/zarf-ansible/modules/remove => ../remove
+
+replace github.com/zarf-ansible/zarf-ansible/modules/rollback => ../rollback
 
 replace github.com/zarf-ansible/zarf-ansible/modules/info => ../info
 

@@ -49,14 +49,15 @@ With rollback_on_failure, a run that fails is undone whole.`
 
 var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modules()[0], remove.Modules()[0]
 
-// Modules returns zarf_stack, and the module that reports on a fleet of them.
+// Modules returns zarf_stack, and the modules that audit a fleet of them and roll a release out to it.
 func Modules() []module.Module {
-	return []module.Module{module.Define(module.Spec{
+	stack := module.Define(module.Spec{
 		Name: "zarf_stack", Version: version, Short: "Converge a list, a folder or a UDS bundle of zarf packages",
 		Description: description, Examples: examples, Programs: zarfmain.Programs(),
 		Subtasks: []module.Module{deployModule, initModule, removeModule},
 		Withheld: []string{"package", "init_package"},
-	}, run), audit.Module(version)}
+	}, run)
+	return append([]module.Module{stack, audit.Module(version)}, rolloutModules(stack)...)
 }
 
 // stack is one run.
@@ -83,6 +84,8 @@ type stack struct {
 	applied []*item
 	// isCommitted says that every listed item has succeeded, so that nothing is undone any more.
 	isCommitted bool
+	// keepsParts leaves what the builds have dropped for a later run to prune.
+	keepsParts bool
 	// undone is set once the run has been undone.
 	undone *rollbackResult
 	// strays names the folder's files that are no packages.

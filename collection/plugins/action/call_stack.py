@@ -6,13 +6,13 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
-from ..plugin_utils import compat, items, request, summary
+from ..plugin_utils import compat, items, progress, request, summary
 from . import zarf
 
 _STACK = "airgap.zarf.zarf_stack"
 # As defaults, these are meant for other tasks, since the role says where the packages are.
 _SOURCES = ("parameters", "packages", "folder", "bundle", "positions")
-_NO_STACK = (
+NO_STACK = (
     "This host has no stack. Give it one in the inventory, as zarf_packages_to_deploy, zarf_stack_folder, zarf_bundle "
     "or zarf_plan_directory, or as zarf_stack with packages, folder or bundle."
 )
@@ -20,6 +20,8 @@ _NO_STACK = (
 
 class ActionModule(zarf.ActionModule):
     """Adds what a plain task cannot: the older wrappers, and a failure that still counts as a change."""
+
+    module = _STACK
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         """Return a result for each item of the call. A failure is left in `failure`, for a later task to raise."""
@@ -40,7 +42,7 @@ class ActionModule(zarf.ActionModule):
             return {"skipped": True, "packages": items.results(call, [], [])}
         try:
             if not given["source"]:
-                raise AnsibleActionFail(_NO_STACK)
+                raise AnsibleActionFail(NO_STACK)
             parameters = items.parameters(given["packages"], given["overrides"], given["settings"], call)
             if before["changed"] and check_mode:  # The module cannot see what an earlier call would supply.
                 parameters["enforce_prerequisites"] = False
@@ -51,10 +53,13 @@ class ActionModule(zarf.ActionModule):
         if not self._task.no_log:  # A later task gives the rest of a failure.
             told = {"changed": True, "msg": answer["msg"].partition("\n")[0]} if failed else {**answer, "zarf": stack}
             summary.tell(told, zarf.label(task_vars))
+            if given.get("show_digest") and call["whole"] and not failed and (changed or check_mode):
+                progress.say(zarf.label(task_vars), f"plan digest: {stack.get('planDigest')}")
         return {
             **answer,
             **({"failure": answer["msg"]} if failed else {}),
             "failed": False,  # Ansible does not count a failed task as changed.
+            **({"skipped": True} if failed and not changed else {}),  # Or it would print ok.
             "plan_digest": stack.get("planDigest", "") if call["whole"] else "",
             "packages": items.results(call, stack.get("packages", []), answer.get("diff", [])),
             **{key: stack[key] for key in ("clusters", "run") if key in stack},  # For the audit.
@@ -96,7 +101,7 @@ class ActionModule(zarf.ActionModule):
     ) -> dict[str, Any]:
         """Run the first wrapper that holds the module, or else the program that the arguments lead to."""
         self._task = self._task.copy(exclude_tasks=True)
-        self._task.action = _STACK
+        self._task.action = self.module
         for wrapper in wrappers:
             self._task.args = {**arguments, "parameters": {**arguments["parameters"], "wrapper_binary": wrapper}}
             try:

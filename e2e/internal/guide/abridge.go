@@ -11,6 +11,8 @@ var cuts = []struct {
 	{regexp.MustCompile(`(?m)^\[\S+\] .* \(\d+:\d\d\)\n`), ""}, // Live progress.
 	// A host's loop item, which races the next host's lines.
 	{regexp.MustCompile(`(?m)^ok: \[\S+\] => \(item=.*\n`), ""},
+	// A file of tasks, by its path in the installed collection.
+	{regexp.MustCompile(`(?m)^included: .*\n`), ""},
 	{regexp.MustCompile(`(?s)PLAY RECAP .*`), ""},                    // The recap.
 	{regexp.MustCompile(`(?m)^PLAY .*\n|^@@ .* @@\n| \*{3,}$`), ""},  // Banners, and a diff's line numbers.
 	{regexp.MustCompile(`(?m)^Origin: .*\n\n(?:.+\n)+`), ""},         // Ansible's quote of the task that failed.

@@ -101,7 +101,9 @@ func (p *Page) run(options []ansible.Option) (ansible.Run, []int) {
 	words := strings.Fields(toReal.Replace(p.text[block[2]:block[3]]))
 	assert.Assert(p.t, len(words) > 1 && words[0] == "ansible-playbook",
 		"%s: a command must start with ansible-playbook and its playbook", p.name)
-	p.unrun = slices.DeleteFunc(p.unrun, func(example string) bool { return slices.Contains(words, example) })
+	p.unrun = slices.DeleteFunc(p.unrun, func(example string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, example) })
+	})
 
 	examples := map[string]string{}
 	assert.NilError(p.t,

@@ -85,6 +85,16 @@
         hosts: ["{{ inventory_hostname }}"]
         results: ["{{ stack }}"]
 
+    - airgap.zarf.zarf_rollout_site:
+        step: preview
+        stack: {packages: []}
+      register: site
+
+    - airgap.zarf.zarf_rollout_report:
+        dest: "~/rollout-{{ inventory_hostname }}"
+        hosts: [here]
+        answers: {here: ["{{ site | combine({'step': 'preview'}) }}"]}
+
     - airgap.zarf.zarf_kubectl:
         args: [get, configmap, remote, --namespace=remote, "--output=jsonpath={.data.message}"]
 

@@ -16,6 +16,8 @@ var guides = map[string]string{
 	"zarf_package_sbom":             "docs/reference/sboms.md",
 	"zarf_prerequisites":            "docs/reference/prerequisites.md",
 	"zarf_registry_prune":           "docs/guides/upgrade.md",
+	"zarf_rollout_report":           "docs/guides/rollout.md",
+	"zarf_rollout_site":             "docs/guides/rollout.md",
 	"zarf_shipment":                 "docs/guides/across-the-gap.md",
 	"zarf_stack":                    "docs/guides/stack.md",
 	"zarf_stack_info":               "docs/reference/history.md",

@@ -1,15 +1,17 @@
 ---
 # zarf_packages_to_deploy, zarf_stack and zarf_bundle are left undefined, so that an empty list differs from no stack.
+# So is zarf_stack_only, where an empty list selects nothing.
 zarf_package_overrides: {}
 zarf_stack_name: ""
 zarf_stack_folder: ""
 zarf_stack_patterns: []
 zarf_stack_preferred: []
 zarf_stack_parallel: ""
-zarf_stack_only: []
 zarf_stack_skip: []
 zarf_stack_plan_file: ""
 zarf_stack_prune: ""
+zarf_stack_label: ""
+zarf_rollback_on_failure: ""
 zarf_public_key: ""
 zarf_verify: ""
 zarf_timeout: ""

@@ -67,8 +67,9 @@ argument_specs:
       zarf_stack_only:
         type: list
         elements: str
-        default: []
-        description: The names of the packages to converge. The others are skipped.
+        description: >-
+          The names of the packages to converge. The others are skipped, so an empty list skips all. Undefined,
+          every package is converged.
       zarf_stack_skip:
         type: list
         elements: str
@@ -80,6 +81,16 @@ argument_specs:
         description: >-
           When true, remove the packages that the stack named by zarf_stack_name deployed and no longer lists, and what
           each listed package has dropped. Volume claims and CRDs stay. All items must have one delegate.
+      zarf_stack_label:
+        type: raw
+        default: ""
+        description: The label of this run in the history of the stack named by zarf_stack_name, such as a release's number.
+      zarf_rollback_on_failure:
+        type: raw
+        default: ""
+        description: >-
+          When true, a failure undoes the whole run, in reverse order. With several delegates, it undoes only the
+          consecutive items of the delegate that failed.
       zarf_stack_plan_digest:
         type: str
         description: >-
@@ -89,8 +100,9 @@ argument_specs:
         type: str
         default: ""
         description: >-
-          A file on the delegate for the masked plan and diff, written in check mode too. All items must have one
-          delegate.
+          A file on the delegate for the masked plan and diff, written in check mode too. If it holds the plan that
+          zarf_stack_plan_digest names, it is kept, and a refusal says which packages have moved. All items must have
+          one delegate.
       zarf_public_key:
         type: str
         default: ""

@@ -9,6 +9,7 @@
     wrappers: "{{ _zarf_wrappers }}"
     call: "{{ _zarf_call }}"
     before: "{{ _zarf_calls.note | default({}) }}"  # Within a loop, the register holds the latest result.
+    show_digest: true
   vars:
     _zarf_prefix: "{{ inventory_hostname ~ '-' if ansible_play_hosts_all | length > 1 and not _zarf_for_all else '' }}"
   delegate_to: "{{ _zarf_call.host | default('localhost') }}"  # Or this would hide a fault in the loop.

@@ -46,9 +46,11 @@ _zarf_variables:
   patterns: "{{ zarf_stack_patterns or '' }}"
   preferred: "{{ zarf_stack_preferred or '' }}"
   parallel: "{{ zarf_stack_parallel }}"
-  only: "{{ zarf_stack_only or '' }}"
+  only: "{{ zarf_stack_only if 'zarf_stack_only' in _zarf_set else '' }}"
   skip: "{{ zarf_stack_skip or '' }}"
   prune: "{{ zarf_stack_prune }}"
+  label: "{{ zarf_stack_label }}"
+  rollback_on_failure: "{{ zarf_rollback_on_failure }}"
   plan_digest: "{{ zarf_stack_plan_digest | default(omit) }}"
   plan_file: "{{ zarf_stack_plan_file }}"
   wrapper_binary: "{{ zarf_stack_wrapper }}"
@@ -75,3 +77,19 @@ _zarf_variables:
 _zarf_wrappers: ["{{ zarf_deploy_wrapper }}", "{{ zarf_init_wrapper }}"]
 _zarf_delegate: "{{ zarf_delegate_to | default('localhost', true) }}"
 _zarf_for_all: "{{ _zarf_shared.ansible_facts._zarf_once | default(false) | bool }}"
+
+# What every step of the rollout playbook takes. As in converge_fleet, a host is by default its own delegate.
+_zarf_site_call: >-
+  {{ _zarf_items | airgap.zarf.stack_calls(_zarf_overrides,
+       hostvars[inventory_hostname].zarf_delegate_to | default(inventory_hostname) or 'localhost') | first }}
+_zarf_known: "{{ _zarf_set | select('match', 'zarf_rollout_(waves|soak|max_failures|gate|rollback|plan)$') | list }}"
+_zarf_site:
+  source: "{{ _zarf_source }}"
+  packages: "{{ _zarf_items }}"
+  overrides: "{{ _zarf_overrides }}"
+  settings: "{{ _zarf_settings | combine({'result_prefix': inventory_hostname ~ '-'}) }}"
+  wrappers: "{{ _zarf_wrappers }}"
+  call: "{{ _zarf_site_call }}"
+  names: "{{ _zarf_set | select('match', 'zarf_rollout_') | list }}"
+  variables: "{{ dict(_zarf_known | zip(query('ansible.builtin.vars', *_zarf_known))) }}"
+_zarf_order: "{{ _zarf_rollout.orders[inventory_hostname] }}"

@@ -24,6 +24,28 @@ const concurrency = 16
 // Health returns one sentence for each object of the releases that is missing or not ready, in the releases' order.
 // Hooks come and go, and are left out. An object that cannot be read is an error, since it is not known to be well.
 func Health(ctx context.Context, client *kube.Client, releases []*kube.Release, ignore drift.Rules) ([]string, error) {
+	objects, err := Examine(ctx, client, releases, ignore)
+	var sentences []string
+	for _, object := range objects {
+		if object.Fault != "" {
+			sentences = append(sentences, object.Fault)
+		}
+	}
+	return sentences, err
+}
+
+// Object is one of a release's, as the cluster has it.
+type Object struct {
+	// Live is nil if it is missing.
+	Live *unstructured.Unstructured
+	// Fault is Health's sentence, or empty.
+	Fault string
+}
+
+// Examine is Health with every object, ready or not.
+func Examine(
+	ctx context.Context, client *kube.Client, releases []*kube.Release, ignore drift.Rules,
+) ([]Object, error) {
 	type member struct {
 		manifest  *unstructured.Unstructured
 		namespace string
@@ -40,24 +62,24 @@ func Health(ctx context.Context, client *kube.Client, releases []*kube.Release, 
 		}
 	}
 
-	sentences := make([]string, len(members))
+	objects := make([]Object, len(members))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for i, m := range members {
 		group.Go(func() (err error) {
-			sentences[i], err = examine(ctx, client, m.manifest, m.namespace, ignore)
+			objects[i], err = examine(ctx, client, m.manifest, m.namespace, ignore)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), nil
+	return objects, nil
 }
 
 func examine(
 	ctx context.Context, client *kube.Client, manifest *unstructured.Unstructured, namespace string, ignore drift.Rules,
-) (string, error) {
+) (Object, error) {
 	ref, resource, err := client.Locate(manifest, namespace)
 	var live *unstructured.Unstructured
 	if err == nil {
@@ -65,19 +87,19 @@ func examine(
 	}
 	switch {
 	case err == nil:
-		return judge(ref, live), nil
+		return Object{Live: live, Fault: judge(ref, live)}, nil
 	case apierrors.IsServiceUnavailable(err):
-		return fmt.Sprintf("%s cannot be read: the server behind %s does not answer.",
-			ref, manifest.GetAPIVersion()), nil
+		return Object{Fault: fmt.Sprintf("%s cannot be read: the server behind %s does not answer.",
+			ref, manifest.GetAPIVersion())}, nil
 	case !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err):
-		return "", fmt.Errorf("reading the health of %s: %w", ref, err)
+		return Object{}, fmt.Errorf("reading the health of %s: %w", ref, err)
 	case ignore.ExcuseAbsence(ref, manifest):
-		return "", nil
+		return Object{}, nil
 	case meta.IsNoMatchError(err):
-		return fmt.Sprintf("%s is missing: the cluster does not serve that kind in %s.",
-			ref, manifest.GetAPIVersion()), nil
+		return Object{Fault: fmt.Sprintf("%s is missing: the cluster does not serve that kind in %s.",
+			ref, manifest.GetAPIVersion())}, nil
 	}
-	return fmt.Sprintf("%s is missing.", ref), nil
+	return Object{Fault: fmt.Sprintf("%s is missing.", ref)}, nil
 }
 
 // judge returns nothing for an object that is ready.

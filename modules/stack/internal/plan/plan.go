@@ -103,6 +103,11 @@ func listAll(items []Item) []Listed {
 	return append(steps, prunes...)
 }
 
+// DropsParts reports whether the item prunes components or charts that its new build no longer has.
+func (it Item) DropsParts() bool {
+	return !it.Node.Absent && slices.ContainsFunc(it.Summary.Steps, isPrune)
+}
+
 func isPrune(step flow.Step) bool {
 	return step.Kind == flow.Remove || slices.ContainsFunc(step.Steps, isPrune)
 }
