@@ -103,14 +103,23 @@ func (r *request) checkUp(ctx context.Context, cluster extension.Cluster) (*chec
 		return &checkup.Facts{}, nil
 	}
 	facts := checkup.Observe(ctx, r.task, cluster.Client, checkup.Options{Quick: true})
+	isWhole := isServerKnown(facts.Agent.Server) && isKnown(facts.Agent.Secret) && isKnown(facts.Agent.Webhook) &&
+		(facts.Registry.External || isServerKnown(facts.Registry.Server))
+	if isWhole {
+		return facts, facts.Err // No repair depends on the rest, such as another package's record.
+	}
 	problems := []error{facts.Err}
 	for _, unread := range facts.Unread {
-		// The trial pod may be denied by a policy, and no repair depends on it alone.
-		if unread.What != checkup.TrialPod {
-			problems = append(problems, fmt.Errorf("reading %s: %w", unread.What, unread.Err))
-		}
+		problems = append(problems, fmt.Errorf("reading %s: %w", unread.What, unread.Err))
 	}
 	return facts, errors.Join(problems...)
+}
+
+func isKnown[T any](read checkup.Read[T]) bool { return read.Found != nil || read.Missing }
+
+func isServerKnown(server checkup.Server) bool {
+	return isKnown(server.Service) &&
+		(server.Deployment.Missing || (server.Deployment.Found != nil && server.PodsKnown))
 }
 
 func observeRegistry(

@@ -22,9 +22,6 @@ const (
 // trialImage is in no registry, and is never pulled.
 const trialImage = "check-up.invalid/trial:1"
 
-// TrialPod is the What of an Unread whose dry run was denied.
-const TrialPod = "whether the agent answers"
-
 // The agent marks each pod that it rewrites with this label.
 const (
 	patchedLabel = "zarf-agent"
@@ -80,7 +77,7 @@ func (o *observer) callAgent(ctx context.Context) {
 	case err == nil:
 		o.limit("The agent did not act on a trial pod in the namespace zarf, so it is not known to answer.")
 	case isDenied(err):
-		o.got(TrialPod, err)
+		o.got("whether the agent answers", err)
 	default:
 		o.limit("The cluster refused the dry run of a trial pod, so the agent is not known to answer: " + err.Error())
 	}
