@@ -243,6 +243,12 @@ zarf:
       description: The progress file, if any.
       returned: always
       type: str
+    unhealthy:
+      description: After a preview, each object of the stack that is missing or not
+        ready.
+      elements: str
+      returned: always
+      type: list
     unproven:
       description: Whether a rollout has begun on the site, which has not passed its
         soak and gate.
