@@ -12,7 +12,7 @@ import (
 )
 
 type parameters struct {
-	Package    string             `param:"package,required,path,ref" doc:"The package: a path on the host (a tarball, or the .part000 of split parts), or an oci://, https:// or http:// address."`
+	Package    string             `param:"package,required,path,ref" doc:"The package: a path on the host (a tarball, or the .part000 of split parts), a store's source, or an oci://, https:// or http:// address."`
 	Components zarfcli.Components `param:"components" flag:"components" doc:"The components to mirror, as a list or separated by commas. Names may be globs, and a leading - excludes. Unset, all of them, optional ones too."`
 	Images     *bool              `param:"images" doc:"true mirrors only the images, and false only the repositories. With neither images nor repos, both are mirrored."`
 	Repos      *bool              `param:"repos" doc:"true mirrors only the git repositories, and false only the images."`

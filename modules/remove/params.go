@@ -20,7 +20,7 @@ type parameters struct {
 	lease.Locking
 	ownership.Keeping
 
-	Package          string             `param:"package,required,path,ref" doc:"The name of a deployed package, or the package itself: a tarball or the first of its split parts on the host, an oci:// reference, or an https:// address with shasum. The package's own removal actions then run in place of the recorded ones."`
+	Package          string             `param:"package,required,path,ref" doc:"The name of a deployed package, or the package itself: a tarball or the first of its split parts on the host, a store's source, an oci:// reference, or an https:// address with shasum. The package's own removal actions then run in place of the recorded ones."`
 	Components       zarfcli.Components `param:"components" flag:"components" doc:"The components to remove, as a list or with commas. Globs are allowed, and a leading - excludes. Unset, the whole package. An empty list removes nothing."`
 	Namespace        string             `param:"namespace" flag:"namespace" doc:"Remove the deployment that was made with this namespace override, and no other."`
 	SkipVersionCheck *bool              `param:"skip_version_check" flag:"skip-version-check" doc:"Remove a package that asks for a newer zarf than the module's."`
