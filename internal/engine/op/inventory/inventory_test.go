@@ -169,6 +169,11 @@ func TestJudge(t *testing.T) {
 		{digest("a"), web, digest("a"), sbom.Description{}, Found},
 		{digest("a"), web, digest("b"), sbom.Description{}, Clean},
 		{digest("a"), web, "", sbom.Description{}, Unknown},
+		{digest("a")[:19], web, digest("a"), sbom.Description{}, Found},
+		{digest("a")[7:], web, digest("a"), sbom.Description{}, Found},
+		{"sha256:aaaa*", web, digest("a"), sbom.Description{}, Found},
+		{"web@" + digest("a")[:19], web, digest("a"), sbom.Description{}, Found},
+		{digest("a")[7:19], web, digest("b"), sbom.Description{}, Clean},
 		{"nginx@" + digest("a"), web, "", sbom.Description{}, Clean},
 		{[]any{}, web, "", sbom.Description{}, ""},
 	} {

@@ -89,19 +89,35 @@ func (g *grouped) addMatch(hit sbom.Hit) {
 }
 
 var (
-	tagOrDigest    = regexp.MustCompile(`^sha256:.*|(:[^/@]*)?(@.*)?$`)
+	tagOrDigest    = regexp.MustCompile(`(:[^/@]*)?(@.*)?$`)
 	checksumSuffix = regexp.MustCompile(`-zarf-\d+$`)
+	bareDigest     = regexp.MustCompile(`^[0-9a-f]{12,64}$`)
+	endsInDigest   = regexp.MustCompile(`(^|@)sha256:[0-9a-f]+$`)
 )
 
+// widenDigest takes a digest as container tools print it, which may be cut short or lack its algorithm.
+func widenDigest(pattern string) string {
+	if bareDigest.MatchString(pattern) {
+		pattern = "sha256:" + pattern
+	}
+	if endsInDigest.MatchString(pattern) {
+		pattern += "*"
+	}
+	if strings.HasPrefix(pattern, "sha256:") {
+		return "*@" + pattern
+	}
+	return pattern
+}
+
 // matchPattern returns a doubt if the pattern asks for a host, a tag or a digest that the image does not tell.
-func (g *grouped) matchPattern(pattern, address string) (doubt string) {
-	parsed := parse(g.Reference)
+func (g *grouped) matchPattern(asked, address string) (doubt string) {
+	pattern, parsed := widenDigest(asked), parse(g.Reference)
 	image := imagelist.Image{Reference: g.Reference, Repository: cmp.Or(parsed.Path, g.Reference)}
 	image.Tags = addNew(nil, parsed.Tag, checksumSuffix.ReplaceAllString(parsed.Tag, ""))
 	for _, digest := range append([]string{""}, g.digests...) {
 		image.Digest = digest
 		if image.Fits(pattern, address) {
-			g.Matches = append(g.Matches, Match{Find: pattern})
+			g.Matches = append(g.Matches, Match{Find: asked})
 			return ""
 		}
 	}

@@ -143,13 +143,26 @@ func (q Query) versionOf(library Library) (version string, isNamed bool) {
 	return cmp.Or(upstreamVersion, version), name != "" && q.fits(q.purl.Name, name)
 }
 
-var majorVersion = regexp.MustCompile(`/v\d+$`)
+var (
+	majorVersion    = regexp.MustCompile(`/v\d+$`)
+	startsWithMajor = regexp.MustCompile(`^v\d+($|/)`)
+)
 
 // isModule takes a Go module for the same under any major version, and wherever a URL starts its subpath.
+// An SBOM lists modules, and an advisory may name a package in one. A name with no folder is that of any module's last.
 func (q Query) isModule(have packageurl.PackageURL) bool {
 	whole := path.Join(fullName(have), have.Subpath)
-	return slices.ContainsFunc([]string{whole, majorVersion.ReplaceAllString(whole, "")}, func(name string) bool {
-		return q.fits(fullName(q.purl), name) || q.fits(path.Join(fullName(q.purl), q.purl.Subpath), name)
+	unversioned := majorVersion.ReplaceAllString(whole, "")
+	asked := path.Join(fullName(q.purl), q.purl.Subpath)
+	inside, isInside := strings.CutPrefix(strings.ToLower(asked), strings.ToLower(unversioned)+"/")
+	if isInside && startsWithMajor.MatchString(inside) {
+		isInside = whole != unversioned && strings.HasPrefix(inside, path.Base(whole)+"/")
+	}
+	if isInside || (q.purl.Namespace == "" && q.fits(q.purl.Name, path.Base(unversioned))) {
+		return true
+	}
+	return slices.ContainsFunc([]string{whole, unversioned}, func(name string) bool {
+		return q.fits(fullName(q.purl), name) || q.fits(asked, name)
 	})
 }
 

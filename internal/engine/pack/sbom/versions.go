@@ -27,8 +27,10 @@ type bound struct {
 var (
 	boundText = regexp.MustCompile(`^\s*(<=|>=|<|>|==?|below\s)?\s*([\w.+~:^-]+)\s*,?`)
 	// numbered is what every scheme's versions have in common. Some comparers would order any word.
-	numbered  = regexp.MustCompile(`^(v|go)?\d`)
-	wildcard  = regexp.MustCompile(`(?i)\.x($|\.)`)
+	numbered = regexp.MustCompile(`^(v|go)?\d`)
+	wildcard = regexp.MustCompile(`(?i)\.x($|\.)|\.\.`)
+	// fromTo is two versions with a dash, which most schemes would take for one.
+	fromTo    = regexp.MustCompile(`^v?\d+(\.\d+)+-v?\d+(\.\d+)+$`)
 	operators = map[string]version.Operator{
 		"": version.EQ, "=": version.EQ, "==": version.EQ,
 		"<": version.LT, "below": version.LT, "<=": version.LTE, ">": version.GT, ">=": version.GTE,
@@ -64,7 +66,7 @@ func parseRange(text, purlType string) (versionRange, error) {
 func (r versionRange) parseBounds(text string) (bounds []bound, _ error) {
 	for rest := text; len(bounds) == 0 || strings.TrimSpace(rest) != ""; {
 		parts := boundText.FindStringSubmatch(rest)
-		if parts == nil || wildcard.MatchString(parts[2]) || r.check(parts[2]) != nil {
+		if parts == nil || r.isSeveral(parts[2]) || r.check(parts[2]) != nil {
 			return nil, fmt.Errorf("%q does not start with a version, or with <, <=, >, >= or = and a version",
 				strings.TrimSpace(rest))
 		}
@@ -79,6 +81,11 @@ func (r versionRange) parseBounds(text string) (bounds []bound, _ error) {
 		}
 	}
 	return bounds, nil
+}
+
+// isSeveral is for the ways of writing a range that look like one version. A distribution's revision follows a dash.
+func (r versionRange) isSeveral(text string) bool {
+	return wildcard.MatchString(text) || (fromTo.MatchString(text) && !slices.Contains(distributionFormats, r.format))
 }
 
 func (r versionRange) excludeEachOther(low, high bound) bool {
@@ -107,8 +114,7 @@ func (r versionRange) has(text string) (bool, error) {
 	for _, bounds := range r.alternatives {
 		isWithin := true
 		for _, b := range bounds {
-			holds, err := version.New(r.asPreciseAs(text, b.version), r.format).
-				Is(b.operator, version.New(b.version, r.format))
+			holds, err := r.satisfies(text, b)
 			if err != nil {
 				return false, err
 			}
@@ -119,6 +125,26 @@ func (r versionRange) has(text string) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+func (r versionRange) satisfies(text string, b bound) (bool, error) {
+	text = r.asPreciseAs(text, b.version)
+	have, limit := version.New(text, r.format), version.New(b.version, r.format)
+	if (b.operator == version.EQ || b.operator == version.LTE) && r.isBuildOf(text, b.version) {
+		if isLater, err := have.Is(version.GT, limit); err != nil || isLater {
+			return isLater, err
+		}
+	}
+	return have.Is(b.operator, limit)
+}
+
+var qualifier = regexp.MustCompile(`^[.+-][A-Za-z]`)
+
+// isBuildOf is for 31.1-jre, 9.4.51.v20230217 and 1.2.13.dfsg, which sort after the release that an advisory names.
+func (r versionRange) isBuildOf(text, release string) bool {
+	rest, isLonger := strings.CutPrefix(text, release)
+	return isLonger && qualifier.MatchString(rest) &&
+		(r.format == version.MavenFormat || slices.Contains(distributionFormats, r.format))
 }
 
 var (

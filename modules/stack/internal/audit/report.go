@@ -119,7 +119,7 @@ func newReport(now time.Time, clusters []cluster, requireHealth bool) report {
 }
 
 func (r *report) sumUp() {
-	r.Passed, r.Summary = true, map[status]int{}
+	r.Passed, r.Summary = len(r.NotAudited) == 0, map[status]int{}
 	for _, s := range worstFirst {
 		r.Summary[s] = 0
 	}
