@@ -12,12 +12,11 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/diagnose"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 const (
 	day = 24 * time.Hour
-	// renewBefore is when zarf_init and zarf_update_creds renew a certificate.
-	renewBefore = 30 * day
 
 	noPods = "the cluster refuses new pods"
 )
@@ -110,7 +109,7 @@ func (j *judge) expiry(end time.Time, expired, expiring ID, subject, effect, cur
 	switch left := end.Sub(j.Now); {
 	case left <= 0:
 		j.find(expired, Critical, cure, "%s expired at %s, so %s.", subject, timeOf(end), effect)
-	case left <= renewBefore:
+	case left <= agenttls.RenewBefore:
 		j.find(expiring, Warning, cure, "%s has %s left. After %s, %s.", subject, days(left), timeOf(end), effect)
 	}
 }

@@ -93,7 +93,7 @@ func (b *Bundle) newStore(ctx context.Context, task *module.Task, opts *Options)
 	}
 	if !strings.HasPrefix(b.Ref, ociScheme) {
 		return nil, errors.New("a bundle is a file on the host or an oci:// reference; " +
-			"download it first, as with get_url")
+			"download it first, as with zarf_package_pull")
 	}
 	if err := checkAddress(b.Ref); err != nil {
 		return nil, err
