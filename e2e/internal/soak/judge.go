@@ -36,8 +36,11 @@ func (tr trial) judgeVerdict() (faults []string) {
 		faults = append(faults, fmt.Sprintf("check mode was %s, and the run was %s", tr.check.Status, tr.run.Status))
 	}
 	changed, writes := tr.run.Status == ansible.Changed, tr.before.writesUntil(tr.after)
-	// What is removed or restored may be only an entry of zarf's record.
-	if changed && (!tr.converges() || tr.options["prune"] == true) {
+	// What is removed or restored may be only an entry of zarf's record, and so may all that is new in a build.
+	isNewBuild := slices.ContainsFunc(reported(tr.run, "reasons"), func(reason string) bool {
+		return strings.Contains(reason, "the package changed") || strings.Contains(reason, "the package was rebuilt")
+	})
+	if changed && (!tr.converges() || tr.options["prune"] == true || isNewBuild) {
 		writes = append(writes, written(tr.before.records, tr.after.records)...)
 	}
 	if (len(writes) > 0) != changed {

@@ -14,11 +14,15 @@ import (
 // OwnAdditions says which fields that kubectl has added to the objects of these releases are the package's own.
 func (c Contents) OwnAdditions(stored ...*kube.Release) drift.OwnAdditions {
 	isNoted := c.Receipts.Additions != nil && !c.Unfinished() && !c.Outdated()
-	return drift.OwnAdditions{Known: c.Receipts.Additions, Unsure: !isNoted && c.MayRunKubectl(stored...)}
+	var deployed []v1alpha1.ZarfComponent
+	if c.Record != nil {
+		deployed = c.Record.Data.Components
+	}
+	return drift.OwnAdditions{Known: c.Receipts.Additions, Unsure: !isNoted && MayRunKubectl(deployed, stored)}
 }
 
-// MayRunKubectl reports whether the deployed package has a command, or a hook that starts a pod.
-func (c Contents) MayRunKubectl(stored ...*kube.Release) bool {
+// MayRunKubectl reports whether any of the components has a command, or any of the releases a hook that starts a pod.
+func MayRunKubectl(components []v1alpha1.ZarfComponent, releases []*kube.Release) bool {
 	hasCommand := func(component v1alpha1.ZarfComponent) bool {
 		on := component.Actions.OnDeploy
 		return slices.ContainsFunc(slices.Concat(on.Before, on.After, on.OnSuccess, on.OnFailure),
@@ -27,8 +31,8 @@ func (c Contents) MayRunKubectl(stored ...*kube.Release) bool {
 	startsPod := func(hook *unstructured.Unstructured) bool {
 		return hook.GetKind() == "Job" || hook.GetKind() == "Pod"
 	}
-	return (c.Record != nil && slices.ContainsFunc(c.Record.Data.Components, hasCommand)) ||
-		slices.ContainsFunc(stored, func(release *kube.Release) bool {
+	return slices.ContainsFunc(components, hasCommand) ||
+		slices.ContainsFunc(releases, func(release *kube.Release) bool {
 			return release != nil && slices.ContainsFunc(release.Hooks, startsPod)
 		})
 }

@@ -30,7 +30,7 @@ func (r *Result) describePrune(task *module.Task, want *desired.Desired, p *plan
 		verb = "would prune "
 	}
 	pruned := verb + strings.Join(phrase.Abridge(r.Package.Pruned, 3), ", ")
-	if len(p.Deploy) > 0 {
+	if p.BringsBuild() {
 		task.Msg += "\n" + pruned
 	} else {
 		task.Msg = pruned + " of " + strings.TrimSpace(want.Subject.Package+" "+want.Version())

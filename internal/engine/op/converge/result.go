@@ -65,6 +65,10 @@ func (r *Result) describePlan(task *module.Task, want *desired.Desired, seen *ob
 	switch {
 	case !p.Changes():
 		task.Msg = name + " is converged"
+	case len(p.Deploy) == 0 && len(p.Carry) > 0 && task.CheckMode:
+		task.Msg = fmt.Sprintf("would record %s, of which no component needs a deploy: %s", name, summarise(p))
+	case len(p.Deploy) == 0 && len(p.Carry) > 0:
+		task.Msg = fmt.Sprintf("recorded %s, of which no component needed a deploy: %s", name, summarise(p))
 	case len(p.Deploy) == 0:
 		task.Msg = fmt.Sprintf("%s needs no deploy, only a repair: %s", name, summarise(p))
 	case task.CheckMode:

@@ -18,7 +18,7 @@ import (
 )
 
 // Unused returns a warning for the task's variables, and one for its values, that no component reads, selected or not.
-// It may unpack the package, so call it only when a deploy is planned.
+// It may unpack the package, so call it only for a deploy, or for an input that is new.
 // The shared variables are meant for other packages too.
 func Unused(
 	ctx context.Context, pkg *source.Package, variables Variables, values value.Values, shared []string,

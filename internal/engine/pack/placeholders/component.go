@@ -119,8 +119,17 @@ func (s *Set) addChart(content io.Reader) error {
 	})
 }
 
-// eachFile visits the files of a tar archive, by their names below its one top folder.
 func eachFile(content io.Reader, visit func(name string, file io.Reader) error) error {
+	return eachEntry(content, func(name string, header *tar.Header, file io.Reader) error {
+		if header.Typeflag != tar.TypeReg {
+			return nil
+		}
+		return visit(name, file)
+	})
+}
+
+// eachEntry visits the entries of a tar archive, by their names below its one top folder.
+func eachEntry(content io.Reader, visit func(name string, header *tar.Header, file io.Reader) error) error {
 	archive := tar.NewReader(content)
 	for {
 		header, err := archive.Next()
@@ -130,10 +139,8 @@ func eachFile(content io.Reader, visit func(name string, file io.Reader) error) 
 			return err
 		}
 		_, name, _ := strings.Cut(header.Name, "/")
-		if header.Typeflag == tar.TypeReg {
-			if err := visit(name, archive); err != nil {
-				return err
-			}
+		if err := visit(name, header, archive); err != nil {
+			return err
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package placeholders finds what a package's text reads: zarf's placeholders, and the fields of its Go templates.
-// Where that cannot be told, it answers that everything is read.
+// Where that cannot be told, it answers that everything is read. It also sums up what a component's archive holds.
 package placeholders
 
 import (
@@ -15,8 +15,12 @@ type Set struct {
 	names map[string]bool
 	// prefixes start the names that a template or a script builds up.
 	prefixes []string
+	// unclosed are the names that no # follows. A chart may put the rest of one together in any way.
+	unclosed []string
 	// fields are the paths that Go templates read, with all below them. The empty path is everything.
 	fields [][]string
+	// namesUpgradeHook and asksIfNew say that the text has the words for these.
+	namesUpgradeHook, asksIfNew bool
 }
 
 // zarfName also matches the start of a name that goes on in a template, a format or a shell's expansion.
@@ -24,17 +28,26 @@ var zarfName = regexp.MustCompile(`ZARF_([A-Z0-9_]*)(\{\{|%[sv]|\$?)`)
 
 // AddText adds the placeholders and environment variables that the text names.
 func (s *Set) AddText(text []byte) {
-	for _, match := range zarfName.FindAllSubmatch(text, -1) {
-		name := string(match[1])
+	s.namesUpgradeHook = s.namesUpgradeHook || mentions(text, "pre-upgrade", "post-upgrade")
+	s.asksIfNew = s.asksIfNew || mentions(text, ".IsUpgrade", ".IsInstall", ".Revision", "lookup")
+	for _, at := range zarfName.FindAllSubmatchIndex(text, -1) {
+		name, ending := string(text[at[2]:at[3]]), string(text[at[4]:at[5]])
 		if s.names == nil {
 			s.names = map[string]bool{}
 		}
 		s.names[name] = true
-		goesOn := len(match[2]) > 1 || bytes.HasSuffix(match[0], []byte("_$"))
+		if !bytes.HasPrefix(text[at[3]:], []byte("#")) && !slices.Contains(s.unclosed, name) {
+			s.unclosed = append(s.unclosed, name)
+		}
+		goesOn := len(ending) > 1 || bytes.HasSuffix(text[:at[1]], []byte("_$"))
 		if goesOn && !slices.Contains(s.prefixes, name) {
 			s.prefixes = append(s.prefixes, name)
 		}
 	}
+}
+
+func mentions(text []byte, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 func (s *Set) builtin(name string) bool {

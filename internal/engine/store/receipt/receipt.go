@@ -12,6 +12,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 )
 
@@ -53,6 +54,8 @@ type Receipt struct {
 	// Inputs maps the name of each input to its hash under Salt.
 	Salt   string            `json:"salt,omitempty"`
 	Inputs map[string]string `json:"inputs,omitempty"`
+	// Reads are the variables and values that count among them. It holds only beside the input for those values.
+	Reads placeholders.Inputs `json:"reads,omitzero"`
 	// Releases maps each Helm release, as namespace/name, to the hash of its objects.
 	Releases map[string]string `json:"releases,omitempty"`
 	// Namespaces maps a release to the namespaces that zarf creates for it, which Helm does not store.

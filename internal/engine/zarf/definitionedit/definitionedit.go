@@ -43,6 +43,12 @@ func HideImages(component v1alpha1.ZarfComponent, await string) v1alpha1.ZarfCom
 	return component
 }
 
+// NeedCluster has zarf connect and load its state for a component that acts on the host alone.
+func NeedCluster(component v1alpha1.ZarfComponent) v1alpha1.ZarfComponent {
+	component.ImageArchives = []v1alpha1.ImageArchive{{Path: prefix + "{}"}}
+	return component
+}
+
 // awaiting gives each setting, so that the component's defaults do not apply.
 func awaiting(description, command string) v1alpha1.ZarfComponentAction {
 	return v1alpha1.ZarfComponentAction{

@@ -23,6 +23,8 @@ type Request struct {
 	Folder string
 	// Components, if there are any, are all that run, whatever the flag says and the package requires.
 	Components []string
+	// LoadsState names a host-side component that must have zarf's state, though none before it needs the cluster.
+	LoadsState string
 	// Identity and Digest are those of the package whose signature the module has verified.
 	Identity, Digest string
 	// Alterations are set for a package of a bundle, whose archive may be partial.

@@ -15,6 +15,9 @@ const (
 	ValuesInput     = "values"
 	VariablePrefix  = "variable "
 	OverridesPrefix = "chart_overrides of "
+	// ContentInput is for all that a build holds for the component, and ReadValuesInput for the values that it reads.
+	ContentInput    = "content"
+	ReadValuesInput = "values that it reads"
 	// RevisionPrefix is for a Helm release whose exact revision a receipt vouches for.
 	RevisionPrefix = "revision of "
 )

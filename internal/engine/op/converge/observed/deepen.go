@@ -2,10 +2,9 @@ package observed
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/placeholders"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 )
 
 // Deepen adds what a plan has asked for to a snapshot.
@@ -14,6 +13,15 @@ func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) err
 	err := eachComponent(ctx, o.Desired.Named(request.Reads...),
 		func(ctx context.Context, component desired.Component) (err error) {
 			s.Components[component.Name].Reads, err = o.scan(ctx, component)
+			return err
+		})
+	if err != nil {
+		return err
+	}
+	err = eachComponent(ctx, o.Desired.Named(request.Contents...),
+		func(ctx context.Context, component desired.Component) (err error) {
+			seen := s.Components[component.Name]
+			seen.Content, err = o.content(ctx, component, seen.Reads)
 			return err
 		})
 	if err != nil {
@@ -40,18 +48,23 @@ func (o *Observer) Deepen(ctx context.Context, s *Snapshot, request Request) err
 			return err
 		}
 	}
-	if len(request.Preview) > 0 {
-		s.Preview, err = o.preview(ctx, s, o.Desired.Named(request.Preview...))
+	if request.Unused {
+		warnings, err := o.unused(ctx)
+		if err != nil {
+			return err
+		}
+		s.Unused = &warnings
 	}
-	return err
+	if len(request.Preview) > 0 {
+		preview, err := o.preview(ctx, s, o.Desired.Named(request.Preview...))
+		if err != nil {
+			return err
+		}
+		s.SetPreview(request.Preview, preview)
+	}
+	return nil
 }
 
-func (o *Observer) scan(ctx context.Context, component desired.Component) (*placeholders.Set, error) {
-	layout, err := o.Package.Layout(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return placeholders.Component(layout.DirPath(), component.ZarfComponent,
-		fmt.Sprint(o.Desired.Values), fmt.Sprint(o.Desired.Variables),
-		fmt.Sprint(o.Desired.ChartOverrides[component.Name]))
+func (o *Observer) unused(ctx context.Context) ([]string, error) {
+	return inputs.Unused(ctx, o.Package, o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/render"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -41,8 +40,7 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		return err
 	})
 	group.Go(func() (err error) {
-		p.Unused, err = inputs.Unused(ctx, o.Package,
-			o.Desired.Params.SetVariables, o.Desired.Overrides, o.Desired.Shared)
+		p.Unused, err = o.unused(ctx)
 		return err
 	})
 	group.Go(func() error {

@@ -46,6 +46,10 @@ type Snapshot struct {
 
 	// Preview is nil until it is requested.
 	Preview *Preview
+	// Foreseen has an entry for each component that has been previewed.
+	Foreseen map[string]Foreseen
+	// Unused is as in a Preview, for a run that deploys nothing. It is nil until it is requested.
+	Unused *[]string
 	// Relabelling is too. It says how the namespaces differ from what the package says of them.
 	Relabelling *drift.Report
 	// Places stand for this host in the keys of receipts.
@@ -115,7 +119,8 @@ type Component struct {
 	LostLayers []artifact.Layer
 
 	// The rest is nil until it is requested.
-	Reads *placeholders.Set
+	Reads   *placeholders.Set
+	Content *Content
 	// Candidates are what a deploy by hand may have left:
 	// one rendering for each set of outputs that its actions can have.
 	Candidates []*Rendering
@@ -227,9 +232,10 @@ type Prediction struct {
 
 // Request names the costly observations that a plan lacks.
 type Request struct {
-	// Reads and Candidates name components.
-	Reads, Candidates []string
-	Live              []Expectation
+	// Reads, Contents and Candidates name components. A Content is made from the Reads.
+	Reads, Contents, Candidates []string
+	Unused                      bool
+	Live                        []Expectation
 	// Preview lists the components that would deploy.
 	Preview    []string
 	Pruning    []Dropped
@@ -238,7 +244,8 @@ type Request struct {
 
 // Empty reports whether nothing is asked for.
 func (r Request) Empty() bool {
-	return len(r.Reads)+len(r.Candidates)+len(r.Live)+len(r.Preview)+len(r.Pruning)+len(r.Namespaces) == 0
+	return !r.Unused && len(r.Reads)+len(r.Contents)+len(r.Candidates)+len(r.Live)+len(r.Preview)+len(r.Pruning)+
+		len(r.Namespaces) == 0
 }
 
 // Expectation is what a converged component has beside the objects that Helm stores.

@@ -52,8 +52,7 @@ type results struct {
 	interrupted func() bool
 	// unrecorded is why the record step failed.
 	unrecorded error
-	// addedBefore names the fields that kubectl had added before the deploy.
-	addedBefore []string
+	additions  additions
 }
 
 // Apply takes the steps of a plan that was made from seen.
@@ -63,7 +62,7 @@ func Apply(
 	ctx := lock.Context
 	r := &run{Access: o.Access, command: command, seen: seen, plan: p, out: &Outcome{Kept: p.Kept}}
 	back := &results{run: r, observer: o, interrupted: func() bool { return ctx.Err() != nil }}
-	if len(p.Deploy)+len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() || p.Marks.AreNew {
+	if p.BringsBuild() || len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() || p.Marks.AreNew {
 		back.journal = openJournal(ctx, o.Access, seen, p)
 	}
 	if o.Desired.RollbackOnFailure && len(p.Deploy) > 0 {

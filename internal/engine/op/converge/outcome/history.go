@@ -45,7 +45,7 @@ func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 	}}}
 	j.sensitive = seen.Sensitive(want)
 	switch {
-	case len(p.Deploy) > 0:
+	case p.BringsBuild():
 	case len(p.Prune.Parts) > 0:
 		j.entry.Action = history.ActionPrune
 	default:

@@ -42,6 +42,7 @@ func newZarfRun(
 		run.request.Components, run.request.HasNoPush = p.Deploy, p.HasNoPush
 	} else if err = o.Package.PassAuthorities(command); err == nil {
 		run.request.Folder, err = o.Package.Folder(ctx, desired.Definitions(want.Named(p.Deploy...)))
+		run.request.Components, run.request.LoadsState = p.Deploy, p.LoadsState
 		command.PassArg(run.request.Folder)
 	}
 	if err != nil {

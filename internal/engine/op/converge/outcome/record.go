@@ -128,6 +128,10 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		return contents
 	}
 	contents.Record = completeRecord(want, contents.Record, want.Named(out.Finished...))
+	// After a failure, the others stay with the build from which they last deployed.
+	if len(p.Carry) > 0 && len(out.Finished) == len(p.Deploy) {
+		carry(want, seen, want.Named(p.Carry...), &contents)
+	}
 	contents.Record = plan.NamingTheBundle(want, contents.Record)
 
 	withFiles := *want
@@ -167,6 +171,20 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		}
 	}
 	return contents
+}
+
+// carry has the record and the receipts name this build for components that it leaves as they were.
+func carry(want *desired.Desired, seen *observed.Snapshot, components []desired.Component, contents *store.Contents) {
+	build := want.Definition
+	build.Components = desired.Definitions(components)
+	contents.Record = record.OfBuild(contents.Record, build, want.Digest)
+	for _, component := range components {
+		for _, key := range seen.ReceiptKeys(component) {
+			if have := contents.Receipts.Receipts[key.Key]; have != nil {
+				have.Identity, have.Version = want.Identity, want.Version()
+			}
+		}
+	}
 }
 
 func anotherBuildCameBetween(want *desired.Desired, before, after *state.DeployedPackage) bool {
@@ -231,6 +249,7 @@ func (a applied) receipt(
 	for _, name := range plan.StateInputs(want, seen, component) {
 		made.SetInput(name, a.state[name])
 	}
+	plan.Vouch(want, seen, component, a.releases, &made)
 	if key.OnHost {
 		made.Files = a.files
 		if !component.RequiresCluster() {

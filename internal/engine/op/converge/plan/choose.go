@@ -1,16 +1,12 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
-
-// ReasonCompanion is that of a converged component that must run beside one that is not.
-const ReasonCompanion = "companion"
 
 // choose decides which components deploy: those with a cause, and those that cannot be left out beside them.
 func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
@@ -26,7 +22,7 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 		return
 	}
 	if len(causes) > 0 {
-		addCompanions(want, seen, p.needs(want, seen), causes)
+		p.addCompanions(want, seen, statuses, causes)
 	}
 
 	var companions []module.Reason
@@ -46,9 +42,15 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 			p.Deploy = append(p.Deploy, name)
 		case found.adopted != nil:
 			p.Adopt[name] = found.adopted
-			p.requestReads(seen, name)
+			p.requestContent(want, seen, name)
 		case found.newAnswers != nil:
 			p.NewAnswers[name] = found.newAnswers
+		}
+		if causes[name] == nil && found.carried != nil {
+			p.Carry = append(p.Carry, name)
+			p.carrying = append(p.carrying, module.Reason{
+				Component: name, Reason: found.carried.Reason, Detail: found.carried.Detail,
+			})
 		}
 		// A real deploy may well cure what was found before it.
 		if causes[name] == nil || want.CheckMode {
@@ -74,79 +76,11 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 				object.Ref, object.Holders[0].Release, last.Release)
 		}
 	}
+	if len(p.Deploy) == 0 {
+		p.checkUnused(want, seen)
+	}
 	p.restoreLayers(want, seen)
 	p.Reasons = append(p.Reasons, companions...)
 	p.Bookkeeping = len(p.Adopt)+len(p.NewAnswers) > 0 || seen.Unfinished() || want.MustLock ||
 		namesAnotherBundle(want, seen.Record)
-}
-
-// needs names, for each component, those that must run whenever it does.
-//
-// A host-side component that reads zarf's state needs the cluster component before it: zarf loads its state for the
-// first such component that it runs, so without one the templates would stay unfilled. One that holds a shared object
-// needs the one that has the last word on it.
-func (p *Plan) needs(want *desired.Desired, seen *observed.Snapshot) map[string][]string {
-	needs := map[string][]string{}
-	loader, alwaysLoaded := "", false
-	for _, component := range want.Components {
-		name, constraint := component.Name, seen.Rules.Components[component.Name]
-		needs[name] = constraint.Needs
-		switch {
-		case constraint.OnlyWhenNeeded, alwaysLoaded:
-		case component.RequiresCluster():
-			loader = name
-			alwaysLoaded = component.IsRequired() && !want.IsInit()
-		case loader != "" && p.requestReads(seen, name) && len(StateInputs(want, seen, component)) > 0:
-			needs[name] = append(slices.Clip(constraint.Needs), loader)
-		}
-	}
-	for _, object := range seen.Shared {
-		for _, holder := range object.Holders {
-			needs[holder.Component] = append(slices.Clip(needs[holder.Component]), object.Last().Component)
-		}
-	}
-	return needs
-}
-
-func addCompanions(
-	want *desired.Desired, seen *observed.Snapshot, needs map[string][]string, causes map[string][]cause,
-) {
-	for grown := true; grown; {
-		grown = false
-		for i, candidate := range want.Components {
-			if causes[candidate.Name] != nil {
-				continue
-			}
-			onlyWhenNeeded := seen.Rules.Components[candidate.Name].OnlyWhenNeeded
-			if why := whyAlongside(want.Components, i, onlyWhenNeeded, want.IsInit(), needs, causes); why != "" {
-				causes[candidate.Name] = because(ReasonCompanion, "%s", why)
-				grown = true
-			}
-		}
-	}
-}
-
-// whyAlongside says why the component at index must run beside those that have causes, or nothing if it need not.
-func whyAlongside(
-	components []desired.Component, index int, onlyWhenNeeded, isInit bool,
-	needs map[string][]string, causes map[string][]cause,
-) string {
-	candidate := components[index]
-	// Leaving out a member of a group would make zarf choose another.
-	if !isInit && (candidate.IsRequired() || candidate.DeprecatedGroup != "") {
-		return fmt.Sprintf("zarf runs %s whenever it runs the package", candidate.Name)
-	}
-	for i, running := range components {
-		switch {
-		case causes[running.Name] == nil:
-		case slices.Contains(needs[running.Name], candidate.Name):
-			return fmt.Sprintf("%s needs %s in the same run", running.Name, candidate.Name)
-		case onlyWhenNeeded:
-		case i > index && candidate.SetsInputs():
-			return fmt.Sprintf("the actions of %s set variables or values for %s", candidate.Name, running.Name)
-		case i < index && running.SetsInputs():
-			return fmt.Sprintf("the actions of %s set variables or values for %s", running.Name, candidate.Name)
-		}
-	}
-	return ""
 }

@@ -26,7 +26,7 @@ func compareWithReceipts(want *desired.Desired, seen *observed.Snapshot, compone
 			return because(reasonNew, "it has not been deployed from this host")
 		}
 		causes := comparePackage(want, have)
-		if causes == nil {
+		if causes == nil || isUnchanged(want, seen, component, have) {
 			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key),
 				placeholders.StateInputs(seen.NextState()), have)
 		}
@@ -63,24 +63,30 @@ func comparePackage(want *desired.Desired, have *receipt.Receipt) []cause {
 		have.Identity, want.Identity)
 }
 
-// compareInputs counts all of the task's inputs, and those from zarf's state that the receipt lists.
+// compareInputs counts the task's inputs that the component reads, and those from zarf's state that the receipt lists.
 func compareInputs(
 	want *desired.Desired, component string, given, fromState map[string]string, have *receipt.Receipt,
 ) []cause {
 	var causes []cause
+	reads := readsOf(have)
+	isUnread := func(name string) bool {
+		variable, isVariable := strings.CutPrefix(name, desired.VariablePrefix)
+		return isVariable && !reads.HasVariable(variable)
+	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
-		case have.HasInput(name, given[name]):
+		case have.HasInput(name, given[name]), isUnread(name):
+		case name == desired.ValuesInput && have.HasInput(desired.ReadValuesInput, reads.ValuesText(want.Values)):
 		case slices.Contains(want.Pending, strings.TrimPrefix(name, desired.VariablePrefix)):
 			causes = append(causes,
 				because(reasonInput, "%s is imported, and may change when an earlier package deploys", name)...)
 		case name == desired.ValuesInput:
 			causes = append(causes, because(reasonInput, "values changed%s",
-				changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}")))...)
+				changedKeys(want.ValueKeys(), have, have.HasInput(name, "{}"), reads.HasValue))...)
 		case strings.HasPrefix(name, desired.OverridesPrefix):
 			keys := want.OverrideKeys(component, strings.TrimPrefix(name, desired.OverridesPrefix))
-			causes = append(causes,
-				because(reasonInput, "%s changed%s", name, changedKeys(keys, have, have.Inputs[name] == ""))...)
+			changed := changedKeys(keys, have, have.Inputs[name] == "", func(string) bool { return true })
+			causes = append(causes, because(reasonInput, "%s changed%s", name, changed)...)
 		default:
 			causes = append(causes, because(reasonInput, "%s changed", name)...)
 		}
@@ -90,7 +96,7 @@ func compareInputs(
 		if value, isState := fromState[name]; isState && !have.HasInput(name, value) {
 			causes = append(causes, because(reasonInput, "the %s in zarf's state changed",
 				strings.TrimPrefix(name, placeholders.StatePrefix))...)
-		} else if !stillGiven &&
+		} else if !stillGiven && !isUnread(name) &&
 			(strings.HasPrefix(name, desired.VariablePrefix) || strings.HasPrefix(name, desired.OverridesPrefix)) {
 			causes = append(causes, because(reasonInput, "%s is no longer set", name)...)
 		}
@@ -99,13 +105,15 @@ func compareInputs(
 }
 
 // changedKeys names the keys after a colon, if the receipt can tell them.
-func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool) string {
-	changed := keysThatChanged(keys, have, hadNone)
+func changedKeys(keys desired.Keys, have *receipt.Receipt, hadNone bool, isRead func(path string) bool) string {
+	var changed []string
+	for _, name := range keysThatChanged(keys, have, hadNone) {
+		if path := strings.TrimPrefix(name, keys.Prefix); isRead(path) {
+			changed = append(changed, path)
+		}
+	}
 	if len(changed) == 0 {
 		return ""
-	}
-	for i, name := range changed {
-		changed[i] = strings.TrimPrefix(name, keys.Prefix)
 	}
 	slices.Sort(changed)
 	return ": " + strings.Join(phrase.Abridge(changed, 10), ", ")

@@ -16,6 +16,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/ownership"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
 // Plan is all that a run would do, and all that it has to say beforehand.
@@ -41,6 +42,10 @@ type Plan struct {
 	PullSecrets []drift.PullSecret
 	// Deploy lists the components for zarf to run.
 	Deploy []string
+	// Carry lists those that a new build leaves as they were. Only their receipts and zarf's record change.
+	Carry []string
+	// LoadsState names the host-side component for which zarf must load its state, if no other has it do so.
+	LoadsState string
 	// Outputs names, by component, the variables to store once it has run.
 	Outputs map[string][]string
 	// Adopt holds, by component, the rendering that a deploy by hand was found to match.
@@ -62,6 +67,8 @@ type Plan struct {
 
 	namespaces  map[string]describedNamespace
 	relabelling flow.Sequence
+	// carrying are the reasons of a run that has nothing to deploy.
+	carrying []module.Reason
 }
 
 // For makes the plan. If it is Incomplete, add its Request to the snapshot and call For again.
@@ -127,6 +134,7 @@ func (p *Plan) requestReads(seen *observed.Snapshot, component string) bool {
 // describe completes a plan that nothing refuses.
 func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
 	p.Outputs = outputsToStore(want, seen, p.Deploy)
+	p.LoadsState = loadsState(want, seen, p.Deploy)
 	p.Kept = p.Ownership.Data.Kept
 	if p.Changes() {
 		p.Kept = slices.Concat(p.Kept, ownership.KeptEarlier(seen.Receipts.Holds()))
@@ -141,6 +149,9 @@ func (p *Plan) describe(want *desired.Desired, seen *observed.Snapshot) {
 		}
 	}
 }
+
+// BringsBuild reports whether any component deploys or is carried over, which makes the run a deploy in the history.
+func (p *Plan) BringsBuild() bool { return len(p.Deploy)+len(p.Carry) > 0 }
 
 // AllKept is the data that a run would leave behind, if it succeeded.
 func (p *Plan) AllKept(want *desired.Desired, seen *observed.Snapshot) ownership.Kept {

@@ -23,9 +23,6 @@ type Receipts struct {
 }
 
 func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []string) (r Receipts) {
-	if len(deploy) == 0 {
-		return r
-	}
 	r.Marks = seen.Marks(want)
 	for _, component := range want.Named(deploy...) {
 		// The record does not say on which host it was deployed by hand.

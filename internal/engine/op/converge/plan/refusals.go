@@ -78,10 +78,11 @@ func (p *Plan) checkDeploy(want *desired.Desired, seen *observed.Snapshot) {
 		p.refuseAs(stackitem.ForNow, err)
 	}
 	for _, name := range p.Deploy {
-		p.requestReads(seen, name)
-	}
-	if seen.Preview == nil {
-		p.Request.Preview = p.Deploy
+		p.requestContent(want, seen, name)
+		// A preview may have shown that more components must run.
+		if _, isPreviewed := seen.Foreseen[name]; !isPreviewed {
+			p.Request.Preview = p.Deploy
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ func (p *Plan) Scope(want *desired.Desired) stackitem.Scope {
 // Supply is what the plan gives the later packages of a stack.
 func (p *Plan) Supply(want *desired.Desired, seen *observed.Snapshot) stackitem.Supply {
 	supply := stackitem.Supply{Changes: p.Steps.Changes()}
-	if len(p.Deploy) > 0 {
+	if p.BringsBuild() {
 		supply.Deployed = []stackitem.Version{{Package: want.Subject.Package, Version: want.Version()}}
 	}
 	if want.IsInit() && len(p.Deploy) > 0 {

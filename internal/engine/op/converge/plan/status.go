@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 // The words in the reason key of a result's reasons. docs/reference/changed.md explains each.
@@ -42,6 +44,10 @@ type status struct {
 	newAnswers  []observed.CapabilityChange
 	// adopted is the rendering that it matches, if it has no receipt.
 	adopted *observed.Rendering
+	// carried says how the package has changed, if the component has not.
+	carried *cause
+	// asked is what its charts have asked about the cluster.
+	asked map[string]kube.Capabilities
 }
 
 // statusOf weighs the evidence, cheapest first, and asks for no more once a deploy is certain.
@@ -57,9 +63,18 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 	expected := observed.Expectation{Component: component.Name}
 	keys := seen.ReceiptKeys(component)
 	if slices.ContainsFunc(keys, func(key observed.ReceiptKey) bool { return seen.Receipt(key.Key) != nil }) {
+		others := ofOtherBuilds(want, seen, component)
+		isComparable := func(have *receipt.Receipt) bool { return mayCarry(want, seen, component, have) }
+		if slices.ContainsFunc(others, isComparable) && !p.requestContent(want, seen, component.Name) {
+			return s
+		}
 		if s.causes = compareWithReceipts(want, seen, component); s.causes == nil {
+			if len(others) > 0 {
+				s.carried = &comparePackage(want, others[0])[0]
+			}
+			s.asked = seen.Receipt(keys[0].Key).Capabilities
 			expected.Namespaces = seen.Receipt(keys[0].Key).Namespaces
-			expected.Capabilities = seen.Receipt(keys[0].Key).Capabilities
+			expected.Capabilities = s.asked
 			expected.CRDs = seen.Receipt(keys[0].Key).CRDs
 			expected.Files = seen.Receipt(keys[len(keys)-1].Key).Files
 		}
@@ -70,6 +85,7 @@ func (p *Plan) statusOf(want *desired.Desired, seen *observed.Snapshot, componen
 		}
 		if s.adopted, s.causes = matchingCandidate(seen, component.Name); s.adopted != nil {
 			expected.Namespaces = s.adopted.Namespaces()
+			s.asked = s.adopted.Capabilities()
 			expected.Files = s.adopted.Files
 			expected.CRDs = s.adopted.CRDs
 		}
@@ -113,8 +129,8 @@ func (s *status) addLive(want *desired.Desired, live *observed.Live) (refusal er
 		s.unrepaired = append(s.unrepaired, need.Describe(want.Definition.Build.DifferentialPackageVersion))
 	}
 	s.pullSecrets = live.PullSecrets
-	// An init deploys the servers themselves, and so may be the cure.
-	if live.Unreachable != nil && want.IsInit() {
+	// An init deploys the servers themselves, and so may be the cure. So may another part of a new build.
+	if live.Unreachable != nil && (want.IsInit() || s.carried != nil) {
 		s.causes = append(s.causes, because(reasonUnverified, "%v", live.Unreachable)...)
 		return nil
 	}

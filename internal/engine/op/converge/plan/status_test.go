@@ -148,7 +148,7 @@ func TestAdoption(t *testing.T) {
 	check(t, map[string]rule{
 		"all agrees":              {edit: byHand(func(*world) {}), adopt: "b"},
 		"beside a deploy":         {edit: byHand(func(w *world) { w.drift("a") }), adopt: "b", deploy: "a"},
-		"not if it deploys too":   {edit: byHand(func(w *world) { w.drift("a"); w.component("b").Required = new(true) }), deploy: "a,b"},
+		"not if it deploys too":   {edit: byHand(func(w *world) { w.drift("a"); w.constrain("a", extension.Constraint{Needs: []string{"b"}}) }), deploy: "a,b"},
 		"an older zarf's digest":  {edit: byHand(olderZarf), adopt: "b"},
 		"another build":           {edit: byHand(func(w *world) { olderZarf(w); w.seen.Record.Data.Build.Timestamp = "then" }), deploy: "b", reasons: "another build"},
 		"never deployed":          {edit: byHand(func(w *world) { w.recorded("b").Name = "c" }), deploy: "b", reasons: "b new: it is not deployed"},
@@ -170,7 +170,7 @@ func TestAdoption(t *testing.T) {
 	})
 }
 
-func TestCompanions(t *testing.T) {
+func TestAnInitsCompanions(t *testing.T) {
 	onlyWhenNeeded := extension.Constraint{OnlyWhenNeeded: true}
 	hostReads := func(text string) func(*world) {
 		return func(w *world) {
@@ -179,13 +179,13 @@ func TestCompanions(t *testing.T) {
 			w.receipt("c@here").Void = true
 		}
 	}
-	check(t, map[string]rule{
+	checkFrom(t, func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }, map[string]rule{
 		"converged, even if required": {edit: func(w *world) { w.component("a").Required = new(true) }},
-		"what zarf always runs": {edit: func(w *world) {
+		"being required is no reason": {edit: func(w *world) {
 			w.component("a").Required, w.component("c").DeprecatedGroup = new(true), "one-of"
 			w.drift("b")
 		},
-			deploy: "a,b,c", reasons: "is missing; a companion: zarf runs a whenever it runs the package"},
+			deploy: "b"},
 		"an earlier setter, and its readers": {edit: func(w *world) { w.component("a").Actions.OnDeploy.Before = command("NOW"); w.drift("c") },
 			deploy: "a,b,c", reasons: "the actions of a set variables or values for b"},
 		"not a later setter":          {edit: func(w *world) { w.component("b").Actions.OnDeploy.Before = command("NOW"); w.drift("a") }, deploy: "a"},

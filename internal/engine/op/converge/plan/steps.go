@@ -36,6 +36,9 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 		steps = append(steps, p.pullSecretsStep(nil))
 	}
 	steps = append(steps, p.Mends.BeforeZarf...)
+	if len(p.Carry) > 0 {
+		return slices.Concat(steps, flow.Sequence{p.carryStep(want, seen, closing)}, p.Prune.steps(want, seen, owed))
+	}
 	if p.Bookkeeping {
 		steps = append(steps, flow.Step{Kind: flow.Record, Targets: storeTargets(want, seen)})
 	}
@@ -92,6 +95,22 @@ func (p *Plan) deploySteps(
 		cleanUp = flow.Sequence{undo, closing}
 	}
 	return flow.Sequence{{Steps: append(before, flow.Step{Kind: flow.Attempt, Steps: attempt}), CleanUp: cleanUp}}
+}
+
+// carryStep is all that a deploy stores, for a new build of which nothing needs to deploy.
+func (p *Plan) carryStep(want *desired.Desired, seen *observed.Snapshot, closing flow.Step) flow.Step {
+	stored, images := storeTargets(want, seen), imagelist.Secrets(want.Subject)
+	begin := flow.Step{Kind: flow.Begin, Targets: stored, Reasons: p.carrying, Work: receiptsToVoid(want, seen, nil)}
+	record := flow.Step{Kind: flow.Record, Targets: stored}
+	if !seen.HasCluster {
+		return flow.Step{Steps: flow.Sequence{begin, record}}
+	}
+	steps := flow.Sequence{
+		{Kind: flow.NoteImages, Targets: images}, begin,
+		{Kind: flow.OpenHistory, Targets: history.Secrets(want.Subject)}, record,
+		{Kind: flow.ConfirmImages, Targets: images},
+	}
+	return flow.Step{Steps: flow.Sequence{{Steps: steps, CleanUp: flow.Sequence{closing}}}}
 }
 
 // preparingSteps come before zarf starts, so that nothing that keeps data depends on following its log.

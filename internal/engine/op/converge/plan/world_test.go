@@ -32,6 +32,7 @@ type world struct {
 	// The deeper observations, which the snapshot gets only when the plan asks.
 	live     map[string]*observed.Live
 	reads    map[string]*placeholders.Set
+	contents map[string]*observed.Content
 	rendered map[string]*observed.Prediction
 	preview  observed.Preview
 	pruning  observed.Pruning
@@ -55,6 +56,7 @@ func newWorld() *world {
 		},
 		live: map[string]*observed.Live{}, reads: map[string]*placeholders.Set{}, rendered: map[string]*observed.Prediction{},
 	}
+	w.contents = map[string]*observed.Content{"a": {Digest: "a"}, "b": {Digest: "b"}, "c": {Digest: "c"}}
 	w.want.Definition.Metadata.Version, w.want.Params.SetVariables = "1", inputs.Variables{}
 	w.want.Params.KeepData = true
 	w.seen.Record = &state.DeployedPackage{Digest: w.want.Digest, CLIVersion: module.ZarfVersion}
@@ -145,6 +147,12 @@ func (w *world) plan(t *testing.T) *Plan {
 		for _, name := range p.Request.Reads {
 			w.seen.Components[name].Reads = w.reads[name]
 		}
+		for _, name := range p.Request.Contents {
+			w.seen.Components[name].Content = w.contents[name]
+		}
+		if p.Request.Unused {
+			w.seen.Unused = &w.preview.Unused
+		}
 		for _, name := range p.Request.Candidates {
 			candidate := *w.rendered[name].Rendering
 			candidate.Err = w.candidateErr
@@ -158,7 +166,8 @@ func (w *world) plan(t *testing.T) *Plan {
 			w.seen.Pruning = &w.pruning
 		}
 		if len(p.Request.Preview) > 0 {
-			w.preview.Components, w.seen.Preview = w.rendered, &w.preview
+			w.preview.Components = w.rendered
+			w.seen.SetPreview(p.Request.Preview, &w.preview)
 			w.asked = append(w.asked, "preview "+strings.Join(p.Request.Preview, ","))
 		}
 	}
@@ -169,16 +178,19 @@ func (w *world) plan(t *testing.T) *Plan {
 // rule is one row of a table: an edit of the world, and what the plan then says. An empty field means none.
 type rule struct {
 	edit func(w *world)
-	// deploy and adopt list components. reasons has each as "component reason: detail", and may be a part of that.
-	deploy, adopt, reasons string
+	// deploy, carry and adopt list components. reasons has each as "component reason: detail", and may be a part of that.
+	deploy, carry, adopt, reasons string
 	// warning and refusal are parts of the text.
 	warning, refusal string
 }
 
-func check(t *testing.T, rules map[string]rule) {
+func check(t *testing.T, rules map[string]rule) { checkFrom(t, func(*world) {}, rules) }
+
+func checkFrom(t *testing.T, start func(*world), rules map[string]rule) {
 	for name, r := range rules {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld()
+			start(w)
 			r.edit(w)
 			p := w.plan(t)
 			if r.refusal != "" {
@@ -196,6 +208,7 @@ func check(t *testing.T, rules map[string]rule) {
 				}
 			}
 			assert.Equal(t, strings.Join(p.Deploy, ","), r.deploy)
+			assert.Equal(t, strings.Join(p.Carry, ","), r.carry)
 			assert.Equal(t, strings.Join(adopted, ","), r.adopt)
 			assert.Equal(t, p.Changes(), r.deploy+r.reasons != "")
 			assert.Assert(t, cmp.Contains(strings.Join(reasons, "; ")+".", r.reasons))

@@ -26,6 +26,7 @@ const restoreTime = 30 * time.Second
 type standIn struct {
 	pkg       *layout.PackageLayout
 	whole     api.PackageDefinition
+	looped    []v1alpha1.ZarfComponent
 	namespace string
 	// started counts the components that zarf has begun.
 	started int
@@ -37,18 +38,23 @@ func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, optio
 	definition := pkg.AsV1alpha1()
 	hidesImages := (request.Folder != "" || request.HasNoPush) &&
 		!options.Connected && !definition.Metadata.YOLO && definition.HasImages()
-	if !hidesImages && len(options.ValuesOverridesMap)+len(request.Checks) == 0 {
+	if !hidesImages && request.LoadsState == "" && len(options.ValuesOverridesMap)+len(request.Checks) == 0 {
 		return nil
 	}
 	for i, component := range definition.Components {
 		if hidesImages {
 			component = definitionedit.HideImages(component, request.Await[component.Name])
 		}
+		if component.Name == request.LoadsState {
+			component = definitionedit.NeedCluster(component)
+		}
 		component = definitionedit.HideChecks(component, request.Checks[component.Name])
 		definition.Components[i] = definitionedit.CopyValues(component,
 			slices.Collect(maps.Keys(options.ValuesOverridesMap[component.Name])))
 	}
-	s := &standIn{pkg: pkg, whole: pkg.PackageDefinition, namespace: options.NamespaceOverride}
+	s := &standIn{
+		pkg: pkg, whole: pkg.PackageDefinition, looped: definition.Components, namespace: options.NamespaceOverride,
+	}
 	pkg.PackageDefinition = api.NewPackageDefinitionFromV1alpha1(definition)
 	return s
 }
@@ -74,7 +80,7 @@ func (s *standIn) watch(ctx context.Context) context.Context {
 // A failure costs only that: the module restores the record whenever it reads it.
 func (s *standIn) restore(ctx context.Context) {
 	definition := s.whole.AsV1alpha1()
-	if !slices.ContainsFunc(definition.Components[:s.started], v1alpha1.ZarfComponent.RequiresCluster) {
+	if !slices.ContainsFunc(s.looped[:s.started], v1alpha1.ZarfComponent.RequiresCluster) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restoreTime)
