@@ -37,7 +37,7 @@ func TestDeployOfAHostComponentAloneStillSeesZarfsState(t *testing.T) {
 
 	assert.NilError(t, os.Remove(filepath.Join(folder, "address")))
 	repair := ansible.Direct(t, deployModule, args, ansible.On(c)).Is(t, ansible.Changed, "address is missing")
-	assert.DeepEqual(t, repair.Strings("zarf.componentsRan"), []string{"two", "host"})
+	assert.DeepEqual(t, repair.Strings("zarf.componentsRan"), []string{"host"})
 	assert.Equal(t, tools.ReadFile(t, folder, "address"), c.State(t).Registry.Address+"\n")
 }
 

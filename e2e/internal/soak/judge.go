@@ -38,7 +38,7 @@ func (tr trial) judgeVerdict() (faults []string) {
 	changed, writes := tr.run.Status == ansible.Changed, tr.before.writesUntil(tr.after)
 	// What is removed or restored may be only an entry of zarf's record, and so may all that is new in a build.
 	isNewBuild := slices.ContainsFunc(reported(tr.run, "reasons"), func(reason string) bool {
-		return strings.Contains(reason, "the package changed") || strings.Contains(reason, "the package was rebuilt")
+		return strings.Contains(reason, `"reason":"package"`)
 	})
 	if changed && (!tr.converges() || tr.options["prune"] == true || isNewBuild) {
 		writes = append(writes, written(tr.before.records, tr.after.records)...)

@@ -79,6 +79,11 @@ func New(config *rest.Config) (*Client, error) {
 // Refresh forgets which kinds the cluster serves. Call it after anything may have added a CRD.
 func (c *Client) Refresh() { c.Mapper.Reset() }
 
+// DiscoverAhead starts to ask which kinds the cluster serves. Whoever needs them next waits for it, or asks again.
+func (c *Client) DiscoverAhead() {
+	go func() { _, _ = c.Discovery.ServerGroups() }()
+}
+
 // Locate says where an object of a manifest lives, given the namespace of its release.
 // If the cluster does not serve the object's kind, the reference is a best guess
 // and the error satisfies meta.IsNoMatchError.

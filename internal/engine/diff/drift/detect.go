@@ -45,22 +45,25 @@ type Checker struct {
 // The chart's crds folder is for DetectCRDs.
 // If the caller has filled in stored.Namespaces, a missing one is drift too.
 func (c *Checker) Detect(ctx context.Context, stored *kube.Release) (*Report, error) {
-	report := &Report{}
-	for _, part := range []struct {
-		objects []*unstructured.Unstructured
-		judge   inspector
-	}{{stored.Namespaces, detectNamespace}, {stored.Objects, c.detect}} {
-		targets, err := locate(c.Client, stored, part.objects)
+	var all []target
+	for _, objects := range [][]*unstructured.Unstructured{stored.Namespaces, stored.Objects} {
+		targets, err := locate(c.Client, stored, objects)
 		if err != nil {
 			return nil, err
 		}
 		targets, _ = lastOfEach(targets)
-		targets = slices.DeleteFunc(targets, func(t target) bool {
-			return t.ref.Name == "" || c.Ignore.ignoreObject(t.ref)
-		})
-		if err := report.inspect(ctx, targets, part.judge); err != nil {
-			return nil, err
+		all = append(all, targets...)
+	}
+	all = slices.DeleteFunc(all, func(t target) bool { return t.ref.Name == "" || c.Ignore.ignoreObject(t.ref) })
+	report := &Report{}
+	judge := func(ctx context.Context, t target, live *unstructured.Unstructured) (Report, error) {
+		if slices.Contains(stored.Namespaces, t.manifest) {
+			return detectNamespace(ctx, t, live)
 		}
+		return c.detect(ctx, t, live)
+	}
+	if err := report.inspect(ctx, all, judge); err != nil {
+		return nil, err
 	}
 	return c.finish(report), nil
 }

@@ -42,6 +42,9 @@ type Set struct {
 	Unknown document.Unknown `json:"-"`
 }
 
+// UnknownBuild is the Identity of a receipt that vouches for no one build.
+const UnknownBuild = "unknown"
+
 // Receipt vouches for one component, in the cluster or on one host.
 type Receipt struct {
 	// Void is set from before a deploy starts until it has ended well.

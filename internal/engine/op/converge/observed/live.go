@@ -37,7 +37,8 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 	if artifacts != nil {
 		defer artifacts.Close()
 	}
-	return eachComponent(ctx, o.Desired.Named(names...), func(ctx context.Context, component desired.Component) error {
+	places := make(chan struct{}, parallelArtifacts)
+	return askEach(ctx, o.Desired.Named(names...), func(ctx context.Context, component desired.Component) error {
 		live := &Live{}
 		s.Components[component.Name].Live = live
 		group, ctx := errgroup.WithContext(ctx)
@@ -48,7 +49,11 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 			return err
 		})
 		if artifacts != nil {
-			group.Go(func() error { return o.inspectArtifacts(ctx, artifacts, s, component, live) })
+			group.Go(func() error {
+				places <- struct{}{}
+				defer func() { <-places }()
+				return o.inspectArtifacts(ctx, artifacts, s, component, live)
+			})
 		}
 		return group.Wait()
 	})
@@ -57,25 +62,44 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 func (l *Live) inspectObjects(
 	ctx context.Context, checker *drift.Checker, s *Snapshot, expected Expectation,
 ) (err error) {
-	for _, release := range s.Releases(expected.Component) {
-		for _, name := range expected.Namespaces[release.String()] {
-			release.Latest.Namespaces = append(release.Latest.Namespaces, drift.BareNamespace(name))
-		}
-		report, err := checker.Detect(ctx, release.Latest)
-		if err != nil {
-			return err
-		}
-		report.Warnings = append(report.Warnings, stuckpods.Advice(ctx, checker.Client.Typed, release.Latest)...)
-		dropOverruled(report, release.ReleaseName, s.Shared)
-		crds, err := checker.DetectCRDs(ctx, release.Latest, expected.CRDs[release.String()])
-		if err != nil {
-			return err
-		}
-		l.Reports = append(l.Reports, report, crds)
-	}
 	if l.AlteredFiles, err = drift.CheckFiles(expected.Files); err != nil {
 		return err
 	}
-	l.PullSecrets, err = checker.PullSecrets(ctx, s.State, s.Stored(expected.Component)...)
-	return err
+	stored := s.Stored(expected.Component)
+	for _, release := range stored {
+		for _, name := range expected.Namespaces[release.Key()] {
+			release.Namespaces = append(release.Namespaces, drift.BareNamespace(name))
+		}
+	}
+	reports, crds := make([]*drift.Report, len(stored)), make([]*drift.Report, len(stored))
+	advice := make([][]string, len(stored))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(1 + 3*parallelReleases)
+	group.Go(func() (err error) {
+		l.PullSecrets, err = checker.PullSecrets(ctx, s.State, stored...)
+		return err
+	})
+	for i, release := range stored {
+		group.Go(func() (err error) {
+			reports[i], err = checker.Detect(ctx, release)
+			return err
+		})
+		group.Go(func() (err error) {
+			crds[i], err = checker.DetectCRDs(ctx, release, expected.CRDs[release.Key()])
+			return err
+		})
+		group.Go(func() error {
+			advice[i] = stuckpods.Advice(ctx, checker.Client.Typed, release)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, release := range stored {
+		reports[i].Warnings = append(reports[i].Warnings, advice[i]...)
+		dropOverruled(reports[i], release.FullName(), s.Shared)
+		l.Reports = append(l.Reports, reports[i], crds[i])
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,15 +34,23 @@ type Observer struct {
 
 // Observe takes a first snapshot.
 func (o *Observer) Observe(ctx context.Context) (*Snapshot, error) {
-	s, err := o.ObserveStored(ctx)
+	s, err := o.readStore(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s.ClusterID, err = o.Store().ID(ctx); err != nil {
+	if o.Client != nil && s.Record != nil {
+		o.Client.DiscoverAhead()
+	}
+	var group sync.WaitGroup
+	var idErr error
+	group.Go(func() { s.ClusterID, idErr = o.Store().ID(ctx) })
+	group.Go(func() { s.GitServerMissing = o.gitServerMissing(ctx, s) })
+	group.Go(func() { s.Uninstalled = o.uninstalled(ctx, s) })
+	err = o.readComponents(ctx, s)
+	group.Wait()
+	if err := cmp.Or(err, idErr); err != nil {
 		return nil, err
 	}
-	s.GitServerMissing = o.gitServerMissing(ctx, s)
-	s.Uninstalled = o.uninstalled(ctx, s)
 	if o.Desired.Prune {
 		s.Places = store.Places(o.Task)
 	}
@@ -65,11 +74,16 @@ func (o *Observer) ObserveStored(ctx context.Context) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s, o.readComponents(ctx, s)
+}
+
+// readComponents must follow the store's reading. Then no run can have changed a release unseen by StillCurrent.
+func (o *Observer) readComponents(ctx context.Context, s *Snapshot) error {
 	s.Components = map[string]*Component{}
 	for _, component := range o.Desired.Components {
 		s.Components[component.Name] = &Component{HostKey: o.hostKey(component)}
 	}
-	return s, eachComponent(ctx, o.Desired.Components,
+	return askEach(ctx, o.Desired.Components,
 		func(ctx context.Context, component desired.Component) (err error) {
 			s.Components[component.Name].Releases, err = o.readReleases(ctx, component)
 			return err
@@ -150,21 +164,27 @@ func (o *Observer) hostKey(component desired.Component) string {
 	return receipt.Key(component.Name, receipt.Host())
 }
 
-func (o *Observer) readReleases(ctx context.Context, component desired.Component) (releases []Release, err error) {
+func (o *Observer) readReleases(ctx context.Context, component desired.Component) ([]Release, error) {
+	var releases []Release
 	for _, name := range component.Releases {
-		release := Release{ReleaseName: name}
-		if o.Client != nil {
-			release.Latest, err = o.Client.LastRelease(ctx, name)
-		}
-		if release.Latest != nil {
-			release.Hash, err = kube.Hash(release.Latest.Objects)
-		}
-		if err != nil {
-			return nil, err
-		}
-		releases = append(releases, release)
+		releases = append(releases, Release{ReleaseName: name})
 	}
-	return releases, nil
+	if o.Client == nil {
+		return releases, nil
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReleases)
+	for i := range releases {
+		group.Go(func() (err error) {
+			release := &releases[i]
+			release.Latest, err = o.Client.LastRelease(ctx, release.ReleaseName)
+			if release.Latest != nil {
+				release.Hash, err = kube.Hash(release.Latest.Objects)
+			}
+			return err
+		})
+	}
+	return releases, group.Wait()
 }
 
 // uninstalled leaves out a release that cannot be read: it may well be there.
@@ -182,14 +202,29 @@ func (o *Observer) uninstalled(ctx context.Context, s *Snapshot) map[kube.Releas
 	return gone
 }
 
-// parallelComponents bounds how many components are observed at once. Each checks its objects in parallel too.
-const parallelComponents = 4
+// These bound how much is observed at once. Each release checks its objects in parallel too.
+const (
+	parallelRenders    = 4
+	parallelComponents = 16
+	parallelReleases   = 4
+	// parallelArtifacts is in components too. zarf's registry hashes a password for each request.
+	parallelArtifacts = 8
+)
 
-func eachComponent(ctx context.Context, components []desired.Component, observe func(
-	context.Context, desired.Component,
-) error) error {
+type observation = func(context.Context, desired.Component) error
+
+// eachComponent is for work that takes a processor and memory, and askEach for work that mostly waits for a server.
+func eachComponent(ctx context.Context, components []desired.Component, observe observation) error {
+	return observeEach(ctx, parallelRenders, components, observe)
+}
+
+func askEach(ctx context.Context, components []desired.Component, observe observation) error {
+	return observeEach(ctx, parallelComponents, components, observe)
+}
+
+func observeEach(ctx context.Context, limit int, components []desired.Component, observe observation) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelComponents)
+	group.SetLimit(limit)
 	for _, component := range components {
 		group.Go(func() error { return inComponent(component.Name, observe(ctx, component)) })
 	}

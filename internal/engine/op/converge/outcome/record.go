@@ -41,9 +41,12 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 			}
 		}
 	}
+	for _, key := range step.Carried {
+		contents.Receipts.Receipts[key].Identity = receipt.UnknownBuild
+	}
 	for _, component := range step.OtherBuild {
 		contents.Receipts.Put(receipt.Key(component, ""), receipt.Receipt{
-			Identity: "unknown", Version: contents.Record.Data.Metadata.Version, Recorded: true,
+			Identity: receipt.UnknownBuild, Version: contents.Record.Data.Metadata.Version, Recorded: true,
 		})
 	}
 }
@@ -128,7 +131,7 @@ func (out *Outcome) contents(want *desired.Desired, seen *observed.Snapshot, p *
 		return contents
 	}
 	contents.Record = completeRecord(want, contents.Record, want.Named(out.Finished...))
-	// After a failure, the others stay with the build from which they last deployed.
+	// After a failure, the others keep the version from which they last deployed.
 	if len(p.Carry) > 0 && len(out.Finished) == len(p.Deploy) {
 		carry(want, seen, want.Named(p.Carry...), &contents)
 	}

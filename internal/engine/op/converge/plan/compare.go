@@ -58,6 +58,8 @@ func comparePackage(want *desired.Desired, have *receipt.Receipt) []cause {
 	case have.Version != want.Version():
 		return because(reasonPackage, "the package changed from version %s to %s",
 			cmp.Or(have.Version, "none"), cmp.Or(want.Version(), "none"))
+	case have.Identity == receipt.UnknownBuild:
+		return because(reasonPackage, "another build of the package has been deployed, at least in part")
 	}
 	return because(reasonPackage, "the package was rebuilt: its identity changed from %.12s to %.12s",
 		have.Identity, want.Identity)

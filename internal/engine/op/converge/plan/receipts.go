@@ -18,13 +18,16 @@ type Receipts struct {
 	// OtherBuild lists the components that someone deployed from another build. They get a receipt that says so:
 	// once the record is merged, it would pass them off as this build's.
 	OtherBuild []string
+	// Carried holds the keys of the receipts that are to be carried over. Until then they name no build, since zarf's
+	// record may name either. So after a failure, the task of either build puts the record right.
+	Carried []string
 	// Marks are stored at once, since a run that is killed may have deployed what they name.
 	Marks receipt.Marks
 }
 
-func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []string) (r Receipts) {
+func (p *Plan) receiptsToVoid(want *desired.Desired, seen *observed.Snapshot) (r Receipts) {
 	r.Marks = seen.Marks(want)
-	for _, component := range want.Named(deploy...) {
+	for _, component := range want.Named(p.Deploy...) {
 		// The record does not say on which host it was deployed by hand.
 		if lostOurGeneration(want, seen, component) {
 			r.VoidEverywhere = append(r.VoidEverywhere, component.Name)
@@ -36,8 +39,13 @@ func receiptsToVoid(want *desired.Desired, seen *observed.Snapshot, deploy []str
 	if seen.Record == nil || want.IsRecordedIn(seen.Record) {
 		return r
 	}
+	for _, component := range want.Named(p.Carry...) {
+		for _, key := range seen.ReceiptKeys(component) {
+			r.Carried = append(r.Carried, key.Key)
+		}
+	}
 	for _, component := range seen.Record.Data.Components {
-		if component.RequiresCluster() && !slices.Contains(deploy, component.Name) &&
+		if component.RequiresCluster() && !slices.Contains(p.Deploy, component.Name) &&
 			seen.Receipts.Receipts[receipt.Key(component.Name, "")] == nil {
 			r.OtherBuild = append(r.OtherBuild, component.Name)
 		}

@@ -79,7 +79,7 @@ func (p *Plan) deploySteps(
 	}
 	attempt := flow.Sequence{
 		{
-			Kind: flow.Begin, Targets: stored, Work: receiptsToVoid(want, seen, p.Deploy),
+			Kind: flow.Begin, Targets: stored, Work: p.receiptsToVoid(want, seen),
 			CleanUp: flow.Sequence{record, confirming},
 		},
 		{Kind: flow.OpenHistory, Targets: history.Secrets(want.Subject)},
@@ -100,7 +100,7 @@ func (p *Plan) deploySteps(
 // carryStep is all that a deploy stores, for a new build of which nothing needs to deploy.
 func (p *Plan) carryStep(want *desired.Desired, seen *observed.Snapshot, closing flow.Step) flow.Step {
 	stored, images := storeTargets(want, seen), imagelist.Secrets(want.Subject)
-	begin := flow.Step{Kind: flow.Begin, Targets: stored, Reasons: p.carrying, Work: receiptsToVoid(want, seen, nil)}
+	begin := flow.Step{Kind: flow.Begin, Targets: stored, Reasons: p.carrying, Work: p.receiptsToVoid(want, seen)}
 	record := flow.Step{Kind: flow.Record, Targets: stored}
 	if !seen.HasCluster {
 		return flow.Step{Steps: flow.Sequence{begin, record}}
