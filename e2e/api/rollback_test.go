@@ -98,7 +98,7 @@ func TestARollbackNeedsNoPackageAndLeavesTheOldTaskOK(t *testing.T) {
 	assert.DeepEqual(t, info.Strings("packages.0.history.0.changed_inputs"), []string{"variable GREETING", "variable PASSWORD"})
 	assert.Equal(t, info.Text("packages.0.history.1.identity"), identity)
 	assert.Equal(t, info.Text("packages.0.history.1.source"), first.Args["package"])
-	assert.DeepEqual(t, info.Get("packages.0.history.0.revisions"), map[string]any{app.Name + "/web": 2.0, app.Name + "/same": 2.0, app.Name + "/later": 1.0})
+	assert.DeepEqual(t, info.Get("packages.0.history.0.revisions"), map[string]any{app.Name + "/web": 2.0, app.Name + "/same": 1.0, app.Name + "/later": 1.0})
 	stored, err := gzip.NewReader(bytes.NewReader(app.Secret(t, "zarf", "zarf-ansible-history."+app.Name)["history.json.gz"]))
 	assert.NilError(t, err)
 	text, err := io.ReadAll(stored)

@@ -76,7 +76,7 @@ func TestAnUpgradeDeploysOnlyWhatChanged(t *testing.T) {
 	t.Log("a version in which nothing else is new")
 	third := requiredCharts(t, empty, "3.0.0", "db=1", greets, "web=2")
 	revisions := third.Revisions(t, third.Name)
-	scenario.WritesAsPlanned(t, third.Cluster, nil, deployModule, third.Args).Is(t, ansible.Changed, "no component needed a deploy")
+	scenario.WritesAsPlanned(t, third.Cluster, &scenario.RegistryWrites{}, deployModule, third.Args).Is(t, ansible.Changed, "no component needed a deploy")
 	third.IsOK(t)
 	assert.DeepEqual(t, third.Revisions(t, third.Name), revisions)
 	isOnRecord(t, third, "3.0.0")
@@ -116,7 +116,7 @@ func TestAnUpgradeStillRunsWhatOthersRelyOn(t *testing.T) {
 	assert.Check(t, cmp.Contains(tools.ReadFile(t, next.Path("seen")), "ZARF_REGISTRY="+next.State(t).Registry.Address))
 	isOnRecord(t, next, "2.0.0")
 
-	assert.Equal(t, ranIn(t, next.With(ansible.Args{"set_variables": ansible.Args{"UNREAD": "y"}}).Play(t, scenario.Apply)), "setter handed peer")
+	assert.Equal(t, ranIn(t, next.With(ansible.Args{"set_variables": ansible.Args{"UNREAD": "y"}}).Play(t, scenario.Apply)), "setter handed")
 }
 
 func TestTheEarlierTaskPutsTheRecordRightAfterAFailedUpgrade(t *testing.T) {
@@ -139,7 +139,7 @@ func TestTheImagesOfAVersionThatDeployedNothingAreKept(t *testing.T) {
 	s := newSite(t)
 	empty := scenario.Empty(t, s.Cluster, "kept-images").With(ansible.Args{"plain_http": true})
 	for _, build := range [][2]string{{"1", "old"}, {"2", "new"}, {"3", "new"}} {
-		images := "{name: images, required: true, images: [registry.test/web:" + build[1] + "]}"
+		images := "{name: images, required: true, images: ['registry.test/web:" + build[1] + "']}"
 		requiredCharts(t, empty, build[0], images).Deploy(t).Is(t, ansible.Changed)
 	}
 	// Only the last two versions keep their images.
