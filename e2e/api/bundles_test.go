@@ -138,7 +138,7 @@ packages:
 
 	task.Kubectl(t, "delete", "configmap/site", "--namespace=admin").OK(t)
 	tuned := task.with(ansible.Args{"overrides": ansible.Args{"front": ansible.Args{"set_variables": ansible.Args{"replicas": 5, "licence": "canary-renewed"}}}})
-	scenario.Hides(t, tuned.converges(t, "db ok", "front changed", "front changed", "admin changed"), "canary-42-login", "canary-licence", "canary-renewed")
+	scenario.Hides(t, tuned.converges(t, "db ok", "front changed", "front ok", "admin changed"), "canary-42-login", "canary-licence", "canary-renewed")
 	assert.Equal(t, task.ConfigMap(t, "blue", "site")["replicas"], "5")
 
 	// With no receipt, as after uds-cli, it is adopted. It gets the exports of a package that is skipped.

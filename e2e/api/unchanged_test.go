@@ -44,6 +44,8 @@ components:
 	return app.With(ansible.Args{"package": fixture.FromFiles(t, files)})
 }
 
+const failingComponent = `{name: new, required: true, actions: {onDeploy: {before: [{cmd: "false"}]}}}`
+
 func ranIn(t *testing.T, run ansible.Run) string {
 	t.Helper()
 	return strings.Join(run.Task(t, scenario.Apply).Strings("zarf.componentsRan"), " ")
@@ -124,7 +126,7 @@ func TestTheEarlierTaskPutsTheRecordRightAfterAFailedUpgrade(t *testing.T) {
 	empty := scenario.Empty(t, cluster.SharedBare(t), "failed-addition")
 	first := requiredCharts(t, empty, "1.0.0", "db=1", "web=1")
 	first.Deploy(t).Is(t, ansible.Changed)
-	failing := requiredCharts(t, empty, "2.0.0", "db=1", "web=1", `{name: new, required: true, actions: {onDeploy: {before: [{cmd: "false"}]}}}`)
+	failing := requiredCharts(t, empty, "2.0.0", "db=1", "web=1", failingComponent)
 
 	failing.With(ansible.Args{"rollback_on_failure": true}).Deploy(t).Is(t, ansible.Failed, "rolled back")
 	first.IsOK(t)
@@ -149,12 +151,20 @@ func TestTheImagesOfAVersionThatDeployedNothingAreKept(t *testing.T) {
 func TestAStacksVariableDeploysThePackageThatReadsIt(t *testing.T) {
 	t.Parallel()
 	c := cluster.SharedBare(t)
-	item := func(name, text string) ansible.Args {
-		return ansible.Args{"path": requiredCharts(t, scenario.Empty(t, c, name), "1.0.0", "web="+text).Args["package"]}
-	}
-	s := newStack(t, c, item("shared-unread", "1"), item("shared-read", "###ZARF_VAR_GREETING###"))
+	unread := scenario.Empty(t, c, "shared-unread")
+	first := requiredCharts(t, unread, "1.0.0", "web=1", "db=1")
+	reader := requiredCharts(t, scenario.Empty(t, c, "shared-read"), "1.0.0", "web=###ZARF_VAR_GREETING###")
+	s := newStack(t, c, ansible.Args{"path": first.Args["package"]}, ansible.Args{"path": reader.Args["package"]})
 	s.apply(t).Is(t, ansible.Changed)
 	s.with(ansible.Args{"set_variables": ansible.Args{"GREETING": "hi", "UNDECLARED": "x"}}).converges(t, "ok changed")
+
+	t.Log("a version that was only recorded is undone with its stack")
+	broken := requiredCharts(t, scenario.Empty(t, c, "shared-broken"), "1.0.0", "web=1", failingComponent).Args["package"]
+	same := requiredCharts(t, unread, "2.0.0", "web=1", "db=1").Args["package"]
+	undone := s.listing(ansible.Args{"path": same}, ansible.Args{"path": broken}).with(ansible.Args{"rollback_on_failure": true}).apply(t)
+	assert.Equal(t, undone.Is(t, ansible.Failed).Text("zarf.packages.0.status"), "rolled-back")
+	first.IsOK(t)
+	assert.Equal(t, packageInfo(t, unread).Text("packages.0.version"), "1.0.0")
 }
 
 func TestAFailureActionMakesNoFieldThePackagesOwn(t *testing.T) {

@@ -94,8 +94,9 @@ type stack struct {
 	readers chan struct{}
 }
 
-// parallelReaders bounds memory. Each reader checks its objects in parallel too.
-const parallelReaders = 8
+// parallelReaders bounds memory, and lets a usual stack wait for a distant cluster all at once.
+// Each reader checks its objects in parallel too.
+const parallelReaders = 24
 
 func run(ctx context.Context, task *module.Task, p *parameters, result *result) error {
 	p.Name = strings.TrimSpace(p.Name)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
@@ -108,17 +109,22 @@ func Observe(
 	checker := &drift.Checker{
 		Client: client, Ignore: request.IgnoreDrift, ForceConflicts: request.ForceConflicts, TakeOwnership: true,
 	}
-	for _, wanted := range request.Point.Releases {
-		release, err := observeRelease(ctx, client, wanted)
-		if err != nil {
-			return fmt.Errorf("component %s: %w", wanted.Component, err)
-		}
-		if request.Undo != nil && slices.Contains(request.Undo.Uninstalled, wanted.Key()) {
+	releases, err := readReleases(ctx, client, request.Point.Releases)
+	if err != nil {
+		return err
+	}
+	for _, release := range releases {
+		if request.Undo != nil && slices.Contains(request.Undo.Uninstalled, release.Key()) {
 			release.IsCurrent = false
 		}
 		seen.Releases = append(seen.Releases, release)
 	}
 	checker.Own = seen.OwnAdditions(seen.latestRevisions()...)
+	if request.Undo == nil {
+		if err := detectDrift(ctx, checker, seen.Releases); err != nil {
+			return err
+		}
+	}
 	var rollbacks []ownership.Rollback
 	for i := range seen.Releases {
 		release := &seen.Releases[i]
@@ -176,9 +182,6 @@ func (r *Release) dryRun(ctx context.Context, checker *drift.Checker, isOverrule
 		report.Overrule(func(ref kube.Ref) bool { return isOverruled(ref) || slices.Contains(r.stayingRefs(), ref) })
 	}
 	if r.IsCurrent {
-		if r.Report, err = checker.Detect(ctx, r.Latest); err != nil {
-			return err
-		}
 		dropOverruled(r.Report)
 		if !r.needsRollback() {
 			r.Report.Warnings = append(r.Report.Warnings, stuckpods.Advice(ctx, checker.Client.Typed, r.Latest)...)
@@ -207,7 +210,14 @@ func objectsOnly(revision *kube.Release) *kube.Release {
 
 func observeRelease(ctx context.Context, client *kube.Client, wanted history.Release) (release Release, err error) {
 	release.Release = wanted
-	if release.Latest, err = client.LastRelease(ctx, wanted.ReleaseName); release.Latest == nil {
+	var named *kube.Release
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		named, err = client.Revision(ctx, wanted.ReleaseName, wanted.Revision)
+		return err
+	})
+	release.Latest, err = client.LastRelease(ctx, wanted.ReleaseName)
+	if err := cmp.Or(err, group.Wait()); err != nil || release.Latest == nil {
 		return release, err
 	}
 	release.From = release.Latest
@@ -216,12 +226,12 @@ func observeRelease(ctx context.Context, client *kube.Client, wanted history.Rel
 			return release, err
 		}
 	}
-	// Helm drops old revisions, but a rollback since may have left a copy.
-	numbers := []int{wanted.Revision}
-	for number := release.Latest.Revision; number > max(0, release.Latest.Revision-helm.MaxRevisions); number-- {
-		numbers = append(numbers, number)
+	if isIt, err := holds(named, wanted); isIt || err != nil {
+		release.Target, release.IsCurrent = named, isCopy(release.Latest, named)
+		return release, err
 	}
-	for _, number := range numbers {
+	// Helm drops old revisions, but a rollback since may have left a copy.
+	for number := release.Latest.Revision; number > max(0, release.Latest.Revision-helm.MaxRevisions); number-- {
 		revision, err := client.Revision(ctx, wanted.ReleaseName, number)
 		if err != nil {
 			return release, err

@@ -3,8 +3,10 @@
 package rollingback
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
@@ -70,13 +72,13 @@ func (o *Operation) Run(ctx context.Context, report *module.Report) error {
 // Observe only reads.
 func (o *Operation) Observe(ctx context.Context) (seen *Observed, err error) {
 	seen, client := &Observed{}, o.Store.Client
-	if seen.State, err = zarfstate.Load(ctx, client.Zarf, o.Task.Secrets); err != nil {
-		return nil, err
-	}
-	if seen.Contents, err = o.Store.Load(ctx, nil); err != nil {
-		return nil, err
-	}
-	if seen.past, err = history.Load(ctx, client, o.Store.Subject); err != nil {
+	var group sync.WaitGroup
+	var stateErr, storeErr error
+	group.Go(func() { seen.State, stateErr = zarfstate.Load(ctx, client.Zarf, o.Task.Secrets) })
+	group.Go(func() { seen.Contents, storeErr = o.Store.Load(ctx, nil) })
+	seen.past, err = history.Load(ctx, client, o.Store.Subject)
+	group.Wait()
+	if err := cmp.Or(stateErr, storeErr, err); err != nil {
 		return nil, err
 	}
 	registry := o.Params.registry(o.Task, client, seen.State)

@@ -61,7 +61,7 @@ type Entry struct {
 // Origin is what a deploy started from, and what it set out to add.
 type Origin struct {
 	Point Point `json:"point"`
-	// Components are those that it deploys, Installed the releases that are new, by their Key,
+	// Components are those that it deploys or carries over, Installed the releases that are new, by their Key,
 	// and Created the objects that are.
 	Components []string `json:"components"`
 	Installed  []string `json:"installed,omitempty"`

@@ -64,6 +64,14 @@ type Snapshot struct {
 // NextState is zarf's state as it will be when the components deploy, or nil.
 func (s *Snapshot) NextState() *state.State { return cmp.Or(s.Rules.Next, s.State) }
 
+// Owners is the Preview's, and empty in a run that deploys nothing.
+func (s *Snapshot) Owners() ownership.Observed {
+	if s.Preview == nil {
+		return ownership.Observed{}
+	}
+	return s.Preview.Owners
+}
+
 // Releases lists a component's releases. One that zarf skips has none.
 func (s *Snapshot) Releases(component string) []Release {
 	if s.Rules.Components[component].SkippedByZarf {

@@ -65,7 +65,7 @@ func Apply(
 	if p.BringsBuild() || len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() || p.Marks.AreNew {
 		back.journal = openJournal(ctx, o.Access, seen, p)
 	}
-	if o.Desired.RollbackOnFailure && len(p.Deploy) > 0 {
+	if o.Desired.RollbackOnFailure && p.BringsBuild() {
 		var err error
 		back.origin, err = originOf(ctx, o.Access, seen, p, back.journal.past)
 		if err != nil {

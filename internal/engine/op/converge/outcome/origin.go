@@ -22,7 +22,7 @@ func originOf(
 	if err != nil {
 		return nil, err
 	}
-	origin := &history.Origin{Point: *point, Components: p.Deploy}
+	origin := &history.Origin{Point: *point, Components: slices.Concat(p.Deploy, p.Carry)}
 	point = &origin.Point
 	point.Releases = slices.DeleteFunc(point.Releases, func(release history.Release) bool {
 		return !slices.Contains(releasesOf(seen, p.Deploy), release.Key())
@@ -37,9 +37,9 @@ func originOf(
 			}
 		}
 	}
-	for _, operation := range seen.Preview.Owners.Operations {
+	for _, operation := range seen.Owners().Operations {
 		for _, ref := range operation.Next {
-			if _, exists := seen.Preview.Owners.Live[ref]; !exists {
+			if _, exists := seen.Owners().Live[ref]; !exists {
 				origin.Created = append(origin.Created, ref.String())
 			}
 		}
@@ -98,7 +98,7 @@ func accountsFor(origin *history.Origin, release string) bool {
 
 // existedBefore counts every object that the preview did not foresee, if the deploy may have adopted it.
 func existedBefore(seen *observed.Snapshot, origin *history.Origin, takesOwnership bool) func(kube.Ref) bool {
-	live := seen.Preview.Owners.Live
+	live := seen.Owners().Live
 	return func(ref kube.Ref) bool {
 		_, existed := live[ref]
 		return !slices.Contains(origin.Created, ref.String()) && (existed || takesOwnership)

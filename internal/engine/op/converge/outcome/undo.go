@@ -107,7 +107,7 @@ func (r *results) runForStack(ctx context.Context) error {
 
 // takenBy lists the objects that the releases of some components found in other hands.
 func takenBy(seen *observed.Snapshot, components []string) (taken []restore.Taken) {
-	owners := seen.Preview.Owners
+	owners := seen.Owners()
 	for _, name := range components {
 		for _, release := range seen.Preview.Components[name].Rendered() {
 			for _, operation := range owners.Of([]*kube.Release{release}).Operations {

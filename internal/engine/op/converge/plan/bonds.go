@@ -125,7 +125,8 @@ func injectsInto(injector, target peer) bool {
 
 var (
 	// script matches a program whose text the definition does not show.
-	script = regexp.MustCompile(`\.(sh|bash|py)\b|(?m:(?:^|[;&|(])\s*(?:\./|~/|###ZARF_TEMP###/)[\w./-]+)`)
+	script = regexp.MustCompile(`\.(sh|bash|py)\b|` +
+		`(?m:(?:^|[;&|(])\s*(?:\./|~/|###ZARF_TEMP###/|(?:sh|bash|source|\.|python3?|make) +[\w./~$"])[\w./-]*)`)
 	// edit matches a line that alters or deletes objects, and sweeping one that does not name them.
 	edit = regexp.MustCompile(
 		`\b(kubectl|k|oc|helm)\b.*\b(delete|uninstall|patch|scale|replace|set|label|annotate|apply|rollback)\b.*`)

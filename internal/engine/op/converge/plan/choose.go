@@ -18,11 +18,20 @@ func (p *Plan) choose(want *desired.Desired, seen *observed.Snapshot) {
 			causes[component.Name] = found
 		}
 	}
+	// A companion deploys whatever is live, so that is asked only of the rest. For an init, it may be the cause.
+	var live []observed.Expectation
+	if len(causes) > 0 && !want.IsInit() {
+		live, p.Request.Live = p.Request.Live, nil
+	}
+	if p.Request.Empty() && len(causes) > 0 {
+		p.addCompanions(want, seen, statuses, causes)
+	}
+	if p.Request.Empty() {
+		deploys := func(expected observed.Expectation) bool { return causes[expected.Component] != nil }
+		p.Request.Live = slices.DeleteFunc(live, deploys)
+	}
 	if !p.Request.Empty() {
 		return
-	}
-	if len(causes) > 0 {
-		p.addCompanions(want, seen, statuses, causes)
 	}
 
 	var companions []module.Reason

@@ -207,6 +207,7 @@ func TestWhatRunsBesideAChangedComponent(t *testing.T) {
 			deploy: "a,c", carry: "b", reasons: "a command of a may act on what c deploys"},
 		"or anything":         {edit: upgrade(running("a", "kubectl delete \\\n deploy --all")), deploy: "a,b,c"},
 		"a script":            {edit: upgrade(running("a", "cd x && ./prepare")), deploy: "a,b,c"},
+		"given to a shell":    {edit: upgrade(running("a", "sh prepare")), deploy: "a,b,c"},
 		"one that only reads": {edit: upgrade(then(holding("c", webService), running("a", "./zarf tools kubectl get service web"))), deploy: "a", carry: "b,c"},
 
 		"a check of another's object": {edit: upgrade(then(holding("a", webService), checking("c", "web")), "a"), deploy: "a,c", carry: "b"},
