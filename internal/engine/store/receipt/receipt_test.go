@@ -22,7 +22,7 @@ func plainJSON(t *testing.T, data []byte) (plain any) {
 
 // The samples are what released modules store. Never edit one: add another when the format grows.
 func TestFormat1OpensWhole(t *testing.T) {
-	for _, sample := range []string{"format-1.json", "format-1-with-chart-facts.json", "format-1-with-underway-1.json", "format-1-with-lookups-1.json"} {
+	for _, sample := range []string{"format-1.json", "format-1-with-chart-facts.json", "format-1-with-underway-1.json", "format-1-with-lookups-1.json", "format-1-with-reads.json"} {
 		t.Run(sample, func(t *testing.T) { opensWhole(t, "testdata/"+sample) })
 	}
 }

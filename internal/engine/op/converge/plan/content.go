@@ -10,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
@@ -174,10 +176,13 @@ func (p *Plan) checkUnused(want *desired.Desired, seen *observed.Snapshot) {
 	}
 	mayBeMisspelt := len(want.Overrides) > 0 && isNew(desired.ValuesInput, want.ValuesJSON)
 	for name, text := range want.Params.SetVariables {
-		mayBeMisspelt = mayBeMisspelt || isNew(desired.VariablePrefix+name, text)
+		declares := func(variable v1alpha1.InteractiveVariable) bool { return variable.Name == name }
+		if !slices.ContainsFunc(want.Definition.Variables, declares) && !slices.Contains(want.Shared, name) {
+			mayBeMisspelt = mayBeMisspelt || isNew(desired.VariablePrefix+name, text)
+		}
 	}
 	switch {
-	case !mayBeMisspelt || want.IsInit():
+	case !mayBeMisspelt, want.IsInit(), len(p.Adopt) > 0, len(want.Components) == 0:
 	case seen.Unused == nil:
 		p.Request.Unused = true
 	default:

@@ -146,6 +146,12 @@ func TestAnInputDeploysWhatReadsIt(t *testing.T) {
 		"dropped":               {edit: then(variable(reading("b", "###ZARF_VAR_X###")), func(w *world) { clear(w.want.Variables) }), deploy: "b", reasons: "X is no longer set"},
 		"imported and not read": {edit: then(variable(func(*world) {}), func(w *world) { w.want.Pending = []string{"X"} })},
 		"misspelt":              {edit: variable(func(w *world) { w.preview.Unused = []string{"did you mean"} }), warning: "did you mean"},
+		"a file, which is no misspelling": {edit: func(w *world) {
+			w.want.Definition.Variables = []v1alpha1.InteractiveVariable{{Variable: v1alpha1.Variable{Name: "CA"}}}
+			w.want.Params.SetVariables["CA"], w.want.Variables["CA"] = "ca.pem", inputs.Variable{Value: "ca.pem", IsFile: true, FileHash: "f"}
+			w.preview.Unused = []string{"not asked for"}
+			w.deployed()
+		}},
 		"a receipt that an older module rewrote": {edit: then(variable(func(*world) {}), func(w *world) { delete(w.receipt("c").Inputs, desired.ReadValuesInput) }),
 			deploy: "c"},
 		"a value that it reads": {edit: values(readsHost, `{"db":{"host":"y","port":2},"web":2}`), deploy: "b", reasons: "values changed: db.host."},
