@@ -69,7 +69,8 @@ func (s *Set) walkCommand(args []parse.Node, dotIsRoot bool) {
 		if path, isRooted := pathOf(args[1], dotIsRoot); isRooted {
 			for args = args[2:]; len(args) > 0; args = args[1:] {
 				key, isLiteral := args[0].(*parse.StringNode)
-				if !isLiteral {
+				// zarf fills in a placeholder before it runs the template.
+				if !isLiteral || strings.Contains(key.Text, "###") {
 					break
 				}
 				path = append(slices.Clip(path), key.Text)

@@ -67,6 +67,8 @@ func bondBetween(running, idle peer) string {
 		return say("%s and %s deploy the same release or object", first, second)
 	case mayUseFiles(second.Component, first.Component):
 		return say("%s may use or replace the files of %s", second, first)
+	case first.commands != "" && len(second.Files) > 0:
+		return say("a command of %s may clear the place of the files of %s", first, second)
 	case second.readsFile && (first.commands != "" || len(first.Files) > 0):
 		return say("%s may write the file of a variable that %s reads", first, second)
 	case injectsInto(first, second):
@@ -75,10 +77,10 @@ func bondBetween(running, idle peer) string {
 		return say("%s may inject data into a pod of %s", second, first)
 	case running.reads.Field("Pkg", "Components"):
 		return say("a template of %s lists the components that run, such as %s", running, idle)
-	case first.mayActOn(second):
-		return say("a command of %s may act on what %s deploys", first, second)
-	case second.mayActOn(first):
-		return say("a command of %s may act on what %s deploys", second, first)
+	case idle.commands != "":
+		return say("a command of %s may prepare for %s, or use what it deploys", idle, running)
+	case running.mayActOn(idle):
+		return say("a command of %s may act on what %s deploys", running, idle)
 	case idle.waitsForOthers() && (runsFirst || len(idle.Releases) == 0):
 		return say("%s waits for more than its own objects, which may concern %s", idle, running)
 	case runsFirst && idle.looksUpWorkOf(running):
@@ -128,8 +130,8 @@ var (
 	script = regexp.MustCompile(`\.(sh|bash|py)\b|` +
 		`(?m:(?:^|[;&|(])\s*(?:\./|~/|###ZARF_TEMP###/|(?:sh|bash|source|\.|python3?|make) +[\w./~$"])[\w./-]*)`)
 	// edit matches a line that alters or deletes objects, and sweeping one that does not name them.
-	edit = regexp.MustCompile(
-		`\b(kubectl|k|oc|helm)\b.*\b(delete|uninstall|patch|scale|replace|set|label|annotate|apply|rollback)\b.*`)
+	edit = regexp.MustCompile(`\b(kubectl|k|oc|helm)\b.*` +
+		`\b(delete|uninstall|patch|scale|replace|set|label|annotate|apply|edit|rollout|rollback|upgrade)\b.*`)
 	sweeping = regexp.MustCompile(
 		`\b(delete|uninstall|patch|scale|replace)\b.*(\s(--all|-l|--selector|-f|--filename)\b|\$|###|\{\{)` +
 			`|\bdelete\s+(ns|namespaces?|crds?|customresourcedefinitions?)\b`)

@@ -160,7 +160,9 @@ func TestAnInputDeploysWhatReadsIt(t *testing.T) {
 		"one that comes as null": {edit: values(reading("b", `{{ index .Values "new" }}`), `{"db":{"host":"x","port":1},"web":1,"new":null}`),
 			deploy: "b"},
 		"a method of the values": {edit: values(reading("b", `{{ .Values.Extract ".web" }}`), `{"web":2}`), deploy: "b"},
-		"no command reads one":   {edit: values(running("c", "date"), `{}`)},
+		"a key that is a placeholder": {edit: values(reading("b", `{{ index .Values.db "###ZARF_VAR_KEY###" }}`), `{"db":{"host":"y","port":1},"web":1}`),
+			deploy: "b"},
+		"no command reads one": {edit: values(running("c", "date"), `{}`)},
 	})
 }
 
@@ -191,13 +193,16 @@ func TestWhatRunsBesideAChangedComponent(t *testing.T) {
 		"the reader of an action's variable": {edit: upgrade(then(running("a", "date", "X"), reading("c", "###ZARF_VAR_X###"))),
 			deploy: "a,c", carry: "b", reasons: "the actions of a set variables or values for c"},
 		"its setter, in a repair": {edit: then(running("a", "date", "X"), reading("c", "###ZARF_VAR_X###"), drifted), deploy: "a,c"},
-		"no other setter":         {edit: then(running("a", "date", "Y"), reading("c", "###ZARF_VAR_X###"), drifted), deploy: "c"},
+		"a command, for another's value": {edit: then(reading("a", "{{ .Values.x }}"), running("b", "kubectl get secret db", "X"), reading("c", "###ZARF_VAR_X###"),
+			(*world).deployed, func(w *world) { w.setValues(`{"x":1}`) }), deploy: "a,b,c", reasons: "a command of b may prepare for a"},
+		"a required command, in a repair": {edit: then(allRequired, running("a", "date"), drifted), deploy: "a,c"},
+		"no other setter":                 {edit: then(running("a", "date", "Y"), reading("c", "###ZARF_VAR_X###"), drifted), deploy: "c"},
 		"the reader of an action's value": {edit: upgrade(then(running("a", "date"), reading("c", "{{ .Values.db.host }}"), func(w *world) {
 			w.component("a").Actions.OnDeploy.Before[0].SetValues = []v1alpha1.SetValue{{Key: ".db"}}
 		})), deploy: "a,c", carry: "b"},
 
 		"files before a command":        {edit: upgrade(then(files("a", "###ZARF_TEMP###/x"), running("c", "date"))), deploy: "a,c", carry: "b"},
-		"not after one":                 {edit: upgrade(then(files("c", "/x"), running("a", "date"))), deploy: "a", carry: "b,c"},
+		"and after one":                 {edit: upgrade(then(files("c", "/x"), running("a", "rm /x"))), deploy: "a,c", carry: "b"},
 		"nor optional ones in a repair": {edit: then(files("a", "/x"), running("c", "date"), (*world).deployed, drifted), deploy: "c"},
 		"but required ones":             {edit: then(allRequired, files("a", "/x"), running("c", "date"), (*world).deployed, drifted), deploy: "a,c"},
 		"a file in another's folder":    {edit: upgrade(then(files("a", "/x"), files("b", "/xy"), files("c", "/x/y")), "a"), deploy: "a,c", carry: "b"},
@@ -241,6 +246,12 @@ func TestAComponentThatAPreviewBringsInIsPreviewed(t *testing.T) {
 	w.rendered["a"].Releases[0].Objects = objectsIn(webService)
 	w.plan(t)
 	assert.DeepEqual(t, w.asked, []string{"live b", "live c", "preview a", "preview a,c"})
+}
+
+func TestAReviewedPlanCoversWhatItCarriesOver(t *testing.T) {
+	w := newWorld()
+	upgrade(func(*world) {}, "a")(w)
+	assert.DeepEqual(t, w.plan(t).Scope(w.want).Components, []string{"a", "b", "c"})
 }
 
 func TestAHostsCommandHasZarfsStateWithNoCompanion(t *testing.T) {

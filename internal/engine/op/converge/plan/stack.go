@@ -51,6 +51,8 @@ func (p *Plan) Offer(seen *observed.Snapshot) stackitem.Offer {
 // Scope is what the plan touches.
 func (p *Plan) Scope(want *desired.Desired) stackitem.Scope {
 	scope := stackitem.ScopeOf(want.Identity, want.InputsHash, p.Steps)
+	// What an earlier package leaves may yet make one of these deploy, or be all that the run has to do.
+	scope.Components = append(scope.Components, p.Carry...)
 	scope.AnyObject = len(p.Diff.Unknowns) > 0 || len(want.Pending) > 0
 	if len(want.Pending) > 0 {
 		scope.Inputs = ""
