@@ -34,7 +34,7 @@ func TestChartOverridesAreInputsOfTheirComponentAlone(t *testing.T) {
 		"beside a component with only actions": {edit: inTurn(func(w *world) {
 			w.component("a").Actions.OnDeploy.Before, w.recorded("a").ObservedGeneration = command(), 1
 			w.moveToHost("a")
-		}, overriding("b", 2)), deploy: "b"},
+		}, overriding("b", 2)), deploy: "a,b"},
 		"superseded":   {edit: inTurn(overriding("b", 2), func(w *world) { w.constrain("b", extension.Constraint{OnlyWhenNeeded: true}) }), warning: "have no effect"},
 		"not selected": {edit: overriding("d", 2), warning: "chart_overrides of component d have no effect"},
 	})
