@@ -55,7 +55,10 @@
     - name: Report each site that failed
       airgap.zarf.stop:
         msg: "{{ _zarf_rollout.findings[inventory_hostname] }}"
-      when: inventory_hostname in _zarf_rollout.findings
+      when:
+        - inventory_hostname in _zarf_rollout.findings
+        # A --limit leaves localhost out, and some host must be left to report the halt.
+        - _zarf_rollout.halt == '' or inventory_hostname != ansible_play_hosts | first
 
     - name: Report the halt  # noqa: run-once[task]
       airgap.zarf.stop:

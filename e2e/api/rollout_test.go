@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -131,7 +132,7 @@ pilot: {hosts: {a: {}, b: {}}}
 					found = append(found, sites[host].message(t, "shop")+"/"+sites[host].message(t, "cache"))
 				}
 				assert.Equal(t, strings.Join(found, " "), messages)
-				assert.Equal(t, strings.Join(strings.Fields(tools.ReadFile(t, folder, "gated")), " "), gated)
+				assert.Equal(t, strings.Join(slices.Sorted(strings.FieldsSeq(tools.ReadFile(t, folder, "gated"))), " "), gated)
 				for _, phrase := range phrases {
 					assert.Check(t, strings.Contains(run.Output, phrase), phrase)
 				}
