@@ -293,7 +293,7 @@ func (s brokenSite) outlastsAFullDisk(t *testing.T) {
 	script := t.TempDir() + "/fill.sh"
 	assert.NilError(t, os.WriteFile(script, []byte(leave(300)), 0o600))
 	late := fixture.FromFiles(t, fixture.Files{"zarf.yaml": `{kind: ZarfPackageConfig, metadata: {name: late}, variables: [{name: FILL}],
-  components: [{name: late, required: true, images: [registry.test/late:1], actions: {onDeploy: {before: [{cmd: "$ZARF_VAR_FILL"}]}}}]}`})
+  components: [{name: late, required: true, images: ["registry.test/late:1"], actions: {onDeploy: {before: [{cmd: "$ZARF_VAR_FILL"}]}}}]}`})
 	fill := ansible.Args{"FILL": strings.Join(s.NodeCommand(t, "sh", script), " ")}
 	ansible.Module(t, deployModule, ansible.Args{"package": late, "set_variables": fill}, ansible.On(s)).
 		Is(t, ansible.Failed, "the registry's disk is full", "zarf_registry_prune")
