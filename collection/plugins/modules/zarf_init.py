@@ -24,6 +24,8 @@ description:
 - An init may be split into phases, a task each, with other packages between them.
   Every phase stays in zarf's record, and a repeat of them all changes nothing. Once
   the permanent registry exists, the injector and the seed count as converged.
+- The task also repairs zarf's registry and agent, by the smallest step, and renews
+  the agent's certificate in its last 30 days.
 - Settings and credentials that a task leaves out keep what the cluster has. To change
   a stored credential, use zarf_update_creds.
 - Check mode writes nothing and runs no action. With --diff it shows each object that

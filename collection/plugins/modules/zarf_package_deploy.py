@@ -189,7 +189,7 @@ options:
     type: list
   package:
     description: 'The package: a tarball or the first of its split parts on the host,
-      an oci:// reference, or an https:// address with shasum.'
+      a store''s source, an oci:// reference, or an https:// address with shasum.'
     required: true
     type: path
   parameters:

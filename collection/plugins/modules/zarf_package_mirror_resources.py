@@ -148,7 +148,7 @@ options:
     type: str
   package:
     description: 'The package: a path on the host (a tarball, or the .part000 of split
-      parts), or an oci://, https:// or http:// address.'
+      parts), a store''s source, or an oci://, https:// or http:// address.'
     required: true
     type: path
   parameters:

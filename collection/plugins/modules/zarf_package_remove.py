@@ -142,9 +142,9 @@ options:
     type: str
   package:
     description: 'The name of a deployed package, or the package itself: a tarball
-      or the first of its split parts on the host, an oci:// reference, or an https://
-      address with shasum. The package''s own removal actions then run in place of
-      the recorded ones.'
+      or the first of its split parts on the host, a store''s source, an oci:// reference,
+      or an https:// address with shasum. The package''s own removal actions then
+      run in place of the recorded ones.'
     required: true
     type: path
   parameters:

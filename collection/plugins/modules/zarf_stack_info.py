@@ -18,9 +18,9 @@ attributes:
 author:
 - The zarf-ansible authors (@zarf-ansible)
 description:
-- Lists a stack's last ten runs that changed something, and says at which of them
-  it stands. Without name, it lists the stacks that have a history. It changes nothing,
-  runs in check mode, and needs no init.
+- Lists a stack's last ten runs that changed something, and says at which it stands.
+  Without name, it lists the stacks that have a history. It changes nothing, runs
+  in check mode, and needs no init.
 module: zarf_stack_info
 notes:
 - The manual is C(docs/README.md) in the installed collection, the folder C(airgap/zarf)

@@ -243,6 +243,11 @@ zarf:
       type: str
     packages:
       contains:
+        differs:
+          description: Whether it is skipped though it may not be as it was at that
+            run.
+          returned: always
+          type: bool
         fromVersion:
           description: The version in zarf's record before the task.
           returned: always
