@@ -58,7 +58,7 @@ func stackInfo(ctx context.Context, task *module.Task, p *stackInfoParams, resul
 	}
 	name := strings.TrimSpace(p.Name)
 	if name == "" {
-		all, err := stackhistory.All(ctx, cluster.Client.Typed)
+		all, err := stackhistory.All(ctx, cluster.Typed)
 		for _, past := range all {
 			result.Stacks = append(result.Stacks, namedStack{past.Name, past.Standing()})
 		}
@@ -66,7 +66,7 @@ func stackInfo(ctx context.Context, task *module.Task, p *stackInfoParams, resul
 		task.Msg = wording.Count(len(all), "stack") + " with a history"
 		return kube.Explain(err)
 	}
-	past, err := stackhistory.Load(ctx, cluster.Client.Typed, name)
+	past, err := stackhistory.Load(ctx, cluster.Typed, name)
 	if err != nil {
 		return kube.Explain(err)
 	}

@@ -27,7 +27,7 @@ func checkZarfFirst(
 	deploying := want.Named(p.Deploy...)
 	if p.Refusal != nil || access.Client == nil || want.Supply.Repairs ||
 		!slices.ContainsFunc(deploying, desired.Component.RequiresCluster) {
-		return nil
+		return nil //nolint:nilerr // The driver reports a refusal.
 	}
 	earlier := checkup.Operation{Release: &kube.Release{}, Changes: want.Supply.Changes}
 	work := []checkup.Work{{IsOpaque: want.Supply.Opaque, Releases: []checkup.Operation{earlier}}}

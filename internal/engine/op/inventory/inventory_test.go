@@ -191,7 +191,7 @@ func TestBadQuestions(t *testing.T) {
 		"either image or purl": []any{""},
 		"in quotes":            map[string]any{"purl": "pkg:npm/a", "version": 2.1},
 		"is for a purl":        map[string]any{"image": "a", "version": "1"},
-		"not a parameter":      map[string]any{"purl": "pkg:npm/a", "versoin": "1"},
+		"not a parameter":      map[string]any{"purl": "pkg:npm/a", "range": "1"},
 		"not in both":          map[string]any{"purl": "pkg:npm/a < 2", "version": "1"},
 	} {
 		assert.ErrorContains(t, new(Questions).UnmarshalParam(value), want)

@@ -21,7 +21,7 @@ func (o *Operation) explainRegistry(ctx context.Context, err error) error {
 // CheckZarf refuses a rollback whose pods a broken agent would not let start.
 func (o *Operation) CheckZarf(ctx context.Context, seen *Observed, p *restore.Plan) error {
 	if p.Refusal != nil || len(p.Rollbacks) == 0 {
-		return nil
+		return nil //nolint:nilerr // The driver reports a refusal.
 	}
 	work := checkup.Work{Pulls: len(seen.point().Images) > 0}
 	for _, release := range p.Rollbacks {

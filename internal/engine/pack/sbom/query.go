@@ -80,7 +80,7 @@ func parsePURL(address string) (packageurl.PackageURL, error) {
 	_, badPattern := path.Match(fullName(purl), "")
 	switch {
 	case purl.Type == packageurl.TypeOCI, purl.Type == packageurl.TypeDocker:
-		return purl, errors.New("an image is found by its name, such as nginx:1.*, with no pkg:")
+		return purl, errors.New("an image is found by its name, such as nginx:1.*, and not by a package URL")
 	case !slices.Contains(types, purl.Type):
 		types = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(types))), func(t string) bool {
 			return t == ""

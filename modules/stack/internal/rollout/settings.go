@@ -142,7 +142,7 @@ func readWave(entry any) (Wave, error) {
 	case notCount == nil && count > 0:
 		return Wave{Count: count}, nil
 	case isText && text != "" && (notNumber != nil || !strings.ContainsAny(text, "0123456789")):
-		return Wave{Group: text}, nil
+		return Wave{Group: text}, nil //nolint:nilerr // What is no number names a group.
 	}
 	return Wave{}, fmt.Errorf("%q is not a wave; %s", text, wavesExample)
 }

@@ -41,7 +41,7 @@ var spellings = map[string]func(string) string{
 	"hex":             func(s string) string { return hex.EncodeToString([]byte(s)) },
 	"spaced hex":      func(s string) string { return fmt.Sprintf("% X", s) },
 	"prefixed hex":    func(s string) string { return fmt.Sprintf("% #x", s) },
-	"bytes":           func(s string) string { return fmt.Sprint([]byte(s)) },
+	"bytes":           func(s string) string { return fmt.Sprintf("%d", []byte(s)) },
 	"query":           url.QueryEscape,
 	"query twice":     func(s string) string { return url.PathEscape(url.PathEscape(s)) },
 	"JSON":            inJSON,

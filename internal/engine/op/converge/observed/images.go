@@ -73,7 +73,7 @@ func (o *Observer) observeImages(
 	}
 	use.Connected, use.Blobs = true, slices.Concat(use.Blobs, all.Blobs())
 	if seen.Err != nil {
-		return seen, nil //nolint:nilerr // The plan weighs it.
+		return seen, nil // The plan weighs it.
 	}
 	room := checker.Room(ctx, need+all.Size())
 	if room.Err() != nil && len(later) > 0 {
