@@ -30,7 +30,7 @@ role deploy_packages main.zarf_result_dir: {"type":"str","default":""}
 role deploy_packages main.zarf_run_once: {"type":"bool","default":true}
 role deploy_packages main.zarf_stack_folder: {"type":"str","default":""}
 role deploy_packages main.zarf_stack_name: {"type":"str","default":""}
-role deploy_packages main.zarf_stack_only: {"type":"list","elements":"str","default":[]}
+role deploy_packages main.zarf_stack_only: {"type":"list","elements":"str"}
 role deploy_packages main.zarf_stack_parallel: {"type":"raw","default":""}
 role deploy_packages main.zarf_stack_patterns: {"type":"list","elements":"str","default":[]}
 role deploy_packages main.zarf_stack_plan_digest: {"type":"str"}

@@ -27,8 +27,12 @@ func compareWithReceipts(want *desired.Desired, seen *observed.Snapshot, compone
 		}
 		causes := comparePackage(want, have)
 		if causes == nil || isUnchanged(want, seen, component, have) {
-			causes = compareInputs(want, component.Name, Inputs(want, seen, component, key),
+			changed := compareInputs(want, component.Name, Inputs(want, seen, component, key),
 				placeholders.StateInputs(seen.NextState()), have)
+			// Under another build an input may differ only by its default, so the build stays the reason.
+			if causes == nil || changed == nil {
+				causes = changed
+			}
 		}
 		if causes == nil && have.Recorded {
 			causes = compareRecord(record.Component(seen.Record, component.Name))

@@ -107,7 +107,7 @@ func TestANewBuildDeploysWhatItChanges(t *testing.T) {
 		"an older module's receipt": {edit: then(upgrade(plain), func(w *world) { delete(w.receipt("c").Inputs, desired.ContentInput) }),
 			deploy: "c", carry: "a,b"},
 		"a new default": {edit: then(upgrade(reading("a", "###ZARF_VAR_X###")), func(w *world) { w.set("X", "1") }),
-			deploy: "a", carry: "b,c", reasons: "a input: variable X changed"},
+			deploy: "a", carry: "b,c", reasons: "a package: the package changed from version 1 to 2"},
 		"a registry that is down": {edit: then(upgrade(plain, "a"), func(w *world) { w.live["c"].Unreachable = errors.New("down") }),
 			deploy: "a,c", carry: "b"},
 		"an init":                      {edit: then(upgrade(plain), func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }), deploy: "a,b,c"},
