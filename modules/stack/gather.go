@@ -124,6 +124,9 @@ func (s *stack) choose(ctx context.Context) error {
 		it.skipped = it.skipped || slices.ContainsFunc(p.Skip, nodes[i].Is) ||
 			(p.Only != nil && !slices.ContainsFunc(p.Only, nodes[i].Is))
 	}
+	if p.Only != nil && len(p.Only) == 0 {
+		s.task.Warn("only is an empty list, so every package is skipped; leave it out to select all")
+	}
 	if s.hasUnnamed() {
 		return nil // The name may be that package's, and its own fault is the one to report.
 	}
