@@ -31,6 +31,7 @@ const (
 	annotation   = "zarf-ansible/read-only"
 	fieldManager = "zarf-ansible"
 	recoveryTime = 3 * time.Minute
+	restartTime  = time.Minute
 )
 
 // Mark is what prunes have left in a cluster.

@@ -106,6 +106,19 @@ func (r Registry) patch(ctx context.Context, client kubernetes.Interface, next m
 	return err
 }
 
+// AwaitRestart gives a registry that is between modes a while to settle, as a connection to its old pod would break.
+// It only reads, and reports whether it had to wait.
+func AwaitRestart(ctx context.Context, client kubernetes.Interface) (waited bool) {
+	// The caller's own requests will say what is wrong with a registry that does not settle.
+	_ = wait.PollUntilContextTimeout(ctx, pollInterval, restartTime, true, func(ctx context.Context) (bool, error) {
+		registry, err := Observe(ctx, client)
+		isRestarting := err == nil && !registry.settled(true) && !registry.settled(false)
+		waited = waited || isRestarting
+		return !isRestarting, nil
+	})
+	return waited
+}
+
 // restart is a rolling update, so an old pod serves pulls, the registry's own image among them,
 // until a new one is ready.
 func restart(ctx context.Context, client kubernetes.Interface, next mode, timeout time.Duration) error {

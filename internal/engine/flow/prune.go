@@ -52,7 +52,7 @@ func (g *pruneGuard) outlastPrune(ctx context.Context) (outdated bool, _ error) 
 	if g.task.CheckMode {
 		lease.Contended(ctx, g.task, g.client, lease.Prune)
 		g.recovered = maintenance.Recover(ctx, g.task, g.client)
-		return false, nil
+		return maintenance.AwaitRestart(ctx, g.client), nil
 	}
 	if err := g.locking.AwaitPrune(ctx, g.task, g.client); err != nil {
 		return false, err
