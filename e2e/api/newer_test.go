@@ -189,7 +189,8 @@ func TestNewerZarfsClusterTakesNewCredentialsAndNoDowngrade(t *testing.T) {
 	assert.DeepEqual(t, state.Read(t)["agentInfo"], newer["agentInfo"])
 	assert.DeepEqual(t, other.Read(t), before)
 
-	c.Kubectl(t, "delete", "--namespace=zarf", "secret/logins").OK(t)
+	// An init would scale the Deployment up, and wait for a pod that nothing here can start.
+	c.Kubectl(t, "delete", "--namespace=zarf", "secret/logins", "deployment/zarf-docker-registry").OK(t)
 	initialise := ansible.Args{"init_package": pkg, "agent_mutation_policy": "labeled"}
 	ansible.Direct(t, "zarf_init", initialise, ansible.On(auditor), ansible.Check()).Is(t, ansible.Failed, "zarf v1.0.0 initialised this cluster")
 	ansible.Direct(t, "zarf_init", initialise, ansible.On(auditor)).Is(t, ansible.Failed, "zarf v1.0.0 initialised this cluster", "force: true")
