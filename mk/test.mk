@@ -11,9 +11,9 @@ test-full: ## Run every test, with each module's own program, and then the long 
 	E2E_SEPARATE=1 $(MAKE) test FULL_ONLY=
 	$(MAKE) soak
 
-# The race detector compiles every dependency again, so it takes the tests that link neither zarf nor Kubernetes's clients.
+# The race detector compiles every dependency again, so it takes the tests that link none of zarf, Syft and Kubernetes's clients.
 RACE_PACKAGES = $(shell go list -test -f '{{.ImportPath}} {{join .Deps " "}} ' $(filter-out %/e2e/... %/tools/...,$(PACKAGES)) | \
-	grep -vE ' (github.com/zarf-dev/zarf/|k8s.io/client-go/kubernetes )' | sed -n 's/^\([^ ]*\)\.test .*/\1/p')
+	grep -vE ' (github.com/zarf-dev/zarf/|github.com/anchore/|k8s.io/client-go/kubernetes )' | sed -n 's/^\([^ ]*\)\.test .*/\1/p')
 OTHER_PACKAGES = $(filter-out $(RACE_PACKAGES),$(shell go list $(filter-out %/e2e/...,$(PACKAGES))))
 
 # In GOFLAGS, -race also reaches the programs that those tests build.
