@@ -93,13 +93,15 @@ func TestRoleCallsEachDelegateInTurn(t *testing.T) {
 				"requires: {crds: [none.example], storage: {accessModes: [ReadWriteMany]}}",
 		})
 		first, last := roleItem(t, name+"-first", nil), roleItem(t, name+"-last", nil)
+		first["delegate_to"], last["delegate_to"] = "other", "other"
 
-		stopped := run("", ansible.Args{"zarf_packages_to_deploy": []ansible.Args{first, {"path": needy, "delegate_to": "other"}, last}}, inventory)
+		stopped := run("", ansible.Args{"zarf_packages_to_deploy": []ansible.Args{first, {"path": needy}, last}}, inventory)
 		stopped.Task(t, "Report why the stack failed").Is(t, ansible.Failed, "none.example")
 		facts := stopped.Task(t, "facts")
 		assert.Equal(t, facts.Text("msg.changed")+" "+facts.Text("msg.statuses"), "true changed failed blocked")
 		assert.Assert(t, cmp.Contains(facts.Text("msg.results.1.warnings"), "ReadWriteMany"))
-		assert.Assert(t, cmp.Contains(stopped.Output, "-> other] => (item=items 2 to 2)"))
+		assert.Assert(t, cmp.Contains(stopped.Output, "-> other] => (item=items 1 to 1)"))
+		assert.Assert(t, cmp.Contains(stopped.Output, "skipping: [localhost] => (item=items 2 to 2)"))
 		assert.Equal(t, stopped.Recap.Changed, 1)
 
 		lost := run("", ansible.Args{"zarf_packages_to_deploy": []ansible.Args{{"path": needy, "delegate_to": "down"}, last}}, inventory)
