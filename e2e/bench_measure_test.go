@@ -21,6 +21,9 @@ import (
 // contender prepares one run, untimed, and returns it with the check of its output.
 type contender func() (*exec.Cmd, func(tools.Output))
 
+// A case in which a run takes more than longRun seconds is measured only once.
+const longRun = 60
+
 // race runs the two in alternating pairs, and reports their median times, the ratio, and the peak memory of each.
 func race(b *testing.B, ours, zarfs contender) {
 	b.Helper()
@@ -31,6 +34,9 @@ func raceAs(b *testing.B, names [2]string, contenders ...contender) {
 	b.Helper()
 	var seconds, megabytes [2][]float64
 	for pair := 0; b.Loop(); pair++ {
+		if pair > 0 && max(seconds[0][0], seconds[1][0]) > longRun {
+			continue
+		}
 		for turn := range 2 {
 			who := (pair + turn) % 2 // Each goes first in every other pair.
 			took, peak := measure(b, contenders[who])
@@ -38,6 +44,7 @@ func raceAs(b *testing.B, names [2]string, contenders ...contender) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(seconds[0])), "pairs")
 	b.ReportMetric(median(seconds[0])/median(seconds[1]), "ratio")
 	for who, name := range names {
 		b.ReportMetric(median(seconds[who]), name+"-s")

@@ -72,6 +72,9 @@ func BenchmarkAudit(b *testing.B) {
 	}
 	var seconds, megabytes []float64
 	for b.Loop() {
+		if len(seconds) > 0 && seconds[0] > longRun {
+			continue
+		}
 		took, peak := measure(b, audit)
 		seconds, megabytes = append(seconds, took), append(megabytes, peak)
 	}

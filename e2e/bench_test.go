@@ -35,7 +35,7 @@ func BenchmarkPackage(b *testing.B) {
 // BenchmarkHuge is for peak memory, and needs 60 GB of disk.
 func BenchmarkHuge(b *testing.B) {
 	pkg := sizedPackages(b, 10e9)(cluster.Unique("bench-huge"))
-	benchConverged(b, pkg)
+	ansible.Direct(b, deployModule, ansible.Args{"package": pkg}, ansible.On(cluster.Shared(b))).Is(b, ansible.Changed)
 	benchOneVariable(b, pkg)
 }
 
