@@ -19,7 +19,7 @@ const parallelClusters = 8
 
 // otherCluster is one more cluster that uses the registry.
 type otherCluster struct {
-	Kubeconfig kubeconfig.Source `param:"kubeconfig" doc:"The path of its kubeconfig on the host, or a kubeconfig as a mapping. Unset, the task's own."`
+	Kubeconfig kubeconfig.Source `param:"kubeconfig" doc:"The path of its kubeconfig on the host, or the kubeconfig itself as a mapping, as text or in base64. Unset, the task's own."`
 	Context    string            `param:"context" doc:"Its context in that kubeconfig. Unset, the current one."`
 }
 

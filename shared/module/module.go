@@ -72,7 +72,7 @@ type DirectoryChooser interface {
 
 // Common holds the parameters that every module takes, so that one set of module defaults fits them all.
 type Common struct {
-	Kubeconfig    kubeconfig.Source `param:"kubeconfig" doc:"The path of a kubeconfig on the host, or a kubeconfig as a mapping. Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list), then ~/.kube/config."`
+	Kubeconfig    kubeconfig.Source `param:"kubeconfig" doc:"The path of a kubeconfig on the host, or the kubeconfig itself as a mapping, as text or in base64. Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list), then ~/.kube/config, and last the service account of the pod that the module runs in."`
 	Context       string            `param:"context" doc:"The kubeconfig context to use, in place of its current one."`
 	Directory     string            `param:"directory,path" doc:"The working directory: relative paths, package actions and relative file targets start here."`
 	Tmpdir        string            `param:"tmpdir,path" doc:"Where the run keeps its private temporary folder. An init needs room there for the whole package, and a deploy for about three times its components without their images. Unset, TMPDIR or /tmp."`
