@@ -20,17 +20,18 @@ const (
 	ReadValuesInput = "values that it reads"
 	// RevisionPrefix is for a Helm release whose exact revision a receipt vouches for.
 	RevisionPrefix = "revision of "
+	// OriginPrefix is for where a variable that has a default got its value. It is no reason to deploy.
+	OriginPrefix = "origin of variable "
 )
+
+// FromDefault is the origin of a variable that the task left out.
+const FromDefault = "default"
 
 // Inputs lists what a component's receipt must match, beside the package and zarf's state.
 func (d *Desired) Inputs(component Component, onHost bool) map[string]string {
 	given := map[string]string{ValuesInput: d.ValuesJSON, "connected": strconv.FormatBool(d.Connected)}
-	for name, variable := range d.Variables {
-		given[VariablePrefix+name] = variable.Value
-		if variable.IsFile {
-			// Templates get only the content, so the same content in a new temporary file is no change.
-			given[VariablePrefix+name] = "content " + variable.FileHash
-		}
+	for name := range d.Variables {
+		given[VariablePrefix+name] = d.VariableInput(name)
 	}
 	for chart, values := range d.ChartOverrides[component.Name] {
 		given[OverridesPrefix+chart] = jsonText(values)
@@ -39,6 +40,31 @@ func (d *Desired) Inputs(component Component, onHost bool) map[string]string {
 		given["the folder that its files go to"] = component.FileBases
 	}
 	return given
+}
+
+// VariableInput is the text that stands for a variable in a receipt.
+func (d *Desired) VariableInput(name string) string {
+	variable := d.Variables[name]
+	if variable.IsFile {
+		// Templates get only the content, so the same content in a new temporary file is no change.
+		return "content " + variable.FileHash
+	}
+	return variable.Value
+}
+
+// Origins are the inputs that say which of the variables with a default the task gave.
+func (d *Desired) Origins() map[string]string {
+	origins := map[string]string{}
+	for _, variable := range d.Definition.Variables {
+		if variable.Default == "" {
+			continue
+		}
+		origins[OriginPrefix+variable.Name] = FromDefault
+		if _, isGiven := d.Params.SetVariables[variable.Name]; isGiven {
+			origins[OriginPrefix+variable.Name] = "task"
+		}
+	}
+	return origins
 }
 
 // hashInputs leaves out what only says how to get there, such as a timeout or the package's path.

@@ -25,9 +25,9 @@ func (d *Desired) OverrideKeys(component, chart string) Keys {
 	return Keys{"override of " + chart + ": ", d.ChartOverrides[component][chart]}
 }
 
-// KeyInputs lists all the keys that a component's receipts hold.
+// KeyInputs lists all that a component's receipts hold beside its Inputs: the keys, and the variables' origins.
 func (d *Desired) KeyInputs(component Component) map[string]string {
-	inputs := map[string]string{}
+	inputs := d.Origins()
 	maps.Copy(inputs, d.ValueKeys().Inputs())
 	for chart := range d.ChartOverrides[component.Name] {
 		maps.Copy(inputs, d.OverrideKeys(component.Name, chart).Inputs())

@@ -37,8 +37,11 @@ func voidReceipts(want *desired.Desired, contents store.Contents, step plan.Rece
 		for _, variable := range want.Definition.Variables {
 			if want.IsSensitive(variable) {
 				contents.Receipts.Receipts[key].SetInput(desired.VariablePrefix+variable.Name,
-					want.Variables[variable.Name].Value)
+					want.VariableInput(variable.Name))
 			}
+		}
+		for name, origin := range want.Origins() {
+			contents.Receipts.Receipts[key].SetInput(name, origin)
 		}
 	}
 	for _, key := range step.Carried {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,23 +13,27 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
-// checkOmittedSecrets refuses a deploy that would empty a secret because the task no longer gives it.
-// zarf remembers no variable, and in a masked diff the loss looks like a rotation.
+// checkOmittedSecrets refuses a deploy that would empty a secret, or put its default back, because the task no longer
+// gives it. zarf remembers no variable, and in a masked diff the loss looks like a rotation.
 func checkOmittedSecrets(want *desired.Desired, seen *observed.Snapshot, deploy []string) error {
 	var problems []error
-	for _, variable := range want.Definition.Variables {
-		if _, given := want.Params.SetVariables[variable.Name]; given ||
-			variable.Default != "" || !want.IsSensitive(variable) {
+	sensitive := seen.Sensitive(want)
+	for _, variable := range slices.Concat(want.Definition.Variables, undeclared(want, seen, deploy)) {
+		// A default such as false shows that CREATE_SECRET is a switch.
+		isSecret := sensitive.MayBeSecret(variable.Variable) && (variable.Default == "" ||
+			sensitive.Covers(v1alpha1.SetVariable{Variable: variable.Variable, Value: variable.Default}))
+		if _, given := want.Params.SetVariables[variable.Name]; given || !isSecret {
 			continue
 		}
 		for _, component := range want.Named(deploy...) {
 			if setsVariable(component.CommandsBefore(), variable.Name) {
 				break
 			}
-			if uses(seen, component, variable.Name) && mayHaveHad(seen, component, variable) {
-				problems = append(problems, omitted(want, component, variable.Name))
+			if uses(seen, component, variable.Name) && mayHaveHad(want, seen, component, variable) {
+				problems = append(problems, omitted(want, component, variable))
 				break
 			}
 			if setsVariable(component.CommandsAfter(), variable.Name) {
@@ -37,6 +42,30 @@ func checkOmittedSecrets(want *desired.Desired, seen *observed.Snapshot, deploy 
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// undeclared lists the variables that the components read by name, and that the package does not declare.
+func undeclared(want *desired.Desired, seen *observed.Snapshot, deploy []string) []v1alpha1.InteractiveVariable {
+	var found []v1alpha1.InteractiveVariable
+	var names []string
+	for _, component := range deploy {
+		names = append(names, seen.Components[component].Reads.VariableNames()...)
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if declaration(want.Definition, name) == nil {
+			found = append(found, v1alpha1.InteractiveVariable{Variable: v1alpha1.Variable{Name: name}})
+		}
+	}
+	return found
+}
+
+func declaration(definition v1alpha1.ZarfPackage, name string) *v1alpha1.InteractiveVariable {
+	for _, variable := range definition.Variables {
+		if variable.Name == name {
+			return &variable
+		}
+	}
+	return nil
 }
 
 func setsVariable(actions []v1alpha1.ZarfComponentAction, name string) bool {
@@ -51,29 +80,62 @@ func uses(seen *observed.Snapshot, component desired.Component, variable string)
 		(len(component.Commands()) > 0 || seen.Components[component.Name].Reads.Variable(variable))
 }
 
-// mayHaveHad says that the component's last deploy had a value for the variable, or that this cannot be ruled out.
-func mayHaveHad(seen *observed.Snapshot, component desired.Component, variable v1alpha1.InteractiveVariable) bool {
-	input := desired.VariablePrefix + variable.Name
+// mayHaveHad says that the component's last deploy had a value for the variable that this one would lose,
+// or that this cannot be ruled out.
+func mayHaveHad(
+	want *desired.Desired, seen *observed.Snapshot, component desired.Component, variable v1alpha1.InteractiveVariable,
+) bool {
+	var earlier *v1alpha1.InteractiveVariable
+	if seen.Record != nil {
+		earlier = declaration(seen.Record.Data, variable.Name)
+	}
+	input, origin := desired.VariablePrefix+variable.Name, desired.OriginPrefix+variable.Name
 	for _, key := range seen.ReceiptKeys(component) {
-		if have := seen.Receipt(key.Key); have != nil && len(have.Inputs) > 0 {
-			return have.Inputs[input] != "" && !have.HasInput(input, "")
+		switch have := seen.Receipt(key.Key); {
+		case have == nil, len(have.Inputs) == 0:
+		case have.Inputs[input] == "", have.HasInput(input, ""),
+			have.HasInput(input, want.VariableInput(variable.Name)):
+			return false
+		case variable.Default == "":
+			return true
+		// A package is free to change a default that no task has replaced.
+		case have.Inputs[origin] != "":
+			return !have.HasInput(origin, desired.FromDefault)
+		default:
+			return earlier == nil || !have.HasInput(input, earlier.Default)
 		}
 	}
 	// With no receipt to go by, a name that only sounds secret is too little to refuse on.
-	declared := func(earlier v1alpha1.InteractiveVariable) bool { return earlier.Name == variable.Name }
-	return variable.Sensitive && record.Component(seen.Record, component.Name) != nil &&
-		slices.ContainsFunc(seen.Record.Data.Variables, declared)
+	return variable.Sensitive && record.Component(seen.Record, component.Name) != nil && earlier != nil &&
+		(variable.Default == "" || !isInReleases(want, seen, earlier.Default))
 }
 
-func omitted(want *desired.Desired, component desired.Component, name string) error {
-	hint := ""
+// isInReleases says that what Helm has stored for the task's components holds a text, in any encoding.
+func isInReleases(want *desired.Desired, seen *observed.Snapshot, text string) bool {
+	sought := &redact.Set{}
+	sought.Add(text)
+	for _, component := range want.Components {
+		for _, release := range seen.Stored(component.Name) {
+			stored, _ := json.Marshal([]any{release.Config, release.Objects, release.Hooks}) // They were read as JSON.
+			if sought.Contains(string(stored)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func omitted(want *desired.Desired, component desired.Component, variable v1alpha1.InteractiveVariable) error {
+	name, hint := variable.Name, ""
 	for _, given := range slices.Sorted(maps.Keys(want.Params.SetVariables)) {
-		declared := slices.ContainsFunc(want.Definition.Variables, func(v v1alpha1.InteractiveVariable) bool {
-			return v.Name == given
-		})
-		if !declared && params.DidYouMean(given, []string{name}) != "" {
+		if declaration(want.Definition, given) == nil && params.DidYouMean(given, []string{name}) != "" {
 			hint = fmt.Sprintf(" The task sets %s, which the package does not declare: is that a misspelling?", given)
 		}
+	}
+	if variable.Default != "" {
+		return fmt.Errorf("the sensitive variable %s is not set, so deploying component %s again would put the "+
+			"package's default in place of what it may have been given.%s Set %[1]s in set_variables, "+
+			"to the default in the package's zarf.yaml if that is meant", name, component.Name, hint)
 	}
 	return fmt.Errorf(
 		"the sensitive variable %s is not set and has no default, so deploying component %s again would empty it.%s "+

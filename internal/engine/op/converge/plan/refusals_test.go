@@ -130,11 +130,64 @@ func TestAnOmittedSecretIsNeverEmptied(t *testing.T) {
 			refusal: "deploying component a again"},
 		"emptied on purpose": {edit: after("hunter2", func(w *world) { w.set("DB_PASSWORD", "") }), deploy: all},
 		"empty all along":    {edit: after(""), deploy: "b"},
-		"with a default":     {edit: after("hunter2", func(w *world) { w.want.Definition.Variables[0].Default = "x" }), deploy: all},
+		"never declared":     {edit: after("hunter2", func(w *world) { w.want.Definition.Variables = nil }), refusal: refusal},
 		"read by nothing":    {edit: after("hunter2", func(w *world) { w.reads["b"] = w.reads["a"] }), deploy: all},
 		"set by an action":   {edit: after("hunter2", func(w *world) { w.component("a").Actions.OnDeploy.Before = command("DB_PASSWORD") }), deploy: all},
 		"new in this build":  {edit: after("hunter2", func(w *world) { delete(w.receipt("b").Inputs, "variable DB_PASSWORD") }), deploy: all},
 		"a first deploy":     {edit: after("hunter2", byHand, func(w *world) { w.seen.Record = nil }), deploy: all},
+	})
+}
+
+func TestAnOmittedSecretNeverReturnsToItsDefault(t *testing.T) {
+	declare := func(w *world, variable v1alpha1.Variable, value string) {
+		w.want.Definition.Variables = []v1alpha1.InteractiveVariable{{Variable: variable, Default: value}}
+		w.want.Variables[variable.Name] = inputs.Variable{Value: value}
+		clear(w.want.Params.SetVariables)
+	}
+	// deployed has b read a variable, deploys with the value if there is one, and then leaves the variable out.
+	deployed := func(variable v1alpha1.Variable, byDefault, value string, edits ...func(*world)) func(*world) {
+		return func(w *world) {
+			declare(w, variable, byDefault)
+			w.seen.Record.Data.Variables = w.want.Definition.Variables
+			w.reads["b"].AddText([]byte("###ZARF_VAR_" + variable.Name + "###"))
+			if value != "" {
+				w.set(variable.Name, value)
+			}
+			w.writeReceipts()
+			declare(w, variable, byDefault)
+			deployingB(edits...)(w)
+		}
+	}
+	pin := v1alpha1.Variable{Name: "PIN", Sensitive: true}
+	after := func(value string, edits ...func(*world)) func(*world) { return deployed(pin, "change-me", value, edits...) }
+	newDefault := func(w *world) { declare(w, pin, "change-me-too") }
+	olderReceipt := func(w *world) { delete(w.receipt("b").Inputs, "origin of variable PIN") }
+	rolledBack := func(w *world) { w.seen.Record.Data.Variables[0].Default = "" }
+	byHand := func(stored string) func(*world) {
+		return func(w *world) {
+			clear(w.seen.Receipts.Receipts)
+			w.release("b").Hash, w.release("b").Latest.Config = "other", map[string]any{"pin": stored}
+		}
+	}
+	marked := func(w *world) { w.seen.Receipts.Marks = []string{"variable LICENCE"} }
+	const refusal, all = "is not set, so deploying component b again would put the package's default in place", "a,b,c"
+	check(t, map[string]rule{
+		"omitted":                     {edit: after("hunter2"), refusal: refusal},
+		"in check mode":               {edit: after("hunter2", inCheckMode), refusal: refusal},
+		"under an older receipt":      {edit: after("hunter2", olderReceipt), refusal: refusal},
+		"under a new default":         {edit: after("hunter2", newDefault), refusal: refusal},
+		"secret by its name":          {edit: deployed(v1alpha1.Variable{Name: "DB_PASSWORD"}, "postgres", "hunter2"), refusal: refusal},
+		"or by an earlier task":       {edit: deployed(v1alpha1.Variable{Name: "LICENCE"}, "trial", "hunter2", marked), refusal: refusal},
+		"no secret":                   {edit: deployed(v1alpha1.Variable{Name: "LICENCE"}, "trial", "hunter2"), deploy: all},
+		"a switch":                    {edit: deployed(v1alpha1.Variable{Name: "CREATE_SECRET"}, "false", "true"), deploy: all},
+		"put back on purpose":         {edit: after("hunter2", func(w *world) { w.set("PIN", "change-me") }), deploy: all},
+		"and then left out":           {edit: after("change-me"), deploy: "b"},
+		"never given":                 {edit: after(""), deploy: "b"},
+		"and the default changes":     {edit: after("", newDefault), deploy: all},
+		"also under an older receipt": {edit: after("", newDefault, olderReceipt), deploy: all},
+		"also after a rollback":       {edit: after("", newDefault, rolledBack), deploy: all},
+		"given by hand":               {edit: after("", byHand("hunter2")), refusal: refusal},
+		"left out by hand":            {edit: after("", byHand("Y2hhbmdlLW1l"), newDefault), deploy: "b", adopt: "a,c"},
 	})
 }
 
