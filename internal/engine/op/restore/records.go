@@ -124,12 +124,16 @@ func (p *Plan) restored(point *history.Point, request Request, contents store.Co
 	} else if undo == nil && later != nil {
 		contents.Record.Generation = later.Generation + 1
 	}
+	// A Namespace is not rolled back, so it still holds the secrets that a later deploy gave it.
+	stillSecret := contents.Receipts.NamespaceSecrets()
 	for _, name := range p.Components {
 		contents.Receipts.Drop(name)
 	}
 	for key, had := range point.Receipts {
 		if slices.Contains(p.Components, receipt.ParseKey(key).Component) {
-			contents.Receipts.Put(key, *had)
+			back := had.Under(contents.Receipts.Marks)
+			back.Sensitive = slices.Compact(slices.Sorted(slices.Values(slices.Concat(had.Sensitive, stillSecret))))
+			contents.Receipts.Put(key, *back)
 		}
 	}
 	for i := 0; undo != nil && i < len(undo.Unfinished); i++ {

@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
@@ -91,7 +92,7 @@ func (b *bookkeeper) openHistory(ctx context.Context, _ flow.Step) error {
 		Version: earlier.Version, Identity: earlier.Identity, Source: earlier.Source,
 	}}
 	b.seen.past.Add(b.entry, time.Now())
-	return b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks.Sensitive())
+	return b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks, inputs.Sensitive{})
 }
 
 func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
@@ -106,7 +107,7 @@ func (b *bookkeeper) closeHistory(ctx context.Context, _ flow.Step) error {
 			b.entry.Point = b.Reached
 		}
 	}
-	if err := b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks.Sensitive()); err != nil {
+	if err := b.seen.past.Save(ctx, b.Store.Client, b.seen.Receipts.Marks, inputs.Sensitive{}); err != nil {
 		return err
 	}
 	return b.Store.NoteEntryClosed(ctx)

@@ -12,6 +12,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
@@ -188,7 +189,7 @@ func (r *Reversal) correctHistory(ctx context.Context, stored store.Store, isCom
 		}
 	}
 	if len(past.Entries) > 0 {
-		err = errors.Join(err, past.Save(ctx, stored.Client, contents.Receipts.Marks.Sensitive()))
+		err = errors.Join(err, past.Save(ctx, stored.Client, contents.Receipts.Marks, inputs.Sensitive{}))
 	}
 	return errors.Join(err, imagelist.Learn(ctx, stored, contents), stored.NoteEntryClosed(ctx))
 }

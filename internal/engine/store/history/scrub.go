@@ -11,6 +11,7 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
@@ -18,17 +19,19 @@ import (
 // Every write scrubs all entries, since a variable may have been called secret only after they were made.
 
 // scrubbed returns a copy that is fit to be stored.
-func (h *History) scrubbed(sensitive inputs.Sensitive) (_ *History, err error) {
+func (h *History) scrubbed(sensitive inputs.Sensitive, marks receipt.Marks) (_ *History, err error) {
 	stored := *h
 	stored.Entries = nil
 	for _, entry := range h.Entries {
 		copied := *entry
 		if entry.Point != nil {
 			copied.Point = new(*entry.Point)
+			copied.Point.Receipts = under(marks, entry.Point.Receipts)
 			copied.Point.Record, err = withoutSecrets(entry.Point.Record, sensitive)
 		}
 		if entry.Origin != nil && err == nil {
 			copied.Origin = new(*entry.Origin)
+			copied.Origin.Point.Receipts = under(marks, entry.Origin.Point.Receipts)
 			copied.Origin.Point.Record, err = withoutSecrets(entry.Origin.Point.Record, sensitive)
 		}
 		if err != nil {
@@ -37,6 +40,14 @@ func (h *History) scrubbed(sensitive inputs.Sensitive) (_ *History, err error) {
 		stored.Entries = append(stored.Entries, &copied)
 	}
 	return &stored, nil
+}
+
+func under(marks receipt.Marks, receipts map[string]*receipt.Receipt) map[string]*receipt.Receipt {
+	copies := map[string]*receipt.Receipt{}
+	for key, had := range receipts {
+		copies[key] = had.Under(marks)
+	}
+	return copies
 }
 
 // withoutSecrets leaves the removal actions as they are, since a removal after a rollback must be able to run them.

@@ -10,7 +10,9 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
 func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {
@@ -37,10 +39,32 @@ func TestAStoredPointHasNoSecretOfThePackage(t *testing.T) {
 		return strings.Count(string(text), word)
 	}
 
-	stored, err := h.scrubbed(inputs.Sensitive{Variables: []string{"listed"}})
+	stored, err := h.scrubbed(inputs.Sensitive{Variables: []string{"listed"}}, nil)
 	assert.NilError(t, err)
 	assert.Equal(t, count(stored, "hunter2"), 0)
 	assert.Equal(t, count(stored, "plain"), 4)
 	assert.Equal(t, count(stored, "me:needed@"), 2)
 	assert.Equal(t, count(h, "hunter2"), 24, "an undo puts the whole record back")
+}
+
+func TestAStoredReceiptHasNoTextFromBeforeAMark(t *testing.T) {
+	marks := receipt.Marks{"variable LICENCE"}
+	made := func(text string, known receipt.Marks) Point {
+		described := map[string]map[string]string{"shop": {"licence": text}}
+		lookups := &kube.Lookups{Asked: []kube.Lookup{{Kind: "Secret", Name: text}}}
+		return Point{Receipts: map[string]*receipt.Receipt{"web": {
+			Marks: known, NamespaceLabels: described, NamespaceAnnotations: described,
+			Capabilities: map[string]kube.Capabilities{"shop/web": {Lookups: lookups}},
+		}}}
+	}
+	before, since := made("hunter2", nil), made("plain", marks)
+	h := &History{Entries: []*Entry{{Origin: &Origin{Point: before}}, {Point: &since}, {Point: &before}}}
+
+	stored, err := h.scrubbed(marks.Sensitive(), marks)
+	assert.NilError(t, err)
+	text, err := json.Marshal(stored)
+	assert.NilError(t, err)
+	assert.Equal(t, strings.Count(string(text), "hunter2"), 0)
+	assert.Equal(t, strings.Count(string(text), "plain"), 3)
+	assert.DeepEqual(t, before, made("hunter2", nil))
 }

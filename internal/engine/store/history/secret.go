@@ -34,11 +34,12 @@ func Load(ctx context.Context, client *kube.Client, subject receipt.Subject) (*H
 }
 
 // Save makes zarf's record the Secret's owner, so that it also goes when the package is removed by hand.
-func (h *History) Save(ctx context.Context, client *kube.Client, sensitive inputs.Sensitive) error {
+// marks are those of the package's receipts, and listed is the task's own word.
+func (h *History) Save(ctx context.Context, client *kube.Client, marks receipt.Marks, listed inputs.Sensitive) error {
 	subject := receipt.Subject{Package: h.Package, Namespace: h.Namespace}
 	h.spareForStacks(ctx, client.Typed)
 	return h.fitting(func() error {
-		stored, err := h.scrubbed(sensitive)
+		stored, err := h.scrubbed(marks.With(receipt.MarksOf(listed)).Sensitive(), marks)
 		if err != nil {
 			return err
 		}

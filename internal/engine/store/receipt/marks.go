@@ -1,10 +1,14 @@
 package receipt
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
+	"github.com/zarf-ansible/zarf-ansible/shared/redact/fieldpath"
 )
 
 // Marks name the inputs that have been called secret, as "variable LICENCE" or "value .sentry.dsn". They are sorted.
@@ -65,4 +69,46 @@ func (s *Set) ForMasking(task Marks, earlier map[string]*Receipt) []*Receipt {
 		}
 	}
 	return copies
+}
+
+// Under returns the receipt as it may be kept or put back now that these inputs are secret. One from before a mark
+// cannot say which of its texts came from that input, so its copy has none that a chart has rendered.
+func (r *Receipt) Under(marks Marks) *Receipt {
+	copied := *r
+	if r.Marks.Covers(marks) {
+		return &copied
+	}
+	copied.NamespaceLabels, copied.NamespaceAnnotations = masked(r.NamespaceLabels), masked(r.NamespaceAnnotations)
+	copied.Capabilities = maps.Clone(r.Capabilities)
+	for release, asked := range r.Capabilities {
+		if asked.Lookups != nil && len(asked.Lookups.Asked) > 0 {
+			asked.Lookups = new(*asked.Lookups)
+			asked.Lookups.Asked = []kube.Lookup{{}}
+			copied.Capabilities[release] = asked
+		}
+	}
+	return &copied
+}
+
+func masked(byNamespace map[string]map[string]string) map[string]map[string]string {
+	copied := maps.Clone(byNamespace)
+	for namespace, entries := range byNamespace {
+		copied[namespace] = map[string]string{}
+		for key := range entries {
+			copied[namespace][key] = redact.Placeholder
+		}
+	}
+	return copied
+}
+
+// NamespaceSecrets lists the fields of Namespaces that any of the receipts knows to hold a secret.
+func (s *Set) NamespaceSecrets() (fields []string) {
+	for _, have := range s.Receipts {
+		for _, field := range have.Sensitive {
+			if strings.HasPrefix(field, fieldpath.ObjectKey("Namespace", "", "")) {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
 }

@@ -36,6 +36,15 @@ func (s *Snapshot) Sensitive(want *desired.Desired) inputs.Sensitive {
 	return s.Receipts.Marks.With(receipt.MarksOf(want.Params.Sensitive())).Sensitive()
 }
 
+// WholeCandidate is the component's first candidate, if all its releases could be rendered.
+func (s *Snapshot) WholeCandidate(component string) *Rendering {
+	candidates := s.Components[component].Candidates
+	if len(candidates) == 0 || candidates[0].Err != nil || len(candidates[0].Rendered()) < len(candidates[0].Releases) {
+		return nil
+	}
+	return candidates[0]
+}
+
 func (s *Snapshot) hadVariable(name string) bool {
 	for _, have := range s.Receipts.Receipts {
 		if have.Inputs[desired.VariablePrefix+name] != "" {

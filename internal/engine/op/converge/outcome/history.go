@@ -15,7 +15,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/plan"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
@@ -26,9 +25,9 @@ import (
 type journal struct {
 	o *observed.Access
 	// entry is nil for a run that only closes those of earlier ones.
-	entry     *history.Entry
-	began     time.Time
-	sensitive inputs.Sensitive
+	entry *history.Entry
+	began time.Time
+	marks receipt.Marks
 	// past is nil while there is no cluster, and after a fault.
 	past     *history.History
 	isBroken bool
@@ -43,7 +42,7 @@ func openJournal(ctx context.Context, o *observed.Access, seen *observed.Snapsho
 		Identity: want.Identity, Source: withoutLogin(o.Package.Ref),
 		Outcome: history.Unfinished, Components: p.Deploy, ChangedInputs: plan.ChangedInputs(want, seen, p.Deploy),
 	}}}
-	j.sensitive = seen.Sensitive(want)
+	j.marks = seen.Marks(want)
 	switch {
 	case p.BringsBuild():
 	case len(p.Prune.Parts) > 0:
@@ -140,7 +139,7 @@ func (j *journal) save(ctx context.Context) {
 		j.past.Add(j.entry, j.began)
 	}
 	if len(j.past.Entries) > 0 {
-		j.check(j.past.Save(ctx, j.o.Client, j.sensitive))
+		j.check(j.past.Save(ctx, j.o.Client, j.marks, j.o.Desired.Params.Sensitive()))
 	}
 }
 

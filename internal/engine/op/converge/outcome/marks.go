@@ -3,6 +3,7 @@ package outcome
 import (
 	"maps"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/preview"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/shared/redact"
@@ -25,8 +26,22 @@ func (r *results) noteMarks(receipts *receipt.Set) {
 				have.Sensitive = union(have.Sensitive, preview.WholeObjects(stored...))
 			}
 		}
+		if rendered := r.seen.WholeCandidate(name); rendered != nil {
+			have.NamespaceLabels, have.NamespaceAnnotations = rendered.NamespaceLabels, rendered.NamespaceAnnotations
+		}
 		maskMetadata(have.NamespaceLabels, secrets)
 		maskMetadata(have.NamespaceAnnotations, secrets)
+		maskLookups(have.Capabilities, secrets)
+	}
+}
+
+func maskLookups(byRelease map[string]kube.Capabilities, secrets *redact.Set) {
+	for _, asked := range byRelease {
+		for i := 0; asked.Lookups != nil && i < len(asked.Lookups.Asked); i++ {
+			if lookup := asked.Lookups.Asked[i]; secrets.Contains(lookup.Namespace) || secrets.Contains(lookup.Name) {
+				asked.Lookups.Asked[i] = kube.Lookup{}
+			}
+		}
 	}
 }
 

@@ -36,6 +36,8 @@ type Diff struct {
 }
 
 func diffOf(want *desired.Desired, seen *observed.Snapshot, deploy []string, steps flow.Sequence) (d Diff) {
+	// A Namespace is relabelled with no deploy.
+	d.Masker = maskerFor(want, seen, want.Named(deploy...))
 	if len(deploy) == 0 {
 		return d
 	}
@@ -54,7 +56,6 @@ func diffOf(want *desired.Desired, seen *observed.Snapshot, deploy []string, ste
 			}
 		}
 	}
-	d.Masker = maskerFor(want, seen, want.Named(deploy...))
 	d.Files = fileChanges(want, seen, want.Named(deploy...))
 	d.Pushes = describePushes(seen.Preview.Pushes)
 	return d
@@ -117,6 +118,12 @@ func maskerFor(want *desired.Desired, seen *observed.Snapshot, deploying []desir
 	// The receipts say where the old secrets are.
 	for _, have := range seen.Receipts.Receipts {
 		masker.Fields = append(masker.Fields, have.Sensitive...)
+	}
+	for _, component := range want.Components {
+		if rendered := seen.WholeCandidate(component.Name); rendered != nil &&
+			describesBeforeAMark(want, seen, component.Name) {
+			masker.Fields = append(masker.Fields, rendered.Sensitive...)
+		}
 	}
 	actionSecrets, sensitive := slices.ContainsFunc(deploying, want.SetsSecrets), hasSecrets(want, seen, deploying)
 	for _, component := range deploying {

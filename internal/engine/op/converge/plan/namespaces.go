@@ -48,6 +48,8 @@ func describedNamespaces(want *desired.Desired, seen *observed.Snapshot, p *Plan
 		rendering := p.Adopt[name]
 		if slices.Contains(p.Deploy, name) {
 			rendering = seen.Preview.Components[name].Rendering
+		} else if describesBeforeAMark(want, seen, name) {
+			rendering = seen.WholeCandidate(name)
 		}
 		switch {
 		case rendering != nil:
@@ -55,6 +57,7 @@ func describedNamespaces(want *desired.Desired, seen *observed.Snapshot, p *Plan
 			add(name, drift.NamespaceLabels(unmasked, rendered...), drift.NamespaceAnnotations(unmasked, rendered...))
 			known[name] = len(rendered) == len(rendering.Releases)
 		case have != nil:
+			have = have.Under(seen.Marks(want))
 			add(name, have.NamespaceLabels, have.NamespaceAnnotations)
 		}
 	}
@@ -70,6 +73,13 @@ func describedNamespaces(want *desired.Desired, seen *observed.Snapshot, p *Plan
 	return all
 }
 
+// describesBeforeAMark says that a receipt's labels may be secret, or masked whole by a rollback. Only a render tells.
+func describesBeforeAMark(want *desired.Desired, seen *observed.Snapshot, component string) bool {
+	have, constraint := seen.Receipt(receipt.Key(component, "")), seen.Rules.Components[component]
+	return have != nil && len(have.NamespaceLabels)+len(have.NamespaceAnnotations) > 0 &&
+		!have.Marks.Covers(seen.Marks(want)) && !constraint.SkippedByZarf && !constraint.OnlyWhenNeeded
+}
+
 func protect(described, others map[string]string) {
 	for key := range others {
 		if _, isDescribed := described[key]; !isDescribed {
@@ -81,6 +91,16 @@ func protect(described, others map[string]string) {
 // planNamespaces gives the namespaces that exist their labels and annotations, which zarf gives only to a new one.
 func (p *Plan) planNamespaces(want *desired.Desired, seen *observed.Snapshot) {
 	if !seen.HasCluster {
+		return
+	}
+	for _, component := range want.Components {
+		name := component.Name
+		if !slices.Contains(p.Deploy, name) && describesBeforeAMark(want, seen, name) &&
+			seen.Components[name].Candidates == nil {
+			p.Request.Candidates = append(p.Request.Candidates, name)
+		}
+	}
+	if !p.Request.Empty() {
 		return
 	}
 	p.namespaces = describedNamespaces(want, seen, p)
