@@ -42,12 +42,15 @@ func (r *prune) observe(ctx context.Context) (seen *plan.Facts, err error) {
 	return seen, err
 }
 
-// readUses adds a cluster's workloads and, if zarf has initialised it, its packages.
+// readUses adds a cluster's workloads and, if zarf has initialised it, its packages and their releases.
 func readUses(ctx context.Context, client *kube.Client, into *plan.Cluster) (err error) {
 	if into.State != nil {
 		if into.Packages, err = packages(ctx, client); err != nil {
 			return err
 		}
+	}
+	if into.Mentioned, err = releaseImages(ctx, client, into.Packages); err != nil {
+		return err
 	}
 	into.Workloads, err = workloadImages(ctx, client.Typed)
 	return err

@@ -42,7 +42,7 @@ func gatherClaims(rules Rules, seen *Facts) *claims {
 			}
 		}
 	}
-	for _, named := range seen.Workloads {
+	for _, named := range slices.Concat(seen.Workloads, seen.Mentioned) {
 		c.keepNamed(c.address, named)
 	}
 	for _, other := range seen.Others {
@@ -70,7 +70,7 @@ func (c *claims) keepFor(other Cluster, versions int) {
 			}
 		}
 	}
-	for _, named := range other.Workloads {
+	for _, named := range slices.Concat(other.Workloads, other.Mentioned) {
 		c.keepNamed(address, named)
 	}
 }

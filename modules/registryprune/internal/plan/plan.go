@@ -36,6 +36,8 @@ type Cluster struct {
 	Packages []Package
 	// Workloads lists images as pods and their templates name them.
 	Workloads []string
+	// Mentioned lists those that the deployed packages' Helm releases may name.
+	Mentioned []string
 }
 
 // Facts is what was observed.

@@ -8,7 +8,9 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
 
@@ -22,6 +24,12 @@ func threeVersions() *world {
 }
 
 func workload(image string) func(*world) { return func(w *world) { w.Workloads = []string{image} } }
+
+// resource has a deployed package's release hold a custom resource, for which no pod runs.
+func resource(spec map[string]any) func(*world) {
+	object := &unstructured.Unstructured{Object: map[string]any{"kind": "Database", "spec": spec}}
+	return func(w *world) { w.Mentioned = Mentioned(&kube.Release{Objects: []*unstructured.Unstructured{object}}) }
+}
 
 func keep(pattern string) func(*world) { return func(w *world) { w.Keep = []string{pattern} } }
 
@@ -101,6 +109,14 @@ func TestWhatGoes(t *testing.T) {
 		"a running image's config":      {workload(hash("layer of " + one)), nil},
 		"another repository's tag":      {workload("a.io/db:1"), []string{one}},
 		"a name that is none":           {workload("###NOT A NAME"), []string{one}},
+
+		"a custom resource's":    {resource(map[string]any{"engine": one}), nil},
+		"within an argument":     {resource(map[string]any{"args": []any{"--helper=" + one + ",x"}}), nil},
+		"within a config file":   {resource(map[string]any{"config": "job:\n  from: 'registry.example:5000/site/web:1'\n"}), nil},
+		"by its digest":          {resource(map[string]any{"engine": "a.io/web@" + hash(one)}), nil},
+		"with its tag apart":     {resource(map[string]any{"baseImage": "a.io/web", "version": "1"}), nil},
+		"and its registry too":   {resource(map[string]any{"registry": "a.io", "repository": "web", "tag": "1"}), nil},
+		"a resource's other tag": {resource(map[string]any{"engine": "a.io/web:10", "image": "a.io/web", "tag": "3"}), []string{one}},
 
 		"keep, by its name":        {keep(one), nil},
 		"keep, with no tag":        {keep("web"), nil},
