@@ -16,6 +16,7 @@ const (
 	RestoreLayers Kind = "restore-layers"
 	Retag         Kind = "retag"
 	PullSecrets   Kind = "pull-secrets"
+	KeepFile      Kind = "keep-file"
 )
 
 // The kinds that act on a Helm release, or prepare for that.

@@ -137,8 +137,11 @@ func (s Sequence) List() []Listed {
 }
 
 // Outline is what a plan's digest covers of its steps. It leaves out the bookkeeping, and the names that may be random.
+// It also leaves out the copy of a host file, which an earlier package of the same plan may write.
 func (s Sequence) Outline() []Listed {
-	outline := slices.DeleteFunc(s.List(), func(step Listed) bool { return Kind(step.Action).IsBookkeeping() })
+	outline := slices.DeleteFunc(s.List(), func(step Listed) bool {
+		return Kind(step.Action).IsBookkeeping() || Kind(step.Action) == KeepFile
+	})
 	for i, step := range outline {
 		if slices.Contains(namedByTheChart, Kind(step.Action)) {
 			outline[i].Targets = nil

@@ -109,6 +109,7 @@ func (o *Observer) predict(ctx context.Context, s *Snapshot, deploying []desired
 		if prediction.Rendering, err = o.render(ctx, renderer, s, component.Name); err != nil || prediction.Err != nil {
 			return inComponent(component.Name, err)
 		}
+		prediction.Occupants = drift.Occupants(prediction.Files)
 		o.reproduce(ctx, s, in, component, prediction)
 		if prediction.FileChanges, err = o.fileChanges(ctx, renderer, component); err != nil {
 			return inComponent(component.Name, err)

@@ -234,6 +234,7 @@ type Prediction struct {
 	StoredReports map[kube.ReleaseName]*drift.Report
 	Unpackaged    []artifact.Unpackaged
 	FileChanges   []preview.FileChange
+	Occupants     []drift.Occupant
 	// Reproduced holds the releases whose stored secrets are among Sensitive, though no receipt lists them.
 	Reproduced map[kube.ReleaseName]bool
 }

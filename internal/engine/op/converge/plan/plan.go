@@ -65,8 +65,9 @@ type Plan struct {
 	// Opaque lists the components whose actions or data injections have effects that cannot be observed.
 	Opaque []string
 
-	namespaces  map[string]describedNamespace
-	relabelling flow.Sequence
+	namespaces   map[string]describedNamespace
+	relabelling  flow.Sequence
+	keepingFiles flow.Sequence
 	// carrying are the reasons of a run that has nothing to deploy.
 	carrying []module.Reason
 }

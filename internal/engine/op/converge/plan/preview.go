@@ -59,6 +59,7 @@ func (p *Plan) checkPreview(want *desired.Desired, seen *observed.Snapshot) {
 			p.checkLosses(want, seen, prediction.Report(release).Losses)
 		}
 	}
+	p.keepHostFiles(want, seen)
 	if reviewer := seen.Rules.Reviewer; reviewer != nil {
 		var refusal error
 		p.Prepare, refusal = reviewer.Review(p.Deploy, rendered)

@@ -55,7 +55,7 @@ func (p *Plan) steps(want *desired.Desired, seen *observed.Snapshot) flow.Sequen
 func (p *Plan) deploySteps(
 	want *desired.Desired, seen *observed.Snapshot, owed flow.Sequence, closing flow.Step,
 ) flow.Sequence {
-	var before flow.Sequence
+	before := slices.Clone(p.keepingFiles)
 	noting := flow.Step{Kind: flow.NoteImages, Targets: imagelist.Secrets(want.Subject)}
 	if seen.HasCluster {
 		before = append(before, noting)
