@@ -138,23 +138,29 @@ func (h *hands) record(ctx context.Context, step flow.Step) error {
 func (r *removal) runZarf(
 	ctx context.Context, client *kube.Client, step component, deletions []removing.Deletion,
 ) error {
+	command := r.command
 	switch {
 	case client != nil:
 		r.command.PassFlag("components", step.Name+","+removing.Anchor.Name)
 	case r.pkg != nil && step.runsCommands():
 		r.command.PassFlag("components", step.Name)
+	case step.runsCommands():
+		var err error
+		if command, err = r.commandFromReceipt(step); err != nil {
+			return err
+		}
 	default:
 		return nil
 	}
 	r.result.ComponentsRan = append(r.result.ComponentsRan, step.Name)
-	r.guardSecrets(ctx, client, step)
+	r.guardSecrets(ctx, client, command, step)
 	limited := ctx
 	if r.params.Timeout > 0 {
 		var stop context.CancelFunc
 		limited, stop = context.WithTimeoutCause(ctx, r.params.Timeout, errTimeout)
 		defer stop()
 	}
-	_, err := zarfcli.Run(limited, r.task, r.command)
+	_, err := zarfcli.Run(limited, r.task, command)
 	if err != nil && errors.Is(context.Cause(limited), errTimeout) {
 		return timedOut(ctx, client, r.params.Timeout, deletions)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/k3s"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/removing"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
@@ -37,6 +38,10 @@ func (r *removal) listComponents(s *observed, packaged []v1alpha1.ZarfComponent)
 		}
 		found.hostKeys = r.hostKeys(found)
 		found.onHost = s.isOnHost(found)
+		// With a name, force forgets. And what guards the removal of k3s needs its whole definition.
+		if found.onHost && !found.defined && !r.params.Force && name != k3s.Component {
+			found.Actions.OnRemove, found.defined = s.removalActions(found)
+		}
 		for _, key := range keys {
 			parsed := receipt.ParseKey(key)
 			if parsed.Component == name && parsed.IsOnHost() && !slices.Contains(found.hostKeys, key) {
@@ -92,4 +97,16 @@ func (s *observed) isOnHost(c component) bool {
 		}
 	}
 	return false
+}
+
+// removalActions are those that a deploy has left in the component's receipt for this host.
+func (s *observed) removalActions(c component) (actions v1alpha1.ZarfComponentActionSet, areKnown bool) {
+	for _, loaded := range s.stores {
+		for _, key := range c.hostKeys {
+			if have := loaded.Receipts.Receipts[key]; have != nil && have.OnRemove != nil {
+				return *have.OnRemove, true
+			}
+		}
+	}
+	return actions, false
 }

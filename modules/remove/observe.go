@@ -123,6 +123,8 @@ func (r *removal) observeCluster(ctx context.Context, s *observed, order []strin
 	}
 	if inCluster.Record != nil {
 		s.requirements = slices.Concat(s.requirements, inCluster.Record.Data.Build.VersionRequirements)
+	} else if r.pkg == nil && len(inCluster.Receipts.Receipts) == 0 && len(s.main().Receipts.Receipts) > 0 {
+		return nil // Only this host knows the package.
 	} else if r.clusterFree() {
 		// Given the package itself, zarf would delete the record of this name that has no namespace override.
 		namesake, err := record.Load(ctx, client.Zarf,

@@ -25,7 +25,7 @@ type parameters struct {
 	Namespace        string             `param:"namespace" flag:"namespace" doc:"Remove the deployment that was made with this namespace override, and no other."`
 	SkipVersionCheck *bool              `param:"skip_version_check" flag:"skip-version-check" doc:"Remove a package that asks for a newer zarf than the module's."`
 	Timeout          time.Duration      `param:"timeout" doc:"How long the removal of each component may take, actions included: seconds, or a duration such as 5m. Past it, the task fails and names the objects that are still being deleted. With or without it, Helm waits at most 15m for each release."`
-	Force            bool               `param:"force" default:"false" doc:"With the package itself, also run the removal actions of host-side components of which there is no trace. With its name, forget host-side components whose actions are not on record."`
+	Force            bool               `param:"force" default:"false" doc:"With the package itself, also run the removal actions of host-side components of which there is no trace. With its name, forget host-side components that no cluster records, and run none of their actions."`
 }
 
 // Validate implements params.Validator.

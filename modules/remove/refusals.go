@@ -14,7 +14,7 @@ func componentRefusal(have inventory, c component, force bool) error {
 		return fmt.Errorf("component %s is for %s alone; remove it from such a host, or exclude it in components",
 			c.Name, c.Only.LocalOS)
 	case c.onHost && !c.defined && !force:
-		return fmt.Errorf("component %s of %s is deployed on this host, and no cluster records its removal actions; "+
+		return fmt.Errorf("component %s of %s is deployed on this host, and its removal actions are not on record; "+
 			"set package to the package's file or address, or set force: true to forget it without running them",
 			c.Name, have.name)
 	case c.wrongCluster != nil:

@@ -6,12 +6,13 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/inputs"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
 // guardSecrets keeps out of the log and of an error what a component's removal actions may print: zarf's passwords,
 // and the secrets that they set.
-func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step component) {
-	r.command.SecretiveFromStart = ""
+func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, command *zarfcli.Command, step component) {
+	command.SecretiveFromStart = ""
 	if !step.runsCommands() {
 		return
 	}
@@ -22,6 +23,6 @@ func (r *removal) guardSecrets(ctx context.Context, client *kube.Client, step co
 		zarfstate.LearnCredentials(ctx, r.task)
 	}
 	if (inputs.Sensitive{Values: r.params.SensitiveValues}).SetByRemoval(step.ZarfComponent) {
-		r.command.SecretiveFromStart = step.Name
+		command.SecretiveFromStart = step.Name
 	}
 }
