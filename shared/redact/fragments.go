@@ -39,7 +39,7 @@ func (s *Set) addFragments(fragments []string) {
 		s.fragments = map[string]struct{}{}
 	}
 	for _, fragment := range fragments {
-		if fragment = strings.TrimSpace(fragment); len(fragment) >= shortestFragment && !isTrivial(fragment) {
+		if fragment = strings.TrimSpace(fragment); len(fragment) >= shortestFragment && !IsTrivial(fragment) {
 			s.fragments[fragment], s.fragments[escaped(fragment)] = struct{}{}, struct{}{}
 		}
 	}
@@ -77,12 +77,12 @@ func (s *Set) MaskMessage(text string) string {
 			}
 		}
 	})
-	return cover(text, spans)
+	return Cover(text, spans)
 }
 
-func (s span) isQuoted(text string) bool {
+func (s Span) isQuoted(text string) bool {
 	const quotes = "\"'`[]{}"
-	before, after := text[:s.start], text[s.end:]
+	before, after := text[:s.Start], text[s.End:]
 	return strings.TrimRight(before, quotes) != before || strings.TrimLeft(after, quotes) != after ||
 		(strings.HasSuffix(before, ": ") && strings.HasPrefix(after, ":")) // As in a shell's "sh: word: not found".
 }

@@ -41,7 +41,7 @@ func (s *Set) Add(secrets ...string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, secret := range secrets {
-		if _, known := s.added[secret]; known || isTrivial(strings.TrimSpace(secret)) {
+		if _, known := s.added[secret]; known || IsTrivial(strings.TrimSpace(secret)) {
 			continue
 		}
 		if s.forms == nil {
@@ -58,7 +58,8 @@ func (s *Set) Add(secrets ...string) {
 	}
 }
 
-func isTrivial(text string) bool {
+// IsTrivial is for a switch, one character or a number below 100, of which all text is full.
+func IsTrivial(text string) bool {
 	isSmallNumber := len(text) == 2 && strings.Trim(text, "0123456789") == ""
 	return len(text) < 2 || isSmallNumber || IsSwitch(text)
 }
@@ -70,31 +71,33 @@ func (s *Set) Contains(text string) bool {
 
 // Mask replaces every secret in the text. Secrets that overlap become one placeholder.
 func (s *Set) Mask(text string) string {
-	return cover(text, s.find(text))
+	return Cover(text, s.find(text))
 }
 
-func cover(text string, spans []span) string {
+// Cover puts a placeholder on each span. Spans that touch become one.
+func Cover(text string, spans []Span) string {
 	if len(spans) == 0 {
 		return text
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
 	var masked strings.Builder
 	done := 0
 	for i, found := range spans {
-		if i == 0 || found.start > done {
-			masked.WriteString(text[done:found.start])
+		if i == 0 || found.Start > done {
+			masked.WriteString(text[done:found.Start])
 			masked.WriteString(Placeholder)
 		}
-		done = max(done, found.end)
+		done = max(done, found.End)
 	}
 	masked.WriteString(text[done:])
 	return masked.String()
 }
 
-type span struct{ start, end int }
+// Span is a range of bytes in a text.
+type Span struct{ Start, End int }
 
-func (s *Set) find(text string) []span {
-	var spans, short []span
+func (s *Set) find(text string) []Span {
+	var spans, short []Span
 	s.each(func(part *Set) {
 		for form := range part.forms {
 			for found := range occurrences(text, form) {
@@ -112,10 +115,10 @@ func (s *Set) find(text string) []span {
 	// A short secret that is joined to another becomes a word once that is masked.
 	blanked := []byte(text)
 	for _, found := range spans {
-		clear(blanked[found.start:found.end])
+		clear(blanked[found.Start:found.End])
 	}
 	rest := string(blanked)
-	return append(spans, slices.DeleteFunc(short, func(found span) bool { return !found.isWord(rest) })...)
+	return append(spans, slices.DeleteFunc(short, func(found Span) bool { return !found.isWord(rest) })...)
 }
 
 // each visits this set and those of a Union, under their locks.
@@ -128,20 +131,21 @@ func (s *Set) each(visit func(*Set)) {
 	visit(s)
 }
 
-func occurrences(text, part string) iter.Seq[span] {
-	return func(yield func(span) bool) {
+func occurrences(text, part string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
 		for from := 0; ; from++ {
 			offset := strings.Index(text[from:], part)
-			if from += offset; offset < 0 || !yield(span{from, from + len(part)}) {
+			if from += offset; offset < 0 || !yield(Span{from, from + len(part)}) {
 				return
 			}
 		}
 	}
 }
 
-func (s span) isWord(text string) bool { return !inWord(text, s.start-1) && !inWord(text, s.end) }
+func (s Span) isWord(text string) bool { return !InWord(text, s.Start-1) && !InWord(text, s.End) }
 
-func inWord(text string, at int) bool {
+// InWord reports whether a text has a letter or a digit at a place, which may lie outside it.
+func InWord[T string | []byte](text T, at int) bool {
 	if at < 0 || at >= len(text) {
 		return false
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/versionskew"
 )
 
-const backupPrefix = "zarf-ansible-backup."
+var backupPrefix = document.Backup.Prefix
 
 var backupFormat = document.Format[backup]{
-	Number: 1, Label: "zarf-ansible/backup", Key: "backup.json.gz",
+	Number: 1, Label: "zarf-ansible/backup", Key: document.Backup.Key,
 	Cure: "delete it, which loses only fields that a newer zarf had added",
 }
 

@@ -22,7 +22,7 @@ import (
 const outputInput = "output "
 
 var outputsFormat = document.Format[storedOutputs]{
-	Number: 1, Label: "zarf-ansible/outputs", Key: "outputs.json", Cure: "delete it, which costs one deploy",
+	Number: 1, Label: "zarf-ansible/outputs", Key: document.Outputs.Key, Cure: "delete it, which costs one deploy",
 }
 
 // Output is the value that an action gave a variable.
@@ -136,7 +136,7 @@ func mentionsOutputs(receipts *receipt.Set) bool {
 }
 
 func (s Store) outputsSecret() string {
-	return strings.Replace(s.Subject.Name(), ".", "-outputs.", 1)
+	return s.Subject.NameAt(document.Outputs)
 }
 
 func (s Store) outputsFile() string {

@@ -26,7 +26,7 @@ func HoldsData(ref kube.Ref) bool {
 
 // Keeping is the parameter group of a module that could delete data.
 type Keeping struct {
-	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that the task would otherwise delete, through Helm or through Kubernetes, and refuse a loss that cannot be avoided. When false, they are deleted as zarf would, with the custom resources of each CRD."`
+	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that the task would otherwise delete, through Helm or through Kubernetes, and refuse a loss that cannot be avoided. A deploy also keeps a copy of any host file that it replaces and did not write. When false, they are deleted as zarf would, with the custom resources of each CRD."`
 }
 
 // Data is what the one rule for data makes of a run's deletions, be they an upgrade's, a rollback's or an uninstall's.

@@ -10,7 +10,7 @@ import (
 var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // NameFor names the Secret of something whose own name is free text.
-func NameFor(prefix, text string) string {
+func (p Place) NameFor(text string) string {
 	readable := strings.Trim(fmt.Sprintf("%.40s", unfitForName.ReplaceAllString(strings.ToLower(text), "-")), "-")
-	return prefix + "." + strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(text))), "-")
+	return p.Prefix + strings.TrimPrefix(fmt.Sprintf("%s-%.6x", readable, sha256.Sum256([]byte(text))), "-")
 }

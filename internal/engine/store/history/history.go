@@ -11,26 +11,27 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/stackhistory"
 )
 
 // Length is how many deploys are kept.
 const Length = 10
 
-// The actions.
+// The actions, which but for a prune are a stack's too.
 const (
-	ActionDeploy   = "deploy"
+	ActionDeploy   = stackhistory.ActionDeploy
 	ActionPrune    = "prune"
-	ActionRollback = "rollback"
+	ActionRollback = stackhistory.ActionRollback
 	// ActionFound is for a deploy that left no entry of its own, as one with the zarf command line.
-	ActionFound = "found"
+	ActionFound = stackhistory.ActionFound
 )
 
 // The outcomes.
 const (
-	Succeeded  = "succeeded"
-	Failed     = "failed"
-	RolledBack = "rolled-back"
-	Unfinished = "unfinished"
+	Succeeded  = stackhistory.Succeeded
+	Failed     = stackhistory.Failed
+	RolledBack = stackhistory.RolledBack
+	Unfinished = stackhistory.Unfinished
 )
 
 // Deploy is what the history says of one run.

@@ -3,7 +3,6 @@ package history
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
@@ -14,12 +13,11 @@ import (
 )
 
 var format = document.Format[History]{
-	Number: 1, Label: "zarf-ansible/history", Key: "history.json.gz", Cure: "delete it, which starts a new history",
+	Number: 1, Label: "zarf-ansible/history", Key: document.History.Key,
+	Cure: "delete it, which starts a new history",
 }
 
-func secretName(subject receipt.Subject) string {
-	return strings.Replace(subject.Name(), ".", "-history.", 1)
-}
+func secretName(subject receipt.Subject) string { return subject.NameAt(document.History) }
 
 // Secrets names the history's own, as a step's targets.
 func Secrets(subject receipt.Subject) []string { return flow.ZarfSecrets(secretName(subject)) }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,13 +17,10 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 )
 
-const (
-	secretKey = "images.json.gz"
-	cure      = "delete it. docs/reference/stored-formats.md says what is then forgotten"
-)
+const cure = "delete it. docs/reference/stored-formats.md says what is then forgotten"
 
 // Nothing owns a list's Secret, so it outlives its package.
-var format = document.Format[List]{Number: 1, Label: "zarf-ansible/images", Key: secretKey, Cure: cure}
+var format = document.Format[List]{Number: 1, Label: "zarf-ansible/images", Key: document.Images.Key, Cure: cure}
 
 // Of returns the empty list of a package's deploys.
 func Of(subject receipt.Subject) *List {
@@ -42,11 +38,10 @@ func (l *List) Subject() receipt.Subject {
 }
 
 func (l *List) secretName() string {
-	_, subject, _ := strings.Cut(l.Subject().Name(), ".")
 	if l.Mirrored {
-		return "zarf-ansible-mirrored." + subject
+		return l.Subject().NameAt(document.Mirrored)
 	}
-	return "zarf-ansible-images." + subject
+	return l.Subject().NameAt(document.Images)
 }
 
 // Empty says that the list has no image. It is then not stored.

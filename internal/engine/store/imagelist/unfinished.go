@@ -26,7 +26,7 @@ type Unfinished struct {
 	Unknown document.Unknown `json:"-"`
 }
 
-var unfinishedFormat = document.Format[Unfinished]{Number: 1, Key: secretKey, Cure: cure}
+var unfinishedFormat = document.Format[Unfinished]{Number: 1, Key: document.RegistryPrune.Key, Cure: cure}
 
 // LoadUnfinished returns nothing to do if no prune has run.
 func LoadUnfinished(ctx context.Context, client kubernetes.Interface) (Unfinished, error) {

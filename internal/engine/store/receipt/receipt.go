@@ -17,7 +17,7 @@ import (
 )
 
 var format = document.Format[Set]{
-	Number: 1, Label: "zarf-ansible/receipts", Key: "receipts.json.gz", Cure: "delete it, which costs one deploy",
+	Number: 1, Label: "zarf-ansible/receipts", Key: document.Receipts.Key, Cure: "delete it, which costs one deploy",
 }
 
 // Set holds the receipts of one package, under one namespace override.

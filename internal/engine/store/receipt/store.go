@@ -22,11 +22,14 @@ type Subject struct {
 }
 
 // Name names the subject's Secret, Lease and local file. Neither of its parts can hold a dot.
-func (s Subject) Name() string {
+func (s Subject) Name() string { return s.NameAt(document.Receipts) }
+
+// NameAt names the Secret of another of the subject's documents.
+func (s Subject) NameAt(place document.Place) string {
 	if s.Namespace == "" {
-		return "zarf-ansible." + s.Package
+		return place.Prefix + s.Package
 	}
-	return "zarf-ansible." + s.Package + "." + s.Namespace
+	return place.Prefix + s.Package + "." + s.Namespace
 }
 
 func (s Subject) emptySet() *Set {

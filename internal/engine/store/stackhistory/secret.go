@@ -20,11 +20,11 @@ import (
 )
 
 var format = document.Format[History]{
-	Number: 1, Label: "zarf-ansible/stack-history", Key: "history.json.gz",
+	Number: 1, Label: "zarf-ansible/stack-history", Key: document.StackHistory.Key,
 	Cure: "delete it, which starts a new history",
 }
 
-func secretName(stack string) string { return document.NameFor("zarf-ansible-stack-history", stack) }
+func secretName(stack string) string { return document.StackHistory.NameFor(stack) }
 
 // Steps are the writes of a run that changes a stack.
 func Steps(stack string) flow.Sequence {

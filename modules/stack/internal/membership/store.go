@@ -19,12 +19,12 @@ import (
 const namespace = state.ZarfNamespaceName
 
 var format = document.Format[Stack]{
-	Number: 1, Label: "zarf-ansible/stack", Key: "stack.json",
+	Number: 1, Label: "zarf-ansible/stack", Key: document.Stack.Key,
 	Cure: "delete it, and run its stack again before any other prunes",
 }
 
 // SecretName names the Secret of a stack.
-func SecretName(stack string) string { return document.NameFor("zarf-ansible-stack", stack) }
+func SecretName(stack string) string { return document.Stack.NameFor(stack) }
 
 // Update stores what next makes of the cluster, if that differs, and starts over if another run has written meanwhile.
 func (o *Observer) Update(

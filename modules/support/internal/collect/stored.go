@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/document"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/definitionedit"
@@ -41,20 +42,20 @@ func storedKey(secret *corev1.Secret, key string) string {
 
 // openers read each kind of document, which is known by how its Secret's name starts.
 var openers = []struct {
-	prefix, key string
-	open        func(c *collector, name string, text []byte) error
+	document.Place
+	open func(c *collector, name string, text []byte) error
 }{
-	{state.ZarfStateSecretName, state.ZarfStateDataKey, (*collector).openState},
-	{config.ZarfPackagePrefix, versionskew.RecordKey, (*collector).openRecord},
-	{"zarf-ansible.", "receipts.json.gz", (*collector).openReceipts},
-	{"zarf-ansible-history.", "history.json.gz", (*collector).openHistory},
-	{"zarf-ansible-stack.", "stack.json", shownWhole("zarf/stacks", "A stack's members")},
-	{"zarf-ansible-stack-history.", "history.json.gz", shownWhole("zarf/stack-history", "A stack's last runs")},
-	{"zarf-ansible-outputs.", "outputs.json", (*collector).learnFrom},
-	{"zarf-ansible-backup.", "backup.json.gz", (*collector).learnFrom},
-	{"zarf-ansible-images.", "images.json.gz", ignored},
-	{"zarf-ansible-mirrored.", "images.json.gz", ignored},
-	{"zarf-ansible-registry-prune", "images.json.gz", ignored},
+	{document.Place{Prefix: state.ZarfStateSecretName, Key: state.ZarfStateDataKey}, (*collector).openState},
+	{document.Place{Prefix: config.ZarfPackagePrefix, Key: versionskew.RecordKey}, (*collector).openRecord},
+	{document.Receipts, (*collector).openReceipts},
+	{document.History, (*collector).openHistory},
+	{document.Stack, shownWhole("zarf/stacks", "A stack's members")},
+	{document.StackHistory, shownWhole("zarf/stack-history", "A stack's last runs")},
+	{document.Outputs, (*collector).learnFrom},
+	{document.Backup, (*collector).learnFrom},
+	{document.Images, ignored},
+	{document.Mirrored, ignored},
+	{document.RegistryPrune, ignored},
 }
 
 func (c *collector) readStored(ctx context.Context) {
@@ -62,7 +63,7 @@ func (c *collector) readStored(ctx context.Context) {
 	hasState, withReceipts := false, map[receipt.Subject]bool{}
 	err := c.list(ctx, core("secrets"), zarfNamespace, func(object *unstructured.Unstructured) {
 		hasState = hasState || object.GetName() == state.ZarfStateSecretName
-		if name, isReceipts := strings.CutPrefix(object.GetName(), "zarf-ansible."); isReceipts {
+		if name, isReceipts := strings.CutPrefix(object.GetName(), document.Receipts.Prefix); isReceipts {
 			withReceipts[subjectOf(name)] = true
 		}
 		if secret, err := typed[corev1.Secret](object.Object); err == nil {
@@ -90,12 +91,12 @@ func subjectOf(name string) receipt.Subject {
 
 func (c *collector) open(secret *corev1.Secret) {
 	for _, kind := range openers {
-		name, isOfKind := strings.CutPrefix(secret.Name, kind.prefix)
-		if !isOfKind || (kind.key == state.ZarfStateDataKey && name != "") {
+		name, isOfKind := strings.CutPrefix(secret.Name, kind.Prefix)
+		if !isOfKind || (kind.Key == state.ZarfStateDataKey && name != "") {
 			continue
 		}
-		text, err := versionskew.Payload(secret, kind.key)
-		if err == nil && strings.HasSuffix(kind.key, ".gz") {
+		text, err := versionskew.Payload(secret, kind.Key)
+		if err == nil && strings.HasSuffix(kind.Key, ".gz") {
 			text, err = versionskew.Inflate(text)
 		}
 		if err == nil {
@@ -104,7 +105,7 @@ func (c *collector) open(secret *corev1.Secret) {
 		if err != nil {
 			c.cannotOpen("The Secret zarf/"+secret.Name, err)
 		}
-		c.stored.opened[storedKey(secret, kind.key)] = err == nil
+		c.stored.opened[storedKey(secret, kind.Key)] = err == nil
 	}
 }
 

@@ -3,6 +3,8 @@ package mask
 import (
 	"encoding/binary"
 	"strings"
+
+	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 const (
@@ -108,9 +110,10 @@ func (s search) find(text []byte, layers int, hasWords bool) []span {
 // written finds the values as they are.
 func (s search) written(text []byte, hasWords bool) (found []span) {
 	for at := range text {
-		startsWord := hasWords && !inWord(text, at-1)
+		startsWord := hasWords && !redact.InWord(text, at-1)
 		for end := at + 2; startsWord && end < at+prefix && end <= len(text); end++ {
-			if value := s.values[string(text[at:end])]; value != nil && value.reach >= s.least && !inWord(text, end) {
+			value := s.values[string(text[at:end])]
+			if value != nil && value.reach >= s.least && !redact.InWord(text, end) {
 				found = append(found, span{at, end})
 			}
 		}
@@ -122,7 +125,7 @@ func (s search) written(text []byte, hasWords bool) (found []span) {
 			if value.reach < s.least || end > len(text) || string(text[at:end]) != value.text {
 				continue
 			}
-			if !hasWords || len(value.text) >= window || (startsWord && !inWord(text, end)) {
+			if !hasWords || len(value.text) >= window || (startsWord && !redact.InWord(text, end)) {
 				found = append(found, span{at, end})
 			}
 		}
@@ -165,8 +168,6 @@ func (a anchor) sharedWith(text []byte, at int) span {
 	}
 	return span{at - before, at + after}
 }
-
-func inWord(text []byte, at int) bool { return at >= 0 && at < len(text) && isAlphanumeric(text[at]) }
 
 func isAlphanumeric(char byte) bool {
 	return char >= '0' && char <= '9' || char >= 'a' && char <= 'z' || char >= 'A' && char <= 'Z'

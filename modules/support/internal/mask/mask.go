@@ -48,7 +48,7 @@ func (m *Masker) Add(reach Reach, values ...string) {
 	m.names.Clear()
 	for _, value := range values {
 		value = strings.TrimSpace(value)
-		if isTrivial(value) {
+		if redact.IsTrivial(value) {
 			continue
 		}
 		m.index.add(value, reach)
@@ -70,10 +70,6 @@ func (m *Masker) Add(reach Reach, values ...string) {
 	}
 }
 
-func isTrivial(value string) bool {
-	return len(value) < 2 || (len(value) == 2 && strings.Trim(value, "0123456789") == "") || redact.IsSwitch(value)
-}
-
 // Name masks a field that identifies or configures something.
 func (m *Masker) Name(name string) string {
 	m.mutex.RLock()
@@ -84,7 +80,7 @@ func (m *Masker) Name(name string) string {
 	}
 	text := printable(name)
 	found := search{m.index, Everywhere}.find([]byte(text), layers, true)
-	text = cover(text, append(found, findShapes(addressShapes, text)...))
+	text = coverLines(text, append(found, findShapes(addressShapes, text)...))
 	m.names.Store(name, text)
 	return text
 }
@@ -119,30 +115,22 @@ func (m *Masker) maskValues(text string) string {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
 	found := search{m.index, InText}.find([]byte(text), layers, true)
-	return cover(text, slices.Concat(found, findShapes(textShapes, text), findBlobs(text)))
+	return coverLines(text, slices.Concat(found, findShapes(textShapes, text), findBlobs(text)))
 }
 
-// cover puts a placeholder on each line of each span. Spans that touch become one.
-func cover(text string, spans []span) string {
-	if len(spans) == 0 {
-		return text
-	}
-	hidden := make([]bool, len(text))
+// coverLines puts a placeholder on each line of each span, so that a log keeps its lines.
+func coverLines(text string, spans []span) string {
+	var lines []redact.Span
 	for _, found := range spans {
-		for at := found.start; at < found.end; at++ {
-			hidden[at] = text[at] != '\n'
+		start := found.start
+		for line := range strings.SplitSeq(text[start:found.end], "\n") {
+			if line != "" {
+				lines = append(lines, redact.Span{Start: start, End: start + len(line)})
+			}
+			start += len(line) + 1
 		}
 	}
-	var masked strings.Builder
-	for at := range len(text) {
-		switch {
-		case !hidden[at]:
-			masked.WriteByte(text[at])
-		case at == 0 || !hidden[at-1]:
-			masked.WriteString(redact.Placeholder)
-		}
-	}
-	return strings.ToValidUTF8(masked.String(), "")
+	return strings.ToValidUTF8(redact.Cover(text, lines), "")
 }
 
 var terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`)

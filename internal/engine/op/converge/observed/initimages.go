@@ -3,8 +3,6 @@ package observed
 import (
 	"context"
 
-	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/extension"
@@ -17,28 +15,25 @@ func (o *Observer) observeInitImages(
 	if s.Rules.Registry != extension.RegistryIsUp {
 		return nil, false
 	}
-	var lacking []v1alpha1.ZarfComponent
+	// zarf gives every image its plain tag, and all but the agent's a checksum tag too.
+	plain, checksum := artifact.Images{Tags: artifact.PlainTag}, artifact.Images{Tags: artifact.ChecksumTag}
 	for _, component := range deploying {
 		if s.Rules.Components[component.Name].PushesNoImages {
 			return nil, false // The seed may bring another volume.
 		}
-		definition := []v1alpha1.ZarfComponent{component.ZarfComponent}
-		tags := artifact.DeployTags(o.Package, component.ZarfComponent) | artifact.PlainTag
-		missing, err := checker.Missing(ctx, o.Package, artifact.Images{Components: definition, Tags: tags})
+		plain.Components = append(plain.Components, component.ZarfComponent)
+		if artifact.DeployTags(o.Package, component.ZarfComponent) == artifact.ChecksumTag {
+			checksum.Components = append(checksum.Components, component.ZarfComponent)
+		}
+	}
+	for _, images := range []artifact.Images{plain, checksum} {
+		missing, err := checker.Missing(ctx, o.Package, images)
 		if err != nil {
 			return nil, false
 		}
 		if !missing.Empty() {
-			lacking = append(lacking, component.ZarfComponent)
+			return checker.Room(ctx, missing.Size()), false
 		}
 	}
-	if len(lacking) == 0 {
-		return nil, true
-	}
-	// Asked together, a layer that two components share counts once.
-	missing, err := checker.Missing(ctx, o.Package, artifact.Images{Components: lacking, Tags: artifact.PlainTag})
-	if err != nil {
-		return nil, false
-	}
-	return checker.Room(ctx, missing.Size()), false
+	return nil, true
 }
