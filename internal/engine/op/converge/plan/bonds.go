@@ -135,13 +135,20 @@ var (
 	sweeping = regexp.MustCompile(
 		`\b(delete|uninstall|patch|scale|replace)\b.*(\s(--all|-l|--selector|-f|--filename)\b|\$|###|\{\{)` +
 			`|\bdelete\s+(ns|namespaces?|crds?|customresourcedefinitions?)\b`)
-	word = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*`)
+	// addition matches a line that makes objects without altering any.
+	addition = regexp.MustCompile(`\b(kubectl|k|oc|helm)\b.*\b(create|install)\b`)
+	word     = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*`)
 )
 
 func (p peer) runsScript() bool {
 	return slices.ContainsFunc(script.FindAllString(p.commands, -1), func(program string) bool {
 		return !strings.HasSuffix(program, "./zarf")
 	})
+}
+
+func (p peer) runsJob() bool {
+	isJob := func(ref kube.Ref) bool { return ref.Kind == "Job" }
+	return slices.ContainsFunc(p.next.Holds, isJob)
 }
 
 // mayActOn goes by the words of the commands, since nothing else is known of them.
@@ -164,15 +171,19 @@ func (p peer) mayActOn(other peer) bool {
 
 // waitsForOthers says that a health check or a wait is for something that the component does not deploy itself.
 func (p peer) waitsForOthers() bool {
-	isOwn := func(kind, name string) bool {
+	isOwn := func(kind, namespace, name string) bool {
 		return slices.ContainsFunc(p.holds.UnsortedList(), func(ref kube.Ref) bool {
-			return ref.Name == name && (strings.EqualFold(ref.Kind, kind) || strings.EqualFold(ref.Kind+"s", kind))
+			return ref.Name == name && (namespace == "" || ref.Namespace == namespace) &&
+				(strings.EqualFold(ref.Kind, kind) || strings.EqualFold(ref.Kind+"s", kind))
 		})
 	}
-	checksOthers := func(check v1alpha1.NamespacedObjectKindReference) bool { return !isOwn(check.Kind, check.Name) }
+	checksOthers := func(check v1alpha1.NamespacedObjectKindReference) bool {
+		return !isOwn(check.Kind, check.Namespace, check.Name)
+	}
 	awaitsOthers := func(action v1alpha1.ZarfComponentAction) bool {
 		wait := action.Wait
-		return wait != nil && (wait.Cluster == nil || !isOwn(wait.Cluster.Kind, wait.Cluster.Name))
+		return wait != nil &&
+			(wait.Cluster == nil || !isOwn(wait.Cluster.Kind, wait.Cluster.Namespace, wait.Cluster.Name))
 	}
 	actions := p.Actions.OnDeploy
 	return slices.ContainsFunc(p.HealthChecks, checksOthers) ||
@@ -219,7 +230,10 @@ func (p peer) usesAPIsOf(running peer) bool {
 		_, group, _ := strings.Cut(name, ".")
 		groups.Insert(group)
 	}
-	mayAddAny := running.next.IsPartial || running.runsScript() || edit.MatchString(running.commands)
+	commands := strings.ReplaceAll(running.commands, "\\\n", " ")
+	// Many charts install their CRDs from a Job.
+	mayAddAny := running.next.IsPartial || running.runsScript() || edit.MatchString(commands) ||
+		addition.MatchString(commands) || running.runsJob()
 	for _, asked := range p.asked {
 		if asked.AllAPIs && (mayAddAny || len(groups) > 0) {
 			return true

@@ -187,6 +187,7 @@ func TestWhatRunsBesideAChangedComponent(t *testing.T) {
 	newCRD := func(w *world) {
 		w.dryRun("a").Changes = []drift.Change{{Ref: kube.Ref{Kind: "CustomResourceDefinition", Name: "widgets.shop.test"}, Action: drift.Update}}
 	}
+	lacksAPI := asking("c", kube.Capabilities{APIs: map[string]bool{"other.test/v1": false}})
 	plain, drifted := func(*world) {}, func(w *world) { w.drift("c") }
 	check(t, map[string]rule{
 		"being required is no reason": {edit: then(allRequired, func(w *world) { w.component("b").DeprecatedGroup = "one-of" }, drifted), deploy: "c"},
@@ -223,18 +224,25 @@ func TestWhatRunsBesideAChangedComponent(t *testing.T) {
 
 		"a check of another's object": {edit: upgrade(then(holding("a", webService), checking("c", "web")), "a"), deploy: "a,c", carry: "b"},
 		"a check of its own":          {edit: upgrade(then(holding("c", webService), checking("c", "web")), "a"), deploy: "a", carry: "b,c"},
+		"of its namesake elsewhere": {edit: upgrade(then(holding("c", webService), checking("c", "web"), func(w *world) {
+			w.component("c").HealthChecks[0].Namespace = "other"
+		}), "a"), deploy: "a,c", carry: "b"},
 		"a wait that gates the rest": {edit: upgrade(func(w *world) {
 			w.component("a").Actions.OnDeploy.Before = []v1alpha1.ZarfComponentAction{{Wait: &v1alpha1.ZarfComponentActionWait{}}}
 			w.moveToHost("a")
 		}, "c"), deploy: "a,c", carry: "b"},
 
-		"a lookup of its object":    {edit: then(upgrade(holding("a", webService), "a"), looksUp("c", "web")), deploy: "a,c", carry: "b"},
-		"of one that it may make":   {edit: then(upgrade(plain, "a"), looksUp("c", "web")), deploy: "a,c", carry: "b"},
-		"of a third component's":    {edit: then(upgrade(holding("b", webService), "a"), looksUp("c", "web")), deploy: "a", carry: "b,c"},
-		"of the chart's own":        {edit: then(upgrade(holding("c", webService), "a"), looksUp("c", "web")), deploy: "a", carry: "b,c"},
-		"an API that it asks about": {edit: then(upgrade(newCRD, "a"), asking("c", kube.Capabilities{APIs: map[string]bool{"shop.test/v1": false}})), deploy: "a,c", carry: "b"},
-		"another API":               {edit: then(upgrade(newCRD, "a"), asking("c", kube.Capabilities{APIs: map[string]bool{"other.test/v1": false}})), deploy: "a", carry: "b,c"},
-		"the CRD of its resources":  {edit: upgrade(then(newCRD, holding("c", `{apiVersion: shop.test/v1, kind: Widget, metadata: {name: w}}`)), "a"), deploy: "a,c", carry: "b"},
+		"a lookup of its object":     {edit: then(upgrade(holding("a", webService), "a"), looksUp("c", "web")), deploy: "a,c", carry: "b"},
+		"of one that it may make":    {edit: then(upgrade(plain, "a"), looksUp("c", "web")), deploy: "a,c", carry: "b"},
+		"of a third component's":     {edit: then(upgrade(holding("b", webService), "a"), looksUp("c", "web")), deploy: "a", carry: "b,c"},
+		"of the chart's own":         {edit: then(upgrade(holding("c", webService), "a"), looksUp("c", "web")), deploy: "a", carry: "b,c"},
+		"an API that it asks about":  {edit: then(upgrade(newCRD, "a"), asking("c", kube.Capabilities{APIs: map[string]bool{"shop.test/v1": false}})), deploy: "a,c", carry: "b"},
+		"another API":                {edit: then(upgrade(newCRD, "a"), asking("c", kube.Capabilities{APIs: map[string]bool{"other.test/v1": false}})), deploy: "a", carry: "b,c"},
+		"which a command may create": {edit: then(upgrade(running("a", "kubectl \\\n create -f crds.yaml")), lacksAPI), deploy: "a,c", carry: "b"},
+		"or a hook": {edit: then(upgrade(plain, "a"), lacksAPI, func(w *world) {
+			w.rendered["a"].Releases[0].Hooks = objectsIn(`{apiVersion: batch/v1, kind: Job, metadata: {name: crds}}`)
+		}), deploy: "a,c", carry: "b"},
+		"the CRD of its resources": {edit: upgrade(then(newCRD, holding("c", `{apiVersion: shop.test/v1, kind: Widget, metadata: {name: w}}`)), "a"), deploy: "a,c", carry: "b"},
 		"an object that the other takes": {edit: upgrade(then(holding("c", webService), func(w *world) { w.rendered["a"].Releases[0].Objects = objectsIn(webService) }), "a"),
 			deploy: "a,c", carry: "b"},
 	})

@@ -159,7 +159,9 @@ func TestAnOmittedSecretNeverReturnsToItsDefault(t *testing.T) {
 		}
 	}
 	pin := v1alpha1.Variable{Name: "PIN", Sensitive: true}
-	after := func(value string, edits ...func(*world)) func(*world) { return deployed(pin, "change-me", value, edits...) }
+	after := func(value string, edits ...func(*world)) func(*world) {
+		return deployed(pin, "change-me", value, edits...)
+	}
 	newDefault := func(w *world) { declare(w, pin, "change-me-too") }
 	olderReceipt := func(w *world) { delete(w.receipt("b").Inputs, "origin of variable PIN") }
 	rolledBack := func(w *world) { w.seen.Record.Data.Variables[0].Default = "" }
