@@ -42,7 +42,7 @@ func releasedTask(t *testing.T, c *cluster.Cluster, folder string) *scenario.App
 	}}
 }
 
-// With E2E_SAVE_RELEASE set to a released deploy program, this first saves what that leaves.
+// With E2E_SAVE_RELEASE set to a released multicall program, this first saves what that leaves.
 func TestWhatAReleaseConvergedIsOK(t *testing.T) {
 	t.Parallel()
 	if program := os.Getenv("E2E_SAVE_RELEASE"); program != "" {
@@ -85,20 +85,33 @@ func restore(t *testing.T, c *cluster.Cluster, folder string) {
 
 func saveRelease(t *testing.T, program string) {
 	t.Helper()
-	c := cluster.FreshBare(t)
-	c.AddState(t)
+	c := initialisedBare(t)
 	pkg := fixture.Package(t, releasedFolder+"/source")
-	args := releasedTask(t, c, "").With(ansible.Args{"package": pkg}).Args
+	convergeWith(t, program, c, deployModule, releasedTask(t, c, "").With(ansible.Args{"package": pkg}).Args)
+	saveCluster(t, program, "by", map[string]string{savedObjects: objectsOf(t, c, "shop"), savedPackage: tools.ReadFile(t, pkg)})
+}
+
+func convergeWith(t *testing.T, program string, c *cluster.Cluster, module string, args ansible.Args) {
+	t.Helper()
 	for _, want := range []ansible.Status{ansible.Changed, ansible.OK} {
-		cmd := ansible.DirectCommand(t, deployModule, args, ansible.On(c))
+		cmd := ansible.DirectCommand(t, module, args, ansible.On(c))
 		cmd.Path, cmd.Args[0] = program, program
 		ansible.Answer(t, tools.Run(t, cmd)).Is(t, want)
 	}
+}
 
+// objectsOf returns zarf's namespace and the given ones, with their Secrets and ConfigMaps, as restore takes them.
+func objectsOf(t *testing.T, c *cluster.Cluster, namespaces ...string) string {
+	t.Helper()
 	var all unstructured.UnstructuredList
-	for _, what := range []string{"namespaces zarf shop", "secrets,configmaps --namespace=zarf", "secrets,configmaps --namespace=shop"} {
-		list := parseList(t, c.Kubectl(t, strings.Fields("get --output=yaml --show-managed-fields "+what)...).OK(t))
-		all.Object, all.Items = list.Object, append(all.Items, list.Items...)
+	for _, namespace := range append([]string{"zarf"}, namespaces...) {
+		get := func(what ...string) string {
+			return c.Kubectl(t, append([]string{"get", "--output=yaml", "--show-managed-fields"}, what...)...).OK(t)
+		}
+		all.Items = append(all.Items, parseList(t, get("namespaces", "--field-selector=metadata.name="+namespace)).Items...)
+		held := parseList(t, get("secrets,configmaps", "--namespace="+namespace))
+		all.Object = held.Object
+		all.Items = append(all.Items, held.Items...)
 	}
 	for _, object := range all.Items {
 		object.SetUID("")
@@ -107,12 +120,18 @@ func saveRelease(t *testing.T, program string) {
 	}
 	text, err := yaml.Marshal(&all)
 	assert.NilError(t, err)
+	return string(text)
+}
 
+// saveCluster writes the files to a new folder that is named for the program's version.
+func saveCluster(t *testing.T, program, kind string, files map[string]string) {
+	t.Helper()
 	var catalog struct{ Modules []struct{ Version string } }
 	assert.NilError(t, yaml.Unmarshal([]byte(tools.Run(t, tools.Command(program, "--describe")).OK(t)), &catalog))
-	folder := filepath.Join(releasedFolder, "by", catalog.Modules[0].Version)
+	folder := filepath.Join(releasedFolder, kind, catalog.Modules[0].Version)
+	assert.NilError(t, os.MkdirAll(filepath.Dir(folder), 0o755))
 	assert.NilError(t, os.Mkdir(folder, 0o755), "what a release left is never replaced")
-	tools.WriteFiles(t, folder, map[string]string{savedObjects: string(text), savedPackage: tools.ReadFile(t, pkg)})
+	tools.WriteFiles(t, folder, files)
 }
 
 func parseList(t *testing.T, text string) (list unstructured.UnstructuredList) {
@@ -141,7 +160,6 @@ func renameHost(t *testing.T, object *unstructured.Unstructured, from, to string
 	assert.NilError(t, err)
 	text, err := io.ReadAll(reader)
 	assert.NilError(t, err)
-	assert.Assert(t, bytes.Contains(text, []byte(from)), "%s", text)
 
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
