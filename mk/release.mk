@@ -1,8 +1,16 @@
-# Releases of single modules, and the go.mod files. See docs/contributing/releasing.md.
+# Versions, the changelog, releases of single modules, and the go.mod files. See docs/contributing/releasing.md.
 
 RELEASE_TOOL := go run ./tools/cmd/release
 
-.PHONY: release reproduce changed tidy pin-zarf lint-modules lint-released renew-released test-crossbuild
+.PHONY: version changelog release reproduce changed tidy pin-zarf lint-modules lint-released renew-released test-crossbuild
+
+DATE ?= $(shell date -u +%F)
+
+version: ## Give VERSION=1.2.3 to the collection and its modules, and fold the changelog's fragments into it
+	$(RELEASE_TOOL) prepare "$$VERSION" $(DATE) $(ONLY)
+
+changelog: ## Write collection/CHANGELOG.md from changelogs/changelog.yaml
+	$(RELEASE_TOOL) changelog
 
 release: ## Release MODULE=deploy into dist/release; PLATFORMS='darwin-arm64' picks others
 	$(RELEASE_TOOL) build "$$MODULE" $(PLATFORMS)

@@ -1,10 +1,12 @@
 # Written by make renew-released. Edit it only to record a deliberate break.
-playbook audit: {}
-playbook converge_fleet: {}
-playbook converge_folder: {}
-playbook install_binaries: {}
-playbook phased_init: {}
-role deploy_packages main: {}
+filter deployment_order: {"added":"0.1.0"}
+filter stack_calls: {"added":"0.1.0"}
+playbook audit: {"added":"0.1.0"}
+playbook converge_fleet: {"added":"0.1.0"}
+playbook converge_folder: {"added":"0.1.0"}
+playbook install_binaries: {"added":"0.1.0"}
+playbook phased_init: {"added":"0.1.0"}
+role deploy_packages main: {"added":"0.1.0"}
 role deploy_packages main.zarf_binary: {"type":"str","default":"zarf"}
 role deploy_packages main.zarf_check_packages: {"type":"bool","default":true}
 role deploy_packages main.zarf_check_prerequisites: {"type":"bool","default":true}
@@ -42,7 +44,7 @@ role deploy_packages main.zarf_stack_wrapper: {"type":"str","default":""}
 role deploy_packages main.zarf_take_ownership: {"type":"raw","default":""}
 role deploy_packages main.zarf_timeout: {"type":"str","default":""}
 role deploy_packages main.zarf_verify: {"type":"str","default":""}
-role package_inspect main: {}
+role package_inspect main: {"added":"0.1.0"}
 role package_inspect main.zarf_binary: {"type":"str","default":"zarf"}
 role package_inspect main.zarf_context: {"type":"str","default":""}
 role package_inspect main.zarf_delegate_to: {"type":"str","default":"localhost"}
@@ -52,13 +54,13 @@ role package_inspect main.zarf_public_key: {"type":"str","default":""}
 role package_inspect main.zarf_quiet: {"type":"bool","default":true}
 role package_inspect main.zarf_run_once: {"type":"bool","default":true}
 role package_inspect main.zarf_verify: {"type":"str","default":""}
-role packages main: {}
+role packages main: {"added":"0.1.0"}
 role packages main.zarf_binary: {"type":"str","default":"zarf"}
 role packages main.zarf_context: {"type":"str","default":""}
 role packages main.zarf_delegate_to: {"type":"str","default":"localhost"}
 role packages main.zarf_kubeconfig: {"type":"raw","default":""}
 role packages main.zarf_run_once: {"type":"bool","default":true}
-role plan_packages main: {}
+role plan_packages main: {"added":"0.1.0"}
 role plan_packages main.zarf_binary: {"type":"str","default":"zarf"}
 role plan_packages main.zarf_context: {"type":"str","default":""}
 role plan_packages main.zarf_delegate_to: {"type":"str","default":"localhost"}
@@ -70,7 +72,7 @@ role plan_packages main.zarf_plan_use_cluster: {"type":"bool","default":true}
 role plan_packages main.zarf_public_key: {"type":"str","default":""}
 role plan_packages main.zarf_run_once: {"type":"bool","default":true}
 role plan_packages main.zarf_verify: {"type":"str","default":""}
-role prerequisites main: {}
+role prerequisites main: {"added":"0.1.0"}
 role prerequisites main.zarf_binary: {"type":"str","default":"zarf"}
 role prerequisites main.zarf_check_packages: {"type":"bool","default":true}
 role prerequisites main.zarf_context: {"type":"str","default":""}
@@ -85,7 +87,7 @@ role prerequisites main.zarf_public_key: {"type":"str","default":""}
 role prerequisites main.zarf_quiet: {"type":"bool","default":true}
 role prerequisites main.zarf_run_once: {"type":"bool","default":true}
 role prerequisites main.zarf_verify: {"type":"str","default":""}
-role state main: {}
+role state main: {"added":"0.1.0"}
 role state main.zarf_binary: {"type":"str","default":"zarf"}
 role state main.zarf_context: {"type":"str","default":""}
 role state main.zarf_delegate_to: {"type":"str","default":"localhost"}
@@ -94,7 +96,7 @@ role state main.zarf_kubeconfig: {"type":"raw","default":""}
 role state main.zarf_namespace: {"type":"str","default":"zarf"}
 role state main.zarf_no_log: {"type":"bool","default":true}
 role state main.zarf_run_once: {"type":"bool","default":true}
-zarf_audit_report parameter: {}
+zarf_audit_report parameter: {"added":"0.1.0"}
 zarf_audit_report parameter.binary_dir: {"type":"str"}
 zarf_audit_report parameter.context: {"type":"str"}
 zarf_audit_report parameter.dest: {"type":"path","required":true}
@@ -111,13 +113,13 @@ zarf_audit_report parameter.status_file: {"type":"path"}
 zarf_audit_report parameter.tmpdir: {"type":"path"}
 zarf_audit_report parameter.wrapper_binary: {"type":"str"}
 zarf_audit_report parameter.zarf_binary: {"type":"str"}
-zarf_audit_report result: {}
+zarf_audit_report result: {"added":"0.1.0"}
 zarf_audit_report result.findings: {"type":"dict","returned":"always"}
 zarf_audit_report result.html_file: {"type":"str","returned":"always"}
 zarf_audit_report result.json_file: {"type":"str","returned":"always"}
 zarf_audit_report result.passed: {"type":"bool","returned":"always"}
 zarf_audit_report result.summary: {"type":"dict","returned":"always"}
-zarf_cluster_info parameter: {}
+zarf_cluster_info parameter: {"added":"0.1.0"}
 zarf_cluster_info parameter.binary_dir: {"type":"str"}
 zarf_cluster_info parameter.context: {"type":"str"}
 zarf_cluster_info parameter.directory: {"type":"path"}
@@ -130,7 +132,7 @@ zarf_cluster_info parameter.status_file: {"type":"path"}
 zarf_cluster_info parameter.tmpdir: {"type":"path"}
 zarf_cluster_info parameter.wrapper_binary: {"type":"str"}
 zarf_cluster_info parameter.zarf_binary: {"type":"str"}
-zarf_cluster_info result: {}
+zarf_cluster_info result: {"added":"0.1.0"}
 zarf_cluster_info result.crds: {"type":"list","elements":"str","returned":"always"}
 zarf_cluster_info result.default_storage_class: {"type":"str","returned":"always"}
 zarf_cluster_info result.deployments: {"type":"list","elements":"dict","returned":"always"}
@@ -152,7 +154,7 @@ zarf_cluster_info result.storage_classes: {"type":"list","elements":"dict","retu
 zarf_cluster_info result.storage_classes.default: {"type":"bool","returned":"always"}
 zarf_cluster_info result.storage_classes.name: {"type":"str","returned":"always"}
 zarf_cluster_info result.storage_classes.provisioner: {"type":"str","returned":"always"}
-zarf_init parameter: {}
+zarf_init parameter: {"added":"0.1.0"}
 zarf_init parameter.agent_mutation_policy: {"type":"str","choices":["all","labeled"]}
 zarf_init parameter.agent_tls_ca: {"type":"path"}
 zarf_init parameter.agent_tls_cert: {"type":"path"}
@@ -231,7 +233,7 @@ zarf_init parameter.verify_layers: {"type":"bool","default":false}
 zarf_init parameter.wrapper_binary: {"type":"str"}
 zarf_init parameter.zarf_binary: {"type":"str"}
 zarf_init parameter.zarf_config: {"type":"path"}
-zarf_init result: {}
+zarf_init result: {"added":"0.1.0"}
 zarf_init result.zarf: {"type":"dict","returned":"always"}
 zarf_init result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_init result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -270,7 +272,7 @@ zarf_init result.zarf.rollback.restored: {"type":"list","elements":"str","return
 zarf_init result.zarf.rollback.uninstalled: {"type":"list","elements":"str","returned":"always"}
 zarf_init result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_init result.zarf.version: {"type":"str","returned":"always"}
-zarf_kubectl parameter: {}
+zarf_kubectl parameter: {"added":"0.1.0"}
 zarf_kubectl parameter.args: {"type":"list","elements":"str","required":true}
 zarf_kubectl parameter.binary_dir: {"type":"str"}
 zarf_kubectl parameter.context: {"type":"str"}
@@ -285,7 +287,7 @@ zarf_kubectl parameter.stdin: {"type":"str"}
 zarf_kubectl parameter.tmpdir: {"type":"path"}
 zarf_kubectl parameter.wrapper_binary: {"type":"str"}
 zarf_kubectl parameter.zarf_binary: {"type":"str"}
-zarf_kubectl result: {}
+zarf_kubectl result: {"added":"0.1.0"}
 zarf_kubectl result.zarf: {"type":"dict","returned":"always"}
 zarf_kubectl result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_kubectl result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -304,7 +306,7 @@ zarf_kubectl result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_kubectl result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_kubectl result.zarf.stderr: {"type":"str","returned":"always"}
 zarf_kubectl result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_deploy parameter: {}
+zarf_package_deploy parameter: {"added":"0.1.0"}
 zarf_package_deploy parameter.architecture: {"type":"str"}
 zarf_package_deploy parameter.binary_dir: {"type":"str"}
 zarf_package_deploy parameter.ca_file: {"type":"path"}
@@ -367,7 +369,7 @@ zarf_package_deploy parameter.verify_layers: {"type":"bool","default":false}
 zarf_package_deploy parameter.wrapper_binary: {"type":"str"}
 zarf_package_deploy parameter.zarf_binary: {"type":"str"}
 zarf_package_deploy parameter.zarf_config: {"type":"path"}
-zarf_package_deploy result: {}
+zarf_package_deploy result: {"added":"0.1.0"}
 zarf_package_deploy result.zarf: {"type":"dict","returned":"always"}
 zarf_package_deploy result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_package_deploy result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -406,7 +408,7 @@ zarf_package_deploy result.zarf.rollback.restored: {"type":"list","elements":"st
 zarf_package_deploy result.zarf.rollback.uninstalled: {"type":"list","elements":"str","returned":"always"}
 zarf_package_deploy result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_package_deploy result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_documentation parameter: {}
+zarf_package_documentation parameter: {"added":"0.1.0"}
 zarf_package_documentation parameter.architecture: {"type":"str"}
 zarf_package_documentation parameter.binary_dir: {"type":"str"}
 zarf_package_documentation parameter.ca_file: {"type":"path"}
@@ -442,7 +444,7 @@ zarf_package_documentation parameter.verify: {"type":"str","choices":["never","i
 zarf_package_documentation parameter.wrapper_binary: {"type":"str"}
 zarf_package_documentation parameter.zarf_binary: {"type":"str"}
 zarf_package_documentation parameter.zarf_config: {"type":"path"}
-zarf_package_documentation result: {}
+zarf_package_documentation result: {"added":"0.1.0"}
 zarf_package_documentation result.directory: {"type":"str","returned":"always"}
 zarf_package_documentation result.documents: {"type":"dict","returned":"always"}
 zarf_package_documentation result.files: {"type":"dict","returned":"always"}
@@ -485,7 +487,7 @@ zarf_package_documentation result.prerequisites.requires.storage.accessModes: {"
 zarf_package_documentation result.prerequisites.requires.storage.classes: {"type":"list","elements":"str","returned":"when it applies"}
 zarf_package_documentation result.prerequisites.requires.storage.defaultClass: {"type":"bool","returned":"when it applies"}
 zarf_package_documentation result.unparsed: {"type":"dict","returned":"always"}
-zarf_package_info parameter: {}
+zarf_package_info parameter: {"added":"0.1.0"}
 zarf_package_info parameter.binary_dir: {"type":"str"}
 zarf_package_info parameter.context: {"type":"str"}
 zarf_package_info parameter.directory: {"type":"path"}
@@ -500,7 +502,7 @@ zarf_package_info parameter.status_file: {"type":"path"}
 zarf_package_info parameter.tmpdir: {"type":"path"}
 zarf_package_info parameter.wrapper_binary: {"type":"str"}
 zarf_package_info parameter.zarf_binary: {"type":"str"}
-zarf_package_info result: {}
+zarf_package_info result: {"added":"0.1.0"}
 zarf_package_info result.history: {"type":"list","elements":"dict","returned":"always"}
 zarf_package_info result.history.action: {"type":"str","returned":"always"}
 zarf_package_info result.history.changed_inputs: {"type":"list","elements":"str","returned":"always"}
@@ -533,7 +535,7 @@ zarf_package_info result.packages.running_version: {"type":"str","returned":"alw
 zarf_package_info result.packages.unfinished: {"type":"list","elements":"str","returned":"always"}
 zarf_package_info result.packages.version: {"type":"str","returned":"always"}
 zarf_package_info result.running_version: {"type":"str","returned":"always"}
-zarf_package_inspect parameter: {}
+zarf_package_inspect parameter: {"added":"0.1.0"}
 zarf_package_inspect parameter.architecture: {"type":"str"}
 zarf_package_inspect parameter.binary_dir: {"type":"str"}
 zarf_package_inspect parameter.ca_file: {"type":"path"}
@@ -569,7 +571,7 @@ zarf_package_inspect parameter.verify: {"type":"str","choices":["never","if-poss
 zarf_package_inspect parameter.wrapper_binary: {"type":"str"}
 zarf_package_inspect parameter.zarf_binary: {"type":"str"}
 zarf_package_inspect parameter.zarf_config: {"type":"path"}
-zarf_package_inspect result: {}
+zarf_package_inspect result: {"added":"0.1.0"}
 zarf_package_inspect result.components: {"type":"list","elements":"dict","returned":"always"}
 zarf_package_inspect result.components.default: {"type":"bool","returned":"always"}
 zarf_package_inspect result.components.description: {"type":"str","returned":"always"}
@@ -586,7 +588,7 @@ zarf_package_inspect result.package_version: {"type":"str","returned":"always"}
 zarf_package_inspect result.selected_components: {"type":"list","elements":"str","returned":"always"}
 zarf_package_inspect result.signed: {"type":"bool","returned":"always"}
 zarf_package_inspect result.verified: {"type":"bool","returned":"always"}
-zarf_package_mirror_resources parameter: {}
+zarf_package_mirror_resources parameter: {"added":"0.1.0"}
 zarf_package_mirror_resources parameter.architecture: {"type":"str"}
 zarf_package_mirror_resources parameter.binary_dir: {"type":"str"}
 zarf_package_mirror_resources parameter.ca_file: {"type":"path"}
@@ -634,7 +636,7 @@ zarf_package_mirror_resources parameter.verify_layers: {"type":"bool","default":
 zarf_package_mirror_resources parameter.wrapper_binary: {"type":"str"}
 zarf_package_mirror_resources parameter.zarf_binary: {"type":"str"}
 zarf_package_mirror_resources parameter.zarf_config: {"type":"path"}
-zarf_package_mirror_resources result: {}
+zarf_package_mirror_resources result: {"added":"0.1.0"}
 zarf_package_mirror_resources result.zarf: {"type":"dict","returned":"always"}
 zarf_package_mirror_resources result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_package_mirror_resources result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -651,7 +653,7 @@ zarf_package_mirror_resources result.zarf.reasons.reason: {"type":"str","returne
 zarf_package_mirror_resources result.zarf.reposPushed: {"type":"list","elements":"str","returned":"always"}
 zarf_package_mirror_resources result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_package_mirror_resources result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_pull parameter: {}
+zarf_package_pull parameter: {"added":"0.1.0"}
 zarf_package_pull parameter.architecture: {"type":"str"}
 zarf_package_pull parameter.binary_dir: {"type":"str"}
 zarf_package_pull parameter.ca_file: {"type":"path"}
@@ -689,7 +691,7 @@ zarf_package_pull parameter.verify: {"type":"str","choices":["never","if-possibl
 zarf_package_pull parameter.wrapper_binary: {"type":"str"}
 zarf_package_pull parameter.zarf_binary: {"type":"str"}
 zarf_package_pull parameter.zarf_config: {"type":"path"}
-zarf_package_pull result: {}
+zarf_package_pull result: {"added":"0.1.0"}
 zarf_package_pull result.zarf: {"type":"dict","returned":"always"}
 zarf_package_pull result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_package_pull result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -706,7 +708,7 @@ zarf_package_pull result.zarf.reasons.detail: {"type":"str","returned":"always"}
 zarf_package_pull result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_package_pull result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_package_pull result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_remove parameter: {}
+zarf_package_remove parameter: {"added":"0.1.0"}
 zarf_package_remove parameter.architecture: {"type":"str"}
 zarf_package_remove parameter.binary_dir: {"type":"str"}
 zarf_package_remove parameter.ca_file: {"type":"path"}
@@ -750,7 +752,7 @@ zarf_package_remove parameter.verify: {"type":"str","choices":["never","if-possi
 zarf_package_remove parameter.wrapper_binary: {"type":"str"}
 zarf_package_remove parameter.zarf_binary: {"type":"str"}
 zarf_package_remove parameter.zarf_config: {"type":"path"}
-zarf_package_remove result: {}
+zarf_package_remove result: {"added":"0.1.0"}
 zarf_package_remove result.zarf: {"type":"dict","returned":"always"}
 zarf_package_remove result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_package_remove result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -771,7 +773,7 @@ zarf_package_remove result.zarf.reasons.detail: {"type":"str","returned":"always
 zarf_package_remove result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_package_remove result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_package_remove result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_rollback parameter: {}
+zarf_package_rollback parameter: {"added":"0.1.0"}
 zarf_package_rollback parameter.binary_dir: {"type":"str"}
 zarf_package_rollback parameter.ca_file: {"type":"path"}
 zarf_package_rollback parameter.context: {"type":"str"}
@@ -802,7 +804,7 @@ zarf_package_rollback parameter.to_number: {"type":"int"}
 zarf_package_rollback parameter.to_version: {"type":"str"}
 zarf_package_rollback parameter.wrapper_binary: {"type":"str"}
 zarf_package_rollback parameter.zarf_binary: {"type":"str"}
-zarf_package_rollback result: {}
+zarf_package_rollback result: {"added":"0.1.0"}
 zarf_package_rollback result.zarf: {"type":"dict","returned":"always"}
 zarf_package_rollback result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_package_rollback result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -830,7 +832,7 @@ zarf_package_rollback result.zarf.reasons.detail: {"type":"str","returned":"alwa
 zarf_package_rollback result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_package_rollback result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_package_rollback result.zarf.version: {"type":"str","returned":"always"}
-zarf_package_sbom parameter: {}
+zarf_package_sbom parameter: {"added":"0.1.0"}
 zarf_package_sbom parameter.architecture: {"type":"str"}
 zarf_package_sbom parameter.binary_dir: {"type":"str"}
 zarf_package_sbom parameter.ca_file: {"type":"path"}
@@ -866,10 +868,10 @@ zarf_package_sbom parameter.verify: {"type":"str","choices":["never","if-possibl
 zarf_package_sbom parameter.wrapper_binary: {"type":"str"}
 zarf_package_sbom parameter.zarf_binary: {"type":"str"}
 zarf_package_sbom parameter.zarf_config: {"type":"path"}
-zarf_package_sbom result: {}
+zarf_package_sbom result: {"added":"0.1.0"}
 zarf_package_sbom result.files: {"type":"list","elements":"str","returned":"always"}
 zarf_package_sbom result.written: {"type":"list","elements":"str","returned":"always"}
-zarf_prerequisites parameter: {}
+zarf_prerequisites parameter: {"added":"0.1.0"}
 zarf_prerequisites parameter.architecture: {"type":"str"}
 zarf_prerequisites parameter.binary_dir: {"type":"str"}
 zarf_prerequisites parameter.ca_file: {"type":"path"}
@@ -911,7 +913,7 @@ zarf_prerequisites parameter.wait: {"type":"str"}
 zarf_prerequisites parameter.wrapper_binary: {"type":"str"}
 zarf_prerequisites parameter.zarf_binary: {"type":"str"}
 zarf_prerequisites parameter.zarf_config: {"type":"path"}
-zarf_prerequisites result: {}
+zarf_prerequisites result: {"added":"0.1.0"}
 zarf_prerequisites result.checked: {"type":"list","elements":"str","returned":"always"}
 zarf_prerequisites result.document: {"type":"dict","returned":"always"}
 zarf_prerequisites result.document.apiVersion: {"type":"str","returned":"always"}
@@ -952,7 +954,7 @@ zarf_prerequisites result.document.requires.storage.classes: {"type":"list","ele
 zarf_prerequisites result.document.requires.storage.defaultClass: {"type":"bool","returned":"when it applies"}
 zarf_prerequisites result.skipped_checks: {"type":"list","elements":"str","returned":"always"}
 zarf_prerequisites result.unmet: {"type":"list","elements":"str","returned":"always"}
-zarf_registry_prune parameter: {}
+zarf_registry_prune parameter: {"added":"0.1.0"}
 zarf_registry_prune parameter.binary_dir: {"type":"str"}
 zarf_registry_prune parameter.ca_file: {"type":"path"}
 zarf_registry_prune parameter.context: {"type":"str"}
@@ -972,7 +974,7 @@ zarf_registry_prune parameter.timeout: {"type":"str","default":"5m"}
 zarf_registry_prune parameter.tmpdir: {"type":"path"}
 zarf_registry_prune parameter.wrapper_binary: {"type":"str"}
 zarf_registry_prune parameter.zarf_binary: {"type":"str"}
-zarf_registry_prune result: {}
+zarf_registry_prune result: {"added":"0.1.0"}
 zarf_registry_prune result.zarf: {"type":"dict","returned":"always"}
 zarf_registry_prune result.zarf.bytesFreed: {"type":"int","returned":"always"}
 zarf_registry_prune result.zarf.changedSignal: {"type":"str","returned":"always"}
@@ -989,7 +991,7 @@ zarf_registry_prune result.zarf.reasons.detail: {"type":"str","returned":"always
 zarf_registry_prune result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_registry_prune result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_registry_prune result.zarf.version: {"type":"str","returned":"always"}
-zarf_stack parameter: {}
+zarf_stack parameter: {"added":"0.1.0"}
 zarf_stack parameter.agent_mutation_policy: {"type":"str","choices":["all","labeled"]}
 zarf_stack parameter.agent_tls_ca: {"type":"path"}
 zarf_stack parameter.agent_tls_cert: {"type":"path"}
@@ -1097,7 +1099,7 @@ zarf_stack parameter.verify_layers: {"type":"bool","default":false}
 zarf_stack parameter.wrapper_binary: {"type":"str"}
 zarf_stack parameter.zarf_binary: {"type":"str"}
 zarf_stack parameter.zarf_config: {"type":"path"}
-zarf_stack result: {}
+zarf_stack result: {"added":"0.1.0"}
 zarf_stack result.zarf: {"type":"dict","returned":"always"}
 zarf_stack result.zarf.changedSignal: {"type":"str","returned":"always"}
 zarf_stack result.zarf.changedUndeclared: {"type":"list","elements":"str","returned":"always"}
@@ -1142,7 +1144,7 @@ zarf_stack result.zarf.reasons.detail: {"type":"str","returned":"always"}
 zarf_stack result.zarf.reasons.reason: {"type":"str","returned":"always"}
 zarf_stack result.zarf.statusFile: {"type":"str","returned":"always"}
 zarf_stack result.zarf.version: {"type":"str","returned":"always"}
-zarf_stack_plan parameter: {}
+zarf_stack_plan parameter: {"added":"0.1.0"}
 zarf_stack_plan parameter.architecture: {"type":"str"}
 zarf_stack_plan parameter.binary_dir: {"type":"str"}
 zarf_stack_plan parameter.ca_file: {"type":"path"}
@@ -1190,7 +1192,7 @@ zarf_stack_plan parameter.verify: {"type":"str","choices":["never","if-possible"
 zarf_stack_plan parameter.wrapper_binary: {"type":"str"}
 zarf_stack_plan parameter.zarf_binary: {"type":"str"}
 zarf_stack_plan parameter.zarf_config: {"type":"path"}
-zarf_stack_plan result: {}
+zarf_stack_plan result: {"added":"0.1.0"}
 zarf_stack_plan result.candidates: {"type":"list","elements":"dict","returned":"always"}
 zarf_stack_plan result.candidates.name: {"type":"str","returned":"always"}
 zarf_stack_plan result.candidates.package_type: {"type":"str","returned":"always"}
@@ -1251,7 +1253,7 @@ zarf_stack_plan result.packages.package_type: {"type":"str","returned":"always"}
 zarf_stack_plan result.packages.path: {"type":"str","returned":"always"}
 zarf_stack_plan result.packages.shasum: {"type":"str","returned":"when it applies"}
 zarf_stack_plan result.packages.version: {"type":"str","returned":"always"}
-zarf_state_info parameter: {}
+zarf_state_info parameter: {"added":"0.1.0"}
 zarf_state_info parameter.binary_dir: {"type":"str"}
 zarf_state_info parameter.context: {"type":"str"}
 zarf_state_info parameter.directory: {"type":"path"}
@@ -1266,11 +1268,11 @@ zarf_state_info parameter.status_file: {"type":"path"}
 zarf_state_info parameter.tmpdir: {"type":"path"}
 zarf_state_info parameter.wrapper_binary: {"type":"str"}
 zarf_state_info parameter.zarf_binary: {"type":"str"}
-zarf_state_info result: {}
+zarf_state_info result: {"added":"0.1.0"}
 zarf_state_info result.initialized: {"type":"bool","returned":"always"}
 zarf_state_info result.redacted: {"type":"list","elements":"str","returned":"always"}
 zarf_state_info result.state: {"type":"dict","returned":"always"}
-zarf_update_creds parameter: {}
+zarf_update_creds parameter: {"added":"0.1.0"}
 zarf_update_creds parameter.agent_tls_ca: {"type":"path"}
 zarf_update_creds parameter.agent_tls_cert: {"type":"path"}
 zarf_update_creds parameter.agent_tls_key: {"type":"path"}
@@ -1304,7 +1306,7 @@ zarf_update_creds parameter.tmpdir: {"type":"path"}
 zarf_update_creds parameter.wrapper_binary: {"type":"str"}
 zarf_update_creds parameter.zarf_binary: {"type":"str"}
 zarf_update_creds parameter.zarf_config: {"type":"path"}
-zarf_update_creds result: {}
+zarf_update_creds result: {"added":"0.1.0"}
 zarf_update_creds result.zarf: {"type":"dict","returned":"always"}
 zarf_update_creds result.zarf.certificateEnd: {"type":"str","returned":"always"}
 zarf_update_creds result.zarf.changedSignal: {"type":"str","returned":"always"}

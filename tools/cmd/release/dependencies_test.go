@@ -22,7 +22,7 @@ func TestCheckNamesEachFault(t *testing.T) {
 		"go.work leaves out modules/small":                                               c.edited("go.work", "./modules/small", ""),
 		"nothing watches e2e/k3d/go.mod":                                                 c.edited(".github/dependabot.yml", "gomod, directory", "npm, directory"),
 		"nothing watches shared/deep/go.mod":                                             {"shared/deep/go.mod": goMod("repo.test/shared/deep", "")},
-		"every module needs a CHANGELOG.md":                                              {"modules/small/CHANGELOG.md": ""},
+		"every module needs a VERSION":                                                   {"modules/small/VERSION": ""},
 		"modules/small has no program":                                                   {"modules/small/cmd": ""},
 	} {
 		c.write(fault)

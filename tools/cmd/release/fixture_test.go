@@ -51,24 +51,29 @@ func newCheckout(t *testing.T) checkout {
 		"e2e/k3d/go.mod":         goMod("repo.test/e2e/k3d", "require example.test/lib v1.0.0\n"),
 		"e2e/k3d/k3d.go":         "package k3d\n\nimport _ \"example.test/lib\"\n",
 
+		"collection/galaxy.yml":             "name: zarf\nversion: 1.2.3\n",
+		"collection/changelogs/config.yaml": "title: Test\nsections: [[breaking_changes, Breaks], [bugfixes, Fixes]]\n",
+		fragments + ".keep":                 "\n",
+		changelogData: "releases:\n  1.2.3: {release_date: '2030-01-02', changes: {release_summary: New.}}\n" +
+			"  0.1.0: {release_date: '2030-01-01', changes: {release_summary: First.}}\n",
+
 		"shared/go.mod":           goMod("repo.test/shared", third),
 		"shared/module/module.go": "package module\n\nimport _ \"example.test/lib\"\n\nconst ZarfVersion = \"v0.1.0\"\n",
 		"shared/heavy/heavy.go":   "package heavy\n\nimport _ \"" + zarf + "\"\n",
 
 		"modules/big/go.mod":               goMod("repo.test/modules/big", third+sibling),
 		"modules/big/VERSION":              "1.2.3\n",
-		"modules/big/CHANGELOG.md":         "\ufeff# Changelog\r\n\r\n## 1.2.3\r\n\r\nNew.\r\n\r\n## 1.2.2\r\n\r\nOld.\r\n",
 		"modules/big/cmd/zarf_big/main.go": "package main\n\nimport (\n\t_ \"repo.test/shared/heavy\"\n\t\"repo.test/shared/module\"\n)\n\nfunc main() { panic(module.ZarfVersion) }\n",
 
 		"modules/small/go.mod":                 goMod("repo.test/modules/small", third+sibling),
 		"modules/small/VERSION":                "0.1.0\n",
-		"modules/small/CHANGELOG.md":           "## 0.1.0\n\nFirst.\n",
 		"modules/small/cmd/zarf_small/main.go": "package main\n\nimport _ \"repo.test/shared/module\"\n\nfunc main() {}\n",
 	})
 	for _, dir := range []string{"shared", "modules/big", "modules/small"} {
 		_, err := repository.Go(t.Context(), filepath.Join(c.root, dir), []string{repository.Alone}, "mod", "download", "all")
 		assert.NilError(t, err)
 	}
+	c.succeeds("changelog")
 	c.git("init", "--quiet")
 	c.commit()
 	return c

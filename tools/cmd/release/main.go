@@ -1,4 +1,4 @@
-// Command release releases one module, and keeps the modules' dependencies in step.
+// Command release sets versions, releases one module, and keeps the modules' dependencies in step.
 // Run it from the root of the repository.
 package main
 
@@ -11,16 +11,19 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/changelog"
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/dependencies"
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/release"
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/repository"
 )
 
 var errUsage = errors.New(`usage:
+  release prepare VERSION DATE [MODULE...]           give the collection and its modules a version, and fold the fragments into it
+  release changelog                                  write the readable changelog from changelog.yaml
   release build MODULE [PLATFORM...]                 test a module, and write its release to dist/release/MODULE
   release reproduce [--cached] MODULE [PLATFORM...]  build it in two folders, and compare; --cached only links again
   release changed                                    say which modules have changed since their tags
-  release check                                      check versions, changelogs, go.mod files and Dependabot's settings
+  release check                                      check versions, the changelog, go.mod files and Dependabot's settings
   release check-alone                                compile each module and its tests with GOWORK=off
   release tidy                                       tidy every go.mod, keeping the workspace's versions
   release pin-zarf VERSION                           move every module to a release of zarf
@@ -46,6 +49,8 @@ func run(ctx context.Context, root string, args []string) (string, error) {
 		return "", err
 	}
 	switch verb, rest := args[0], args[1:]; {
+	case verb == "prepare" && len(rest) > 1:
+		return "Now run make renew-released generate test-full, and commit.\n", release.Prepare(ctx, repo, rest[0], rest[1], rest[2:])
 	case verb == "build" && len(rest) > 0:
 		return build(ctx, repo, rest[0], rest[1:])
 	case verb == "reproduce" && len(rest) > 1 && rest[0] == "--cached":
@@ -58,6 +63,8 @@ func run(ctx context.Context, root string, args []string) (string, error) {
 		return "", errUsage
 	case verb == "changed":
 		return changed(ctx, repo)
+	case verb == "changelog":
+		return "", writeChangelog(repo)
 	case verb == "check":
 		return "", errors.Join(release.Check(repo), dependencies.Check(repo))
 	case verb == "check-alone":
@@ -67,6 +74,14 @@ func run(ctx context.Context, root string, args []string) (string, error) {
 	default:
 		return "", errUsage
 	}
+}
+
+func writeChangelog(repo *repository.Repository) error {
+	log, err := changelog.Read(repo.Root)
+	if err != nil {
+		return err
+	}
+	return log.WriteReadable()
 }
 
 func build(ctx context.Context, repo *repository.Repository, name string, platforms []string) (string, error) {

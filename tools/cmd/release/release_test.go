@@ -64,14 +64,15 @@ func TestBuildRefusesAndKeepsTheLastRelease(t *testing.T) {
 	c.write(files{"shared/heavy/more.go": "package heavy\n"})
 	c.fails("commit or stash shared/heavy/more.go", "build", "big", native)
 	c.commit()
-	c.fails("already released, without the changes to shared/heavy/more.go; raise modules/big/VERSION", "build", "big", native)
+	c.fails("already released, without the changes to shared/heavy/more.go; give it a higher version", "build", "big", native)
 
 	c.write(files{"modules/big/VERSION": "1.3\n"})
 	c.fails("write a version such as 1.2.3", "build", "big", native)
 	c.write(files{"modules/big/VERSION": "1.3.0\n"})
-	c.fails(`add an entry under "## 1.3.0"`, "build", "big", native)
+	c.fails("holds 1.3.0, which "+changelogData+" lacks", "build", "big", native)
 
-	c.write(files{"modules/big/CHANGELOG.md": "## 1.3.0\n\nMore.\n", "modules/big/big_test.go": "package big\n\nvar _ = undefined\n"})
+	c.write(files{fragments + "more.yml": "bugfixes: [More.]\n", "modules/big/big_test.go": "package big\n\nvar _ = undefined\n"})
+	c.succeeds("prepare", "1.3.0", "2030-02-03", "big")
 	c.commit()
 	c.fails("must pass its tests with GOWORK=off", "build", "big", native)
 	assert.Equal(t, c.read("dist/release/big/zarf_earlier"), "kept")

@@ -8,6 +8,9 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+// GalaxyFile is the path of galaxy.yml in the repository.
+const GalaxyFile = Source + "/galaxy.yml"
+
 // Galaxy is galaxy.yml.
 type Galaxy struct {
 	Info
@@ -37,7 +40,7 @@ type Info struct {
 // ReadGalaxy reads galaxy.yml from the repository at root.
 func ReadGalaxy(root string) (Galaxy, error) {
 	var galaxy Galaxy
-	path := filepath.Join(root, Source, "galaxy.yml")
+	path := filepath.Join(root, GalaxyFile)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return galaxy, fmt.Errorf("%w; run this from the root of the repository", err)

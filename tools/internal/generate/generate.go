@@ -15,6 +15,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/collection"
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/released"
 )
 
 const notice = "Generated from the modules' Go schemas by `make generate`. Do not edit."
@@ -28,7 +29,14 @@ func For(ctx context.Context, root string, binaries []string) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
+	added, err := released.ReadAdded(filepath.Join(root, "released"))
+	if err != nil {
+		return nil, err
+	}
 	files := Files{}
+	if err := files.addHandWritten(os.DirFS(root), added); err != nil {
+		return nil, err
+	}
 	for _, binary := range binaries {
 		program := filepath.Base(binary)
 		if program == collection.Multicall {
@@ -46,7 +54,7 @@ func For(ctx context.Context, root string, binaries []string) (Files, error) {
 			entries[m.Name] = collection.Entry{
 				Program: program, Source: source, ReadOnly: m.ReadOnly, Options: slices.Sorted(maps.Keys(m.Options)),
 			}
-			if err := files.addModule(m, entries[m.Name]); err != nil {
+			if err := files.addModule(m, entries[m.Name], added); err != nil {
 				return nil, fmt.Errorf("%s: %w", m.Name, err)
 			}
 		}
@@ -64,12 +72,13 @@ func sourceOf(root, program string) (string, error) {
 	return filepath.Dir(filepath.Dir(mains[0])), nil
 }
 
-func (f Files) addModule(m module.Description, entry collection.Entry) error {
+func (f Files) addModule(m module.Description, entry collection.Entry, added released.Added) error {
+	parameters, results := history{added, m.Name + " parameter"}, history{added, m.Name + " result"}
 	entryText, entryErr := collection.JSON(entry)
-	stubText, stubErr := stub(m)
+	stubText, stubErr := stub(m, parameters, results)
 	f[filepath.Join(collection.Source, collection.ModulesFolder, m.Name+".json")] = entryText
 	f[filepath.Join(collection.Source, "plugins", "modules", m.Name+".py")] = stubText
-	f[filepath.Join("docs", "reference", "modules", m.Name+".md")] = page(m)
+	f[filepath.Join("docs", "reference", "modules", m.Name+".md")] = page(m, parameters, results)
 	return errors.Join(entryErr, stubErr, undocumented(m.Options))
 }
 

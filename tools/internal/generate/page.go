@@ -24,10 +24,10 @@ func escape(text string) string {
 }
 
 // page is a module's page in the manual.
-func page(m module.Description) []byte {
+func page(m module.Description, parameters, results history) []byte {
 	var text strings.Builder
-	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.\n",
-		notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")))
+	fmt.Fprintf(&text, "<!-- %s -->\n\n# airgap.zarf.%s\n\n%s.%s\n",
+		notice, m.Name, escape(strings.TrimSuffix(m.Short, ".")), parameters.sentence())
 	for _, paragraph := range m.Description {
 		fmt.Fprintf(&text, "\n%s\n", escape(paragraph))
 	}
@@ -46,14 +46,14 @@ func page(m module.Description) []byte {
 			heading = "Parameters of every module"
 		}
 		fmt.Fprintf(&text, "\n## %s\n\n| Name | Type | Default | Meaning |\n|---|---|---|---|\n", heading)
-		optionRows(&text, "", options)
+		optionRows(&text, "", options, parameters)
 	}
 	text.WriteString("\n## Results\n\n| Key | Type | Returned | Meaning |\n|---|---|---|---|\n")
-	returnRows(&text, "", m.Returns)
+	returnRows(&text, "", m.Returns, results)
 	return []byte(text.String())
 }
 
-func optionRows(text *strings.Builder, prefix string, options map[string]module.Option) {
+func optionRows(text *strings.Builder, prefix string, options map[string]module.Option, past history) {
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		option := options[name]
 		byDefault := ""
@@ -69,17 +69,17 @@ func optionRows(text *strings.Builder, prefix string, options map[string]module.
 			meaning += " One of `" + strings.Join(option.Choices, "`, `") + "`."
 		}
 		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n",
-			prefix, name, typeName(option.Type, option.Elements), byDefault, meaning)
-		optionRows(text, within(prefix+name, option.Type), option.Suboptions)
+			prefix, name, typeName(option.Type, option.Elements), byDefault, meaning+past.of(name).sentence())
+		optionRows(text, within(prefix+name, option.Type), option.Suboptions, past.of(name))
 	}
 }
 
-func returnRows(text *strings.Builder, prefix string, returns map[string]module.Return) {
+func returnRows(text *strings.Builder, prefix string, returns map[string]module.Return, past history) {
 	for _, name := range slices.Sorted(maps.Keys(returns)) {
 		key := returns[name]
 		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n",
-			prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description))
-		returnRows(text, within(prefix+name, key.Type), key.Contains)
+			prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description)+past.of(name).sentence())
+		returnRows(text, within(prefix+name, key.Type), key.Contains, past.of(name))
 	}
 }
 

@@ -27,17 +27,17 @@ RETURN = r"""
 `
 
 // stub is the file by which Ansible resolves a module, and from which ansible-doc reads its page.
-func stub(m module.Description) ([]byte, error) {
+func stub(m module.Description, parameters, results history) ([]byte, error) {
 	diffSupport := "full"
 	if m.ReadOnly {
 		diffSupport = "none"
 	}
-	documentation, documentationErr := yaml.Marshal(map[string]any{
+	keys := map[string]any{
 		"module":            m.Name,
 		"short_description": strings.TrimSuffix(m.Short, "."),
 		"description":       m.Description,
 		"author":            []string{"The zarf-ansible authors (@zarf-ansible)"},
-		"options":           ansibleOptions(m.Options),
+		"options":           ansibleOptions(m.Options, parameters),
 		"attributes": map[string]any{
 			"check_mode": attribute("Runs in check mode without changing anything.", "full"),
 			"diff_mode":  attribute("Shows what changed, or would change, in diff mode.", diffSupport),
@@ -48,8 +48,12 @@ func stub(m module.Description) ([]byte, error) {
 			"Defaults for C(group/airgap.zarf.zarf) in C(module_defaults) " +
 				"apply to the parameters that this module has.",
 		},
-	})
-	returns, returnsErr := yaml.Marshal(m.Returns)
+	}
+	if parameters.version() != "" {
+		keys["version_added"] = parameters.version()
+	}
+	documentation, documentationErr := yaml.Marshal(keys)
+	returns, returnsErr := yaml.Marshal(ansibleReturns(m.Returns, results))
 	var tasks []map[string]any
 	examplesErr := yaml.Unmarshal([]byte(m.Examples), &tasks)
 	if examplesErr != nil || len(tasks) == 0 {
@@ -66,16 +70,37 @@ func attribute(description, support string) map[string]string {
 	return map[string]string{"description": description, "support": support}
 }
 
+type ansibleOption struct {
+	module.Option
+
+	Suboptions   map[string]ansibleOption `json:"suboptions,omitempty"`
+	VersionAdded string                   `json:"version_added,omitempty"`
+}
+
 // ansibleOptions leaves only the keys that ansible-doc knows.
-func ansibleOptions(options map[string]module.Option) map[string]module.Option {
-	known := map[string]module.Option{}
+func ansibleOptions(options map[string]module.Option, past history) map[string]ansibleOption {
+	known := map[string]ansibleOption{}
 	for name, option := range options {
 		option.Description = describe(option)
 		option.Secret, option.Common = false, false
-		option.Suboptions = ansibleOptions(option.Suboptions)
-		known[name] = option
+		known[name] = ansibleOption{option, ansibleOptions(option.Suboptions, past.of(name)), past.of(name).version()}
 	}
 	return known
+}
+
+type ansibleReturn struct {
+	module.Return
+
+	Contains     map[string]ansibleReturn `json:"contains,omitempty"`
+	VersionAdded string                   `json:"version_added,omitempty"`
+}
+
+func ansibleReturns(returns map[string]module.Return, past history) map[string]ansibleReturn {
+	dated := map[string]ansibleReturn{}
+	for name, key := range returns {
+		dated[name] = ansibleReturn{key, ansibleReturns(key.Contains, past.of(name)), past.of(name).version()}
+	}
+	return dated
 }
 
 func describe(option module.Option) string {

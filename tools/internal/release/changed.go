@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/changelog"
 )
 
 // Status says in a line whether the module has changed since its latest tag, and where.
@@ -33,7 +35,7 @@ func (m *Module) latestTag(ctx context.Context) (string, error) {
 	tags, err := m.repo.Git(ctx, "tag", "--merged", "HEAD", "--list", m.dir+"/v*")
 	latest := ""
 	for tag := range strings.FieldsSeq(tags) {
-		if version := path.Base(tag); isVersion(version) && semver.Compare(version, path.Base(latest)) > 0 {
+		if version := path.Base(tag); changelog.IsVersion(version[1:]) && semver.Compare(version, path.Base(latest)) > 0 {
 			latest = tag
 		}
 	}

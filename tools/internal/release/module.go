@@ -1,4 +1,4 @@
-// Package release builds the release of one folder under modules/, and tells which need one.
+// Package release sets the versions of a release, builds that of one folder under modules/, and tells which need one.
 package release
 
 import (
@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/changelog"
+	"github.com/zarf-ansible/zarf-ansible/tools/internal/collection"
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/repository"
 )
 
@@ -34,19 +34,18 @@ func All(repo *repository.Repository) ([]*Module, error) {
 			continue
 		}
 		m := &Module{Name: path.Base(found.Dir), dir: found.Dir, repo: repo}
-		version, err := m.read("VERSION")
+		version, err := textfile.Read(repo.Path(m.dir, "VERSION"))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("every module needs a VERSION: %w", err)
 		}
-		if m.Version = strings.TrimSpace(version); !isVersion("v" + m.Version) {
+		m.Version = strings.TrimSpace(string(version))
+		if !changelog.IsVersion(m.Version) {
 			return nil, fmt.Errorf("%s/VERSION holds %q; write a version such as 1.2.3", m.dir, m.Version)
 		}
 		modules = append(modules, m)
 	}
 	return modules, nil
 }
-
-func isVersion(version string) bool { return semver.Canonical(version) == version && version != "" }
 
 // Find takes a module's name, its folder, or the tag of its present version.
 func Find(repo *repository.Repository, name string) (*Module, error) {
@@ -68,10 +67,22 @@ func Find(repo *repository.Repository, name string) (*Module, error) {
 	return nil, fmt.Errorf("there is no module %q; choose one of: %s", name, strings.Join(names, ", "))
 }
 
-// Check fails unless every module has a version, a changelog entry for it, and a program.
+// Check fails unless the changelog is sound and current, and every module has a program and a version that it lists.
 func Check(repo *repository.Repository) error {
+	log, err := changelog.Read(repo.Root)
+	if err != nil {
+		return err
+	}
+	galaxy, err := collection.ReadGalaxy(repo.Root)
+	if err != nil {
+		return err
+	}
 	modules, err := All(repo)
-	problems := []error{err}
+	problems := []error{err, log.CheckReadable()}
+	if galaxy.Version != log.Latest() {
+		problems = append(problems, fmt.Errorf("%s holds %s, but the latest release in %s is %s; set versions with make version",
+			collection.GalaxyFile, galaxy.Version, changelog.DataFile, log.Latest()))
+	}
 	for _, m := range modules {
 		_, noNotes := m.notes()
 		_, noPrograms := m.programs()
@@ -83,28 +94,17 @@ func Check(repo *repository.Repository) error {
 // Tag returns the git tag of the module's present version.
 func (m *Module) Tag() string { return m.dir + "/v" + m.Version }
 
-func (m *Module) read(name string) (string, error) {
-	text, err := textfile.Read(m.repo.Path(m.dir, name))
-	if err != nil {
-		return "", fmt.Errorf("every module needs a %s: %w", name, err)
-	}
-	return string(text), nil
-}
-
 // notes returns the changelog's entry for the present version.
 func (m *Module) notes() (string, error) {
-	changelog, err := m.read("CHANGELOG.md")
+	log, err := changelog.Read(m.repo.Root)
 	if err != nil {
 		return "", err
 	}
-	for _, section := range strings.Split("\n"+changelog, "\n## ")[1:] {
-		heading, entry, _ := strings.Cut(section, "\n")
-		version, _, _ := strings.Cut(heading, " ")
-		if entry = strings.TrimSpace(entry); version == m.Version && entry != "" {
-			return entry + "\n", nil
-		}
+	notes, found := log.Notes(m.Version)
+	if !found {
+		return "", fmt.Errorf("%s/VERSION holds %s, which %s lacks; set versions with make version", m.dir, m.Version, changelog.DataFile)
 	}
-	return "", fmt.Errorf("%s/CHANGELOG.md does not say what is new; add an entry under \"## %s\"", m.dir, m.Version)
+	return notes, nil
 }
 
 // programs returns the folders of the module's main packages, relative to the root.

@@ -30,6 +30,7 @@ type spec struct {
 	Aliases  []string `json:"aliases,omitempty"`
 	Secret   bool     `json:"secret,omitempty"`
 	Returned string   `json:"returned,omitempty"`
+	Added    string   `json:"added,omitempty"`
 }
 
 // documented is a module, a role's entry point, or anything within one.
@@ -107,7 +108,8 @@ func readYAML(folder, name string, into any) error {
 func (c Checkout) contract(ctx context.Context) (contract, error) {
 	roles, rolesErr := filepath.Glob(filepath.Join(c.Root, collection.Source, "roles/*"))
 	playbooks, playbooksErr := filepath.Glob(filepath.Join(c.Root, collection.Source, "playbooks/*.yml"))
-	now, errs := contract{}, []error{rolesErr, playbooksErr}
+	filters, filtersErr := filepath.Glob(filepath.Join(c.Root, collection.Source, "plugins/filter/*.py"))
+	now, errs := contract{}, []error{rolesErr, playbooksErr, filtersErr}
 	for _, binary := range c.Binaries {
 		errs = append(errs, now.addModules(ctx, binary))
 	}
@@ -117,24 +119,25 @@ func (c Checkout) contract(ctx context.Context) (contract, error) {
 	for _, path := range playbooks {
 		now["playbook "+strings.TrimSuffix(filepath.Base(path), ".yml")] = spec{}
 	}
+	for _, path := range filters {
+		now["filter "+strings.TrimSuffix(filepath.Base(path), ".py")] = spec{}
+	}
 	return now, errors.Join(errs...)
 }
 
 // ansibleBaseline writes one line for each name, so that a release's diff is easy to review.
-func (c Checkout) ansibleBaseline(ctx context.Context) ([]byte, error) {
+func (c Checkout) ansibleBaseline(ctx context.Context, added Added) ([]byte, error) {
+	galaxy, err := collection.ReadGalaxy(c.Root)
+	if err != nil {
+		return nil, err
+	}
 	now, err := c.contract(ctx)
 	text := []byte("# " + header + "\n")
 	for _, name := range slices.Sorted(maps.Keys(now)) {
-		text = fmt.Appendf(text, "%s: %s\n", name, show(now[name]))
+		added.note(name, galaxy.Version)
+		line := now[name]
+		line.Added = added[name]
+		text = fmt.Appendf(text, "%s: %s\n", name, show(line))
 	}
 	return text, err
-}
-
-func (c Checkout) ansibleBreaks(ctx context.Context, names []byte) ([]string, error) {
-	var released contract
-	if err := yaml.UnmarshalStrict(names, &released); err != nil {
-		return nil, fmt.Errorf("%s: %w; restore it from git", ansibleFile, err)
-	}
-	now, err := c.contract(ctx)
-	return released.brokenBy(now), err
 }

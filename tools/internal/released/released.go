@@ -25,32 +25,38 @@ type Checkout struct {
 
 // Check fails, with a line for each, if something in the baseline no longer works as it did.
 func (c Checkout) Check(ctx context.Context, folder string) error {
-	path := filepath.Join(folder, ansibleFile)
-	names, err := os.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("%w\nRestore the baseline from git, or write one with make renew-released", err)
-	}
-	breaks, err := c.ansibleBreaks(ctx, names)
+	baseline, err := readBaseline(folder)
 	if err != nil {
 		return err
 	}
+	now, err := c.contract(ctx)
+	if err != nil {
+		return err
+	}
+	breaks := baseline.brokenBy(now)
 	if len(breaks) > 0 {
 		return fmt.Errorf("these changes break what was released:\n  %s\n"+
 			"Keep each as it was. If one is deliberate, "+
 			"edit its line in %s and give the upgrade step in the changelog. "+
-			"See docs/contributing/releasing.md", strings.Join(breaks, "\n  "), path)
+			"See docs/contributing/releasing.md", strings.Join(breaks, "\n  "), filepath.Join(folder, ansibleFile))
 	}
 	return nil
 }
 
-// Renew makes the checkout the baseline. It refuses one that breaks the baseline that is there.
+// Renew makes the checkout the baseline, in which each new name has the collection's version.
+// It refuses a checkout that breaks the baseline that is there.
 func (c Checkout) Renew(ctx context.Context, folder string) error {
+	added := Added{}
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
 		if err := c.Check(ctx, folder); err != nil {
 			return err
 		}
+		added, err = ReadAdded(folder)
+		if err != nil {
+			return err
+		}
 	}
-	names, err := c.ansibleBaseline(ctx)
+	names, err := c.ansibleBaseline(ctx, added)
 	if err != nil {
 		return err
 	}

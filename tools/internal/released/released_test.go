@@ -1,6 +1,7 @@
 package released
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,6 +59,22 @@ func TestRenewKeepsAdditionsAndRefusesBreaks(t *testing.T) {
 	assert.NilError(t, checkout(t, `"timeout":`, withAddedParameter).Renew(t.Context(), folder))
 	assert.ErrorContains(t, checkout(t).Renew(t.Context(), folder), "parameter.added: removed")
 	assert.ErrorContains(t, checkout(t).Check(t.Context(), folder), "parameter.added: removed")
+}
+
+func TestRenewNotesTheVersionThatBroughtEachName(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "released")
+	const withAddedRules = `"more":{"type":"dict","suboptions":{"kind":{"type":"str"}}},"timeout":`
+	assert.NilError(t, checkout(t).Renew(t.Context(), folder))
+	assert.NilError(t, checkout(t, `"timeout":`, withAddedRules, "1.0.0", "1.1.0").Renew(t.Context(), folder))
+	assert.NilError(t, checkout(t, `"timeout":`, withAddedRules, "1.0.0", "1.2.0").Renew(t.Context(), folder))
+
+	added, err := ReadAdded(folder)
+	assert.NilError(t, err)
+	maps.DeleteFunc(added, func(_, version string) bool { return version == "" })
+	assert.DeepEqual(t, added, Added{
+		"zarf_one parameter": "1.0.0", "zarf_one result": "1.0.0", "role state main": "1.0.0", "playbook site": "1.0.0",
+		"filter order": "1.0.0", "zarf_one parameter.more": "1.1.0",
+	})
 }
 
 func TestEditingALineRecordsThatBreakAndNoOther(t *testing.T) {
