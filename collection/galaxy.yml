@@ -1,7 +1,7 @@
 ---
 namespace: airgap
 name: zarf
-version: 0.1.0
+version: 1.0.0
 readme: README.md
 authors:
   - The zarf-ansible authors

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -75,7 +77,27 @@ func TestAnsibleTestSanity(t *testing.T) {
 	}
 	assert.Check(t, !strings.Contains(output.Stdout+output.Stderr, "Skipping"), output.Stdout+output.Stderr)
 
-	// This check's one dependency is among the pinned tools. It prints a line for each fault.
-	script := remoteGlob(t, tools.Path("conda/ansible/lib/python3.*/site-packages/ansible_test/_util/controller/sanity/code-smell/runtime-metadata.py"))
-	assert.Equal(t, offline(python, script[0], "meta/runtime.yml").OK(t), "")
+	// The pinned tools hold what these checks depend on, so their own programs can run. Each prints a line for each fault.
+	const sanity = "/ansible_test/_util/controller/sanity/"
+	packages := remoteGlob(t, tools.Path("conda/ansible/lib/python3.*/site-packages"))[0]
+	assert.Equal(t, offline(python, packages+sanity+"code-smell/runtime-metadata.py", "meta/runtime.yml").OK(t), "")
+	ignored := regexp.MustCompile(`(?m)^[EW]\d+$`).FindAllString(tools.ReadFile(t, packages+sanity+"pep8/current-ignore.txt"), -1)
+	offline(python, "-m", "pycodestyle", "--max-line-length=160", "--config=/dev/null", "--ignore="+strings.Join(ignored, ","), "plugins").OK(t)
+	const lintYAML = `find . -name '*.yml' -o -name '*.yaml' -o -path './plugins/*.py' | cut -c3- | "$@"`
+	assert.Check(t, is.Contains(offline("sh", "-c", lintYAML, "-", python, packages+sanity+"yamllint/yamllinter.py").OK(t), `"messages": []`))
+
+	// Only the oldest core's validate-modules does without antsibull's parser.
+	oldest, borrowed := tools.Path("debian/ansible/usr/lib/python3/dist-packages"), t.TempDir()
+	assert.NilError(t, os.Symlink(filepath.Join(packages, "voluptuous"), filepath.Join(borrowed, "voluptuous")))
+	validate := []string{
+		"env", "PYTHONPATH=" + oldest + ":" + borrowed, "ANSIBLE_COLLECTIONS_PATH=" + filepath.Join(folder, "../../.."),
+		"/usr/bin/python3", oldest + sanity + "validate-modules/validate.py", "--arg-spec", "--collection=ansible_collections/airgap/zarf",
+	}
+	var want []string
+	for _, name := range installModules(t) {
+		validate = append(validate, "plugins/modules/"+name+".py")
+		want = append(want, "Emissing-gplv3-license")
+	}
+	report := offline(validate...)
+	assert.Assert(t, is.DeepEqual(regexp.MustCompile(`\bE[a-z0-9]+-[\w-]+`).FindAllString(report.Stdout, -1), want), report.Stdout+report.Stderr)
 }

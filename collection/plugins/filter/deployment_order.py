@@ -12,6 +12,7 @@ from ..plugin_utils.controller import run_module
 
 DOCUMENTATION = r"""
 name: deployment_order
+version_added: 0.1.0
 short_description: Order described packages by their prerequisites
 description:
   - Orders packages as M(airgap.zarf.zarf_stack_plan) does, by running it on the controller.

@@ -10,6 +10,7 @@ from ..plugin_utils import items
 
 DOCUMENTATION = r"""
 name: stack_calls
+version_added: 0.1.0
 short_description: List the calls of zarf_stack that the deploy_packages role makes
 description:
   - Part of the C(airgap.zarf.deploy_packages) role, and not meant for playbooks.

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_audit_report. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_audit_report. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -52,11 +50,13 @@ options:
     description: What the tasks were given as find. A cluster that was asked anything
       else is unknown.
     type: raw
+    version_added: 1.0.0
   fleet:
     description: The names of all the clusters, where hosts are only some of them.
       The others keep their entries in the report that is in dest.
     elements: str
     type: list
+    version_added: 1.0.0
   hosts:
     description: The clusters' names.
     elements: str
@@ -117,6 +117,7 @@ options:
       built in.
     type: str
 short_description: Write a fleet's audit as JSON and as one web page
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -159,6 +160,7 @@ find:
   description: The whole fleet's answer to find. Null if nothing was asked.
   returned: always
   type: dict
+  version_added: 1.0.0
 findings:
   description: For each that did not pass, one line that says why.
   returned: always

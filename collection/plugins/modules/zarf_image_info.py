@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_image_info. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_image_info. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -204,6 +202,7 @@ options:
       any effect.
     type: path
 short_description: List the images that a cluster runs, and find a library in them
+version_added: 1.0.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_kubectl. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_kubectl. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -102,6 +100,7 @@ options:
       built in.
     type: str
 short_description: Run kubectl, and report whether anything changed
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

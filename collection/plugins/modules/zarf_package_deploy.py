@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_deploy. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_deploy. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -140,6 +138,7 @@ options:
       avoided. When false, they are deleted as zarf would, with the custom resources
       of each CRD.
     type: bool
+    version_added: 1.0.0
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
@@ -333,6 +332,7 @@ options:
       any effect.
     type: path
 short_description: Deploy a zarf package, if the cluster differs from it
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -427,6 +427,7 @@ zarf:
           elements: str
           returned: always
           type: list
+          version_added: 1.0.0
         identity:
           description: The SHA-256 of the built zarf.yaml, which covers all of the
             package's content.
@@ -579,12 +580,14 @@ zarf:
       elements: dict
       returned: always
       type: list
+      version_added: 1.0.0
     unrepaired:
       description: The ways in which the cluster still differs from the package, where
         no repair is safe. Each is also a warning.
       elements: str
       returned: always
       type: list
+      version_added: 1.0.0
     version:
       description: The version of zarf that the module is built on.
       returned: always

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_info. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_info. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -93,6 +91,7 @@ options:
       built in.
     type: str
 short_description: List the zarf packages deployed to a cluster
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_inspect. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_inspect. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -188,6 +186,7 @@ options:
     type: path
 short_description: Read a package's definition, and the components that a deploy would
   select
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -327,6 +326,7 @@ packages:
   elements: dict
   returned: always
   type: list
+  version_added: 1.0.0
 selected_components:
   description: The names of the components that a deploy on this host would run, in
     order.

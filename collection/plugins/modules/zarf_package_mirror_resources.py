@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_mirror_resources. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_mirror_resources. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -235,6 +233,7 @@ options:
     type: path
 short_description: Push a zarf package's images and git repositories, unless they
   are there
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_pull. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_pull. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -194,6 +192,7 @@ options:
       any effect.
     type: path
 short_description: Pull a zarf package to a file, unless the file is current
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_remove. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_remove. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -233,6 +231,7 @@ options:
       any effect.
     type: path
 short_description: Remove a zarf package, if it is deployed
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -301,6 +300,7 @@ zarf:
           elements: str
           returned: always
           type: list
+          version_added: 1.0.0
         kept:
           description: The volume claims, volumes and CRDs that the task leaves behind,
             or would, so that no data is lost.
@@ -376,6 +376,7 @@ zarf:
       elements: dict
       returned: always
       type: list
+      version_added: 1.0.0
     version:
       description: The version of zarf that the module is built on.
       returned: always

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_rollback. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_rollback. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -89,6 +87,7 @@ options:
       avoided. When false, they are deleted as zarf would, with the custom resources
       of each CRD.
     type: bool
+    version_added: 1.0.0
   kubeconfig:
     description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
       Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
@@ -177,6 +176,7 @@ options:
       built in.
     type: str
 short_description: Return a zarf package to an earlier deploy
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -236,6 +236,7 @@ zarf:
           elements: str
           returned: always
           type: list
+          version_added: 1.0.0
         fromVersion:
           description: The version in zarf's record before the task.
           returned: always
@@ -346,6 +347,7 @@ zarf:
       elements: dict
       returned: always
       type: list
+      version_added: 1.0.0
     version:
       description: The version of zarf that the module is built on.
       returned: always

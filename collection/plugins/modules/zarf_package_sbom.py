@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_package_sbom. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_package_sbom. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -98,6 +96,7 @@ options:
       JSON.
     elements: str
     type: list
+    version_added: 1.0.0
   insecure_ignore_tlog:
     description: Accept a signature that has no transparency log proof. Unset, true
       for a key and false for a keyless identity.
@@ -208,6 +207,7 @@ options:
       any effect.
     type: path
 short_description: Write a zarf package's SBOMs to a folder
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

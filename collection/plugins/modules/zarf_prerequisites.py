@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_prerequisites. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_prerequisites. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -205,6 +203,7 @@ options:
       any effect.
     type: path
 short_description: Check a package's prerequisites against a cluster
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_registry_prune. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_registry_prune. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -109,6 +107,7 @@ options:
           mapping. Unset, the task's own.
         type: raw
     type: list
+    version_added: 1.0.0
   parameters:
     description: More parameters, as a mapping. A parameter given in both places is
       an error.
@@ -140,6 +139,7 @@ options:
       built in.
     type: str
 short_description: Delete old images from zarf's registry, and free their space
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

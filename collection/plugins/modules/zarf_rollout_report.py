@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_rollout_report. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_rollout_report. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -108,6 +106,7 @@ options:
       built in.
     type: str
 short_description: Choose the next wave of a rollout, and write its report
+version_added: 1.0.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_stack. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_stack. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -110,6 +108,7 @@ options:
     description: Also report the cluster's images, the packages that the stack does
       not list, and the findings of a check-up. None of that is a change or a failure.
     type: bool
+    version_added: 1.0.0
   check_health:
     default: false
     description: Also report which objects of each package are not ready. That alone
@@ -160,6 +159,7 @@ options:
     description: With check_cluster, what to look for in the images, as zarf_image_info
       takes it. The SBOMs are those of the stack's own packages, and of sboms.
     type: raw
+    version_added: 1.0.0
   folder:
     description: A folder of packages, or the path of a zarf_store. They are ordered
       by their prerequisites as zarf_stack_plan orders them.
@@ -256,6 +256,7 @@ options:
       and the audit. Unset, a bundle's version. It needs name. Put it in quotes, or
       YAML reads 1.10 as 1.1.
     type: str
+    version_added: 1.0.0
   lock_timeout:
     default: 15m
     description: 'A default for the items that take it. How long to wait while another
@@ -469,6 +470,7 @@ options:
         description: When to verify its signature, in place of the task's verify.
         type: str
     type: list
+    version_added: 1.0.0
   sensitive_values:
     description: A default for the items that take it. The values that are secret
       though their names do not say so, as dotted paths such as db.dsn. A path covers
@@ -594,6 +596,7 @@ options:
       file, and no ZARF_* variable, has any effect.
     type: path
 short_description: Converge a list, a folder or a UDS bundle of zarf packages
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""
@@ -823,6 +826,7 @@ zarf:
       elements: dict
       returned: when it applies
       type: list
+      version_added: 1.0.0
     command:
       description: The command that an operator would type for the same effect, with
         secrets masked.
@@ -838,6 +842,7 @@ zarf:
       elements: str
       returned: always
       type: list
+      version_added: 1.0.0
     directory:
       description: The working directory.
       returned: always
@@ -870,6 +875,7 @@ zarf:
       elements: str
       returned: always
       type: list
+      version_added: 1.0.0
     module:
       description: The module's name.
       returned: always
@@ -1053,6 +1059,7 @@ zarf:
         set, and had something to undo.
       returned: always
       type: dict
+      version_added: 1.0.0
     run:
       contains:
         label:
@@ -1079,6 +1086,7 @@ zarf:
         Null for a stack with no name.
       returned: always
       type: dict
+      version_added: 1.0.0
     statusFile:
       description: The progress file, if any.
       returned: always
@@ -1117,6 +1125,7 @@ zarf:
       elements: dict
       returned: always
       type: list
+      version_added: 1.0.0
     version:
       description: The version of zarf that the module is built on.
       returned: always

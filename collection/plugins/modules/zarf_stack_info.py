@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_stack_info. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_stack_info. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -87,6 +85,7 @@ options:
       built in.
     type: str
 short_description: Read the history of a named stack
+version_added: 1.0.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_stack_plan. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_stack_plan. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -243,6 +241,7 @@ options:
       any effect.
     type: path
 short_description: Order a folder or a list of packages by their prerequisites
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

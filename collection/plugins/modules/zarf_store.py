@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_store. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_store. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -251,6 +249,7 @@ options:
       any effect.
     type: path
 short_description: Keep a site's packages in a store, and import shipments
+version_added: 1.0.0
 """
 
 EXAMPLES = r"""

@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_support_bundle. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_support_bundle. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -127,6 +125,7 @@ options:
     type: str
 short_description: Pack a cluster's state, events and logs for an expert, without
   its secrets
+version_added: 1.0.0
 """
 
 EXAMPLES = r"""

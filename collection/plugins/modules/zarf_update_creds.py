@@ -1,8 +1,6 @@
 # Generated from the modules' Go schemas by `make generate`. Do not edit.
 # SPDX-License-Identifier: Apache-2.0
-"""The documentation of zarf_update_creds. The action plugin runs the module's program."""
-
-from __future__ import annotations
+# The documentation of zarf_update_creds. The action plugin runs the module's program.
 
 DOCUMENTATION = r"""
 attributes:
@@ -180,6 +178,7 @@ options:
       any effect.
     type: path
 short_description: Change the credentials of zarf's registry, git server or agent
+version_added: 0.1.0
 """
 
 EXAMPLES = r"""

@@ -59,9 +59,10 @@ func For(ctx context.Context, root string, binaries []string) (Files, error) {
 			}
 		}
 	}
-	files[filepath.Join(collection.Source, "meta", "runtime.yml")] = routing(slices.Sorted(maps.Keys(entries)))
+	names := slices.Sorted(maps.Keys(entries))
+	files[filepath.Join(collection.Source, "meta", "runtime.yml")] = routing(names)
 	files[filepath.Join("docs", "reference", "modules", "README.md")] = index(entries)
-	return files, nil
+	return files, files.addSanityIgnores(os.DirFS(root), names)
 }
 
 func sourceOf(root, program string) (string, error) {
@@ -101,8 +102,8 @@ func routing(names []string) []byte {
 		fmt.Fprintf(&routes, "    %s:\n      action_plugin: airgap.zarf.zarf\n", name)
 	}
 	return fmt.Appendf(nil,
-		"---\n# %s\nrequires_ansible: \">=2.14.0\"\naction_groups:\n  zarf:\n%splugin_routing:\n  modules:\n%s",
-		notice, group.String(), routes.String())
+		"---\n# %s\nrequires_ansible: \">=2.%d.0\"\naction_groups:\n  zarf:\n%splugin_routing:\n  modules:\n%s",
+		notice, oldestCore, group.String(), routes.String())
 }
 
 // Write saves the files in the repository at root.

@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: Converge a list of zarf packages, in order
     description:
       - >-
@@ -23,14 +24,17 @@ argument_specs:
           name, version, needs, imports, delegate_to, log_dest, check_prerequisites, prerequisites_wait, and any
           parameter of zarf_init, zarf_package_deploy or zarf_package_remove. Any other key is an error.
       zarf_stack:
+        version_added: 1.0.0
         type: raw
         description: >-
           A mapping of parameters of the module zarf_stack, which win over this role's other variables. With packages,
           folder or bundle, it is the host's stack.
       zarf_bundle:
+        version_added: 1.0.0
         type: str
         description: The path or oci:// address of a UDS bundle, for a host that has no list and no zarf_stack_folder.
       zarf_plan_directory:
+        version_added: 1.0.0
         type: str
         description: >-
           A folder of packages, with zarf_plan_patterns and zarf_plan_preferred, for a host that has no other stack.
@@ -82,10 +86,12 @@ argument_specs:
           When true, remove the packages that the stack named by zarf_stack_name deployed and no longer lists, and what
           each listed package has dropped. Volume claims and CRDs stay. All items must have one delegate.
       zarf_stack_label:
+        version_added: 1.0.0
         type: raw
         default: ""
         description: The label of this run in the history of the stack named by zarf_stack_name, such as a release's number.
       zarf_rollback_on_failure:
+        version_added: 1.0.0
         type: raw
         default: ""
         description: >-
@@ -134,6 +140,7 @@ argument_specs:
         default: ""
         description: The default force_conflicts of the items.
       zarf_keep_data:
+        version_added: 1.0.0
         type: raw
         default: ""
         description: When false, upgrades, removals and prunes delete volume claims, volumes and CRDs, as zarf would.

@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: Read a zarf package's definition
     description:
       - >-

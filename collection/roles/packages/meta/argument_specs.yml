@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: List the deployed zarf packages
     description:
       - Sets zarf_packages.

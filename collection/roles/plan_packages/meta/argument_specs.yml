@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: Order a folder of zarf packages by their prerequisites
     description:
       - >-

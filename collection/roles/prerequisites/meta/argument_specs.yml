@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: Check a zarf package's prerequisites against a cluster
     description:
       - >-

@@ -1,6 +1,7 @@
 ---
 argument_specs:
   main:
+    version_added: 0.1.0
     short_description: Read zarf's state
     description:
       - Sets zarf_state, which is empty on a cluster with no init, and zarf_state_redacted.
