@@ -19,9 +19,17 @@ import (
 type SlowLink struct {
 	kubeconfig string
 
-	mutex sync.Mutex
-	// roundTrips is the length of the longest chain of requests in which each began after the one before had ended.
-	requests, roundTrips int
+	mutex    sync.Mutex
+	requests []LinkRequest
+	// ended is the latest round trip of which a request has ended.
+	ended int
+}
+
+// LinkRequest is one that went through a SlowLink.
+type LinkRequest struct {
+	Method, URI string
+	// RoundTrip is its place in the longest chain of requests in which each began after the one before had ended.
+	RoundTrip int
 }
 
 // NewSlowLink starts one on loopback.
@@ -35,9 +43,9 @@ func (c *Cluster) NewSlowLink(t suite.T, delay time.Duration) *SlowLink {
 
 	link := &SlowLink{}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		place := link.begin()
+		roundTrip := link.begin(request)
 		time.Sleep(delay)
-		link.end(place)
+		link.end(roundTrip)
 		proxy.ServeHTTP(w, request)
 	}))
 	server.EnableHTTP2 = true
@@ -52,27 +60,27 @@ func (c *Cluster) NewSlowLink(t suite.T, delay time.Duration) *SlowLink {
 	return link
 }
 
-func (l *SlowLink) begin() (place int) {
+func (l *SlowLink) begin(request *http.Request) (roundTrip int) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.requests++
-	return l.roundTrips + 1
+	l.requests = append(l.requests, LinkRequest{request.Method, request.RequestURI, l.ended + 1})
+	return l.ended + 1
 }
 
-func (l *SlowLink) end(place int) {
+func (l *SlowLink) end(roundTrip int) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.roundTrips = max(l.roundTrips, place)
+	l.ended = max(l.ended, roundTrip)
 }
 
 // Kubeconfig returns the path of one that goes through the link.
 func (l *SlowLink) Kubeconfig() string { return l.kubeconfig }
 
-// Take returns the counts, and starts them again.
-func (l *SlowLink) Take() (requests, roundTrips int) {
+// Take returns the requests in the order in which they began, and forgets them.
+func (l *SlowLink) Take() []LinkRequest {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	requests, roundTrips = l.requests, l.roundTrips
-	l.requests, l.roundTrips = 0, 0
-	return requests, roundTrips
+	requests := l.requests
+	l.requests, l.ended = nil, 0
+	return requests
 }
