@@ -15,7 +15,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/e2e/internal/tools"
 )
 
-// initialisedPackages lists, in Go's order, the packages of the deploy module's program that have work to do before main.
+// initialisedPackages lists, in Go's order, the packages that have work to do before the deploy module's worker starts on its task.
 func initialisedPackages(t *testing.T) (paths []string) {
 	t.Helper()
 	// Only a worker keeps its stderr. It answers on the first of these files, and lives while the second is open.
@@ -50,11 +50,13 @@ func TestOurPackagesInitialiseBeforeThoseThatTheyPrepareFor(t *testing.T) {
 		{"zarfmain/internal/early$", "^os$", "k9s and Helm would read the user's variables and files"},
 		{"base/proctree$", "shared/internal/launch$", "an abandoned process would start a worker"},
 		{"shared/internal/launch$", "^net/http$", "the worker would start late"},
-		{"shared/internal/supervise$", "^k8s.io/client-go/kubernetes/scheme$", "the supervisor would pay for the large libraries"},
+		{"shared/internal/supervise$", "^regexp$", "the supervisor would pay for every library's patterns"},
+		{"shared/internal/postmortem$", "^k8s.io/client-go/kubernetes/scheme$", "a library that crashes the worker would crash its supervisor too"},
 		{"base/linkedkubectl$", "^k8s.io/kubectl/pkg/cmd/", "kubectl would load its translations"},
 	} {
 		assert.Check(t, place(pair.first) < place(pair.then), "%s comes after %s, so %s", pair.first, order[place(pair.then)], pair.otherwise)
 	}
+	assert.Check(t, !slices.Contains(order, "github.com/zarf-dev/zarf/src/cmd"), "the worker has built zarf's command tree")
 }
 
 func TestTheToolsInsideZarfStartAsWeSetThemUp(t *testing.T) {

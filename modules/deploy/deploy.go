@@ -8,7 +8,6 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -55,7 +54,7 @@ const examples = `
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_package_deploy", Version: version, Short: "Deploy a zarf package, if the cluster differs from it",
-		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Description: description, Examples: examples,
 	}, run)}
 }
 

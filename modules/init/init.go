@@ -11,7 +11,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -57,7 +56,7 @@ const examples = `
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_init", Version: version, Short: "Initialise a cluster for zarf, in one step or in phases",
-		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Description: description, Examples: examples,
 	}, run)}
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -44,7 +43,6 @@ func Modules() []module.Module {
 		Short:       "Push a zarf package's images and git repositories, unless they are there",
 		Description: description,
 		Examples:    examples,
-		Programs:    zarfmain.Programs(),
 	}, converge)}
 }
 

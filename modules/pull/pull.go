@@ -11,7 +11,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -39,7 +38,6 @@ func Modules() []module.Module {
 		Short:       "Pull a zarf package to a file, unless the file is current",
 		Description: description,
 		Examples:    examples,
-		Programs:    zarfmain.Programs(),
 	}, converge)}
 }
 

@@ -21,7 +21,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -58,7 +57,7 @@ const examples = `
 func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_package_remove", Version: version, Short: "Remove a zarf package, if it is deployed",
-		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Description: description, Examples: examples,
 	}, run)}
 }
 

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
@@ -53,7 +52,7 @@ var deployModule, initModule, removeModule = deploy.Modules()[0], zarfinit.Modul
 func Modules() []module.Module {
 	stack := module.Define(module.Spec{
 		Name: "zarf_stack", Version: version, Short: "Converge a list, a folder or a UDS bundle of zarf packages",
-		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Description: description, Examples: examples,
 		Subtasks: []module.Module{deployModule, initModule, removeModule},
 		Withheld: []string{"package", "init_package"},
 	}, run)

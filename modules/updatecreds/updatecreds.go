@@ -10,7 +10,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow/lease"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -51,7 +50,7 @@ func Modules() []module.Module {
 	return []module.Module{module.Define(module.Spec{
 		Name: "zarf_update_creds", Version: version,
 		Short:       "Change the credentials of zarf's registry, git server or agent",
-		Description: description, Examples: examples, Programs: zarfmain.Programs(),
+		Description: description, Examples: examples,
 	}, run)}
 }
 

@@ -1,6 +1,6 @@
 // Package entry is the main function of every module's binary.
 //
-// Importing it takes over the process's stdout and start-up, so only main packages may.
+// Importing it takes over the process's stdout and start-up, so only a program's own packages may.
 package entry
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/credentials"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
+	_ "github.com/zarf-ansible/zarf-ansible/shared/internal/postmortem" // It answers for a worker that crashes.
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/quickstart"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/supervise"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -31,14 +32,24 @@ const usualGCPercent = 100
 
 // Main runs the module, or the program, that this process was started as. It does not return.
 func Main(modules ...module.Module) {
+	if launch.Program != "" {
+		Run(func() int { return runProgram(modules, launch.Program) })
+	}
+	collectAsUsual()
+	supervise.Worker.Exit(respond(modules, os.Args[1:]))
+}
+
+// Run is Main for a process that is known to have been started as that program.
+func Run(program func() int) {
+	collectAsUsual()
+	guard.Release()
+	os.Exit(program())
+}
+
+func collectAsUsual() {
 	if quickstart.Finish() {
 		debug.SetGCPercent(usualGCPercent)
 	}
-	if launch.Program != "" {
-		guard.Release()
-		os.Exit(runProgram(modules, launch.Program))
-	}
-	supervise.Worker.Exit(respond(modules, os.Args[1:]))
 }
 
 func runProgram(modules []module.Module, name string) int {

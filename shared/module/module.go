@@ -30,7 +30,7 @@ type Spec struct {
 	// ReadOnly modules change nothing but the files that a task asks them to save, and return their keys at the top
 	// level rather than under "zarf".
 	ReadOnly bool
-	// Programs are what the binary becomes when Self starts it under another name, "zarf" or "kubectl".
+	// Programs are what the binary becomes when Self starts it under another name, such as "kubectl".
 	// Each returns its exit status.
 	Programs map[string]func() int
 	// Subtasks are the modules that this one runs. It takes their parameters too, but for those in Withheld,

@@ -35,7 +35,7 @@ func (t *Task) Child(ctx context.Context, program string, args ...string) (*exec
 	return command, nil
 }
 
-// Self prepares a run of this same binary as one of its Programs.
+// Self prepares a run of this same binary as one of the programs that it holds.
 func Self(ctx context.Context, program string, args ...string) (*exec.Cmd, error) {
 	path, err := os.Executable()
 	if err != nil {

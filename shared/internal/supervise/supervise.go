@@ -7,7 +7,6 @@ package supervise
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,8 +19,6 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/base/proctree"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/guard"
 	"github.com/zarf-ansible/zarf-ansible/shared/internal/launch"
-	"github.com/zarf-ansible/zarf-ansible/shared/internal/workdir"
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // The worker writes lines that start with one of these tags. After tagOutput, the rest is its output.
@@ -45,23 +42,32 @@ func init() {
 	}
 	s := &supervisor{}
 	output, err := s.run()
-	if err != nil {
-		proctree.Kill()
-		if s.tempRoot != "" {
-			workdir.Sweep(s.tempRoot)
-		}
-		// Whether anything changed is not known, and "changed" is the safe claim.
-		output, _ = json.Marshal(map[string]any{
-			"changed": s.tempRoot != "", "failed": true, "msg": s.secrets.Mask(err.Error()),
-		})
-		output = append(output, '\n')
+	if err == nil {
+		Answer(output)
 	}
+	proctree.Kill()
+	Crashed = &Crash{Err: err, Secrets: s.secrets, TempRoot: s.tempRoot}
+}
+
+// Crash is what is known of a worker that has left no answer.
+type Crash struct {
+	// Err may hold any of the Secrets.
+	Err      error
+	Secrets  []string
+	TempRoot string
+}
+
+// Crashed is for package postmortem, which is then the one to answer.
+var Crashed *Crash
+
+// Answer prints the supervisor's one answer, and ends the process.
+func Answer(output []byte) {
 	_, _ = os.NewFile(uintptr(guard.Stdout), "stdout").Write(output)
 	os.Exit(0)
 }
 
 type supervisor struct {
-	secrets  redact.Set
+	secrets  []string
 	tempRoot string
 	stderr   lastWords
 }
@@ -121,7 +127,7 @@ func (s *supervisor) read(messages io.Reader) []byte {
 		text, _ := strconv.Unquote(line[1 : len(line)-1])
 		switch line[0] {
 		case tagSecret:
-			s.secrets.Add(text)
+			s.secrets = append(s.secrets, text)
 		case tagTempRoot:
 			s.tempRoot = text
 		case tagOutput:

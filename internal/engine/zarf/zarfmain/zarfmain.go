@@ -23,22 +23,9 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/internal/early"
 )
 
-// Building the tree has copied ambient settings into variables that zarf's library reads too.
-func init() {
+// Run is zarf's main function. The program of any module that calls zarfcli.Run must hold it.
+func Run() int {
 	early.Undo()
-	if filepath.Base(os.Args[0]) != "zarf" {
-		config.CLIArch = ""
-		config.CommonOptions.CachePath = config.ZarfDefaultCachePath
-		config.CommonOptions.TempDirectory = ""
-	}
-}
-
-// Programs is for the Spec of a module that calls zarfcli.Run.
-func Programs() map[string]func() int {
-	return map[string]func() int{"zarf": run}
-}
-
-func run() int {
 	// Actions then find our link on PATH. Otherwise zarf would resolve it, and start this binary as a module.
 	config.ActionsUseSystemZarf = true
 	linkedkubectl.SetVersion()

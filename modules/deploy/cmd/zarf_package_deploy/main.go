@@ -2,10 +2,11 @@
 package main
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/deploy/cmd/zarf_package_deploy/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(deploy.Modules()...)
+	entry.Run(zarfmain.Run)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/ahead"
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
@@ -26,7 +27,8 @@ type parameters struct {
 }
 
 func main() {
-	entry.Main(module.Define(module.Spec{Name: "sidebyside", ReadOnly: true, Programs: zarfmain.Programs()}, run))
+	ahead.Main(module.Define(module.Spec{Name: "sidebyside", ReadOnly: true}, run))
+	entry.Run(zarfmain.Run)
 }
 
 func run(ctx context.Context, task *module.Task, p *parameters, _ *struct{}) error {

@@ -2,10 +2,11 @@
 package main
 
 import (
-	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/init/cmd/zarf_init/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(zarfinit.Modules()...)
+	entry.Run(zarfmain.Run)
 }

@@ -2,10 +2,11 @@
 package main
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/mirror"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/mirror/cmd/zarf_package_mirror_resources/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(mirror.Modules()...)
+	entry.Run(zarfmain.Run)
 }

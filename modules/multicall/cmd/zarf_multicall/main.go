@@ -2,10 +2,11 @@
 package main
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/multicall"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/multicall/cmd/zarf_multicall/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(multicall.Modules()...)
+	entry.Run(zarfmain.Run)
 }

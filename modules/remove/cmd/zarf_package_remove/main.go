@@ -2,10 +2,11 @@
 package main
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/remove/cmd/zarf_package_remove/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(remove.Modules()...)
+	entry.Run(zarfmain.Run)
 }

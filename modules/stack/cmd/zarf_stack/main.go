@@ -2,10 +2,11 @@
 package main
 
 import (
-	"github.com/zarf-ansible/zarf-ansible/modules/stack"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain"
+	_ "github.com/zarf-ansible/zarf-ansible/modules/stack/cmd/zarf_stack/worker"
 	"github.com/zarf-ansible/zarf-ansible/shared/entry"
 )
 
 func main() {
-	entry.Main(stack.Modules()...)
+	entry.Run(zarfmain.Run)
 }

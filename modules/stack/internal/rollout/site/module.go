@@ -20,7 +20,7 @@ type Modules struct {
 // Module is zarf_rollout_site, at the version of the binary that holds it.
 func Module(version string, modules Modules) module.Module {
 	return module.Define(module.Spec{
-		Name: "zarf_rollout_site", Version: version, Programs: modules.Stack.Programs,
+		Name: "zarf_rollout_site", Version: version,
 		Short: "Take one site through one step of a rollout",
 		Description: `Part of the playbook airgap.zarf.rollout, and not meant for other playbooks. It previews a site's
 stack, deploys it, soaks it, or takes the verdict of its gate.

@@ -1,0 +1,11 @@
+// Package worker runs the program's modules before zarf's command tree is built.
+package worker
+
+import (
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfmain/ahead"
+	"github.com/zarf-ansible/zarf-ansible/modules/remove"
+)
+
+func init() {
+	ahead.Main(remove.Modules()...)
+}
