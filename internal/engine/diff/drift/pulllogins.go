@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -14,8 +13,6 @@ import (
 	"github.com/zarf-dev/zarf/src/config"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
@@ -62,14 +59,7 @@ func loginIn(secret *corev1.Secret, address string) login {
 
 // readPullSecret returns nil for a namespace that has none.
 func readPullSecret(ctx context.Context, client *kube.Client, namespace string) (*corev1.Secret, error) {
-	secret, err := client.Typed.CoreV1().Secrets(namespace).
-		Get(ctx, config.ZarfImagePullSecretName, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("reading pull Secret %s/%s: %w", namespace, config.ZarfImagePullSecretName, err)
-	}
-	return secret, nil
+	return readSecret(ctx, client, namespace, config.ZarfImagePullSecretName)
 }
 
 // PullLogins asks an external registry which logins work. Where tokens are short-lived, as in ECR, something else

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
@@ -53,32 +54,39 @@ func (c *Checker) PullSecrets(
 	if err != nil {
 		return nil, err
 	}
-	var found []PullSecret
+	var wanted []PullSecret
 	for _, namespace := range namespaces {
 		for _, name := range slices.Sorted(maps.Keys(checks)) {
-			if c.Ignore.ignoreObject(kube.Ref{Kind: "Secret", Namespace: namespace, Name: name}) {
-				continue
-			}
-			if name == config.ZarfImagePullSecretName && c.Logins.judges(zarfState) {
-				broken, err := c.Logins.check(ctx, zarfState.RegistryInfo, namespace)
-				found = append(found, broken...)
-				if err != nil {
-					return nil, err
-				}
-				continue
-			}
-			secret, err := c.Client.Typed.CoreV1().Secrets(namespace).Get(ctx, name, metav1.GetOptions{})
-			switch {
-			case apierrors.IsNotFound(err):
-				found = append(found, PullSecret{Namespace: namespace, Name: name, Missing: true})
-			case err != nil:
-				return nil, fmt.Errorf("reading pull Secret %s/%s: %w", namespace, name, err)
-			case !checks[name](secret.Data):
-				found = append(found, PullSecret{Namespace: namespace, Name: name})
+			if !c.Ignore.ignoreObject(kube.Ref{Kind: "Secret", Namespace: namespace, Name: name}) {
+				wanted = append(wanted, PullSecret{Namespace: namespace, Name: name})
 			}
 		}
 	}
-	return found, nil
+	found, err := askEach(ctx, wanted, func(ctx context.Context, one PullSecret) ([]PullSecret, error) {
+		if one.Name == config.ZarfImagePullSecretName && c.Logins.judges(zarfState) {
+			return c.Logins.check(ctx, zarfState.RegistryInfo, one.Namespace)
+		}
+		secret, err := readSecret(ctx, c.Client, one.Namespace, one.Name)
+		if err != nil || (secret != nil && checks[one.Name](secret.Data)) {
+			return nil, err
+		}
+		one.Missing = secret == nil
+		return []PullSecret{one}, nil
+	})
+	return slices.Concat(found...), err
+}
+
+// readSecret returns nil for a pull Secret that is missing. Many releases share one, so do not edit it.
+func readSecret(ctx context.Context, client *kube.Client, namespace, name string) (*corev1.Secret, error) {
+	return memo.Get(ctx, "pull Secret "+namespace+"/"+name, func() (*corev1.Secret, error) {
+		secret, err := client.Typed.CoreV1().Secrets(namespace).Get(ctx, name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("reading pull Secret %s/%s: %w", namespace, name, err)
+		}
+		return secret, nil
+	})
 }
 
 // servedNamespaces lists where zarf keeps pull Secrets: each namespace that a release names outright,
@@ -100,18 +108,27 @@ func (c *Checker) servedNamespaces(ctx context.Context, releases []*kube.Release
 			}
 		}
 	}
+	namespaces, err := askEach(ctx, slices.Sorted(maps.Keys(named)), c.readNamespace)
 	var served []string
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		namespace, err := c.Client.Typed.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
-		switch {
-		case apierrors.IsNotFound(err):
-		case err != nil:
-			return nil, fmt.Errorf("reading namespace %s: %w", name, err)
-		case namespace.DeletionTimestamp == nil && (named[name] || madeByZarf(namespace)):
-			served = append(served, name)
+	for _, namespace := range namespaces {
+		if namespace != nil && namespace.DeletionTimestamp == nil && (named[namespace.Name] || madeByZarf(namespace)) {
+			served = append(served, namespace.Name)
 		}
 	}
-	return served, nil
+	return served, err
+}
+
+// readNamespace returns nil for one that is missing.
+func (c *Checker) readNamespace(ctx context.Context, name string) (*corev1.Namespace, error) {
+	return memo.Get(ctx, "served namespace "+name, func() (*corev1.Namespace, error) {
+		namespace, err := c.Client.Typed.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("reading namespace %s: %w", name, err)
+		}
+		return namespace, nil
+	})
 }
 
 func madeByZarf(namespace *corev1.Namespace) bool {

@@ -88,29 +88,36 @@ type inspector func(ctx context.Context, t target, live *unstructured.Unstructur
 
 // inspect reads and judges the targets concurrently, and adds the findings in the targets' order.
 func (r *Report) inspect(ctx context.Context, targets []target, judge inspector) error {
-	findings := make([]Report, len(targets))
+	findings, err := askEach(ctx, targets, func(ctx context.Context, t target) (Report, error) {
+		live, err := t.live(ctx)
+		if t.apiDown || (apierrors.IsServiceUnavailable(err) && !t.builtIn()) {
+			return Report{Changes: []Change{{Ref: t.ref, Action: Unread, After: t.placed()}}}, nil
+		} else if err != nil {
+			return Report{}, err
+		}
+		return judge(ctx, t, live)
+	})
+	for _, finding := range findings {
+		r.add(finding)
+	}
+	return err
+}
+
+// askEach asks concurrently, and returns the answers in the order of the questions. After a failure it returns none.
+func askEach[Q, A any](ctx context.Context, questions []Q, ask func(context.Context, Q) (A, error)) ([]A, error) {
+	answers := make([]A, len(questions))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
-	for i, t := range targets {
-		group.Go(func() error {
-			live, err := t.live(ctx)
-			if t.apiDown || (apierrors.IsServiceUnavailable(err) && !t.builtIn()) {
-				findings[i].Changes = []Change{{Ref: t.ref, Action: Unread, After: t.placed()}}
-				return nil
-			}
-			if err == nil {
-				findings[i], err = judge(ctx, t, live)
-			}
+	for i, question := range questions {
+		group.Go(func() (err error) {
+			answers[i], err = ask(ctx, question)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	for _, finding := range findings {
-		r.add(finding)
-	}
-	return nil
+	return answers, nil
 }
 
 // inspectObjects is inspect for objects that are yet to be located.

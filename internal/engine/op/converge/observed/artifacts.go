@@ -28,7 +28,6 @@ func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 func (o *Observer) inspectArtifacts(
 	ctx context.Context, checker *artifact.Checker, s *Snapshot, component desired.Component, live *Live,
 ) (err error) {
-	ctx = checker.Remembering(ctx)
 	var images, plain []artifact.Finding
 	tags := artifact.DeployTags(o.Package, component.ZarfComponent)
 	if s.asksRegistry(component.Name) {

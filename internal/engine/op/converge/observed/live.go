@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/utils/ptr"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/stuckpods"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
@@ -28,6 +29,8 @@ func (o *Observer) inspectLive(ctx context.Context, s *Snapshot, expectations []
 		expected[expectation.Component] = expectation
 		names = append(names, expectation.Component)
 	}
+	// Components have namespaces, pull Secrets and layers in common.
+	ctx = memo.WithDefault(ctx, &memo.Table{})
 	objects := o.Checker()
 	objects.Own = s.OwnAdditions()
 	artifacts, err := o.reader(ctx, s, objects.Logins)
