@@ -28,9 +28,8 @@ lint-ansible: tools-lint
 	$(COLLECTION_TOOL) install dist/lint
 	PATH="$(ANSIBLE_BIN):$$PATH" ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/dist/lint ansible-lint --offline
 
-# The plugin joins its shell fragments into one script, so each uses what another defines.
+# The plugin's shell fragments name their own exceptions, so that ansible-test sees them too.
 lint-scripts: tools-lint
-	$(LINT_BIN)/shellcheck .ci/run $(call sources,'*.sh' ':!collection/plugins/plugin_utils/shell' ':!e2e')
+	$(LINT_BIN)/shellcheck .ci/run $(call sources,'*.sh' ':!e2e')
 	$(LINT_BIN)/shellcheck --shell=sh $(call sources,'e2e/*.sh')
-	$(LINT_BIN)/shellcheck --shell=sh --exclude=SC2015,SC2034,SC2046,SC2154,SC3067 collection/plugins/plugin_utils/shell/*.sh
 	$(LINT_BIN)/actionlint -shellcheck=$(LINT_BIN)/shellcheck $(wildcard .github/workflows/*.yml)

@@ -1,4 +1,5 @@
 # Starts every script that delivers arguments. Takes $arguments: their file, or empty when they are on stdin.
+# shellcheck shell=sh disable=SC2034,SC2046
 
 # Ends the script with an event for the plugin. Unread input would make ssh fail.
 report() {

@@ -1,4 +1,5 @@
 # Sets $cache and $program. Takes $base (may be empty), and the program's $name, $sum and $size.
+# shellcheck shell=sh disable=SC2046,SC2154,SC3067
 
 user=$(id -u)
 if [ -z "$base" ]; then

@@ -1,4 +1,5 @@
 # Keeps the arguments in a folder of the module's own user, who can then remove them as the module starts.
+# shellcheck shell=sh disable=SC2154
 
 case $program in /*) ;; *) program=$PWD/$program ;; esac
 take_arguments

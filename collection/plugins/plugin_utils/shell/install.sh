@@ -1,4 +1,5 @@
 # Makes $upload the cache's $program, by a rename, so that tasks that race see all of it or none.
+# shellcheck shell=sh disable=SC2015,SC2154
 
 if ! is_whole "$program"; then
   part=$program.$here.$$.part

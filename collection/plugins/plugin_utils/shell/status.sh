@@ -1,4 +1,5 @@
 # Makes the run's $status_folder, whose life tells a watcher that the run goes on, and has the module keep $status.
+# shellcheck shell=sh disable=SC2154,SC3067
 
 for file in "${status_folder%-*}"-*/pid; do
   if [ -O "${file%/pid}" ] && read -r owner place <"$file" && [ "$place" = "$here" ] && ! kill -0 "$owner"; then
