@@ -18,7 +18,7 @@ var journalFormat = document.Format[journal]{
 }
 
 // journal is stored from before an update's first write until after its last, since zarf saves its state last of all.
-// docs/reference/stored-formats.md defines the format.
+// docs/contributing/stored-formats.md defines the format.
 type journal struct {
 	Format int `json:"format"`
 	intent

@@ -1,5 +1,5 @@
 // Package pkgstore is a site's store: a folder of packages and bundles that holds each blob once.
-// docs/reference/stored-formats.md has its layout. It does not link zarf.
+// docs/contributing/stored-formats.md has its layout. It does not link zarf.
 //
 // A package's entry is first noted as incomplete, and is renamed into the list once all its blobs are on the disk.
 // One writer works at a time. Readers take no part in its lock: each holds the entry that it reads, and a removed

@@ -1,5 +1,5 @@
 // Package shipment writes and reads the folder that crosses the gap: a manifest, its signature, and volumes.
-// docs/reference/stored-formats.md has the format. It does not link zarf.
+// docs/contributing/stored-formats.md has the format. It does not link zarf.
 //
 // The volumes, end to end, are the manifest's blobs in order. They hold no names, so nothing in them can choose
 // where it is written, and a damaged one spoils only the blobs that it has a part of.

@@ -1,5 +1,5 @@
 // Package document is the one way in which runs store something: as JSON with a format number, in a Secret or a file.
-// docs/reference/stored-formats.md lists the formats.
+// docs/contributing/stored-formats.md lists the formats.
 package document
 
 import (

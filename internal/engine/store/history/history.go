@@ -1,5 +1,5 @@
 // Package history keeps each package's last deploys, and what a rollback needs to return to one.
-// docs/reference/stored-formats.md defines the format. It holds no value of any input.
+// docs/contributing/stored-formats.md defines the format. It holds no value of any input.
 package history
 
 import (

@@ -1,5 +1,5 @@
 // Package receipt stores what was last deployed, and with which inputs.
-// docs/reference/stored-formats.md defines the format.
+// docs/contributing/stored-formats.md defines the format.
 //
 // Receipts are a cache of intent: every claim in them is checked against the cluster or the host on each run.
 package receipt

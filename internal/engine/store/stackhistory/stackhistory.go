@@ -1,5 +1,5 @@
 // Package stackhistory keeps each named stack's last runs. A run points into the histories of its packages, and so
-// holds nothing of their content or inputs. docs/reference/stored-formats.md defines the format.
+// holds nothing of their content or inputs. docs/contributing/stored-formats.md defines the format.
 package stackhistory
 
 import (

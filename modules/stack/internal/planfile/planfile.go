@@ -1,5 +1,5 @@
 // Package planfile is the head of a plan file, which a reviewer reads and a later run compares with its own plan.
-// docs/reference/stored-formats.md defines the format.
+// docs/contributing/stored-formats.md defines the format.
 package planfile
 
 import (

@@ -20,7 +20,7 @@ const (
 	endOfHead = "\n...\n"
 )
 
-// Plan is the head of a fleet's plan file. docs/reference/stored-formats.md defines the format.
+// Plan is the head of a fleet's plan file. docs/contributing/stored-formats.md defines the format.
 type Plan struct {
 	Format      int           `yaml:"format"`
 	Time        string        `yaml:"time"`

@@ -1,4 +1,4 @@
-// Package archive packs a support bundle, and knows one again. docs/reference/stored-formats.md defines the format.
+// Package archive packs a support bundle, and knows one again. docs/contributing/stored-formats.md defines the format.
 package archive
 
 import (

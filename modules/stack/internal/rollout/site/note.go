@@ -25,7 +25,7 @@ var noteFormat = document.Format[note]{
 }
 
 // note lists the packages of a cluster that a rollout has begun on, and that have not passed their soak and gate.
-// It goes by package, since a stack need not have a name. docs/reference/stored-formats.md defines the format.
+// It goes by package, since a stack need not have a name. docs/contributing/stored-formats.md defines the format.
 type note struct {
 	Format   int        `json:"format"`
 	Packages []unproven `json:"packages"`
