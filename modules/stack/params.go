@@ -41,7 +41,7 @@ type parameters struct {
 
 	RollbackOnFailure bool `param:"rollback_on_failure" default:"false" doc:"If any item fails, undo the whole run, last first: upgrades go back, added packages go and their data stays, and removed ones return. Pruning waits until every item has succeeded. The task still fails. An init, what actions did, and files on the host are not undone, nor is an item that sets this to false."`
 
-	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that an upgrade, a removal or a prune would otherwise delete, and refuse a loss that cannot be avoided. It is the default for every item, and the only setting that a pruned package takes."`
+	KeepData bool `param:"keep_data" default:"true" doc:"Keep every volume claim, volume and CRD that an upgrade, a removal or a prune would otherwise delete, and refuse a loss that cannot be avoided. It is the default for every item, and it applies to a pruned package too."`
 
 	PlanDigest stackitem.PlanDigest `param:"plan_digest,nonempty" doc:"The zarf.planDigest of an earlier run, usually one with --check. The task then applies exactly that plan, or fails before any write. With nothing left to do it is ok."`
 	PlanFile   string               `param:"plan_file,path" doc:"A file on the host in which to write the plan and its diff for a reviewer, with secrets masked. It is written in check mode too, and is no change."`

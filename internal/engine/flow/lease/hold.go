@@ -24,7 +24,7 @@ func (c *contender) hold(parent context.Context) *Lock {
 	go func() {
 		err := c.keepRenewing(renewing, lock.patient.Load)
 		if err != nil {
-			loss = fmt.Errorf("%w, having lost the Lease %s/%s: %w",
+			loss = fmt.Errorf("%w, having lost the Lease %s/%s, so run the task again: %w",
 				zarfcli.ErrStopNow, namespace, c.name, kube.Explain(err))
 		}
 		close(done)

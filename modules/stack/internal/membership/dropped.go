@@ -59,7 +59,7 @@ func whyKept(seen Snapshot, listing Listing, member Member, spare func(Member) s
 		}
 	}
 	if _, isDeployed := seen.Deployed[member.ID]; member.OnHost && !isDeployed {
-		return "it is on a host, and only its file tells how to remove it: list that with state: absent"
+		return "it is on a host, where a prune removes nothing: list it with state: absent, or use zarf_package_remove"
 	}
 	return spare(member)
 }

@@ -90,7 +90,7 @@ func TestJudge(t *testing.T) {
 		"on a host": {"db", func(w *world) {
 			w.stored("db").OnHost = true
 			delete(w.Deployed, id("db"))
-		}, "db: it is on a host, and only its file tells how to remove it: list that with state: absent"},
+		}, "db: it is on a host, where a prune removes nothing: list it with state: absent, or use zarf_package_remove"},
 		"spared, with what it needs": {"db cache", func(w *world) {
 			w.stored("cache").Names, w.stored("cache").Needs = []string{"spared"}, []ID{id("db")}
 		}, "cache: spared; db: cache has it in needs or imports"},
