@@ -72,6 +72,30 @@ func TestASecretStaysOneFromTheRunThatFirstMarksIt(t *testing.T) {
 	assert.Assert(t, cmp.Contains(hidden(removal()), "in-plain-sight"))
 }
 
+func TestASecretOnANamespaceStaysHiddenAfterARollback(t *testing.T) {
+	t.Parallel()
+	app := scenario.Empty(t, cluster.SharedBare(t), "marked-namespace")
+	build := func(version, declaration, value string) *scenario.App {
+		return app.With(ansible.Args{"set_variables": ansible.Args{"LICENCE": value}, "package": fixture.FromFiles(t, fixture.Files{
+			"zarf.yaml": fmt.Sprintf(`{kind: ZarfPackageConfig, metadata: {name: %s, version: %s}, variables: [%s],
+  components: [{name: web, required: true, manifests: [{name: web, namespace: %[1]s, files: [a.yaml]}]}]}`, app.Name, version, declaration),
+			"a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\ndata: {version: '" + version + "'}\n---\n" +
+				"apiVersion: v1\nkind: Namespace\nmetadata: {name: " + app.Name + ", annotations: {licence: '###ZARF_VAR_LICENCE###'}}\n",
+		})})
+	}
+	first := build("1.0.0", "{name: LICENCE}", "canary-of-old")
+	first.Deploy(t).Is(t, ansible.Changed)
+	build("2.0.0", "{name: LICENCE, sensitive: true}", "canary-of-new").Deploy(t).Is(t, ansible.Changed)
+	ansible.Direct(t, "zarf_package_rollback", ansible.Args{"package": app.Name, "to_version": "1.0.0"}, ansible.On(app)).Is(t, ansible.Changed)
+
+	for _, options := range [][]ansible.Option{{ansible.Check()}, nil} {
+		task := ansible.Direct(t, deployModule, first.Args, append(options, ansible.On(app), ansible.Diff())...).Is(t, ansible.Changed)
+		scenario.Hides(t, ansible.Run{Output: task.Output}, "canary-of-old", "canary-of-new")
+	}
+	assert.Equal(t, app.Field(t, "namespace/"+app.Name, ".metadata.annotations.licence"), "canary-of-old")
+	first.Deploy(t).Is(t, ansible.OK)
+}
+
 func TestThePackagesOwnPasswordIsInNoStoredDocumentAndARollbackRestoresIt(t *testing.T) {
 	t.Parallel()
 	app := scenario.Empty(t, cluster.SharedBare(t), "defaults")

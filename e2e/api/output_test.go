@@ -163,6 +163,7 @@ func TestTheDiffShowsHostFiles(t *testing.T) {
 	}})
 	assert.NilError(t, os.WriteFile(app.Path("app.conf"), []byte(tools.ReadFile(t, app.Path("app.conf"))+"by hand\n"), 0o600))
 	assert.DeepEqual(t, app.Edits(t, converge("welcome", "second-canary")), map[string][]string{key: {"-by hand"}})
+	assert.Check(t, cmp.Contains(tools.ReadFile(t, app.Path(".app.conf.kept")), "by hand"), "the first copy is that of the edit")
 	// A task that has lost its secret cannot search for it.
 	assert.Check(t, cmp.Contains(app.Edits(t, converge("welcome", ""))[key], "-login = ******** (before)"))
 }

@@ -113,6 +113,15 @@ func TestPruneRunsTheRemovalActionsOfAPackageWithNoCluster(t *testing.T) {
 	ansible.Direct(t, deployModule, next.Args, home...).Is(t, ansible.Changed, "pruned component goes")
 	ansible.Direct(t, deployModule, next.Args, home...).Is(t, ansible.OK)
 	assert.Equal(t, fileText(t, app.Path("removed")), "gone\n")
+
+	t.Log("so does a removal by name, beside a cluster that knows nothing of it")
+	home = append(home, ansible.On(app.Auditor))
+	ansible.Direct(t, deployModule, app.Assembled(t, "1.0.0", stays, goes).Args, home...).Is(t, ansible.Changed)
+	byName := ansible.Args{"package": app.Name, "directory": app.Path("")}
+	ansible.Direct(t, "zarf_package_remove", byName, home...).Is(t, ansible.Changed)
+	ansible.Direct(t, "zarf_package_remove", byName, home...).Is(t, ansible.OK)
+	assert.Equal(t, fileText(t, app.Path("removed")), "gone\ngone\n")
+	assert.Assert(t, cmp.Len(app.Auditor.Writes(t), 0))
 }
 
 func TestARemovalThatFailedStillNamesTheDataThatItKeeps(t *testing.T) {

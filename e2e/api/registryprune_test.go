@@ -119,11 +119,15 @@ func TestARegistryPruneKeepsTheLastVersionsAndWhatIsInUse(t *testing.T) {
 	s.prunes(t, nil, "registry.test/web:2", "registry.test/web:4")
 	s.holds(t, "db:1", "job:1", "lib:1", "tool:1", "web:1", "web:3", "web:hand")
 
+	// No pod runs the image that this package's object names.
+	naming := ansible.Args{"package": fixture.Manifests(t, "operated", scenario.ConfigMap("engine", "registry.test/tool:1")), "plain_http": true}
+	ansible.Direct(t, deployModule, naming, ansible.On(s)).Is(t, ansible.Changed)
+
 	// Without its list, the package is as an earlier release or zarf's command line leaves it.
 	s.Kubectl(t, "delete", "secret/zarf-ansible-images.shop", "--namespace=zarf").OK(t)
 	ansible.Direct(t, "zarf_package_remove", ansible.Args{"package": "shop"}, ansible.On(s)).Is(t, ansible.Changed)
-	s.prunes(t, nil, "registry.test/db:1", "registry.test/tool:1", "registry.test/web:1")
-	s.holds(t, "job:1", "lib:1", "web:3", "web:hand")
+	s.prunes(t, nil, "registry.test/db:1", "registry.test/web:1")
+	s.holds(t, "job:1", "lib:1", "tool:1", "web:3", "web:hand")
 }
 
 func TestARegistryPruneLeavesWhatARollbackNeeds(t *testing.T) {
