@@ -18,12 +18,12 @@ import (
 )
 
 var errUsage = errors.New(`usage:
-  release prepare VERSION DATE [MODULE...]           give the collection and its modules a version, and fold the fragments into it
+  release prepare VERSION DATE [MODULE...]           set the versions, and fold the fragments into the changelog
   release changelog                                  write the readable changelog from changelog.yaml
   release build MODULE [PLATFORM...]                 test a module, and write its release to dist/release/MODULE
   release reproduce [--cached] MODULE [PLATFORM...]  build it in two folders, and compare; --cached only links again
   release changed                                    say which modules have changed since their tags
-  release check                                      check versions, the changelog, go.mod files and Dependabot's settings
+  release check                                      check versions, changelog, go.mod files and Dependabot's settings
   release check-alone                                compile each module and its tests with GOWORK=off
   release tidy                                       tidy every go.mod, keeping the workspace's versions
   release pin-zarf VERSION                           move every module to a release of zarf
@@ -50,7 +50,8 @@ func run(ctx context.Context, root string, args []string) (string, error) {
 	}
 	switch verb, rest := args[0], args[1:]; {
 	case verb == "prepare" && len(rest) > 1:
-		return "Now run make renew-released generate test-full, and commit.\n", release.Prepare(ctx, repo, rest[0], rest[1], rest[2:])
+		err := release.Prepare(ctx, repo, rest[0], rest[1], rest[2:])
+		return "Now run make renew-released generate test-full, and commit.\n", err
 	case verb == "build" && len(rest) > 0:
 		return build(ctx, repo, rest[0], rest[1:])
 	case verb == "reproduce" && len(rest) > 1 && rest[0] == "--cached":

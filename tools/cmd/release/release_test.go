@@ -64,7 +64,7 @@ func TestBuildRefusesAndKeepsTheLastRelease(t *testing.T) {
 	c.write(files{"shared/heavy/more.go": "package heavy\n"})
 	c.fails("commit or stash shared/heavy/more.go", "build", "big", native)
 	c.commit()
-	c.fails("already released, without the changes to shared/heavy/more.go; give it a higher version", "build", "big", native)
+	c.fails("already released, without the changes to shared/heavy/more.go; raise it with make version", "build", "big", native)
 
 	c.write(files{"modules/big/VERSION": "1.3\n"})
 	c.fails("write a version such as 1.2.3", "build", "big", native)

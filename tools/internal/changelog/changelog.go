@@ -156,7 +156,7 @@ func (c *Changelog) Release(version, date string) error {
 		return fmt.Errorf("nothing says what is new in %s; add a fragment to %s", version, fragmentsDir)
 	}
 	if r.Changes.breaks() && !mayBreak(version) {
-		return fmt.Errorf("the fragments break or remove something, so they need a new major version, which %s is not", version)
+		return fmt.Errorf("breaks and removals need a new major version, which %s is not", version)
 	}
 	r.Fragments = append(r.Fragments, names...)
 	c.releases[version] = r

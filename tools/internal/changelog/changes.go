@@ -55,7 +55,8 @@ func (c *changes) check(settings config) error {
 	problems := []error{checkMarkup(c.summary)}
 	for _, key := range slices.Sorted(maps.Keys(c.sections)) {
 		if !slices.Contains(known, key) {
-			problems = append(problems, fmt.Errorf("there is no section %s; choose from: %s", key, strings.Join(known, ", ")))
+			problems = append(problems,
+				fmt.Errorf("there is no section %s; choose from: %s", key, strings.Join(known, ", ")))
 		}
 		for _, entry := range c.sections[key] {
 			if strings.TrimSpace(entry) == "" {

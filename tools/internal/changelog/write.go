@@ -8,7 +8,8 @@ import (
 
 const width = 130
 
-// data is the text of changelog.yaml. The YAML libraries either fold no text or indent no list, and ansible-lint wants both.
+// data is the text of changelog.yaml.
+// The YAML libraries either fold no text or indent no list, and ansible-lint wants both.
 func (c *Changelog) data() []byte {
 	text := []byte("---\nancestor: null\nreleases:\n")
 	for _, version := range c.versions() {
@@ -74,8 +75,8 @@ func (c *Changelog) Notes(version string) (string, bool) {
 func markdown(text string) string { return strings.ReplaceAll(text, "``", "`") }
 
 func (c *Changelog) readable() []byte {
-	text := fmt.Appendf(nil, "<!-- Generated from changelogs/changelog.yaml by `make changelog`. Do not edit. -->\n\n# %s release notes\n",
-		c.config.Title)
+	const notice = "Generated from changelogs/changelog.yaml by `make changelog`. Do not edit."
+	text := fmt.Appendf(nil, "<!-- %s -->\n\n# %s release notes\n", notice, c.config.Title)
 	for _, version := range c.versions() {
 		notes, _ := c.Notes(version)
 		text = fmt.Appendf(text, "\n## %s (%s)\n\n%s", version, c.releases[version].Date, notes)
@@ -91,7 +92,8 @@ func (c *Changelog) WriteReadable() error {
 // CheckReadable fails if CHANGELOG.md is not what WriteReadable would write.
 func (c *Changelog) CheckReadable() error {
 	if text, err := os.ReadFile(c.path(readableFile)); err != nil || string(text) != string(c.readable()) {
-		return fmt.Errorf("%s does not say what %s does; edit only the latter, and run make changelog", readableFile, DataFile)
+		return fmt.Errorf("%s does not say what %s does; edit only the latter, and run make changelog",
+			readableFile, DataFile)
 	}
 	return nil
 }

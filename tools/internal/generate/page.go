@@ -78,7 +78,8 @@ func returnRows(text *strings.Builder, prefix string, returns map[string]module.
 	for _, name := range slices.Sorted(maps.Keys(returns)) {
 		key := returns[name]
 		fmt.Fprintf(text, "| `%s%s` | %s | %s | %s |\n",
-			prefix, name, typeName(key.Type, key.Elements), key.Returned, escape(key.Description)+past.of(name).sentence())
+			prefix, name, typeName(key.Type, key.Elements), key.Returned,
+			escape(key.Description)+past.of(name).sentence())
 		returnRows(text, within(prefix+name, key.Type), key.Contains, past.of(name))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 
 	"github.com/zarf-ansible/zarf-ansible/tools/internal/collection"
 )
@@ -20,10 +19,12 @@ func (f Files) addSanityIgnores(root fs.FS, modules []string) error {
 	actions, err := fs.Glob(root, collection.Source+"/plugins/action/*.py")
 	var text []byte
 	for _, name := range actions {
-		text = fmt.Appendf(text, "%s action-plugin-docs # no module has this plugin's name\n", strings.TrimPrefix(name, collection.Source+"/"))
+		text = fmt.Appendf(text, "plugins/action/%s action-plugin-docs # no module has this plugin's name\n",
+			path.Base(name))
 	}
 	for _, name := range modules {
-		text = fmt.Appendf(text, "plugins/modules/%s.py validate-modules:missing-gplv3-license # the licence is Apache-2.0\n", name)
+		text = fmt.Appendf(text,
+			"plugins/modules/%s.py validate-modules:missing-gplv3-license # the licence is Apache-2.0\n", name)
 	}
 	for minor := oldestCore; minor <= newestCore; minor++ {
 		f[path.Join(collection.Source, "tests", "sanity", fmt.Sprintf("ignore-2.%d.txt", minor))] = text

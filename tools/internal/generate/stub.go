@@ -10,7 +10,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
-// stubFormat has nothing but assignments, by which every version of ansible-test knows a module that is only documentation.
+// stubFormat has nothing but assignments, by which ansible-test knows a module that is only documentation.
 const stubFormat = `# %s
 # SPDX-License-Identifier: Apache-2.0
 # The documentation of %s. The action plugin runs the module's program.

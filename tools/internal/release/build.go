@@ -117,7 +117,7 @@ func (m *Module) preflight(ctx context.Context, platforms []string) ([]string, e
 	}
 	files, err := m.changedSince(ctx, "refs/tags/"+m.Tag())
 	if len(files) > 0 {
-		return nil, fmt.Errorf("%s is already released, without the changes to %s; give it a higher version with make version",
+		return nil, fmt.Errorf("%s is already released, without the changes to %s; raise it with make version",
 			m.Tag(), strings.Join(files, ", "))
 	}
 	return platforms, err

@@ -35,7 +35,8 @@ func (m *Module) latestTag(ctx context.Context) (string, error) {
 	tags, err := m.repo.Git(ctx, "tag", "--merged", "HEAD", "--list", m.dir+"/v*")
 	latest := ""
 	for tag := range strings.FieldsSeq(tags) {
-		if version := path.Base(tag); changelog.IsVersion(version[1:]) && semver.Compare(version, path.Base(latest)) > 0 {
+		version := path.Base(tag)
+		if changelog.IsVersion(version[1:]) && semver.Compare(version, path.Base(latest)) > 0 {
 			latest = tag
 		}
 	}

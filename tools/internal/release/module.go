@@ -80,7 +80,8 @@ func Check(repo *repository.Repository) error {
 	modules, err := All(repo)
 	problems := []error{err, log.CheckReadable()}
 	if galaxy.Version != log.Latest() {
-		problems = append(problems, fmt.Errorf("%s holds %s, but the latest release in %s is %s; set versions with make version",
+		problems = append(problems, fmt.Errorf(
+			"%s holds %s, but the latest release in %s is %s; set versions with make version",
 			collection.GalaxyFile, galaxy.Version, changelog.DataFile, log.Latest()))
 	}
 	for _, m := range modules {
@@ -102,7 +103,8 @@ func (m *Module) notes() (string, error) {
 	}
 	notes, found := log.Notes(m.Version)
 	if !found {
-		return "", fmt.Errorf("%s/VERSION holds %s, which %s lacks; set versions with make version", m.dir, m.Version, changelog.DataFile)
+		return "", fmt.Errorf("%s/VERSION holds %s, which %s lacks; set versions with make version",
+			m.dir, m.Version, changelog.DataFile)
 	}
 	return notes, nil
 }

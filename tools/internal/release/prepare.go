@@ -21,8 +21,8 @@ var (
 	beforeVersion = []string{"airgap-zarf-", "zarf-metalsoft-", `"extensionVersion": "`}
 )
 
-// Prepare gives a version to the collection and to the named modules, or to all, and moves the changelog's fragments into it.
-// It can be run again for the same version, until that has a tag.
+// Prepare gives a version to the collection and to the named modules, or to all, and moves the changelog's
+// fragments into it. It can be run again for the same version, until that has a tag.
 func Prepare(ctx context.Context, repo *repository.Repository, version, date string, names []string) error {
 	modules, err := chosen(repo, names)
 	if err != nil {
@@ -78,7 +78,8 @@ func collectionEdits(ctx context.Context, repo *repository.Repository, version s
 		return nil, err
 	}
 	// A changelog speaks of the versions of its own time.
-	listing, err := repo.Git(ctx, "ls-files", "-z", "*.md", "*.json", "*.yml", ":!*CHANGELOG.md", ":!"+changelog.Folder, ":!*/testdata/*")
+	listing, err := repo.Git(ctx, "ls-files", "-z", "*.md", "*.json", "*.yml",
+		":!*CHANGELOG.md", ":!"+changelog.Folder, ":!*/testdata/*")
 	if err != nil {
 		return nil, err
 	}
