@@ -18,11 +18,11 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/modules/init/internal/workload"
 )
 
-const agentDeployment = "agent-hook"
+const agentDeployment = checkup.AgentName
 
 var (
-	agentSecret  = inZarf("Secret", "agent-hook-tls")
-	agentWebhook = kube.Ref{Group: admissionv1.GroupName, Kind: "MutatingWebhookConfiguration", Name: "zarf"}
+	agentSecret  = inZarf("Secret", checkup.AgentSecret)
+	agentWebhook = kube.Ref{Group: admissionv1.GroupName, Kind: "MutatingWebhookConfiguration", Name: checkup.WebhookName}
 )
 
 // agentFacts is what the check-up says of the agent. Each part is nil if it is missing.

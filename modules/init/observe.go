@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
@@ -26,7 +27,7 @@ import (
 
 const (
 	// registryRelease names the Helm release that the seed and the registry share, and its Deployment.
-	registryRelease = "zarf-docker-registry"
+	registryRelease = cluster.ZarfRegistryName
 	// renewalThreshold is the percentage of their life below which zarf renews the proxy's certificates.
 	renewalThreshold = 50
 )

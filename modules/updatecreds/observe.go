@@ -17,6 +17,7 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 )
 
@@ -136,7 +137,7 @@ func (u *update) findDeployment(ctx context.Context, s *observed) (*kube.Release
 	}
 	// The name of the agent's release depends on the init package.
 	hook, err := u.client.Typed.AppsV1().Deployments(state.ZarfNamespaceName).
-		Get(ctx, "agent-hook", metav1.GetOptions{})
+		Get(ctx, checkup.AgentName, metav1.GetOptions{})
 	if err != nil {
 		return nil, unlessNotFound(err)
 	}

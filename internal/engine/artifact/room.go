@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 )
 
@@ -36,11 +35,7 @@ func (c *Checker) Room(ctx context.Context, need int64) *Room {
 	if need == 0 || c.target.Cluster == nil || !c.target.Registry.IsInternal() {
 		return nil
 	}
-	client, err := kube.New(c.target.Cluster.RestConfig)
-	if err != nil {
-		return nil
-	}
-	disk, err := registryserver.ReadDisk(ctx, client)
+	disk, err := registryserver.ReadDisk(ctx, c.target.Cluster)
 	if err != nil || disk == nil {
 		return nil
 	}

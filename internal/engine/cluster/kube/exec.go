@@ -3,6 +3,7 @@ package kube
 import (
 	"net/http"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/remotecommand"
@@ -10,15 +11,15 @@ import (
 )
 
 // Executor prepares a command in a pod. It falls back to SPDY for an API server from before Kubernetes 1.30.
-func (c *Client) Executor(pod *corev1.Pod, options *corev1.PodExecOptions) (remotecommand.Executor, error) {
-	address := c.Typed.CoreV1().RESTClient().Post().Namespace(pod.Namespace).
+func Executor(zarf *cluster.Cluster, pod *corev1.Pod, options *corev1.PodExecOptions) (remotecommand.Executor, error) {
+	address := zarf.Clientset.CoreV1().RESTClient().Post().Namespace(pod.Namespace).
 		Resource("pods").Name(pod.Name).SubResource("exec").
 		VersionedParams(options, scheme.ParameterCodec).URL()
-	webSocket, err := remotecommand.NewWebSocketExecutor(c.Config, http.MethodGet, address.String())
+	webSocket, err := remotecommand.NewWebSocketExecutor(zarf.RestConfig, http.MethodGet, address.String())
 	if err != nil {
 		return nil, err
 	}
-	spdy, err := remotecommand.NewSPDYExecutor(c.Config, http.MethodPost, address)
+	spdy, err := remotecommand.NewSPDYExecutor(zarf.RestConfig, http.MethodPost, address)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/remotecommand"
 
@@ -27,8 +28,8 @@ const (
 type Disk struct{ Capacity, Free int64 }
 
 // ReadDisk is DiskOf a pod that serves.
-func ReadDisk(ctx context.Context, client *kube.Client) (*Disk, error) {
-	registry, err := maintenance.Observe(ctx, client.Typed)
+func ReadDisk(ctx context.Context, zarf *cluster.Cluster) (*Disk, error) {
+	registry, err := maintenance.Observe(ctx, zarf.Clientset)
 	if err != nil {
 		return nil, err
 	}
@@ -36,30 +37,30 @@ func ReadDisk(ctx context.Context, client *kube.Client) (*Disk, error) {
 	if len(serving) == 0 {
 		return nil, errors.New("no pod of the registry is ready")
 	}
-	return DiskOf(ctx, client, &serving[0])
+	return DiskOf(ctx, zarf, &serving[0])
 }
 
 // DiskOf asks the kubelet, and then df in the pod, since the kubelet does not measure a host path.
 // It returns nil for a registry that keeps its images on no volume.
-func DiskOf(ctx context.Context, client *kube.Client, pod *corev1.Pod) (*Disk, error) {
+func DiskOf(ctx context.Context, zarf *cluster.Cluster, pod *corev1.Pod) (*Disk, error) {
 	mount := mountOf(pod.Spec)
 	if mount.Name == "" {
 		return nil, nil
 	}
-	if disk := inSummary(kubeletSummary(ctx, client, pod), pod, mount.Name); disk != nil {
+	if disk := inSummary(kubeletSummary(ctx, zarf, pod), pod, mount.Name); disk != nil {
 		return disk, nil
 	}
-	disk, err := runDF(ctx, client, pod, mount.MountPath)
+	disk, err := runDF(ctx, zarf, pod, mount.MountPath)
 	if err != nil {
 		return nil, fmt.Errorf("the kubelet gave no figure for its volume, and df failed in its pod: %w", err)
 	}
 	return disk, nil
 }
 
-func kubeletSummary(ctx context.Context, client *kube.Client, pod *corev1.Pod) []byte {
+func kubeletSummary(ctx context.Context, zarf *cluster.Cluster, pod *corev1.Pod) []byte {
 	ctx, cancel := context.WithTimeout(ctx, statsTime)
 	defer cancel()
-	summary, _ := client.Typed.CoreV1().RESTClient().Get().Resource("nodes").Name(pod.Spec.NodeName).
+	summary, _ := zarf.Clientset.CoreV1().RESTClient().Get().Resource("nodes").Name(pod.Spec.NodeName).
 		SubResource("proxy").Suffix("stats/summary").DoRaw(ctx)
 	return summary
 }
@@ -88,10 +89,10 @@ func inSummary(summary []byte, pod *corev1.Pod, volume string) *Disk {
 	return nil
 }
 
-func runDF(ctx context.Context, client *kube.Client, pod *corev1.Pod, folder string) (*Disk, error) {
+func runDF(ctx context.Context, zarf *cluster.Cluster, pod *corev1.Pod, folder string) (*Disk, error) {
 	ctx, cancel := context.WithTimeout(ctx, dfTime)
 	defer cancel()
-	executor, err := client.Executor(pod, &corev1.PodExecOptions{
+	executor, err := kube.Executor(zarf, pod, &corev1.PodExecOptions{
 		Container: pod.Spec.Containers[0].Name, Command: []string{"df", "-Pk", folder}, Stdout: true,
 	})
 	if err != nil {

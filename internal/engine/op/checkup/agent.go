@@ -30,7 +30,7 @@ func (j *judge) agent() {
 	if !agent.isExpected() {
 		return
 	}
-	missing := agent.missingObjects(agentName, agentName)
+	missing := agent.missingObjects(AgentName, AgentName)
 	isSilent := agent.hasNoReadyPod() || (agent.isUnseen() && len(agent.serving()) == 0)
 	switch {
 	case missing != "":
@@ -39,10 +39,10 @@ func (j *judge) agent() {
 		j.find(AgentDown, Critical, initCure, "zarf's agent is scaled to zero, so %s.", agent.effect())
 	case agent.Secret.Missing && isSilent:
 		j.find(AgentSecretMissing, Critical, initCure,
-			"zarf's agent cannot start, since its Secret zarf/%s is missing, so %s.", agentSecret, agent.effect())
+			"zarf's agent cannot start, since its Secret zarf/%s is missing, so %s.", AgentSecret, agent.effect())
 	case agent.Secret.Missing:
 		j.find(AgentSecretMissing, Warning, initCure,
-			"The Secret zarf/%s is missing, so no new pod of zarf's agent can start.", agentSecret)
+			"The Secret zarf/%s is missing, so no new pod of zarf's agent can start.", AgentSecret)
 	default:
 		j.pods(agent.Server, role{
 			name: "zarf's agent", effect: agent.effect(), cure: initCure, down: AgentDown, degraded: AgentDegraded,
@@ -50,7 +50,7 @@ func (j *judge) agent() {
 	}
 	if agent.Webhook.Missing || (agent.Webhook.Found != nil && len(agent.Webhook.Found.Webhooks) == 0) {
 		j.find(AgentWebhookMissing, Critical, initCure, "The MutatingWebhookConfiguration %s is missing or empty, "+
-			"so new pods look for their images outside zarf's registry.", webhookName)
+			"so new pods look for their images outside zarf's registry.", WebhookName)
 	}
 	j.agentTrust()
 	if agent.LostImage != "" {
@@ -78,7 +78,7 @@ func (a Agent) renewal() string {
 func (j *judge) agentCertificate() {
 	var ends []time.Time
 	if len(j.Agent.Stored) > 0 {
-		end, isReadable := endOf(j.Agent.Stored)
+		end, isReadable := agenttls.EndOf(j.Agent.Stored)
 		if !isReadable {
 			j.find(AgentCertificateExpired, Critical, j.Agent.renewal(),
 				"The agent's certificate in zarf's state cannot be read, so zarf refuses to deploy.")
@@ -87,7 +87,7 @@ func (j *judge) agentCertificate() {
 		ends = append(ends, end)
 	}
 	if served := j.Agent.Secret.Found; served != nil {
-		if end, isReadable := endOf(served.PEM); isReadable {
+		if end, isReadable := agenttls.EndOf(served.PEM); isReadable {
 			ends = append(ends, end)
 		}
 	}
@@ -95,14 +95,6 @@ func (j *judge) agentCertificate() {
 		j.expiry(slices.MinFunc(ends, time.Time.Compare), AgentCertificateExpired, AgentCertificateExpiring,
 			"The certificate of zarf's agent", "no package deploys and "+noPods, j.Agent.renewal())
 	}
-}
-
-func endOf(certificate []byte) (end time.Time, isReadable bool) {
-	chain, err := cert.ParseCertsPEM(certificate)
-	if err != nil {
-		return end, false
-	}
-	return chain[0].NotAfter, true
 }
 
 func (j *judge) expiry(end time.Time, expired, expiring ID, subject, effect, cure string) {
@@ -162,7 +154,7 @@ func (a Agent) mismatch(now time.Time) string {
 	}
 	chain, err := cert.ParseCertsPEM(a.Secret.Found.PEM)
 	if err != nil || !a.Secret.Found.KeyFits {
-		return "the Secret zarf/" + agentSecret + " does not hold a certificate and its key"
+		return "the Secret zarf/" + AgentSecret + " does not hold a certificate and its key"
 	}
 	if a.Webhook.Found == nil || now.After(chain[0].NotAfter) {
 		return ""
@@ -181,10 +173,10 @@ func (a Agent) mismatch(now time.Time) string {
 		_, err := chain[0].Verify(options)
 		if _, isStranger := errors.AsType[x509.UnknownAuthorityError](err); isStranger {
 			return fmt.Sprintf("the certificate in the Secret zarf/%s is not signed by the authority in the webhook %s",
-				agentSecret, hook.Name)
+				AgentSecret, hook.Name)
 		}
 		if err != nil {
-			return fmt.Sprintf("the certificate in the Secret zarf/%s is not valid (%v)", agentSecret, err)
+			return fmt.Sprintf("the certificate in the Secret zarf/%s is not valid (%v)", AgentSecret, err)
 		}
 	}
 	return ""

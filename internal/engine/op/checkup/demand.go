@@ -89,7 +89,7 @@ func (o Operation) mayMend(isRegistryDown bool) bool {
 	return slices.ContainsFunc(o.Changes, func(change drift.Change) bool {
 		switch ref := change.Ref; {
 		case ref.Kind == "MutatingWebhookConfiguration":
-			return ref.Name == webhookName
+			return ref.Name == WebhookName
 		case ref.Kind == "StorageClass", ref.Kind == "PersistentVolume":
 			return isRegistryDown
 		case ref.Namespace == metav1.NamespaceSystem:

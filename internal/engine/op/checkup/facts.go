@@ -3,10 +3,13 @@ package checkup
 import (
 	"time"
 
+	"github.com/zarf-dev/zarf/src/pkg/cluster"
+	"github.com/zarf-dev/zarf/src/pkg/state"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/gitea"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
@@ -16,15 +19,19 @@ import (
 
 // The objects that zarf's init package makes. All but the webhook are in zarf's namespace.
 const (
-	namespace       = "zarf"
-	agentName       = "agent-hook"
-	agentSecret     = "agent-hook-tls"
-	webhookName     = "zarf"
-	registryName    = "zarf-docker-registry"
+	// AgentName names the agent's Deployment and its Service.
+	AgentName = "agent-hook"
+	// AgentSecret holds the certificate that the agent serves.
+	AgentSecret = "agent-hook-tls"
+	// WebhookName names the MutatingWebhookConfiguration that calls the agent.
+	WebhookName = "zarf"
+
+	namespace       = state.ZarfNamespaceName
+	registryName    = cluster.ZarfRegistryName
 	registryConnect = "zarf-connect-registry"
 	proxyName       = "zarf-registry-proxy"
-	injectorName    = "zarf-injector"
-	gitName         = "zarf-gitea"
+	injectorName    = cluster.ZarfInjectorName
+	gitName         = gitea.ReleaseName
 )
 
 // Facts are plain data, and hold no password and no key.

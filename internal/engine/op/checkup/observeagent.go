@@ -33,10 +33,10 @@ func (o *observer) observeAgent(ctx context.Context) {
 	if o.state != nil {
 		agent.Stored, agent.Given = o.state.AgentTLS.Cert, o.state.AgentTLSUserProvided
 	}
-	agent.Server = o.readServer(ctx, "the agent", agentName, agentName)
+	agent.Server = o.readServer(ctx, "the agent", AgentName, AgentName)
 	webhooks := o.client.Typed.AdmissionregistrationV1().MutatingWebhookConfigurations()
-	agent.Webhook = read(ctx, o, "the agent's webhook", webhooks, webhookName)
-	agent.Secret = o.readCertificate(ctx, "the agent's certificate", agentSecret)
+	agent.Webhook = read(ctx, o, "the agent's webhook", webhooks, WebhookName)
+	agent.Secret = o.readCertificate(ctx, "the agent's certificate", AgentSecret)
 	// zarf generates a certificate for every agent, so without one there is no record to look for.
 	if agent.Deployment.Missing && len(agent.Stored) > 0 {
 		agent.Recorded = o.hasDeployed("zarf-agent")

@@ -86,7 +86,7 @@ func (o *observer) observeDisk(ctx context.Context) {
 	o.got("whether the registry takes pushes", err)
 	registry.LeftReadOnly = mark.ReadOnly
 
-	registry.Disk, err = registryserver.DiskOf(ctx, o.client, &serving[0])
+	registry.Disk, err = registryserver.DiskOf(ctx, o.client.Zarf, &serving[0])
 	switch {
 	case isDenied(err):
 		o.got("the registry's disk", err)

@@ -8,6 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 // A disk is low or full below a share of its size, but a large one only below a number of bytes too.
@@ -145,7 +147,7 @@ func (j *judge) proxy() {
 			j.find(RegistryCertificateExpired, Critical, renewal, "The Secret zarf/%s is missing or holds no "+
 				"certificate with its key, and the proxy and the registry need it to talk.", name)
 		case secret.Found != nil:
-			end, _ := endOf(secret.Found.PEM)
+			end, _ := agenttls.EndOf(secret.Found.PEM)
 			j.expiry(end, RegistryCertificateExpired, RegistryCertificateExpiring,
 				"The certificate in the Secret zarf/"+name, noPulls, renewal)
 		}

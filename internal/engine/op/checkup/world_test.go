@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/agenttls"
 )
 
 const address = "127.0.0.1:31999"
@@ -105,7 +106,7 @@ func external(f *Facts) { f.Registry = Registry{Address: "harbor.site/zarf", Ext
 
 func daysBeforeExpiry(count int) func(*Facts) {
 	return func(f *Facts) {
-		end, _ := endOf(ours().Cert)
+		end, _ := agenttls.EndOf(ours().Cert)
 		f.Now = end.Add(-time.Duration(count)*day - time.Hour)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 )
 
 // grouped is an image, with what it takes to judge it.
@@ -28,7 +30,7 @@ func (f *facts) group(uses []*use) (images []*grouped) {
 	for at, shared := range byImage {
 		image := &grouped{Image: Image{Reference: at.reference, Digest: at.digest, Workloads: workloadsOf(shared)}}
 		for _, u := range shared {
-			image.digests = addNew(image.digests, at.digest, u.original.Digest)
+			image.digests = distinct.Append(image.digests, at.digest, u.original.Digest)
 			image.Running = image.Running || u.runningPod != ""
 			image.isInRegistry = image.isInRegistry || f.isInRegistry(u.pulled)
 			image.isOfBase = image.isOfBase || slices.Contains(f.differentials, u.deployedBy)
@@ -66,8 +68,8 @@ func digestFinder(uses []*use) func(*use) string {
 func workloadsOf(uses []*use) []Workload {
 	containers, pods := map[owner][]string{}, map[owner][]string{}
 	for _, u := range uses {
-		containers[u.owner] = addNew(containers[u.owner], u.container)
-		pods[u.owner] = addNew(pods[u.owner], u.runningPod)
+		containers[u.owner] = distinct.Append(containers[u.owner], u.container)
+		pods[u.owner] = distinct.Append(pods[u.owner], u.runningPod)
 	}
 	var all []Workload
 	for top, names := range containers {
@@ -102,18 +104,9 @@ func (f *facts) packagesOf(image *grouped, uses []*use) []string {
 	var names []string
 	for _, u := range uses {
 		if f.isInRegistry(u.pulled) && slices.Contains(f.differentials, u.deployedBy) {
-			names = addNew(names, u.deployedBy)
+			names = distinct.Append(names, u.deployedBy)
 		}
 	}
 	slices.Sort(names)
 	return names
-}
-
-func addNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if item != "" && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

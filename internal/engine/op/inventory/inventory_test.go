@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/workloads"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/sbom"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
@@ -179,7 +180,7 @@ func TestJudge(t *testing.T) {
 	} {
 		var find Questions
 		assert.NilError(t, find.UnmarshalParam(row.find))
-		image := grouped{Image: Image{Reference: row.reference, Digest: row.digest}, digests: addNew(nil, row.digest)}
+		image := grouped{Image: Image{Reference: row.reference, Digest: row.digest}, digests: distinct.Append(nil, row.digest)}
 		image.judge(Request{Find: find}, row.described, address)
 		assert.Check(t, image.Status == row.want && (image.Reason != "") == (row.want == Unknown), "%v: %+v", row, image)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/sbom"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
@@ -41,7 +42,7 @@ func Answer(images []Image) Status {
 func References(images []Image, status Status) (references []string) {
 	for _, image := range images {
 		if image.Status == status {
-			references = addNew(references, image.Reference)
+			references = distinct.Append(references, image.Reference)
 		}
 	}
 	return references
@@ -52,14 +53,14 @@ func (g *grouped) judge(request Request, described sbom.Description, address str
 	var doubts []string
 	for _, asked := range request.Find {
 		if asked.library == nil {
-			doubts = addNew(doubts, g.matchPattern(asked.text, address))
+			doubts = distinct.Append(doubts, g.matchPattern(asked.text, address))
 		}
 	}
 	for _, hit := range described.Hits {
 		if hit.Doubt == "" {
 			g.addMatch(hit)
 		} else {
-			doubts = addNew(doubts, fmt.Sprintf("It holds %s, and %s. Look at it by hand.", hit.Name, hit.Doubt))
+			doubts = distinct.Append(doubts, fmt.Sprintf("It holds %s, and %s. Look at it by hand.", hit.Name, hit.Doubt))
 		}
 	}
 	needsSBOM := request.Find.NeedsSBOMs() || (len(request.Find) == 0 && request.AddSBOMs != nil)
@@ -85,7 +86,7 @@ func (g *grouped) addMatch(hit sbom.Hit) {
 		at = len(g.Matches)
 		g.Matches = append(g.Matches, Match{Find: hit.Query, Name: hit.Name, Version: hit.Version, PURL: hit.PURL})
 	}
-	g.Matches[at].Paths = addNew(g.Matches[at].Paths, hit.Paths...)
+	g.Matches[at].Paths = distinct.Append(g.Matches[at].Paths, hit.Paths...)
 }
 
 var (
@@ -113,7 +114,7 @@ func widenDigest(pattern string) string {
 func (g *grouped) matchPattern(asked, address string) (doubt string) {
 	pattern, parsed := widenDigest(asked), parse(g.Reference)
 	image := imagelist.Image{Reference: g.Reference, Repository: cmp.Or(parsed.Path, g.Reference)}
-	image.Tags = addNew(nil, parsed.Tag, checksumSuffix.ReplaceAllString(parsed.Tag, ""))
+	image.Tags = distinct.Append(nil, parsed.Tag, checksumSuffix.ReplaceAllString(parsed.Tag, ""))
 	for _, digest := range append([]string{""}, g.digests...) {
 		image.Digest = digest
 		if image.Fits(pattern, address) {

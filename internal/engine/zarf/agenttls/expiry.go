@@ -11,9 +11,15 @@ const RenewBefore = 30 * 24 * time.Hour
 
 // End takes a certificate that cannot be read for one that ended long ago.
 func End(certificate pki.GeneratedPKI) time.Time {
-	leaf, err := pki.ParseCertFromPEM(certificate.Cert)
+	end, _ := EndOf(certificate.Cert)
+	return end
+}
+
+// EndOf is End for any certificate in PEM.
+func EndOf(certificate []byte) (end time.Time, isReadable bool) {
+	leaf, err := pki.ParseCertFromPEM(certificate)
 	if err != nil {
-		return time.Unix(0, 0).UTC()
+		return time.Unix(0, 0).UTC(), false
 	}
-	return leaf.NotAfter
+	return leaf.NotAfter, true
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zarf-dev/zarf/src/pkg/transform"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/imagelist"
 )
@@ -147,20 +148,11 @@ func (c *claims) known() map[string]artifact.Known {
 		for path, images := range group {
 			held := known[path]
 			for _, image := range images {
-				held.Tags = addNew(held.Tags, image.Tags...)
-				held.Digests = addNew(held.Digests, image.Digest)
+				held.Tags = distinct.Append(held.Tags, image.Tags...)
+				held.Digests = distinct.Append(held.Digests, image.Digest)
 			}
 			known[path] = held
 		}
 	}
 	return known
-}
-
-func addNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if item != "" && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -129,7 +129,7 @@ func (s *Server) run(ctx context.Context, client *kube.Client, command []string,
 	if len(serving) == 0 {
 		return errors.New("no pod of the Deployment " + name + " is ready; see why in its events")
 	}
-	executor, err := client.Executor(&serving[0], &corev1.PodExecOptions{
+	executor, err := kube.Executor(client.Zarf, &serving[0], &corev1.PodExecOptions{
 		Container: s.Container().Name, Command: command, Stdout: true, Stderr: true,
 	})
 	if err != nil {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,14 +8,17 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/textfile"
 )
 
 // within puts the audit of some hosts in the fleet's report. The others keep their entries from the file at path,
 // and a host that has left the fleet loses its own.
 func (r report) within(fleet []string, path string) (report, error) {
-	entries, hosts := map[string]cluster{}, addNew(nil, fleet...)
+	entries, hosts := map[string]cluster{}, distinct.Append(nil, fleet...)
 	for _, c := range r.Clusters {
-		entries[c.Host], hosts = c, addNew(hosts, c.Host)
+		entries[c.Host], hosts = c, distinct.Append(hosts, c.Host)
 	}
 	if len(hosts) == len(entries) {
 		return r, nil
@@ -52,7 +54,10 @@ func load(path string) (r report, _ error) {
 	if err != nil {
 		return r, fmt.Errorf("it cannot be read (%w)", err)
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &r)
+	// A large fleet's report is past the limit of textfile.Read.
+	if text, err = textfile.Decode(text); err == nil {
+		err = json.Unmarshal(text, &r)
+	}
 	if r.Format > format {
 		return r, fmt.Errorf("a newer release wrote it, in format %d", r.Format)
 	}

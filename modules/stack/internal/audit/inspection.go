@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
 )
@@ -32,8 +33,8 @@ func (c *cluster) addInspections(calls []registered) {
 	for _, one := range inspections {
 		c.asked = one.Find
 		c.ImagesUnknown = cmp.Or(c.ImagesUnknown, one.ImagesUnknown)
-		c.Findings = addNew(c.Findings, one.Findings...)
-		c.Unlisted = addNew(c.Unlisted, one.Unlisted...)
+		c.Findings = distinct.Append(c.Findings, one.Findings...)
+		c.Unlisted = distinct.Append(c.Unlisted, one.Unlisted...)
 		listed = append(listed, one.Listed...)
 		for _, image := range one.Images {
 			c.addImage(image)
@@ -62,7 +63,7 @@ func (c *cluster) addImage(image inventory.Image) {
 	if slices.Index(bestKnown, other.Status) > slices.Index(bestKnown, kept.Status) {
 		kept, other = other, kept
 	}
-	kept.Packages = addNew(kept.Packages, other.Packages...)
+	kept.Packages = distinct.Append(kept.Packages, other.Packages...)
 	kept.Running = kept.Running || other.Running
 	for _, workload := range other.Workloads {
 		isSame := func(w inventory.Workload) bool { return w.String() == workload.String() }
@@ -71,13 +72,4 @@ func (c *cluster) addImage(image inventory.Image) {
 		}
 	}
 	c.Images[at] = kept
-}
-
-func addNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/distinct"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/phrase"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
 )
@@ -124,8 +125,8 @@ func viewSearch(rows []row) (view searchView) {
 			byCause[cause] = &unsearched{Reference: reference, Reason: reason}
 			view.Unknown = append(view.Unknown, byCause[cause])
 		}
-		byCause[cause].ids = addNew(byCause[cause].ids, r.ID)
-		byCause[cause].hosts = addNew(byCause[cause].hosts, r.Host)
+		byCause[cause].ids = distinct.Append(byCause[cause].ids, r.ID)
+		byCause[cause].hosts = distinct.Append(byCause[cause].hosts, r.Host)
 	}
 	for _, r := range rows {
 		gap := r.searchGap()
