@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/checkup"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/inventory"
@@ -39,11 +40,17 @@ var inspectFields = slices.Concat(commonFields, params.Fields(reflect.TypeFor[so
 // inspector has its own copy of what it needs of the items, since it works while they are previewed.
 type inspector struct {
 	*parameters
-	// clusters are the arguments that lead to each.
-	clusters []map[string]any
+	clusters []destination
 	// packages are the subtasks that open each item's, but for their module.
 	packages []module.Subtask
 	listed   []membership.ID
+}
+
+// destination is a cluster to inspect.
+type destination struct {
+	args map[string]any
+	// answers are shared with the previews in check mode. After a real run, theirs are out of date.
+	answers *memo.Table
 }
 
 // inspect returns the function that fills in the result once the run is over. In check mode the work starts now.
@@ -53,8 +60,8 @@ func (s *stack) inspect(ctx context.Context, result *result) (finish func()) {
 	}
 	in := s.newInspector()
 	finish = sync.OnceFunc(func() {
-		for _, args := range in.clusters {
-			result.Clusters = append(result.Clusters, in.visit(ctx, s.task, args))
+		for _, cluster := range in.clusters {
+			result.Clusters = append(result.Clusters, in.visit(memo.With(ctx, cluster.answers), s.task, cluster.args))
 		}
 	})
 	if s.task.CheckMode {
@@ -64,12 +71,16 @@ func (s *stack) inspect(ctx context.Context, result *result) (finish func()) {
 }
 
 func (s *stack) newInspector() *inspector {
-	in, clusters := &inspector{parameters: s.params}, map[string]map[string]any{}
+	in, clusters := &inspector{parameters: s.params}, map[string]destination{}
 	add := func(it *item) {
 		args := s.arguments(&item{}, s.arguments(it, it.own, commonFields), inspectFields)
 		delete(args, "status_file")
-		if clusters[clusterKey(args)] == nil {
-			clusters[clusterKey(args)] = args
+		cluster := destination{args, &memo.Table{}}
+		if s.task.CheckMode {
+			cluster.answers = s.firstAnswers(clusterKey(args), it)
+		}
+		if _, isListed := clusters[clusterKey(args)]; !isListed {
+			clusters[clusterKey(args)] = cluster
 		}
 	}
 	if s.params.Positions == nil && s.usesHome() {

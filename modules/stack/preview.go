@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/stackitem"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
@@ -29,12 +30,10 @@ func (s *stack) previewAll(ctx context.Context) {
 		}
 	}
 	var group sync.WaitGroup
-	tables, previewed := map[string]*memo.Table{}, make([]bool, len(s.items))
+	previewed := make([]bool, len(s.items))
+	sharing, endSharing := artifact.ShareConnections(ctx)
 	for at, it := range s.items {
-		// A kubeconfig's path may be relative to the item's directory.
-		login := it.node.Cluster + text(it.own["directory"])
-		tables[login] = cmp.Or(tables[login], &memo.Table{})
-		ctx := memo.With(ctx, tables[login])
+		ctx := memo.With(sharing, s.firstAnswers(it.node.Cluster, it))
 		group.Go(func() {
 			defer close(final[at])
 			// A skipped item is looked at only for its outputs.
@@ -62,9 +61,18 @@ func (s *stack) previewAll(ctx context.Context) {
 		})
 	}
 	group.Wait()
+	endSharing()
 	s.previewMoves(ctx, previewed)
 	s.judgeAll(ctx, previewed)
 	s.dropWarningsOfSharedValues()
+}
+
+// firstAnswers holds what an item's login has read of a cluster before anything is written.
+func (s *stack) firstAnswers(cluster string, it *item) *memo.Table {
+	// A kubeconfig's path may be relative to the item's directory.
+	login := cluster + text(it.own["directory"])
+	s.answers[login] = cmp.Or(s.answers[login], &memo.Table{})
+	return s.answers[login]
 }
 
 // reconsider corrects a preview for what the items before it will have done.

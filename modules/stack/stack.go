@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/modules/deploy"
 	"github.com/zarf-ansible/zarf-ansible/modules/info/prerequisite/order"
 	zarfinit "github.com/zarf-ansible/zarf-ansible/modules/init"
@@ -89,6 +90,8 @@ type stack struct {
 	undone *rollbackResult
 	// strays names the folder's files that are no packages.
 	strays []string
+	// answers are by login. See firstAnswers.
+	answers map[string]*memo.Table
 	// readers has room for the subtasks that only read.
 	readers chan struct{}
 }
@@ -100,7 +103,7 @@ const parallelReaders = 24
 func run(ctx context.Context, task *module.Task, p *parameters, result *result) error {
 	p.Name = strings.TrimSpace(p.Name)
 	result.Name = p.Name
-	s := &stack{task: task, params: p, readers: make(chan struct{}, parallelReaders)}
+	s := &stack{task: task, params: p, answers: map[string]*memo.Table{}, readers: make(chan struct{}, parallelReaders)}
 	s.observer = &membership.Observer{Name: p.Name}
 	s.members = sync.OnceValues(func() (membership.Snapshot, error) { return s.observeMembers(ctx, s.listing()) })
 	if err := s.gather(ctx); err != nil {

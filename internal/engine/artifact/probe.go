@@ -9,7 +9,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
-	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/errdef"
 	orasremote "oras.land/oras-go/v2/registry/remote"
 )
@@ -25,10 +24,7 @@ func (c *Checker) HasWhole(ctx context.Context, name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	root, err := repository.Resolve(ctx, repository.Reference.ReferenceOrDefault())
-	if err == nil {
-		err = findParts(ctx, repository, root)
-	}
+	err = findParts(ctx, repository, repository.Reference.ReferenceOrDefault())
 	if r.lacks(ctx, err) {
 		return false, nil
 	}
@@ -36,15 +32,19 @@ func (c *Checker) HasWhole(ctx context.Context, name string) (bool, error) {
 }
 
 // findParts returns ErrNotFound if the repository lacks anything that a manifest refers to.
-func findParts(ctx context.Context, repository *orasremote.Repository, manifest ocispec.Descriptor) error {
-	parts, err := content.Successors(ctx, repository, manifest)
+func findParts(ctx context.Context, repository *orasremote.Repository, reference string) error {
+	descriptor, text, err := repository.FetchReference(ctx, reference)
 	if err != nil {
 		return err
 	}
-	parts = slices.DeleteFunc(parts, isForeign)
+	manifest, err := readManifest(ctx, descriptor, text)
+	if err = errors.Join(err, text.Close()); err != nil {
+		return err
+	}
+	parts := slices.DeleteFunc(manifest.below, isForeign)
 	_, err = concurrently(ctx, parts, func(ctx context.Context, part ocispec.Descriptor) (bool, error) {
 		if isManifest(part) {
-			return true, findParts(ctx, repository, part)
+			return true, findParts(ctx, repository, part.Digest.String())
 		}
 		exists, err := repository.Exists(ctx, part)
 		if err == nil && !exists {

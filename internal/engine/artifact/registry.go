@@ -45,7 +45,7 @@ func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.registry == nil && c.registryErr == nil {
-		if c.registry, c.registryErr = c.dialRegistry(ctx); c.registryErr != nil {
+		if c.registry, c.registryErr = c.obtainRegistry(ctx); c.registryErr != nil {
 			c.registryErr = fmt.Errorf("%w the registry %s: %w",
 				ErrUnreachable, c.target.Registry.Address, remote.Explain(c.registryErr, registryLogin))
 		}

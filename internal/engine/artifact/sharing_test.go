@@ -1,0 +1,58 @@
+package artifact
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"oras.land/oras-go/v2/registry/remote/auth"
+)
+
+func TestASharedConnectionIsOpenedOnceAndAgainWhenItBreaks(t *testing.T) {
+	var forwards []*httptest.Server
+	refusal := errors.New("no pod is ready")
+	shared := &sharedConnection{dial: func() (*registry, error) {
+		if refusal != nil {
+			return nil, refusal
+		}
+		server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+		t.Cleanup(server.Close)
+		forwards = append(forwards, server)
+		client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+		return &registry{endpoint: server.Listener.Addr().String(), plainHTTP: true, client: &auth.Client{Client: client}}, nil
+	}}
+	ask := func() error {
+		r, err := shared.lend()
+		if err != nil {
+			return err
+		}
+		response, err := r.client.Client.Head("http://" + r.endpoint + "/v2/")
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
+	}
+	allAsk := func() {
+		var group sync.WaitGroup
+		for range 20 {
+			group.Go(func() { assert.Check(t, ask()) })
+		}
+		group.Wait()
+	}
+
+	assert.ErrorIs(t, ask(), refusal)
+	refusal = nil
+	allAsk()
+	assert.Equal(t, len(forwards), 1)
+
+	forwards[0].Close()
+	allAsk()
+	assert.Equal(t, len(forwards), 2)
+
+	forwards[1].Close()
+	refusal = errors.New("no pod is ready")
+	assert.ErrorContains(t, ask(), "connection refused")
+}
