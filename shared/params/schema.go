@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -48,8 +49,19 @@ var (
 	unmarshalerType = reflect.TypeFor[Unmarshaler]()
 )
 
+// knownFields is by type. A stack asks many times for each of its items.
+var knownFields sync.Map
+
 // Fields lists the parameters of a struct type, in order.
 func Fields(structType reflect.Type) []Field {
+	known, isKnown := knownFields.Load(structType)
+	if !isKnown {
+		known, _ = knownFields.LoadOrStore(structType, readFields(structType))
+	}
+	return slices.Clone(known.([]Field))
+}
+
+func readFields(structType reflect.Type) []Field {
 	var fields []Field
 	for member := range structType.Fields() {
 		tag, isParam := member.Tag.Lookup("param")
