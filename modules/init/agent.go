@@ -22,7 +22,9 @@ const agentDeployment = checkup.AgentName
 
 var (
 	agentSecret  = inZarf("Secret", checkup.AgentSecret)
-	agentWebhook = kube.Ref{Group: admissionv1.GroupName, Kind: "MutatingWebhookConfiguration", Name: checkup.WebhookName}
+	agentWebhook = kube.Ref{
+		Group: admissionv1.GroupName, Kind: "MutatingWebhookConfiguration", Name: checkup.WebhookName,
+	}
 )
 
 // agentFacts is what the check-up says of the agent. Each part is nil if it is missing.

@@ -21,8 +21,8 @@ func TestASharedConnectionIsOpenedOnceAndAgainWhenItBreaks(t *testing.T) {
 		server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 		t.Cleanup(server.Close)
 		forwards = append(forwards, server)
-		client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-		return &registry{endpoint: server.Listener.Addr().String(), plainHTTP: true, client: &auth.Client{Client: client}}, nil
+		client := &auth.Client{Client: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
+		return &registry{endpoint: server.Listener.Addr().String(), client: client}, nil
 	}}
 	ask := func() error {
 		r, err := shared.lend()

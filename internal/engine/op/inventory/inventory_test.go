@@ -180,7 +180,8 @@ func TestJudge(t *testing.T) {
 	} {
 		var find Questions
 		assert.NilError(t, find.UnmarshalParam(row.find))
-		image := grouped{Image: Image{Reference: row.reference, Digest: row.digest}, digests: distinct.Append(nil, row.digest)}
+		image := grouped{Image: Image{Reference: row.reference, Digest: row.digest}}
+		image.digests = distinct.Append(nil, row.digest)
 		image.judge(Request{Find: find}, row.described, address)
 		assert.Check(t, image.Status == row.want && (image.Reason != "") == (row.want == Unknown), "%v: %+v", row, image)
 	}

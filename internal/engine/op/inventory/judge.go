@@ -60,7 +60,8 @@ func (g *grouped) judge(request Request, described sbom.Description, address str
 		if hit.Doubt == "" {
 			g.addMatch(hit)
 		} else {
-			doubts = distinct.Append(doubts, fmt.Sprintf("It holds %s, and %s. Look at it by hand.", hit.Name, hit.Doubt))
+			doubts = distinct.Append(doubts,
+				fmt.Sprintf("It holds %s, and %s. Look at it by hand.", hit.Name, hit.Doubt))
 		}
 	}
 	needsSBOM := request.Find.NeedsSBOMs() || (len(request.Find) == 0 && request.AddSBOMs != nil)
