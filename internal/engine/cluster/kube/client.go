@@ -48,6 +48,7 @@ func New(config *rest.Config) (*Client, error) {
 	config.WarningHandler, config.WarningHandlerWithContext = rest.NoWarnings{}, rest.NoWarnings{}
 	// Helm's lookups and zarf's port-forwards make their own transports from this config, and so get the deadline too.
 	config.Wrap(new(stall.Guard).Wrap)
+	config.Wrap(newQueue) // Outside the guard, so that a wait in the queue is not taken for silence.
 	if config.UserAgent == "" {
 		config.UserAgent = "zarf-ansible"
 	}
