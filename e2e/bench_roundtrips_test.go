@@ -95,12 +95,7 @@ func BenchmarkPrune(b *testing.B) {
 				args["packages"] = packages[:1]
 				ansible.Direct(b, "zarf_stack", args, ansible.On(link)).Is(b, ansible.Changed)
 				all := link.Take()
-				var gone []int
-				for at, request := range all {
-					if request.Method == http.MethodDelete && strings.Contains(request.URI, "/secrets/zarf-package-") {
-						gone = append(gone, at)
-					}
-				}
+				gone := recordDeletions(all)
 				assert.Equal(b, len(gone), count)
 				next = append(next, float64(gone[1]-gone[0]))
 				each = append(each, float64(len(all))/float64(count))
@@ -113,6 +108,19 @@ func BenchmarkPrune(b *testing.B) {
 			b.ReportMetric(median(each), "requests-a-package")
 		})
 	}
+}
+
+// recordDeletions finds, for each package, the first request that deletes zarf's record of it.
+func recordDeletions(requests []cluster.LinkRequest) (places []int) {
+	deleted := map[string]bool{}
+	for at, request := range requests {
+		path, _, _ := strings.Cut(request.URI, "?")
+		if request.Method == http.MethodDelete && strings.Contains(path, "/secrets/zarf-package-") && !deleted[path] {
+			deleted[path] = true
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 // BenchmarkSharedVariable gives a new value to a stack of 20, of which one package reads it.
