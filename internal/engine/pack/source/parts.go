@@ -7,11 +7,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/pkgstore"
 )
 
 const (
@@ -72,6 +75,10 @@ func (p *parts) open(path string) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
+	}
+	if info.IsDir() && pkgstore.Is(path) {
+		return fmt.Errorf("it is a whole store; give one package's source, which zarf_store returns and is a file in %s",
+			filepath.Join(path, string(pkgstore.Listed)))
 	}
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file; give the package's .tar.zst, .tar or %s file",

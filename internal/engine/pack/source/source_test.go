@@ -206,6 +206,12 @@ func TestSplitPartsMustBeWhole(t *testing.T) {
 	assert.ErrorContains(t, err, "there in parts")
 }
 
+func TestAStoreInPlaceOfAPackageNamesItsSources(t *testing.T) {
+	store := filepath.Dir(save(t, "zarf-store.json", []byte(`{"format": 1}`)))
+	_, err := open(t, store, Options{})
+	assert.ErrorContains(t, err, "source, which zarf_store returns and is a file in "+filepath.Join(store, "packages"))
+}
+
 func TestShasumAndArchitecture(t *testing.T) {
 	archive := payload(t).sealed(false).tar(t)
 	path, url := save(t, "p.tar", archive), serve(t, archive).URL
