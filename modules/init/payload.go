@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"github.com/zarf-dev/zarf/src/pkg/archive"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -95,17 +94,14 @@ func (r *request) storePayload(ctx context.Context, client *kube.Client, info *s
 // unpackSeed returns a new folder with what zarf makes the injector's payload of, and the package's seed.
 func (r *request) unpackSeed(ctx context.Context) (dir string, seeding v1alpha1.ZarfComponent, err error) {
 	injecting, seeding, _ := seedComponents(r.pkg.Definition)
-	if err := r.pkg.Check(ctx, source.Use{}); err != nil {
+	used := []v1alpha1.ZarfComponent{injecting, seeding}
+	if err := r.pkg.Check(ctx, source.Use{Components: used}); err != nil {
 		return "", seeding, err
 	}
 	if dir, err = r.task.TempDir("payload"); err != nil {
 		return "", seeding, err
 	}
-	tarball, err := r.pkg.Tarball(ctx)
-	if err != nil {
-		return "", seeding, err
-	}
-	if err := archive.Decompress(ctx, tarball, dir, archive.DecompressOpts{}); err != nil {
+	if err := r.pkg.UnpackImages(ctx, used, dir); err != nil {
 		return "", seeding, err
 	}
 	return dir, seeding, r.unpackInjector(ctx, injecting, dir)
@@ -119,7 +115,7 @@ func (r *request) unpackInjector(ctx context.Context, injecting v1alpha1.ZarfCom
 	if index < 0 {
 		return fmt.Errorf("component %s of the package has no file named %[1]s", injector)
 	}
-	unpacked, err := r.pkg.Layout(ctx)
+	unpacked, err := r.pkg.Layout(ctx, []v1alpha1.ZarfComponent{injecting})
 	if err != nil {
 		return err
 	}

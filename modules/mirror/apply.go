@@ -32,7 +32,7 @@ func (r *run) apply(lock *lease.Lock, _ []observation, decided plan) error {
 		return err
 	}
 	if len(decided.withRepos) > 0 {
-		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
+		if err := r.pkg.HandoffPart(lock.Context, r.command, r.named(decided.withRepos)...); err != nil {
 			return err
 		}
 	}

@@ -137,7 +137,8 @@ func (r *run) warnOfKeptImages(ctx context.Context, decided plan) error {
 
 // check proves the part of the package that is about to be read, and that zarf's own registry has room for it.
 func (r *run) check(ctx context.Context, decided plan) error {
-	err := r.pkg.Check(ctx, source.Use{Components: r.named(decided.components)})
+	use := source.Use{Components: r.named(decided.components), Connected: !r.params.kinds().images}
+	err := r.pkg.Check(ctx, use)
 	if err != nil || !r.target.Registry.IsInternal() {
 		return err
 	}

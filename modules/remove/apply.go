@@ -43,7 +43,7 @@ func (r *removal) apply(ctx context.Context, lock *lease.Lock, s *observed, p pl
 	if client != nil {
 		r.command.PassArg(r.subject.Package)
 	} else if r.pkg != nil {
-		if err := r.pkg.Handoff(lock.Context, r.command); err != nil {
+		if err := r.pkg.HandoffPart(lock.Context, r.command); err != nil {
 			return err
 		}
 	}

@@ -50,7 +50,7 @@ func (c *Checker) Repos(ctx context.Context, p *source.Package, component v1alph
 }
 
 func unpackRepos(ctx context.Context, task *module.Task, p *source.Package, component string) (string, error) {
-	unpacked, err := p.Layout(ctx)
+	unpacked, err := p.Layout(ctx, []v1alpha1.ZarfComponent{{Name: component}})
 	if err != nil {
 		return "", err
 	}

@@ -19,11 +19,11 @@ import (
 
 const maxUnit = 1 << 20
 
-// Packaged reads the unit that a deploy with these variables would install. It unpacks the package.
+// Packaged reads the unit that a deploy with these variables would install. It unpacks the component.
 func Packaged(
 	ctx context.Context, pkg *source.Package, component v1alpha1.ZarfComponent, variables map[string]inputs.Variable,
 ) (Server, error) {
-	unpacked, err := pkg.Layout(ctx)
+	unpacked, err := pkg.Layout(ctx, []v1alpha1.ZarfComponent{component})
 	if err != nil {
 		return Server{}, err
 	}

@@ -32,7 +32,7 @@ func Unused(
 	if len(undeclared(pkg.Definition, variables))+len(values) == 0 {
 		return nil, nil
 	}
-	layout, err := pkg.Layout(ctx)
+	layout, err := pkg.Layout(ctx, pkg.Definition.Components)
 	if err != nil {
 		return nil, err
 	}

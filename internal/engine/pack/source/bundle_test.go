@@ -90,7 +90,7 @@ func openBundled(tb testing.TB, b *Bundle, manifest string, signer Signer, opts 
 // readAll reads all that a deploy or an init would.
 func readAll(tb testing.TB, p *Package) error {
 	tb.Helper()
-	unpacked, err := p.Layout(tb.Context())
+	unpacked, err := p.Layout(tb.Context(), p.Definition.Components)
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,10 @@
 package source
 
 import (
-	"archive/tar"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/opencontainers/go-digest"
@@ -16,7 +13,6 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/pemfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/deployoptions"
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
 
@@ -178,36 +174,4 @@ func (p *Package) lacks(name string) bool {
 	defer p.mutex.Unlock()
 	_, present := p.found.Files[name]
 	return p.sums[name] != "" && !present
-}
-
-// passDefinition gives zarf's removal, which loads no partial package and knows of no other name, a package that
-// holds only the verified and altered definition.
-func (p *Package) passDefinition(command *zarfcli.Command) error {
-	bare := p.Definition
-	bare.Metadata.AggregateChecksum = sumOf(nil)
-	bare.Build.Signed = nil
-	bare.Values = v1alpha1.ZarfValues{}
-	definition, err := json.Marshal(bare)
-	if err != nil {
-		return err
-	}
-	path, err := stagingPath(p.task, p.found)
-	if err != nil {
-		return err
-	}
-	command.PassArg(path)
-	command.PassFlag("verify", "never")
-	return create(path, func(file io.Writer) error {
-		archive := tar.NewWriter(file)
-		for name, text := range map[string][]byte{layout.ZarfYAML: definition, layout.Checksums: nil} {
-			if err := archive.WriteHeader(
-				&tar.Header{Name: name, Size: int64(len(text)), Mode: privateFile}); err != nil {
-				return err
-			}
-			if _, err := archive.Write(text); err != nil {
-				return err
-			}
-		}
-		return archive.Close()
-	})
 }

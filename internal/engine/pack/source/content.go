@@ -5,18 +5,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
-	"github.com/zarf-dev/zarf/src/api"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"github.com/zarf-dev/zarf/src/pkg/transform"
@@ -154,54 +151,6 @@ func fillDocuments(documents []Document, archive io.Reader) error {
 		}
 	}
 	return err
-}
-
-// Layout unpacks, on first use, everything but image blobs and SBOMs, and returns it as zarf's library reads it,
-// with every component. Its definition is the caller's own copy; its folder is shared, and goes with the task.
-func (p *Package) Layout(ctx context.Context) (*layout.PackageLayout, error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	folder := p.metadata.DirPath()
-	if !p.unpacked {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.found.Files)), func(name string) bool {
-			return isBulk(name) || metadataLimits[name] > 0
-		})
-		err := p.read(ctx, names, func(name string, content io.Reader) error {
-			return writeFile(filepath.Join(folder, name), content)
-		})
-		if err != nil {
-			return nil, p.describe(err)
-		}
-		p.unpacked = true
-	}
-	unpacked := *p.metadata
-	unpacked.PackageDefinition = api.NewPackageDefinitionFromV1alpha1(p.metadata.AsV1alpha1())
-	unpacked.SetRegistryDigest(p.Digest)
-	return &unpacked, nil
-}
-
-// Folder returns a new folder from which zarf's library can deploy these components, but for their images' blobs.
-func (p *Package) Folder(ctx context.Context, components []v1alpha1.ZarfComponent) (string, error) {
-	unpacked, err := p.Layout(ctx)
-	if err != nil {
-		return "", err
-	}
-	folder, err := p.task.TempDir("deploy")
-	if err != nil {
-		return "", err
-	}
-	names := slices.Collect(maps.Keys(metadataLimits))
-	for _, component := range components {
-		names = append(names, componentFile(component.Name))
-	}
-	for _, name := range names {
-		if _, present := p.sizeOf(name); present {
-			link := filepath.Join(folder, name)
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(link), privateFolder),
-				os.Symlink(filepath.Join(unpacked.DirPath(), name), link))
-		}
-	}
-	return folder, err
 }
 
 // read passes the named files to visit, and fails if one turns out not to match its checksum.

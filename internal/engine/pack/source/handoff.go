@@ -2,15 +2,19 @@ package source
 
 import (
 	"archive/tar"
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
+	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"oras.land/oras-go/v2/registry/remote/credentials"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/pemfile"
@@ -43,6 +47,18 @@ func (o *Options) Show(command *zarfcli.Command, ref string) {
 // Handoff is Show, and also gives zarf the very package that was opened, with the trust and login that it needs.
 // Call it after Check, and after the command's own AddParams.
 func (p *Package) Handoff(ctx context.Context, command *zarfcli.Command) error {
+	if err := p.passTrust(command); err != nil {
+		return err
+	}
+	if registry, ok := p.origin.(*registryPackage); ok {
+		return registry.pass(command)
+	}
+	path, err := p.Tarball(ctx)
+	command.PassArg(path)
+	return err
+}
+
+func (p *Package) passTrust(command *zarfcli.Command) error {
 	p.opts.Show(command, p.Ref)
 	for flag, clean := range map[string]string{"key": p.trust.key, "trusted-root": p.trust.trustedRoot} {
 		command.PassFlag(flag)
@@ -50,19 +66,36 @@ func (p *Package) Handoff(ctx context.Context, command *zarfcli.Command) error {
 			command.PassFlag(flag, clean)
 		}
 	}
-	if err := p.PassAuthorities(command); err != nil {
+	return p.PassAuthorities(command)
+}
+
+// HandoffPart is Handoff for a command that reads only the definition and the archives of these components.
+// zarf's commands unpack all of a package and load no partial one, so this makes a package of what has been verified.
+func (p *Package) HandoffPart(
+	ctx context.Context, command *zarfcli.Command, components ...v1alpha1.ZarfComponent,
+) error {
+	if err := p.passTrust(command); err != nil {
 		return err
 	}
-	if p.opts.Bundled != nil && command.Argv()[0] != "init" {
-		return p.passDefinition(command)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	names := p.archivesOf(components)
+	var checksums []byte
+	for _, name := range names {
+		checksums = fmt.Appendln(checksums, p.sumOf(name), name)
 	}
-	// zarf init ignores the options for plain HTTP and TLS while it loads a package.
-	if registry, ok := p.origin.(*registryPackage); ok && command.Argv()[0] != "init" {
-		return registry.pass(command)
+	bare := p.Definition
+	bare.Metadata.AggregateChecksum = sumOf(checksums)
+	bare.Build.Signed = nil
+	bare.Values = v1alpha1.ZarfValues{}
+	definition, err := json.Marshal(bare)
+	if err != nil {
+		return err
 	}
-	path, err := p.Tarball(ctx)
+	path, err := p.stage(ctx, names, map[string][]byte{layout.ZarfYAML: definition, layout.Checksums: checksums})
 	command.PassArg(path)
-	return err
+	command.PassFlag("verify", "never")
+	return p.describe(err)
 }
 
 // Tarball returns a local archive of the whole package, staging one if need be. It may be the user's own file.
@@ -73,20 +106,33 @@ func (p *Package) Tarball(ctx context.Context) (string, error) {
 	return path, p.describe(err)
 }
 
-// stageFiles writes an archive of the package's files, each proved.
+// stageFiles writes an archive of all the package's files.
 func (p *Package) stageFiles(ctx context.Context) (string, error) {
-	staged, err := stagingPath(p.task, p.found)
+	return p.stage(ctx, slices.Sorted(maps.Keys(p.found.Files)), nil)
+}
+
+// stage writes an archive of some texts, which are by name, and of the named files, each proved.
+func (p *Package) stage(ctx context.Context, names []string, texts map[string][]byte) (string, error) {
+	folder, err := p.task.TempDir("staged")
 	if err != nil {
 		return "", err
 	}
+	staged := filepath.Join(folder, "package.tar")
 	err = create(staged, func(file io.Writer) error {
 		archive := tar.NewWriter(file)
-		err := p.read(ctx, slices.Sorted(maps.Keys(p.found.Files)), func(name string, content io.Reader) error {
-			err := archive.WriteHeader(&tar.Header{Name: name, Size: p.found.Files[name].Size, Mode: privateFile})
-			if err != nil {
+		add := func(name string, size int64, content io.Reader) error {
+			if err := archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: privateFile}); err != nil {
 				return err
 			}
 			return copyAll(archive, content)
+		}
+		for name, text := range texts {
+			if err := add(name, int64(len(text)), bytes.NewReader(text)); err != nil {
+				return err
+			}
+		}
+		err := p.read(ctx, names, func(name string, content io.Reader) error {
+			return add(name, p.found.Files[name].Size, content)
 		})
 		if err != nil {
 			return err

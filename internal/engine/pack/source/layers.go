@@ -2,7 +2,6 @@ package source
 
 import (
 	"archive/tar"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -13,11 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/defenseunicorns/pkg/oci"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/pkg/zoci"
 	"golang.org/x/sys/unix"
-	"oras.land/oras-go/v2/content"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
@@ -57,38 +54,15 @@ func (r *registryPackage) probe(ctx context.Context, names []string) error {
 }
 
 func (r *registryPackage) needed(ctx context.Context, p *Package, use Use) ([]string, error) {
-	all := slices.Sorted(maps.Keys(r.files))
-	if use.Components == nil || p.Definition.IsInitConfig() {
-		return all, nil
-	}
-	root := &oci.Manifest{}
-	for _, name := range all {
-		root.Layers = append(root.Layers, r.files[name].layer(name))
+	if use.Components == nil {
+		return slices.Sorted(maps.Keys(r.files)), nil
 	}
 	kinds := slices.DeleteFunc(zoci.GetAllLayerTypes(), func(kind zoci.LayerType) bool {
 		return use.Connected && kind == zoci.ImageLayers
 	})
-	fetch := content.FetcherFunc(func(ctx context.Context, layer ocispec.Descriptor) (io.ReadCloser, error) {
-		name := layer.Annotations[ocispec.AnnotationTitle]
-		data, kept := p.found.Kept[name]
-		if kept {
-			return io.NopCloser(bytes.NewReader(data)), nil
-		}
-		err := p.read(ctx, []string{name}, func(_ string, content io.Reader) (err error) {
-			data, err = readWithin(name, content, layer.Size, maxMetadata)
-			return err
-		})
-		return io.NopCloser(bytes.NewReader(data)), err
-	})
-	layers, err := zoci.AssembleLayers(ctx, root, fetch, use.Components, kinds...)
-	var names []string
+	names, err := p.filesOf(ctx, use.Components, kinds...)
 	for _, blob := range use.Blobs {
 		names = append(names, blobFile(blob))
-	}
-	for _, layer := range layers {
-		if name := layer.Annotations[ocispec.AnnotationTitle]; name != "" {
-			names = append(names, name)
-		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names))), err
 }

@@ -46,10 +46,11 @@ type Package struct {
 	// signature identifies the signature, which Identity does not cover.
 	signature string
 
-	mutex    sync.Mutex
-	found    *inventory
-	sums     map[string]string
-	unpacked bool
+	mutex sync.Mutex
+	found *inventory
+	sums  map[string]string
+	// unpacked names the components' archives that are beside the metadata by now.
+	unpacked []string
 	// manifests is the index of the images, by reference, once it has been parsed.
 	manifests map[string]ocispec.Descriptor
 }

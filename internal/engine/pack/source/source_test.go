@@ -84,7 +84,7 @@ func assertContent(t *testing.T, p *Package) {
 	assert.NilError(t, err)
 	assert.Equal(t, values["replicas"], any(uint64(2)))
 
-	unpacked, err := p.Layout(t.Context())
+	unpacked, err := p.Layout(t.Context(), p.Definition.Components)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, unpacked.AsV1alpha1().Components, p.Definition.Components)
 	_, err = unpacked.GetComponentDir(t.Context(), t.TempDir(), "extra", layout.FilesComponentDir)
@@ -181,7 +181,7 @@ func TestALargeComponentIsProvedWhenItIsRead(t *testing.T) {
 	p = mustOpen(t, save(t, "p.tar", bytes.ReplaceAll(large.sealed(false).tar(t), []byte(mainHash), []byte(tagHash))), Options{})
 	_, err = p.Repos(t.Context(), p.Definition.Components[0])
 	assert.ErrorContains(t, err, "components/web.tar does not match")
-	_, err = p.Layout(t.Context())
+	_, err = p.Layout(t.Context(), p.Definition.Components)
 	assert.ErrorContains(t, err, "components/web.tar does not match")
 
 	escaping := sound.with("components/web.tar", string(padding.tar(t, tar.Header{Name: "../x"})))

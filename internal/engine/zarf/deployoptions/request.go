@@ -19,22 +19,21 @@ const RequestVariable = "ZARF_ANSIBLE_DEPLOY"
 
 // Request goes beside the flags of zarf's deploy, init or remove command.
 type Request struct {
-	// Folder holds the package without its images' blobs. If it is empty, the command's argument is the whole archive.
-	Folder string
-	// Components, if there are any, are all that run, whatever the flag says and the package requires.
+	// Components are all that run, whatever the flag says and the package requires.
+	// The command's argument is a folder with the part of the package that they need.
 	Components []string
 	// LoadsState names a host-side component that must have zarf's state, though none before it needs the cluster.
 	LoadsState string
 	// Identity and Digest are those of the package whose signature the module has verified.
 	Identity, Digest string
-	// Alterations are set for a package of a bundle, whose archive may be partial.
+	// Alterations are set for a package of a bundle.
 	Alterations *Alterations
 	Variables   map[string]string
 	// ChartOverrides is the path of a values file, by component and then by chart, or empty.
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.
 	Await map[string]string
-	// HasNoPush keeps the images of an init from zarf, which would write their manifests again.
+	// HasNoPush keeps the images from zarf, and the folder has none of their blobs. Only an init may leave them to zarf.
 	HasNoPush bool
 	// Checks holds, by component, a shell command that succeeds once the module has run its health checks.
 	Checks map[string]string

@@ -25,7 +25,7 @@ type Content struct {
 const longestTemplate = 16 << 20
 
 func (o *Observer) scan(ctx context.Context, component desired.Component) (*placeholders.Set, error) {
-	layout, err := o.Package.Layout(ctx)
+	layout, err := o.Package.Layout(ctx, desired.Definitions(o.Desired.Components))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func startOf(path string) (string, error) {
 func (o *Observer) content(
 	ctx context.Context, component desired.Component, reads *placeholders.Set,
 ) (*Content, error) {
-	layout, err := o.Package.Layout(ctx)
+	layout, err := o.Package.Layout(ctx, desired.Definitions(o.Desired.Components))
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,7 @@ func (o *Observer) observeImages(
 	o.findLostLayersToDeploy(ctx, checker, s, deploying)
 	if o.Desired.IsInit() {
 		seen.Room, seen.AreThere = o.observeInitImages(ctx, checker, s, deploying)
+		use.Connected = seen.AreThere
 	}
 	batches := o.Desired.ImageBatches(deploying)
 	if len(batches) == 0 {

@@ -61,7 +61,7 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	} else if err != nil {
 		return nil, err
 	}
-	p.Tmpdir, err = o.tmpdirRoom(deploying)
+	p.Tmpdir, err = o.tmpdirRoom(ctx, deploying, p.Images)
 	return p, err
 }
 

@@ -19,7 +19,7 @@ import (
 func (o *Observer) renderInputs(
 	ctx context.Context, s *Snapshot, components []desired.Component,
 ) (render.Inputs, error) {
-	layout, err := o.Package.Layout(ctx)
+	layout, err := o.Package.Layout(ctx, desired.Definitions(o.Desired.Components))
 	if err != nil {
 		return render.Inputs{}, err
 	}

@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"context"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -18,8 +19,8 @@ type Room struct {
 // Without it zarf fails midway, and does not say why.
 const workingRoom = 8 << 20
 
-// tmpdirRoom is for what zarf has yet to unpack: an init package whole, and then each component in its turn.
-func (o *Observer) tmpdirRoom(deploying []desired.Component) (*Room, error) {
+// tmpdirRoom is for what zarf has yet to unpack: the images that an init pushes, and each component in its turn.
+func (o *Observer) tmpdirRoom(ctx context.Context, deploying []desired.Component, images Images) (*Room, error) {
 	folder, err := o.Task.TempDir("room")
 	if err != nil {
 		return nil, err
@@ -38,8 +39,10 @@ func (o *Observer) tmpdirRoom(deploying []desired.Component) (*Room, error) {
 	if o.Client != nil {
 		room.Need += workingRoom
 	}
-	if o.Desired.IsInit() {
-		room.Need += o.Package.Size()
+	if !o.Desired.IsInit() || images.AreThere {
+		return room, nil
 	}
-	return room, nil
+	size, err := o.Package.ImagesSize(ctx, desired.Definitions(deploying))
+	room.Need += size
+	return room, err
 }

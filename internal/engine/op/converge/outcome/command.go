@@ -10,34 +10,20 @@ import (
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/zarf/zarfcli"
 )
 
-// narrow tells zarf of the planned components. It reports whether that is enough, since zarf's flag cannot leave
-// out a required one.
-func narrow(
-	command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string,
-) (isExact bool, _ error) {
+// describeRun gives the command what it takes to follow and to bound the run of the planned components.
+func describeRun(command *zarfcli.Command, pkg *source.Package, want *desired.Desired, deploy []string) error {
 	command.Components = deploy
 	command.Timeout = want.Params.Timeout
 	command.InjectsData = slices.ContainsFunc(want.Named(deploy...), injectsData)
 	command.MayCreateCluster = !want.NeedsCluster()
 	command.NoCluster = !want.NeedsCluster() && !slices.ContainsFunc(want.Components, hasActions)
 	available, err := pkg.Filter(filters.Empty())
-	if err != nil {
-		return false, err
-	}
-	var request []string
 	for _, component := range available {
-		if slices.Contains(deploy, component.Name) {
-			request = append(request, component.Name)
-		} else {
-			request = append(request, "-"+component.Name)
-		}
 		if want.SetsSecrets(desired.Component{ZarfComponent: component}) {
 			command.Secretive = append(command.Secretive, component.Name)
 		}
 	}
-	chosen, err := pkg.Select(request)
-	command.PassFlag("components", zarfcli.Components(request).String())
-	return err == nil && slices.Equal(desired.Names(chosen), deploy), nil
+	return err
 }
 
 func injectsData(component desired.Component) bool { return len(component.DataInjections) > 0 }

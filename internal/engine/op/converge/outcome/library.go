@@ -3,6 +3,7 @@ package outcome
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -16,7 +17,6 @@ import (
 // zarfRun is zarf's part of a deploy.
 type zarfRun struct {
 	command *zarfcli.Command
-	// request is empty for an init that zarf's own command can do.
 	request deployoptions.Request
 	// pushes and checks are those that components wait for. Without any, turns is nil.
 	pushes []plan.Push
@@ -29,30 +29,30 @@ func newZarfRun(
 	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push,
 ) (run *zarfRun, err error) {
 	run, want := &zarfRun{command: command, pushes: pushes, checks: newChecks(o, p)}, o.Desired
-	isExact, err := narrow(command, o.Package, want, p.Deploy)
+	err = errors.Join(describeRun(command, o.Package, want, p.Deploy), o.Package.PassAuthorities(command))
 	if err != nil {
 		return nil, err
 	}
-	if want.IsInit() {
-		err = o.Package.Handoff(ctx, command)
-		isPlain := len(want.ChartOverrides)+len(p.Outputs)+len(run.checks.goals) == 0 && o.Package.Alterations == nil
-		if isPlain && isExact && !p.HasNoPush {
-			return run, err
+	deploying := desired.Definitions(want.Named(p.Deploy...))
+	folder, err := o.Package.Folder(ctx, deploying)
+	if err != nil {
+		return nil, err
+	}
+	command.PassArg(folder)
+	zarfPushes := want.IsInit() && !p.HasNoPush
+	if zarfPushes {
+		if err := o.Package.UnpackImages(ctx, deploying, folder); err != nil {
+			return nil, err
 		}
-		run.request.Components, run.request.HasNoPush = p.Deploy, p.HasNoPush
-	} else if err = o.Package.PassAuthorities(command); err == nil {
-		run.request.Folder, err = o.Package.Folder(ctx, desired.Definitions(want.Named(p.Deploy...)))
-		run.request.Components, run.request.LoadsState = p.Deploy, p.LoadsState
-		command.PassArg(run.request.Folder)
-	}
-	if err != nil {
-		return nil, err
 	}
 	private, err := o.Task.TempDir("request")
 	if err != nil {
 		return nil, err
 	}
 	request := &run.request
+	request.Components = p.Deploy
+	request.HasNoPush = !zarfPushes
+	request.LoadsState = p.LoadsState
 	request.Identity = want.Identity
 	request.Digest = want.Digest
 	request.Variables = want.Params.SetVariables

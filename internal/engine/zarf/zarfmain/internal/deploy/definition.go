@@ -36,8 +36,7 @@ type standIn struct {
 // useStandIn returns nil if the definition can stay as it is.
 func useStandIn(pkg *layout.PackageLayout, request *deployoptions.Request, options packager.DeployOptions) *standIn {
 	definition := pkg.AsV1alpha1()
-	hidesImages := (request.Folder != "" || request.HasNoPush) &&
-		!options.Connected && !definition.Metadata.YOLO && definition.HasImages()
+	hidesImages := request.HasNoPush && !options.Connected && !definition.Metadata.YOLO && definition.HasImages()
 	if !hidesImages && request.LoadsState == "" && len(options.ValuesOverridesMap)+len(request.Checks) == 0 {
 		return nil
 	}

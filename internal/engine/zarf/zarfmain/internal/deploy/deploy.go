@@ -56,14 +56,10 @@ func run(command *cobra.Command, args []string, request *deployoptions.Request, 
 	if more != nil {
 		more(given, &options)
 	}
-	selection := filters.ForDeploy(given.text("components"), false)
-	if len(request.Components) > 0 {
-		selection = exactly(request.Components)
-	}
 	if err := errors.Join(err, given.err); err != nil {
 		return err
 	}
-	pkg, err := load(ctx, args[0], request, filters.Combine(filters.ByLocalOS(runtime.GOOS), selection))
+	pkg, err := load(ctx, args[0], request)
 	if err != nil {
 		return fmt.Errorf("unable to load package: %w", err)
 	}
@@ -103,18 +99,11 @@ func (names exactly) Apply(pkg filters.PackageView) (places []int, _ error) {
 }
 
 // load holds each file to the package's checksums, and the package to the one whose signature the module has verified.
-func load(
-	ctx context.Context, archive string, request *deployoptions.Request, filter filters.ComponentFilterStrategy,
-) (pkg *layout.PackageLayout, err error) {
-	options := layout.PackageLayoutOptions{
-		VerificationStrategy: layout.VerifyNever, Filter: filter,
-		IsPartial: request.Folder != "" || request.Alterations != nil,
-	}
-	if request.Folder != "" {
-		pkg, err = layout.LoadFromDir(ctx, request.Folder, options)
-	} else {
-		pkg, err = layout.LoadFromTar(ctx, archive, options)
-	}
+func load(ctx context.Context, folder string, request *deployoptions.Request) (*layout.PackageLayout, error) {
+	pkg, err := layout.LoadFromDir(ctx, folder, layout.PackageLayoutOptions{
+		VerificationStrategy: layout.VerifyNever, IsPartial: true,
+		Filter: filters.Combine(filters.ByLocalOS(runtime.GOOS), exactly(request.Components)),
+	})
 	if err != nil {
 		return nil, err
 	}
