@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/crane"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
@@ -159,7 +160,7 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 	}
 
 	deploy()
-	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "GET blobs": 5, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
+	assert.DeepEqual(t, s.front.Requests(), requests{"HEAD manifests": 6, "GET blobs": 2, "POST blobs": 7, "PUT blobs": 7, "mount": 2, "PUT manifests": 6})
 	assert.Equal(t, assertWhole(t, s.registry), 6)
 	assert.Equal(t, s.recordedImages(t, "costs"), allRecorded)
 	assert.Equal(t, app.Field(t, "configmap/web", ".data.images"), "[registry.test/one:1 registry.test/two:1][registry.test/three:1]")
@@ -207,6 +208,46 @@ func TestAChangeCostsWhatChanged(t *testing.T) {
 		assert.Assert(t, sent["PUT blobs"] == 7 && sent["mount"] == 2, sent)
 		app.IsOK(t)
 	})
+}
+
+func TestLayersGoAheadAndTagsWaitForTheirComponent(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	const first = "images: [registry.test/one:1, registry.test/two:1]"
+	// No pod starts here, so the first component waits until its time is up.
+	stuck := func(image string) ansible.Args {
+		definition := strings.NewReplacer("PKG", "ahead", first, first+"\n    manifests: [{name: stuck, namespace: ahead, files: [stuck.yaml]}]")
+		return ansible.Args{"timeout": "2s", "package": fixture.FromFiles(t, fixture.Files{
+			"zarf.yaml": definition.Replace(threeImages), "web.yaml": imagesManifest,
+			"stuck.yaml": "{apiVersion: v1, kind: Pod, metadata: {name: " + image + "}, spec: {containers: [{name: c, image: 'registry.test/" + image + ":1'}]}}",
+		})}
+	}
+	app := s.app(t, "ahead")
+	assert.NilError(t, crane.Push(empty.Image, s.registry.Address+"/mirror/three:1", s.registry.Crane()...))
+	before := tags(t, s.registry)["mirror/three:1"]
+	app.With(stuck("one")).Deploy(t).Is(t, ansible.Failed, `component "images"`)
+	sent := s.front.Requests()
+	assert.Assert(t, sent["PUT blobs"] == 7 && sent["mount"] == 2 && sent["PUT manifests"] == 4, sent)
+	assert.Equal(t, tags(t, s.registry)["mirror/three:1"], before)
+
+	t.Log("a workload that runs a later component's image")
+	app.With(stuck("three")).Deploy(t).Is(t, ansible.Failed, `component "images"`)
+	assert.Assert(t, tags(t, s.registry)["mirror/three:1"] != before)
+
+	t.Log("an upload that fails is its own component's failure")
+	app = s.app(t, "blamed", ", template: true", "")
+	s.reset(t, func(request *http.Request) int {
+		if request.Method == http.MethodPost && strings.Contains(request.URL.Path, "/three/") {
+			return http.StatusNotFound
+		}
+		return 0
+	})
+	app.With(ansible.Args{"retries": 1}).Deploy(t).Is(t, ansible.Failed, "component web: unable to push images", "refuses a push to three")
+	assert.Equal(t, s.recordedImages(t, "blamed"), allRecorded)
+	s.front.Play(s.registry, nil)
+	resumed := app.Deploy(t).Is(t, ansible.Changed)
+	assert.Equal(t, strings.Join(resumed.Strings("zarf.componentsRan"), " "), "web", resumed.Text("zarf.reasons"))
+	assert.Equal(t, assertWhole(t, s.registry), 6)
 }
 
 // Quay, Artifactory and Harbor do not admit that a repository does not exist.

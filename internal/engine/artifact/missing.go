@@ -28,6 +28,8 @@ type Missing struct {
 	manifests map[string][]missingManifest
 	// warnings name the tags that are taken from others' images.
 	warnings []string
+	// turns names the first component that needs each thing.
+	turns map[need]string
 }
 
 // missingBlob is a layer or a config. Repositories are named by their paths.
@@ -49,7 +51,9 @@ type missingManifest struct {
 }
 
 func newMissing() *Missing {
-	return &Missing{blobs: map[digest.Digest]*missingBlob{}, manifests: map[string][]missingManifest{}}
+	return &Missing{
+		blobs: map[digest.Digest]*missingBlob{}, manifests: map[string][]missingManifest{}, turns: map[need]string{},
+	}
 }
 
 // Empty reports whether the registry has it all.
@@ -114,6 +118,8 @@ type taggedImage struct {
 	placement
 	path, reference string
 	root            ocispec.Descriptor
+	// claimants are the references of all the images that zarf would push under the name.
+	claimants []string
 	// have is the digest that the name holds now, if any.
 	have    string
 	present bool
@@ -151,6 +157,9 @@ func (c *Checker) Missing(ctx context.Context, p *source.Package, wanted Images)
 		}
 		missing.addBelow(image.path, image.root, all)
 		missing.addManifest(image.path, image.reference, image.root, all)
+	}
+	if err := missing.noteTurns(p, wanted.Components, tagged, all); err != nil {
+		return nil, err
 	}
 	return missing, r.dropPresentBlobs(ctx, missing, held)
 }
@@ -195,9 +204,10 @@ func (r *registry) lookUp(
 	if err != nil {
 		return nil, err
 	}
-	last := map[string]int{}
+	last, claimants := map[string]int{}, map[string][]string{}
 	for i, wanted := range placements {
 		last[wanted.name] = i
+		claimants[wanted.name] = append(claimants[wanted.name], wanted.image.Reference)
 	}
 	for _, i := range slices.Sorted(maps.Values(last)) {
 		repository, err := r.repository(placements[i].name)
@@ -206,7 +216,7 @@ func (r *registry) lookUp(
 		}
 		tagged = append(tagged, taggedImage{
 			placement: placements[i], path: r.path(repository), reference: repository.Reference.Reference,
-			root: roots[placements[i].image.Reference],
+			root: roots[placements[i].image.Reference], claimants: claimants[placements[i].name],
 		})
 	}
 	group, ctx := errgroup.WithContext(ctx)

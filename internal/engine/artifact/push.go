@@ -65,16 +65,27 @@ func (c *Checker) Push(
 	}
 }
 
-// send uploads each blob once and mounts it in its other repositories.
-// The manifests go last, so no tag is ever incomplete.
+// send puts the manifests last, so no tag is ever incomplete.
 func (c *Checker) send(ctx context.Context, p *source.Package, missing *Missing) error {
+	if err := c.sendBlobs(ctx, p, missing.blobs); err != nil {
+		return err
+	}
+	r, err := c.connectRegistry(ctx)
+	if err != nil {
+		return err
+	}
+	return r.putManifests(ctx, missing.manifests)
+}
+
+// sendBlobs uploads each blob once and mounts it in its other repositories.
+func (c *Checker) sendBlobs(ctx context.Context, p *source.Package, blobs map[digest.Digest]*missingBlob) error {
 	r, err := c.connectRegistry(ctx)
 	if err != nil {
 		return err
 	}
 	ctx = stall.WithLimit(ctx, commitSilence)
 	first, mounts := map[digest.Digest]missingBlob{}, []missingBlob{}
-	for name, blob := range missing.blobs {
+	for name, blob := range blobs {
 		rest := *blob
 		if rest.heldBy == "" {
 			first[name] = missingBlob{descriptor: blob.descriptor, lackedBy: blob.lackedBy[:1]}
@@ -85,10 +96,7 @@ func (c *Checker) send(ctx context.Context, p *source.Package, missing *Missing)
 	if err := r.upload(ctx, p, first, c.uploads()); err != nil {
 		return err
 	}
-	if err := r.upload(ctx, p, r.mount(ctx, mounts), c.uploads()); err != nil {
-		return err
-	}
-	return r.putManifests(ctx, missing.manifests)
+	return r.upload(ctx, p, r.mount(ctx, mounts), c.uploads())
 }
 
 func (c *Checker) uploads() int {
@@ -143,7 +151,7 @@ func (r *registry) mountIn(ctx context.Context, path string, blob missingBlob) e
 }
 
 func (r *registry) putManifests(ctx context.Context, byPath map[string][]missingManifest) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(stall.WithLimit(ctx, commitSilence))
 	group.SetLimit(concurrency)
 	for path, manifests := range byPath {
 		group.Go(func() error {

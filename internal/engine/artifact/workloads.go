@@ -111,6 +111,21 @@ func (c *Checker) BaseImages(ctx context.Context, p *source.Package, releases ..
 	return missing, nil
 }
 
+// RunAny reports whether a workload of the releases runs one of these images.
+func RunAny(releases []*kube.Release, images []string) bool {
+	return slices.ContainsFunc(podImages(releases), func(need Unpackaged) bool {
+		return slices.ContainsFunc(images, func(image string) bool { return fullName(image) == fullName(need.Image) })
+	})
+}
+
+func fullName(image string) string {
+	parsed, err := transform.ParseImageRef(image)
+	if err != nil {
+		return image
+	}
+	return parsed.Reference
+}
+
 func (c *Checker) agentIgnores(ctx context.Context, namespace string) bool {
 	found, err := c.target.Cluster.Clientset.CoreV1().Namespaces().Get(ctx, namespace, metav1.GetOptions{})
 	return err == nil && optsOut(found.Labels)

@@ -30,11 +30,12 @@ func (p *Package) HasBlob(blob digest.Digest) bool {
 }
 
 // ReadBlobs passes each of the blobs to visit, in any order and in one pass. It fails after one that is damaged.
+// Only Check and Tarball wait for it, so the package can be used while an upload goes on.
 func (p *Package) ReadBlobs(
 	ctx context.Context, blobs []digest.Digest, visit func(digest.Digest, io.Reader) error,
 ) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+	p.content.RLock()
+	defer p.content.RUnlock()
 	var names []string
 	for _, blob := range blobs {
 		name := blobFile(blob)

@@ -23,6 +23,8 @@ type Use struct {
 // Check proves the content that Open skipped. Call it once there is work to do and before the first write, in
 // check mode too. A file is hashed once in its life, and what is downloaded here zarf does not download again.
 func (p *Package) Check(ctx context.Context, use Use) error {
+	p.content.Lock()
+	defer p.content.Unlock()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.describe(p.origin.check(ctx, p, use))

@@ -100,6 +100,8 @@ func (p *Package) HandoffPart(
 
 // Tarball returns a local archive of the whole package, staging one if need be. It may be the user's own file.
 func (p *Package) Tarball(ctx context.Context) (string, error) {
+	p.content.Lock()
+	defer p.content.Unlock()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	path, err := p.origin.tarball(ctx, p)

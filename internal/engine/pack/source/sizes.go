@@ -1,6 +1,8 @@
 package source
 
 import (
+	"math"
+
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 )
 
@@ -17,10 +19,20 @@ func (p *Package) ComponentSize(component v1alpha1.ZarfComponent) int64 {
 	return size
 }
 
-// Size is the room that all of the package takes when it is unpacked.
-func (p *Package) Size() (total int64) {
+// PassSize is how many bytes of other files a call of ReadBlobs may have to get past.
+// Only a compressed archive cannot be entered in the middle. A bundle's has other packages too, in any number.
+func (p *Package) PassSize() (total int64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	bundled, _ := p.origin.(*bundledPackage)
+	if bundled != nil {
+		if _, isArchived := bundled.packageContent.(*archivedPackage); isArchived {
+			return math.MaxInt64
+		}
+	}
+	if !p.found.Compressed {
+		return 0
+	}
 	for _, entry := range p.found.Files {
 		total += entry.Size
 	}

@@ -46,6 +46,10 @@ type Package struct {
 	// signature identifies the signature, which Identity does not cover.
 	signature string
 
+	// content is taken before mutex by whatever changes the files or the sums in found, or where the origin reads.
+	// ReadBlobs holds it alone.
+	content sync.RWMutex
+
 	mutex sync.Mutex
 	found *inventory
 	sums  map[string]string

@@ -29,8 +29,7 @@ type run struct {
 	plan    *plan.Plan
 	out     *Outcome
 
-	// lateImages are the pushes that had to be left to their components.
-	lateImages []plan.Push
+	pusher *pusher
 	// pods and usedState are set once zarf has started.
 	pods       *diagnose.Watcher
 	usedState  *state.State
@@ -61,6 +60,7 @@ func Apply(
 ) (*Outcome, error) {
 	ctx := lock.Context
 	r := &run{Access: o.Access, command: command, seen: seen, plan: p, out: &Outcome{Kept: p.Kept}}
+	r.pusher = &pusher{planned: p.Pushes}
 	back := &results{run: r, observer: o, interrupted: func() bool { return ctx.Err() != nil }}
 	if p.BringsBuild() || len(p.Prune.Parts) > 0 || seen.Receipts.HasOpenEntry() || p.Marks.AreNew {
 		back.journal = openJournal(ctx, o.Access, seen, p)
@@ -109,6 +109,7 @@ func Apply(
 
 // attempt takes the steps from the receipts' voiding to their renewal, and then says what changed or why it failed.
 func (r *results) attempt(ctx context.Context, step flow.Step) (err error) {
+	defer r.pusher.stop() // zarf may never start.
 	if err := r.readAdditions(ctx); err != nil {
 		return err
 	}

@@ -18,17 +18,17 @@ import (
 type zarfRun struct {
 	command *zarfcli.Command
 	request deployoptions.Request
-	// pushes and checks are those that components wait for. Without any, turns is nil.
-	pushes []plan.Push
+	// turns is nil if no component waits for the pusher or the checks.
+	pusher *pusher
 	checks *checks
 	turns  *deployoptions.Turns
 }
 
 // newZarfRun gives zarf the package. It writes only to the task's temporary folder.
 func newZarfRun(
-	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pushes []plan.Push,
+	ctx context.Context, o *observed.Access, command *zarfcli.Command, p *plan.Plan, pusher *pusher,
 ) (run *zarfRun, err error) {
-	run, want := &zarfRun{command: command, pushes: pushes, checks: newChecks(o, p)}, o.Desired
+	run, want := &zarfRun{command: command, pusher: pusher, checks: newChecks(o, p)}, o.Desired
 	err = errors.Join(describeRun(command, o.Package, want, p.Deploy), o.Package.PassAuthorities(command))
 	if err != nil {
 		return nil, err
@@ -61,13 +61,13 @@ func newZarfRun(
 	if len(p.Outputs) > 0 {
 		request.Reply = filepath.Join(private, "reply.json")
 	}
-	if len(pushes)+len(run.checks.goals) > 0 {
+	if len(pusher.waiting())+len(run.checks.goals) > 0 {
 		if run.turns, err = deployoptions.NewTurns(private); err != nil {
 			return nil, err
 		}
 		request.Await = map[string]string{}
-		for _, push := range pushes {
-			request.Await[push.During] = run.turns.Command(push.During)
+		for _, component := range pusher.waiting() {
+			request.Await[component] = run.turns.Command(component)
 		}
 		request.Checks = map[string]string{}
 		for component := range run.checks.goals {
@@ -85,7 +85,7 @@ func (r *zarfRun) run(ctx context.Context, o *observed.Access) (zarfcli.Outcome,
 			if component, isChecks := strings.CutPrefix(turn, checksTurn); isChecks {
 				return r.checks.run(ctx, component)
 			}
-			return pushDuring(ctx, o, r.pushes, turn)
+			return r.pusher.pushDuring(ctx, o, turn)
 		})
 	}
 	ran, failure := zarfcli.Run(ctx, o.Task, r.command)

@@ -20,8 +20,7 @@ func (r *run) zarf(ctx context.Context, step flow.Step) error {
 	if part, isPrune := step.Work.(plan.PrunePart); isPrune {
 		return r.removeWithActions(ctx, part)
 	}
-	pushes := slices.DeleteFunc(slices.Clone(r.plan.Pushes), func(push plan.Push) bool { return push.During == "" })
-	child, err := newZarfRun(ctx, r.Access, r.command, r.plan, slices.Concat(r.lateImages, pushes))
+	child, err := newZarfRun(ctx, r.Access, r.command, r.plan, r.pusher)
 	if err != nil {
 		return err
 	}
@@ -48,6 +47,7 @@ func (r *run) zarf(ctx context.Context, step flow.Step) error {
 	}
 	r.pods = watchPods(ctx, r.Access, r.plan)
 	ran, reply, failure := child.run(ctx, r.Access)
+	r.pusher.stop()
 	r.out.learnOutputs(r.Access, reply)
 	r.out.Started = ran.Started
 	r.out.Finished = ran.Finished

@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/dustin/go-humanize"
+	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/artifact"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
@@ -17,13 +19,16 @@ import (
 
 // Push is a step that sends the registry what it lacks of some components' images.
 type Push struct {
+	// Images are there, with their tags, once the step is taken.
 	Images artifact.Images
-	// Missing is nil where the registry is asked when the time comes.
+	// Ahead are later components, whose layers it starts to upload. Each has a push of its own that sets its tags.
+	Ahead []v1alpha1.ZarfComponent
+	// Missing covers both. It is nil where the registry is asked when the time comes.
 	Missing *artifact.Missing
 	// During names the component that waits for it, after its before actions. Without one, it comes before zarf starts.
 	During string
-	// Otherwise takes its place if a repository does not exist yet, which an earlier component may create.
-	Otherwise []Push
+	// WasStarted says that an earlier push has its component among those Ahead.
+	WasStarted bool
 }
 
 // longestVariable is about the most that Linux passes to a process in one variable.
@@ -45,19 +50,15 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 		if i == 0 {
 			push.Missing = images.Missing
 		}
-		switch last := batch.Components[len(batch.Components)-1].Name; {
-		case !canWait(want):
 		// An earlier component may bring the registry up.
-		case batch.AfterActions, images.Err != nil && first != p.Deploy[0]:
+		if canWait(want) && (batch.AfterActions || images.Err != nil && first != p.Deploy[0]) {
 			push.During = first
-		case last != p.Deploy[0]:
-			for _, component := range batch.Components {
-				push.Otherwise = append(push.Otherwise, Push{
-					Images: observed.ToPush(component), During: component.Name,
-				})
-			}
 		}
-		p.Pushes = append(p.Pushes, push)
+		if p.mayOverlap(want, seen, batch) {
+			p.Pushes = append(p.Pushes, push.inTurns(p.Deploy[0])...)
+		} else {
+			p.Pushes = append(p.Pushes, push)
+		}
 	}
 	if images.Missing != nil {
 		p.warnAll(images.Missing.Warnings())
@@ -69,6 +70,47 @@ func (p *Plan) planPushes(want *desired.Desired, seen *observed.Snapshot) {
 	case want.CheckMode:
 		p.warn("unless an earlier task or component sees to it, this task will fail: %v", images.Err)
 	}
+}
+
+// mayOverlap says that each component of a batch can wait for its own images, and needs no later one's.
+func (p *Plan) mayOverlap(want *desired.Desired, seen *observed.Snapshot, batch desired.ImageBatch) bool {
+	// A package with no action of its own has never had to fit its variables into one's environment.
+	if len(fmt.Sprint(want.Variables, want.Definition.Constants)) > longestVariable {
+		return false
+	}
+	var later []string
+	for _, component := range slices.Backward(want.Named(p.Deploy...)) {
+		own := component.GetImages()
+		later = slices.DeleteFunc(later, func(image string) bool { return slices.Contains(own, image) })
+		if artifact.RunAny(seen.Preview.Components[component.Name].Rendered(), later) {
+			return false
+		}
+		if slices.ContainsFunc(batch.Components, func(c desired.Component) bool { return c.Name == component.Name }) {
+			later = append(later, own...)
+		}
+	}
+	return true
+}
+
+// inTurns leaves a push only the images of the component that comes next, and gives each other component a push.
+func (whole Push) inTurns(firstToDeploy string) []Push {
+	head, next := whole, cmp.Or(whole.During, firstToDeploy)
+	head.Images.Components = nil
+	var later []Push
+	for _, component := range whole.Images.Components {
+		switch {
+		case component.Name == next:
+			head.Images.Components = []v1alpha1.ZarfComponent{component}
+		case whole.Missing == nil || whole.Missing.Concerns(component.Name):
+			own := artifact.Images{Components: []v1alpha1.ZarfComponent{component}, Tags: whole.Images.Tags}
+			head.Ahead = append(head.Ahead, component)
+			later = append(later, Push{Images: own, During: component.Name, WasStarted: true})
+		}
+	}
+	if len(later) == 0 {
+		return []Push{whole}
+	}
+	return append([]Push{head}, later...)
 }
 
 func (p *Plan) checkRoom(seen *observed.Snapshot) {

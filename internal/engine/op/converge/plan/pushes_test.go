@@ -39,19 +39,25 @@ func TestImagesWaitOnlyForActions(t *testing.T) {
 		edit   func(*world)
 		pushes string
 	}{
-		"no action":             {withImages("a,b,c"), "first: a b c"},
-		"its own before action": {withImages("a,b,c", before("a")), "in a: a b c"},
-		"a later one's":         {withImages("a,b,c", before("b")), "first: a; in b: b c"},
+		"no action":             {withImages("a,b,c"), "first: a, ahead b c; in b: b; in c: c"},
+		"its own before action": {withImages("a,b,c", before("a")), "in a: a, ahead b c; in b: b; in c: c"},
+		"a later one's":         {withImages("a,b,c", before("b")), "first: a; in b: b, ahead c; in c: c"},
 		"one with no image":     {withImages("a,c", before("b")), "first: a; in c: c"},
-		"after the last image":  {withImages("a,b", before("c")), "first: a b"},
+		"after the last image":  {withImages("a,b", before("c")), "first: a, ahead b; in b: b"},
 		"an after action":       {withImages("a,b", func(w *world) { w.component("a").Actions.OnDeploy.After = command() }), "first: a; in b: b"},
-		"an onFailure action":   {withImages("a,b", func(w *world) { w.component("a").Actions.OnDeploy.OnFailure = command() }), "first: a b"},
+		"an onFailure action":   {withImages("a,b", func(w *world) { w.component("a").Actions.OnDeploy.OnFailure = command() }), "first: a, ahead b; in b: b"},
 		"a wait": {withImages("b", func(w *world) {
 			w.component("a").Actions.OnDeploy.OnSuccess = []v1alpha1.ZarfComponentAction{{Wait: &v1alpha1.ZarfComponentActionWait{}}}
 		}), "in b: b"},
-		"a registry that an earlier component may start": {withImages("b,c", registryIsDown), "in b: b c"},
+		"a registry that an earlier component may start": {withImages("b,c", registryIsDown), "in b: b, ahead c; in c: c"},
 		"that none can": {withImages("a", registryIsDown), "first: a"},
 		"a variable that no action could be given": {withImages("a,b", before("b"), func(w *world) { w.set("CA", strings.Repeat("x", 200_000)) }), "first: a; first: b"},
+		"a first component with no image":          {withImages("b,c"), "first: , ahead b c; in b: b; in c: c"},
+		"a registry that has them all":             {withImages("a,b", func(w *world) { w.preview.Images.Missing = &artifact.Missing{} }), "first: a b"},
+		"variables that fill an environment": {withImages("a,b", func(w *world) {
+			w.set("CA", strings.Repeat("x", 100_000))
+			w.set("KEY", strings.Repeat("x", 100_000))
+		}), "first: a b"},
 		"connected": {withImages("a", func(w *world) { w.want.Connected = true }), ""},
 		"an init":   {withImages("a", func(w *world) { w.want.Definition.Kind = v1alpha1.ZarfInitConfig }), ""},
 	} {
@@ -63,7 +69,11 @@ func TestImagesWaitOnlyForActions(t *testing.T) {
 			if push.During != "" {
 				when = "in " + push.During
 			}
-			pushes = append(pushes, when+": "+strings.Join(desired.Names(push.Images.Components), " "))
+			described := when + ": " + strings.Join(desired.Names(push.Images.Components), " ")
+			if len(push.Ahead) > 0 {
+				described += ", ahead " + strings.Join(desired.Names(push.Ahead), " ")
+			}
+			pushes = append(pushes, described)
 		}
 		assert.Check(t, strings.Join(pushes, "; ") == test.pushes, "%s: %v", name, pushes)
 	}

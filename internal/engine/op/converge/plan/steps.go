@@ -185,6 +185,11 @@ func pushStep(push Push) flow.Step {
 			step.Targets = append(step.Targets, "image "+image)
 		}
 	}
+	for _, component := range push.Ahead {
+		for _, image := range component.GetImages() {
+			step.Targets = append(step.Targets, "layers of image "+image)
+		}
+	}
 	return step
 }
 

@@ -69,7 +69,9 @@ func (s *standIn) watch(ctx context.Context) context.Context {
 			s.restore(ctx)
 		case zarfcli.ActionStep, zarfcli.WaitActionStep:
 			// zarf records a component again before its onSuccess actions.
-			s.restore(ctx)
+			if s.started > 0 && len(s.looped[s.started-1].Actions.OnDeploy.OnSuccess) > 0 {
+				s.restore(ctx)
+			}
 		}
 	}}))
 }
