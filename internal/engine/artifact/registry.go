@@ -32,6 +32,7 @@ type registry struct {
 	address, endpoint string
 	plainHTTP         bool
 	isZarfsOwn        bool
+	isForwarded       bool
 	client            *auth.Client
 
 	pingOnce sync.Once
@@ -66,9 +67,10 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%w; check that its pod is running, "+
-				"and that this user may list services and port-forward", err)
+				"and that this user may list services and port-forward", kube.Explain(err))
 		}
 		r.endpoint = endpoint
+		r.isForwarded = tunnel != nil
 	}
 	transport, err := c.registryTransport(ctx)
 	if err != nil {
@@ -232,6 +234,9 @@ func (r *registry) explain(err error) error {
 	case errors.Is(err, auth.ErrBasicCredentialNotFound),
 		errors.As(err, &answered) && answered.StatusCode < http.StatusInternalServerError:
 		return fmt.Errorf("cannot read the registry %s: %w", r.address, remote.Explain(err, registryLogin))
+	case r.isForwarded && kube.Unreachable(err):
+		return fmt.Errorf("%w the registry %s, since the port-forward to its pod has broken: %w",
+			ErrUnreachable, r.address, remote.Explain(err, registryLogin))
 	}
 	return fmt.Errorf("%w the registry %s: %w", ErrUnreachable, r.address, remote.Explain(err, registryLogin))
 }

@@ -14,6 +14,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
 type explained struct {
@@ -27,7 +28,7 @@ func (e *explained) Unwrap() error { return e.err }
 // Explain adds the cause and the cure to an error from the Kubernetes API.
 // It returns any other error, nil, and one that it has already explained as they are.
 func Explain(err error) error {
-	if _, done := errors.AsType[*explained](err); done || err == nil {
+	if _, done := errors.AsType[*explained](err); done || err == nil || remote.IsExplained(err) {
 		return err
 	}
 	if cause, cure := causeAndCure(err); cause != "" {
@@ -39,6 +40,9 @@ func Explain(err error) error {
 // Unreachable reports whether err means that nothing answered at the API server's address,
 // or that the connection was dropped, as a load balancer with no backend does.
 func Unreachable(err error) bool {
+	if remote.IsExplained(err) {
+		return false
+	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
 		return slices.Contains([]string{"dial", "proxyconnect", "read", "write"}, failed.Op)
 	}

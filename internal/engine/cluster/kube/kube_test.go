@@ -13,6 +13,8 @@ import (
 	"gotest.tools/v3/assert"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
 
 const (
@@ -85,6 +87,9 @@ func TestADroppedConnectionIsUnreachable(t *testing.T) {
 		&net.OpError{Op: "remote error", Err: errors.New("tls: expired certificate")}: false,
 	} {
 		assert.Equal(t, Unreachable(&url.Error{Op: "Get", Err: cause}), want, cause)
+		ofRegistry := remote.Explain(&url.Error{Op: "Put", Err: cause}, "")
+		assert.Assert(t, !Unreachable(ofRegistry))
+		assert.Equal(t, Explain(ofRegistry), ofRegistry)
 	}
 	assert.Assert(t, !Unreachable(io.ErrUnexpectedEOF), "a truncated file is no fault of the cluster")
 }

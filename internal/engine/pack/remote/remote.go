@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -46,6 +47,14 @@ func Transport(caFile string, skipVerify bool) (*http.Transport, error) {
 	}, nil
 }
 
+// failure marks an error as that of such a server, whose broken connections look like any other's.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// IsExplained reports whether Explain has given an error its cure.
+func IsExplained(err error) bool { return errors.As(err, new(failure)) }
+
 // Explain adds the cure to a connection's error. login names the parameters that hold the credentials.
 func Explain(err error, login string) error {
 	var (
@@ -72,10 +81,12 @@ func Explain(err error, login string) error {
 		cure = "check that the server is healthy, and that no proxy or firewall on the way holds the connection"
 	case errors.Is(err, os.ErrDeadlineExceeded), errors.As(err, &network):
 		cure = "check that the server is running and that this host can reach it"
+	case errors.As(err, new(*url.Error)) && !errors.Is(err, context.Canceled):
+		cure = "check the server's address, that it is running, and that no proxy on the way ends the connection"
 	default:
 		return err
 	}
-	return fmt.Errorf("%w; %s", err, cure)
+	return failure{fmt.Errorf("%w; %s", err, cure)}
 }
 
 // Refused reports whether an HTTP status rejects the credentials.
