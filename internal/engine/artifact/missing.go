@@ -38,9 +38,8 @@ type missingBlob struct {
 	lackedBy   []string
 	// heldBy is a repository from which it can be mounted, if there is one.
 	heldBy string
-	// A config has the layers of its image.
-	isConfig bool
-	layers   []ocispec.Descriptor
+	// restsOn is set for a blob that is too small to ask about in a repository that lacks one of these layers.
+	restsOn []ocispec.Descriptor
 }
 
 type missingManifest struct {
@@ -105,11 +104,21 @@ func (m *Missing) addBelow(path string, root ocispec.Descriptor, from manifests)
 	}
 	for _, parent := range append(from.below(root), root) {
 		parts := from[parent.Digest].below
-		if len(parts) > 0 && slices.Contains(configTypes, parts[0].MediaType) {
-			m.blobs[parts[0].Digest].isConfig, m.blobs[parts[0].Digest].layers = true, parts[1:]
+		if len(parts) < 2 || !slices.Contains(configTypes, parts[0].MediaType) {
+			continue
+		}
+		config, layers := parts[0], parts[1:]
+		m.blobs[config.Digest].restsOn = layers
+		for _, layer := range layers {
+			if layer.Size <= tinyLayer && layers[0].Size > tinyLayer {
+				m.blobs[layer.Digest].restsOn = layers[:1]
+			}
 		}
 	}
 }
+
+// tinyLayer is the size up to which a layer costs less to send than a request does.
+const tinyLayer = 64 << 10
 
 var configTypes = []string{ocispec.MediaTypeImageConfig, "application/vnd.docker.container.image.v1+json"}
 

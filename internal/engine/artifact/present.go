@@ -23,23 +23,26 @@ func (r *registry) dropPresentBlobs(ctx context.Context, missing *Missing, held 
 			has[question{path, name}] = true
 		}
 	}
+	// A repository that lacks an image's lowest layer is taken to lack its tiny ones too, and one that lacks any of its
+	// layers to lack its config.
+	mayRestThere := func(blob *missingBlob, path string) bool {
+		return blob.restsOn != nil && !slices.ContainsFunc(blob.restsOn, func(layer ocispec.Descriptor) bool {
+			return !has[question{path, layer.Digest}]
+		})
+	}
 	for _, worthAsking := range []func(*missingBlob, string) bool{
 		// A layer that neither the first nor the last of its repositories has is taken to be new to all.
 		func(blob *missingBlob, path string) bool {
-			return !blob.isConfig && (path == blob.lackedBy[0] || path == blob.lackedBy[len(blob.lackedBy)-1])
+			return blob.restsOn == nil && (path == blob.lackedBy[0] || path == blob.lackedBy[len(blob.lackedBy)-1])
 		},
 		func(blob *missingBlob, _ string) bool {
 			name := blob.descriptor.Digest
-			return !blob.isConfig &&
+			return blob.restsOn == nil &&
 				(len(held[name]) > 0 ||
 					slices.ContainsFunc(blob.lackedBy, func(other string) bool { return has[question{other, name}] }))
 		},
-		// A repository that lacks one of an image's layers is taken to lack its config too, which is small.
-		func(blob *missingBlob, path string) bool {
-			return blob.isConfig && !slices.ContainsFunc(blob.layers, func(layer ocispec.Descriptor) bool {
-				return !has[question{path, layer.Digest}]
-			})
-		},
+		mayRestThere, // The tiny layers,
+		mayRestThere, // and then the configs that rest on them.
 	} {
 		if err := r.ask(ctx, missing, has, worthAsking); err != nil {
 			return err

@@ -80,14 +80,14 @@ func (o *Observer) findLostLayersToDeploy(
 	if o.Desired.Params.VerifyLayers {
 		return
 	}
-	for _, component := range deploying {
+	_ = askEach(ctx, deploying, func(ctx context.Context, component desired.Component) error {
 		// Waiting for a registry that this init has yet to deploy would only cost time.
 		isFirstInit := o.Desired.IsInit() && record.Component(s.Record, component.Name) == nil
-		if s.Components[component.Name].Live == nil && !isFirstInit &&
-			o.findLostLayers(ctx, checker, s, component) != nil {
-			return
+		if s.Components[component.Name].Live != nil || isFirstInit {
+			return nil
 		}
-	}
+		return o.findLostLayers(ctx, checker, s, component)
+	})
 }
 
 // verifyLayers takes the place of the usual search, and fails if the registry does not answer.
