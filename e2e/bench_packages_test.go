@@ -37,7 +37,7 @@ func (n noise) Compressed() (io.ReadCloser, error) {
 	return io.NopCloser(io.LimitReader(rand.NewChaCha8([32]byte{n.seed}), n.size)), nil
 }
 
-func noiseLayer(b *testing.B, size int64, seed byte) v1.Layer {
+func noiseLayer(b testing.TB, size int64, seed byte) v1.Layer {
 	b.Helper()
 	content := noise{size: size, seed: seed}
 	stream, err := content.Compressed()
@@ -98,7 +98,7 @@ func sizedPackages(b *testing.B, size int64) func(name string) string {
 	}
 }
 
-func benchPackage(b *testing.B, name, cache string, images ...string) string {
+func benchPackage(b testing.TB, name, cache string, images ...string) string {
 	b.Helper()
 	folder := b.TempDir()
 	tools.WriteFiles(b, folder, map[string]string{"zarf.yaml": fmt.Sprintf(benchDefinition, name, strings.Join(images, ", ")), "manifest.yaml": benchManifest})

@@ -4,11 +4,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/crane"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
@@ -85,4 +88,21 @@ func TestMirrorRestoresLostLayers(t *testing.T) {
 	ansible.Module(t, mirrorModule, args).Is(t, ansible.Changed, "pushed registry.test/mirrored/one:1")
 	assert.NilError(t, crane.Save(image, "one", t.TempDir()+"/image.tar"))
 	ansible.Direct(t, mirrorModule, args).Is(t, ansible.OK)
+}
+
+func TestALargeLayerTakesAPortForwardForBulk(t *testing.T) {
+	t.Parallel()
+	c, name := cluster.Shared(t), cluster.Unique("bulk")
+	image, err := mutate.AppendLayers(empty.Image, noiseLayer(t, 20e6, 0))
+	assert.NilError(t, err)
+	registry := server.NewRegistry(t)
+	reference := registry.Address + "/" + name + ":1"
+	assert.NilError(t, crane.Push(image, reference, registry.Crane()...))
+	args := ansible.Args{"package": benchPackage(t, name, t.TempDir(), reference), "retries": 1}
+	user := c.NewUser(t)
+	ansible.Direct(t, mirrorModule, args, ansible.On(user)).Is(t, ansible.Changed)
+	// zarf's own opens a WebSocket, which the log has as a get.
+	assert.Assert(t, slices.ContainsFunc(user.Requests(t), func(request cluster.Request) bool {
+		return request.Verb == "create" && strings.HasSuffix(request.URI, "/portforward")
+	}))
 }

@@ -40,6 +40,7 @@ type wave struct {
 func (c *Checker) StartUploads(ctx context.Context, p *source.Package, missing *Missing, components []string) *Uploads {
 	ctx, cancel := context.WithCancel(ctx)
 	u := &Uploads{checker: c, missing: missing, waves: map[string]*wave{}, cancel: cancel, ended: make(chan struct{})}
+	c.prepareFor(missing)
 	waves := missing.waves(components, p.PassSize())
 	for _, next := range waves {
 		for _, component := range next.components {

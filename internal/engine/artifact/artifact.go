@@ -69,7 +69,9 @@ type Checker struct {
 
 	mutex    sync.Mutex
 	registry *registry
-	git      *gitServer
+	// isBulk says that the next connection to the registry is for a large upload.
+	isBulk bool
+	git    *gitServer
 	// registryErr and gitErr spare each further component the wait for a server that is down.
 	registryErr, gitErr error
 	closers             []func()
@@ -94,6 +96,7 @@ func (c *Checker) Close() {
 		closer()
 	}
 	c.closers, c.registry, c.registryErr, c.git, c.gitErr = nil, nil, nil, nil, nil
+	c.isBulk = false
 }
 
 func (c *Checker) transport() (*http.Transport, error) {

@@ -23,6 +23,7 @@ const (
 	// commitSilence is long, as a registry may copy or hash a whole layer before it answers.
 	commitSilence = 5 * time.Minute
 	retryPause    = 500 * time.Millisecond
+	bulkSize      = 16 << 20
 )
 
 // Push sends the registry what it lacks of the images, and calls writing before it does.
@@ -44,6 +45,10 @@ func (c *Checker) Push(
 				c.task.Warn("%s", warning)
 			}
 			c.task.Progress.Step("pushing images")
+			// A later attempt goes zarf's way, in case ours is what failed.
+			if attempt == 1 {
+				c.prepareFor(missing)
+			}
 			err = c.send(ctx, p, missing)
 		}
 		if err == nil {

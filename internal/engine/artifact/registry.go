@@ -55,22 +55,15 @@ func (c *Checker) connectRegistry(ctx context.Context) (*registry, error) {
 }
 
 func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
-	info, inCluster := c.target.Registry, c.target.Cluster
+	info := c.target.Registry
 	if info.Address == "" {
 		return nil, errors.New("zarf's state names none; initialise the cluster with a registry")
 	}
 	r := &registry{address: info.Address, endpoint: info.Address, isZarfsOwn: info.IsInternal()}
-	if inCluster != nil {
-		endpoint, tunnel, err := kube.ForwardToRegistry(ctx, inCluster, info)
-		if tunnel != nil {
-			c.closers = append(c.closers, tunnel.Close)
+	if c.target.Cluster != nil {
+		if err := c.forward(ctx, r); err != nil {
+			return nil, err
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%w; check that its pod is running, "+
-				"and that this user may list services and port-forward", kube.Explain(err))
-		}
-		r.endpoint = endpoint
-		r.isForwarded = tunnel != nil
 	}
 	transport, err := c.registryTransport(ctx)
 	if err != nil {
@@ -87,6 +80,36 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 		}),
 	}
 	return r, err
+}
+
+// forward opens the port-forward, if the registry takes one. Where one for bulk cannot be had, zarf's own says why.
+func (c *Checker) forward(ctx context.Context, r *registry) error {
+	if c.isBulk {
+		if bulk, err := kube.ForwardBulkToRegistry(ctx, c.target.Cluster); err == nil {
+			c.closers = append(c.closers, bulk.Close)
+			r.endpoint, r.isForwarded = bulk.Endpoint(), true
+			return nil
+		}
+	}
+	endpoint, tunnel, err := kube.ForwardToRegistry(ctx, c.target.Cluster, c.target.Registry)
+	if tunnel != nil {
+		c.closers = append(c.closers, tunnel.Close)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; check that its pod is running, "+
+			"and that this user may list services and port-forward", kube.Explain(err))
+	}
+	r.endpoint, r.isForwarded = endpoint, tunnel != nil
+	return nil
+}
+
+// prepareFor has the requests that follow take a port-forward for bulk, if that much is worth opening one.
+func (c *Checker) prepareFor(missing *Missing) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if !c.isBulk && c.target.Registry.IsInternal() && missing.Size() > bulkSize {
+		c.isBulk, c.registry = true, nil
+	}
 }
 
 func (c *Checker) registryTransport(ctx context.Context) (http.RoundTripper, error) {

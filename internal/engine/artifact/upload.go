@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -24,6 +25,9 @@ import (
 // smallBlob is the size up to which a blob is held in memory, so that the pass over the package
 // need not wait for its upload.
 const smallBlob = 4 << 20
+
+// streamPiece is how much of a large blob is read and hashed while the piece before it is sent.
+const streamPiece = 512 << 10
 
 // ErrNoRepository marks a push to a repository that does not exist, or that the login may not write to.
 var ErrNoRepository = errors.New("refuses a push")
@@ -62,10 +66,10 @@ func (r *registry) stream(ctx context.Context, blob missingBlob, from io.Reader)
 		ends = append(ends, writer)
 		uploads.Go(func() error {
 			defer reader.Close()
-			return r.putBlob(ctx, path, blob.descriptor, reader)
+			return r.putBlob(ctx, path, blob.descriptor, bufio.NewReaderSize(reader, streamPiece))
 		})
 	}
-	_, err := io.Copy(io.MultiWriter(pipes...), from)
+	_, err := io.CopyBuffer(io.MultiWriter(pipes...), from, make([]byte, streamPiece))
 	for _, end := range ends {
 		end.CloseWithError(err)
 	}
