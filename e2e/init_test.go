@@ -160,7 +160,6 @@ components:
 `})
 	c := cluster.Fresh(t, cluster.NoStorageClass())
 	registry, git := server.NewRegistry(t, server.Login("courier", "registry-password")), server.NewGitea(t)
-	// With overrides, an init goes through zarf's library.
 	bare := ansible.Args{"init_package": full, "plain_http": true, "chart_overrides": ansible.Args{
 		"zarf-agent": ansible.Args{"zarf-agent": ansible.Args{"resources": ansible.Args{"limits": ansible.Args{"memory": "321Mi"}}}},
 	}}
