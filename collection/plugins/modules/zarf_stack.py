@@ -288,8 +288,8 @@ options:
       in place of the package's own. Each namespace is a deployment of its own.
     type: str
   oci_concurrency:
-    description: A default for the items that take it. How many layers are pulled
-      or pushed at once. Unset, 6.
+    description: A default for the items that take it. The most layers to pull or
+      push at one time. Unset, 6.
     type: int
   oci_password:
     description: A default for the items that take it. The password or token of oci_username.

@@ -144,7 +144,7 @@ options:
     description: How much goes to log_file. Unset, info. trace is the same as debug.
     type: str
   oci_concurrency:
-    description: How many layers are pulled or pushed at once. Unset, 6.
+    description: The most layers to pull or push at one time. Unset, 6.
     type: int
   oci_password:
     description: The password or token of oci_username. Masked in all output.

@@ -30,7 +30,7 @@ type Options struct {
 	CAFile                string `param:"ca_file,path" doc:"Certificate authorities to trust beside the system's, for registries, git servers and web servers, as a path on the host (PEM or DER) or PEM text."`
 	OCIUsername           string `param:"oci_username" doc:"The login for an oci:// source. Unset, the host's Docker config applies. That config is never written."`
 	OCIPassword           string `param:"oci_password,secret" doc:"The password or token of oci_username."`
-	OCIConcurrency        *int   `param:"oci_concurrency" flag:"oci-concurrency" doc:"How many layers are pulled or pushed at once. Unset, 6."`
+	OCIConcurrency        *int   `param:"oci_concurrency" flag:"oci-concurrency" doc:"The most layers to pull or push at one time. Unset, 6."`
 
 	Architecture string `param:"architecture" flag:"architecture" doc:"The architecture that the package must be built for, such as amd64 or arm64. It chooses among the packages of an oci:// source or a directory, where the default is the host's."`
 	Cache        string `param:"cache,path" flag:"cache" doc:"zarf's cache folder, which then also holds the modules' cache of package metadata. Unset, ~/.zarf-cache and ~/.cache/zarf-ansible."`
