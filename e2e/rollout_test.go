@@ -26,7 +26,7 @@ func TestARestartingPodFailsTheSoak(t *testing.T) {
 		fixture.Replace("imagePullPolicy: Always\n", "imagePullPolicy: Always\n          command: [sh, -c, 'sleep 30; exit 3']\n"))
 	halt := rollOut(crashing, "3m").Task(t, "Report the halt").Is(t, ansible.Failed, "edge (wave 1) failed its soak, and was rolled back")
 	t.Log(halt.Output)
-	assert.Assert(t, cmp.Regexp(`Pod \S+ (restarted|stopped being ready)`, halt.Text("msg")))
+	assert.Assert(t, cmp.Regexp(`Pod \S+ (restarted|stopped being ready) \(container app: Error, exit code 3\)`, halt.Text("msg")))
 	assert.Equal(t, c.ConfigMap(t, name, name)["message"], "hello")
 	rollOut(steady, "3m").Unchanged(t)
 }

@@ -30,6 +30,8 @@ type Mark struct {
 	Restarts int    `json:"restarts,omitempty"`
 	// LastEnd says how the container that restarted had ended.
 	LastEnd string `json:"-"`
+	// Ended says the same of a container that has not restarted yet.
+	Ended string `json:"-"`
 }
 
 // Faults has a sentence for each object that is not healthy now.
@@ -72,7 +74,7 @@ func (w *Watch) Breaks(now Look) (sentences []string) {
 		case mark.Fault != "":
 			sentences = append(sentences, mark.Fault)
 		case was.ReadySince != "" && mark.ReadySince != was.ReadySince:
-			sentences = append(sentences, name+" stopped being ready.")
+			sentences = append(sentences, withCause(name+" stopped being ready", mark.Ended))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.Baseline)) {
@@ -105,8 +107,12 @@ func restarted(pod string, times int, lastEnd string) string {
 	if times > 1 {
 		sentence += fmt.Sprintf(" %d times", times)
 	}
-	if lastEnd != "" {
-		sentence += " (" + lastEnd + ")"
+	return withCause(sentence, lastEnd)
+}
+
+func withCause(sentence, cause string) string {
+	if cause != "" {
+		sentence += " (" + cause + ")"
 	}
 	return sentence + "."
 }

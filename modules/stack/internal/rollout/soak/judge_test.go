@@ -38,6 +38,8 @@ func TestBreaks(t *testing.T) {
 		"not ready":             {Look{"web": {Fault: "web is not ready.", Wanted: 2, Ready: 1}}, "", "web is not ready."},
 		"missing":               {Look{"settings": {Fault: "settings is missing."}}, "", "settings is missing."},
 		"a break between looks": {Look{"web-b": {ReadySince: "one", PodUID: "b"}}, "", "web-b stopped being ready."},
+		"a crash, just now":     {Look{"web-b": {PodUID: "b", Ended: "Error"}}, "", "web-b stopped being ready (Error)."},
+		"an old restart":        {Look{"web-a": {PodUID: "a", Restarts: 1, LastEnd: "OOMKilled"}}, "", "web-a stopped being ready."},
 		"a pod is evicted":      {nil, "web-b", "web-b was evicted or deleted."},
 		"and made anew":         {Look{"web-b": {ReadySince: "one", PodUID: "e"}}, "", "web-b was evicted or deleted."},
 		"an operator's goes":    {nil, "operated", ""},

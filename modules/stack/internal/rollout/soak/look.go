@@ -143,11 +143,20 @@ func (c *Cluster) addPod(
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		mark.Restarts += int(container.RestartCount)
 		if ended := container.LastTerminationState.Terminated; ended != nil {
-			mark.LastEnd = fmt.Sprintf("container %s: %s, exit code %d", container.Name, ended.Reason, ended.ExitCode)
+			mark.LastEnd = howItEnded(container.Name, ended)
+		}
+	}
+	for _, container := range pod.Status.ContainerStatuses {
+		if ended := container.State.Terminated; ended != nil {
+			mark.Ended = howItEnded(container.Name, ended)
 		}
 	}
 	look[name] = mark
 	return nil
+}
+
+func howItEnded(container string, ended *corev1.ContainerStateTerminated) string {
+	return fmt.Sprintf("container %s: %s, exit code %d", container, ended.Reason, ended.ExitCode)
 }
 
 // deepestOwner ends a circle of owners.
