@@ -33,7 +33,7 @@ type Request struct {
 	ChartOverrides string
 	// Await holds, by component, a shell command that returns once the module has pushed its images.
 	Await map[string]string
-	// HasNoPush keeps the images from zarf, and the folder has none of their blobs. Only an init may leave them to zarf.
+	// HasNoPush keeps the images from zarf, and the folder has none of their blobs. Only an init has zarf push.
 	HasNoPush bool
 	// Checks holds, by component, a shell command that succeeds once the module has run its health checks.
 	Checks map[string]string
