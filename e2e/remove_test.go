@@ -210,7 +210,8 @@ components:
 	run("zarf_package_deploy", nil).Is(t, ansible.Changed)
 	run(removeModule, ansible.Args{"package": "remove-local"}).Is(t, ansible.Failed, "Give what it reads in values")
 	run(removeModule, ansible.Args{"package": "remove-local", "set_values": ansible.Args{"word": "named"}}).Is(t, ansible.Changed)
-	run(removeModule, ansible.Args{"package": "remove-local"}).Is(t, ansible.OK)
+	// With its receipt gone, a name could as well mean a package in a cluster that is out of reach.
+	run(removeModule, ansible.Args{"package": "remove-local"}).Is(t, ansible.Failed, "no kubeconfig found")
 	run("zarf_package_deploy", nil).Is(t, ansible.Changed)
 	run(removeModule, ansible.Args{"set_values": ansible.Args{"word": "first"}}).Is(t, ansible.Changed)
 	run(removeModule, nil).Is(t, ansible.OK)
