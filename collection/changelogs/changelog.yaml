@@ -173,11 +173,28 @@ releases:
           prints a summary in place of the result. To upgrade, test the result's keys and not its text, check any
           ``--start-at-task``, and use ``-vv`` to see the whole result.
         - >-
-          The MetalSoft bundle calls ``zarf_stack``, and ``work_on`` alone decides where its items run. To upgrade, take an item's
-          own delegate away, and set ``work_on``.
+          The MetalSoft bundle calls ``zarf_stack``, and ``work_on`` alone decides where its items run. To upgrade, take
+          ``delegate_to`` out of its items, and set ``work_on``.
         - >-
           The project's Go packages are no longer an interface, and most are now internal. If a program of yours imports them,
           have it run the modules' programs, which take and print JSON.
+        - >-
+          A deploy is refused if the task leaves out a secret variable that the last deploy was given, even if the package has a
+          default for it, which used to replace the secret silently. The same holds after a deploy by zarf's command line, unless
+          the default is found in the Helm releases. To upgrade, give the variable in ``set_variables``. To return to the default
+          on purpose, set the variable to that default for one run.
+        - >-
+          Before a deploy or an init replaces a host file that it did not write, it copies that file to ``.<name>.kept`` beside
+          it, and warns. It refuses to make a symlink in place of a folder that is not empty. To upgrade, move such a folder away,
+          or set ``keep_data: false``.
+        - >-
+          ``zarf_registry_prune`` keeps every image that a deployed package's Helm release names, in a custom resource too. To
+          upgrade, grant its user ``get`` and ``list`` on Secrets in the deployed packages' namespaces, in each of
+          ``other_clusters`` too.
+        - >-
+          The layers of later components are now uploaded while earlier components deploy. So a push that fails now fails its own
+          component after the earlier ones have deployed, as under zarf, where it used to fail before anything was deployed. To
+          have all images in place first, run ``zarf_package_mirror_resources`` before the deploy.
       minor_changes:
         - >-
           ``chart_overrides`` sets any Helm value, ``outputs`` returns a package's variables, and ``upgrade_crds`` applies a
@@ -220,6 +237,12 @@ releases:
           ``ssh`` and ``local``, and a module stops when Ansible is interrupted over SSH.
         - >-
           The manual and its playbooks are in the collection, in ``docs`` and ``examples``.
+        - >-
+          ``zarf_package_remove`` can remove a package that needs no cluster by its name alone, with the removal actions in its
+          receipt.
+        - >-
+          Tasks start faster, and unpack or download only the components and images that they use. Large uploads to zarf's own
+          registry take less processor time, and a stack's previews share one port-forward to it.
       security_fixes:
         - >-
           A secret is masked in all its encodings even if it is a piece of another secret. So is a password in an address, and
@@ -231,6 +254,9 @@ releases:
           A package's history leaves out a password in an address or a connection string.
         - >-
           ``zarf_update_creds`` tries a pull Secret's login only on the registry's own host and port.
+        - >-
+          A diff that only relabels a Namespace masks secrets, after a rollback too. The history keeps no Namespace annotations or
+          looked-up names from before an input was called secret.
       bugfixes:
         - >-
           The action plugin no longer depends on the result parser that ansible-core 2.21 changed.
@@ -258,6 +284,8 @@ releases:
           registries.
         - >-
           ``deploy_packages`` no longer prints ``ok`` for a stack that failed.
+        - >-
+          A broken connection to a registry, a git server or a web server is no longer reported as a fault of the Kubernetes API.
     fragments:
       - "1.0.0.yml"
   0.1.0:
