@@ -3,6 +3,7 @@ module github.com/zarf-ansible/zarf-ansible/modules/multicall
 go 1.26.6
 
 require (
+	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/deploy v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/info v0.0.0
 	github.com/zarf-ansible/zarf-ansible/modules/init v0.0.0
@@ -543,7 +544,6 @@ require (
 	github.com/youmark/pkcs8 v0.0.0-20240726163527-a2c0da244d78 // indirect
 	github.com/yuin/gopher-lua v1.1.2 // indirect
 	github.com/zarf-ansible/zarf-ansible/internal/base v0.0.0 // indirect
-	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0 // indirect
 	github.com/zarf-dev/zarf v0.84.0 // indirect
 	github.com/zclconf/go-cty v1.18.1 // indirect
 	github.com/zyedidia/generic v1.2.2-0.20230320175451-4410d2372cb1 // indirect
