@@ -31,6 +31,7 @@ const (
 func (c *Checker) Push(
 	ctx context.Context, p *source.Package, wanted Images, missing *Missing, writing func(),
 ) (err error) {
+	attempts := cmp.Or(c.target.Attempts, config.ZarfDefaultRetries)
 	for attempt := 1; ; attempt++ {
 		if missing == nil {
 			missing, err = c.Missing(ctx, p, wanted)
@@ -45,8 +46,8 @@ func (c *Checker) Push(
 				c.task.Warn("%s", warning)
 			}
 			c.task.Progress.Step("pushing images")
-			// A later attempt goes zarf's way, in case ours is what failed.
-			if attempt == 1 {
+			// A later attempt, or the only one, goes zarf's way, in case ours is what fails.
+			if attempt == 1 && attempts > 1 {
 				c.prepareFor(missing)
 			}
 			err = c.send(ctx, p, missing)
@@ -56,7 +57,7 @@ func (c *Checker) Push(
 		}
 		// Even a refusal may pass: a token expires, and a restart forgets an upload.
 		isFinal := source.IsUnsound(err) || errors.Is(err, ErrFull)
-		if isFinal || attempt >= cmp.Or(c.target.Attempts, config.ZarfDefaultRetries) {
+		if isFinal || attempt >= attempts {
 			return fmt.Errorf("unable to push images: %w", err)
 		}
 		// The registry's pod may have been replaced, which ends a port-forward.

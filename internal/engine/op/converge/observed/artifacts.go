@@ -83,10 +83,11 @@ func (o *Observer) findLostLayersToDeploy(
 	_ = askEach(ctx, deploying, func(ctx context.Context, component desired.Component) error {
 		// Waiting for a registry that this init has yet to deploy would only cost time.
 		isFirstInit := o.Desired.IsInit() && record.Component(s.Record, component.Name) == nil
-		if s.Components[component.Name].Live != nil || isFirstInit {
-			return nil
+		if s.Components[component.Name].Live == nil && !isFirstInit {
+			// An error would end the other components' searches.
+			_ = o.findLostLayers(ctx, checker, s, component)
 		}
-		return o.findLostLayers(ctx, checker, s, component)
+		return nil
 	})
 }
 

@@ -22,14 +22,26 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 	if err != nil {
 		return nil, err
 	}
-	definitions := desired.Definitions(deploying)
-	if err := o.Package.CheckNodes(definitions, architectures); err != nil {
+	if err := o.Package.CheckNodes(desired.Definitions(deploying), architectures); err != nil {
 		return &Preview{Unusable: err}, nil //nolint:nilerr // The plan refuses it.
 	}
 	p := &Preview{Components: map[string]*Prediction{}}
+	err = o.fill(ctx, s, deploying, p)
+	if source.IsUnsound(err) {
+		return &Preview{Unusable: err}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Tmpdir, err = o.tmpdirRoom(ctx, deploying, p.Images)
+	return p, err
+}
+
+// fill reads those parts of a preview that do not wait for each other.
+func (o *Observer) fill(ctx context.Context, s *Snapshot, deploying []desired.Component, p *Preview) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		use := source.Use{Components: definitions, Connected: o.Desired.Connected}
+		use := source.Use{Components: desired.Definitions(deploying), Connected: o.Desired.Connected}
 		if p.Images, err = o.observeImages(ctx, s, deploying, &use); err != nil {
 			return err
 		}
@@ -56,13 +68,7 @@ func (o *Observer) preview(ctx context.Context, s *Snapshot, deploying []desired
 		}
 		return o.findBaseImages(ctx, s, p)
 	})
-	if err = group.Wait(); source.IsUnsound(err) {
-		return &Preview{Unusable: err}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	p.Tmpdir, err = o.tmpdirRoom(ctx, deploying, p.Images)
-	return p, err
+	return group.Wait()
 }
 
 // nodeArchitectures returns none where they do not matter, or the user may not list nodes.
