@@ -182,14 +182,16 @@ options:
     default: true
     description: Keep every volume claim, volume and CRD that the task would otherwise
       delete, through Helm or through Kubernetes, and refuse a loss that cannot be
-      avoided. When false, they are deleted as zarf would, with the custom resources
+      avoided. A deploy also keeps a copy of any host file that it replaces and did
+      not write. When false, they are deleted as zarf would, with the custom resources
       of each CRD.
     type: bool
     version_added: 1.0.0
   kubeconfig:
-    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
-      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
-      then ~/.kube/config.
+    description: The path of a kubeconfig on the host, or the kubeconfig itself as
+      a mapping, as text or in base64. Unset, the K8S_AUTH_* variables apply, then
+      KUBECONFIG (which may be a list), then ~/.kube/config, and last the service
+      account of the pod that the module runs in.
     type: raw
   lock_timeout:
     default: 15m

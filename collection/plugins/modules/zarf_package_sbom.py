@@ -106,9 +106,10 @@ options:
       ca_file.
     type: bool
   kubeconfig:
-    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
-      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
-      then ~/.kube/config.
+    description: The path of a kubeconfig on the host, or the kubeconfig itself as
+      a mapping, as text or in base64. Unset, the K8S_AUTH_* variables apply, then
+      KUBECONFIG (which may be a list), then ~/.kube/config, and last the service
+      account of the pod that the module runs in.
     type: raw
   log_file:
     description: 'A file on the host to which a task that changes something, or fails,

@@ -66,9 +66,10 @@ options:
       running one included. A failed deploy does not count.
     type: int
   kubeconfig:
-    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
-      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
-      then ~/.kube/config.
+    description: The path of a kubeconfig on the host, or the kubeconfig itself as
+      a mapping, as text or in base64. Unset, the K8S_AUTH_* variables apply, then
+      KUBECONFIG (which may be a list), then ~/.kube/config, and last the service
+      account of the pod that the module runs in.
     type: raw
   lock_timeout:
     default: 15m
@@ -103,8 +104,8 @@ options:
         description: Its context in that kubeconfig. Unset, the current one.
         type: str
       kubeconfig:
-        description: The path of its kubeconfig on the host, or a kubeconfig as a
-          mapping. Unset, the task's own.
+        description: The path of its kubeconfig on the host, or the kubeconfig itself
+          as a mapping, as text or in base64. Unset, the task's own.
         type: raw
     type: list
     version_added: 1.0.0

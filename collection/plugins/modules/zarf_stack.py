@@ -243,13 +243,13 @@ options:
     default: true
     description: Keep every volume claim, volume and CRD that an upgrade, a removal
       or a prune would otherwise delete, and refuse a loss that cannot be avoided.
-      It is the default for every item, and the only setting that a pruned package
-      takes.
+      It is the default for every item, and it applies to a pruned package too.
     type: bool
   kubeconfig:
-    description: The path of a kubeconfig on the host, or a kubeconfig as a mapping.
-      Unset, the K8S_AUTH_* variables apply, then KUBECONFIG (which may be a list),
-      then ~/.kube/config.
+    description: The path of a kubeconfig on the host, or the kubeconfig itself as
+      a mapping, as text or in base64. Unset, the K8S_AUTH_* variables apply, then
+      KUBECONFIG (which may be a list), then ~/.kube/config, and last the service
+      account of the pod that the module runs in.
     type: raw
   label:
     description: What to call this release in the stack's history, for zarf_stack_rollback
