@@ -25,7 +25,7 @@ var (
 	findingsEvidence = regexp.MustCompile("(?m)^\\| `([^`]+):(\\d+)` \\| `([^`]+)` \\|")
 	findingsTestName = regexp.MustCompile(`\bTestFinding[A-Z]\w+`)
 	findingsLink     = regexp.MustCompile(`\]\(([\w./-]+)\)`)
-	findingsTestLink = regexp.MustCompile("\\[`(Test\\w+)`\\]\\(([\\w./-]+)\\)")
+	findingsTestLink = regexp.MustCompile("\\[`((?:Test|Benchmark)\\w+)`\\]\\(([\\w./-]+)\\)")
 )
 
 func TestFindingsDraftsAreCompleteAndTrue(t *testing.T) {
