@@ -121,11 +121,12 @@ func (r *removal) observeCluster(ctx context.Context, s *observed, order []strin
 	if s.state, err = zarfstate.Load(ctx, client.Zarf, r.task.Secrets); err != nil {
 		return err
 	}
-	if inCluster.Record != nil {
+	switch {
+	case inCluster.Record != nil:
 		s.requirements = slices.Concat(s.requirements, inCluster.Record.Data.Build.VersionRequirements)
-	} else if r.pkg == nil && len(inCluster.Receipts.Receipts) == 0 && len(s.main().Receipts.Receipts) > 0 {
+	case r.pkg == nil && len(inCluster.Receipts.Receipts) == 0 && len(s.main().Receipts.Receipts) > 0:
 		return nil // Only this host knows the package.
-	} else if r.clusterFree() {
+	case r.clusterFree():
 		// Given the package itself, zarf would delete the record of this name that has no namespace override.
 		namesake, err := record.Load(ctx, client.Zarf,
 			receipt.Subject{Package: r.subject.Package})

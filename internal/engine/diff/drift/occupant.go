@@ -18,8 +18,10 @@ type Occupant struct {
 	File
 	// KeepAs is a free name for a file's copy. It is hidden, as many programs load every other file in a folder.
 	KeepAs string
-	// Unreadable says why nothing but the path is known.
-	Unreadable error
+	// Inside is all that a folder holds, but for its folders.
+	Inside []File
+	// Denied says why it cannot be read, or why no copy can be made.
+	Denied error
 }
 
 // Occupants finds what stands in the way of the files that a deploy writes, and has no copy yet.
@@ -29,18 +31,31 @@ func Occupants(files []File) (occupants []Occupant) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist), next.Mode.IsDir():
 		case err != nil:
-			occupants = append(occupants, Occupant{File: File{Path: next.Path}, Unreadable: err})
+			occupants = append(occupants, Occupant{File: File{Path: next.Path}, Denied: err})
 		case found.Mode.IsDir() && next.Mode == fs.ModeSymlink:
-			if entries, err := os.ReadDir(found.Path); err != nil || len(entries) > 0 {
-				occupants = append(occupants, Occupant{File: found})
+			if inside, err := filesIn(found.Path); err != nil || len(inside) > 0 {
+				occupants = append(occupants, Occupant{File: found, Inside: inside, Denied: err})
 			}
 		case found.Mode.IsRegular() && found.SHA256 != next.SHA256:
 			if name, isKept := copyOf(found); !isKept {
-				occupants = append(occupants, Occupant{File: found, KeepAs: name})
+				denied := cannotKeep(found.Path, atomicfile.CheckWritable(name))
+				occupants = append(occupants, Occupant{File: found, KeepAs: name, Denied: denied})
 			}
 		}
 	}
 	return occupants
+}
+
+func filesIn(folder string) (files []File, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		file, err := ReadFile(path)
+		files = append(files, file)
+		return err
+	})
+	return files, err
 }
 
 // copyOf names the copy that has a file's content, or else the first name that is free.
@@ -64,9 +79,13 @@ func (o Occupant) Apply(ctx context.Context, _ *kube.Client) error {
 	if err == nil {
 		err = errors.Join(draft.CommitCopy(o.Path), draft.Close())
 	}
-	if err != nil {
-		return fmt.Errorf("the deploy would replace %s, and cannot keep a copy beside it; "+
-			"move the file away, or set keep_data: false to give it up: %w", o.Path, err)
+	return cannotKeep(o.Path, err)
+}
+
+func cannotKeep(path string, cause error) error {
+	if cause == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("the deploy would replace %s, and cannot keep a copy beside it; "+
+		"move the file away, or set keep_data: false to give it up: %w", path, cause)
 }

@@ -39,5 +39,5 @@ func TestWhatIsInTheWayIsCopiedOnce(t *testing.T) {
 		".other.kept.2": "mine: other", ".linked.kept": "mine: full/real", ".tool.kept": "mine: tool",
 	})
 	assert.Equal(t, len(Occupants(files)), 0)
-	assert.Assert(t, Occupants([]File{{Path: at("full"), Mode: fs.ModeSymlink}})[0].Mode.IsDir())
+	assert.Equal(t, Occupants([]File{{Path: at("full"), Mode: fs.ModeSymlink}})[0].Inside[0].Path, at("full/real"))
 }

@@ -77,7 +77,8 @@ func (p *parts) open(path string) error {
 		return err
 	}
 	if info.IsDir() && pkgstore.Is(path) {
-		return fmt.Errorf("it is a whole store; give one package's source, which zarf_store returns and is a file in %s",
+		return fmt.Errorf(
+			"it is a whole store; give one package's source, which zarf_store returns and is a file in %s",
 			filepath.Join(path, string(pkgstore.Listed)))
 	}
 	if !info.Mode().IsRegular() {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,8 +69,11 @@ func joined(fields map[string]any) (names []string) {
 
 func textsUnder(key *regexp.Regexp, fields map[string]any) (texts []string) {
 	for name, value := range fields {
-		if text, isText := value.(string); isText && key.MatchString(name) && !strings.ContainsAny(text, " \n") {
-			texts = append(texts, text)
+		switch value.(type) {
+		case string, int64, float64: // YAML makes a number of a tag such as 16.
+			if text := fmt.Sprint(value); key.MatchString(name) && !strings.ContainsAny(text, " \n") {
+				texts = append(texts, text)
+			}
 		}
 	}
 	return texts

@@ -115,6 +115,7 @@ func TestWhatGoes(t *testing.T) {
 		"within a config file":   {resource(map[string]any{"config": "job:\n  from: 'registry.example:5000/site/web:1'\n"}), nil},
 		"by its digest":          {resource(map[string]any{"engine": "a.io/web@" + hash(one)}), nil},
 		"with its tag apart":     {resource(map[string]any{"baseImage": "a.io/web", "version": "1"}), nil},
+		"that is a number":       {resource(map[string]any{"repository": "a.io/web", "tag": int64(1)}), nil},
 		"and its registry too":   {resource(map[string]any{"registry": "a.io", "repository": "web", "tag": "1"}), nil},
 		"a resource's other tag": {resource(map[string]any{"engine": "a.io/web:10", "image": "a.io/web", "tag": "3"}), []string{one}},
 

@@ -24,7 +24,7 @@ const (
 	OriginPrefix = "origin of variable "
 )
 
-// FromDefault is the origin of a variable that the task left out.
+// FromDefault is the origin of a variable that the task left out, or set to its default.
 const FromDefault = "default"
 
 // Inputs lists what a component's receipt must match, beside the package and zarf's state.
@@ -60,7 +60,7 @@ func (d *Desired) Origins() map[string]string {
 			continue
 		}
 		origins[OriginPrefix+variable.Name] = FromDefault
-		if _, isGiven := d.Params.SetVariables[variable.Name]; isGiven {
+		if given, isGiven := d.Params.SetVariables[variable.Name]; isGiven && given != variable.Default {
 			origins[OriginPrefix+variable.Name] = "task"
 		}
 	}

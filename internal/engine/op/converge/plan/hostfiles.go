@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
@@ -22,17 +23,19 @@ func (p *Plan) keepHostFiles(want *desired.Desired, seen *observed.Snapshot) {
 			safe[content{file.Path, file.SHA256}] = file.Mode.IsRegular()
 		}
 	}
+	isAtRisk := func(file drift.File) bool { return !safe[content{file.Path, file.SHA256}] }
 	for _, name := range p.Deploy {
 		for _, found := range seen.Preview.Components[name].Occupants {
 			switch {
-			case found.Unreadable != nil && want.CheckMode:
-				p.warn("a real run as this user would fail: %v", found.Unreadable)
-			case found.Unreadable != nil:
-				p.refuse(inComponent(name, found.Unreadable))
-			case found.Mode.IsDir():
+			case found.Mode.IsRegular() && !isAtRisk(found.File):
+			case found.Denied != nil && want.CheckMode:
+				p.warn("a real run as this user would fail: %v", found.Denied)
+			case found.Denied != nil:
+				p.refuse(inComponent(name, found.Denied))
+			case found.Mode.IsDir() && slices.ContainsFunc(found.Inside, isAtRisk):
 				p.refuse(fmt.Errorf("component %s makes a link at %s, which would delete the folder there with all "+
 					"that is in it; move the folder away, or set keep_data: false to give it up", name, found.Path))
-			case !safe[content{found.Path, found.SHA256}]:
+			case !found.Mode.IsDir():
 				safe[content{found.Path, found.SHA256}] = true
 				p.keepingFiles = append(p.keepingFiles, keepFileStep(name, found))
 			}

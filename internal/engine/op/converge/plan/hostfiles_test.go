@@ -20,8 +20,9 @@ func TestAHostFileThatNoDeployWroteIsKept(t *testing.T) {
 		return func(w *world) { w.receipt("a").Files = []drift.File{{Path: "/etc/x", SHA256: sum}} }
 	}
 	givesUp := func(w *world) { w.want.Params.KeepData = false }
-	folder := meets(drift.Occupant{File: drift.File{Path: "/opt/x", Mode: fs.ModeDir}})
-	unreadable := meets(drift.Occupant{Unreadable: errors.New("permission denied")})
+	folder := meets(drift.Occupant{File: drift.File{Path: "/etc", Mode: fs.ModeDir}, Inside: []drift.File{mine.File}})
+	uncopyable := meets(drift.Occupant{File: mine.File, Denied: errors.New("read-only")})
+	unreadable := meets(drift.Occupant{Denied: errors.New("permission denied")})
 	const kept = "/etc/x is not as a deploy left it, so a copy is kept as /etc/.x.kept"
 	check(t, map[string]rule{
 		"someone else's":         {edit: deployingB(meets(mine)), deploy: "b", warning: kept},
@@ -30,6 +31,9 @@ func TestAHostFileThatNoDeployWroteIsKept(t *testing.T) {
 		"an earlier build's":     {edit: deployingB(meets(mine), wrote("mine")), deploy: "b"},
 		"with no keep_data":      {edit: deployingB(meets(mine), givesUp), deploy: "b"},
 		"a folder under a link":  {edit: deployingB(folder), refusal: "would delete the folder"},
+		"that a build filled":    {edit: deployingB(folder, wrote("mine")), deploy: "b"},
+		"no room for the copy":   {edit: deployingB(uncopyable), refusal: "read-only"},
+		"that needs none":        {edit: deployingB(uncopyable, wrote("mine")), deploy: "b"},
 		"that is given up":       {edit: deployingB(folder, givesUp), deploy: "b"},
 		"one that is unreadable": {edit: deployingB(unreadable), refusal: "permission denied"},
 		"to check mode":          {edit: deployingB(unreadable, inCheckMode), deploy: "b", warning: "permission denied"},
@@ -37,5 +41,5 @@ func TestAHostFileThatNoDeployWroteIsKept(t *testing.T) {
 
 	w := newWorld()
 	deployingB(meets(mine))(w)
-	assert.Equal(t, stepOf(w.plan(t), flow.KeepFile).Work, any(mine))
+	assert.DeepEqual(t, stepOf(w.plan(t), flow.KeepFile).Work, any(mine))
 }

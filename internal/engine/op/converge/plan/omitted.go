@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,9 +11,9 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/desired"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/converge/observed"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/receipt"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/record"
 	"github.com/zarf-ansible/zarf-ansible/shared/params"
-	"github.com/zarf-ansible/zarf-ansible/shared/redact"
 )
 
 // checkOmittedSecrets refuses a deploy that would empty a secret, or put its default back, because the task no longer
@@ -89,40 +89,51 @@ func mayHaveHad(
 	if seen.Record != nil {
 		earlier = declaration(seen.Record.Data, variable.Name)
 	}
-	input, origin := desired.VariablePrefix+variable.Name, desired.OriginPrefix+variable.Name
 	for _, key := range seen.ReceiptKeys(component) {
-		switch have := seen.Receipt(key.Key); {
-		case have == nil, len(have.Inputs) == 0:
-		case have.Inputs[input] == "", have.HasInput(input, ""),
-			have.HasInput(input, want.VariableInput(variable.Name)):
-			return false
-		case variable.Default == "":
+		have := seen.Receipt(key.Key)
+		if have == nil || len(have.Inputs) == 0 {
+			continue
+		}
+		if wasGiven(want, have, variable, earlier) {
 			return true
-		// A package is free to change a default that no task has replaced.
-		case have.Inputs[origin] != "":
-			return !have.HasInput(origin, desired.FromDefault)
-		default:
-			return earlier == nil || !have.HasInput(input, earlier.Default)
+		}
+		if !isOvertaken(have, seen.Releases(component.Name)) {
+			return false
 		}
 	}
 	// With no receipt to go by, a name that only sounds secret is too little to refuse on.
-	return variable.Sensitive && record.Component(seen.Record, component.Name) != nil && earlier != nil &&
-		(variable.Default == "" || !isInReleases(want, seen, earlier.Default))
+	if !variable.Sensitive || record.Component(seen.Record, component.Name) == nil || earlier == nil {
+		return false
+	}
+	// A rollback restores a record that holds no secret default.
+	return variable.Default == "" || !hadDefault(seen, cmp.Or(earlier.Default, variable.Default), variable.Default)
 }
 
-// isInReleases says that what Helm has stored for the task's components holds a text, in any encoding.
-func isInReleases(want *desired.Desired, seen *observed.Snapshot, text string) bool {
-	sought := &redact.Set{}
-	sought.Add(text)
-	for _, component := range want.Components {
-		for _, release := range seen.Stored(component.Name) {
-			stored, _ := json.Marshal([]any{release.Config, release.Objects, release.Hooks}) // They were read as JSON.
-			if sought.Contains(string(stored)) {
-				return true
-			}
-		}
+// wasGiven says that a receipt's deploy had a value for the variable that this one would lose.
+func wasGiven(
+	want *desired.Desired, have *receipt.Receipt, variable v1alpha1.InteractiveVariable,
+	earlier *v1alpha1.InteractiveVariable,
+) bool {
+	input, origin := desired.VariablePrefix+variable.Name, desired.OriginPrefix+variable.Name
+	switch {
+	case have.Inputs[input] == "", have.HasInput(input, ""), have.HasInput(input, want.VariableInput(variable.Name)):
+		return false
+	case variable.Default == "":
+		return true
+	// A package is free to change a default that no task has replaced.
+	case have.Inputs[origin] != "":
+		return !have.HasInput(origin, desired.FromDefault)
+	default:
+		return earlier == nil || !have.HasInput(input, earlier.Default)
 	}
-	return false
+}
+
+// isOvertaken says that someone else has deployed one of the component's releases since the receipt was written.
+func isOvertaken(have *receipt.Receipt, releases []observed.Release) bool {
+	return slices.ContainsFunc(releases, func(release observed.Release) bool {
+		hash, isListed := have.Releases[release.String()]
+		return isListed && release.Latest != nil && hash != release.Hash
+	})
 }
 
 func omitted(want *desired.Desired, component desired.Component, variable v1alpha1.InteractiveVariable) error {

@@ -165,12 +165,14 @@ func TestAnOmittedSecretNeverReturnsToItsDefault(t *testing.T) {
 	newDefault := func(w *world) { declare(w, pin, "change-me-too") }
 	olderReceipt := func(w *world) { delete(w.receipt("b").Inputs, "origin of variable PIN") }
 	rolledBack := func(w *world) { w.seen.Record.Data.Variables[0].Default = "" }
+	// The label holds the default whatever was given, as it would with a default such as postgres.
 	byHand := func(stored string) func(*world) {
 		return func(w *world) {
-			clear(w.seen.Receipts.Receipts)
-			w.release("b").Hash, w.release("b").Latest.Config = "other", map[string]any{"pin": stored}
+			w.release("b").Hash, w.release("b").Latest.Config = "other", map[string]any{"pin": stored, "app": "change-me"}
+			w.rendered["b"].Releases[0].Config = map[string]any{"pin": w.want.Variables["PIN"].Value, "app": "change-me"}
 		}
 	}
+	noReceipts := func(w *world) { clear(w.seen.Receipts.Receipts) }
 	marked := func(w *world) { w.seen.Receipts.Marks = []string{"variable LICENCE"} }
 	const refusal, all = "is not set, so deploying component b again would put the package's default in place", "a,b,c"
 	check(t, map[string]rule{
@@ -188,8 +190,11 @@ func TestAnOmittedSecretNeverReturnsToItsDefault(t *testing.T) {
 		"and the default changes":     {edit: after("", newDefault), deploy: all},
 		"also under an older receipt": {edit: after("", newDefault, olderReceipt), deploy: all},
 		"also after a rollback":       {edit: after("", newDefault, rolledBack), deploy: all},
-		"given by hand":               {edit: after("", byHand("hunter2")), refusal: refusal},
-		"left out by hand":            {edit: after("", byHand("Y2hhbmdlLW1l"), newDefault), deploy: "b", adopt: "a,c"},
+		"given by hand":               {edit: after("", byHand("hunter2"), noReceipts), refusal: refusal},
+		"over a deploy of ours":       {edit: after("", byHand("hunter2")), refusal: refusal},
+		"put back, then changed":      {edit: after("change-me", newDefault), deploy: all},
+		"left out by hand":            {edit: after("", newDefault, byHand("Y2hhbmdlLW1l"), noReceipts), deploy: "b", adopt: "a,c"},
+		"and rolled back to":          {edit: after("", byHand("change-me"), noReceipts, rolledBack), deploy: "b", adopt: "a,c"},
 	})
 }
 
