@@ -15,6 +15,8 @@ import (
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	"golang.org/x/sync/singleflight"
 	"k8s.io/utils/ptr"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
 
 type poolKey struct{}
@@ -128,6 +130,10 @@ func (s *sharedConnection) RoundTrip(request *http.Request) (*http.Response, err
 		return taken.transport.RoundTrip(request)
 	}
 	response, err := taken.send(request)
+	if stall.Is(err) && request.Context().Err() == nil {
+		// This request has waited long enough. Later ones may reach another replica.
+		return nil, errors.Join(err, s.replace(taken))
+	}
 	if !isCut(err) || request.Body != nil || request.Context().Err() != nil || s.replace(taken) != nil {
 		return response, err
 	}
