@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -98,11 +97,15 @@ func TestALargeLayerTakesAPortForwardForBulk(t *testing.T) {
 	registry := server.NewRegistry(t)
 	reference := registry.Address + "/" + name + ":1"
 	assert.NilError(t, crane.Push(image, reference, registry.Crane()...))
-	args := ansible.Args{"package": benchPackage(t, name, t.TempDir(), reference), "retries": 1}
+	args := ansible.Args{"package": benchPackage(t, name, t.TempDir(), reference)}
 	user := c.NewUser(t)
 	ansible.Direct(t, mirrorModule, args, ansible.On(user)).Is(t, ansible.Changed)
-	// zarf's own opens a WebSocket, which the log has as a get.
-	assert.Assert(t, slices.ContainsFunc(user.Requests(t), func(request cluster.Request) bool {
-		return request.Verb == "create" && strings.HasSuffix(request.URI, "/portforward")
-	}))
+	var forwards string
+	for _, request := range user.Requests(t) {
+		if strings.HasSuffix(request.URI, "/portforward") {
+			forwards += " " + request.Verb
+		}
+	}
+	// zarf's own opens a WebSocket, which the log has as a get. The last look takes one, and so would a second attempt.
+	assert.Assert(t, strings.HasSuffix(forwards, " create get"), forwards)
 }
