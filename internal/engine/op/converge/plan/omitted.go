@@ -129,8 +129,9 @@ func wasGiven(
 }
 
 // isOvertaken says that someone else has deployed one of the component's releases since the receipt was written.
+// Under a void receipt, the newer revision may be that of our own failed deploy.
 func isOvertaken(have *receipt.Receipt, releases []observed.Release) bool {
-	return slices.ContainsFunc(releases, func(release observed.Release) bool {
+	return !have.Void && slices.ContainsFunc(releases, func(release observed.Release) bool {
 		hash, isListed := have.Releases[release.String()]
 		return isListed && release.Latest != nil && hash != release.Hash
 	})

@@ -192,6 +192,7 @@ func TestAnOmittedSecretNeverReturnsToItsDefault(t *testing.T) {
 		"also after a rollback":       {edit: after("", newDefault, rolledBack), deploy: all},
 		"given by hand":               {edit: after("", byHand("hunter2"), noReceipts), refusal: refusal},
 		"over a deploy of ours":       {edit: after("", byHand("hunter2")), refusal: refusal},
+		"our own deploy failed":       {edit: after("", byHand("other"), func(w *world) { w.receipt("b").Void = true }), deploy: "b"},
 		"put back, then changed":      {edit: after("change-me", newDefault), deploy: all},
 		"left out by hand":            {edit: after("", newDefault, byHand("Y2hhbmdlLW1l"), noReceipts), deploy: "b", adopt: "a,c"},
 		"and rolled back to":          {edit: after("", byHand("change-me"), noReceipts, rolledBack), deploy: "b", adopt: "a,c"},
