@@ -72,15 +72,15 @@ func TestASiteIsDoneOnlyOnceItHasPassed(t *testing.T) {
 
 func TestASiteWhoseDeployFailsGoesBackWhole(t *testing.T) {
 	t.Parallel()
-	old := newStack(t, cluster.SharedBare(t), ansible.Args{"path": member{name: "whole-db"}.build(t)}).with(ansible.Args{"name": "", "retries": 1})
+	old := newStack(t, cluster.SharedBare(t), ansible.Args{"path": member{name: "site-whole-db"}.build(t)}).with(ansible.Args{"name": "", "retries": 1})
 	old.apply(t).Is(t, ansible.Changed)
-	broken := member{name: "whole-shop", actions: "{onDeploy: {after: [{cmd: 'false'}]}}"}.build(t)
-	s := &rolloutSite{stackTask: old.listing(ansible.Args{"path": welcoming(t, "whole-db")}, ansible.Args{"path": broken})}
+	broken := member{name: "site-whole-shop", actions: "{onDeploy: {after: [{cmd: 'false'}]}}"}.build(t)
+	s := &rolloutSite{stackTask: old.listing(ansible.Args{"path": welcoming(t, "site-whole-db")}, ansible.Args{"path": broken})}
 	s.isUnproven(t)
-	failed := s.step(t, "deploy", nil).Is(t, ansible.Failed, "whole-shop")
+	failed := s.step(t, "deploy", nil).Is(t, ansible.Failed, "site-whole-shop")
 	assert.Equal(t, failed.Get("zarf.rolledBack"), true, failed.Text("msg"))
-	assert.Equal(t, failed.Text("zarf.versions.0"), `{"before":"1.0.0","deployedVersion":"1.0.0","name":"whole-db","version":"1.1.0"}`)
-	assert.Equal(t, s.message(t, "whole-db")+" "+s.message(t, "whole-shop"), "hello ")
+	assert.Equal(t, failed.Text("zarf.versions.0"), `{"before":"1.0.0","deployedVersion":"1.0.0","name":"site-whole-db","version":"1.1.0"}`)
+	assert.Equal(t, s.message(t, "site-whole-db")+" "+s.message(t, "site-whole-shop"), "hello ")
 	assert.Assert(t, !s.isUnproven(t))
 
 	away := &rolloutSite{stackTask: s.with(ansible.Args{"kubeconfig": ansible.Args{
