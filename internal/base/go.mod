@@ -4,6 +4,7 @@ go 1.26.6
 
 require (
 	go.yaml.in/yaml/v3 v3.0.5
+	golang.org/x/sync v0.22.0
 	golang.org/x/sys v0.47.0
 	golang.org/x/text v0.41.0
 	gotest.tools/v3 v3.5.2

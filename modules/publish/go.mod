@@ -9,7 +9,6 @@ require (
 	github.com/zarf-ansible/zarf-ansible/internal/engine v0.0.0
 	github.com/zarf-ansible/zarf-ansible/shared v0.0.0
 	github.com/zarf-dev/zarf v0.84.0
-	golang.org/x/sync v0.22.0
 	gotest.tools/v3 v3.5.2
 	oras.land/oras-go/v2 v2.6.2
 )
@@ -560,6 +559,7 @@ require (
 	golang.org/x/mod v0.38.0 // indirect
 	golang.org/x/net v0.57.0 // indirect
 	golang.org/x/oauth2 v0.36.0 // indirect
+	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/sys v0.47.0 // indirect
 	golang.org/x/term v0.45.0 // indirect
 	golang.org/x/text v0.41.0 // indirect

@@ -11,10 +11,10 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
-	"github.com/zarf-dev/zarf/src/pkg/zoci"
-	"golang.org/x/sync/errgroup"
 	"oras.land/oras-go/v2"
 	"oras.land/oras-go/v2/errdef"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 )
 
 // maxDocument bounds a manifest, an index or a config.
@@ -70,22 +70,10 @@ func blobsOf(manifest ocispec.Manifest) (blobs []ocispec.Descriptor) {
 // lacking asks once for each digest.
 func (r *run) lacking(ctx context.Context, blobs []ocispec.Descriptor) (map[string]bool, error) {
 	blobs = blobsOf(ocispec.Manifest{Layers: blobs})
-	exists := make([]bool, len(blobs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(zoci.DefaultConcurrency)
-	if r.params.OCIConcurrency != nil {
-		group.SetLimit(*r.params.OCIConcurrency)
-	}
-	for i, blob := range blobs {
-		group.Go(func() (err error) {
-			exists[i], err = r.repository.Blobs().Exists(ctx, blob)
-			return err
-		})
-	}
-	err := group.Wait()
+	exists, err := concurrently.Map(ctx, r.params.Concurrency(), blobs, r.repository.Blobs().Exists)
 	isLacking := map[string]bool{}
-	for i, blob := range blobs {
-		isLacking[blob.Digest.String()] = !exists[i]
+	for i, isThere := range exists {
+		isLacking[blobs[i].Digest.String()] = !isThere
 	}
 	return isLacking, err
 }

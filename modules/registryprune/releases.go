@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/modules/registryprune/internal/plan"
 )
@@ -26,16 +25,11 @@ func releaseImages(ctx context.Context, client *kube.Client, packages []plan.Pac
 			}
 		}
 	}
-	images := make([][]string, len(names))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReleases)
-	for i, name := range names {
-		group.Go(func() (err error) {
-			images[i], err = imagesOfRelease(ctx, client, name)
-			return err
+	images, err := concurrently.Map(ctx, parallelReleases, names,
+		func(ctx context.Context, name kube.ReleaseName) ([]string, error) {
+			return imagesOfRelease(ctx, client, name)
 		})
-	}
-	if err := group.Wait(); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("reading the deployed packages' Helm releases, whose images must stay: %w", err)
 	}
 	return slices.Concat(images...), nil

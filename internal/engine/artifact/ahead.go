@@ -36,8 +36,12 @@ type wave struct {
 	err  error
 }
 
-// StartUploads takes the checker over: Stop closes it. The uploads are tried once, and end at the first failure.
-func (c *Checker) StartUploads(ctx context.Context, p *source.Package, missing *Missing, components []string) *Uploads {
+// StartUploads takes the checker over: Stop closes it. It calls writing first, unless nothing is missing.
+// The uploads are tried once, and end at the first failure.
+func (c *Checker) StartUploads(
+	ctx context.Context, p *source.Package, missing *Missing, components []string, writing func(),
+) *Uploads {
+	c.announce(missing, writing)
 	ctx, cancel := context.WithCancel(ctx)
 	u := &Uploads{checker: c, missing: missing, waves: map[string]*wave{}, cancel: cancel, ended: make(chan struct{})}
 	c.prepareFor(missing)
@@ -98,11 +102,7 @@ func (u *Uploads) Finish(ctx context.Context, component string) error {
 	if own.err != nil {
 		return own.err
 	}
-	r, err := u.checker.connectRegistry(ctx)
-	if err != nil {
-		return err
-	}
-	return r.putManifests(ctx, u.missing.manifestsOf(component))
+	return u.checker.putManifests(ctx, u.missing.manifestsOf(component))
 }
 
 // Stop returns once nothing is being uploaded. A nil Uploads has nothing to stop.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/transform"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -58,19 +58,9 @@ func (c *Checker) Images(
 	if err != nil {
 		return nil, err
 	}
-	findings := make([][]Finding, len(placements))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, wanted := range placements {
-		group.Go(func() (err error) {
-			findings[i], err = r.compare(ctx, p, wanted)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return slices.Concat(findings...), nil
+	findings, err := concurrently.Map(ctx, concurrency, placements,
+		func(ctx context.Context, wanted placement) ([]Finding, error) { return r.compare(ctx, p, wanted) })
+	return slices.Concat(findings...), err
 }
 
 func place(endpoint string, images []source.Image, tags Tags) ([]placement, error) {

@@ -9,9 +9,9 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/images"
-	"golang.org/x/sync/errgroup"
 	"oras.land/oras-go/v2/content"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
@@ -61,7 +61,7 @@ func (c *Checker) MissingLayers(
 		if err != nil {
 			return nil, err
 		}
-		isLost, err := concurrently(ctx, parts, func(ctx context.Context, part Layer) (bool, error) {
+		isLost, err := concurrently.Map(ctx, concurrency, parts, func(ctx context.Context, part Layer) (bool, error) {
 			return r.hasLost(ctx, part, search.EveryRepository)
 		})
 		if err != nil {
@@ -105,9 +105,10 @@ func (r *registry) presentImages(
 
 // partsOf lists what some manifests refer to, once for each repository.
 func (r *registry) partsOf(ctx context.Context, p *source.Package, parents []Layer) (parts []Layer, _ error) {
-	below, err := concurrently(ctx, parents, func(ctx context.Context, parent Layer) ([]ocispec.Descriptor, error) {
-		return r.successors(ctx, p, parent)
-	})
+	below, err := concurrently.Map(ctx, concurrency, parents,
+		func(ctx context.Context, parent Layer) ([]ocispec.Descriptor, error) {
+			return r.successors(ctx, p, parent)
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -157,20 +158,6 @@ func (r *registry) hasLost(ctx context.Context, part Layer, everyRepository bool
 	}
 	has, err := askHere()
 	return !has, err
-}
-
-// concurrently returns the answers in the order of the questions.
-func concurrently[Q, A any](ctx context.Context, questions []Q, ask func(context.Context, Q) (A, error)) ([]A, error) {
-	answers := make([]A, len(questions))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, asked := range questions {
-		group.Go(func() (err error) {
-			answers[i], err = ask(ctx, asked)
-			return err
-		})
-	}
-	return answers, group.Wait()
 }
 
 func isManifest(part ocispec.Descriptor) bool {

@@ -8,8 +8,8 @@ import (
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -228,15 +228,10 @@ func (r *registry) lookUp(
 			root: roots[placements[i].image.Reference], claimants: claimants[placements[i].name],
 		})
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i := range tagged {
-		group.Go(func() error {
-			have, err := r.digestOf(ctx, tagged[i].name)
-			tagged[i].have = have
-			tagged[i].present = have == tagged[i].root.Digest.String()
-			return err
+	return concurrently.Map(ctx, concurrency, tagged,
+		func(ctx context.Context, image taggedImage) (_ taggedImage, err error) {
+			image.have, err = r.digestOf(ctx, image.name)
+			image.present = image.have == image.root.Digest.String()
+			return image, err
 		})
-	}
-	return tagged, group.Wait()
 }

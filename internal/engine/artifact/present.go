@@ -6,6 +6,8 @@ import (
 
 	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 )
 
 // question is whether one repository has one blob.
@@ -79,11 +81,11 @@ func (r *registry) ask(
 			}
 		}
 	}
-	answers, err := concurrently(ctx, open, func(ctx context.Context, q question) (bool, error) {
+	answers, err := concurrently.Map(ctx, concurrency, open, func(ctx context.Context, q question) (bool, error) {
 		return r.hasPart(ctx, q.path, missing.blobs[q.blob].descriptor)
 	})
-	for i, q := range open {
-		has[q] = answers[i]
+	for i, answer := range answers {
+		has[open[i]] = answer
 	}
 	return err
 }

@@ -11,6 +11,8 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"oras.land/oras-go/v2/errdef"
 	orasremote "oras.land/oras-go/v2/registry/remote"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 )
 
 // HasWhole reports whether the registry has an image with all its layers. The name is as a pod has it,
@@ -42,17 +44,16 @@ func findParts(ctx context.Context, repository *orasremote.Repository, reference
 		return err
 	}
 	parts := slices.DeleteFunc(manifest.below, isForeign)
-	_, err = concurrently(ctx, parts, func(ctx context.Context, part ocispec.Descriptor) (bool, error) {
+	return concurrently.Each(ctx, concurrency, parts, func(ctx context.Context, part ocispec.Descriptor) error {
 		if isManifest(part) {
-			return true, findParts(ctx, repository, part.Digest.String())
+			return findParts(ctx, repository, part.Digest.String())
 		}
 		exists, err := repository.Exists(ctx, part)
 		if err == nil && !exists {
-			return false, errdef.ErrNotFound
+			return errdef.ErrNotFound
 		}
-		return exists, err
+		return err
 	})
-	return err
 }
 
 // TryGitLogin reports whether the git server accepts a login, which it says only of a repository.

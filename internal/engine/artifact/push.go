@@ -7,14 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/opencontainers/go-digest"
 	"github.com/zarf-dev/zarf/src/config"
-	"github.com/zarf-dev/zarf/src/pkg/zoci"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
@@ -41,10 +43,7 @@ func (c *Checker) Push(
 			err = c.Room(ctx, missing.Size()).Err()
 		}
 		if err == nil && !missing.Empty() {
-			writing()
-			for _, warning := range missing.Warnings() {
-				c.task.Warn("%s", warning)
-			}
+			c.announce(missing, writing)
 			c.task.Progress.Step("pushing images")
 			// A later attempt, or the only one, goes zarf's way, in case ours is what fails.
 			if attempt == 1 && attempts > 1 {
@@ -76,11 +75,17 @@ func (c *Checker) send(ctx context.Context, p *source.Package, missing *Missing)
 	if err := c.sendBlobs(ctx, p, missing.blobs); err != nil {
 		return err
 	}
-	r, err := c.connectRegistry(ctx)
-	if err != nil {
-		return err
+	return c.putManifests(ctx, missing.manifests)
+}
+
+// announce tells of a push that is about to begin.
+func (c *Checker) announce(missing *Missing, writing func()) {
+	if !missing.Empty() {
+		writing()
 	}
-	return r.putManifests(ctx, missing.manifests)
+	for _, warning := range missing.Warnings() {
+		c.task.Warn("%s", warning)
+	}
 }
 
 // sendBlobs uploads each blob once and mounts it in its other repositories.
@@ -99,17 +104,11 @@ func (c *Checker) sendBlobs(ctx context.Context, p *source.Package, blobs map[di
 		}
 		mounts = append(mounts, rest)
 	}
-	if err := r.upload(ctx, p, first, c.uploads()); err != nil {
+	parallel := c.target.Options.Concurrency()
+	if err := r.upload(ctx, p, first, parallel); err != nil {
 		return err
 	}
-	return r.upload(ctx, p, r.mount(ctx, mounts), c.uploads())
-}
-
-func (c *Checker) uploads() int {
-	if given := c.target.Options.OCIConcurrency; given != nil {
-		return *given
-	}
-	return zoci.DefaultConcurrency
+	return r.upload(ctx, p, r.mount(ctx, mounts), parallel)
 }
 
 var errNotMounted = errors.New("the registry wants the blob itself")
@@ -156,18 +155,19 @@ func (r *registry) mountIn(ctx context.Context, path string, blob missingBlob) e
 	})
 }
 
-func (r *registry) putManifests(ctx context.Context, byPath map[string][]missingManifest) error {
-	group, ctx := errgroup.WithContext(stall.WithLimit(ctx, commitSilence))
-	group.SetLimit(concurrency)
-	for path, manifests := range byPath {
-		group.Go(func() error {
-			repository, err := r.at(path)
-			for i := 0; i < len(manifests) && err == nil; i++ {
-				err = repository.PushReference(ctx, manifests[i].descriptor,
-					bytes.NewReader(manifests[i].content), manifests[i].reference)
-			}
-			return r.explainPush(ctx, path, err)
-		})
+func (c *Checker) putManifests(ctx context.Context, byPath map[string][]missingManifest) error {
+	r, err := c.connectRegistry(ctx)
+	if err != nil {
+		return err
 	}
-	return group.Wait()
+	ctx, paths := stall.WithLimit(ctx, commitSilence), slices.Collect(maps.Keys(byPath))
+	return concurrently.Each(ctx, concurrency, paths, func(ctx context.Context, path string) error {
+		manifests := byPath[path]
+		repository, err := r.at(path)
+		for i := 0; i < len(manifests) && err == nil; i++ {
+			err = repository.PushReference(ctx, manifests[i].descriptor,
+				bytes.NewReader(manifests[i].content), manifests[i].reference)
+		}
+		return r.explainPush(ctx, path, err)
+	})
 }

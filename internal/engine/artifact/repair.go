@@ -7,6 +7,7 @@ import (
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -46,13 +47,12 @@ func (c *Checker) confirmRepair(ctx context.Context, layers []Layer) error {
 	if err != nil {
 		return err
 	}
-	_, err = concurrently(ctx, layers, func(ctx context.Context, layer Layer) (bool, error) {
+	return concurrently.Each(ctx, concurrency, layers, func(ctx context.Context, layer Layer) error {
 		has, err := r.hasPart(ctx, layer.Repository, layer.Descriptor)
 		if err == nil && !has {
 			err = fmt.Errorf("%s, and still cannot serve it after a push; "+
 				"delete the damaged file of that digest from the registry's storage, and run the task again", layer)
 		}
-		return has, err
+		return err
 	})
-	return err
 }

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
@@ -62,7 +63,7 @@ func (c *Checker) PullSecrets(
 			}
 		}
 	}
-	found, err := askEach(ctx, wanted, func(ctx context.Context, one PullSecret) ([]PullSecret, error) {
+	check := func(ctx context.Context, one PullSecret) ([]PullSecret, error) {
 		if one.Name == config.ZarfImagePullSecretName && c.Logins.judges(zarfState) {
 			return c.Logins.check(ctx, zarfState.RegistryInfo, one.Namespace)
 		}
@@ -72,7 +73,8 @@ func (c *Checker) PullSecrets(
 		}
 		one.Missing = secret == nil
 		return []PullSecret{one}, nil
-	})
+	}
+	found, err := concurrently.Map(ctx, concurrency, wanted, check)
 	return slices.Concat(found...), err
 }
 
@@ -108,7 +110,7 @@ func (c *Checker) servedNamespaces(ctx context.Context, releases []*kube.Release
 			}
 		}
 	}
-	namespaces, err := askEach(ctx, slices.Sorted(maps.Keys(named)), c.readNamespace)
+	namespaces, err := concurrently.Map(ctx, concurrency, slices.Sorted(maps.Keys(named)), c.readNamespace)
 	var served []string
 	for _, namespace := range namespaces {
 		if namespace != nil && namespace.DeletionTimestamp == nil && (named[namespace.Name] || madeByZarf(namespace)) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
@@ -88,7 +88,7 @@ type inspector func(ctx context.Context, t target, live *unstructured.Unstructur
 
 // inspect reads and judges the targets concurrently, and adds the findings in the targets' order.
 func (r *Report) inspect(ctx context.Context, targets []target, judge inspector) error {
-	findings, err := askEach(ctx, targets, func(ctx context.Context, t target) (Report, error) {
+	findings, err := concurrently.Map(ctx, concurrency, targets, func(ctx context.Context, t target) (Report, error) {
 		live, err := t.live(ctx)
 		if t.apiDown || (apierrors.IsServiceUnavailable(err) && !t.builtIn()) {
 			return Report{Changes: []Change{{Ref: t.ref, Action: Unread, After: t.placed()}}}, nil
@@ -101,23 +101,6 @@ func (r *Report) inspect(ctx context.Context, targets []target, judge inspector)
 		r.add(finding)
 	}
 	return err
-}
-
-// askEach asks concurrently, and returns the answers in the order of the questions. After a failure it returns none.
-func askEach[Q, A any](ctx context.Context, questions []Q, ask func(context.Context, Q) (A, error)) ([]A, error) {
-	answers := make([]A, len(questions))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, question := range questions {
-		group.Go(func() (err error) {
-			answers[i], err = ask(ctx, question)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return answers, nil
 }
 
 // inspectObjects is inspect for objects that are yet to be located.

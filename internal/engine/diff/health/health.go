@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 )
@@ -62,19 +62,9 @@ func Examine(
 		}
 	}
 
-	objects := make([]Object, len(members))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, m := range members {
-		group.Go(func() (err error) {
-			objects[i], err = examine(ctx, client, m.manifest, m.namespace, ignore)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return objects, nil
+	return concurrently.Map(ctx, concurrency, members, func(ctx context.Context, m member) (Object, error) {
+		return examine(ctx, client, m.manifest, m.namespace, ignore)
+	})
 }
 
 func examine(

@@ -4,8 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/diff/drift"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/store/history"
@@ -15,39 +14,30 @@ import (
 const parallelReleases = 16
 
 func readReleases(ctx context.Context, client *kube.Client, wanted []history.Release) ([]Release, error) {
-	releases := make([]Release, len(wanted))
-	for i := range releases {
-		releases[i].Release = wanted[i]
-	}
-	if len(releases) > 0 {
+	if len(wanted) > 0 {
 		client.DiscoverAhead()
 	}
-	return releases, eachRelease(ctx, releases, func(ctx context.Context, release *Release) (err error) {
-		*release, err = observeRelease(ctx, client, release.Release)
-		return err
-	})
-}
-
-// detectDrift gives each current release its Report. Unlike a rollback's dry run, none depends on those before it.
-func detectDrift(ctx context.Context, checker *drift.Checker, releases []Release) error {
-	return eachRelease(ctx, releases, func(ctx context.Context, release *Release) (err error) {
-		if release.IsCurrent {
-			release.Report, err = checker.Detect(ctx, release.Latest)
-		}
-		return err
-	})
-}
-
-func eachRelease(ctx context.Context, releases []Release, observe func(context.Context, *Release) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReleases)
-	for i := range releases {
-		group.Go(func() error {
-			if err := observe(ctx, &releases[i]); err != nil {
-				return fmt.Errorf("component %s: %w", releases[i].Component, err)
-			}
-			return nil
+	return concurrently.Map(ctx, parallelReleases, wanted,
+		func(ctx context.Context, past history.Release) (Release, error) {
+			release, err := observeRelease(ctx, client, past)
+			return release, inComponent(past.Component, err)
 		})
+}
+
+// withDrift gives each current release its Report. Unlike a rollback's dry run, none depends on those before it.
+func withDrift(ctx context.Context, checker *drift.Checker, releases []Release) ([]Release, error) {
+	return concurrently.Map(ctx, parallelReleases, releases,
+		func(ctx context.Context, release Release) (_ Release, err error) {
+			if release.IsCurrent {
+				release.Report, err = checker.Detect(ctx, release.Latest)
+			}
+			return release, inComponent(release.Component, err)
+		})
+}
+
+func inComponent(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return group.Wait()
+	return fmt.Errorf("component %s: %w", name, err)
 }

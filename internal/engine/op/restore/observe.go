@@ -121,7 +121,7 @@ func Observe(
 	}
 	checker.Own = seen.OwnAdditions(seen.latestRevisions()...)
 	if request.Undo == nil {
-		if err := detectDrift(ctx, checker, seen.Releases); err != nil {
+		if seen.Releases, err = withDrift(ctx, checker, seen.Releases); err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,8 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
 	"github.com/zarf-dev/zarf/src/pkg/zoci"
-	"golang.org/x/sync/errgroup"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 )
 
 // A bundle's root manifest has a titled layer for its definition, and an untitled one for each package's manifest.
@@ -140,22 +141,13 @@ func listBundled(ctx context.Context, blobs bundleBlobs, manifest file) (*invent
 		return nil, err
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(l.listed)), isBulk)
-	if err := inParallel(ctx, names, l.addFile); err != nil {
+	if err := concurrently.Each(ctx, zoci.DefaultConcurrency, names, l.addFile); err != nil {
 		return nil, err
 	}
 	// An index that cannot be read is reported when an image is looked up in it.
 	var index ocispec.Index
 	_ = json.Unmarshal(l.found.Kept[layout.IndexPath], &index)
-	return l.found, inParallel(ctx, index.Manifests, l.addImage)
-}
-
-func inParallel[T any](ctx context.Context, items []T, work func(context.Context, T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(zoci.DefaultConcurrency)
-	for _, item := range items {
-		group.Go(func() error { return work(ctx, item) })
-	}
-	return group.Wait()
+	return l.found, concurrently.Each(ctx, zoci.DefaultConcurrency, index.Manifests, l.addImage)
 }
 
 type packageLister struct {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/atomicfile"
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 )
@@ -44,7 +45,7 @@ func (r *registryPackage) check(ctx context.Context, p *Package, use Use) error 
 }
 
 func (r *registryPackage) probe(ctx context.Context, names []string) error {
-	return r.each(ctx, names, func(ctx context.Context, name string) error {
+	return concurrently.Each(ctx, r.opts.Concurrency(), names, func(ctx context.Context, name string) error {
 		exists, err := r.repository.Blobs().Exists(ctx, r.files[name].layer(name))
 		if err == nil && !exists {
 			return lostLayer(name)
@@ -101,7 +102,8 @@ func (r *registryPackage) download(ctx context.Context, names []string) error {
 		return err
 	}
 	r.task.Progress.Step("downloading the package's layers")
-	return r.each(stall.WithLimit(ctx, layerSilence), names, func(ctx context.Context, name string) error {
+	ctx = stall.WithLimit(ctx, layerSilence)
+	return concurrently.Each(ctx, r.opts.Concurrency(), names, func(ctx context.Context, name string) error {
 		// Two files with the same content are one layer.
 		once, _ := r.fetched.LoadOrStore(r.files[name].Sum,
 			sync.OnceValue(func() error { return r.downloadLayer(ctx, name) }))

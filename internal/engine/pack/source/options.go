@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/zarf-dev/zarf/src/pkg/zoci"
+	"k8s.io/utils/ptr"
+
 	"github.com/zarf-ansible/zarf-ansible/internal/base/environ"
 )
 
@@ -61,6 +64,11 @@ func (o *Options) Validate() []error {
 		problems = append(problems, errors.New("oci_concurrency must be 1 or more"))
 	}
 	return append(problems, o.validateKeyless()...)
+}
+
+// Concurrency is the most layers to pull or push at one time.
+func (o *Options) Concurrency() int {
+	return ptr.Deref(o.OCIConcurrency, zoci.DefaultConcurrency)
 }
 
 func (o *Options) validateKeyless() []error {

@@ -17,12 +17,11 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/pkg/ocischeme"
 	"github.com/zarf-dev/zarf/src/pkg/packager/layout"
-	"github.com/zarf-dev/zarf/src/pkg/zoci"
-	"golang.org/x/sync/errgroup"
 	"oras.land/oras-go/v2/errdef"
 	orasremote "oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/remote"
 	"github.com/zarf-ansible/zarf-ansible/shared/module"
 )
@@ -107,7 +106,7 @@ func (r *registryPackage) survey(ctx context.Context) (*inventory, error) {
 		}
 	}
 	var mutex sync.Mutex
-	err = r.each(ctx, metadata, func(ctx context.Context, name string) error {
+	err = concurrently.Each(ctx, r.opts.Concurrency(), metadata, func(ctx context.Context, name string) error {
 		return r.read(ctx, []string{name}, func(name string, content io.Reader) error {
 			data, err := readWithin(name, content, r.files[name].Size, metadataLimits[name])
 			if err == nil && sumOf(data) != r.files[name].Sum {
@@ -234,19 +233,6 @@ func (r *registryPackage) read(ctx context.Context, names []string, visit visito
 
 func lostLayer(name string) error {
 	return refusal{fmt.Errorf("it is incomplete: the registry lacks its layer %s; publish the package again", name)}
-}
-
-// each works on oci_concurrency layers at a time.
-func (r *registryPackage) each(ctx context.Context, names []string, work func(context.Context, string) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(zoci.DefaultConcurrency)
-	if r.opts.OCIConcurrency != nil {
-		group.SetLimit(*r.opts.OCIConcurrency)
-	}
-	for _, name := range names {
-		group.Go(func() error { return work(ctx, name) })
-	}
-	return group.Wait()
 }
 
 // pinned is the source that names this very package, whatever becomes of its tag.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/flow"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/op/restore"
@@ -71,17 +71,11 @@ type Reading struct {
 // State only reads.
 func (r Reading) State(ctx context.Context, client *kube.Client) (stackhistory.State, error) {
 	var state stackhistory.State
-	listed := r.listed()
-	packages := make([]*stackhistory.Package, len(listed))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReads)
-	for i, entry := range listed {
-		group.Go(func() (err error) {
-			packages[i], err = r.read(ctx, client, entry)
-			return err
+	packages, err := concurrently.Map(ctx, parallelReads, r.listed(),
+		func(ctx context.Context, entry membership.Entry) (*stackhistory.Package, error) {
+			return r.read(ctx, client, entry)
 		})
-	}
-	if err := group.Wait(); err != nil {
+	if err != nil {
 		return state, err
 	}
 	for _, deployed := range packages {
@@ -97,7 +91,6 @@ func (r Reading) State(ctx context.Context, client *kube.Client) (stackhistory.S
 	slices.SortFunc(state.Others, func(a, b stackhistory.ID) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
 	})
-	var err error
 	state.Members, err = document.Marshal(r.Seen.Own.Members)
 	return state, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/pki"
 
+	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/zarfstate"
@@ -172,19 +173,14 @@ func (o *Observer) readReleases(ctx context.Context, component desired.Component
 	if o.Client == nil {
 		return releases, nil
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReleases)
-	for i := range releases {
-		group.Go(func() (err error) {
-			release := &releases[i]
+	return concurrently.Map(ctx, parallelReleases, releases,
+		func(ctx context.Context, release Release) (_ Release, err error) {
 			release.Latest, err = o.Client.LastRelease(ctx, release.ReleaseName)
 			if release.Latest != nil {
 				release.Hash, err = kube.Hash(release.Latest.Objects)
 			}
-			return err
+			return release, err
 		})
-	}
-	return releases, group.Wait()
 }
 
 // uninstalled leaves out a release that cannot be read: it may well be there.
@@ -223,12 +219,9 @@ func askEach(ctx context.Context, components []desired.Component, observe observ
 }
 
 func observeEach(ctx context.Context, limit int, components []desired.Component, observe observation) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for _, component := range components {
-		group.Go(func() error { return inComponent(component.Name, observe(ctx, component)) })
-	}
-	return group.Wait()
+	return concurrently.Each(ctx, limit, components, func(ctx context.Context, component desired.Component) error {
+		return inComponent(component.Name, observe(ctx, component))
+	})
 }
 
 func inComponent(name string, err error) error {

@@ -73,15 +73,16 @@ func (p *pusher) push(
 	if checker == nil {
 		return errors.New("unable to push images: zarf has not been initialised on this cluster; run zarf_init first")
 	}
+	missing := step.Missing
+	if len(step.Ahead) > 0 {
+		p.start(ctx, o, checker, step, writing)
+		if own := step.Images.Components; len(own) == 0 || p.finish(ctx, own[0].Name) {
+			return nil
+		}
+		missing = nil // The uploads may have brought some of it.
+	}
 	defer checker.Close()
-	if len(step.Ahead) == 0 {
-		return checker.Push(ctx, o.Package, step.Images, step.Missing, writing)
-	}
-	p.start(ctx, o, o.Artifacts(seen), step, writing)
-	if own := step.Images.Components; len(own) == 0 || p.finish(ctx, own[0].Name) {
-		return nil
-	}
-	return checker.Push(ctx, o.Package, step.Images, nil, writing)
+	return checker.Push(ctx, o.Package, step.Images, missing, writing)
 }
 
 // start leaves a registry that does not answer to each component's own push.
@@ -97,13 +98,7 @@ func (p *pusher) start(
 			return
 		}
 	}
-	if !missing.Empty() {
-		writing()
-	}
-	for _, warning := range missing.Warnings() {
-		o.Task.Warn("%s", warning)
-	}
-	p.ahead = checker.StartUploads(ctx, o.Package, missing, desired.Names(all.Components))
+	p.ahead = checker.StartUploads(ctx, o.Package, missing, desired.Names(all.Components), writing)
 }
 
 // finish reports whether the uploads ahead have brought a component its images.
