@@ -89,17 +89,21 @@ func TestMirrorRestoresLostLayers(t *testing.T) {
 	ansible.Direct(t, mirrorModule, args).Is(t, ansible.OK)
 }
 
-func TestALargeLayerTakesAPortForwardForBulk(t *testing.T) {
-	t.Parallel()
-	c, name := cluster.Shared(t), cluster.Unique("bulk")
+func largeLayerMirror(t *testing.T, name string) ansible.Args {
+	t.Helper()
+	name = cluster.Unique(name)
 	image, err := mutate.AppendLayers(empty.Image, noiseLayer(t, 20e6, 0))
 	assert.NilError(t, err)
 	registry := server.NewRegistry(t)
 	reference := registry.Address + "/" + name + ":1"
 	assert.NilError(t, crane.Push(image, reference, registry.Crane()...))
-	args := ansible.Args{"package": benchPackage(t, name, t.TempDir(), reference)}
-	user := c.NewUser(t)
-	ansible.Direct(t, mirrorModule, args, ansible.On(user)).Is(t, ansible.Changed)
+	return ansible.Args{"package": benchPackage(t, name, t.TempDir(), reference)}
+}
+
+func TestALargeLayerTakesAPortForwardForBulk(t *testing.T) {
+	t.Parallel()
+	user := cluster.Shared(t).NewUser(t)
+	ansible.Direct(t, mirrorModule, largeLayerMirror(t, "bulk"), ansible.On(user)).Is(t, ansible.Changed)
 	var forwards string
 	for _, request := range user.Requests(t) {
 		if strings.HasSuffix(request.URI, "/portforward") {
@@ -108,4 +112,19 @@ func TestALargeLayerTakesAPortForwardForBulk(t *testing.T) {
 	}
 	// zarf's own opens a WebSocket, which the log has as a get. The last look takes one, and so would a second attempt.
 	assert.Assert(t, strings.HasSuffix(forwards, " create get"), forwards)
+}
+
+func TestALargeLayerCrossesAProxyThatPassesOnlyWebSockets(t *testing.T) {
+	t.Parallel()
+	// The link speaks HTTP/2 to the API server, and leaves that only for a WebSocket.
+	link, args := cluster.Shared(t).NewSlowLink(t, 0), largeLayerMirror(t, "proxied")
+	ansible.Direct(t, mirrorModule, args, ansible.On(link)).Is(t, ansible.Changed)
+	var forwards string
+	for _, request := range link.Take() {
+		if strings.HasSuffix(request.URI, "/portforward") {
+			forwards += " " + request.Method
+		}
+	}
+	assert.Assert(t, strings.HasSuffix(forwards, " POST GET GET"), forwards)
+	ansible.Direct(t, mirrorModule, args, ansible.On(link)).Is(t, ansible.OK)
 }

@@ -2,12 +2,15 @@ package api
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/crane"
@@ -248,6 +251,43 @@ func TestLayersGoAheadAndTagsWaitForTheirComponent(t *testing.T) {
 	resumed := app.Deploy(t).Is(t, ansible.Changed)
 	assert.Equal(t, strings.Join(resumed.Strings("zarf.componentsRan"), " "), "web", resumed.Text("zarf.reasons"))
 	assert.Equal(t, assertWhole(t, s.registry), 6)
+}
+
+func TestAnInterruptEndsAnUploadThatIsAhead(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	app := s.app(t, "interrupted")
+	var held, abandoned atomic.Int32
+	s.reset(t, func(request *http.Request) int {
+		switch isLater := strings.Contains(request.URL.Path, "/three/blobs/uploads/"); {
+		case isLater && request.Method == http.MethodDelete:
+			abandoned.Add(1)
+		case isLater && request.Method == http.MethodPut:
+			_, _ = io.Copy(io.Discard, request.Body) // Only then does the server notice that the client has gone.
+			held.Add(1)
+			<-request.Context().Done()
+			return http.StatusGatewayTimeout
+		}
+		return 0
+	})
+	process := tools.Start(t, ansible.DirectCommand(t, deployModule, app.Args, ansible.On(app)))
+	suite.Eventually(t, "the first component's tags are set, and the later image's layer and config are held", func() error {
+		if now := fmt.Sprint(len(tags(t, s.registry)), held.Load()); now != "4 2" && !process.Exited() {
+			return errors.New(now)
+		}
+		return nil
+	})
+	assert.NilError(t, process.Signal(syscall.SIGTERM))
+
+	stopped := ansible.Answer(t, process.Wait()).Is(t, ansible.Failed, "interrupted by a signal")
+	assert.Equal(t, stopped.Get("changed"), true)
+	assert.Equal(t, abandoned.Load(), held.Load())
+	assert.Equal(t, assertWhole(t, s.registry), 4)
+
+	s.front.Play(s.registry, nil)
+	app.Deploy(t).Is(t, ansible.Changed)
+	assert.Equal(t, assertWhole(t, s.registry), 6)
+	app.IsOK(t)
 }
 
 // Quay, Artifactory and Harbor do not admit that a repository does not exist.
