@@ -53,7 +53,7 @@ func TestWhatAReleaseConvergedIsOK(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			c := cluster.FreshBare(t)
-			restore(t, c, folder)
+			assert.Assert(t, restore(t, c, folder), "the saved receipts name no host, though a component ran on one")
 			app := releasedTask(t, c, folder)
 			app.Auditor = c.NewUser(t)
 
@@ -70,10 +70,11 @@ func TestWhatAReleaseConvergedIsOK(t *testing.T) {
 	}
 }
 
-func restore(t *testing.T, c *cluster.Cluster, folder string) {
+// restore reports whether any receipt is of a component that ran on the host.
+func restore(t *testing.T, c *cluster.Cluster, folder string) (namesHost bool) {
 	t.Helper()
 	for _, object := range parseList(t, tools.ReadFile(t, folder, savedObjects)).Items {
-		renameHost(t, &object, savedHost, thisHost())
+		namesHost = renameHost(t, &object, savedHost, thisHost()) || namesHost
 		// Creating an object makes its creator the manager of every field. An update that changes no field does not.
 		managers := object.GetManagedFields()
 		assert.NilError(t, c.Resources.Create(t.Context(), &object))
@@ -81,6 +82,7 @@ func restore(t *testing.T, c *cluster.Cluster, folder string) {
 		assert.NilError(t, c.Resources.Update(t.Context(), &object))
 		assert.DeepEqual(t, object.GetManagedFields(), managers)
 	}
+	return namesHost
 }
 
 func saveRelease(t *testing.T, program string) {
@@ -148,13 +150,13 @@ func thisHost() string {
 }
 
 // renameHost edits the keys of the receipts in a Secret, and leaves any other object alone.
-func renameHost(t *testing.T, object *unstructured.Unstructured, from, to string) {
+func renameHost(t *testing.T, object *unstructured.Unstructured, from, to string) (isRenamed bool) {
 	t.Helper()
 	field := []string{"data", "receipts.json.gz"}
 	encoded, found, err := unstructured.NestedString(object.Object, field...)
 	assert.NilError(t, err)
 	if !found {
-		return
+		return false
 	}
 	reader, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	assert.NilError(t, err)
@@ -167,4 +169,5 @@ func renameHost(t *testing.T, object *unstructured.Unstructured, from, to string
 	assert.NilError(t, err)
 	assert.NilError(t, writer.Close())
 	assert.NilError(t, unstructured.SetNestedField(object.Object, base64.StdEncoding.EncodeToString(packed.Bytes()), field...))
+	return bytes.Contains(text, []byte(from))
 }
