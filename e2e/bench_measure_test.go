@@ -30,25 +30,32 @@ func race(b *testing.B, ours, zarfs contender) {
 	raceAs(b, [2]string{"ours", "zarf"}, ours, zarfs)
 }
 
+// raceAs also takes a single contender, which has no ratio.
 func raceAs(b *testing.B, names [2]string, contenders ...contender) {
 	b.Helper()
 	var seconds, megabytes [2][]float64
+	slowest := 0.0
 	for pair := 0; b.Loop(); pair++ {
-		if pair > 0 && max(seconds[0][0], seconds[1][0]) > longRun {
+		if slowest > longRun {
 			continue
 		}
-		for turn := range 2 {
-			who := (pair + turn) % 2 // Each goes first in every other pair.
+		for turn := range contenders {
+			who := (pair + turn) % len(contenders) // Each goes first in every other pair.
 			took, peak := measure(b, contenders[who])
 			seconds[who], megabytes[who] = append(seconds[who], took), append(megabytes[who], peak)
+			if pair == 0 {
+				slowest = max(slowest, took)
+			}
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(seconds[0])), "pairs")
-	b.ReportMetric(median(seconds[0])/median(seconds[1]), "ratio")
-	for who, name := range names {
-		b.ReportMetric(median(seconds[who]), name+"-s")
-		b.ReportMetric(slices.Max(megabytes[who]), name+"-MB")
+	if len(contenders) > 1 {
+		b.ReportMetric(median(seconds[0])/median(seconds[1]), "ratio")
+	}
+	for who := range contenders {
+		b.ReportMetric(median(seconds[who]), names[who]+"-s")
+		b.ReportMetric(slices.Max(megabytes[who]), names[who]+"-MB")
 	}
 }
 

@@ -2,9 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +58,8 @@ func removeStack(b *testing.B, items []ansible.Args) {
 	c.Kubectl(b, namespaces...).OK(b)
 }
 
+var earlierCollection = flag.String("bench.earlier", "", "the collections path of a release that Audit also times")
+
 // BenchmarkAudit has 50 inventory hosts share one cluster, and each check all of a converged stack of 20.
 func BenchmarkAudit(b *testing.B) {
 	packages := stackOf(b, "bench-stack", 20, func(name string) string { return fixture.App(b, name) })
@@ -65,20 +67,16 @@ func BenchmarkAudit(b *testing.B) {
 	vars, err := json.Marshal(ansible.Args{"zarf_packages_to_deploy": packages, "zarf_report_dir": b.TempDir()})
 	assert.NilError(b, err)
 	files := map[string]string{"vars.json": string(vars), "inventory": "[clusters]\nsite-[01:50] ansible_connection=local\n"}
-	audit := func() (*exec.Cmd, func(tools.Output)) {
-		args := strings.Fields("airgap.zarf.audit --inventory=inventory --extra-vars=@vars.json")
-		cmd := ansible.Command(b, "ansible-playbook", args, ansible.On(cluster.Shared(b)), ansible.Files(files))
-		return cmd, func(output tools.Output) { assert.Assert(b, cmp.Contains(output.OK(b), "50 clusters: 50 ok")) }
-	}
-	var seconds, megabytes []float64
-	for b.Loop() {
-		if len(seconds) > 0 && seconds[0] > longRun {
-			continue
+	audit := func(options ...ansible.Option) contender {
+		return func() (*exec.Cmd, func(tools.Output)) {
+			args := strings.Fields("airgap.zarf.audit --inventory=inventory --extra-vars=@vars.json")
+			cmd := ansible.Command(b, "ansible-playbook", args, append(options, ansible.On(cluster.Shared(b)), ansible.Files(files))...)
+			return cmd, func(output tools.Output) { assert.Assert(b, cmp.Contains(output.OK(b), "50 clusters: 50 ok")) }
 		}
-		took, peak := measure(b, audit)
-		seconds, megabytes = append(seconds, took), append(megabytes, peak)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(seconds), "ours-s")
-	b.ReportMetric(slices.Max(megabytes), "ours-MB")
+	contenders := []contender{audit()}
+	if *earlierCollection != "" {
+		contenders = append(contenders, audit(ansible.Env("ANSIBLE_COLLECTIONS_PATH="+*earlierCollection)))
+	}
+	raceAs(b, [2]string{"ours", "earlier"}, contenders...)
 }
