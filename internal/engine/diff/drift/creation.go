@@ -6,13 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
-
-	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/kube"
 )
 
 // hook validates a hook as a creation, since Helm deletes the last one first.
@@ -40,8 +37,9 @@ func (p *prediction) creation(ctx context.Context, t target, live *unstructured.
 		// The server does not have the CRD by which it will be judged.
 	case t.resource == nil:
 		report.judgeUnserved(t, p.defining, p.first && slices.Contains(t.release.Objects, t.manifest))
+	case live == nil && p.passesElsewhere(ctx, t):
 	default:
-		refusal, err := t.dryRunCreation(ctx, p.Client, live != nil)
+		refusal, err := p.dryRunCreation(ctx, t, live != nil)
 		if refusal != nil {
 			p.reject(rejection{target: t, refusal: refusal, inexact: live != nil})
 		}
@@ -78,13 +76,9 @@ func (r *Report) judgeUnserved(t target, defining definitions, lookedUpFirst boo
 	}
 }
 
-// standInNamespace takes the dry runs of objects whose own does not exist yet.
-// Every cluster has it, and hardly any gives it defaults or limits.
-const standInNamespace = corev1.NamespaceNodeLease
-
 // dryRunCreation returns the server's refusal to create the object, if any.
 // One that exists is taken to be deleted first.
-func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists bool) (*apierrors.StatusError, error) {
+func (c *Checker) dryRunCreation(ctx context.Context, t target, exists bool) (*apierrors.StatusError, error) {
 	options := metav1.CreateOptions{DryRun: dryRunAll, FieldManager: fieldManager}
 	var err error
 	if t.release.ServerSide {
@@ -96,7 +90,8 @@ func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists 
 		_, err = t.resource.Create(ctx, t.desired(), options)
 	}
 	if lacksNamespace(err) {
-		err = t.dryRunElsewhere(ctx, client, options)
+		c.homeless.Store(t.kindInNamespace(), true)
+		err = t.dryRunElsewhere(ctx, c.Client, options)
 	}
 	if err == nil || apierrors.IsAlreadyExists(err) {
 		return nil, nil
@@ -105,29 +100,4 @@ func (t target) dryRunCreation(ctx context.Context, client *kube.Client, exists 
 		return refusal, nil
 	}
 	return nil, fmt.Errorf("dry run of %s: %w", t.ref, err)
-}
-
-func lacksNamespace(err error) bool {
-	refusal := refusalIn(err)
-	return refusal != nil && apierrors.IsNotFound(err) &&
-		refusal.ErrStatus.Details != nil && refusal.ErrStatus.Details.Kind == "namespaces"
-}
-
-// dryRunElsewhere keeps only the answers that hold in any namespace.
-func (t target) dryRunElsewhere(ctx context.Context, client *kube.Client, options metav1.CreateOptions) error {
-	object := t.desired()
-	object.SetNamespace(standInNamespace)
-	if groupKind(t.ref) == "Pod" {
-		// Admission would stop at the missing account, before the Pod is validated.
-		unstructured.RemoveNestedField(object.Object, "spec", "serviceAccountName")
-	}
-	_, resource, err := client.Locate(object, standInNamespace)
-	if err == nil {
-		_, err = resource.Create(ctx, object, options)
-	}
-	if refusal := refusalIn(err); kube.Denied(err) ||
-		(refusal != nil && !slices.Contains([]ground{malformed, invalid, allocated}, groundOf(refusal))) {
-		return nil
-	}
-	return err
 }

@@ -33,6 +33,8 @@ type Checker struct {
 	// their CRDs define or alter.
 	predicted []Change
 	defined   definitions
+	// homeless holds each kind, with its namespace, whose dry run was told that the namespace is missing.
+	homeless sync.Map
 	// promised and assumed are from Assume.
 	promised []string
 	assumed  map[kube.Ref]Change

@@ -210,7 +210,7 @@ func (p *prediction) update(
 		}
 		if groundOf(result.refusal) == invalid && !isImmutable(result.refusal) {
 			// A creation tells a fault of the package's own from one that comes of merging it with the live object.
-			if alone, err := t.dryRunCreation(ctx, p.Client, true); err == nil {
+			if alone, err := p.dryRunCreation(ctx, t, true); err == nil {
 				rejected.validAlone = alone == nil || groundOf(alone) == allocated
 				rejected.inexact = rejected.inexact && (alone == nil || groundOf(alone) != invalid)
 			}
