@@ -243,6 +243,10 @@ releases:
         - >-
           Tasks start faster, and unpack or download only the components and images that they use. Large uploads to zarf's own
           registry take less processor time, and a stack's previews share one port-forward to it.
+        - >-
+          Checking the images in zarf's own registry now takes a fraction of the time, since a task reads the registry's volume
+          through ``exec`` in its pod. Without the right to ``exec``, or with ``verify_layers``, it asks the registry for each tag
+          and layer.
       security_fixes:
         - >-
           A secret is masked in all its encodings even if it is a piece of another secret. So is a password in an address, and
@@ -288,6 +292,7 @@ releases:
           A broken connection to a registry, a git server or a web server is no longer reported as a fault of the Kubernetes API.
     fragments:
       - "1.0.0.yml"
+      - "registry-volume.yml"
   0.1.0:
     release_date: "2026-12-25"
     changes:

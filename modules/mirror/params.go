@@ -27,7 +27,7 @@ type parameters struct {
 	GitPushPassword string `param:"git_push_password,secret" flag:"git-push-password" config:"init.git.push_password" doc:"The password or token of git_push_username."`
 
 	Retries      *int `param:"retries" flag:"retries" doc:"How many times each push is tried, and how many times the module repeats a request of its own after a 429 or a 5xx. Unset, 3 and 5."`
-	VerifyLayers bool `param:"verify_layers" default:"false" doc:"Ask for a layer that several images share in each of their repositories. Otherwise the task asks once for each distinct layer. Either way, it pushes again what the registry has lost."`
+	VerifyLayers bool `param:"verify_layers" default:"false" doc:"Ask the registry itself for each layer, in each repository that has it. Otherwise the task reads the volume of zarf's own registry where it may, and asks any other registry once for each distinct layer. Either way, it pushes again what the registry has lost."`
 	Force        bool `param:"force" default:"false" doc:"Push even when everything is there."`
 
 	source.Options

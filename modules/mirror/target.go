@@ -31,8 +31,9 @@ var errNoState = errors.New("zarf has not initialised the cluster, so it has no 
 func (r *run) findTarget(ctx context.Context, needed kinds) (err error) {
 	p := r.params
 	r.target = artifact.Target{
-		Options:  p.Options,
-		Attempts: ptr.Deref(p.Retries, 0),
+		Options:     p.Options,
+		Attempts:    ptr.Deref(p.Retries, 0),
+		ReadsVolume: !p.VerifyLayers,
 		Registry: state.RegistryInfo{
 			Address: p.RegistryURL, PushUsername: cmp.Or(p.RegistryPushUsername, state.ZarfRegistryPushUser),
 			PushPassword: p.RegistryPushPassword,

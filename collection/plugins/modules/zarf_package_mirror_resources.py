@@ -215,8 +215,9 @@ options:
     type: str
   verify_layers:
     default: false
-    description: Ask for a layer that several images share in each of their repositories.
-      Otherwise the task asks once for each distinct layer. Either way, it pushes
+    description: Ask the registry itself for each layer, in each repository that has
+      it. Otherwise the task reads the volume of zarf's own registry where it may,
+      and asks any other registry once for each distinct layer. Either way, it pushes
       again what the registry has lost.
     type: bool
   wrapper_binary:

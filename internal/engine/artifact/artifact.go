@@ -33,6 +33,8 @@ type Target struct {
 	Options source.Options
 	// Attempts is how many times a push is tried. Zero means zarf's default.
 	Attempts int
+	// ReadsVolume takes what it can from the files of zarf's own registry, and asks the registry only for the rest.
+	ReadsVolume bool
 }
 
 // Kind is the sort of thing that a finding is about.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/opencontainers/go-digest"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"github.com/zarf-dev/zarf/src/api/v1alpha1"
 	"github.com/zarf-dev/zarf/src/pkg/images"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
 	"github.com/zarf-ansible/zarf-ansible/internal/base/memo"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 	"github.com/zarf-ansible/zarf-ansible/internal/engine/pack/source"
 )
 
@@ -23,6 +25,8 @@ type Layer struct {
 	Image, Repository string
 	// Descriptor is that of a layer, a config, or one platform's manifest.
 	Descriptor ocispec.Descriptor
+	// Parent is a manifest that refers to it.
+	Parent digest.Digest
 }
 
 func (l Layer) String() string {
@@ -118,7 +122,10 @@ func (r *registry) partsOf(ctx context.Context, p *source.Package, parents []Lay
 			asked := question{parent.Repository, part.Digest}
 			if !listed[asked] && !isForeign(part) {
 				listed[asked] = true
-				parts = append(parts, Layer{Image: parent.Image, Repository: parent.Repository, Descriptor: part})
+				parts = append(parts, Layer{
+					Image: parent.Image, Repository: parent.Repository,
+					Descriptor: part, Parent: parent.Descriptor.Digest,
+				})
 			}
 		}
 	}
@@ -142,12 +149,15 @@ func (r *registry) successors(ctx context.Context, p *source.Package, parent Lay
 	})
 }
 
-// hasLost believes another repository that has the part, and none that lacks it.
+// hasLost spares requests by believing another repository that serves the part, and none that lacks it.
 func (r *registry) hasLost(ctx context.Context, part Layer, everyRepository bool) (bool, error) {
+	if found := r.partOnVolume(ctx, part); found != registryserver.Unknown {
+		return found == registryserver.Absent, nil
+	}
 	anywhere := fmt.Sprintf("part %s in %s", part.Descriptor.Digest, r.address)
 	askHere := func() (bool, error) {
 		return memo.Get(ctx, anywhere+"/"+part.Repository, func() (bool, error) {
-			return r.hasPart(ctx, part.Repository, part.Descriptor)
+			return r.servesPart(ctx, part.Repository, part.Descriptor)
 		})
 	}
 	// A repository outside the registry's address may be on another server.

@@ -59,7 +59,11 @@ func (c *Checker) TryLogin(ctx context.Context, username, password, image string
 		return AccessRefused, r.explain(err)
 	case repository == nil && !asked.Load():
 		return AccessRefused, errors.New("it asks for a login only with an image, and this task has none")
-	case repository == nil:
+	}
+	if own := c.target.Registry; username == own.PushUsername && password == own.PushPassword {
+		r.hasLoggedIn.Store(true)
+	}
+	if repository == nil {
 		return AccessPull, nil
 	}
 

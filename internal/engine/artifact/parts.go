@@ -13,10 +13,19 @@ import (
 	orasremote "oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 )
 
-// hasPart reports whether a repository can serve a layer, a config or a manifest.
+// hasPart reports whether a repository has a layer, a config or a manifest.
 func (r *registry) hasPart(ctx context.Context, path string, part ocispec.Descriptor) (bool, error) {
+	if found := r.partOnVolume(ctx, Layer{Repository: path, Descriptor: part}); found != registryserver.Unknown {
+		return found == registryserver.Whole, nil
+	}
+	return r.servesPart(ctx, path, part)
+}
+
+func (r *registry) servesPart(ctx context.Context, path string, part ocispec.Descriptor) (bool, error) {
 	repository, err := r.at(path)
 	if err != nil {
 		return false, err

@@ -13,6 +13,7 @@ import (
 	orasremote "oras.land/oras-go/v2/registry/remote"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/concurrently"
+	"github.com/zarf-ansible/zarf-ansible/internal/engine/cluster/registryserver"
 )
 
 // HasWhole reports whether the registry has an image with all its layers. The name is as a pod has it,
@@ -26,7 +27,7 @@ func (c *Checker) HasWhole(ctx context.Context, name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	err = findParts(ctx, repository, repository.Reference.ReferenceOrDefault())
+	err = r.findParts(ctx, repository, repository.Reference.ReferenceOrDefault())
 	if r.lacks(ctx, err) {
 		return false, nil
 	}
@@ -34,7 +35,7 @@ func (c *Checker) HasWhole(ctx context.Context, name string) (bool, error) {
 }
 
 // findParts returns ErrNotFound if the repository lacks anything that a manifest refers to.
-func findParts(ctx context.Context, repository *orasremote.Repository, reference string) error {
+func (r *registry) findParts(ctx context.Context, repository *orasremote.Repository, reference string) error {
 	descriptor, text, err := repository.FetchReference(ctx, reference)
 	if err != nil {
 		return err
@@ -46,7 +47,11 @@ func findParts(ctx context.Context, repository *orasremote.Repository, reference
 	parts := slices.DeleteFunc(manifest.below, isForeign)
 	return concurrently.Each(ctx, concurrency, parts, func(ctx context.Context, part ocispec.Descriptor) error {
 		if isManifest(part) {
-			return findParts(ctx, repository, part.Digest.String())
+			return r.findParts(ctx, repository, part.Digest.String())
+		}
+		layer := Layer{Repository: r.path(repository), Descriptor: part, Parent: descriptor.Digest}
+		if r.partOnVolume(ctx, layer) == registryserver.Whole {
+			return nil
 		}
 		exists, err := repository.Exists(ctx, part)
 		if err == nil && !exists {

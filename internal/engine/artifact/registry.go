@@ -34,10 +34,14 @@ type registry struct {
 	isZarfsOwn        bool
 	isForwarded       bool
 	client            *auth.Client
+	// volume is nil where the registry's files are not read.
+	volume func() *volume
 
 	pingOnce sync.Once
 	// loginErr is the registry's answer to the login alone.
 	loginErr error
+	// hasLoggedIn says that TryLogin has seen the registry accept the client's own login.
+	hasLoggedIn atomic.Bool
 	// storeIsOutOfReach says that it redirects downloads to a host that does not answer here.
 	storeIsOutOfReach atomic.Bool
 }
@@ -79,6 +83,7 @@ func (c *Checker) dialRegistry(ctx context.Context) (*registry, error) {
 			Username: info.PushUsername, Password: info.PushPassword,
 		}),
 	}
+	c.attachVolume(ctx, r)
 	return r, err
 }
 
@@ -157,6 +162,9 @@ func (r *registry) digestOf(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	return memo.Get(ctx, "image "+r.address+strings.TrimPrefix(name, r.endpoint), func() (string, error) {
+		if digest, isKnown := r.nameOnVolume(ctx, repository); isKnown {
+			return digest, nil
+		}
 		descriptor, err := repository.Resolve(ctx, repository.Reference.Reference)
 		if stranger := r.explainStranger(repository, err); stranger != nil {
 			return "", stranger
@@ -180,13 +188,15 @@ func isDenied(err error) bool {
 }
 
 func (r *registry) acceptsLogin(ctx context.Context) bool {
-	r.pingOnce.Do(func() {
-		host, _, _ := strings.Cut(r.endpoint, "/")
-		root := orasremote.Registry{}
-		root.Client, root.Reference.Registry, root.PlainHTTP = r.client, host, r.plainHTTP
-		r.loginErr = root.Ping(ctx)
-	})
+	r.pingOnce.Do(func() { r.loginErr = r.ping(ctx) })
 	return r.loginErr == nil
+}
+
+func (r *registry) ping(ctx context.Context) error {
+	host, _, _ := strings.Cut(r.endpoint, "/")
+	root := orasremote.Registry{}
+	root.Client, root.Reference.Registry, root.PlainHTTP = r.client, host, r.plainHTTP
+	return root.Ping(ctx)
 }
 
 // outside starts the path of a repository that is not below the registry's address, and its whole name follows.

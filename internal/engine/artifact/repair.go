@@ -48,10 +48,11 @@ func (c *Checker) confirmRepair(ctx context.Context, layers []Layer) error {
 		return err
 	}
 	return concurrently.Each(ctx, concurrency, layers, func(ctx context.Context, layer Layer) error {
-		has, err := r.hasPart(ctx, layer.Repository, layer.Descriptor)
+		has, err := r.servesPart(ctx, layer.Repository, layer.Descriptor)
 		if err == nil && !has {
 			err = fmt.Errorf("%s, and still cannot serve it after a push; "+
-				"delete the damaged file of that digest from the registry's storage, and run the task again", layer)
+				"delete the damaged file of that digest from the registry's storage, "+
+				"restart the registry, which remembers that file's size, and run the task again", layer)
 		}
 		return err
 	})

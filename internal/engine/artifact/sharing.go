@@ -29,11 +29,12 @@ type pool struct {
 
 // sameConnection is all that a connection to zarf's own registry depends on.
 type sameConnection struct {
-	cluster    *cluster.Cluster
-	registry   state.RegistryInfo
-	caFile     string
-	skipVerify bool
-	retries    int
+	cluster     *cluster.Cluster
+	registry    state.RegistryInfo
+	caFile      string
+	skipVerify  bool
+	retries     int
+	readsVolume bool
 }
 
 // ShareConnections has the checkers under the returned context reach zarf's own registry through one port-forward,
@@ -58,7 +59,7 @@ func (c *Checker) obtainRegistry(ctx context.Context) (*registry, error) {
 	}
 	key := sameConnection{
 		target.Cluster, target.Registry, target.Options.CAFile,
-		isTrue(target.Options.InsecureSkipTLSVerify), ptr.Deref(target.Options.RequestRetries, -1),
+		isTrue(target.Options.InsecureSkipTLSVerify), ptr.Deref(target.Options.RequestRetries, -1), target.ReadsVolume,
 	}
 	owner := &Checker{task: c.task, target: target}
 	held, _ := shared.connections.LoadOrStore(key, &sharedConnection{

@@ -6,15 +6,12 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/tools/portforward"
 	"k8s.io/client-go/transport/spdy"
 	"k8s.io/streaming/pkg/httpstream"
@@ -38,7 +35,7 @@ type BulkForward struct {
 
 // ForwardBulkToRegistry opens one, which outlives the call.
 func ForwardBulkToRegistry(ctx context.Context, zarf *cluster.Cluster) (*BulkForward, error) {
-	pod, err := readyRegistryPod(ctx, zarf)
+	pod, err := ReadyRegistryPod(ctx, zarf)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +44,7 @@ func ForwardBulkToRegistry(ctx context.Context, zarf *cluster.Cluster) (*BulkFor
 		return nil, err
 	}
 	address := zarf.Clientset.CoreV1().RESTClient().Post().Namespace(state.ZarfNamespaceName).
-		Resource("pods").Name(pod).SubResource("portforward").URL()
+		Resource("pods").Name(pod.Name).SubResource("portforward").URL()
 	request, err := http.NewRequestWithContext(stall.WithLimit(ctx, bulkUpgradeTime),
 		http.MethodPost, address.String(), nil)
 	if err != nil {
@@ -65,28 +62,6 @@ func ForwardBulkToRegistry(ctx context.Context, zarf *cluster.Cluster) (*BulkFor
 	forward := &BulkForward{listener: listener, connection: connection}
 	go forward.serve()
 	return forward, nil
-}
-
-func readyRegistryPod(ctx context.Context, zarf *cluster.Cluster) (string, error) {
-	core := zarf.Clientset.CoreV1()
-	service, err := core.Services(state.ZarfNamespaceName).Get(ctx, cluster.ZarfRegistryName, metav1.GetOptions{})
-	if err != nil {
-		return "", err
-	}
-	pods, err := core.Pods(state.ZarfNamespaceName).
-		List(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
-	if err != nil {
-		return "", err
-	}
-	for _, pod := range pods.Items {
-		isReady := slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
-			return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
-		})
-		if isReady && pod.DeletionTimestamp == nil {
-			return pod.Name, nil
-		}
-	}
-	return "", errors.New("the registry has no pod that is ready")
 }
 
 // Endpoint is the local host and port.

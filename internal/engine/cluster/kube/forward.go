@@ -3,9 +3,13 @@ package kube
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/zarf-dev/zarf/src/pkg/cluster"
 	"github.com/zarf-dev/zarf/src/pkg/state"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/zarf-ansible/zarf-ansible/internal/base/stall"
 )
@@ -27,6 +31,29 @@ func ForwardToRegistry(
 		return err
 	})
 	return endpoint, tunnel, err
+}
+
+// ReadyRegistryPod returns a pod that serves zarf's own registry.
+func ReadyRegistryPod(ctx context.Context, zarf *cluster.Cluster) (*corev1.Pod, error) {
+	core := zarf.Clientset.CoreV1()
+	service, err := core.Services(state.ZarfNamespaceName).Get(ctx, cluster.ZarfRegistryName, metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	pods, err := core.Pods(state.ZarfNamespaceName).
+		List(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(service.Spec.Selector)})
+	if err != nil {
+		return nil, err
+	}
+	for _, pod := range pods.Items {
+		isReady := slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
+			return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+		})
+		if isReady && pod.DeletionTimestamp == nil {
+			return &pod, nil
+		}
+	}
+	return nil, errors.New("the registry has no pod that is ready")
 }
 
 // connect gives zarf's six attempts one deadline, and reports only the first of their errors.

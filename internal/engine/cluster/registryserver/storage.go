@@ -1,4 +1,4 @@
-// Package registryserver knows where zarf's own registry keeps its images, and how much room is left there.
+// Package registryserver knows where zarf's own registry keeps its images, which it has, and how much room is left.
 package registryserver
 
 import (
@@ -9,7 +9,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const defaultRoot = "/var/lib/registry"
+const (
+	defaultRoot = "/var/lib/registry"
+	rootSetting = "REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY"
+)
 
 // Setting returns the last value of a variable, as the registry's container gets it.
 func Setting(pod corev1.PodSpec, variable string) (value string, isSet bool) {
@@ -40,9 +43,20 @@ func Volume(pod corev1.PodSpec) *corev1.Volume {
 	return nil
 }
 
+// provenRoot is the folder from which a running registry serves, or "" if that is not certain. Setting it
+// chooses the file system, whatever the config file says, since a registry with two drivers does not start.
+func provenRoot(pod corev1.PodSpec) string {
+	root, _ := Setting(pod, rootSetting)
+	_, choosesDriver := Setting(pod, "REGISTRY_STORAGE")
+	if choosesDriver || UsesObjectStore(pod) || !path.IsAbs(root) {
+		return ""
+	}
+	return root
+}
+
 // mountOf is empty where no volume holds the images.
 func mountOf(pod corev1.PodSpec) (nearest corev1.VolumeMount) {
-	root, isSet := Setting(pod, "REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY")
+	root, isSet := Setting(pod, rootSetting)
 	driver, _ := Setting(pod, "REGISTRY_STORAGE")
 	if driver == "inmemory" || (!isSet && UsesObjectStore(pod)) {
 		return nearest

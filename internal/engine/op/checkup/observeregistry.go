@@ -121,7 +121,9 @@ func (o *observer) probeRegistry(ctx context.Context) {
 	// It reads as pods do.
 	reader := info
 	reader.PushUsername, reader.PushPassword = info.PullUsername, info.PullPassword
-	checker := artifact.NewChecker(o.task, artifact.Target{Cluster: o.client.Zarf, Registry: reader, Options: o.Remote})
+	checker := artifact.NewChecker(o.task, artifact.Target{
+		Cluster: o.client.Zarf, Registry: reader, Options: o.Remote, ReadsVolume: true,
+	})
 	defer checker.Close()
 
 	registry.Probe = o.tryLogins("the registry", [2]login{

@@ -36,6 +36,7 @@ func (p *Params) registry(task *module.Task, client *kube.Client, zarfState *sta
 		return nil
 	}
 	options := source.Options{PlainHTTP: p.PlainHTTP, InsecureSkipTLSVerify: p.InsecureSkipTLSVerify, CAFile: p.CAFile}
-	target := artifact.Target{Cluster: client.Zarf, Registry: zarfState.RegistryInfo, Options: options}
-	return artifact.NewChecker(task, target)
+	return artifact.NewChecker(task, artifact.Target{
+		Cluster: client.Zarf, Registry: zarfState.RegistryInfo, Options: options, ReadsVolume: true,
+	})
 }

@@ -35,7 +35,7 @@ type Params struct {
 
 	Force          bool        `param:"force" default:"false" doc:"Deploy even when everything is converged, which also runs the package's actions again."`
 	IgnoreDrift    drift.Rules `param:"ignore_drift" doc:"Objects, or fields of them, whose drift does not call for a deploy. A deploy for another reason still applies every field, so this resolves no conflict."`
-	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Ask for a layer that several images share in each of their repositories. Otherwise the task asks once for each distinct layer. Either way, it pushes again what the registry has lost."`
+	VerifyLayers   bool        `param:"verify_layers" default:"false" doc:"Ask the registry itself for each layer, in each repository that has it. Otherwise the task reads the volume of zarf's own registry where it may, and asks any other registry once for each distinct layer. Either way, it pushes again what the registry has lost."`
 	UpgradeCRDs    bool        `param:"upgrade_crds" default:"false" doc:"Apply the CRDs in a chart's crds folder whenever the cluster's differ. Helm applies them on the first install only, so without this a stale CRD is a warning. A version in which objects are stored is never dropped."`
 	RecoverPending bool        `param:"recover_pending" default:"false" doc:"Mark a Helm release that another Helm or zarf left pending or uninstalling as failed, so that it can be upgraded. Nothing is uninstalled. Be sure that nothing is working on it. What a killed run of this collection left needs no option."`
 }

@@ -21,7 +21,7 @@ func (o *Access) Artifacts(s *Snapshot) *artifact.Checker {
 	return artifact.NewChecker(o.Task, artifact.Target{
 		Cluster: o.Client.Zarf, Registry: s.State.RegistryInfo,
 		Git: s.State.GitServer, Options: o.Desired.Params.Options,
-		Attempts: ptr.Deref(o.Desired.Params.Retries, 0),
+		Attempts: ptr.Deref(o.Desired.Params.Retries, 0), ReadsVolume: !o.Desired.Params.VerifyLayers,
 	})
 }
 
